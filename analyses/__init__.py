@@ -1,0 +1,1 @@
+"""The built-in analyses. The registry finds each module in this folder by its file name."""

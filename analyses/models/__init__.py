@@ -1,0 +1,1 @@
+"""The numerics that the analyses share. Nothing here has words or draws."""

@@ -1,0 +1,1 @@
+"""The sentences, tables and figures that the analyses share."""

@@ -1,0 +1,1 @@
+"""Kaiki turns a table into a Japanese and English blog post that explains a model."""

@@ -1,0 +1,50 @@
+"""A typed table: what the reader returns and what every analysis receives."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal
+
+from .errors import match_name
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+ColumnType = Literal["number", "category", "date", "text"]
+Privacy = Literal["identifier", "free_text", "email", "phone"]
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    type: ColumnType
+    label: str
+    """The name without its unit: 家賃 for 家賃（万円）."""
+    unit: str | None = None
+    private: Privacy | None = None
+    """Why the values must stay out of every output. Each text column has a reason; a row number has one too."""
+
+
+@dataclass(frozen=True)
+class ReadingNote:
+    """One decision of the reader. `code` is a key in tables/notes.toml, and `details` fill its placeholders."""
+
+    code: str
+    details: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Data:
+    frame: pd.DataFrame
+    """Numbers are float64, categories are Categorical with sorted text levels, dates datetime64 and text str."""
+    columns: Mapping[str, Column]
+    notes: tuple[ReadingNote, ...] = ()
+
+    def column(self, name: str) -> Column:
+        """The column that the user means by this name, regardless of case, width and outer spaces."""
+        return self.columns[match_name(name, self.columns, "column")]
+
+    def names(self, column_type: ColumnType) -> list[str]:
+        """The columns of one type whose values may be shown."""
+        return [name for name, column in self.columns.items() if column.type == column_type and not column.private]

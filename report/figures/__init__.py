@@ -1,0 +1,1 @@
+"""The look of figures, and their way into a page."""

@@ -1,0 +1,30 @@
+"""Numbers as text."""
+
+import math
+from numbers import Integral
+
+MISSING = "–"
+SIGNIFICANT_DIGITS = 4
+PLAIN_RANGE = (1e-4, 1e15)
+
+
+def format_number(value: float | None, spec: str = "") -> str:
+    """Format by a Python format spec, or to four significant digits. The result is never a negative zero."""
+    if value is None or math.isnan(value):
+        return MISSING
+    if math.isinf(value):
+        return "∞" if value > 0 else "-∞"
+    if spec == "p":
+        return "<0.001" if value < 0.001 else f"{value:.3f}"
+    text = format(value, spec) if spec else _format_freely(value)
+    return text.replace("-", "", 1) if value <= 0 and not any(digit in text for digit in "123456789") else text
+
+
+def _format_freely(value: float) -> str:
+    size = abs(value)
+    if isinstance(value, Integral) or size == 0:
+        return f"{int(value):,}"
+    if not PLAIN_RANGE[0] <= size < PLAIN_RANGE[1]:
+        return f"{value:.{SIGNIFICANT_DIGITS - 1}g}"
+    decimals = SIGNIFICANT_DIGITS - 1 - math.floor(math.log10(size))
+    return f"{value:,.{decimals}f}".rstrip("0").rstrip(".") if decimals > 0 else f"{value:,.0f}"

@@ -1,0 +1,1 @@
+"""From blocks and Markdown to HTML."""

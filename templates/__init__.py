@@ -1,0 +1,1 @@
+"""The theme, the starter blog and the files of a new blog."""
