@@ -1,0 +1,106 @@
+"""Small operations on Arrow columns that the other steps share."""
+
+from collections.abc import Iterable
+from typing import Any, TypeAlias
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+Cells: TypeAlias = Any
+"""An Arrow Array or ChunkedArray. In a column of text an empty cell is "", never null."""
+Floats: TypeAlias = NDArray[np.float64]
+Integers: TypeAlias = NDArray[np.integer[Any]]
+Mask: TypeAlias = NDArray[np.bool_]
+
+# Exports leave NULs, byte-order marks and zero-width spaces around values as well as ordinary spaces.
+SPACES = " \t\r\n\0\x1a\xa0\u2002\u2003\u2007\u2009\u200b\u202f\u3000\ufeff"
+SAMPLE_SIZE = 300
+
+
+def texts(values: Iterable[str]) -> Cells:
+    return pa.array(list(values), pa.string())
+
+
+def chunks(cells: Cells) -> list[Cells]:
+    return list(cells.chunks) if isinstance(cells, pa.ChunkedArray) else [cells]
+
+
+def is_text(cells: Cells) -> bool:
+    return bool(pa.types.is_string(cells.type))
+
+
+def trim(cells: Cells) -> Cells:
+    return pc.utf8_trim(cells, SPACES)
+
+
+def to_mask(flags: Cells) -> Mask:
+    return np.asarray(flags.to_numpy(zero_copy_only=False), dtype=bool)
+
+
+def matches(cells: Cells, pattern: str) -> Mask:
+    return to_mask(pc.match_substring_regex(cells, pattern))
+
+
+def among(cells: Cells, words: Iterable[str]) -> Mask:
+    return to_mask(pc.is_in(cells, texts(words)))
+
+
+def is_blank(cells: Cells) -> Mask:
+    return to_mask(pc.equal(trim(cells), "") if is_text(cells) else pc.is_null(cells, nan_is_null=True))
+
+
+def take(cells: Cells, rows: Integers) -> Cells:
+    """The cells at ascending positions. Arrow's own take would first copy every chunk into one."""
+    parts, start = [], 0
+    for chunk in chunks(cells):
+        low, high = np.searchsorted(rows, [start, start + len(chunk)])
+        if high > low:
+            parts.append(chunk.take(rows[low:high] - start))
+        start += len(chunk)
+    return pa.concat_arrays(parts) if parts else pa.array([], cells.type)
+
+
+def sample(cells: Cells) -> Cells:
+    """Cells from all over the column, at uneven steps so that a repeating layout cannot hide values."""
+    if len(cells) <= SAMPLE_SIZE:
+        return cells
+    return take(cells, np.unique((np.arange(SAMPLE_SIZE) * 0.6180339887 % 1 * len(cells)).astype(np.int64)))
+
+
+def text_bytes(chunk: Cells) -> tuple[NDArray[np.int32], NDArray[np.uint8]]:
+    """Views of where each cell of one text chunk starts, and of the bytes that those offsets point into."""
+    _, offsets, content = chunk.buffers()
+    starts = np.frombuffer(offsets, np.int32, len(chunk) + 1, chunk.offset * 4)
+    return starts, np.frombuffer(content or b"", np.uint8, int(starts[-1]))
+
+
+def has_character(cells: Cells, characters: str) -> bool:
+    """Whether any cell holds one of these ASCII characters. A scan of the bytes is far quicker than one of cells."""
+    for chunk in filter(len, chunks(cells)):
+        starts, content = text_bytes(chunk)
+        if any((content[starts[0] :] == code).any() for code in characters.encode()):
+            return True
+    return False
+
+
+def distinct(cells: Cells) -> tuple[Cells, Integers]:
+    """The distinct values, and the position of each cell's value among them."""
+    encoded = chunks(cells.dictionary_encode())
+    if not encoded:
+        return texts([]), np.zeros(0, np.int32)
+    return encoded[-1].dictionary, np.concatenate([chunk.indices.to_numpy() for chunk in encoded])
+
+
+def to_floats(cells: Cells) -> Floats:
+    """A new contiguous array, filled chunk by chunk so that the column is never held twice. Null becomes NaN."""
+    values, start = np.empty(len(cells)), 0
+    for chunk in chunks(cells):
+        values[start : start + len(chunk)] = chunk.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
+        start += len(chunk)
+    return values
+
+
+def to_text(cells: Cells) -> Cells:
+    return cells if is_text(cells) else pc.fill_null(cells.cast(pa.string()), "")

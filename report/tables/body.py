@@ -1,0 +1,174 @@
+"""Leaves only the observations: no blank rows, repeated headers, footnotes or totals."""
+
+import re
+
+import numpy as np
+
+from ..data import ReadingNote
+from ..errors import InputError
+from ..reading_options import ReadOptions
+from .arrays import Cells, Integers, among, is_blank, matches, take, trim
+from .cell_kinds import count_filled, is_value, kind_of, value_columns
+from .grid import Grid, Row
+from .header import Header
+from .notes import lines_note
+from .totals import TOTAL_PATTERN, edge_totals
+
+FOOTER_ROWS = 60
+FOOTNOTE = re.compile(
+    r"(?i)※|[*＊†]+\s*\w|#\s|```|©|[(（\[【]?(?:注|備考|出典|出所|資料|単位|脚注)(?:$|[\s\d:：)）\]】意記釈])"
+    r"|(?:notes?|sources?|footnotes?|generated|exported|downloaded|printed|copyright|last updated)\b"
+    r"|\(\d+ rows?( affected)?\)|end of (?:report|file|data)"
+)
+COMMENT = r"^\s*(?:# |※|```)"
+
+
+def trim_body(grid: Grid, header: Header, options: ReadOptions) -> list[ReadingNote]:
+    """`grid` holds the rows below the header."""
+    last_line = grid.lines[-1] if len(grid) else 0
+    notes, after_blank = drop_blank_rows(grid)
+    notes += drop_repeated_headers(grid, header)
+    values = value_columns(grid.rows(0, 30))
+    if not options.keep_footer:
+        start = footer_start(grid, values, after_blank)
+        notes += lines_note("footer_rows", grid.lines[start:])
+        grid.cut(0, start)
+    check_single_table(grid, values, after_blank)
+    check_extra_values(grid, header)
+    notes += drop_totals(grid, options, values)
+    return notes + short_rows(grid, header, last_line)
+
+
+def blank_rows(columns: list[Cells], count: int) -> Integers:
+    rows = np.flatnonzero(is_blank(columns[0])) if columns else np.arange(count)
+    for cells in columns[1:]:
+        if len(rows):
+            rows = rows[is_blank(take(cells, rows))]
+    return rows
+
+
+def drop_rows(grid: Grid, rows: Integers | list[int]) -> None:
+    if len(rows):
+        unwanted = np.zeros(len(grid), bool)
+        unwanted[rows] = True
+        grid.drop(unwanted)
+
+
+def drop_blank_rows(grid: Grid) -> tuple[list[ReadingNote], Integers]:
+    """Also gives the lines that follow a blank row."""
+    lone = blank_rows(grid.columns[1:], len(grid))
+    first_cells = take(grid.columns[0], lone)
+    blank = lone[is_blank(first_cells)]
+    comments = lone[matches(first_cells, COMMENT)] if len(grid.columns) > 1 else lone[:0]
+    # Those at the end are left to the footer, so that they are reported with it.
+    comments = comments[len(grid) - comments > len(lone) - np.searchsorted(lone, comments)]
+    inner = blank[(blank != np.arange(len(blank))) & (len(grid) - blank > len(blank) - np.arange(len(blank)))]
+    notes = lines_note("blank_rows", grid.lines[inner]) + lines_note("comment_rows", grid.lines[comments])
+    # In a file with a blank line after every row, a blank line sets nothing apart.
+    after_blank = grid.lines[inner + 1] if len(inner) * 2 < len(grid) - 2 or len(inner) < 3 else inner[:0]
+    drop_rows(grid, np.concatenate([blank, comments]))
+    return notes, after_blank
+
+
+def drop_repeated_headers(grid: Grid, header: Header) -> list[ReadingNote]:
+    """Files that were joined end to end repeat their header."""
+    headings = [(cells, text) for cells, text in zip(grid.columns, header.last_row or [], strict=False) if text]
+    if len(headings) < 2 or all(is_value(kind_of(text)) for _, text in headings):
+        return []
+    rows = np.flatnonzero(among(trim(headings[0][0]), [headings[0][1]]))
+    for cells, text in headings[1:]:
+        if len(rows):
+            rows = rows[among(trim(take(cells, rows)), [text])]
+    notes = lines_note("repeated_header", grid.lines[rows])
+    drop_rows(grid, rows)
+    return notes
+
+
+def footer_start(grid: Grid, values: dict[int, str], after_blank: Integers) -> int:
+    offset = max(0, len(grid) - FOOTER_ROWS)
+    rows = grid.rows(offset, len(grid))
+    start = len(rows)
+    usual_width = max(map(count_filled, rows), default=0)
+    for index in range(len(rows) - 1, 0, -1):
+        row, position = rows[index], offset + index
+        filled = [cell for cell in row if cell]
+        is_sparse = len(set(filled)) <= max(1, min(3, usual_width / 2))
+        has_values = any(kind_of(row[column]) == kind for column, kind in values.items())
+        is_marked = FOOTNOTE.match(filled[0]) is not None
+        if is_marked and not has_values and (is_sparse or values):
+            start = index
+        elif is_marked and is_sparse and grid.lines[position] in after_blank:
+            start = index
+        elif has_values or not is_sparse or usual_width == 1:
+            break
+        elif grid.lines[position] in after_blank and (values or len(filled) == 1):
+            start = index
+        elif any(re.match(TOTAL_PATTERN, cell) for cell in rows[index - 1]) or is_remark(row, rows[:index], values):
+            start = index
+    return offset + start
+
+
+def is_remark(row: Row, above: list[Row], values: dict[int, str]) -> bool:
+    """Whether a row with one cell holds something unlike the rest of its column."""
+    if count_filled(row) > 1:
+        return False
+    column, cell = next((index, cell) for index, cell in enumerate(row) if cell)
+    if column in values:
+        return kind_of(cell) == "word" and (column == 0 or len(cell) > 12)
+    longest = max((len(other[column]) for other in above if count_filled(other) > 1), default=len(cell))
+    return column == 0 and (len(cell) > max(2 * longest, longest + 8) or re.search("[:：。]", cell) is not None)
+
+
+def check_single_table(grid: Grid, values: dict[int, str], after_blank: Integers) -> None:
+    """After a blank row, new headings above more numbers start another table."""
+    for position in np.searchsorted(grid.lines, after_blank[:100]):
+        rows = grid.rows(int(position), int(position) + 3)
+        for row, below in zip(rows, rows[1:], strict=False):
+            if any(is_value(kind_of(cell)) for cell in row):
+                break
+            words = {row[column] for column in values if kind_of(row[column]) == "word"}
+            is_heading = count_filled(row) > 1 and len(words) >= max(1, min(2, len(values)))
+            if is_heading and any(is_value(kind_of(cell)) for cell in below):
+                raise InputError(
+                    f"A second table starts on {grid.place(position)}. Keep one table in the file, or choose one "
+                    f"with --header-row, or with last_row = {grid.lines[position - 1]} in post.toml."
+                )
+
+
+def check_extra_values(grid: Grid, header: Header) -> None:
+    named = [index for index, name in enumerate(header.names) if name]
+    last_named = named[-1] if named else header.fields - 1
+    strays = []
+    for index in range(last_named + 1, len(grid.columns)):
+        filled = np.flatnonzero(~is_blank(grid.columns[index]))
+        # A full column under an empty heading only lacks a name.
+        if len(filled) and (index >= header.fields or len(filled) * 2 < len(grid)):
+            strays.append(int(filled[0]))
+    if not named and grid.widths is not None and len(grid):
+        strays += list(np.flatnonzero(grid.widths > np.median(grid.widths) + 0.5)[:1])
+    if strays:
+        advice = "Put quotation marks around a value that holds the separator, or add" if grid.separator else "Add"
+        raise InputError(
+            f"There are more values than headings on {grid.place(min(strays))}. {advice} the missing heading. "
+            "If the header is on another line, name it with --header-row."
+        )
+
+
+def drop_totals(grid: Grid, options: ReadOptions, values: dict[int, str]) -> list[ReadingNote]:
+    rows = [] if options.keep_totals else edge_totals(grid, values)
+    notes = lines_note("total_rows", grid.lines[rows])
+    drop_rows(grid, rows)
+    return notes
+
+
+def short_rows(grid: Grid, header: Header, last_line: int) -> list[ReadingNote]:
+    if grid.widths is None or not len(grid):
+        return []
+    needed = max((index + 1 for index, name in enumerate(header.names) if name), default=grid.widths[0])
+    lines = grid.lines[grid.widths < needed]
+    if grid.ends_mid_line and len(grid) > 1 and list(lines[:2]) == [last_line]:
+        raise InputError(
+            f"It stops in the middle of line {last_line}, so it seems to be cut off. Export it again, or leave that "
+            f"line out with last_row = {last_line - 1} in post.toml."
+        )
+    return lines_note("short_rows", lines)

@@ -1,0 +1,62 @@
+"""Types every column of a grid."""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+
+import pyarrow as pa
+
+from ..errors import fold
+from .arrays import Cells, matches, sample, to_text
+from .decimal_marks import file_decimal_mark
+from .grid import Grid
+from .levels import type_words
+from .notes import column_note
+from .quantities import type_quantity
+from .settings import ColumnSettings
+from .typed import Typed
+
+# Each thread holds one more column in memory, and below this many rows threads gain nothing.
+MAX_THREADS = 4
+ROWS_FOR_THREADS = 50_000
+
+
+def type_columns(grid: Grid, settings: list[ColumnSettings]) -> list[Typed]:
+    """Empties the grid on the way, so that the text of a large file and its numbers are not held together."""
+    mark = file_decimal_mark(grid.columns, grid.separator)
+    is_large = len(grid) >= ROWS_FOR_THREADS
+
+    def as_quantity(index: int) -> Typed | None:
+        typed = type_quantity(grid.columns[index], settings[index], mark, grid.lines)
+        if typed:
+            grid.columns[index] = None
+            if is_large:
+                pa.default_memory_pool().release_unused()
+        return typed
+
+    def as_words(index: int) -> Typed:
+        cells, grid.columns[index] = to_text(grid.columns[index]), None
+        typed = type_words(cells, settings[index], grid.lines, none_is_missing)
+        if settings[index].type is None and typed.private in (None, "identifier") and (code := why_no_number(cells)):
+            typed.notes.append(column_note(code, settings[index].name))
+        return typed
+
+    with ThreadPoolExecutor(min(MAX_THREADS, os.cpu_count() or 1) if is_large else 1) as pool:
+        indexes = range(len(settings))
+        quantities = list(pool.map(as_quantity, indexes))
+        # Words come second, because what None means in them depends on the numeric columns.
+        none_is_missing = any(uses_none(typed) for typed in quantities if typed)
+        return list(pool.map(lambda index: quantities[index] or as_words(index), indexes))
+
+
+def uses_none(typed: Typed) -> bool:
+    return any("none" in map(fold, note.details["words"]) for note in typed.notes if note.code == "missing_words")
+
+
+def why_no_number(cells: Cells) -> str | None:
+    """The note for a column that a reader of the file might have expected to be numeric."""
+    some = sample(cells)
+    filled = matches(some, r"\S").sum()
+    if filled and matches(some, r"^\s*[0-9０-９]+\s*$").sum() == filled:
+        return "codes"
+    numeric = matches(some, r"^\s*[-$¥€£]?[0-9][0-9.,]*\s*[^0-9]{0,3}$").sum()
+    return "mixed_values" if numeric * 2 > filled and len(some.unique()) > 10 else None

@@ -1,0 +1,45 @@
+"""The ways to write a date, as patterns that both Python and Arrow understand. They expect NFKC text."""
+
+import re
+
+# The year before each era's first.
+ERAS = {"明治": 1867, "大正": 1911, "昭和": 1925, "平成": 1988, "令和": 2018}
+ERAS |= {name[0]: year for name, year in ERAS.items()} | dict(zip("mtshr", ERAS.values(), strict=True))
+MONTH_NAMES = "january february march april may june july august september october november december".split()  # noqa: SIM905
+MONTHS = {name: number for number, full in enumerate(MONTH_NAMES, 1) for name in (full, full[:3])} | {"sept": 9}
+
+ERA = rf"(?P<era>{'|'.join(ERAS)})\.? ?(?P<year>\d\d?|元) ?"
+MONTH_NAME = rf"(?P<month>{'|'.join(MONTHS)})\.?"
+WEEKDAY_FIRST = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
+DAY = r"(?P<day>\d\d?)"
+KANJI_MONTH_AND_DAY = rf"(?P<month>\d\d?) ?月(?: ?{DAY} ?日)?"
+TIME = (
+    r"(?: ?\([月火水木金土日a-z曜祝・]+\))?"
+    r"(?:(?:t|,? *)(?P<half_first>午前|午後)? ?(?P<hour>\d\d?)[:時](?:(?P<minute>\d\d?)分?)?"
+    r"(?::?(?P<second>\d\d?(?:\.\d+)?)秒?)? ?(?P<half>am|pm)?"
+    r" ?(?P<zone>z|jst|(?:utc|gmt)?(?:[-+]\d\d?(?::?\d\d)?)?))?"
+)
+FORMS = [
+    rf"(?i)^{form}{TIME}$"
+    for form in (
+        rf"(?P<year>\d{{4}})[-/.] ?(?P<month>\d\d?)[-/.] ?{DAY}",
+        rf"(?P<year>\d{{4}}) ?年 ?{KANJI_MONTH_AND_DAY}",
+        rf"{ERA}[-/.] ?(?P<month>\d\d?)[-/.] ?{DAY}",
+        rf"{ERA}年度?(?: ?{KANJI_MONTH_AND_DAY})?",
+        # Which of the first two parts is the day is decided for the whole column.
+        r"(?P<first>\d\d?)[-/.] ?(?P<middle>\d\d?)[-/.] ?(?P<last>\d{4})",
+        r"(?P<first>\d\d?)/(?P<middle>\d\d?)/(?P<last>\d\d?)",
+        r"(?P<first>\d\d)[-.](?P<middle>\d\d)[-.](?P<last>\d\d)",
+        rf"{WEEKDAY_FIRST}{DAY}(?:st|nd|rd|th|\.)?[- /]?{MONTH_NAME},?[- /]?(?P<year>\d{{4}}|\d\d)",
+        rf"{WEEKDAY_FIRST}{MONTH_NAME}[- ](?:{DAY}(?:st|nd|rd|th)?,?[- ])?(?P<year>\d{{4}})",
+        r"(?P<year>\d{4})[-/](?P<month>\d\d?)",
+        r"(?P<month>\d\d?)/(?P<year>\d{4})",
+    )
+]
+
+
+def looks_like_date(text: str) -> bool:
+    # Patterns are compiled on first use, and most headings fail this cheap test.
+    if not re.search(r"\d ?[-/.年]|[-/. ]\d{4}|元年|\d[a-zA-Z]{3}\d", text) or len(text) > 50:
+        return False
+    return any(re.match(form, text) for form in FORMS)

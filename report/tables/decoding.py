@@ -1,0 +1,58 @@
+"""Bytes to UTF-8, the only encoding that the later steps see."""
+
+import codecs
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import charset_normalizer
+
+from ..errors import InputError
+
+ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp932": "CP932", "cp1252": "CP1252"}
+BLOCK_BYTES = 1 << 16
+ADVICE = "Name its encoding with --encoding (encoding in post.toml), or save it as CSV UTF-8."
+
+
+def blocks(path: Path, size: int = BLOCK_BYTES) -> Iterator[bytes]:
+    """The file in pieces that end between characters in each of the encodings."""
+    with path.open("rb") as file:
+        while block := file.read(size):
+            # No byte below "0" is the first part of a character, and UTF-16 needs an even length.
+            while block[-1] >= ord("0") and len(block) < size + 4096 and (pair := file.read(2)):
+                block += pair
+            yield block
+
+
+def detect_encoding(path: Path) -> str:
+    # ASCII says nothing about the encoding, so the sample is the first block that holds anything else.
+    sample = next((block for block in blocks(path) if not block.isascii()), b"")
+    best = charset_normalizer.from_bytes(sample, cp_isolation=list(ENCODINGS), preemptive_behaviour=False).best()
+    if best is None:
+        raise InputError(f"It is not text in UTF-8, UTF-16, CP932 or CP1252. If it is a table: {ADVICE}")
+    return ENCODINGS[best.encoding]
+
+
+def codec_name(encoding: str) -> str:
+    try:
+        "".encode(encoding)
+        name = codecs.lookup(encoding).name
+    except (LookupError, ValueError):
+        raise InputError(f'There is no encoding "{encoding}". Try utf-8, utf-16, cp932 or cp1252.') from None
+    # What people call Shift JIS is the Windows code page, which adds characters such as ① and ㎡.
+    return {"shift_jis": "cp932", "utf-8-sig": "utf-8"}.get(name, name)
+
+
+def transcode(path: Path, encoding: str) -> bytearray:
+    decoder = codecs.getincrementaldecoder(codec_name(encoding))()
+    content = bytearray()
+    try:
+        for block in blocks(path):
+            content += decoder.decode(block).encode()
+        content += decoder.decode(b"", final=True).encode()
+    except UnicodeError as error:
+        if isinstance(error, UnicodeDecodeError):
+            content += error.object[: error.start].decode(error.encoding, "replace").encode()
+        line = len(re.findall(rb"\r\n?|\n", content)) + 1
+        raise InputError(f"Line {line} is not valid {encoding}, or the file is cut off there. {ADVICE}") from None
+    return content

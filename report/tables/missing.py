@@ -1,0 +1,39 @@
+"""The words that stand for a missing value."""
+
+import re
+from collections.abc import Collection
+
+from ..errors import fold
+
+ERRORS = r"#(?:n/a|div/0!|value!|ref!|name\?|num!|null!|spill!|calc!|error!|#+)"
+ALWAYS = rf"{ERRORS}|n/a|n\.a\.?|<na>|null|\\n"
+MARKS = r"[-‐‑‒–—―−ー─]+|\.+|・+|\*+|/{2,}|\?"
+IN_NUMBERS = re.compile(rf"|{ALWAYS}|{MARKS}|na|nan|nat|none|nil|x|×|[-+−]?(?:inf|infinity|∞)")
+IN_TEXT = re.compile(rf"|{ALWAYS}")
+YES_AND_NO = {"yes", "no", "true", "false", "y", "n", "t", "f", "はい", "いいえ", "あり", "なし", "有", "無"}
+
+
+def is_missing_number(cell: str) -> bool:
+    return IN_NUMBERS.fullmatch(fold(cell)) is not None
+
+
+def missing_levels(levels: Collection[str], none_is_missing: bool) -> set[str]:
+    """Those of a text column's values that mean "missing", which depends on the values beside them."""
+    missing = {level for level in levels if IN_TEXT.fullmatch(fold(level)) or level in ("NaN", "nan", "NaT")}
+    marks = {level for level in levels if re.fullmatch(MARKS, fold(level))}
+    # Beside "+", or as one of "*", "**" and "***", a mark is a grade.
+    if not any(fold(level) in ("+", "±") for level in levels):
+        stars = {mark for mark in marks if "*" in fold(mark)}
+        missing |= marks - stars if len(stars) > 1 else marks
+    others = [level for level in levels if level not in missing and fold(level) != "na"]
+    if not are_short_codes(others):
+        missing |= {level for level in levels if level in ("NA", "ＮＡ")}
+    if none_is_missing:
+        missing |= {level for level in levels if fold(level) == "none"}
+    return missing
+
+
+def are_short_codes(levels: list[str]) -> bool:
+    """Whether NA would fit among these, as North America does among EU and AP."""
+    codes = [level for level in levels if re.fullmatch(r"[A-Z]{2,5}", level) and fold(level) not in YES_AND_NO]
+    return len(codes) * 2 > len(levels) and any(len(code) <= 3 or code in ("EMEA", "APAC") for code in codes)

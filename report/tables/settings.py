@@ -1,0 +1,43 @@
+"""What is known about one column before its cells are read."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from ..data import ColumnType
+from ..errors import fold, match_name
+from ..reading_options import ColumnOptions, DateOrder, DecimalMark, ReadOptions
+
+
+@dataclass(frozen=True)
+class ColumnSettings:
+    name: str
+    type: ColumnType | None = None
+    unit: str | None = None
+    """From the header."""
+    decimal: DecimalMark | None = None
+    date_order: DateOrder | None = None
+    missing: frozenset[str] = frozenset()
+    not_missing: frozenset[str] = frozenset()
+    merge_levels: bool = True
+    max_levels: int = 60
+
+
+def options_by_name(names: Sequence[str], columns: Mapping[str, ColumnOptions]) -> dict[str, ColumnOptions]:
+    """Keys that match no column are ignored, because prepare.py may add that column later."""
+    known = {fold(name) for name in names}
+    return {match_name(key, names, "column"): options for key, options in columns.items() if fold(key) in known}
+
+
+def settings_for(name: str, unit: str | None, table: ReadOptions, column: ColumnOptions | None) -> ColumnSettings:
+    column = column or ColumnOptions()
+    return ColumnSettings(
+        name=name,
+        type=column.type,
+        unit=unit,
+        decimal=column.decimal or table.decimal,
+        date_order=column.date_order or table.date_order,
+        missing=frozenset({*table.missing} - {*column.not_missing} | {*column.missing}),
+        not_missing=frozenset({*table.not_missing} - {*column.missing} | {*column.not_missing}),
+        merge_levels=table.merge_levels if column.merge_levels is None else column.merge_levels,
+        max_levels=table.max_levels,
+    )

@@ -1,0 +1,16 @@
+"""One column after its type has been decided."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..data import ColumnType, Privacy, ReadingNote
+
+
+@dataclass
+class Typed:
+    type: ColumnType
+    values: Any
+    """A NumPy or pandas array."""
+    private: Privacy | None = None
+    unit: str | None = None
+    notes: list[ReadingNote] = field(default_factory=list)
