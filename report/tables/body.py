@@ -1,6 +1,7 @@
 """Leaves only the observations: no blank rows, repeated headers, footnotes or totals."""
 
 import re
+from itertools import pairwise
 
 import numpy as np
 
@@ -20,19 +21,23 @@ FOOTNOTE = re.compile(
     r"|(?:notes?|sources?|footnotes?|generated|exported|downloaded|printed|copyright|last updated)\b"
     r"|\(\d+ rows?( affected)?\)|end of (?:report|file|data)"
 )
+ROW_COUNT = re.compile(r"(?i)(?:count|rows|records|row count|件数|行数)\s*[:：]?$")
 COMMENT = r"^\s*(?:# |※|```)"
 
 
 def trim_body(grid: Grid, header: Header, options: ReadOptions) -> list[ReadingNote]:
     """`grid` holds the rows below the header."""
     last_line = grid.lines[-1] if len(grid) else 0
-    notes, after_blank = drop_blank_rows(grid)
-    notes += drop_repeated_headers(grid, header)
+    blank_lines, comment_lines, after_blank = drop_blank_rows(grid)
+    notes = drop_repeated_headers(grid, header)
     values = value_columns(grid.rows(0, 30))
     if not options.keep_footer:
         start = footer_start(grid, values, after_blank)
         notes += lines_note("footer_rows", grid.lines[start:])
         grid.cut(0, start)
+    if len(grid):
+        notes += lines_note("blank_rows", blank_lines[blank_lines < grid.lines[-1]])
+        notes += lines_note("comment_rows", comment_lines)
     check_single_table(grid, values, after_blank)
     check_extra_values(grid, header)
     notes += drop_totals(grid, options, values)
@@ -54,8 +59,8 @@ def drop_rows(grid: Grid, rows: Integers | list[int]) -> None:
         grid.drop(unwanted)
 
 
-def drop_blank_rows(grid: Grid) -> tuple[list[ReadingNote], Integers]:
-    """Also gives the lines that follow a blank row."""
+def drop_blank_rows(grid: Grid) -> tuple[Integers, Integers, Integers]:
+    """Drops comments too. Gives the lines of inner blank rows, of comments, and of the rows after a blank one."""
     lone = blank_rows(grid.columns[1:], len(grid))
     first_cells = take(grid.columns[0], lone)
     blank = lone[is_blank(first_cells)]
@@ -63,11 +68,11 @@ def drop_blank_rows(grid: Grid) -> tuple[list[ReadingNote], Integers]:
     # Those at the end are left to the footer, so that they are reported with it.
     comments = comments[len(grid) - comments > len(lone) - np.searchsorted(lone, comments)]
     inner = blank[(blank != np.arange(len(blank))) & (len(grid) - blank > len(blank) - np.arange(len(blank)))]
-    notes = lines_note("blank_rows", grid.lines[inner]) + lines_note("comment_rows", grid.lines[comments])
+    blank_lines, comment_lines = grid.lines[inner], grid.lines[comments]
     # In a file with a blank line after every row, a blank line sets nothing apart.
     after_blank = grid.lines[inner + 1] if len(inner) * 2 < len(grid) - 2 or len(inner) < 3 else inner[:0]
     drop_rows(grid, np.concatenate([blank, comments]))
-    return notes, after_blank
+    return blank_lines, comment_lines, after_blank
 
 
 def drop_repeated_headers(grid: Grid, header: Header) -> list[ReadingNote]:
@@ -95,17 +100,20 @@ def footer_start(grid: Grid, values: dict[int, str], after_blank: Integers) -> i
         is_sparse = len(set(filled)) <= max(1, min(3, usual_width / 2))
         has_values = any(kind_of(row[column]) == kind for column, kind in values.items())
         is_marked = FOOTNOTE.match(filled[0]) is not None
-        if is_marked and not has_values and (is_sparse or values):
-            start = index
-        elif is_marked and is_sparse and grid.lines[position] in after_blank:
-            start = index
-        elif has_values or not is_sparse or usual_width == 1:
+        is_apart = grid.lines[position] in after_blank
+        is_footnote = is_marked and not has_values and (is_sparse or bool(values))
+        is_detail = is_apart and len(filled) <= 2 and (is_marked or ROW_COUNT.match(filled[0]) is not None)
+        if not (is_footnote or is_detail) and (has_values or not is_sparse or usual_width == 1):
             break
-        elif grid.lines[position] in after_blank and (values or len(filled) == 1):
-            start = index
-        elif any(re.match(TOTAL_PATTERN, cell) for cell in rows[index - 1]) or is_remark(row, rows[:index], values):
+        # A row that is only sparse may be data with missing values, so it goes only with a footer above it.
+        follows_end = (is_apart and (bool(values) or len(filled) == 1)) or has_total(rows[:index][-2:])
+        if is_footnote or is_detail or follows_end or is_remark(row, rows[:index], values):
             start = index
     return offset + start
+
+
+def has_total(rows: list[Row]) -> bool:
+    return any(re.match(TOTAL_PATTERN, cell) for row in rows for cell in row)
 
 
 def is_remark(row: Row, above: list[Row], values: dict[int, str]) -> bool:
@@ -123,7 +131,7 @@ def check_single_table(grid: Grid, values: dict[int, str], after_blank: Integers
     """After a blank row, new headings above more numbers start another table."""
     for position in np.searchsorted(grid.lines, after_blank[:100]):
         rows = grid.rows(int(position), int(position) + 3)
-        for row, below in zip(rows, rows[1:], strict=False):
+        for row, below in pairwise(rows):
             if any(is_value(kind_of(cell)) for cell in row):
                 break
             words = {row[column] for column in values if kind_of(row[column]) == "word"}

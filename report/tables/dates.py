@@ -14,11 +14,10 @@ from numpy.typing import NDArray
 from ..data import ReadingNote
 from ..errors import InputError, fold
 from .arrays import Cells, Floats, Integers, Mask, distinct, sample, to_mask, trim
-from .date_forms import ERAS, FORMS, MONTHS, looks_like_date
-from .missing import is_missing_number
+from .cell_kinds import kind_of
+from .date_forms import ERAS, FORMS, MONTHS
 from .notes import column_note
 from .settings import ColumnSettings
-from .units import narrow
 
 Dates: TypeAlias = NDArray[np.datetime64]
 Fields: TypeAlias = dict[str, Floats]
@@ -56,7 +55,7 @@ FIELD_READERS: dict[str, Callable[[str], float]] = {
 def parse_dates(cells: Cells, settings: ColumnSettings, lines: Integers) -> ParsedDates:
     """NaT wherever a cell is no date."""
     try:
-        return ParsedDates(to_dates(cells.cast(pa.timestamp("us"))))
+        return ParsedDates(to_dates(pc.if_else(pc.equal(cells, ""), None, cells).cast(pa.timestamp("us"))))
     except pa.ArrowInvalid:
         pass  # Not plain ISO 8601 throughout.
     values, positions = distinct(cells)
@@ -83,8 +82,7 @@ def to_dates(cells: Cells) -> Dates:
 
 
 def mostly_dates(words: list[str]) -> bool:
-    present = [word for word in words[:60] if not is_missing_number(word)]
-    return sum(looks_like_date(narrow(word)) for word in present) * 2 > len(present)
+    return sum(kind_of(word) == "date" for word in words) * 2 > len(words)
 
 
 def read_fields(values: Cells) -> Fields:

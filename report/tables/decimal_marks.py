@@ -22,7 +22,7 @@ def proves(cells: Cells, mark: DecimalMark) -> bool:
 def file_decimal_mark(columns: list[Cells], separator: str | None) -> DecimalMark | None:
     """The mark that the file's numbers show, or None when they disagree or give no sign where one is needed."""
     text = [cells for cells in columns if is_text(cells)]
-    comma = any(proves(cells, ",") for cells in text if has_character(cells, ",.") and may_prove_comma(cells))
+    comma = any(proves(cells, ",") for cells in text if may_prove_comma(cells))
     # Semicolons are what spreadsheets write where the comma is the decimal mark, so there a point needs proof.
     if not comma and separator != ";":
         return "."
@@ -33,7 +33,11 @@ def file_decimal_mark(columns: list[Cells], separator: str | None) -> DecimalMar
 
 
 def may_prove_comma(cells: Cells) -> bool:
-    return (has_character(cells, ",") or bool(matches(sample(cells), PROOFS[","]).any())) and is_numeric(cells)
+    """Saves a search of every cell in the columns where a sample settles the matter."""
+    some = sample(cells)
+    if matches(some, PROOFS[","]).any():
+        return is_numeric(some)
+    return not matches(some, PROOFS["."]).any() and has_character(cells, ",") and is_numeric(some)
 
 
 def is_numeric(cells: Cells) -> bool:

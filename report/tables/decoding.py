@@ -9,7 +9,9 @@ import charset_normalizer
 
 from ..errors import InputError
 
-ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp932": "CP932", "cp1252": "CP1252"}
+# With ASCII among them, charset-normalizer accepts sound UTF-8 at once, without weighing it against the code pages.
+ENCODINGS = {"ascii": "UTF-8", "utf_8": "UTF-8", "utf_16": "UTF-16", "cp932": "CP932", "cp1252": "CP1252"}
+ASCII_LINES = re.compile(rb"[\x01-\x7f]*[\r\n]")
 BLOCK_BYTES = 1 << 16
 ADVICE = "Name its encoding with --encoding (encoding in post.toml), or save it as CSV UTF-8."
 
@@ -25,9 +27,18 @@ def blocks(path: Path, size: int = BLOCK_BYTES) -> Iterator[bytes]:
 
 
 def detect_encoding(path: Path) -> str:
-    # ASCII says nothing about the encoding, so the sample is the first block that holds anything else.
-    sample = next((block for block in blocks(path) if not block.isascii()), b"")
-    best = charset_normalizer.from_bytes(sample, cp_isolation=list(ENCODINGS), preemptive_behaviour=False).best()
+    # ASCII says nothing about the encoding, so the sample starts at the first line that holds anything else.
+    block = next((block for block in blocks(path) if not block.isascii()), b"")
+    sample = block[leading.end() :] if (leading := ASCII_LINES.match(block)) else block
+    best = charset_normalizer.from_bytes(
+        sample,
+        steps=1,
+        cp_isolation=list(ENCODINGS),
+        # The defaults suit prose. To them a table full of ▲ and ℃ is garbled, and its ASCII is a Western language.
+        threshold=10,
+        language_threshold=2,
+        preemptive_behaviour=False,
+    ).best()
     if best is None:
         raise InputError(f"It is not text in UTF-8, UTF-16, CP932 or CP1252. If it is a table: {ADVICE}")
     return ENCODINGS[best.encoding]

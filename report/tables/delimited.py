@@ -24,7 +24,7 @@ from ..reading_options import ReadOptions
 from .arrays import Cells, Integers, chunks, has_character, texts
 from .decoding import ADVICE, codec_name, detect_encoding, transcode
 from .grid import Grid, Row
-from .limits import check_columns
+from .limits import MAX_COLUMNS, check_columns
 from .notes import lines_note
 from .separators import NO_SEPARATOR, check_separator, declared_separator, detect_separator
 
@@ -57,6 +57,8 @@ def read_delimited(path: Path, options: ReadOptions) -> tuple[Grid, list[Reading
         notes = [ReadingNote("one_column_file", {"encoding": encoding})]
     else:
         notes = [ReadingNote("text_file", {"encoding": encoding, "separator": grid.separator})]
+    if options.encoding is None and encoding.startswith("CP"):
+        notes.append(ReadingNote("inferred_encoding"))
     return grid, notes + lines_note("multiline_rows", grid.lines[:-1][np.diff(grid.lines) > 1])
 
 
@@ -82,7 +84,6 @@ def parse(file: pa.NativeFile, options: ReadOptions) -> Grid:
         file, start = in_memory(without_padding(file.read_at(file.size() - start, start), separator)), 0
 
     head, head_bytes = read_head(file, start, separator)
-    check_columns(max(map(len, head), default=0) - 1)  # One field may come from a trailing separator.
     width = Counter(len(row) for row in head[len(head) // 2 :] if row).most_common(1) or [(1, 0)]
     parts = [part_of(head), *read_rest(file, start + head_bytes, separator, width[0][0])]
     whole = stack(parts)
@@ -178,7 +179,9 @@ def read_bulk(file: pa.NativeFile, start: int, stop: int, separator: str, width:
 
 
 def part_of(rows: list[Row]) -> Part:
-    check_columns(max(map(len, rows), default=0) - 1)
+    width = max(map(len, rows), default=0)
+    if width > MAX_COLUMNS + 1:  # One field may come from a trailing separator.
+        check_columns(width)
     columns = [texts(column) for column in zip_longest(*rows, fillvalue="")]
     return Part(columns, np.array([len(row) for row in rows], np.int16))
 

@@ -19,6 +19,7 @@ ROWS_INSPECTED = 120
 MOST_HEADER_ROWS = 6
 CODE = re.compile(r"[A-Za-z#][-A-Za-z_]*\d[-\w]*", re.ASCII)
 UNITS_LABEL = re.compile(r"(?i)units?|単位|[-ymdh/:]{5,}")
+DETAIL = re.compile(r"(?i)source|title|exported|generated|author|出典|表題|作成者|作成日|出力日時?")
 REMARK = re.compile(r"^[#※]|^[(（]?単位|[:：](\s|$)|：")
 
 
@@ -64,7 +65,8 @@ class Top:
 
     def words(self, row: Row) -> list[str]:
         """What the row holds in the columns of values, other than such values."""
-        kinds = {index: kind_of(row[index]) for index in self.values}
+        # x marks a withheld value, but up here it is more likely a name.
+        kinds = {index: "word" if row[index] in ("x", "X") else kind_of(row[index]) for index in self.values}
         return [row[index] for index, kind in kinds.items() if kind not in ("empty", "missing", self.values[index])]
 
     def names_all_values(self, row: Row, skip_first: bool = False) -> bool:
@@ -80,6 +82,9 @@ class Top:
             return not all(is_period(row[index]) for row in self.body[-3:] for index in self.values if row[index])
         steps = set(np.diff([float(cell) for cell in cells]))
         return len(cells) > 2 and len(steps) == 1 and min(steps) > 0
+
+    def looks_like_data(self, row: Row) -> bool:
+        return bool(self.count_values(row)) and not self.words(row) and not self.has_period_headings(row)
 
     def follows_blank(self, index: int) -> bool:
         return index > 0 and self.positions[index] - self.positions[index - 1] > 1
@@ -119,6 +124,11 @@ def find_header(grid: Grid, options: ReadOptions) -> Header:
     notes = lines_note("title_rows", grid.lines[[*range(start), *top.positions[:first]]])
     notes += lines_note("unused_headings", lines([index for index in range(first, last + 1) if index not in named]))
     notes += lines_note("joined_header", lines(named)) if len(named) > 1 else []
+    notes += (
+        lines_note("numeric_header", lines([last]))
+        if top.count_values(top.rows[last]) and not top.words(top.rows[last])
+        else []
+    )
     notes += lines_note("units_row", lines([end])) if end > last else []
     fields = width if grid.widths is None else max(int(grid.widths[top.positions[index]]) for index in named)
     names = join_rows([top.rows[index] for index in named])
@@ -134,6 +144,9 @@ def start_of(grid: Grid, header_row: int | None) -> int:
 def first_heading(top: Top) -> int:
     """The first row that is as wide as the table, unless a later one shows that it belongs to the export's details."""
     first = next((index for index, row in enumerate(top.rows) if top.is_wide(row)), 0)
+    if first and top.looks_like_data(top.rows[first]) and count_filled(top.rows[first - 1]) > 1:
+        # A header with too few names is still the header, and the values that it lacks are reported later.
+        return first - 1
     for index in range(first + 1, len(top.rows) - 1):
         row, above = top.rows[index], top.rows[first:index]
         widest = max(map(count_filled, above))
@@ -159,7 +172,7 @@ def first_heading(top: Top) -> int:
 def is_data(top: Top, index: int, grid: Grid) -> bool:
     """Whether the table starts without a header."""
     row = top.rows[index]
-    if not top.count_values(row) or top.words(row) or top.has_period_headings(row):
+    if not top.looks_like_data(row):
         return False
     labels = [column for column in top.used if column not in top.values and row[column]]
     if all(any(other[column] == row[column] for other in top.rows[index + 1 :]) for column in labels):
@@ -186,21 +199,31 @@ def last_heading(top: Top, anchor: int, options: ReadOptions) -> int:
         if has_units(top, row, options):
             break
         if top.count_values(row):
-            continues = is_unclear and top.has_period_headings(row)
+            continues = is_unclear and top.has_period_headings(row) and is_period(row[max(top.values)])
         else:
             is_new = not any(word in later for later in top.rows[last + 2 :] for word in words[:5])
             renames = top.names_all_values(row) and is_new and len(set(words)) == len(words) > 0
-            are_codes = sum(bool(CODE.fullmatch(cell)) for cell in above[-1]) * 2 > count_filled(above[-1])
-            is_remark = bool(REMARK.search("".join(above[-1][:1])))
             continues = (
-                (is_unclear and len(words) >= min(2, max(1, len(top.values))))
-                or (renames and (len(words) > 1 or are_codes or is_remark))
+                (is_unclear and len(set(words) - {"x", "X"}) >= 1 and len(words) >= min(2, len(top.values)))
+                or (renames and gives_way(top, above[-1], last + 1))
                 or (is_sub_heading(top, row) and not is_unclear and is_new)
             )
         if not continues:
             break
         last += 1
     return last
+
+
+def gives_way(top: Top, upper: Row, index: int) -> bool:
+    """Whether a full row of names yields to the row of words below it, which could also be data with stray words."""
+    row = top.rows[index]
+    labels = [column for column in top.used if column not in top.values]
+    if any(row[column] == later[column] for column in labels for later in top.rows[index + 1 :] if row[column]):
+        return False
+    if are_codes(upper) or REMARK.search(upper[0]) or DETAIL.fullmatch(upper[0]) or top.count_values(upper):
+        return True
+    is_translated = "".join(upper).isascii() != "".join(row).isascii()
+    return len(top.values) > (1 if is_translated or not labels else 2)
 
 
 def naming_rows(top: Top, anchor: int, last: int, may_rise: bool) -> list[int]:
@@ -212,7 +235,19 @@ def naming_rows(top: Top, anchor: int, last: int, may_rise: bool) -> list[int]:
             break
         first -= 1
     choices = [list(range(start, last + 1)) for start in range(last, first - 1, -1)]
-    return min(choices, key=lambda rows: count_unclear(join_rows([top.rows[index] for index in rows]), top.used))
+    rows = min(choices, key=lambda rows: count_unclear(join_rows([top.rows[index] for index in rows]), top.used))
+    # Where names must be joined anyway, the groups above them are kept too.
+    while len(rows) > 1 and rows[0] > anchor and has_groups(top.rows[rows[0] - 1]):
+        rows.insert(0, rows[0] - 1)
+    return rows
+
+
+def has_groups(row: Row) -> bool:
+    return len(set(row) - {""}) > 1 and not are_codes(row) and not any(REMARK.search(cell) for cell in row)
+
+
+def are_codes(row: Row) -> bool:
+    return sum(bool(CODE.fullmatch(cell)) for cell in row) * 2 > count_filled(row)
 
 
 def has_units(top: Top, row: Row, options: ReadOptions) -> bool:

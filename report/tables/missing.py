@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from ..errors import fold
 
-ERRORS = r"#(?:n/a|div/0!|value!|ref!|name\?|num!|null!|spill!|calc!|error!|#+)"
+ERRORS = r"#(?:n/a|div/\d!|value!|ref!|name\?|num!|null!|spill!|calc!|error!|#+)"
 ALWAYS = rf"{ERRORS}|n/a|n\.a\.?|<na>|null|\\n"
 MARKS = r"[-‐‑‒–—―−ー─]+|\.+|・+|\*+|/{2,}|\?"
 IN_NUMBERS = re.compile(rf"|{ALWAYS}|{MARKS}|na|nan|nat|none|nil|x|×|[-+−]?(?:inf|infinity|∞)")

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..data import ReadingNote
+from ..errors import InputError
 from ..reading_options import DecimalMark
 from .arrays import SPACES, Cells, Floats, Integers, has_character, matches, take, to_floats
 from .decimal_marks import proves
@@ -34,8 +35,6 @@ class ParsedNumbers:
     missing_words: list[str] = field(default_factory=list)
     unit: str | None = None
     notes: list[ReadingNote] = field(default_factory=list)
-    doubt: str | None = None
-    """Why the values cannot be trusted. It is an error only if the column turns out to be numeric."""
 
 
 def parse_plain(cells: Cells, settings: ColumnSettings, file_mark: DecimalMark | None) -> ParsedNumbers | None:
@@ -65,21 +64,26 @@ def parse_spelled(
     shapes, positions = shapes_of(cells)
     counts = np.bincount(positions, minlength=len(shapes))
     spellings = {index: spelling for index, shape in enumerate(shapes) if (spelling := spelling_of(shape))}
+    gaps = {index: shape.strip(SPACES) for index, shape in enumerate(shapes) if is_missing_number(shape.strip(SPACES))}
     unit = shared_unit(spellings, counts, cells, settings)
     spellings = {index: each for index, each in spellings.items() if unit_key(each.unit) in ("", unit_key(unit))}
     mark, doubt = choose_mark(spellings, cells, positions, settings, file_mark, lines)
+    if doubt:
+        others = sum(counts[index] for index in range(len(shapes)) if index not in spellings and index not in gaps)
+        # In a column that is mostly words, the mark does not matter.
+        if settings.type != "category" and counts[list(spellings)].sum() > 2 * others:
+            raise InputError(doubt)
     spellings = {index: spelling for index, spelling in spellings.items() if mark in spelling.decimal_marks}
 
     values = convert(cells, spellings, positions, len(shapes), mark)
-    gaps = {index: shape.strip(SPACES) for index, shape in enumerate(shapes) if is_missing_number(shape.strip(SPACES))}
     understood = np.zeros(len(shapes), bool)
     understood[[*spellings, *gaps]] = True
     if "9" in unit:  # The digit of m2 was masked with all the others.
         example = next(index for index, spelling in spellings.items() if spelling.unit)
         unit = unit.replace("9", cells[int(np.argmax(positions == example))].as_py().rstrip(SPACES + ")）")[-1])
     notes = spelling_notes(settings.name, [(shapes[index], each) for index, each in spellings.items()], mark, unit)
-    words = list(dict.fromkeys(filter(None, gaps.values())))
-    return ParsedNumbers(values, np.flatnonzero(~understood[positions]), words, unit or None, notes, doubt)
+    words = list({word.replace("/9!", "/0!") for word in gaps.values() if word})
+    return ParsedNumbers(values, np.flatnonzero(~understood[positions]), words, unit or None, notes)
 
 
 def unit_key(unit: str) -> str:
@@ -111,7 +115,7 @@ def choose_mark(
     file_mark: DecimalMark | None,
     lines: Integers,
 ) -> tuple[DecimalMark, str | None]:
-    """The column's own numbers decide, then the option, then the rest of the file."""
+    """The column's own numbers decide, then the option, then the rest of the file. Failing that, says why not."""
     open_shapes = [
         i for i, each in spellings.items() if len(each.decimal_marks) == 2 and re.search("[.,]", each.digits)
     ]
@@ -186,9 +190,13 @@ def spelling_notes(name: str, spelled: list[tuple[str, Spelling]], mark: str, un
     return notes
 
 
+def has_fractions(values: Floats) -> bool:
+    return any((np.floor(some) < some).any() for some in (values[:1000], values))
+
+
 def are_codes(cells: Cells, values: Floats) -> bool:
     """Whole numbers with leading zeros, or too long to be held exactly, label things and do not measure them."""
-    if (np.floor(values) < values).any():
+    if has_fractions(values):
         return False
     if np.fmin.reduce(values) >= 1e15 and not has_character(cells, "eE"):
         return True

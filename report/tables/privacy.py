@@ -31,7 +31,8 @@ ROW_HEADING = re.compile(
 CODE_HEADING = re.compile(r"(?:^| )(?:code|cd)$|コード$")
 NAME_HEADING = re.compile(
     rf"(?:^| )(?:name|names|surname|nickname|(?:user|first|last|full)name|login|password|token|nom|vorname|nombre)$"
-    rf"|^(?:{PEOPLE})$|^name of|(?:ed|assigned) (?:by|to)$|氏名|名前|姓名|名字|苗字|宛名|フリガナ|ふりがな|ニックネーム|パスワード"
+    rf"|^(?:{PEOPLE})$|^name of|(?:ed|assigned) (?:by|to)$|氏名|名前|姓名|名字|苗字"
+    r"|宛名|フリガナ|ふりがな|ニックネーム|パスワード"
     rf"|^[姓名]$|^(?:{JAPANESE_PEOPLE})名?$|(?:^| )(?:address|addr|street|ip|url)(?: |$)|住所|番地"
 )
 TEXT_HEADING = re.compile(
@@ -47,13 +48,14 @@ GROUP_HEADING = re.compile(
     r"|r[eé]gion|area|country|state|province|prefecture|county|city|town|district|station|branch|store|shop|site"
     r"|department|team|product|item|brand|model|plan|channel|industry|colou?r|size|month|quarter|season|weekday|day"
     r"|period|weather|result)(?: name)?$"
-    r"|(?:区分|分類|種類|種別|性別|地域|地方|地区|都道府県|県|市|町村|国|駅|店|店舗|部署|部門|商品|製品|品目|品種|項目|産業|業種"
-    r"|年代|年齢|階級|年度|月|曜日|期|季節|天気|結果|間取り|カテゴリー?|グループ|エリア|プラン|ランク)名?$"
+    r"|(?:区分|分類|種類|種別|性別|地域|地方|地区|都道府県|県|市|町村|国|駅|店|店舗|部署|部門|商品|製品|品目|品種|項目|産業"
+    r"|業種|年代|年齢|階級|年度|月|曜日|期|季節|天気|結果|間取り|カテゴリー?|グループ|エリア|プラン|ランク)名?$"
 )
 
 EMAIL = re.compile(r"[\w.+-]+@[\w-]+\.\w")
 PHONE = re.compile(
-    r"(?<![\d.-])(?:\+\d[\d ()-]{8,16}\d|\(?0\d{1,4}[-) ]+\d{1,4}[- ]\d{3,4}|\(?\d{3}[-). ]+\d{3}[-. ]\d{4}|0\d{9,10})(?!\d)"
+    r"(?<![\d.-])(?:\+\d[\d ()-]{8,16}\d|\(?0\d{1,4}[-) ]+\d{1,4}[- ]\d{3,4}"
+    r"|\(?\d{3}[-). ]+\d{3}[-. ]\d{4}|0\d{9,10})(?!\d)"
 )
 IDENTIFIER = re.compile(
     r"^(?!fy|cy)[a-z]{1,8}[-_#]?\d{3,}[a-z]?$|^(?=.*\d)(?=.*[a-f])[0-9a-f-]{8,}$|^〒?\d{3}-\d{4}$|^\d{3}-\d\d-\d{4}$"
@@ -80,9 +82,9 @@ def is_code_heading(name: str) -> bool:
 
 def number_privacy(name: str, values: Floats) -> Privacy | None:
     heading, count = heading_words(name), len(values)
-    if count >= LONG_SEQUENCE and values[0] in (0, 1) and values[-1] - values[0] == count - 1:
-        if (np.diff(values) == 1).all():
-            return "identifier"
+    spans_rows = count >= LONG_SEQUENCE and values[0] in (0, 1) and values[-1] - values[0] == count - 1
+    if spans_rows and (np.diff(values) == 1).all():
+        return "identifier"
     is_phone, is_id = PHONE_HEADING.search(heading), ID_HEADING.search(heading)
     if not (is_phone or is_id or ROW_HEADING.fullmatch(heading)):
         return None

@@ -17,7 +17,7 @@ from .dates import dates_from_numbers, mostly_dates, parse_dates, to_dates
 from .levels import levels_from_numbers
 from .missing import is_missing_number
 from .notes import column_note, line_details
-from .numbers import ParsedNumbers, are_codes, parse_plain, parse_spelled
+from .numbers import ParsedNumbers, are_codes, has_fractions, parse_plain, parse_spelled
 from .privacy import EMAIL, is_code_heading, number_privacy
 from .settings import ColumnSettings
 from .spelling import spelling_of
@@ -105,20 +105,21 @@ def type_numbers(
             raise InputError(
                 f'The column "{settings.name}" has type = "{settings.type}", but no cell in it can be read as one.'
             )
-    elif settings.not_missing.intersection(parsed.missing_words) or not count:
-        return None
-    elif are_codes(cells, parsed.values) or all(re.fullmatch(r"\+\d{10,15}", word) for word in words):
+    elif not count or settings.not_missing.intersection(parsed.missing_words) or are_labels(cells, words, parsed):
         return None
     elif settings.type == "category":
         if len(parsed.strays) or parsed.unit or any(word.isalpha() and word != "NA" for word in parsed.missing_words):
             return None
     elif not strays_allow_numbers(take(cells, parsed.strays), parsed.values, count):
         return None
-    if parsed.doubt:
-        raise InputError(parsed.doubt)
     typed = from_numbers(parsed, settings)
     typed.notes += stray_notes("stray_words", cells, parsed.strays, settings, lines, quote=not typed.private)
     return typed
+
+
+def are_labels(cells: Cells, words: list[str], parsed: ParsedNumbers) -> bool:
+    """Codes, or phone numbers with a country's prefix."""
+    return are_codes(cells, parsed.values) or all(re.fullmatch(r"\+\d{10,15}", word) for word in words)
 
 
 def are_few(strays: int, values: int) -> bool:
@@ -153,7 +154,7 @@ def from_numbers(parsed: ParsedNumbers, settings: ColumnSettings) -> Typed:
         raise InputError(f'The column "{name}" has type = "date", but its numbers are not dates such as 20240131.')
     if private := number_privacy(name, values):
         return Typed("number", values, private)
-    if is_code_heading(name) and not (np.floor(values) < values).any():
+    if is_code_heading(name) and not has_fractions(values):
         levels = levels_from_numbers(values)
         if len(levels.categories) > min(settings.max_levels, 0.8 * len(values)):
             return Typed("number", values, "identifier")

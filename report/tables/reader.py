@@ -26,12 +26,13 @@ from .settings import ColumnSettings, options_by_name, settings_for
 from .typed import Typed
 from .units import split_unit
 
+NO_OPTIONS = ReadOptions()
 Headed = tuple[Grid, list[str], list[str | None], list[ReadingNote]]
 """The rows of data, each column's heading and the unit below it, and the notes so far."""
 
 
 def read_table(
-    source: Path | pd.DataFrame, options: ReadOptions = ReadOptions(), columns: Mapping[str, ColumnOptions] = {}
+    source: Path | pd.DataFrame, options: ReadOptions = NO_OPTIONS, columns: Mapping[str, ColumnOptions] = {}
 ) -> Data:
     subject = "the DataFrame" if isinstance(source, pd.DataFrame) else Path(source).name or "the file"
     try:
@@ -58,7 +59,7 @@ def retype(data: Data, frame: pd.DataFrame, columns: Mapping[str, ColumnOptions]
     if not grid.columns or not len(grid):
         raise InputError("prepare(frame) returned a table with no rows or no columns. Check its filters.")
     names, name_notes = distinct_names(headings)
-    settings = column_settings(names, [None] * len(names), ReadOptions(), columns)
+    settings = column_settings(names, [None] * len(names), NO_OPTIONS, columns)
     inherited = [inherited_settings(data, each, cells) for each, cells in zip(settings, grid.columns, strict=True)]
     typed = [inherit(data, *pair) for pair in zip(settings, type_columns(grid, inherited), strict=True)]
     fresh = assemble(settings, typed, name_notes)

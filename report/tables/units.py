@@ -12,7 +12,8 @@ SYMBOLS = (
 WORDS = (
     r"(?i:(?:second|sec|minute|min|hour|hr|day|week|month|year|yr|dollar|euro|pound|point|pt|person|unit|mile|ton|tonne"
     r"|(?:kilo|centi|milli)?(?:met(?:er|re)|gram|lit(?:er|re))|degree|deg|acre|lb|gallon|knot|byte|time|item|piece"
-    r"|thousand|million|billion)s?|yen|usd|jpy|eur|gbp|percent|pct|people|pcs|in|inch|inches|ft|feet|mi|oz|sq\.? ?(?:ft|m))"
+    r"|thousand|million|billion)s?|yen|usd|jpy|eur|gbp|percent|pct|people|pcs|in|inch|inches|ft|feet|mi|oz"
+    r"|sq\.? ?(?:ft|m))"
 )
 JAPANESE = (
     r"[十百千万億兆]*(?:円|ドル|ユーロ|人|名|件|個|台|回|本|枚|冊|戸|軒|棟|社|店|校|頭|匹|世帯|トン|点|歩|株|床|室|席|食|杯|箱|kWh?|t)"

@@ -1,0 +1,82 @@
+"""A random table, written in a random mix of the forms that people use, reads back as the same table."""
+
+import csv
+import datetime
+import io
+import random
+
+import pandas as pd
+import pytest
+
+FULL_WIDTH = str.maketrans("0123456789", "０１２３４５６７８９")
+DATE_FORMS = [
+    lambda day: day.isoformat(),
+    lambda day: f"{day.year}/{day.month}/{day.day}",
+    lambda day: f"{day.year}年{day.month}月{day.day}日",
+    lambda day: f"令和{day.year - 2018}年{day.month}月{day.day}日",
+    lambda day: f"R{day.year - 2018}.{day.month}.{day.day}",
+]
+MINUS_FORMS = ["-{}", "−{}", "▲{}", "△{}", "({})"]
+GAPS = ["", "NA", "n/a", "#N/A", "-", "－", "…", "***", "X"]
+
+
+def number_column(draw, rows, decimal):
+    places, size = draw.choice([0, 1, 2]), draw.choice([50, 5000, 5_000_000])
+    numbers = [round(draw.uniform(-size, size), places) + 0.0 for _ in range(rows)]
+    grouping, minus, gap = draw.choice(["", ","]), draw.choice(MINUS_FORMS), draw.choice(GAPS)
+    unit = draw.choice(["{}", "{}", "{}円", "{}%", "${}", "{} kg"])
+    marks = str.maketrans(",.", ".,") if decimal == "," else {}
+    width = draw.choice([{}, {}, FULL_WIDTH])
+
+    def write(number):
+        text = unit.format(f"{abs(number):{grouping}.{places}f}".translate(marks).translate(width))
+        return minus.format(text) if number < 0 else text
+
+    for row in draw.sample(range(rows), rows // 5):
+        numbers[row] = None
+    return numbers, [gap if number is None else write(number) for number in numbers]
+
+
+def date_column(draw, rows):
+    days = [datetime.date(2020, 1, 1) + datetime.timedelta(draw.randrange(2000)) for _ in range(rows)]
+    return [pd.Timestamp(day) for day in days], list(map(draw.choice(DATE_FORMS), days))
+
+
+def level_column(draw, rows):
+    levels = draw.choices(draw.choice([["東京", "大阪"], ["low, mid", 'the "top"'], ["01", "02"]]), k=rows)
+    return levels, [draw.choice(["{}", " {} "]).format(level) for level in levels]
+
+
+def random_file(draw):
+    rows, separator = draw.choice([5, 12, 40, 300]), draw.choice(",;\t")
+    decimal = "." if separator == "," else draw.choice(".,")
+    halves = [draw.randrange(100) + 0.5 for _ in range(rows)]
+    # The halves show which mark is the decimal one, as some column of a real file does.
+    columns = [("気温", (halves, [str(half).replace(".", decimal) for half in halves]))]
+    columns += [(name, number_column(draw, rows, decimal)) for name in ["売上", "cost", "損益"][: draw.randint(0, 3)]]
+    columns += [("日付", date_column(draw, rows))] * draw.randint(0, 1)
+    draw.shuffle(columns)
+    columns.insert(0, ("区分", level_column(draw, rows)))
+
+    body = [list(row) for row in zip(*(cells for _, (_, cells) in columns), strict=True)]
+    if draw.random() < 0.3:
+        body.insert(draw.randrange(1, rows), [])
+    total = [draw.choice(["合計", "総数", "Total"]), *("" if name == "日付" else "999" for name, _ in columns[1:])]
+    body = draw.choice([body, [total, *body], [*body, total]])
+    above = draw.choice([[], [["月次の集計表"], []], [["# Exported: 2024-05-01"], ["# Source: office"]]])
+    codes = draw.choice([[], [], [[f"A{index:04}" for index in range(len(columns))]]])
+    below = draw.choice([[], [["※速報値です。"]], [[], ["Source: office"]]])
+    lines = [*above, *codes, [name for name, _ in columns], *body, *below]
+    width = draw.choice([0, len(columns), len(columns) + 1])
+    text = io.StringIO()
+    quoting, line_end = draw.choice([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]), draw.choice(["\n", "\r\n", "\r"])
+    writer = csv.writer(text, delimiter=separator, quoting=quoting, lineterminator=line_end)
+    writer.writerows(line + [""] * (width - len(line)) for line in lines)
+    content = text.getvalue().encode(draw.choice(["utf-8", "utf-8-sig", "utf-16", "cp932"]))
+    return content, {name: expected for name, (expected, _) in columns}
+
+
+@pytest.mark.parametrize("seed", range(150))
+def test_round_trip(read, values, seed):
+    content, expected = random_file(random.Random(seed))
+    assert values(read(content)) == expected

@@ -1,0 +1,198 @@
+import random
+import unicodedata
+
+import pandas as pd
+import pytest
+
+from kaiki.errors import InputError
+
+
+@pytest.fixture
+def column(read):
+    """Reads cells as the column v, beside a plain one."""
+
+    def read_cells(cells, name="v", separator=",", options=None, **column_options):
+        rows = "".join(f'{index * 7 % 5}{separator}"{cell}"\n' for index, cell in enumerate(cells))
+        return read(f"w{separator}{name}\n{rows}", columns={name: column_options}, **options or {})
+
+    return read_cells
+
+
+@pytest.mark.parametrize(
+    ("cells", "numbers", "unit"),
+    [
+        (["1,200", "12,345,678.5", "980"], [1200, 12345678.5, 980], None),
+        (["1.200,5", "3,25", "1.000"], [1200.5, 3.25, 1000], None),
+        (["0,125", "1,250"], [0.125, 1.25], None),
+        (["1\xa0234,5", "2 000"], [1234.5, 2000], None),
+        (["１２．５", "１，２００", "－３"], [12.5, 1200, -3], None),
+        (["▲30", "△ 2.5", "−1", "(4)", "5-", "+6"], [-30, -2.5, -1, -4, -5, 6], None),
+        (["$1,200", "-$5", "($2.50)", "7"], [1200, -5, -2.5, 7], "$"),
+        (["\\1,200", "￥300"], [1200, 300], "¥"),
+        (["12%", "8.5 ％"], [12, 8.5], "%"),
+        (["8.5万円", "▲1万円"], [8.5, -1], "万円"),
+        (["41.5m2", "50m2"], [41.5, 50], "m2"),
+        ([" 1e3 ", "2.5E-2", ".5"], [1000, 0.025, 0.5], None),
+    ],
+)
+def test_spellings_of_numbers(column, values, cells, numbers, unit):
+    data = column(cells)
+    assert (values(data)["v"], data.columns["v"].unit) == (numbers, unit)
+
+
+@pytest.mark.parametrize("suffix", ["", " kg"])
+def test_floats_are_rounded_correctly(column, values, suffix):
+    draw = random.Random(0)
+    cells = [f"{draw.randrange(10**6)}.{draw.randrange(10**19)}" for _ in range(500)] + ["9007199254740993.0001"]
+    assert values(column([cell + suffix for cell in cells]))["v"] == [float(cell) for cell in cells]
+
+
+def test_the_rest_of_the_file_settles_a_lone_mark(read, values):
+    assert values(read("a;b\n1.200;2,5\n980;3\n"))["a"] == [1200, 980]
+    assert values(read("a;b\n1.200;2.5\n980;3\n"))["a"] == [1.2, 980]
+    assert values(read("a\tb\n1,200\t2,5\n980\t3\n"))["a"] == [1.2, 980]
+
+
+def test_an_unsettled_mark_needs_the_option(column, values):
+    with pytest.raises(InputError, match=r"1\.200 on line 2.*--decimal"):
+        column(["1.200", "980"], separator=";")
+    assert values(column(["1.200", "980"], separator=";", options={"decimal": "."}))["v"] == [1.2, 980]
+    assert values(column(["1.200", "980"], options={"decimal": "."}, decimal=","))["v"] == [1200, 980]
+    with pytest.raises(InputError, match="point on line 2 and a decimal comma on line 3"):
+        column(["1.5", "2,5"])
+
+
+@pytest.mark.parametrize("word", ["", "NA", "n/a", "#N/A", "#DIV/0!", "-", "－", "…", "***", "X", "inf", "-Infinity"])
+def test_missing_numbers(column, values, notes, word):
+    data = column(["1", word, "3"])
+    assert values(data)["v"] == [1, None, 3]
+    assert "stray_words" not in notes(data)
+
+
+def test_stray_words_are_reported_with_their_lines(column, values, notes):
+    data = column(["1", "about 2", "3", "50%", "5", "6"])
+    assert values(data)["v"] == [1, None, 3, None, 5, 6]
+    assert notes(data)["stray_words"]["lines"] == [3, 5]
+
+
+def test_a_common_word_leaves_a_measurement_numeric(column):
+    assert column([str(age) for age in range(20, 50)] + ["未回答"] * 12).columns["v"].type == "number"
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [["007", "010", "102"], ["1K", "2K", "3LDK"], ["20代", "30代"], ["1", "2", "3", "4", "5+"], ["1kg", "300g"]],
+)
+def test_digits_that_are_no_quantities(column, values, cells):
+    assert values(column(cells * 10))["v"] == cells * 10
+
+
+@pytest.mark.parametrize(
+    ("cells", "levels"),
+    [
+        (["EU", "NA", "AP"], ["AP", "EU", "NA"]),
+        (["male", "NA", "female"], ["female", "male"]),
+        (["M", "NA", "F"], ["F", "M"]),
+        (["YES", "NA", "NO"], ["NO", "YES"]),
+        (["None", "Small", "#N/A", "-"], ["None", "Small"]),
+        (["+", "-", "X"], ["+", "-", "X"]),
+        (["TRUE", "False", "true"], ["false", "true"]),
+        (["Tea", " Tea ", "TEA", "Ｔｅａ", "ｺｰﾋｰ", "コーヒー"], ["Tea", "コーヒー"]),
+        (["café", unicodedata.normalize("NFD", "café")], ["café"]),
+    ],
+)
+def test_levels(column, cells, levels):
+    assert list(column(cells * 3).frame["v"].cat.categories) == levels
+
+
+def test_none_is_missing_when_the_numbers_use_it(read, values):
+    assert values(read("n,g\n1,None\nNone,A\n3,A\n4,A\n"))["g"] == [None, "A", "A", "A"]
+
+
+def test_overrides(column, values):
+    assert values(column(["1", "-999", "-999.0", "4"], missing=("-999",)))["v"] == [1, None, None, 4]
+    assert values(column(["EU", "NA", "EU"], options={"missing": ("NA",)}))["v"] == ["EU", None, "EU"]
+    assert values(column(["Ok", "NA", "Ok"], not_missing=("NA",)))["v"] == ["Ok", "NA", "Ok"]
+    assert values(column(["a", "A", "a"], merge_levels=False))["v"] == ["a", "A", "a"]
+    assert values(column(["007", "010"], type="number"))["v"] == [7, 10]
+    assert values(column(["1.50", "2"], type="text"))["v"] == ["1.50", "2"]
+    assert list(column(["10", "2.0", "1", "2", ""], type="category").frame["v"].cat.categories) == ["1", "2", "10"]
+    with pytest.raises(InputError, match="no cell"):
+        column(["a", "b"], type="number")
+
+
+def test_option_keys_match_loosely_and_unknown_ones_are_ignored(read):
+    data = read("Rank,y\n1,5\n2,7\n", columns={" ＲＡＮＫ": {"type": "category"}, "later": {"type": "text"}})
+    assert data.names("category") == ["Rank"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "date"),
+    [
+        ("2024-01-31", "2024-01-31"),
+        ("2024/1/31 9:05", "2024-01-31 09:05"),
+        ("２０２４年１月３１日（水）", "2024-01-31"),
+        ("2024年2月", "2024-02-01"),
+        ("令和6年1月31日", "2024-01-31"),
+        ("令和元年5月1日 午後3時", "2019-05-01 15:00"),
+        ("令和6年", "2024-01-01"),
+        ("R6.1.31", "2024-01-31"),
+        ("S49/9/24", "1974-09-24"),
+        ("31.01.2024", "2024-01-31"),
+        ("1/31/2024 12:30 AM", "2024-01-31 00:30"),
+        ("31-Jan-24", "2024-01-31"),
+        ("January 31, 2024", "2024-01-31"),
+        ("2024-01-31T09:00:00+09:00", "2024-01-31 09:00"),
+    ],
+)
+def test_dates(column, values, cell, date):
+    assert values(column([cell, "", cell]))["v"] == [pd.Timestamp(date), None, pd.Timestamp(date)]
+
+
+def test_day_and_month_are_never_guessed(column, values):
+    with pytest.raises(InputError, match="--date-order dmy or --date-order mdy"):
+        column(["01/02/2024", "03/04/2024"])
+    assert values(column(["01/02/2024", "03/04/2024"], date_order="mdy"))["v"][0] == pd.Timestamp("2024-01-02")
+    assert values(column(["01/02/2024", "13/04/2024"]))["v"][0] == pd.Timestamp("2024-02-01")
+
+
+def test_impossible_dates_are_reported(column, notes):
+    assert notes(column(["2024/2/28", "2024/2/30", "2024/3/1"]))["stray_dates"]["lines"] == [3]
+
+
+def test_differing_offsets_become_utc(column):
+    assert column(["2024-03-01T00:00Z", "2024-03-01T09:00+09:00"]).frame["v"].nunique() == 1
+
+
+@pytest.mark.parametrize("cell", ["20240131", "45322"])
+def test_numbers_are_dates_only_under_such_a_heading(column, values, cell):
+    assert values(column([cell] * 2, name="order_date"))["order_date"][0] == pd.Timestamp("2024-01-31")
+    assert column([cell] * 2, name="sales").columns["sales"].type == "number"
+
+
+@pytest.mark.parametrize(
+    ("name", "label", "unit"),
+    [
+        ("家賃（万円）", "家賃", "万円"),
+        ("駅徒歩（分）", "駅徒歩", "分"),
+        ("築年数（年）", "築年数", "年"),
+        ("湿度(％)", "湿度", "%"),
+        ("weight (kg)", "weight", "kg"),
+        ("x [m]", "x", "m"),
+        ("speed (m/s)", "speed", "m/s"),
+        ("bill_length_mm", "bill_length", "mm"),
+        ("body_mass_g", "body_mass", "g"),
+        ("ad_yen", "ad", "yen"),
+        *[(name, name, None) for name in ("食料（合計）", "かき（貝）", "score (math)", "temp_min", "price_per_kg")],
+    ],
+)
+def test_units_in_names(column, name, label, unit):
+    found = column(["1.5", "2"], name=name).columns[name]
+    assert (found.label, found.unit) == (label, unit)
+
+
+def test_labels_stay_distinct(read):
+    assert [each.label for each in read("size (cm),size (in)\n5,2\n9,4\n").columns.values()] == [
+        "size (cm)",
+        "size (in)",
+    ]
