@@ -1,0 +1,75 @@
+"""The check for a curve that a straight line misses: would a squared term improve the fit?"""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.special import ndtr, stdtr
+
+from .arrays import Floats
+from .design import Design
+from .findings import ALPHA, Check
+
+MIN_SHARE = {"linear": 0.02, "logistic": 0.005}
+MIN_DEGREES_OF_FREEDOM = 5
+
+
+def check_curvature(
+    design: Design, score: Floats, residuals: Floats, inverse_factor: Floats, root_weights: Floats | None = None
+) -> Check | None:
+    """Try each numeric column's square, and the square and cube of the linear predictor `score`.
+
+    A logistic model passes Pearson residuals and the roots of its weights, and gets a score test.
+    """
+    freedom = design.rows - len(design.terms) - 1
+    if freedom < MIN_DEGREES_OF_FREEDOM or not score.std():
+        return None
+    names = [p.name for p in design.predictors if not p.levels and not p.is_two_valued]
+    indexes = [design.spans[name].start for name in names]
+    standard = (score - score.mean()) / score.std()
+
+    def blocks() -> Iterator[tuple[Floats, Floats, Floats]]:
+        for rows, block in design.blocks():
+            part = standard[rows]
+            added, basis = np.vstack([block.T[indexes] ** 2, part * part, part * part * part]), block @ inverse_factor
+            if root_weights is not None:
+                added, basis = added * root_weights[rows], basis * root_weights[rows, None]
+            yield added, basis, residuals[rows]
+
+    overlap = np.zeros((len(names) + 2, len(design.terms)))
+    length, alignment = np.zeros(len(overlap)), np.zeros(len(overlap))
+    for added, basis, residual in blocks():
+        overlap += added @ basis
+        length += np.einsum("ij,ij->i", added, added)
+        alignment += added @ residual
+    novel = length - (overlap**2).sum(axis=1)
+    usable = novel > 1e-8 * length
+    if not usable.any():
+        return None
+    novel = np.where(usable, novel, np.inf)
+    gain = alignment**2 / novel
+
+    if root_weights is not None:
+        shares, p_values = gain / design.rows, 2 * ndtr(-np.sqrt(gain))
+        found = (shares >= MIN_SHARE["logistic"]) & (p_values < ALPHA / usable.sum())
+    else:
+        total = float(residuals @ residuals)
+        # HC3 keeps unequal variance from passing for a curve; the classical variance keeps small samples honest.
+        robust = _robust_variance(blocks(), overlap, alignment / novel, novel)
+        variance = np.maximum(robust, np.maximum(total - gain, 1e-12 * total) / freedom)
+        shares, p_values = gain / total, 2 * stdtr(freedom, -np.sqrt(gain / variance))
+        found = (shares >= MIN_SHARE["linear"]) & (p_values < ALPHA / usable.sum())
+    curved = [names[index] for index in np.argsort(-shares[: len(names)]) if found[index]]
+    details = {"share": float(shares.max()), "p_value": min(1.0, float(p_values.min() * usable.sum()))}
+    return Check("nonlinearity", curved, details, found=bool(found.any()))
+
+
+def _robust_variance(
+    blocks: Iterator[tuple[Floats, Floats, Floats]], overlap: Floats, slopes: Floats, novel: Floats
+) -> Floats:
+    variance = np.zeros(len(overlap))
+    for added, basis, residual in blocks:
+        added -= overlap @ basis.T
+        own_leverage = added**2 / novel[:, None]
+        slack = np.maximum(1 - np.einsum("ij,ij->i", basis, basis) - own_leverage, 1e-3)
+        variance += (own_leverage * ((residual - slopes[:, None] * added) / slack) ** 2).sum(axis=1)
+    return variance

@@ -1,0 +1,100 @@
+"""How well class probabilities match what happened. Everything here is an aggregate."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from kaiki import internal
+
+from .arrays import Floats, Integers
+
+THRESHOLDS = np.arange(101) / 100
+ROC_POINTS = 200
+CALIBRATION_GROUPS = 10
+
+
+@dataclass(frozen=True)
+class CalibrationGroup:
+    predicted: float
+    observed: float
+    rows: int
+
+
+@dataclass(frozen=True)
+class Curves:
+    """For two classes: the rows called positive at each threshold, and the ROC curve."""
+
+    true_positives: list[int]
+    false_positives: list[int]
+    false_positive_rate: list[float]
+    true_positive_rate: list[float]
+
+
+@dataclass(frozen=True)
+class Scores:
+    rows: int
+    correct: int
+    accuracy: float
+    baseline_accuracy: float
+    log_loss: float
+    baseline_log_loss: float
+    beats_baseline: bool
+    auc: float | None
+    """With more than two classes, the mean of each class against the rest."""
+    confusion: list[list[int]]
+    """Actual classes by predicted classes."""
+    calibration: list[CalibrationGroup]
+    curves: Curves | None = internal()
+
+
+def score(codes: Integers, probabilities: Floats, folds: Integers, training_counts: Integers) -> Scores:
+    """`training_counts[fold]` holds the class counts that the model for that fold learned from: the baseline."""
+    classes, rows = probabilities.shape
+    predicted = probabilities[1] >= 0.5 if classes == 2 else probabilities.argmax(axis=0)
+    confusion = np.bincount(codes.astype(np.int64) * classes + predicted, minlength=classes**2).reshape(classes, -1)
+    shares = training_counts / training_counts.sum(axis=1, keepdims=True)
+    baseline_correct = int((shares.argmax(axis=1)[folds] == codes).sum())
+    correct = int(np.trace(confusion))
+    events = range(1, 2) if classes == 2 else range(classes)
+    ranked = [(np.sort(probabilities[k, codes == k]), np.sort(probabilities[k, codes != k])) for k in events]
+    areas = [_area(hits, others) for hits, others in ranked if len(hits) and len(others)]
+    chances, happened = (probabilities[1], codes == 1) if classes == 2 else (probabilities.max(0), predicted == codes)
+    return Scores(
+        rows=rows,
+        correct=correct,
+        accuracy=correct / rows,
+        baseline_accuracy=baseline_correct / rows,
+        log_loss=_log_loss(probabilities[codes, np.arange(rows)]),
+        baseline_log_loss=_log_loss(shares[folds, codes]),
+        beats_baseline=correct > baseline_correct,
+        auc=float(np.mean(areas)) if areas else None,
+        confusion=confusion.tolist(),
+        calibration=_calibration(chances, happened.astype(float)),
+        curves=_curves(*ranked[0]) if classes == 2 and areas else None,
+    )
+
+
+def _log_loss(chances: Floats) -> float:
+    return float(-np.log(np.maximum(chances, 1e-15)).mean())
+
+
+def _area(hits: Floats, others: Floats) -> float:
+    below = np.searchsorted(others, hits, side="left").sum() + np.searchsorted(others, hits, side="right").sum()
+    return float(below / (2 * len(hits) * len(others)))
+
+
+def _curves(hits: Floats, others: Floats) -> Curves:
+    def at_least(values: Floats, thresholds: Floats) -> Integers:
+        return len(values) - np.searchsorted(values, thresholds, side="left")
+
+    samples = [values[:: max(1, 2 * len(values) // ROC_POINTS)] for values in (hits, others)]
+    corners = np.unique(np.concatenate([*samples, THRESHOLDS, [2.0]]))[::-1]
+    rates = np.unique(np.column_stack([at_least(v, corners) / len(v) for v in (others, hits)]).round(4), axis=0)
+    return Curves(at_least(hits, THRESHOLDS).tolist(), at_least(others, THRESHOLDS).tolist(), *rates.T.tolist())
+
+
+def _calibration(chances: Floats, happened: Floats) -> list[CalibrationGroup]:
+    count = int(np.clip(len(chances) // 20, 2, CALIBRATION_GROUPS))
+    groups = np.searchsorted(np.quantile(chances, np.arange(1, count) / count), chances)
+    totals = zip(np.bincount(groups, chances), np.bincount(groups, happened), np.bincount(groups), strict=True)
+    return [CalibrationGroup(float(p / rows), float(o / rows), int(rows)) for p, o, rows in totals if rows]
