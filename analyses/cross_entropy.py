@@ -1,0 +1,83 @@
+"""Cross-entropy, the loss that scores predicted probabilities against what happened."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import numpy as np
+from msgspec import Meta
+
+import kaiki
+from kaiki import Blocks, Cell, Data, Explainer, Figure, Formula, InputError, Table, Translator
+
+from .models.learning import cross_entropy, sigmoid
+from .writeup.explainer_parts import Score, script_words, source_code
+
+if TYPE_CHECKING:
+    import matplotlib.figure
+
+BLOCKS = ("formula", "code", "curves", "example")
+NEEDS_TABLE = False
+HIGHEST_LOSS = 5
+
+
+class Options(kaiki.Options):
+    logits: Annotated[tuple[Score, ...], Meta(min_length=1, max_length=100)] = (-1, 0, 1)
+    labels: tuple[Literal[0, 1], ...] = (0, 0, 1)
+
+
+@dataclass(frozen=True)
+class Result:
+    logits: list[float]
+    labels: list[int]
+    probabilities: list[float]
+    losses: list[float]
+    loss: float
+
+
+def compute(data: Data, options: Options) -> Result:
+    if len(options.logits) != len(options.labels):
+        raise InputError(
+            f"logits has {len(options.logits)} values and labels has {len(options.labels)}. "
+            "Give one label, 0 or 1, for each logit."
+        )
+    z, y = np.array(options.logits, dtype=float), np.array(options.labels)
+    losses = [cross_entropy(logit, label) for logit, label in zip(z, y, strict=True)]
+    return Result(z.tolist(), y.tolist(), sigmoid(z).tolist(), losses, cross_entropy(z, y))
+
+
+def present(result: Result, t: Translator) -> Blocks:
+    words = script_words(t, "probability", "label", "loss", "if_zero", "if_one", "right", "wrong", "undecided")
+    explainer = Explainer("cross-entropy", {"highest": HIGHEST_LOSS, "words": words})
+    rows: list[tuple[Cell, ...]] = [
+        (str(number), *case)
+        for number, case in enumerate(
+            zip(result.logits, result.probabilities, result.labels, result.losses, strict=True), start=1
+        )
+    ]
+    return {
+        "formula": Formula(r"L = -\frac{1}{n} \sum_{i=1}^{n} \left[ y_i \log p_i + (1 - y_i) \log (1 - p_i) \right]"),
+        "code": source_code(cross_entropy, caption=t("code")),
+        "curves": Figure(lambda: _draw(t), t("curves"), t("alt"), t("hint"), explainer),
+        "example": Table(
+            t("example"),
+            [t("case"), t("logit"), t("probability"), t("label"), t("loss")],
+            [*rows, (t("mean"), "", "", "", result.loss)],
+            formats={1: ".15g", 2: ".4f", 3: ".0f", 4: ".4f"},
+            note=t("example_note", loss=result.loss),
+        ),
+    }
+
+
+def _draw(t: Translator) -> matplotlib.figure.Figure:
+    from kaiki.figures import PALETTE, new_figure
+
+    figure, axes = new_figure(height=200)
+    logits = np.linspace(-HIGHEST_LOSS, HIGHEST_LOSS, 61)
+    for label, name, style in ((1, t("if_one"), "-"), (0, t("if_zero"), "--")):
+        losses = [cross_entropy(logit, np.array(label)) for logit in logits]
+        axes.plot(sigmoid(logits), losses, style, color=PALETTE[label], linewidth=2, label=name)
+    axes.set(xlabel=t("probability"), ylabel=t("loss"), xlim=(0, 1), ylim=(0, HIGHEST_LOSS))
+    axes.legend(loc="upper center")
+    return figure

@@ -1,0 +1,148 @@
+"""Train a two-class logistic model by gradient descent in plain numpy, and check it against scikit-learn."""
+
+from dataclasses import dataclass
+from typing import Annotated, cast
+
+import numpy as np
+from msgspec import Meta
+
+from kaiki import Blocks, Data, Formula, InputError, NotApplicable, Table, Translator, internal
+
+from .models.descent import (
+    MAX_STEPS,
+    SAFE_RATE,
+    Descent,
+    Tally,
+    descend,
+    sample_rows,
+    scikit_learn_weights,
+    tally_plane,
+)
+from .models.folds import training_rows
+from .models.learning import gradient_descent, objective
+from .models.logistic_model import LogisticModel, class_target
+from .models.options import ClassOptions
+from .models.selection import select
+from .writeup.class_labels import class_label
+from .writeup.descent_figure import descent_figure
+from .writeup.explainer_parts import source_code
+
+BLOCKS = ("formula", "code", "descent", "weights")
+# Every step reads every row, so a larger table is sampled.
+MAX_ROWS = 10_000
+
+
+class Options(ClassOptions):
+    steps: Annotated[int, Meta(ge=1, le=MAX_STEPS)] | None = None
+    """The most steps to take. The descent stops sooner once the gradient has vanished."""
+    learning_rate: Annotated[float, Meta(gt=0)] = SAFE_RATE
+
+
+@dataclass(frozen=True)
+class Weight:
+    term: str
+    column: str | None
+    level: str | None
+    gradient_descent: float
+    scikit_learn: float
+    logged: bool
+
+
+@dataclass(frozen=True)
+class Result:
+    target: str
+    classes: list[list[str]]
+    rows_fitted: int
+    sampled: bool
+    c: float
+    standardize: bool
+    steps: int
+    learning_rate: float
+    converged: bool
+    initial_loss: float
+    final_loss: float
+    largest_difference: float
+    weights: list[Weight]
+    descent: Descent = internal()
+    tally: Tally | None = internal()
+
+
+def compute(data: Data, options: Options) -> Result:
+    selection = select(data, options)
+    classes, whole = class_target(data, selection, options), selection.design
+    if len(classes.groups) > 2:
+        raise NotApplicable("many_classes", {"count": len(classes.groups)})
+    training = training_rows(classes.codes, options.test_size, options.seed)
+    rows = sample_rows(training, classes.codes, MAX_ROWS, options.seed)
+    design, codes = whole if rows.all() else whole.subset(rows), classes.codes[rows]
+    if not design.predictors:
+        raise InputError("No column varies among the rows that are left to train on. Make test_size smaller.")
+    c, standardize, rate = options.c, options.standardize, options.learning_rate
+    descent = descend(design, codes, c=c, standardize=standardize, learning_rate=rate, steps=options.steps)
+    ours, theirs = descent.weights[-1], scikit_learn_weights(design, codes, c=c, standardize=standardize)
+    logged = {predictor.name for predictor in design.predictors if predictor.logged}
+    return Result(
+        target=selection.target.name,
+        classes=classes.groups,
+        rows_fitted=design.rows,
+        sampled=design.rows < int(training.sum()),
+        c=c,
+        standardize=standardize,
+        steps=descent.steps[-1],
+        learning_rate=rate,
+        converged=descent.converged,
+        initial_loss=descent.losses[0],
+        final_loss=descent.losses[-1],
+        largest_difference=float(np.abs(ours - theirs).max()),
+        weights=[
+            Weight(term.name, term.column, term.level, float(our), float(their), term.column in logged)
+            for term, our, their in zip(design.terms, ours, theirs, strict=True)
+        ],
+        descent=descent,
+        tally=tally_plane(design, codes),
+    )
+
+
+def present(result: Result, t: Translator) -> Blocks:
+    # A class's label depends on `target` and `classes` alone, which this result shares with a model.
+    names = [class_label(cast(LogisticModel, result), index, t) for index in (0, 1)]
+    return {
+        "formula": [
+            Formula(r"J(w) = L(w) + \frac{1}{2Cn} \sum_{j \ge 1} w_j^2"),
+            Formula(r"\nabla L(w) = \frac{1}{n} X^\top \left( \sigma(Xw) - y \right)"),
+            Formula(r"w \leftarrow w - \eta \nabla J(w)"),
+        ],
+        "code": source_code(objective, gradient_descent, caption=t("code")),
+        "descent": descent_figure(result.descent, result.tally, names, t),
+        "weights": _weights(result, names[1], t),
+    }
+
+
+def _weights(result: Result, positive: str, t: Translator) -> Table:
+    return Table(
+        t("weights", positive=positive),
+        [t("term"), t("descent"), "scikit-learn", t("difference")],
+        [
+            (_term(row, t), row.gradient_descent, row.scikit_learn, abs(row.gradient_descent - row.scikit_learn))
+            for row in result.weights
+        ],
+        formats={1: "#.6g", 2: "#.6g", 3: ".1e"},
+        note=t.paragraph(
+            t("sampled" if result.sampled else "rows", rows=result.rows_fitted),
+            t("penalty_standardized" if result.standardize else "penalty_raw", c=result.c),
+            t(
+                "converged" if result.converged else "unfinished",
+                steps=result.steps,
+                rate=result.learning_rate,
+                difference=result.largest_difference,
+            ),
+        ),
+    )
+
+
+def _term(weight: Weight, t: Translator) -> str:
+    if weight.column is None:
+        return t("intercept")
+    if weight.level is not None:
+        return t("level", column=t.label(weight.column), level=t.level(weight.column, weight.level))
+    return t("logged", column=t.label(weight.column)) if weight.logged else t.label(weight.column)
