@@ -1,0 +1,40 @@
+"""Where each page lives, and how to link to it. A path counts from the root of the site."""
+
+import hashlib
+import re
+from urllib.parse import quote
+
+from ..errors import fold
+from ..messages import Language
+
+
+def list_path(language: Language) -> str:
+    return f"{language}/index.html"
+
+
+def feed_path(language: Language) -> str:
+    return f"{language}/feed.xml"
+
+
+def post_path(language: Language, slug: str) -> str:
+    return f"{language}/{slug}/index.html"
+
+
+def tag_path(language: Language, tag: str) -> str:
+    """The digest keeps "C", "C++" and "回帰" apart, under names that every file system takes."""
+    name = fold(tag)
+    readable = "-".join(re.findall(r"[a-z0-9]+", name[:40])) or "tag"
+    return f"{language}/tags/{readable}-{hashlib.sha256(name.encode()).hexdigest()[:8]}/index.html"
+
+
+def beside(page: str, name: str) -> str:
+    return page.removesuffix("index.html") + name
+
+
+def relative(page: str, path: str) -> str:
+    """The link from a page to a path. It works at a domain's root, under a sub-path and from file://."""
+    return "../" * page.count("/") + quote(path)
+
+
+def absolute(base_url: str, path: str) -> str:
+    return f"{base_url.rstrip('/')}/{quote(path.removesuffix('index.html'))}"

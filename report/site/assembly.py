@@ -1,0 +1,143 @@
+"""Every file of a blog or a report, by its path in the site. Nothing is written here."""
+
+import functools
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import jinja2
+
+from ..errors import InputError
+from ..messages import Language
+from ..pages.documents import Article, BuiltPost
+from ..pages.environment import locating_mistakes, read_assets, theme_words
+from ..settings import BlogSettings, localize_any
+from .addresses import absolute, beside, feed_path, list_path, post_path, relative
+from .feeds import atom_feed, sitemap
+from .listing import Entry, Tag, make_entry, newest_first
+
+Versions = Mapping[Language, str]
+"""The path of one page in each language that has it."""
+
+
+@dataclass(frozen=True)
+class SiteWords:
+    """The `site` of the templates."""
+
+    title: str
+    description: str = ""
+    author: str = ""
+    base_url: str = ""
+    home: str | None = None
+    """The path of the post list. A report has none."""
+    feed: str | None = None
+
+
+def assemble_blog(
+    settings: BlogSettings, posts: Sequence[BuiltPost], environment: jinja2.Environment
+) -> dict[str, bytes]:
+    languages = list(dict.fromkeys(settings.languages))
+    site = _Site({language: _blog_words(settings, language) for language in languages}, environment)
+    posts = newest_first([post for post in posts if post.articles.keys() & languages])
+    lists = {language: list_path(language) for language in languages}
+    public: dict[str, Versions] = {}
+    for language in languages:
+        entries = [make_entry(post, language, languages) for post in posts]
+        site.add_page("list.html", lists[language], language, lists, entries=entries, tag=None)
+        public[lists[language]] = lists
+        for tag, tagged in _by_tag(entries):
+            site.add_page("list.html", tag.path, language, tag.versions, entries=tagged, tag=tag)
+        for post, entry in zip(posts, entries, strict=True):
+            if entry.language == language:
+                versions = {other: post_path(other, post.slug) for other in languages if other in post.articles}
+                site.add_post(post, language, versions, entry.tags, f"results/{post.slug}.json")
+                if not post.draft:
+                    public[entry.path] = versions
+        if settings.base_url:
+            published = [entry for entry in entries if entry.language == language and not entry.draft]
+            site.files[feed_path(language)] = atom_feed(settings, language, published)
+    if settings.base_url:
+        site.files["sitemap.xml"] = sitemap(settings.base_url, public)
+    titles = {language: words.title for language, words in site.words.items()}
+    site.add_page("index.html", "index.html", languages[0], lists, titles=titles)
+    site.add_page("404.html", "404.html", languages[0], lists)
+    return site.files | {".nojekyll": b""}
+
+
+def assemble_report(post: BuiltPost, environment: jinja2.Environment) -> dict[str, bytes]:
+    site = _Site({language: SiteWords(theme_words(language)("report")) for language in post.articles}, environment)
+    versions = {language: list_path(language) for language in post.articles}
+    for language in versions:
+        site.add_post(post, language, versions, [], "results.json")
+    titles = {language: article.title for language, article in post.articles.items()}
+    site.add_page("index.html", "index.html", next(iter(versions)), versions, titles=titles)
+    return site.files
+
+
+def _blog_words(settings: BlogSettings, language: Language) -> SiteWords:
+    return SiteWords(
+        title=localize_any(settings.title, language),
+        description=localize_any(settings.description, language),
+        author=localize_any(settings.author, language),
+        base_url=settings.base_url,
+        home=list_path(language),
+        feed=feed_path(language) if settings.base_url else None,
+    )
+
+
+def _by_tag(entries: Sequence[Entry]) -> list[tuple[Tag, list[Entry]]]:
+    groups: dict[str, tuple[Tag, list[Entry]]] = {}
+    for entry in entries:
+        for tag in entry.tags:
+            groups.setdefault(tag.path, (tag, []))[1].append(entry)
+    return list(groups.values())
+
+
+class _Site:
+    def __init__(self, words: Mapping[Language, SiteWords], environment: jinja2.Environment) -> None:
+        self.words, self.environment = words, environment
+        self.assets = read_assets(environment)
+        self.files = dict(self.assets)
+
+    def add_page(self, template: str, path: str, language: Language, versions: Versions, **values: object) -> None:
+        site = self.words[language]
+        with locating_mistakes(self.environment):
+            page = self.environment.get_template(template).render(
+                site=site,
+                language=language,
+                languages=list(self.words),
+                path=path,
+                versions=versions,
+                assets=self.assets,
+                t=theme_words(language),
+                words_of=theme_words,
+                url=functools.partial(relative, path),
+                absolute_url=functools.partial(absolute, site.base_url),
+                **values,
+            )
+        self.files[path] = page.encode()
+
+    def add_post(
+        self, post: BuiltPost, language: Language, versions: Versions, tags: Sequence[Tag], results: str
+    ) -> None:
+        article, path = post.articles[language], versions[language]
+        self._check_explainers(article)
+        self.files.update({beside(path, name): content for name, content in article.files.items()})
+        if post.results is not None:
+            self.files[results] = post.results
+        self.add_page(
+            "post.html",
+            path,
+            language,
+            versions,
+            post=post,
+            article=article,
+            tags=tags,
+            card=beside(path, article.card) if article.card else None,
+            results=None if post.results is None else results,
+            places=sorted(set.intersection(*(set(post.articles[other].anchors) for other in versions))),
+        )
+
+    def _check_explainers(self, article: Article) -> None:
+        for kind in article.explainers:
+            if f"assets/explainers/{kind}.js" not in self.assets:
+                raise InputError(f'A figure has the explainer "{kind}", but templates/explainers/{kind}.js is missing.')

@@ -1,0 +1,50 @@
+"""Posts as one language's lists show them."""
+
+import datetime
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from ..messages import Language
+from ..pages.documents import Article, BuiltPost
+from ..settings import localize_any
+from .addresses import beside, post_path, tag_path
+
+
+@dataclass(frozen=True)
+class Tag:
+    name: str
+    path: str
+    versions: Mapping[Language, str]
+    """The path of its page in each of the blog's languages."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    slug: str
+    language: Language
+    """Of the article. It differs from the list's when the post has no translation."""
+    path: str
+    article: Article
+    date: datetime.date | None
+    draft: bool
+    tags: Sequence[Tag]
+
+    @property
+    def card(self) -> str | None:
+        return beside(self.path, self.article.card) if self.article.card else None
+
+
+def newest_first(posts: Sequence[BuiltPost]) -> list[BuiltPost]:
+    """Undated posts come last, and posts of one day in the order of their slugs."""
+    return sorted(posts, key=lambda post: (-(post.date or datetime.date.min).toordinal(), post.slug))
+
+
+def make_entry(post: BuiltPost, language: Language, languages: Sequence[Language]) -> Entry:
+    written_in = language if language in post.articles else next(iter(post.articles))
+    tags: dict[str, Tag] = {}
+    for tag in post.tags:
+        if name := localize_any(tag, language).strip():
+            versions = {other: tag_path(other, localize_any(tag, other).strip() or name) for other in languages}
+            tags.setdefault(versions[language], Tag(name, versions[language], versions))
+    path = post_path(written_in, post.slug)
+    return Entry(post.slug, written_in, path, post.articles[written_in], post.date, post.draft, list(tags.values()))
