@@ -36,7 +36,7 @@ def sitemap(base_url: str, pages: Mapping[str, Mapping[Language, str]]) -> bytes
     """`pages` gives, for the path of each page, its path in every language that it has."""
     namespaces = {"xmlns": "http://www.sitemaps.org/schemas/sitemap/0.9", "xmlns:xhtml": "http://www.w3.org/1999/xhtml"}
     urls = Element("urlset", namespaces)
-    for path, versions in sorted(pages.items()):
+    for path, versions in pages.items():
         url = SubElement(urls, "url")
         SubElement(url, "loc").text = absolute(base_url, path)
         for language, version in versions.items():

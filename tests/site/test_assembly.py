@@ -111,7 +111,7 @@ def test_feeds_and_the_sitemap_hold_published_posts_only():
     assert [entry.findtext(f"{ATOM}id") for entry in feed.iter(f"{ATOM}entry")] == [f"{BASE}/en/a/"]
     assert feed.findtext(f"{ATOM}updated") == "2026-04-03T00:00:00Z"
     listed = [url[0].text.removeprefix(BASE) for url in ElementTree.fromstring(site["sitemap.xml"])]
-    assert listed == ["/en/", "/en/a/", "/ja/", "/ja/a/", "/ja/c/"]
+    assert listed == ["/ja/", "/ja/a/", "/ja/c/", "/en/", "/en/a/"]
     assert "下書き" in site["ja/b/index.html"]
 
 
