@@ -10,6 +10,7 @@ from .arrays import Floats
 from .columns import level_codes
 
 BLOCK_CELLS = 1 << 18
+MIN_ROWS = 3
 
 
 def numbers(data: Data, name: str) -> Floats:
@@ -22,15 +23,25 @@ def present_values(values: Floats) -> Floats:
     return values[~missing] if missing.any() else values
 
 
-def choose_columns(data: Data, asked: Sequence[str], target: str | None, limit: int) -> tuple[list[str], int]:
-    """The numeric columns to draw, with the target last, and how many there were to choose from."""
+def choose_columns(
+    data: Data, asked: Sequence[str], target: str | None, limit: int, most: int
+) -> tuple[list[str], int]:
+    """The numeric columns to draw, and how many there were to choose from.
+
+    Those that were `asked` for come as they are. Otherwise they are the ones most related to the target, and then it.
+    """
+    if not 2 <= limit <= most:
+        raise InputError(f"limit must be from 2 to {most}, not {limit}. More columns would be too small to read.")
+    numeric = data.names("number")
     if asked:
         names = list(dict.fromkeys(data.column(name).name for name in asked))
-        if unfit := [name for name in names if name not in data.names("number")]:
-            raise InputError(f'"{unfit[0]}" cannot be drawn: it is not a numeric column, or it is an identifier.')
+        if len(names) > most:
+            raise InputError(f"columns names {len(names)} columns, but at most {most} can be drawn.")
+        for name in names:
+            if name not in numeric or not data.frame[name].count():
+                raise InputError(f'"{name}" cannot be drawn: it holds no numbers, or it is an identifier.')
         return names, len(names)
-    names = [name for name in data.names("number") if data.frame[name].min() < data.frame[name].max()]
-    target = None if target is None else data.column(target).name
+    names = [name for name in numeric if _varies(numbers(data, name))]
     others = [name for name in names if name != target]
     last = [target] if target in names else []
     if len(names) > limit:
@@ -62,21 +73,32 @@ def correlations(columns: Sequence[Floats]) -> Floats:
         products += block @ block.T
     with np.errstate(divide="ignore", invalid="ignore"):
         variation = squares - sums**2 / counts
-        variation[(variation <= 1e-12 * squares) | (counts < 3)] = np.nan
+        variation[(variation <= 1e-12 * squares) | (counts < MIN_ROWS)] = np.nan
         result: Floats = np.clip((products - sums * sums.T / counts) / np.sqrt(variation * variation.T), -1, 1)
     return result
 
 
+def _varies(values: Floats) -> bool:
+    return bool(np.fmin.reduce(values) < np.fmax.reduce(values))
+
+
 def _strengths(data: Data, names: list[str], target: str) -> dict[str, float]:
     """The share of variance that each column has in common with a numeric or categorical target."""
-    if data.columns[target].type == "number":
-        y = numbers(data, target)
-        return {name: float(np.nan_to_num(correlations([numbers(data, name), y])[0, 1] ** 2)) for name in names}
-    codes, strengths = level_codes(data.frame[target])[0], {}
+    numeric = data.columns[target].type == "number"
+    outcome = numbers(data, target) if numeric else level_codes(data.frame[target])[0].astype(np.intp)
+    known = ~np.isnan(outcome) if numeric else outcome >= 0
+    strengths = dict.fromkeys(names, 0.0)
     for name in names:
-        usable = (codes >= 0) & ~np.isnan(numbers(data, name))
-        values, groups = numbers(data, name)[usable], codes[usable]
-        centred = values - values.sum() / max(len(values), 1)
-        between = (np.bincount(groups, centred) ** 2 / np.maximum(np.bincount(groups), 1)).sum()
-        strengths[name] = float(between / (centred @ centred or 1.0))
+        x, y = numbers(data, name), outcome
+        if not (usable := known & ~np.isnan(x)).all():
+            x, y = x[usable], y[usable]
+        if len(x) < MIN_ROWS:
+            continue
+        x = x - x.mean()
+        if numeric:
+            y = y - y.mean()
+            shared = (x @ y / (np.sqrt(y @ y) or 1.0)) ** 2
+        else:
+            shared = (np.bincount(y, x) ** 2 / np.maximum(np.bincount(y), 1)).sum()
+        strengths[name] = float(shared / (x @ x or 1.0))
     return strengths

@@ -1,29 +1,40 @@
 """What a figure needs of many rows: the points themselves when they are few, their counts on a grid when not."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import ndtr, ndtri
 
 from .arrays import Floats, Integers
+from .bins import Limits as Limits
+from .bins import is_flat, usual_range
 
 MAX_POINTS = 1200
 GRID = 72
 TREND_GROUPS = 12
 QUANTILES = 250
-Limits = tuple[float, float]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Cloud:
     x_limits: Limits
     y_limits: Limits
     points: Floats | None
     counts: Integers | None
+    close_up: "CloseUp | None" = None
+    """Set when a few rows lie so far out that they flatten the rest."""
+
+
+@dataclass(frozen=True, eq=False)
+class CloseUp:
+    cloud: Cloud
+    far_rows: int
+    far_points: Floats
+    """The distinct places on the edge of the close-up that are nearest to the rows outside it."""
 
 
 def padded(low: float, high: float, margin: float = 0.05) -> Limits:
-    room = (high - low) * margin or abs(high) * margin or 1.0
+    room = (abs(high) * margin or 1.0) if is_flat(low, high) else (high - low) * margin
     return float(low - room), float(high + room)
 
 
@@ -33,9 +44,27 @@ def to_cells(values: Floats, limits: Limits, cells: int) -> Integers:
 
 
 def make_cloud(x: Floats, y: Floats, *, same_limits: bool = False) -> Cloud:
-    x_limits, y_limits = padded(x.min(), x.max()), padded(y.min(), y.max())
-    if same_limits:
-        x_limits = y_limits = padded(min(x.min(), y.min()), max(x.max(), y.max()))
+    (x_range, x_far), (y_range, y_far) = usual_range(x), usual_range(y)
+    limits = _limits(x_range, y_range, same_limits)
+    if not x_far and not y_far:
+        return _cloud(x, y, *limits)
+    low, high = np.transpose(limits)
+    far = (x < low[0]) | (x > high[0]) | (y < low[1]) | (y > high[1])
+    if not far.any():
+        return _cloud(x, y, *limits)
+    places = np.clip((np.column_stack([x[far], y[far]]) - low) / (high - low), 0, 1)
+    pinned = low + np.unique(np.round(places * GRID), axis=0) / GRID * (high - low)
+    whole = _cloud(x, y, *_limits((x.min(), x.max()), (y.min(), y.max()), same_limits))
+    return replace(whole, close_up=CloseUp(_cloud(x[~far], y[~far], *limits), int(far.sum()), pinned))
+
+
+def _limits(x_range: Limits, y_range: Limits, same: bool) -> tuple[Limits, Limits]:
+    if same:
+        x_range = y_range = min(x_range[0], y_range[0]), max(x_range[1], y_range[1])
+    return padded(*x_range), padded(*y_range)
+
+
+def _cloud(x: Floats, y: Floats, x_limits: Limits, y_limits: Limits) -> Cloud:
     if len(x) <= MAX_POINTS:
         return Cloud(x_limits, y_limits, np.column_stack([x, y]), None)
     cells = to_cells(y, y_limits, GRID) * GRID + to_cells(x, x_limits, GRID)

@@ -16,6 +16,7 @@ from PIL import Image
 
 from .inline_svg import OWN_COLOURS, make_inline
 from .look import FONTS, PAPER, SETTINGS, style
+from .stencil import StencilPatch
 
 CARD_SIZE = (1200, 630)
 CARD_MARGIN = 24
@@ -34,8 +35,12 @@ def render_svg(draw: Callable[[], Figure], id_prefix: str) -> Svg:
     """Every id in the markup starts with `id_prefix`, because the figures of a page share one id space."""
     document = io.StringIO()
     with _drawn(draw) as figure:
+        stencils = {}
+        for index, patch in enumerate(figure.findobj(StencilPatch)):
+            patch.set_gid(name := f"stencil-{index}")
+            stencils[name] = patch.stencil
         figure.savefig(document, format="svg", dpi=RASTER_DPI, **_cropping(figure))
-    return Svg(*make_inline(document.getvalue(), id_prefix))
+    return Svg(*make_inline(document.getvalue(), id_prefix, stencils))
 
 
 def render_card(draw: Callable[[], Figure]) -> bytes:

@@ -3,11 +3,12 @@
 import functools
 import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from xml.etree import ElementTree
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, SubElement
 
 from .look import CAUTION, GRID, INK, MUTED, PALETTE, PAPER
+from .stencil import Stencil
 
 VARIABLES = {INK: "ink", MUTED: "muted", GRID: "grid", PAPER: "paper", CAUTION: "caution"} | {
     colour: f"c{index}" for index, colour in enumerate(PALETTE)
@@ -24,18 +25,29 @@ LONG_DECIMAL = re.compile(r"-?\d+\.\d{3,}")
 GREY_TOLERANCE = 10
 
 
-def make_inline(document: str, id_prefix: str) -> tuple[str, float, float]:
-    """The markup, and its width and height in points."""
+def make_inline(document: str, id_prefix: str, stencils: Mapping[str, Stencil]) -> tuple[str, float, float]:
+    """The markup, and its width and height in points. `stencils` are masks, by the id of the group that each is for."""
     root = ElementTree.fromstring(NOT_XML.sub("", document))
     for element in root.iter():
         element.tag = NAMESPACED.sub("", element.tag)
         element.attrib = {NAMESPACED.sub("", name): value for name, value in element.items()}
     width, height = (round(float(size), 2) for size in root.attrib["viewBox"].split()[2:])
+    _add_masks(root, stencils)
     _restyle(root, themed=True)
     _rename_ids(root, re.sub(r"[^\w-]", "-", id_prefix))
     _compact(root)
     root.attrib = {"xmlns": "http://www.w3.org/2000/svg", "viewBox": f"0 0 {width:g} {height:g}", "style": ROOT_STYLE}
     return ElementTree.tostring(root, encoding="unicode").replace(" />", "/>"), width, height
+
+
+def _add_masks(root: Element, stencils: Mapping[str, Stencil]) -> None:
+    for group in list(root.iter("g")):
+        if stencil := stencils.get(name := group.get("id", "")):
+            group.set("mask", f"url(#{name}-mask)")
+            mask = SubElement(root, "mask", id=f"{name}-mask", maskContentUnits="objectBoundingBox")
+            image = SubElement(mask, "image", width="1", height="1", preserveAspectRatio="none", href=stencil.address)
+            if stencil.blocky:
+                image.set("style", "image-rendering:pixelated")
 
 
 def _restyle(element: Element, *, themed: bool) -> None:

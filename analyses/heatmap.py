@@ -1,0 +1,116 @@
+"""Pearson correlations between the numeric columns, as an annotated heatmap."""
+
+import itertools
+from dataclasses import dataclass
+
+import numpy as np
+
+import kaiki
+from kaiki import Blocks, Data, Figure, NotApplicable, Text, Translator
+
+from .models.association import choose_columns, correlations, numbers
+from .writeup.chosen_columns import explain_choice
+
+BLOCKS = ("plot", "strongest")
+MAX_COLUMNS = 40
+PAIRS_NAMED = 3
+WEAK = 0.2
+
+
+class Options(kaiki.Options):
+    columns: tuple[str, ...] = ()
+    target: str | None = None
+    limit: int = 20
+
+
+@dataclass(frozen=True)
+class Pair:
+    first: str
+    second: str
+    r: float
+
+
+@dataclass(frozen=True)
+class Result:
+    columns: list[str]
+    candidates: int
+    """How many numeric columns there were to choose from."""
+    target: str | None
+    correlations: dict[str, dict[str, float | None]]
+    """None where a pair has fewer than three rows, or does not vary in them."""
+    strongest: list[Pair]
+    """The strongest pairs that leave out the target."""
+    strongest_with_target: list[Pair]
+    has_missing: bool = kaiki.internal()
+
+
+def compute(data: Data, options: Options) -> Result:
+    target = None if options.target is None else data.column(options.target).name
+    columns, candidates = choose_columns(data, options.columns, target, options.limit, MAX_COLUMNS)
+    if len(columns) < 2:
+        raise NotApplicable("too_few")
+    values = [numbers(data, name) for name in columns]
+    table = {
+        name: {other: None if np.isnan(r) else r for other, r in zip(columns, row, strict=True)}
+        for name, row in zip(columns, correlations(values).tolist(), strict=True)
+    }
+    pairs = [Pair(a, b, r) for a, b in itertools.combinations(columns, 2) if (r := table[a][b]) is not None]
+    if not pairs:
+        raise NotApplicable("no_pairs")
+    pairs.sort(key=lambda pair: -abs(pair.r))
+    return Result(
+        columns=columns,
+        candidates=candidates,
+        target=target,
+        correlations=table,
+        strongest=[pair for pair in pairs if target not in (pair.first, pair.second)][:PAIRS_NAMED],
+        strongest_with_target=[pair for pair in pairs if target in (pair.first, pair.second)][:PAIRS_NAMED],
+        has_missing=any(np.isnan(column).any() for column in values),
+    )
+
+
+def present(result: Result, t: Translator) -> Blocks:
+    from .writeup.heat_plots import draw_heatmap
+
+    names = [t.words(column).short for column in result.columns]
+    rows = [list(row.values()) for row in result.correlations.values()]
+    strongest = _strongest(result, t)
+    caption = t.paragraph(
+        t("caption", count=len(names)),
+        explain_choice(result.columns, result.candidates, result.target, t),
+        t("missing") if result.has_missing else "",
+        t("undefined") if any(None in row for row in rows) else "",
+    )
+    alt = t.paragraph(t("alt", columns=names), strongest)
+    return {
+        "plot": Figure(lambda: draw_heatmap(rows, names, t("scale")), caption, alt, hint=t("hint")),
+        "strongest": Text(strongest),
+    }
+
+
+def _strongest(result: Result, t: Translator) -> str:
+    with_target = [
+        t("column", column=t.label(pair.second if pair.first == result.target else pair.first), r=pair.r)
+        for pair in result.strongest_with_target
+        if abs(pair.r) >= WEAK
+    ]
+    others = [
+        t("pair", first=t.label(pair.first), second=t.label(pair.second), r=pair.r)
+        for pair in result.strongest
+        if abs(pair.r) >= WEAK
+    ]
+    if not with_target and not others:
+        return t("all_weak", limit=WEAK)
+    if result.target is None or not result.strongest_with_target:
+        return t("pairs", pairs=others, count=len(others))
+    target = t.label(result.target)
+    return t.paragraph(
+        t(
+            "with_target" if with_target else "target_weak",
+            target=target,
+            columns=with_target,
+            count=len(with_target),
+            limit=WEAK,
+        ),
+        t("other_pairs", pairs=others, count=len(others)) if others else "",
+    )

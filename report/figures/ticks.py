@@ -1,0 +1,96 @@
+"""From values to places on the sheet, with round ticks whose labels never touch."""
+
+import itertools
+import math
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .lettering import line_height, text_width
+from .look import SMALL_SIZE
+
+LARGE_UNITS = {
+    "en": ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k")),
+    "ja": ((1e12, "兆"), (1e8, "億"), (1e4, "万")),
+}
+PLAIN_RANGE = (1e-3, 1e15)
+LARGE = 2e4
+MAX_TICKS = 7
+
+
+class Tick(NamedTuple):
+    place: float
+    label: str
+    label_place: float
+    """The middle of the label, which moves inwards if it would pass the end of the axis."""
+
+
+@dataclass(frozen=True)
+class Scale:
+    limits: tuple[float, float]
+    start: float
+    """Where the lower limit is on the sheet."""
+    end: float
+
+    def __call__(self, values: ArrayLike) -> NDArray[Any]:
+        low, high = self.limits
+        return self.start + (np.asarray(values, dtype=float) - low) / (high - low) * (self.end - self.start)
+
+    def ticks(
+        self,
+        language: str,
+        *,
+        upright: bool = False,
+        size: float = SMALL_SIZE,
+        overhang: float = 0,
+        whole: bool = False,
+    ) -> list[Tick]:
+        """As many as fit with ease. Labels may pass the ends by `overhang`; `whole` keeps to whole numbers."""
+        low, high = self.limits
+        first, last = sorted((self.start, self.end))
+        power = math.floor(math.log10((high - low) / MAX_TICKS))
+        power = max(power, 0) if whole else power
+        ticks: list[Tick] = []
+        for exponent, multiple in itertools.product(range(power, power + 3), (1, 2, 5)):
+            step = multiple * 10.0**exponent
+            values = [index * step for index in range(math.ceil(low / step), math.floor(high / step) + 1)]
+            if len(values) < 2 and ticks:
+                # Every other tick of a finer step says more than a single one.
+                return ends if _apart(ends := [ticks[0], ticks[-1]], upright, size) else ticks[:1]
+            ticks = []
+            for place, label in zip(self(values).tolist(), _labels(values, exponent, language), strict=True):
+                inset = _extent(label, upright, size) / 2 - overhang
+                ticks.append(Tick(place, label, min(max(place, first + inset), last - inset)))
+            if len(ticks) <= MAX_TICKS and _apart(ticks, upright, size):
+                break
+        return ticks
+
+
+def _extent(label: str, upright: bool, size: float) -> float:
+    return line_height(size) if upright else text_width(label, size)
+
+
+def _apart(ticks: list[Tick], upright: bool, size: float) -> bool:
+    return all(
+        abs(one.label_place - other.label_place)
+        >= (_extent(one.label, upright, size) + _extent(other.label, upright, size)) / 2 + 0.8 * size
+        for one, other in itertools.pairwise(ticks)
+    )
+
+
+def _labels(values: list[float], exponent: int, language: str) -> list[str]:
+    """`exponent` is the power of ten of the last digit that differs between the values."""
+    largest = max(map(abs, values), default=0.0)
+    unit, suffix = 1.0, ""
+    if largest and not PLAIN_RANGE[0] <= largest < PLAIN_RANGE[1]:
+        power = math.floor(math.log10(largest) + 1e-9)
+        unit, suffix = 10.0**power, f"e{power}"
+    elif largest >= LARGE:
+        fitting = (pair for pair in LARGE_UNITS[language] if pair[0] <= min(largest, 10.0 ** (exponent + 2)))
+        unit, suffix = next(fitting, (unit, suffix))
+    decimals = max(0, round(math.log10(unit)) - exponent)
+    # Four digits take no comma, so that years look like years.
+    comma = "," if largest / unit >= 1e4 else ""
+    return [f"{value / unit:{comma}.{decimals}f}{suffix}".replace("-", "−") if value else "0" for value in values]
