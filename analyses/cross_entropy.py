@@ -71,13 +71,12 @@ def present(result: Result, t: Translator) -> Blocks:
 
 
 def _draw(t: Translator) -> matplotlib.figure.Figure:
-    from kaiki.figures import PALETTE, new_figure
+    from kaiki.figures import PALETTE, Axis, Chart, Key
 
-    figure, axes = new_figure(height=200)
+    keys = [Key(t("if_one"), PALETTE[1], "-"), Key(t("if_zero"), PALETTE[0], "--")]
+    chart = Chart(Axis(t("probability"), (0, 1)), Axis(t("loss"), (0, HIGHEST_LOSS)), t.language, keys=keys)
     logits = np.linspace(-HIGHEST_LOSS, HIGHEST_LOSS, 61)
-    for label, name, style in ((1, t("if_one"), "-"), (0, t("if_zero"), "--")):
+    for label in (0, 1):
         losses = [cross_entropy(logit, np.array(label)) for logit in logits]
-        axes.plot(sigmoid(logits), losses, style, color=PALETTE[label], linewidth=2, label=name)
-    axes.set(xlabel=t("probability"), ylabel=t("loss"), xlim=(0, 1), ylim=(0, HIGHEST_LOSS))
-    axes.legend(loc="upper center")
-    return figure
+        chart.curve(np.column_stack([sigmoid(logits), losses]), PALETTE[label], 2, dashed=label == 0)
+    return chart.figure

@@ -56,12 +56,11 @@ def present(result: Result, t: Translator) -> Blocks:
 
 
 def _draw(t: Translator) -> matplotlib.figure.Figure:
-    from kaiki.figures import MUTED, PALETTE, new_figure
+    from kaiki.figures import MUTED, PALETTE, Axis, Chart
 
-    figure, axes = new_figure(height=190)
+    chart = Chart(Axis(t("score"), (-REACH, REACH)), Axis(t("output"), (-0.02, 1.02)), t.language)
     z = np.linspace(-REACH, REACH, 81)
-    axes.plot([-REACH, 0, 0], [0.5, 0.5, 0], color=MUTED, linestyle=":", linewidth=1)
-    axes.plot(z, sigmoid(z), color=PALETTE[0], linewidth=2, marker="o", markevery=[len(z) // 2])
-    axes.set(xlabel=t("score"), ylabel=t("output"), xlim=(-REACH, REACH), xticks=range(-REACH, REACH + 1, 4))
-    axes.set_yticks([0, 0.5, 1])
-    return figure
+    chart.curve([(-REACH, 0.5), (0, 0.5), (0, 0)], MUTED, dashed=True)
+    chart.curve(np.column_stack([z, sigmoid(z)]), PALETTE[0], 2)
+    chart.marks(chart.place((0, 0.5)), PALETTE[0], 7)
+    return chart.figure

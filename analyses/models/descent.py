@@ -11,7 +11,6 @@ from .arrays import Floats, Integers, Mask
 from .clouds import Limits, padded, to_cells
 from .design import Design
 from .learning import gradient_descent, objective
-from .likelihood import ridge_penalty
 
 MAX_STEPS = 50_000
 # Rows times the cost of a row, over all steps: a few seconds.
@@ -62,7 +61,8 @@ def descend(
     design: Design, codes: Integers, *, c: float, standardize: bool, learning_rate: float, steps: int | None
 ) -> Descent:
     scaled, y = _matrix(design), codes.astype(float)
-    ridge = ridge_penalty(design, 2, c, standardize) / design.rows
+    is_slope = np.array([term.column is not None for term in design.terms])
+    ridge = np.diag(is_slope / _stretch(design, standardize) ** 2) / (c * design.rows)
     whitening = _whitening(scaled.T @ scaled / design.rows + 4 * ridge)
     x, penalty = scaled @ whitening, whitening.T @ ridge @ whitening
     limit = steps or min(MAX_STEPS, int(WORK_BUDGET / (design.rows * (len(design.terms) + SIGMOID_COST))))
@@ -89,8 +89,7 @@ def scikit_learn_weights(design: Design, codes: Integers, *, c: float, standardi
 
     # Centring moves only the intercept, which is not penalized, and spares the solver large offsets.
     slopes = slice(int(design.intercept), None)
-    units = np.array([(term.deviation or 1.0) if standardize else 1.0 for term in design.terms])
-    stretch = (design.scale / units)[slopes]
+    stretch = _stretch(design, standardize)[slopes]
     model = LogisticRegression(C=c, fit_intercept=design.intercept, solver="newton-cholesky", tol=1e-12, max_iter=200)
     with warnings.catch_warnings():
         # It warns on changing solver, which rounding can cause at this tolerance. The comparison shows how it fared.
@@ -102,7 +101,7 @@ def scikit_learn_weights(design: Design, codes: Integers, *, c: float, standardi
 
 
 def tally_plane(design: Design, codes: Integers) -> Tally | None:
-    if len(design.predictors) != 2 or any(p.levels or p.logged or p.in_days for p in design.predictors):
+    if len(design.predictors) != 2 or any(p.levels or p.logged or p.in_days or p.private for p in design.predictors):
         return None
     limits = [padded(*predictor.bounds) for predictor in design.predictors]
     axes = zip(design.predictors, limits, TALLY_CELLS, strict=True)
@@ -117,6 +116,11 @@ def tally_plane(design: Design, codes: Integers) -> Tally | None:
 
 def _matrix(design: Design) -> Floats:
     return np.vstack([block for _, block in design.blocks()])
+
+
+def _stretch(design: Design, standardize: bool) -> Floats:
+    """What turns the design's columns into those whose weights are penalized: standardized, or in the data's units."""
+    return design.scale / [term.deviation or 1.0 for term in design.terms] if standardize else design.scale
 
 
 def _whitening(moments: Floats) -> Floats:

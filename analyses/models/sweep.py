@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .arrays import Floats
-from .likelihood import log_probabilities
+from .likelihood import probabilities
 from .linear_model import LinearModel
 from .logistic_model import LogisticModel
 from .scenario import Input
@@ -24,6 +24,10 @@ class Sweep:
     interval: Floats | None
     """The lower and upper ends of the 95% prediction interval."""
 
+    @property
+    def is_probability(self) -> bool:
+        return len(self.predictions) > 1
+
 
 def sweep(model: LinearModel | LogisticModel, varied: Input) -> Sweep:
     scenario, spacing = model.scenario, np.geomspace if varied.logged else np.linspace
@@ -31,7 +35,7 @@ def sweep(model: LinearModel | LogisticModel, varied: Input) -> Sweep:
     cases = scenario.vary(varied, values.tolist())
     scores = scenario.weights @ cases.T
     if isinstance(model, LogisticModel):
-        return Sweep(values, np.exp(log_probabilities(scores)), None)
+        return Sweep(values, probabilities(scores), None)
     interval = None
     if scenario.covariance is not None and not model.exact:
         variance = np.maximum(((cases @ scenario.covariance) * cases).sum(axis=1), 0) + model.residual_std_error**2

@@ -1,7 +1,6 @@
 """What the explainers share: code as it ran, and sentences for a script to fill."""
 
 import inspect
-import unicodedata
 from collections.abc import Callable
 from typing import Annotated, Any
 
@@ -28,13 +27,3 @@ def script_words(t: Translator, *keys: str) -> dict[str, str]:
 def compact(values: ArrayLike, digits: int = 12) -> Any:
     """Numbers as nested lists for JSON, without the digits that would only add weight to the page."""
     return np.vectorize(lambda value: float(f"{value:.{digits}g}"), otypes=[float])(values).tolist()
-
-
-def shorten(label: str, room: int) -> str:
-    """Cut from the middle, where names differ least. `room` counts narrow characters; a wide one takes two."""
-    kept = len(label)
-    short = label
-    while sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in short) > room:
-        kept = min(kept, room) - 1
-        short = f"{label[: kept - kept // 3]}…{label[len(label) - kept // 3 :]}"
-    return short

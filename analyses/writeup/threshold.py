@@ -14,9 +14,10 @@ from .explainer_parts import script_words
 if TYPE_CHECKING:
     import matplotlib.figure
 
+RATES = (-0.02, 1.02)
 # fmt: off
 WORDS = (
-    "false_rate", "true_rate", "area", "chance", "threshold", "spread", "matrix", "actual", "predicted",
+    "false_rate", "true_rate", "area", "threshold", "probability", "spread", "shading", "matrix", "actual", "predicted",
     "precision", "recall", "accuracy", "share", "status",
 )
 # fmt: on
@@ -50,15 +51,14 @@ def threshold_figure(model: LogisticModel, t: Translator) -> Figure | None:
 
 
 def _draw(curves: Curves, auc: float, point: tuple[float, float], t: Translator) -> matplotlib.figure.Figure:
-    from kaiki.figures import INK, MUTED, PALETTE, new_figure
+    from kaiki.figures import INK, MUTED, PALETTE, Axis, Chart, Key
 
-    figure, axes = new_figure()
-    rates = curves.false_positive_rate, curves.true_positive_rate
-    axes.fill_between(*rates, color=PALETTE[0], alpha=0.1, linewidth=0)
-    axes.plot(*rates, color=PALETTE[0], linewidth=2, label=t("area", auc=f"{auc:.3f}"))
-    axes.plot(*point, "o", color=INK, markersize=6, clip_on=False, label=t("half"))
-    axes.plot([0, 1], [0, 1], ":", color=MUTED, linewidth=1, label=t("chance"))
-    axes.set(xlabel=t("false_rate"), ylabel=t("true_rate"), xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
-    axes.margins(0.02)
-    axes.legend(loc="lower right")
-    return figure
+    area = t("area", auc=f"{auc:.3f}")
+    keys = [Key(area, PALETTE[2], "-"), Key(t("half"), INK), Key(t("chance"), MUTED, "--")]
+    chart = Chart(Axis(t("false_rate"), RATES), Axis(t("true_rate"), RATES), t.language, keys=keys)
+    curve = list(zip(curves.false_positive_rate, curves.true_positive_rate, strict=True))
+    chart.fill([chart.place([*curve, (1, 0)])], PALETTE[2], 0.1)
+    chart.curve([(0, 0), (1, 1)], MUTED, dashed=True)
+    chart.curve(curve, PALETTE[2], 2)
+    chart.marks(chart.place(point), INK, 7)
+    return chart.figure
