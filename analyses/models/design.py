@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -10,13 +10,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .arrays import EPSILON, Floats, Integers, Mask
+from .arrays import EPSILON, Floats, Integers, Mask, Rows
 
 INTERCEPT = "(Intercept)"
 BLOCK_CELLS = 1 << 17
 MIN_BLOCK_ROWS = 4096
+FACTORS_HELD = 16
+# The first few rows refute most claims about a column, which saves reading the rest.
+GLANCE = 100
 # NIST's Filip set, the worst that is still solvable, leaves about 1e-8 of its last column unexplained.
 REDUNDANT_BELOW = 1e-11
+
+
+def differ_by_rounding(low: float, high: float) -> bool:
+    return high - low <= 4 * EPSILON * max(abs(low), abs(high))
 
 
 @dataclass(frozen=True)
@@ -30,6 +37,7 @@ class Predictor:
     reference: str | None = None
     logged: bool = False
     in_days: bool = False
+    private: bool = False
 
     @cached_property
     def bounds(self) -> tuple[float, float]:
@@ -42,7 +50,11 @@ class Predictor:
     @cached_property
     def is_two_valued(self) -> bool:
         low, high = self.bounds
-        return bool(((self.values == low) | (self.values == high)).all())
+        return all(((part == low) | (part == high)).all() for part in (self.values[:GLANCE], self.values))
+
+    @cached_property
+    def is_whole(self) -> bool:
+        return all((part == np.round(part)).all() for part in (self.values[:GLANCE], self.values))
 
     @property
     def is_switch(self) -> bool:
@@ -50,8 +62,7 @@ class Predictor:
 
     @property
     def is_constant(self) -> bool:
-        low, high = self.bounds
-        return high - low <= 4 * EPSILON * max(abs(low), abs(high))
+        return differ_by_rounding(*self.bounds)
 
     @property
     def width(self) -> int:
@@ -65,8 +76,7 @@ class Term:
     level: str | None = None
     mean: float = 1.0
     deviation: float = 0.0
-    reach: float = 1.0
-    """The largest size of any value."""
+    bounds: tuple[float, float] = (1.0, 1.0)
 
 
 @dataclass(frozen=True)
@@ -95,6 +105,13 @@ class Design:
         return np.array([size or 1.0 for size in sizes])
 
     @cached_property
+    def reach(self) -> Floats:
+        """The largest size of each term in any block."""
+        bounds = np.array([term.bounds for term in self.terms])
+        reach: Floats = np.abs(bounds - self.centre[:, None]).max(axis=1) / self.scale
+        return reach
+
+    @cached_property
     def to_raw(self) -> Floats:
         matrix = np.diag(1 / self.scale)
         matrix[0] -= self.centre / self.scale
@@ -112,35 +129,50 @@ class Design:
     @cached_property
     def factor(self) -> Floats:
         """R of the QR decomposition."""
-        return stack_factors([np.linalg.qr(block, mode="r") for _, block in self.blocks()])
+        return stack_factors(block for _, block in self.blocks())
+
+    @cached_property
+    def constant(self) -> Floats | None:
+        """The coefficients that give 1 in every row: the intercept, or a term for every level of a column."""
+        if self.intercept:
+            return np.eye(len(self.terms))[0]
+        for predictor in self.predictors:
+            if predictor.levels and predictor.counts[list(predictor.coded)].sum() == self.rows:
+                return np.array([term.column == predictor.name for term in self.terms]) * self.scale
+        return None
 
     @property
     def slopes(self) -> int:
         return len(self.terms) - self.intercept
 
-    def blocks(self, *, raw: bool = False) -> Iterator[tuple[slice, Floats]]:
+    def blocks(self, chosen: Integers | None = None, *, raw: bool = False) -> Iterator[tuple[Rows, Floats]]:
+        """Every row in order, or those at the chosen positions."""
         size = max(MIN_BLOCK_ROWS, BLOCK_CELLS // len(self.terms))
-        for start in range(0, self.rows, size):
-            rows = slice(start, min(start + size, self.rows))
-            block = np.empty((len(self.terms), rows.stop - start))
+        count = self.rows if chosen is None else len(chosen)
+        for start in range(0, count, size):
+            rows: Rows = slice(start, start + size) if chosen is None else chosen[start : start + size]
+            block = np.empty((len(self.terms), min(size, count - start)))
             block[: int(self.intercept)] = 1.0
             for predictor in self.predictors:
-                values = predictor.values[rows]
-                coded = np.array(predictor.coded)[:, None]
-                block[self.spans[predictor.name]] = values == coded if predictor.levels else values
+                span, values = self.spans[predictor.name], predictor.values[rows]
+                block[span] = values == np.array(predictor.coded)[:, None] if predictor.levels else values
             if not raw:
                 block -= self.centre[:, None]
-                block /= self.scale[:, None]
+                block *= 1 / self.scale[:, None]
             yield rows, block.T
 
     def predict(self, coefficients: Floats) -> Floats:
-        return np.concatenate([block @ coefficients for _, block in self.blocks()])
+        """The linear predictor of each row: one vector, or one for each row of a matrix of coefficients."""
+        predictions = np.empty((*coefficients.shape[:-1], self.rows))
+        for rows, block in self.blocks():
+            predictions[..., rows] = coefficients @ block.T
+        return predictions
 
     def subset(self, rows: Mask) -> Design:
         """A design that knows these rows only: scaled by them, and without the terms that they cannot estimate."""
         taken = [replace(predictor, values=predictor.values[rows]) for predictor in self.predictors]
-        design = Design.of(taken, self.intercept, int(rows.sum()))
-        return design.without(design.redundant_terms())
+        design = Design.of([p for p in taken if not p.is_constant], self.intercept, int(rows.sum()))
+        return design.without(design.redundant_terms()) if design.predictors else design
 
     def applied_to(self, source: Design, rows: Mask) -> Design:
         """This design's terms and scaling, on rows of another."""
@@ -149,20 +181,23 @@ class Design:
         return replace(self, predictors=predictors, rows=int(rows.sum()))
 
     def redundant_terms(self, factor: Floats | None = None) -> list[int]:
-        """The terms that are exact combinations of earlier ones."""
+        """The terms that are exact combinations of earlier ones, in all rows or in those whose R is given."""
         columns = self.factor if factor is None else factor
         # A large offset leaves rounding error in a centred column, which must not pass for information.
-        tolerances = REDUNDANT_BELOW + 16 * EPSILON * np.maximum.accumulate(np.abs(self.centre) / self.scale)
-        basis = np.empty((len(columns), 0))
+        noise = 16 * EPSILON * np.abs(self.centre) / self.scale
+        basis, inverse = np.zeros(columns.shape), np.zeros((len(self.terms),) * 2)
         redundant = []
         for index, column in enumerate(columns.T):
-            rest = column - basis @ (basis.T @ column)
+            along = basis.T @ column
+            rest = column - basis @ along
             rest -= basis @ (basis.T @ rest)
-            length = np.linalg.norm(rest)
-            if length <= min(tolerances[index], 1e-3) * np.sqrt(self.rows):
+            length, combination = np.linalg.norm(rest), -inverse @ along
+            combination[index] = 1
+            tolerance = REDUNDANT_BELOW + (noise + 16 * EPSILON) @ np.abs(combination)
+            if length <= min(tolerance, 1e-3) * np.sqrt(self.rows):
                 redundant.append(index)
             else:
-                basis = np.column_stack([basis, rest / length])
+                basis[:, index], inverse[:, index] = rest / length, combination / length
         return redundant
 
     def without(self, terms: Sequence[int]) -> Design:
@@ -178,19 +213,24 @@ class Design:
         return Design.of(kept, self.intercept, self.rows)
 
 
-def stack_factors(factors: Sequence[Floats]) -> Floats:
-    """The R of several blocks of rows, from the R of each."""
-    return np.linalg.qr(np.vstack(factors), mode="r")
+def stack_factors(blocks: Iterable[Floats]) -> Floats:
+    """The R of several blocks of rows. A block's own R can stand in for it."""
+    factors: list[Floats] = []
+    for block in blocks:
+        factors.append(np.linalg.qr(block, mode="r"))
+        if len(factors) == FACTORS_HELD:
+            factors = [np.linalg.qr(np.vstack(factors), mode="r")]
+    return factors[0] if len(factors) == 1 else np.linalg.qr(np.vstack(factors), mode="r")
 
 
 def _terms_of(predictor: Predictor) -> list[Term]:
     name, values = predictor.name, predictor.values
     if not predictor.levels:
         deviation = 0.0 if predictor.is_constant else float(values.std(ddof=1))
-        return [Term(name, name, None, float(values.mean()), deviation, max(map(abs, predictor.bounds)))]
+        return [Term(name, name, None, float(values.mean()), deviation, predictor.bounds)]
     terms = []
     for code in predictor.coded:
         level, share = predictor.levels[code], float(predictor.counts[code] / len(values))
         deviation = float(np.sqrt(share * (1 - share) * len(values) / (len(values) - 1)))
-        terms.append(Term(f"{name}={level}", name, level, share, deviation))
+        terms.append(Term(f"{name}={level}", name, level, share, deviation, (0.0, 1.0)))
     return terms

@@ -3,14 +3,15 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import chdtrc, expit, log_expit, ndtri
+from scipy.special import chdtrc, ndtri
 
-from .arrays import Floats, Integers
-from .design import Design
-from .likelihood import MAX_HALVINGS, NewtonFit
+from .arrays import Floats
+from .likelihood import MAX_HALVINGS, Fit
+from .sample import Sample
 
 MAX_ITERATIONS = 500
 MAX_BOUND_ROUNDS = 60
+SECANTS_KEPT = 8
 Z_95 = float(ndtri(0.975))
 
 
@@ -18,104 +19,124 @@ Z_95 = float(ndtri(0.975))
 class _Point:
     weights: Floats
     penalized: float
-    log_likelihood: float
-    information: Floats
     score: Floats
-    curvature: Floats
+    inverse_curvature: Floats
+    """Roughly: the exact curvature of the penalty costs a further factor of the number of terms."""
 
 
-def fit_firth(design: Design, events: Integers, start: Floats | None = None) -> NewtonFit:
-    first = None if start is None else _evaluate(design, events, start[0])
-    first = first or _evaluate(design, events, np.zeros(len(design.terms)))
-    if first is None:
-        raise np.linalg.LinAlgError("The design has redundant terms.")
-    best = _climb(design, events, first, tolerance=1e-14)
-    return NewtonFit(best.weights[None], best.log_likelihood, best.information)
+def fit_firth(sample: Sample, tolerance: float = 1e-14) -> Fit:
+    start = _evaluate(sample, np.zeros(sample.size))
+    assert start is not None, "A sample's coordinates are orthonormal."
+    return Fit(sample, _climb(sample, start, tolerance).weights[None])
 
 
 class Profile:
     """The penalized likelihood as a function of one coefficient, with the others refitted."""
 
-    def __init__(self, design: Design, events: Integers, fit: NewtonFit) -> None:
-        best = _evaluate(design, events, fit.coefficients[0])
+    def __init__(self, fit: Fit) -> None:
+        best = _evaluate(fit.sample, fit.weights[0])
         assert best is not None
-        self.design, self.events, self.best = design, events, best
+        self.sample, self.best = fit.sample, best
+        self.contrasts = fit.sample.design.to_raw @ fit.sample.basis
 
     def interval(self, term: int) -> tuple[float, float]:
-        return self._bound(self.design.to_raw[term], -1), self._bound(self.design.to_raw[term], 1)
+        return self._bound(self.contrasts[term], -1), self._bound(self.contrasts[term], 1)
 
     def p_value(self, term: int) -> float:
-        point = self._held_at(self.design.to_raw[term], 0.0, self.best)
+        point = self._held_at(self.contrasts[term], 0.0, self.best)
         return float(chdtrc(1, max(2 * (self.best.penalized - point.penalized), 0.0)))
 
     def _bound(self, contrast: Floats, side: int) -> float:
+        """Newton's method on the signed root of the deviance, kept inside a bracket."""
         estimate = float(contrast @ self.best.weights)
-        distance = Z_95 * float(np.sqrt(contrast @ np.linalg.solve(self.best.information, contrast)))
+        distance = Z_95 * float(np.sqrt(contrast @ self.best.inverse_curvature @ contrast))
         inside, outside, point = 0.0, np.inf, self.best
         for _ in range(MAX_BOUND_ROUNDS):
             point = self._held_at(contrast, estimate + side * distance, point)
             root = float(np.sqrt(max(2 * (self.best.penalized - point.penalized), 1e-12)))
             inside, outside = (distance, outside) if root < Z_95 else (inside, distance)
-            direction = np.linalg.solve(point.curvature, contrast)
+            direction = point.inverse_curvature @ contrast
             slope = -side * float(direction @ point.score / (direction @ contrast)) / root
             proposal = min(distance + (Z_95 - root) / slope, 3 * distance) if slope > 0 else 2 * distance
-            distance = proposal if inside <= proposal <= outside else (inside + min(outside, 3 * distance)) / 2
-            if abs(root - Z_95) < 1e-3:
+            if not inside <= proposal <= outside:
+                proposal = (inside + min(outside, 3 * distance)) / 2
+            distance, change = proposal, abs(proposal / distance - 1)
+            if change < 1e-5 or (change < 5e-3 and abs(root - Z_95) < 5e-3):
                 break
         return estimate + side * distance
 
     def _held_at(self, contrast: Floats, value: float, near: _Point) -> _Point:
         gap = value - contrast @ near.weights
-        direction = np.linalg.solve(near.curvature, contrast)
-        start = _evaluate(self.design, self.events, near.weights + direction * gap / (direction @ contrast))
-        # The quadratic guess can land where every probability is 0 or 1; the smallest coefficients cannot.
+        direction = near.inverse_curvature @ contrast
+        start = _evaluate(self.sample, near.weights + direction * gap / (direction @ contrast))
+        # The quadratic guess can land where every probability is 0 or 1; the smallest weights cannot.
         if start is None or start.penalized < near.penalized - 10:
-            plain = _evaluate(self.design, self.events, contrast * value / (contrast @ contrast))
+            plain = _evaluate(self.sample, contrast * value / (contrast @ contrast))
             start = max(filter(None, (start, plain)), key=lambda point: point.penalized, default=None)
         if start is None:
             return self._held_at(contrast, value, self._held_at(contrast, value - gap / 2, near))
-        return _climb(self.design, self.events, start, tolerance=1e-8, fixed=contrast)
+        return _climb(self.sample, start, tolerance=1e-5, fixed=contrast)
 
 
-def _climb(design: Design, events: Integers, point: _Point, tolerance: float, fixed: Floats | None = None) -> _Point:
+def _climb(sample: Sample, point: _Point, tolerance: float, fixed: Floats | None = None) -> _Point:
+    """Limited-memory BFGS on top of each point's rough curvature, leaving `fixed @ weights` as it is."""
+    secants: list[tuple[Floats, Floats]] = []
     for _ in range(MAX_ITERATIONS):
-        step = np.linalg.solve(point.curvature, point.score)
-        if fixed is not None:
-            direction = np.linalg.solve(point.curvature, fixed)
-            step -= direction * (fixed @ step) / (fixed @ direction)
-        if point.score @ step < tolerance:
+        step = _step(point, secants, fixed)
+        if (promise := point.score @ step) < tolerance:
             break
         for _ in range(MAX_HALVINGS):
-            trial = _evaluate(design, events, point.weights + step)
+            trial = _evaluate(sample, point.weights + step)
             if trial and trial.penalized >= point.penalized - 1e-13 * (1 + abs(point.penalized)):
-                point = trial
                 break
             step /= 2
         else:
             break
+        change = point.score - trial.score
+        # Far from the top the curvature changes too fast for earlier steps to tell anything about it.
+        secants = [*secants[1 - SECANTS_KEPT :], (step, change)] if promise < 1 and step @ change > 0 else []
+        point = trial
     return point
 
 
-def _evaluate(design: Design, events: Integers, weights: Floats) -> _Point | None:
+def _step(point: _Point, secants: list[tuple[Floats, Floats]], fixed: Floats | None) -> Floats:
+    rest, amounts = point.score, []
+    for moved, change in reversed(secants):
+        amounts.append(moved @ rest / (moved @ change))
+        rest = rest - amounts[-1] * change
+    step = point.inverse_curvature @ rest
+    if fixed is not None:
+        direction = point.inverse_curvature @ fixed
+        step -= direction * (fixed @ step) / (fixed @ direction)
+    for (moved, change), amount in zip(secants, reversed(amounts), strict=True):
+        step += moved * (amount - change @ step / (moved @ change))
+    return step
+
+
+def _evaluate(sample: Sample, weights: Floats) -> _Point | None:
     """None where the information is singular, so that the penalized likelihood is zero."""
-    value, information = 0.0, np.zeros((len(weights),) * 2)
-    for rows, block in design.blocks():
-        logits = block @ weights
-        value += float(log_expit(np.where(events[rows], logits, -logits)).sum())
-        information += (block.T * (expit(logits) * expit(-logits))) @ block
+    value, information = 0.0, np.zeros((sample.size,) * 2)
+    moments = []
+    for block, events in sample.blocks():
+        logits = weights @ block
+        odds = np.exp(-np.minimum(np.abs(logits), 200))
+        value += float(np.minimum(np.where(events, logits, -logits), 0).sum() - np.log1p(odds).sum())
+        chance, variance = np.where(logits > 0, 1, odds) / (1 + odds), odds / (1 + odds) ** 2
+        rooted = block * np.sqrt(variance)
+        information += rooted @ rooted.T
+        moments.append((chance, variance))
     try:
         root = np.linalg.cholesky(information)
     except np.linalg.LinAlgError:
         return None
-    if np.diag(root).min() < 1e-7 * max(np.diag(root).max(), 1e-10):
+    if (root.diagonal() < 1e-7 * root.diagonal().max(initial=1e-10)).any():
         return None
-    whiten = np.linalg.inv(root).T
-    score, curvature = np.zeros(len(weights)), information.copy()
-    for rows, block in design.blocks():
-        logits = block @ weights
-        chance = expit(logits)
-        variance, basis = chance * expit(-logits), block @ whiten
-        leverage = variance * np.einsum("ij,ij->i", basis, basis)
-        score += (events[rows] - chance + leverage * (0.5 - chance)) @ block
-        curvature += (block.T * (variance * leverage)) @ block
-    return _Point(weights, value + float(np.log(np.diag(root)).sum()), value, information, score, curvature)
+    whiten, score, curvature = np.linalg.inv(root), np.zeros(sample.size), np.eye(sample.size)
+    for (block, events), (chance, variance) in zip(sample.blocks(), moments, strict=True):
+        white = whiten @ block
+        leverage = variance * np.einsum("ij,ij->j", white, white)
+        score += block @ (events - chance + leverage * (0.5 - chance))
+        white *= np.sqrt(variance * leverage)
+        curvature += white @ white.T
+    penalized = value + float(np.log(root.diagonal()).sum())
+    return _Point(weights, penalized, score, whiten.T @ np.linalg.solve(curvature, whiten))

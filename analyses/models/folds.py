@@ -4,20 +4,44 @@ import numpy as np
 
 from kaiki import InputError
 
-from .arrays import Integers, Mask
+from .arrays import Floats, Integers, Mask
+from .design import Design, stack_factors
 
 FOLDS = 5
 
 
-def assign_folds(rows: int, seed: int, classes: Integers | None = None) -> Integers:
-    """A fold for each row. With classes, each fold gets its share of each."""
-    order = np.random.default_rng(seed).permutation(rows)
-    if classes is not None:
-        order = order[np.argsort(classes[order], kind="stable")]
-    folds = np.empty(rows, dtype=np.int8)
+def assign_folds(design: Design, outcome: Floats | Integers, seed: int) -> Integers:
+    """A fold for each row, whatever the order of rows and columns. Each fold gets its share of each class."""
+    order = np.argsort(_fingerprints(design, outcome))
+    np.random.default_rng(seed).shuffle(order)
+    if outcome.dtype.kind == "i":
+        order = order[np.argsort(outcome[order], kind="stable")]
+    folds = np.empty(design.rows, dtype=np.int8)
     for fold in range(FOLDS):
         folds[order[fold::FOLDS]] = fold
     return folds
+
+
+def _fingerprints(design: Design, outcome: Floats | Integers) -> Floats:
+    """A number that differs between rows that differ, and that does not depend on the units."""
+    generator = np.random.default_rng(0)
+    prints: Floats = (outcome - outcome.mean()) / outcome.std()
+    for predictor in sorted(design.predictors, key=lambda predictor: predictor.name):
+        if predictor.levels:
+            prints += generator.random(len(predictor.levels))[predictor.values]
+        else:
+            low, high = predictor.bounds
+            prints += (predictor.values - low) * (generator.uniform(1, 2) / (high - low))
+    return prints
+
+
+def training_factors(design: Design, folds: Integers, y: Floats | None = None) -> list[Floats]:
+    """For each fold, the R of the other folds' rows, with y as a last column if it is given. One pass serves all."""
+    own = []
+    for fold in range(folds.max() + 1):
+        blocks = design.blocks(np.flatnonzero(folds == fold))
+        own.append(stack_factors(block if y is None else np.vstack([block.T, y[rows]]).T for rows, block in blocks))
+    return [stack_factors([np.vstack(own[:fold] + own[fold + 1 :])]) for fold in range(len(own))]
 
 
 def training_rows(classes: Integers, test_size: float | None, seed: int) -> Mask:

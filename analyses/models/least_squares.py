@@ -1,17 +1,20 @@
-"""Ordinary least squares by blocked QR. Each fold keeps its own factor, so cross-validation is almost free."""
+"""Ordinary least squares by blocked QR. Cross-validation reuses each fold's factor, so it costs one more pass."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from .arrays import EPSILON, Floats, Integers
 from .design import Design, stack_factors
-from .folds import assign_folds
+from .folds import assign_folds, training_factors
 from .refinement import refine
 
 # Refinement costs about forty passes. Small tables get it for one lost digit, large ones for six.
 SMALL_TABLE_CELLS = 50_000
 REFINE_ABOVE = {"small": 10.0, "large": 1e6}
+# Leverage this close to 1 means that the fit passes through the row whatever its value.
+NO_SLACK = 1e-10
 
 
 @dataclass(frozen=True)
@@ -22,8 +25,6 @@ class Solution:
     """For the design's centred and scaled blocks."""
     residuals: Floats
     inverse_factor: Floats
-    folds: Integers
-    fold_factors: list[Floats]
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class LinearFit:
     leverage: Floats
     robust_root: Floats
     """L such that L L' is the HC3 covariance of the scaled coefficients."""
+    folds: int
     held_out_error: float
     baseline_error: float
 
@@ -41,7 +43,7 @@ class LinearFit:
     def residuals(self) -> Floats:
         return self.solution.residuals
 
-    @property
+    @cached_property
     def fitted(self) -> Floats:
         return self.y - self.residuals
 
@@ -49,14 +51,20 @@ class LinearFit:
     def degrees_of_freedom(self) -> int:
         return self.design.rows - len(self.design.terms)
 
-    @property
+    @cached_property
     def sigma(self) -> float:
         return float(np.sqrt(self.residuals @ self.residuals / self.degrees_of_freedom))
 
-    @property
+    @cached_property
     def is_exact(self) -> bool:
-        """Whether the residuals are rounding error and nothing else."""
-        return bool(self.sigma <= 100 * EPSILON * np.abs(self.y).max())
+        """Whether the residuals are the rounding error of fifteen digits and nothing else."""
+        sizes = np.abs([term.bounds for term in self.design.terms]).max(axis=1)
+        rounding = 20 * EPSILON * (np.abs(self.y).max() + sizes @ np.abs(self.solution.estimates))
+        return bool(self.sigma <= min(rounding, 1e-4 * self.y.std()))
+
+    @cached_property
+    def studentized(self) -> Floats:
+        return self.residuals / (self.sigma * np.sqrt(np.maximum(1 - self.leverage, NO_SLACK)))
 
     def covariance_root(self, *, robust: bool) -> Floats:
         return self.robust_root if robust else self.sigma * self.solution.inverse_factor
@@ -65,76 +73,70 @@ class LinearFit:
         errors: Floats = np.linalg.norm(self.design.to_raw @ self.covariance_root(robust=robust), axis=1)
         return errors
 
-    def studentized(self) -> Floats:
-        return self.residuals / (self.sigma * np.sqrt(np.maximum(1 - self.leverage, 1e-10)))
 
-
-def solve(design: Design, y: Floats, seed: int = 0) -> Solution:
+def solve(design: Design, y: Floats, factor: Floats | None = None) -> Solution:
+    """`factor`, if already known, is the R of the design with y less its offset as a last column."""
     offset, size = _offset(design, y), len(design.terms)
-    folds = assign_folds(design.rows, seed)
-    parts: list[list[Floats]] = [[] for _ in range(folds.max() + 1)]
-    for rows, block in design.blocks():
-        augmented = np.column_stack([block, y[rows] - offset])
-        for fold, factors in enumerate(parts):
-            if (chosen := folds[rows] == fold).any():
-                factors.append(np.linalg.qr(augmented[chosen], mode="r"))
-    fold_factors = [stack_factors(factors) for factors in parts]
-    whole = stack_factors(fold_factors)
-    factor = whole[:size, :size]
-    inverse = np.linalg.inv(factor)
-    scaled = np.linalg.solve(factor, whole[:size, size])
+    if factor is None:
+        factor = stack_factors(np.vstack([block.T, y[rows] - offset]).T for rows, block in design.blocks())
+    inverse = np.linalg.inv(factor[:size, :size])
+    scaled = np.linalg.solve(factor[:size, :size], factor[:size, size])
     scaled[0] += offset
     estimates = design.to_raw @ scaled
 
-    cancellation = np.abs(design.to_raw[0]) @ np.abs(scaled) / max(abs(estimates[0]), np.finfo(float).tiny ** 0.5)
-    is_small = design.rows * size <= SMALL_TABLE_CELLS
-    if max(np.linalg.cond(factor), cancellation) > REFINE_ABOVE["small" if is_small else "large"]:
+    condition = np.linalg.cond(inverse)
+    if design.rows * size <= SMALL_TABLE_CELLS:
+        intercept_cancels = np.abs(design.to_raw[0]) @ np.abs(scaled) > REFINE_ABOVE["small"] * abs(estimates[0])
+        needs_refining = condition > REFINE_ABOVE["small"] or intercept_cancels
+    else:
+        needs_refining = condition > REFINE_ABOVE["large"]
+    if needs_refining:
         estimates, residuals = refine(design, y, inverse, estimates)
     else:
         residuals = y - design.predict(scaled)
-    return Solution(estimates, scaled, residuals, inverse, folds, fold_factors)
+    return Solution(estimates, scaled, residuals, inverse)
 
 
 def fit_least_squares(design: Design, y: Floats, seed: int = 0) -> LinearFit:
-    solution = solve(design, y, seed)
-    by_fold, fold_means = _fold_fits(design, y, solution)
-    leverage = np.empty(design.rows)
+    folds = assign_folds(design, y, seed)
+    factors = training_factors(design, folds, y - _offset(design, y))
+    # Each row is in all training sets but one.
+    solution = solve(design, y, stack_factors(factors) / np.sqrt(len(factors) - 1))
+    by_fold, fold_means = _fold_fits(design, y, folds, factors)
+    leverage, typical = np.empty(design.rows), solution.residuals.std()
     meat = np.zeros_like(solution.inverse_factor)
     held_out = baseline = 0.0
     for rows, block in design.blocks():
-        basis = block @ solution.inverse_factor
-        leverage[rows] = np.einsum("ij,ij->i", basis, basis)
+        basis = solution.inverse_factor.T @ block.T
+        leverage[rows] = np.einsum("ij,ij->j", basis, basis)
         slack = 1 - leverage[rows]
         # A row with a term to itself has no residual to go by. It gets the typical error in place of 0 / 0.
-        typical = solution.residuals.std() if (slack < 1e-10).any() else 0.0
-        basis *= np.where(slack < 1e-10, typical, solution.residuals[rows] / np.maximum(slack, 1e-10))[:, None]
-        meat += basis.T @ basis
-        folds = solution.folds[rows]
-        predictions = (block @ by_fold)[np.arange(len(folds)), folds]
+        basis *= np.where(slack < NO_SLACK, typical, solution.residuals[rows] / np.maximum(slack, NO_SLACK))
+        meat += basis @ basis.T
+        predictions = (block @ by_fold)[np.arange(len(block)), folds[rows]]
         held_out += float(((y[rows] - predictions) ** 2).sum())
-        baseline += float(((y[rows] - fold_means[folds]) ** 2).sum())
+        baseline += float(((y[rows] - fold_means[folds[rows]]) ** 2).sum())
     values, vectors = np.linalg.eigh(meat)
     robust_root = solution.inverse_factor @ (vectors * np.sqrt(np.maximum(values, 0)))
     errors = (float(np.sqrt(total / design.rows)) for total in (held_out, baseline))
-    return LinearFit(design, y, solution, leverage, robust_root, *errors)
+    return LinearFit(design, y, solution, leverage, robust_root, len(factors), *errors)
 
 
 def _offset(design: Design, y: Floats) -> float:
     return float(y.mean()) if design.intercept else 0.0
 
 
-def _fold_fits(design: Design, y: Floats, solution: Solution) -> tuple[Floats, Floats]:
+def _fold_fits(design: Design, y: Floats, folds: Integers, factors: list[Floats]) -> tuple[Floats, Floats]:
     """The coefficients and the mean of y with each fold left out. Neither depends on how columns were scaled."""
-    size, factors = len(design.terms), solution.fold_factors
+    size = len(design.terms)
     coefficients = np.zeros((size, len(factors)))
-    for fold in range(len(factors)):
-        factor = stack_factors(factors[:fold] + factors[fold + 1 :])
+    for fold, factor in enumerate(factors):
         usable = np.setdiff1d(np.arange(size), design.redundant_terms(factor[:, :size]))
         reduced = np.linalg.qr(factor[:, [*usable, size]], mode="r")[: len(usable)]
         coefficients[usable, fold] = np.linalg.solve(reduced[:, :-1], reduced[:, -1])
     coefficients[0] += _offset(design, y)
-    sums, counts = np.bincount(solution.folds, weights=y), np.bincount(solution.folds)
-    return coefficients, (sums.sum() - sums) / (counts.sum() - counts)
+    sums, counts = np.bincount(folds, weights=y - y.mean()), np.bincount(folds)
+    return coefficients, y.mean() + (sums.sum() - sums) / (counts.sum() - counts)
 
 
 def standardize(design: Design, estimates: Floats, target_deviation: float = 1.0) -> Floats:

@@ -1,96 +1,141 @@
 """Logistic regression for any number of classes by Newton's method, with or without a ridge penalty.
 
-Coefficients are a matrix with one row for each class after the first, on the design's scale.
+Weights are a matrix with one row for each class after the first, in a sample's coordinates.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Floats, Integers
-from .design import Design
+from .arrays import Floats
+from .sample import Sample
 
-MAX_ITERATIONS = 100
+MAX_ITERATIONS = 200
 MAX_HALVINGS = 40
-CONVERGED_BELOW = 1e-10
+TIGHT = 1e-10
+# A Newton step that moves no logit by as much as one proves that the likelihood has a finite maximum.
+SMALL_MOVE = 0.1
+# Near a maximum the steps shrink quadratically. Under separation they stay as long, however flat the likelihood.
+PATIENCE = 3
+RESCALE_ABOVE = 1e6
 
 
 @dataclass(frozen=True)
-class NewtonFit:
-    coefficients: Floats
-    log_likelihood: float
-    information: Floats
+class Fit:
+    sample: Sample
+    weights: Floats
     settled: bool = True
-    """False when the likelihood stopped rising while the coefficients were still on the move, as under separation."""
+    """False when the likelihood stopped rising while the weights were still on the move."""
+    splits: bool = False
+    """True when these weights put every row in its own class, which proves complete separation."""
+
+    @property
+    def coefficients(self) -> Floats:
+        """On the design's scale."""
+        return self.weights @ self.sample.basis.T
 
 
-def log_probabilities(logits: Floats) -> Floats:
-    """From the logits of the later classes to the log-probabilities of all, one row for each class."""
-    full = np.vstack([np.zeros(logits.shape[1]), logits])
-    full -= full.max(axis=0)
-    full -= np.log(np.exp(full).sum(axis=0))
-    return full
+def probabilities(logits: Floats) -> Floats:
+    """From the logits of the later classes to the probabilities of all, one row for each class."""
+    return _softmax(logits)[0]
 
 
-def predict_logits(design: Design, coefficients: Floats) -> Floats:
-    return np.ascontiguousarray(design.predict(coefficients.T).T)
+def _softmax(logits: Floats) -> tuple[Floats, Floats, Floats]:
+    """The probabilities; and the logits less their largest, and the sums of their exponentials."""
+    shifted = np.zeros((len(logits) + 1, logits.shape[1]))
+    shifted[1:] = logits
+    shifted -= shifted.max(axis=0)
+    # Far below this, products underflow and the processor slows down.
+    chances = np.exp(np.maximum(shifted, -200))
+    totals = chances.sum(axis=0)
+    chances /= totals
+    return chances, shifted, totals
 
 
-def ridge_penalty(design: Design, classes: int, c: float, standardize: bool) -> Floats:
-    """scikit-learn's penalty, which treats all classes alike, rewritten for coefficients against the first class."""
-    deviations = np.array([term.deviation if standardize else term.column is not None for term in design.terms])
-    between = np.eye(classes - 1) - (1 / classes if classes > 2 else 0)
-    return np.kron(between, np.diag((deviations / design.scale) ** 2 / c))
+def fit_ridge(sample: Sample, c: float, standardize: bool) -> Fit:
+    """With scikit-learn's penalty, which treats all classes alike, rewritten for weights against the first class."""
+    design = sample.design
+    is_slope = np.array([term.column is not None for term in design.terms])
+    roots = is_slope * (sample.deviations() if standardize else 1 / design.scale) / np.sqrt(c)
+    usable = sample.basis.any(axis=1)
+    basis = np.zeros_like(sample.basis)
+    stacked = np.vstack([np.linalg.inv(sample.basis[usable]), np.diag(roots[usable])])
+    basis[usable] = np.linalg.inv(np.linalg.qr(stacked, mode="r"))
+    return fit_newton(Fit(sample.with_basis(basis), np.zeros((sample.classes - 1, sample.size))), TIGHT, roots)
 
 
-def fit_newton(
-    design: Design, codes: Integers, classes: int, penalty: Floats | None = None, start: Floats | None = None
-) -> NewtonFit:
-    shape = (classes - 1, len(design.terms))
-    penalty = np.zeros((shape[0] * shape[1],) * 2) if penalty is None else penalty
-    weights = np.zeros(len(penalty)) if start is None else start.ravel()
-    reach = np.tile((np.array([term.reach for term in design.terms]) + np.abs(design.centre)) / design.scale, shape[0])
-    value, score, information = _derivatives(design, codes, weights.reshape(shape))
-    settled = False
+def fit_newton(start: Fit, tolerance: float, ridge_roots: Floats | None = None) -> Fit:
+    """Climb until a step promises to raise twice the log-likelihood by less than the tolerance."""
+    sample, weights = start.sample, start.weights
+    value, score, information = derivatives(sample, weights, ridge_roots)
+    flat_steps = 0
     for _ in range(MAX_ITERATIONS):
-        gradient = score - penalty @ weights
-        try:
-            step = np.linalg.solve(information + penalty, gradient)
-        except np.linalg.LinAlgError:
-            break
-        is_last = abs(gradient @ step) < CONVERGED_BELOW
-        objective = value - weights @ penalty @ weights / 2
+        if ridge_roots is None and value > -0.99 * np.log(2):
+            return Fit(sample, weights, settled=False, splits=True)
+        if (change := _rescaling(information, sample.size)) is not None:
+            sample, weights = sample.with_basis(sample.basis @ change), np.linalg.solve(change, weights.T).T
+            value, score, information = derivatives(sample, weights, ridge_roots)
+        damped = information + 1e-14 * information.diagonal().max(initial=1e-100) * np.eye(len(score))
+        step = np.linalg.solve(damped, score).reshape(weights.shape)
+        is_small = (np.abs(step @ sample.basis.T) @ sample.design.reach).max() < SMALL_MOVE
+        if score @ step.ravel() < tolerance:
+            flat_steps += 1
+            if is_small:
+                return Fit(sample, weights + step)
+            if flat_steps > PATIENCE:
+                break
         for _ in range(MAX_HALVINGS):
-            trial = weights + step
-            derivatives = _derivatives(design, codes, trial.reshape(shape))
-            if derivatives[0] - trial @ penalty @ trial / 2 >= objective - 1e-12 * (1 + abs(objective)):
+            trial = derivatives(sample, weights + step, ridge_roots)
+            if is_small or trial[0] >= value - 1e-12 * (1 + abs(value)):
                 break
             step /= 2
-            is_last = False
         else:
             break
-        weights, (value, score, information) = trial, derivatives
-        if is_last:
-            # Under separation each step still moves some row's logit by about one, however flat the likelihood.
-            settled = bool(np.abs(step) @ reach < 0.1)
-            break
-    return NewtonFit(weights.reshape(shape), value, information, settled)
+        weights, (value, score, information) = weights + step, trial
+    return Fit(sample, weights, settled=False)
 
 
-def _derivatives(design: Design, codes: Integers, coefficients: Floats) -> tuple[float, Floats, Floats]:
-    others, size = coefficients.shape
-    value, score, information = 0.0, np.zeros((others, size)), np.zeros((others, size, others, size))
-    for rows, block in design.blocks():
-        logs = log_probabilities(coefficients @ block.T)
-        observed = codes[rows] == np.arange(others + 1)[:, None]
-        value += float((logs * observed).sum())
-        chances = np.exp(logs[1:])
-        score += (observed[1:] - chances) @ block
-        for first in range(others):
-            for second in range(first + 1):
-                weight = chances[first] * ((first == second) - chances[second])
-                part = (block.T * weight) @ block
-                information[first, :, second] += part
-                if first != second:
-                    information[second, :, first] += part
-    return value, score.ravel(), information.reshape(others * size, -1)
+def _rescaling(information: Floats, size: int) -> Floats | None:
+    """New coordinates, once the rows that still carry weight span the old ones badly, as beside a wild value."""
+    if not size:
+        return None
+    others = len(information) // size
+    values, vectors = np.linalg.eigh(np.einsum("aiaj->ij", information.reshape(others, size, others, size)))
+    if values[0] * RESCALE_ABOVE >= values[-1]:
+        return None
+    change: Floats = vectors / np.sqrt(np.maximum(values, 1e-14 * values[-1]))
+    return change
+
+
+def derivatives(sample: Sample, weights: Floats, ridge_roots: Floats | None = None) -> tuple[float, Floats, Floats]:
+    """The log-likelihood less any penalty, its gradient and its information."""
+    others, size = weights.shape
+    value, score = 0.0, np.zeros((others, size))
+    own, shared = np.zeros((others, size, size)), np.zeros((others * size,) * 2)
+    for block, codes in sample.blocks():
+        chances, shifted, totals = _softmax(weights @ block)
+        observed = codes == np.arange(others + 1, dtype=codes.dtype)[:, None]
+        value += float((shifted * observed).sum() - np.log(totals).sum())
+        score += (observed[1:] - chances[1:]) @ block.T
+        for index, chance in enumerate(chances[1:]):
+            rooted = block * np.sqrt(chance * (1 - chance))
+            own[index] += rooted @ rooted.T
+        if others > 1:
+            weighted = (chances[1:, None] * block).reshape(others * size, len(codes))
+            shared -= weighted @ weighted.T
+    for index in range(others):
+        shared[index * size : (index + 1) * size, index * size : (index + 1) * size] = own[index]
+    if ridge_roots is None:
+        return value, score.ravel(), shared
+    roots = ridge_roots[:, None] * sample.basis
+    penalty = np.kron(np.eye(others) - (1 / sample.classes if others > 1 else 0), roots.T @ roots)
+    pull = penalty @ weights.ravel()
+    return value - float(weights.ravel() @ pull) / 2, score.ravel() - pull, shared + penalty
+
+
+def summarize(fit: Fit) -> tuple[float, Floats]:
+    """The log-likelihood, and L such that L L' is the covariance of the coefficients, class after class."""
+    value, _, information = derivatives(fit.sample, fit.weights)
+    values, vectors = np.linalg.eigh(information)
+    root = vectors / np.sqrt(np.maximum(values, 1e-16 * max(values[-1], 1e-100)))
+    return value, np.kron(np.eye(len(fit.weights)), fit.sample.basis) @ root

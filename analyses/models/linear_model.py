@@ -10,16 +10,20 @@ from kaiki import Data, InputError, internal
 
 from . import design_checks, residual_checks
 from .arrays import Floats
+from .autocorrelation import check_autocorrelation
 from .clouds import Cloud, make_cloud, normal_quantiles, trend
 from .columns import as_numbers
 from .curvature import check_curvature
+from .design import differ_by_rounding
 from .findings import Check, Finding
+from .leakage import check_numeric_leakage
 from .least_squares import LinearFit, fit_least_squares, standardize
 from .model import Model, loggable_columns
 from .options import ModelOptions
 from .scenario import make_scenario
 from .selection import Selection, select
 from .terms import Coefficient, describe_terms, rank_effects
+from .variance import check_variance
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,6 +58,8 @@ class LinearModel(Model):
     r: float
     r_squared: float
     adjusted_r_squared: float
+    centred: bool
+    """Whether R² and F compare the model with the mean. With nothing to act as an intercept, they compare with zero."""
     f_statistic: float | None
     f_p_value: float | None
     degrees_of_freedom: int
@@ -74,7 +80,10 @@ def numeric_target(selection: Selection) -> Floats:
             f'"{selection.target.name}" is not numeric, so it cannot be the target of a linear model. '
             "Use the logistic model."
         )
-    return as_numbers(selection.outcome, selection.target_logged)
+    y = as_numbers(selection.outcome, selection.target_logged)
+    if differ_by_rounding(y.min(), y.max()):
+        raise InputError(f'"{selection.target.name}" cannot be the target: its values differ only by rounding error.')
+    return y
 
 
 def fit_linear_model(data: Data, options: ModelOptions) -> LinearModel:
@@ -84,7 +93,7 @@ def fit_linear_model(data: Data, options: ModelOptions) -> LinearModel:
     inflation = design_checks.variance_inflation(design)
     residual_results, plots = _examine_residuals(data, selection, fit)
     checks = [
-        design_checks.check_numeric_leakage(design, y, selection.target_logged),
+        check_numeric_leakage(design, y),
         design_checks.check_rows(design),
         *residual_results,
         design_checks.check_collinearity(inflation),
@@ -95,8 +104,10 @@ def fit_linear_model(data: Data, options: ModelOptions) -> LinearModel:
     terms = _coefficients(fit, inflation, robust, critical_t)
     effects = rank_effects(design, [terms])
     unexplained = float(fit.residuals @ fit.residuals)
-    r_squared = max(0.0, 1 - unexplained / float(((y - y.mean() * design.intercept) ** 2).sum()))
-    f_statistic = None if fit.is_exact else _wald_f(fit, root)
+    centred = design.constant is not None
+    r_squared = max(0.0, 1 - unexplained / float(((y - y.mean() * centred) ** 2).sum()))
+    tested = len(design.terms) - centred
+    f_statistic = None if fit.is_exact else _wald_statistic(fit, root) / tested
     findings: list[Finding] = [check for check in checks if check.found]
     return LinearModel(
         target=selection.target.name,
@@ -116,16 +127,17 @@ def fit_linear_model(data: Data, options: ModelOptions) -> LinearModel:
         target_deviation=float(selection.outcome.std()),
         r=float(np.sqrt(r_squared)),
         r_squared=r_squared,
-        adjusted_r_squared=1 - (1 - r_squared) * (design.rows - design.intercept) / freedom,
+        adjusted_r_squared=1 - (1 - r_squared) * (design.rows - centred) / freedom,
+        centred=centred,
         f_statistic=f_statistic,
-        f_p_value=None if f_statistic is None else float(fdtrc(design.slopes, freedom, f_statistic)),
+        f_p_value=None if f_statistic is None else float(fdtrc(tested, freedom, f_statistic)),
         degrees_of_freedom=freedom,
         rmse=float(np.sqrt(unexplained / design.rows)),
         residual_std_error=fit.sigma,
         intervals="hc3" if robust else "classical",
         exact=fit.is_exact,
         cross_validation=CrossValidation(
-            folds=len(fit.solution.fold_factors),
+            folds=fit.folds,
             rmse=fit.held_out_error,
             baseline_rmse=fit.baseline_error,
             r_squared=1 - (fit.held_out_error / fit.baseline_error) ** 2,
@@ -137,7 +149,9 @@ def fit_linear_model(data: Data, options: ModelOptions) -> LinearModel:
     )
 
 
-def _coefficients(fit: LinearFit, inflation: dict[str, float], robust: bool, critical: float) -> list[LinearCoefficient]:
+def _coefficients(
+    fit: LinearFit, inflation: dict[str, float], robust: bool, critical: float
+) -> list[LinearCoefficient]:
     estimates = fit.solution.estimates
     classical, hc3 = fit.std_errors(robust=False), fit.std_errors(robust=True)
     standardized = standardize(fit.design, estimates, float(fit.y.std(ddof=1)))
@@ -161,30 +175,33 @@ def _coefficients(fit: LinearFit, inflation: dict[str, float], robust: bool, cri
     return terms
 
 
-def _wald_f(fit: LinearFit, root: Floats) -> float:
-    """The F statistic for all slopes, under the same covariance as the intervals."""
-    slopes = slice(int(fit.design.intercept), None)
-    whitened = np.linalg.lstsq(root[slopes], fit.solution.scaled[slopes], rcond=1e-15)[0]
-    return float(whitened @ whitened / fit.design.slopes)
+def _wald_statistic(fit: LinearFit, root: Floats) -> float:
+    """For the hypothesis that the model is only a constant, under the same covariance as the intervals."""
+    scaled, constant = fit.solution.scaled, fit.design.constant
+    if constant is not None:
+        contrasts = np.linalg.qr(constant[:, None], mode="complete")[0].T[1:]
+        root, scaled = contrasts @ root, contrasts @ scaled
+    whitened = np.linalg.lstsq(root, scaled, rcond=1e-15)[0]
+    return float(whitened @ whitened)
 
 
 def _examine_residuals(data: Data, selection: Selection, fit: LinearFit) -> tuple[list[Check], ResidualPlots | None]:
     if fit.is_exact:
         return [], None
-    fitted, studentized = fit.fitted, fit.studentized()
+    fitted, studentized = fit.fitted, fit.studentized
     checks, lagged = [], None
     if fit.degrees_of_freedom >= residual_checks.MIN_DEGREES_OF_FREEDOM:
         checks += [
             check_curvature(fit.design, fitted, fit.residuals, fit.solution.inverse_factor),
-            residual_checks.check_variance(fit),
+            check_variance(fit),
             residual_checks.check_normality(studentized),
         ]
     if fit.degrees_of_freedom >= 2:
         checks.append(residual_checks.check_linear_influence(fit, selection.rows))
-    if ordering := residual_checks.time_order(data, selection.rows):
-        in_order = fit.residuals[ordering[1]]
-        checks.append(residual_checks.check_autocorrelation(ordering[0], in_order))
-        lagged = make_cloud(in_order[:-1], in_order[1:], same_limits=True)
+    if serial := check_autocorrelation(data, selection.rows, fit.residuals):
+        check, by_date = serial
+        checks.append(check)
+        lagged = make_cloud(by_date[:-1], by_date[1:], same_limits=True)
     return list(filter(None, checks)), ResidualPlots(
         residuals=make_cloud(fitted, fit.residuals),
         residual_trend=trend(fitted, fit.residuals),

@@ -1,7 +1,7 @@
 """A logistic model from a table: the fit, its inference, its checks and its validation."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from scipy.special import expit, ndtr
@@ -10,16 +10,18 @@ from kaiki import Data, InputError, internal
 
 from . import design_checks, residual_checks
 from .arrays import Floats, Integers, Mask
+from .autocorrelation import check_autocorrelation
 from .classifier import Classifier, Method, Ridge, cross_validate, fit_classifier
 from .clouds import MAX_POINTS, Limits, padded
 from .columns import Classes, as_classes
-from .curvature import check_curvature
-from .design import Design
+from .curvature import Weighting, check_curvature
+from .design import MIN_BLOCK_ROWS, Design
 from .findings import ALPHA, Check, Finding
 from .firth import Z_95, Profile
 from .folds import assign_folds, training_rows
-from .least_squares import standardize
-from .likelihood import log_probabilities, predict_logits
+from .leakage import check_class_leakage
+from .least_squares import NO_SLACK, standardize
+from .likelihood import probabilities
 from .model import Model, loggable_columns
 from .options import ClassOptions
 from .scenario import make_scenario
@@ -28,6 +30,7 @@ from .selection import Selection, select
 from .terms import Coefficient, Effect, describe_terms, rank_effects
 
 EFFECTS_WITH_PROBABILITY = 5
+MAX_LOGIT = 60
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,6 +39,7 @@ class LogisticCoefficient(Coefficient):
     odds_ratio: float
     odds_ratio_low: float | None
     odds_ratio_high: float | None
+    interval: Literal["wald", "profile"] | None = None
 
 
 @dataclass(frozen=True)
@@ -86,12 +90,12 @@ def fit_logistic_model(data: Data, options: ClassOptions, *, ridge: bool) -> Log
     if not design.predictors or design.rows <= len(design.terms):
         raise InputError(f"With test_size = {options.test_size}, too few rows are left to train on. Make it smaller.")
     model, separation = fit_classifier(design, codes, count, Ridge(options.c, options.standardize, ridge))
-    logits = predict_logits(design, model.fit.coefficients)
+    logits = design.predict(model.fit.coefficients)
     inflation, counts = design_checks.variance_inflation(design), np.bincount(codes, minlength=count)
     fitted_rows = selection.rows.copy()
     fitted_rows[selection.rows] = training
     checks = [
-        design_checks.check_class_leakage(whole, classes.codes, count),
+        check_class_leakage(whole, classes.codes, count),
         separation,
         design_checks.check_events(design, counts),
         design_checks.check_balance(selection.target.name, classes),
@@ -99,18 +103,17 @@ def fit_logistic_model(data: Data, options: ClassOptions, *, ridge: bool) -> Log
         design_checks.check_collinearity(inflation),
     ]
     estimates = model.fit.coefficients @ design.to_raw.T
-    by_class = _coefficients(model, codes, estimates, inflation, classes.names)
+    by_class = _coefficients(model, estimates, inflation, classes.names)
     effects = rank_effects(design, by_class)
     for index, effect in enumerate(effects[:EFFECTS_WITH_PROBABILITY]):
         effects[index] = replace(effect, probability_change=_probability_change(design, logits, estimates, effect))
     del logits
 
-    folds = assign_folds(whole.rows, options.seed, classes.codes)
-    outside = np.array([np.bincount(classes.codes[folds != fold], minlength=count) for fold in range(folds.max() + 1)])
+    folds = assign_folds(whole, classes.codes, options.seed)
     holdout = None
     if not training.all():
-        held = classes.codes[~training]
-        holdout = score(held, model.probabilities(whole, ~training), np.zeros_like(held), counts[None])
+        held_logits = design.applied_to(whole, ~training).predict(model.fit.coefficients)
+        holdout = score(classes.codes[~training], probabilities(held_logits), counts)
     findings: list[Finding] = [check for check in checks if check.found]
     return LogisticModel(
         target=selection.target.name,
@@ -131,11 +134,11 @@ def fit_logistic_model(data: Data, options: ClassOptions, *, ridge: bool) -> Log
         method=model.method,
         c=options.c if model.method == "ridge" else None,
         standardize=options.standardize,
-        log_likelihood=model.fit.log_likelihood,
-        pseudo_r_squared=1 - model.fit.log_likelihood / float(counts @ np.log(counts / design.rows)),
+        log_likelihood=model.log_likelihood,
+        pseudo_r_squared=1 - model.log_likelihood / float(counts @ np.log(counts / design.rows)),
         rows_fitted=design.rows,
-        folds=len(outside),
-        cross_validation=score(classes.codes, cross_validate(model, whole, classes.codes, folds), folds, outside),
+        folds=int(folds.max()) + 1,
+        cross_validation=score(classes.codes, cross_validate(model, whole, classes.codes, folds), classes.counts),
         holdout=holdout,
         plane=make_plane(whole, classes.codes, options.seed) if design.spans == whole.spans else None,
         estimates=estimates,
@@ -143,7 +146,7 @@ def fit_logistic_model(data: Data, options: ClassOptions, *, ridge: bool) -> Log
 
 
 def make_plane(design: Design, codes: Integers, seed: int) -> Plane | None:
-    if len(design.predictors) != 2 or any(p.levels or p.logged or p.in_days for p in design.predictors):
+    if len(design.predictors) != 2 or any(p.levels or p.logged or p.in_days or p.private for p in design.predictors):
         return None
     rows = np.sort(np.random.default_rng(seed).choice(design.rows, min(design.rows, MAX_POINTS), replace=False))
     points = np.column_stack([predictor.values[rows] for predictor in design.predictors])
@@ -152,24 +155,29 @@ def make_plane(design: Design, codes: Integers, seed: int) -> Plane | None:
 
 
 def _coefficients(
-    model: Classifier, codes: Integers, estimates: Floats, inflation: dict[str, float], names: list[str]
+    model: Classifier, estimates: Floats, inflation: dict[str, float], names: list[str]
 ) -> list[list[LogisticCoefficient]]:
     design, size = model.design, len(model.design.terms)
-    covariance = None if model.method == "ridge" else np.linalg.pinv(model.fit.information, rcond=0, hermitian=True)
-    profile = Profile(design, codes, model.fit) if model.method == "firth" else None
+    profile = Profile(model.fit) if model.profiled else None
     by_class = []
     for row, name in enumerate(names[1:]):
         standardized, span, terms = standardize(design, estimates[row]), slice(row * size, (row + 1) * size), []
         for index, described in enumerate(describe_terms(design, inflation)):
             fields: dict[str, Any] = described | {"odds_ratio_low": None, "odds_ratio_high": None}
             estimate = float(estimates[row, index])
-            if covariance is not None:
-                error = float(np.sqrt(abs(design.to_raw[index] @ covariance[span, span] @ design.to_raw[index])))
-                low, high = profile.interval(index) if profile else (estimate - Z_95 * error, estimate + Z_95 * error)
+            if model.method != "ridge":
+                error = float(np.linalg.norm(design.to_raw[index] @ model.covariance_root[span]))
+                statistic: float | None = estimate / error
+                low, high = estimate - Z_95 * error, estimate + Z_95 * error
+                p_value, interval = float(2 * ndtr(-abs(estimate / error))), "wald"
+                if profile and index in model.profiled:
+                    (low, high), p_value = profile.interval(index), profile.p_value(index)
+                    statistic, interval = None, "profile"
                 fields |= {
                     "std_error": error,
-                    "statistic": None if profile else estimate / error,
-                    "p_value": profile.p_value(index) if profile else float(2 * ndtr(-abs(estimate / error))),
+                    "statistic": statistic,
+                    "p_value": p_value,
+                    "interval": interval,
                     "ci_low": low,
                     "ci_high": high,
                     "odds_ratio_low": exponential(low),
@@ -188,37 +196,41 @@ def exponential(value: float) -> float:
 def _probability_change(design: Design, logits: Floats, estimates: Floats, effect: Effect) -> float:
     """The effect's step taken by every row, and the mean change in the probability of its class."""
     predictor = next(predictor for predictor in design.predictors if predictor.name == effect.column)
-    before = logits
+    slopes = estimates[:, [effect.term_index]]
+    by_level = np.zeros((len(logits), len(predictor.levels)))
     if predictor.levels:
-        by_level = np.zeros((len(logits), len(predictor.levels)))
         by_level[:, predictor.coded] = estimates[:, design.spans[predictor.name]]
-        before = logits - by_level[:, predictor.values]
-    elif effect.kind == "switch":
-        before = logits - estimates[:, [effect.term_index]] * predictor.values
-    after = before + estimates[:, [effect.term_index]] * effect.step
-    start, end = (float(np.exp(log_probabilities(x)[effect.class_index + 1]).mean()) for x in (before, after))
-    return end - start
+    total = 0.0
+    for start in range(0, design.rows, MIN_BLOCK_ROWS):
+        before, values = logits[:, start : start + MIN_BLOCK_ROWS], predictor.values[start : start + MIN_BLOCK_ROWS]
+        # Between levels, or the two values of a column, the step starts from the first, not from the row's own.
+        if predictor.levels:
+            before = before - by_level[:, values]
+        elif predictor.is_two_valued and not predictor.logged:
+            before = before - slopes * (values - predictor.bounds[0])
+        change = probabilities(before + slopes * effect.step) - probabilities(before)
+        total += float(change[effect.class_index + 1].sum())
+    return total / design.rows
 
 
 def _residual_checks(data: Data, model: Classifier, codes: Integers, logits: Floats, used: Mask) -> list[Check]:
     """These rest on the theory of a binary maximum-likelihood fit."""
-    if model.method != "maximum_likelihood" or model.classes > 2:
+    if model.method != "maximum_likelihood" or len(logits) > 1:
         return []
-    design, score = model.design, np.clip(logits[0], -60, 60)
-    signs = 2.0 * codes - 1
-    pearson, root_weights = signs * np.exp(-signs * score / 2), np.sqrt(expit(score) * expit(-score))
-    values, vectors = np.linalg.eigh(model.fit.information)
-    inverse = vectors / np.sqrt(np.maximum(values, 1e-14 * values.max()))
-    leverage = np.concatenate([((block @ inverse) ** 2).sum(axis=1) for _, block in design.blocks()]) * root_weights**2
-    shifts = residual_checks.coefficient_shifts(pearson / np.sqrt(np.maximum(1 - leverage, 1e-10)), leverage)
+    design, root, score = model.design, model.covariance_root, np.clip(logits[0], -MAX_LOGIT, MAX_LOGIT)
+    signs = 2 * codes - 1
+    pearson, roots = signs * np.exp(-signs * score / 2), 0.5 / np.cosh(score / 2)
+    roots[np.abs(score) == MAX_LOGIT] = 0
+    checks = [check_curvature(design, score, pearson, root, Weighting(roots, -2 * model.log_likelihood))]
+
+    variances = np.concatenate([((root.T @ block.T) ** 2).sum(axis=0) for _, block in design.blocks()])
+    slack = np.maximum(1 - variances * roots**2, NO_SLACK)
+    shifts = np.abs(pearson) * roots * np.sqrt(variances) / slack
     suspects = np.flatnonzero(shifts >= 1)
     # A wild row drags the fit towards itself, so its surprise is judged with its own pull taken out.
-    pull = leverage[suspects] / np.maximum(1 - leverage[suspects], 1e-10) * pearson[suspects] / root_weights[suspects]
+    pull = (variances[suspects] * pearson[suspects] * roots[suspects]) / slack[suspects]
     chance = expit(signs[suspects] * (score[suspects] - pull))
-    checks = [
-        check_curvature(design, score, pearson, inverse, root_weights),
-        residual_checks.check_influence(shifts, suspects[chance < ALPHA / design.rows], used),
-    ]
-    if ordering := residual_checks.time_order(data, used):
-        checks.append(residual_checks.check_autocorrelation(ordering[0], (codes - expit(score))[ordering[1]]))
+    checks.append(residual_checks.check_influence(shifts, suspects[chance < ALPHA / design.rows], used))
+    if serial := check_autocorrelation(data, used, pearson * roots):
+        checks.append(serial[0])
     return list(filter(None, checks))

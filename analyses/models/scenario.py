@@ -64,7 +64,7 @@ def make_scenario(design: Design, scaled: Floats, ranked: Sequence[str], root: F
             typical_row[span] = [code == made.typical for code in predictor.coded]
         else:
             typical_row[span] = np.log(made.typical) if predictor.logged else made.typical
-        if len(inputs) < MAX_INPUTS and len(indexes) + predictor.width <= MAX_INPUT_TERMS:
+        if not predictor.private and len(inputs) < MAX_INPUTS and len(indexes) + predictor.width <= MAX_INPUT_TERMS:
             inputs.append(made)
             indexes += range(span.start, span.stop)
     basis = np.vstack([typical_row - design.centre, np.eye(len(design.terms))[indexes]]) / design.scale
@@ -74,14 +74,16 @@ def make_scenario(design: Design, scaled: Floats, ranked: Sequence[str], root: F
 
 def _input(predictor: Predictor, start: int) -> Input:
     (low, high), mean = predictor.bounds, float(predictor.values.mean())
-    whole = not predictor.logged and bool((predictor.values == np.round(predictor.values)).all())
+    whole = not predictor.logged and predictor.is_whole
     if predictor.levels:
         typical = float(predictor.counts.argmax())
     else:
         if predictor.logged:
             low, high, mean = (float(f"{np.exp(value):.12g}") for value in (low, high, mean))
         span = min(high - low, mean) if predictor.logged else high - low
-        decimals = 2 - int(np.floor(np.log10(span)))
+        decimals = 2 - int(np.floor(np.log10(span or mean)))
         typical = float(round(mean, min(decimals, 0) if whole else decimals))
+        if predictor.is_two_valued and not predictor.logged:
+            typical = high if mean > (low + high) / 2 else low
     name, logged, in_days = predictor.name, predictor.logged, predictor.in_days
     return Input(name, start, typical, low, high, logged, whole, in_days, predictor.levels, predictor.coded)

@@ -47,16 +47,18 @@ class Scores:
     curves: Curves | None = internal()
 
 
-def score(codes: Integers, probabilities: Floats, folds: Integers, training_counts: Integers) -> Scores:
-    """`training_counts[fold]` holds the class counts that the model for that fold learned from: the baseline."""
+def score(codes: Integers, probabilities: Floats, counts: Integers) -> Scores:
+    """The baseline knows only `counts`, the number of rows in each class."""
     classes, rows = probabilities.shape
+    # Rounding error must not break ties.
+    probabilities = probabilities.round(12)
     predicted = probabilities[1] >= 0.5 if classes == 2 else probabilities.argmax(axis=0)
     confusion = np.bincount(codes.astype(np.int64) * classes + predicted, minlength=classes**2).reshape(classes, -1)
-    shares = training_counts / training_counts.sum(axis=1, keepdims=True)
-    baseline_correct = int((shares.argmax(axis=1)[folds] == codes).sum())
+    actual = confusion.sum(axis=1)
+    baseline_correct = int(actual[counts.argmax()])
     correct = int(np.trace(confusion))
     events = range(1, 2) if classes == 2 else range(classes)
-    ranked = [(np.sort(probabilities[k, codes == k]), np.sort(probabilities[k, codes != k])) for k in events]
+    ranked = [(np.sort(probabilities[k][codes == k]), np.sort(probabilities[k][codes != k])) for k in events]
     areas = [_area(hits, others) for hits, others in ranked if len(hits) and len(others)]
     chances, happened = (probabilities[1], codes == 1) if classes == 2 else (probabilities.max(0), predicted == codes)
     return Scores(
@@ -65,7 +67,7 @@ def score(codes: Integers, probabilities: Floats, folds: Integers, training_coun
         accuracy=correct / rows,
         baseline_accuracy=baseline_correct / rows,
         log_loss=_log_loss(probabilities[codes, np.arange(rows)]),
-        baseline_log_loss=_log_loss(shares[folds, codes]),
+        baseline_log_loss=float(-actual @ np.log(counts / counts.sum()) / rows),
         beats_baseline=correct > baseline_correct,
         auc=float(np.mean(areas)) if areas else None,
         confusion=confusion.tolist(),

@@ -20,6 +20,7 @@ from .options import ModelOptions
 MIN_ROWS = 4
 MAX_TERMS = 500
 MOSTLY_MISSING = 0.5
+MOSTLY_UNIQUE = 0.5
 
 
 @dataclass(frozen=True)
@@ -126,16 +127,28 @@ def _candidates(data: Data, options: ModelOptions, rows: Mask) -> tuple[list[str
     for name in options.features or data.columns:
         if name == options.target or name in options.exclude:
             continue
-        column, missing = data.columns[name], float(_take(data.frame[name], rows).isna().mean())
-        if missing == 1 or (missing > MOSTLY_MISSING and not options.features):
-            findings.append(Finding("mostly_missing", [name]))
-        elif column.private and not options.features:
-            findings.append(Finding("free_text" if column.private == "free_text" else "identifier", [name]))
-        elif column.type == "date" and not options.features:
-            findings.append(Finding("date", [name]))
+        values = _take(data.frame[name], rows)
+        if reason := _reason_to_leave_out(data.columns[name], values, chosen=bool(options.features)):
+            findings.append(Finding(reason, [name]))
         else:
             names.append(name)
     return names, findings
+
+
+def _reason_to_leave_out(column: Column, values: pd.Series[Any], *, chosen: bool) -> str | None:
+    filled = int(values.count())
+    if not filled or (not chosen and 1 - filled / len(values) > MOSTLY_MISSING):
+        return "mostly_missing"
+    if not chosen:
+        if column.private:
+            return "free_text" if column.private == "free_text" else "identifier"
+        if column.type == "date":
+            return "date"
+        # Prefectures or products with a row each name the rows; their terms would only repeat the target.
+        if column.type == "category" and values.nunique() > max(MOSTLY_UNIQUE * filled, 2):
+            return "identifier"
+    # Found later, a constant with gaps would first have cost the other columns those rows.
+    return "constant" if filled < len(values) and values.nunique() == 1 else None
 
 
 def _predictor(data: Data, name: str, rows: Mask, options: ModelOptions) -> Predictor:
@@ -182,7 +195,7 @@ def _design(predictors: list[Predictor], rows: int, options: ModelOptions, findi
         few_rows = Finding("few_rows", details={"rows": rows, "terms": slopes})
         raise _does_not_apply("too_many_terms", options, [*findings, few_rows], **few_rows.details)
     if slopes > MAX_TERMS:
-        raise InputError(f"The model would have {slopes:,} terms, and the limit is {MAX_TERMS}. Choose some with -x.")
+        raise _does_not_apply("over_limit", options, findings, terms=slopes, limit=MAX_TERMS)
     return Design.of(predictors, options.intercept, rows)
 
 

@@ -69,9 +69,17 @@ def describe_terms(design: Design, inflation: dict[str, float]) -> list[dict[str
 
 
 def sensible_step(predictor: Predictor, deviation: float) -> float:
-    """The power of ten at or a little below the standard deviation, and at least 1 for whole numbers."""
-    step = 10.0 ** int(np.floor(np.log10(deviation) + 0.2))
-    return 1.0 if step < 1 and (predictor.values == np.round(predictor.values)).all() else step
+    """A power of ten near the spread of the bulk of the values, at least 1 for whole numbers; or the only gap."""
+    if predictor.is_two_valued:
+        return float(f"{predictor.bounds[1] - predictor.bounds[0]:.12g}")
+    quarter = len(predictor.values) // 4
+    upper = np.partition(predictor.values, quarter)[quarter:]
+    low = upper[0]
+    upper.partition(len(upper) - 1 - quarter)
+    # A few wild values inflate the standard deviation, but not the distance between the quartiles.
+    spread = min(deviation, upper[-1 - quarter] - low or deviation)
+    step = float(f"1e{int(np.floor(np.log10(spread) + 0.2))}")
+    return 1.0 if step < 1 and predictor.is_whole else step
 
 
 def rank_effects(design: Design, by_class: Sequence[Sequence[Coefficient]]) -> list[Effect]:
@@ -79,7 +87,7 @@ def rank_effects(design: Design, by_class: Sequence[Sequence[Coefficient]]) -> l
     effects = []
     for predictor in design.predictors:
         # With redundant levels merged, or no reference level, a term is no longer a comparison of two levels.
-        if predictor.levels and predictor.width != len(predictor.levels) - 1:
+        if predictor.levels and (predictor.reference is None or predictor.width != len(predictor.levels) - 1):
             continue
         span = design.spans[predictor.name]
         candidates = [
@@ -87,8 +95,15 @@ def rank_effects(design: Design, by_class: Sequence[Sequence[Coefficient]]) -> l
             for class_index, terms in enumerate(by_class)
             for index in range(span.start, span.stop)
         ]
-        effects.append(max(candidates, key=lambda effect: (effect.is_clear, abs(effect.estimate))))
+        effects.append(max(candidates, key=_assured_size))
     return sorted(effects, key=lambda effect: (not effect.is_clear, -effect.size, effect.column))
+
+
+def _assured_size(effect: Effect) -> float:
+    """The end of the interval nearest zero, so that a rare level's wild estimate does not speak for its column."""
+    if effect.low is None or effect.high is None:
+        return abs(effect.estimate)
+    return max(effect.low, -effect.high)
 
 
 def _effect(design: Design, predictor: Predictor, terms: Sequence[Coefficient], index: int, class_index: int) -> Effect:
