@@ -1,0 +1,70 @@
+"""Numbers in sentences: rounded to what their interval supports, and in the user's units."""
+
+import math
+
+from kaiki import Translator, format_number
+
+CURRENCY_SIGNS = ("$", "€", "£", "¥")
+PERCENT_SIGNS = ("%", "％")
+COUNTED_WORDS = ("years", "months", "weeks", "days", "hours", "minutes", "seconds", "points", "dollars", "miles")
+JAPANESE_POWERS = {"兆": 1e12, "億": 1e8, "万": 1e4}
+MAX_EXTRA_DECIMALS = 4
+PLAIN_RANGE = (1e-6, 1e15)
+
+
+def rounded(value: float, decimals: int) -> str:
+    if value and not PLAIN_RANGE[0] <= abs(value) < PLAIN_RANGE[1] and not -15 < decimals < 9:
+        return format_number(value, ".2g").replace("-", "−", value < 0)
+    return format_number(round(value, decimals), f",.{max(decimals, 0)}f").replace("-", "−")
+
+
+def significant(value: float, digits: int = 2) -> str:
+    return rounded(value, _decimals_for(value, digits))
+
+
+def _decimals_for(value: float, digits: int) -> int:
+    return digits - 1 - math.floor(math.log10(abs(value))) if value and math.isfinite(value) else 0
+
+
+def with_interval(estimate: float, low: float, high: float, neutral: float = 0.0) -> list[str]:
+    """The three, to the first digit in which they are uncertain. No bound is rounded onto the neutral value."""
+    first = _decimals_for(min(high - estimate, estimate - low) / 2, 1)
+    nearest = min(abs(bound - neutral) for bound in (low, high))
+    needed = _decimals_for(nearest, 1) if not low <= neutral <= high else first
+    decimals = min(max(first, needed), first + MAX_EXTRA_DECIMALS)
+    return [rounded(value, decimals) for value in (estimate, low, high)]
+
+
+def ratio(value: float) -> str:
+    """Two significant digits, or as many as it takes to tell the ratio from 1."""
+    if not 1e-6 < value < 1e9:
+        return format_number(value, ".1e")
+    return rounded(value, min(max(_decimals_for(value, 2), _decimals_for(value - 1, 1) if value < 2 else -9), 8))
+
+
+def ratio_with_interval(estimate: float, low: float, high: float) -> list[str]:
+    narrow = 0 < high < 3 * low
+    return with_interval(estimate, low, high, neutral=1.0) if narrow else [ratio(x) for x in (estimate, low, high)]
+
+
+def difference(number: str, column: str, t: Translator) -> str:
+    """A difference in a column, with its unit. One between percentages is in points."""
+    t, unit = t.beside(__file__), t.words(column).unit
+    if unit in PERCENT_SIGNS:
+        return t("point" if number == "1" else "points", number=number)
+    if unit in CURRENCY_SIGNS:
+        return f"{unit}{number}"
+    if number == "1" and unit in COUNTED_WORDS:
+        unit = unit.removesuffix("s")
+    if not unit:
+        return number
+    # "3.8 1000 USD" would read as two numbers.
+    return t("scaled_unit" if unit[0].isdigit() else "unit", number=number, unit=unit)
+
+
+def step(size: float, column: str, t: Translator) -> str:
+    """A power of ten as people say it: 100万円, and not 1,000,000円."""
+    number, unit = significant(size, 1), t.words(column).unit
+    if t.language == "ja" and not unit.startswith(tuple("十百千万億兆")):
+        number = next((f"{size / power:.0f}{word}" for word, power in JAPANESE_POWERS.items() if size >= power), number)
+    return difference(number, column, t)

@@ -1,0 +1,33 @@
+"""What a table calls each term of a model."""
+
+from collections.abc import Iterable
+
+from kaiki import Translator
+
+from ..models.model import Model
+
+FIXED_RANGE = (5e-4, 1e7)
+
+
+def term_label(column: str | None, level: str | None, logged: bool, t: Translator) -> str:
+    t = t.beside(__file__)
+    if column is None:
+        return t("intercept")
+    words = t.words(column)
+    label = words.label if words.short == words.label else t("with_short", label=words.label, short=words.short)
+    if level is not None:
+        return t("level", label=label, level=t.level(column, level))
+    return t("logged", label=label) if logged else t.axis(column) if words.short == words.label else label
+
+
+def references(model: Model, t: Translator) -> str:
+    t = t.beside(__file__)
+    pairs = [
+        t("reference", label=t.label(name), level=t.level(name, level)) for name, level in model.references.items()
+    ]
+    return t("references", references=pairs) if pairs else ""
+
+
+def four_decimals_if_enough(values: Iterable[float]) -> str:
+    """A format under which coefficients line up, unless some would then show as zero."""
+    return ".4f" if all(FIXED_RANGE[0] <= abs(value) < FIXED_RANGE[1] for value in values if value) else ".6g"
