@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 
 import numpy as np
+import pyarrow as pa
 
 from ..data import ReadingNote
 from ..errors import InputError
@@ -15,9 +16,12 @@ from .header import Header
 from .notes import lines_note
 from .totals import TOTAL_PATTERN, edge_totals
 
+RULE_ROWS = 5
+RULE = re.compile(r':?[-=]{3,}:?|\{"ImportId":.*')
 FOOTER_ROWS = 60
 FOOTNOTE = re.compile(
     r"(?i)※|[*＊†]+\s*\w|#\s|```|©|[(（\[【]?(?:注|備考|出典|出所|資料|単位|脚注)(?:$|[\s\d:：)）\]】意記釈])"
+    r"|以上。?$|(?:担当者?|作成者|作成日|連絡先|お?問い?合わ?せ先?)(?:$|[\s:：])|(?:contact|author|(?:prepared|compiled) by)\b"
     r"|(?:notes?|sources?|footnotes?|generated|exported|downloaded|printed|copyright|last updated)\b"
     r"|\(\d+ rows?( affected)?\)|end of (?:report|file|data)"
 )
@@ -39,9 +43,22 @@ def trim_body(grid: Grid, header: Header, options: ReadOptions) -> list[ReadingN
         notes += lines_note("blank_rows", blank_lines[blank_lines < grid.lines[-1]])
         notes += lines_note("comment_rows", comment_lines)
     check_single_table(grid, values, after_blank)
+    notes += clear_margin(grid, header)
     check_extra_values(grid, header)
     notes += drop_totals(grid, options, values)
     return notes + short_rows(grid, header, last_line)
+
+
+def drop_rules(grid: Grid) -> list[ReadingNote]:
+    """Near the header, a row of dashes or of a survey tool's JSON is neither names nor data."""
+    rows = [
+        index
+        for index, row in enumerate(grid.rows(0, RULE_ROWS))
+        if index and count_filled(row) > 1 and all(RULE.fullmatch(cell) for cell in row if cell)
+    ]
+    notes = lines_note("rule_rows", grid.lines[rows])
+    drop_rows(grid, rows)
+    return notes
 
 
 def blank_rows(columns: list[Cells], count: int) -> Integers:
@@ -139,8 +156,34 @@ def check_single_table(grid: Grid, values: dict[int, str], after_blank: Integers
             if is_heading and any(is_value(kind_of(cell)) for cell in below):
                 raise InputError(
                     f"A second table starts on {grid.place(position)}. Keep one table in the file, or choose one "
-                    f"with --header-row, or with last_row = {grid.lines[position - 1]} in post.toml."
+                    f"with --header-row, or with last_row = {grid.lines[position - 1]} under [data] in post.toml."
                 )
+
+
+def clear_margin(grid: Grid, header: Header) -> list[ReadingNote]:
+    """Empties the few cells that were typed beside the table, where they cannot be values that slipped to the right."""
+    named = [index for index, name in enumerate(header.names) if name]
+    # A remark on the header's row looks like one more name, but stands apart and has next to nothing below it.
+    gap = max((index for index in range(named[0], named[-1]) if not header.names[index]), default=0) if named else 0
+    if gap and is_blank(grid.columns[gap]).all() and all(is_nearly_empty(cells) for cells in grid.columns[gap:]):
+        header.names[gap:] = [""] * len(header.names[gap:])
+    first = max((index + 1 for index, name in enumerate(header.names) if name), default=header.fields)
+    is_apart = cleared = False
+    for index in range(first, header.fields):
+        filled = ~is_blank(grid.columns[index])
+        is_apart |= not filled.any()
+        are_words = grid.separator is None and not matches(grid.columns[index], r"^[-\d.,]+$").any()
+        if filled.any() and filled.sum() * 2 < len(grid) and (is_apart or are_words):
+            cleared = True
+            grid.columns[index] = pa.repeat("", len(grid))
+    if not cleared and (not named or first > named[-1]):
+        return []
+    drop_rows(grid, blank_rows(grid.columns, len(grid)))
+    return [ReadingNote("margin_cells")]
+
+
+def is_nearly_empty(cells: Cells) -> bool:
+    return bool(np.count_nonzero(~is_blank(cells)) < min(4, len(cells) / 2))
 
 
 def check_extra_values(grid: Grid, header: Header) -> None:
@@ -177,6 +220,6 @@ def short_rows(grid: Grid, header: Header, last_line: int) -> list[ReadingNote]:
     if grid.ends_mid_line and len(grid) > 1 and list(lines[:2]) == [last_line]:
         raise InputError(
             f"It stops in the middle of line {last_line}, so it seems to be cut off. Export it again, or leave that "
-            f"line out with last_row = {last_line - 1} in post.toml."
+            f"line out with last_row = {last_line - 1} under [data] in post.toml."
         )
     return lines_note("short_rows", lines)

@@ -4,9 +4,10 @@ import os
 from concurrent.futures import ThreadPoolExecutor
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from ..errors import fold
-from .arrays import Cells, matches, sample, to_text
+from .arrays import Cells, is_text, matches, sample, to_text
 from .decimal_marks import file_decimal_mark
 from .grid import Grid
 from .levels import type_words
@@ -22,7 +23,8 @@ ROWS_FOR_THREADS = 50_000
 
 def type_columns(grid: Grid, settings: list[ColumnSettings]) -> list[Typed]:
     """Empties the grid on the way, so that the text of a large file and its numbers are not held together."""
-    mark = file_decimal_mark(grid.columns, grid.separator)
+    grid.columns = [without_formulas(cells) for cells in grid.columns]
+    mark = file_decimal_mark(grid.columns, grid.separator, [each.name for each in settings])
     is_large = len(grid) >= ROWS_FOR_THREADS
 
     def as_quantity(index: int) -> Typed | None:
@@ -35,7 +37,7 @@ def type_columns(grid: Grid, settings: list[ColumnSettings]) -> list[Typed]:
 
     def as_words(index: int) -> Typed:
         cells, grid.columns[index] = to_text(grid.columns[index]), None
-        typed = type_words(cells, settings[index], grid.lines, none_is_missing)
+        typed = type_words(cells, settings[index], grid.lines, file_gaps)
         if settings[index].type is None and typed.private in (None, "identifier") and (code := why_no_number(cells)):
             typed.notes.append(column_note(code, settings[index].name))
         return typed
@@ -44,8 +46,16 @@ def type_columns(grid: Grid, settings: list[ColumnSettings]) -> list[Typed]:
         indexes = range(len(settings))
         quantities = list(pool.map(as_quantity, indexes))
         # Words come second, because what None means in them depends on the numeric columns.
-        none_is_missing = any(uses_none(typed) for typed in quantities if typed)
+        file_gaps = {"none" for typed in quantities if typed and uses_none(typed)}
+        file_gaps |= {"na"} if grid.has_bare_na else set()
         return list(pool.map(lambda index: quantities[index] or as_words(index), indexes))
+
+
+def without_formulas(cells: Cells) -> Cells:
+    """Exports write ="007" so that a spreadsheet keeps the zeros."""
+    if is_text(cells) and any(cell.startswith('="') for cell in cells[:20].to_pylist()):
+        return pc.replace_substring_regex(cells, r'^="(.*)"$', r"\1")
+    return cells
 
 
 def uses_none(typed: Typed) -> bool:
@@ -59,4 +69,4 @@ def why_no_number(cells: Cells) -> str | None:
     if filled and matches(some, r"^\s*[0-9０-９]+\s*$").sum() == filled:
         return "codes"
     numeric = matches(some, r"^\s*[-$¥€£]?[0-9][0-9.,]*\s*[^0-9]{0,3}$").sum()
-    return "mixed_values" if numeric * 2 > filled and len(some.unique()) > 10 else None
+    return "mixed_values" if numeric * 2 > filled and len(some.unique()) > 12 else None

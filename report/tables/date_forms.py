@@ -16,7 +16,7 @@ KANJI_MONTH_AND_DAY = rf"(?P<month>\d\d?) ?月(?: ?{DAY} ?日)?"
 TIME = (
     r"(?: ?\([月火水木金土日a-z曜祝・]+\))?"
     r"(?:(?:t|,? *)(?P<half_first>午前|午後)? ?(?P<hour>\d\d?)[:時](?:(?P<minute>\d\d?)分?)?"
-    r"(?::?(?P<second>\d\d?(?:\.\d+)?)秒?)? ?(?P<half>am|pm)?"
+    r"(?::?(?P<second>\d\d?(?:\.\d+)?)秒?)? ?(?P<half>am|pm|午前|午後)?"
     r" ?(?P<zone>z|jst|(?:utc|gmt)?(?:[-+]\d\d?(?::?\d\d)?)?))?"
 )
 FORMS = [
@@ -25,7 +25,8 @@ FORMS = [
         rf"(?P<year>\d{{4}})[-/.] ?(?P<month>\d\d?)[-/.] ?{DAY}",
         rf"(?P<year>\d{{4}}) ?年 ?{KANJI_MONTH_AND_DAY}",
         rf"{ERA}[-/.] ?(?P<month>\d\d?)[-/.] ?{DAY}",
-        rf"{ERA}年度?(?: ?{KANJI_MONTH_AND_DAY})?",
+        rf"{ERA}(?:\(\d{{4}}\))?年度?(?: ?\(\d{{4}}(?:年度?)?\))?(?: ?{KANJI_MONTH_AND_DAY})?",
+        rf"(?P<year>\d{{4}})(?:年度?)? ?\((?:{'|'.join(ERAS)})(?:\d\d?|元)(?:年度?)?\)(?:年度?)?",
         # Which of the first two parts is the day is decided for the whole column.
         r"(?P<first>\d\d?)[-/.] ?(?P<middle>\d\d?)[-/.] ?(?P<last>\d{4})",
         r"(?P<first>\d\d?)/(?P<middle>\d\d?)/(?P<last>\d\d?)",
@@ -40,6 +41,6 @@ FORMS = [
 
 def looks_like_date(text: str) -> bool:
     # Patterns are compiled on first use, and most headings fail this cheap test.
-    if not re.search(r"\d ?[-/.年]|[-/. ]\d{4}|元年|\d[a-zA-Z]{3}\d", text) or len(text) > 50:
+    if not re.search(r"\d ?[-/.年(]|[-/. ]\d{4}|元年|\d[a-zA-Z]{3}\d", text) or len(text) > 50:
         return False
     return any(re.match(form, text) for form in FORMS)

@@ -46,7 +46,7 @@ FIELD_READERS: dict[str, Callable[[str], float]] = {
     "era": ERAS.__getitem__,
     "year": lambda text: 1 if text == "元" else int(text),
     "month": lambda text: MONTHS.get(text) or int(text),
-    "half": lambda text: 12 * (text == "pm"),
+    "half": lambda text: 12 * (text in ("pm", "午後")),
     "half_first": lambda text: 12 * (text == "午後"),
     "zone": zone_minutes,
 }
@@ -129,7 +129,7 @@ def choose_order(fields: Fields, settings: ColumnSettings, line: int) -> str:
     choices = " or ".join(f"--date-order {order}" for order in ORDERS if order in (best, *rivals))
     raise InputError(
         f'The dates in the column "{settings.name}", from line {line}, do not show which part is the day and which '
-        f"the month. Say so with {choices} (date_order in post.toml)."
+        f"the month. Say so with {choices} (date_order under [data] in post.toml)."
     )
 
 
@@ -157,7 +157,8 @@ def assemble(fields: Fields) -> Dates:
 def dates_from_numbers(numbers: Floats, settings: ColumnSettings) -> ParsedDates | None:
     """20240131, or a spreadsheet's count of days, where the heading or the author says that the column holds dates."""
     declared = settings.type == "date"
-    if not declared and not DATE_HEADING.search(fold(settings.name)):
+    is_monthly = re.search(r"年月$|^y{2,4}mm$|^year.?month$", fold(settings.name))
+    if not declared and not is_monthly and not DATE_HEADING.search(fold(settings.name)):
         return None
     present = numbers[~np.isnan(numbers)]
     if not len(present):
@@ -166,7 +167,7 @@ def dates_from_numbers(numbers: Floats, settings: ColumnSettings) -> ParsedDates
     low, high = present.min(), present.max()
     if low >= 1000_01_01 and high < 3000_01_01:
         fields.update(year=numbers // 10000, month=numbers // 100 % 100, day=numbers % 100)
-    elif declared and low >= 1000_01 and high < 3000_01:
+    elif (declared or is_monthly) and low >= 1000_01 and high < 3000_01:
         fields.update(year=numbers // 100, month=numbers % 100)
     elif declared and low >= 1000 and high < 3000:
         fields.update(year=numbers)

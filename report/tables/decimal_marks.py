@@ -1,5 +1,7 @@
 """Decides between a decimal point and a decimal comma, for cells such as 1.200 that could have either."""
 
+import re
+
 from ..reading_options import DecimalMark
 from .arrays import Cells, has_character, is_text, matches, sample
 from .cell_kinds import kind_of
@@ -19,17 +21,24 @@ def proves(cells: Cells, mark: DecimalMark) -> bool:
     return bool(matches(sample(cells), PROOFS[mark]).any() or matches(cells, PROOFS[mark]).any())
 
 
-def file_decimal_mark(columns: list[Cells], separator: str | None) -> DecimalMark | None:
+def file_decimal_mark(columns: list[Cells], separator: str | None, names: list[str]) -> DecimalMark | None:
     """The mark that the file's numbers show, or None when they disagree or give no sign where one is needed."""
     text = [cells for cells in columns if is_text(cells)]
     comma = any(proves(cells, ",") for cells in text if may_prove_comma(cells))
-    # Semicolons are what spreadsheets write where the comma is the decimal mark, so there a point needs proof.
-    if not comma and separator != ";":
+    if not comma and not needs_proof(text, separator, names):
         return "."
     point = any(proves(cells, ".") for cells in text if is_numeric(cells))
     if comma == point:
         return "." if separator == "," else None
     return "," if comma else "."
+
+
+def needs_proof(columns: list[Cells], separator: str | None, names: list[str]) -> bool:
+    """Whether the file could as well come from a country where the comma is the decimal mark."""
+    if separator in (",", None) or re.search("[ぁ-龥]", "".join(names)):
+        return False
+    # Spreadsheets write semicolons in such countries. With tabs, 1,250 on every row may be three decimals.
+    return separator == ";" or any(matches(sample(cells), r"^-?\d{1,3},\d{3}$").all() for cells in columns)
 
 
 def may_prove_comma(cells: Cells) -> bool:

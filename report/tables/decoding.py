@@ -12,8 +12,10 @@ from ..errors import InputError
 # With ASCII among them, charset-normalizer accepts sound UTF-8 at once, without weighing it against the code pages.
 ENCODINGS = {"ascii": "UTF-8", "utf_8": "UTF-8", "utf_16": "UTF-16", "cp932": "CP932", "cp1252": "CP1252"}
 ASCII_LINES = re.compile(rb"[\x01-\x7f]*[\r\n]")
+# After D8, these bytes are half of an emoji in UTF-16.
+CELL_END = re.compile(rb"(?<!\xd8)[,;\t\r\n]")
 BLOCK_BYTES = 1 << 16
-ADVICE = "Name its encoding with --encoding (encoding in post.toml), or save it as CSV UTF-8."
+ADVICE = "Name its encoding with --encoding (encoding under [data] in post.toml), or save it as CSV UTF-8."
 
 
 def blocks(path: Path, size: int = BLOCK_BYTES) -> Iterator[bytes]:
@@ -31,11 +33,12 @@ def detect_encoding(path: Path) -> str:
     block = next((block for block in blocks(path) if not block.isascii()), b"")
     sample = block[leading.end() :] if (leading := ASCII_LINES.match(block)) else block
     best = charset_normalizer.from_bytes(
-        sample,
+        # The library expects prose, and takes cells dense with £, ▲ or ℃ for garbage unless they are spaced out.
+        CELL_END.sub(rb"\g<0>" + b" " * 10, sample),
         steps=1,
         cp_isolation=list(ENCODINGS),
-        # The defaults suit prose. To them a table full of ▲ and ℃ is garbled, and its ASCII is a Western language.
         threshold=10,
+        # English headings in a Japanese file are no sign of a Western code page.
         language_threshold=2,
         preemptive_behaviour=False,
     ).best()

@@ -85,11 +85,15 @@ def parse(file: pa.NativeFile, options: ReadOptions) -> Grid:
 
     head, head_bytes = read_head(file, start, separator)
     width = Counter(len(row) for row in head[len(head) // 2 :] if row).most_common(1) or [(1, 0)]
+    is_from_r = quotes_only_text(lines)
+    if is_from_r and has_row_names(head):
+        head[0].insert(0, "")
     parts = [part_of(head), *read_rest(file, start + head_bytes, separator, width[0][0])]
     whole = stack(parts)
     line_numbers = number_lines(whole, first=2 if declared else 1)
     ends_mid_line = file.read_at(1, file.size() - 1) not in b"\r\n"
     grid = Grid(whole.columns, line_numbers, whole.widths, separator, ends_mid_line)
+    grid.has_bare_na = is_from_r and b'"NA"' not in file.read_at(min(HEAD_BYTES, file.size()), 0)
     check_last_quote(grid, whole, file)
     return grid
 
@@ -101,6 +105,21 @@ def check_is_text(head: str) -> None:
         raise InputError(f"It holds binary data, not a table. If it is UTF-16 without a byte-order mark: {ADVICE}")
     if re.match(r'\s*(<[!?a-zA-Z][^,\n]*>|\[\s*[{\[]|\{\s*")', head):
         raise InputError("It holds HTML, XML or JSON, not a table. Save it as CSV or xlsx.")
+
+
+def quotes_only_text(lines: list[str]) -> bool:
+    """Whether names and words have quotation marks while numbers and NA have none, as R writes a table."""
+    body = "".join(lines[1:])
+    has_bare_values = re.search(r"\d|NA", re.sub(r'"[^"]*"', "", body)) is not None
+    has_quoted_words = re.search(r'"[\w .-]+"', body) is not None
+    return re.fullmatch(r'(?:"[^"]*"[^"\w]?)+\s*', lines[0]) is not None and has_bare_values and has_quoted_words
+
+
+def has_row_names(rows: list[Row]) -> bool:
+    """R's write.table gives the column of row names no heading, not even an empty one."""
+    header, *body = rows
+    is_one_short = all(len(row) == len(header) + 1 and row[-1] for row in body)
+    return len(header) > 1 and is_one_short and len({row[0] for row in body}) == len(body)
 
 
 def has_spaces_before_quotes(lines: list[str], separator: str) -> bool:

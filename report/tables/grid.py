@@ -21,6 +21,8 @@ class Grid:
     """How many fields each row of a text file had before it was padded."""
     separator: str | None = None
     ends_mid_line: bool = False
+    has_bare_na: bool = False
+    """Whether NA stands without quotation marks among text that has them, as R writes a missing value."""
 
     def __len__(self) -> int:
         return len(self.lines)

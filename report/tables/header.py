@@ -13,6 +13,7 @@ from .cell_kinds import count_filled, is_period, is_value, kind_of, value_column
 from .grid import Grid, Row
 from .names import count_unclear, join_rows
 from .notes import lines_note
+from .privacy import has_contact
 from .units import stated_unit, unbracketed
 
 ROWS_INSPECTED = 120
@@ -51,10 +52,11 @@ class Top:
         self.body = table[len(table) // 2 :][-30:]
         self.values = value_columns(self.body)
         self.used = [index for index, cells in enumerate(zip(*self.body, strict=True)) if any(cells)]
+        self.has_contacts = any(map(has_contact, self.body))
         self.usual_width = median_high(map(count_filled, self.body)) if self.body else 0
 
     def is_wide(self, row: Row) -> bool:
-        if row[0].startswith("```"):
+        if row[0].startswith("```") or (count_filled(row) < 3 and has_contact(row) and not self.has_contacts):
             return False
         if self.usual_width == 1:
             return not REMARK.search("".join(row)) or row is self.rows[-1]
@@ -172,6 +174,8 @@ def first_heading(top: Top) -> int:
 def is_data(top: Top, index: int, grid: Grid) -> bool:
     """Whether the table starts without a header."""
     row = top.rows[index]
+    if top.has_contacts and has_contact(row):
+        return True
     if not top.looks_like_data(row):
         return False
     labels = [column for column in top.used if column not in top.values and row[column]]
@@ -196,7 +200,7 @@ def last_heading(top: Top, anchor: int, options: ReadOptions) -> int:
         above, row = top.rows[anchor : last + 1], top.rows[last + 1]
         is_unclear = count_unclear(join_rows(above), [index for index in top.used if index]) > 0
         words = top.words(row)
-        if has_units(top, row, options):
+        if has_units(top, row, options) or (top.has_contacts and has_contact(row)):
             break
         if top.count_values(row):
             continues = is_unclear and top.has_period_headings(row) and is_period(row[max(top.values)])
@@ -207,11 +211,24 @@ def last_heading(top: Top, anchor: int, options: ReadOptions) -> int:
                 (is_unclear and len(set(words) - {"x", "X"}) >= 1 and len(words) >= min(2, len(top.values)))
                 or (renames and gives_way(top, above[-1], last + 1))
                 or (is_sub_heading(top, row) and not is_unclear and is_new)
+                or fills_gaps(top, above, row)
             )
         if not continues:
             break
         last += 1
     return last
+
+
+def fills_gaps(top: Top, above: list[Row], row: Row) -> bool:
+    """Whether the row names the columns that have no name yet, and leaves blank one that the data always fill."""
+    unnamed = [index for index in top.used if not any(upper[index] for upper in above)]
+    if not unnamed or not all(row[index] for index in unnamed) or not top.values:
+        return False
+    # Below several rows of column names, pandas gives the name of the index a row of its own.
+    if len(above) > 1 and count_filled(row) == len(unnamed):
+        return True
+    first = top.used[0]
+    return not row[first] and all(other[first] for other in top.body)
 
 
 def gives_way(top: Top, upper: Row, index: int) -> bool:
@@ -231,9 +248,10 @@ def naming_rows(top: Top, anchor: int, last: int, may_rise: bool) -> list[int]:
     first = anchor
     while may_rise and first > 0 and last - first < MOST_HEADER_ROWS and not top.follows_blank(first):
         row = top.rows[first - 1]
-        if not any(row[top.used[0] + 1 :]) or any(REMARK.search(cell) for cell in row):
+        if not any(row[top.used[0] + 1 :]) or is_detail(row):
             break
         first -= 1
+    first += first < last and is_signed_title(top, top.rows[first], top.rows[last])
     choices = [list(range(start, last + 1)) for start in range(last, first - 1, -1)]
     rows = min(choices, key=lambda rows: count_unclear(join_rows([top.rows[index] for index in rows]), top.used))
     # Where names must be joined anyway, the groups above them are kept too.
@@ -242,8 +260,17 @@ def naming_rows(top: Top, anchor: int, last: int, may_rise: bool) -> list[int]:
     return rows
 
 
+def is_signed_title(top: Top, row: Row, names: Row) -> bool:
+    """Whether the row holds only a title at the left and, say, an author at the right."""
+    return len(top.used) > 2 and bool(row[top.used[-1]] and names[top.used[-1]]) and not any(row[1 : top.used[-1]])
+
+
 def has_groups(row: Row) -> bool:
-    return len(set(row) - {""}) > 1 and not are_codes(row) and not any(REMARK.search(cell) for cell in row)
+    return len(set(row) - {""}) > 1 and not are_codes(row) and not is_detail(row)
+
+
+def is_detail(row: Row) -> bool:
+    return has_contact(row) or any(REMARK.search(cell) or DETAIL.fullmatch(cell) for cell in row)
 
 
 def are_codes(row: Row) -> bool:

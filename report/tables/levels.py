@@ -1,7 +1,7 @@
 """A column of words to a category or to private text."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 import numpy as np
 import pandas as pd
@@ -21,9 +21,12 @@ from .typed import Typed
 
 # Spellings that differ in case or width may still merge into few enough levels.
 SPELLINGS_PER_LEVEL = 5
+# In AA, Aa and aa, case is all the difference.
+GENOTYPE = re.compile(r"(?:([a-z])\1)+", re.IGNORECASE | re.ASCII)
 
 
-def type_words(cells: Cells, settings: ColumnSettings, lines: Integers, none_is_missing: bool) -> Typed:
+def type_words(cells: Cells, settings: ColumnSettings, lines: Integers, file_gaps: set[str]) -> Typed:
+    """`file_gaps` holds "na" and "none" where the rest of the file shows that they mean a missing value."""
     raw, positions = distinct(cells)
     values, merged = distinct(pc.utf8_normalize(trim(raw), "NFC"))
     positions = merged[positions]
@@ -31,7 +34,7 @@ def type_words(cells: Cells, settings: ColumnSettings, lines: Integers, none_is_
     too_many = settings.type != "category" and len(values) > settings.max_levels * SPELLINGS_PER_LEVEL
     # Of a column with very many values, only the short ones can be words for "missing".
     candidates = values.filter(matches(values, r"^(?:#[^ ]*|\D{0,4})$")) if too_many else values
-    found = missing_levels(candidates.to_pylist(), none_is_missing) - settings.not_missing
+    found = missing_levels(candidates.to_pylist(), file_gaps) - settings.not_missing
     absent = among(values, {"", *found, *settings.missing})
     present = values.filter(~absent)
 
@@ -47,7 +50,10 @@ def type_words(cells: Cells, settings: ColumnSettings, lines: Integers, none_is_
     too_many = too_many or len(levels) > settings.max_levels
     private: Privacy | None = None
     if settings.type != "category":
-        private = text_privacy(name, levels or spellings, int(counts[~absent].sum()), too_many)
+        uses: Counter[str] = Counter()
+        for spelling, count in zip(spellings, counts[~absent], strict=False):
+            uses[level_of.get(spelling, spelling)] += int(count)
+        private = text_privacy(name, uses, int(counts[~absent].sum()), too_many)
     if private or settings.type == "text":
         return Typed("text", as_text(values, absent, positions), private or "free_text", notes=notes)
 
@@ -72,7 +78,7 @@ def merge_spellings(spellings: list[str], counts: Integers, merge: bool) -> dict
     groups = defaultdict(list)
     for spelling, count in zip(spellings, counts, strict=True):
         is_odd_width = re.search("[\uff01-\uff9f]", spelling) is not None
-        groups[fold(spelling)].append((-count, is_odd_width, spelling))
+        groups[spelling if GENOTYPE.fullmatch(spelling) else fold(spelling)].append((-count, is_odd_width, spelling))
     return {spelling: min(group)[2] for group in groups.values() for _, _, spelling in group}
 
 

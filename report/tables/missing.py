@@ -8,8 +8,13 @@ from ..errors import fold
 ERRORS = r"#(?:n/a|div/\d!|value!|ref!|name\?|num!|null!|spill!|calc!|error!|#+)"
 ALWAYS = rf"{ERRORS}|n/a|n\.a\.?|<na>|null|\\n"
 MARKS = r"[-‐‑‒–—―−ー─]+|\.+|・+|\*+|/{2,}|\?"
-IN_NUMBERS = re.compile(rf"|{ALWAYS}|{MARKS}|na|nan|nat|none|nil|x|×|[-+−]?(?:inf|infinity|∞)")
+IN_NUMBERS = re.compile(rf"|{ALWAYS}|{MARKS}|:|na|nan|nat|none|nil|x|×|[-+−]?(?:inf|infinity|∞)")
 IN_TEXT = re.compile(rf"|{ALWAYS}")
+# However often these occur among numbers, they are no step of the scale.
+NO_ANSWER = (
+    r"(?i)^\s*(?:不明|不詳|[無未]回答|未記入|未入力|未測定|欠[測損席]値?|非該当|該当なし|非公開|わからない"
+    r"|unknown|missing|absent|refused|no answer|don['’]t know|not applicable|n\.?d\.?|k\. ?a\.)\s*$"
+)
 YES_AND_NO = {"yes", "no", "true", "false", "y", "n", "t", "f", "はい", "いいえ", "あり", "なし", "有", "無"}
 
 
@@ -17,7 +22,7 @@ def is_missing_number(cell: str) -> bool:
     return IN_NUMBERS.fullmatch(fold(cell)) is not None
 
 
-def missing_levels(levels: Collection[str], none_is_missing: bool) -> set[str]:
+def missing_levels(levels: Collection[str], file_gaps: Collection[str]) -> set[str]:
     """Those of a text column's values that mean "missing", which depends on the values beside them."""
     missing = {level for level in levels if IN_TEXT.fullmatch(fold(level)) or level in ("NaN", "nan", "NaT")}
     marks = {level for level in levels if re.fullmatch(MARKS, fold(level))}
@@ -26,9 +31,9 @@ def missing_levels(levels: Collection[str], none_is_missing: bool) -> set[str]:
         stars = {mark for mark in marks if "*" in fold(mark)}
         missing |= marks - stars if len(stars) > 1 else marks
     others = [level for level in levels if level not in missing and fold(level) != "na"]
-    if not are_short_codes(others):
+    if "na" in file_gaps or not are_short_codes(others):
         missing |= {level for level in levels if level in ("NA", "ＮＡ")}
-    if none_is_missing:
+    if "none" in file_gaps:
         missing |= {level for level in levels if fold(level) == "none"}
     return missing
 

@@ -11,13 +11,13 @@ import pyarrow.compute as pc
 from ..data import ReadingNote
 from ..errors import InputError
 from ..reading_options import DecimalMark
-from .arrays import SPACES, Cells, Floats, Integers, has_character, matches, take, to_floats
+from .arrays import SPACES, Cells, Floats, Integers, has_character, matches, take, to_floats, trim
 from .decimal_marks import proves
 from .missing import is_missing_number
 from .notes import column_note
 from .settings import ColumnSettings
 from .shapes import narrow_digits, shapes_of
-from .spelling import CURRENCY, GROUP_MARKS, Spelling, spelling_of
+from .spelling import ACCOUNTING_ZERO, CURRENCY, GROUP_MARKS, Spelling, flagged_spelling, spelling_of
 from .units import is_unit, narrow
 
 COMMON_GAPS = ["", "NA"]
@@ -62,8 +62,16 @@ def parse_spelled(
     """The general way. Each shape is understood once, and all the cells that have it are converted together."""
     cells = narrow_digits(cells)
     shapes, positions = shapes_of(cells)
+    if any("億" in shape for shape in shapes) and any("万" in shape for shape in shapes):
+        cells = in_ten_thousands(cells)
+        shapes, positions = shapes_of(cells)
     counts = np.bincount(positions, minlength=len(shapes))
     spellings = {index: spelling for index, shape in enumerate(shapes) if (spelling := spelling_of(shape))}
+    flagged = {index: spelling for index, shape in enumerate(shapes) if (spelling := flagged_spelling(shape))}
+    # Where most cells have the letter, as in p1 and p2, it is part of a label.
+    if counts[list(flagged)].sum() > counts[list(spellings.keys() - flagged)].sum():
+        flagged = {}
+    spellings |= flagged
     gaps = {index: shape.strip(SPACES) for index, shape in enumerate(shapes) if is_missing_number(shape.strip(SPACES))}
     unit = shared_unit(spellings, counts, cells, settings)
     spellings = {index: each for index, each in spellings.items() if unit_key(each.unit) in ("", unit_key(unit))}
@@ -76,14 +84,31 @@ def parse_spelled(
     spellings = {index: spelling for index, spelling in spellings.items() if mark in spelling.decimal_marks}
 
     values = convert(cells, spellings, positions, len(shapes), mark)
+    zeros = [index for index, shape in enumerate(shapes) if ACCOUNTING_ZERO.fullmatch(shape)]
+    values[np.isin(positions, zeros)] = 0
     understood = np.zeros(len(shapes), bool)
-    understood[[*spellings, *gaps]] = True
+    understood[[*spellings, *gaps, *zeros]] = True
     if "9" in unit:  # The digit of m2 was masked with all the others.
         example = next(index for index, spelling in spellings.items() if spelling.unit)
         unit = unit.replace("9", cells[int(np.argmax(positions == example))].as_py().rstrip(SPACES + ")）")[-1])
     notes = spelling_notes(settings.name, [(shapes[index], each) for index, each in spellings.items()], mark, unit)
+    notes += [column_note("flagged_numbers", settings.name)] if flagged else []
+    notes += [column_note("accounting_zeros", settings.name)] if zeros else []
     words = list({word.replace("/9!", "/0!") for word in gaps.values() if word})
     return ParsedNumbers(values, np.flatnonzero(~understood[positions]), words, unit or None, notes)
+
+
+def in_ten_thousands(cells: Cells) -> Cells:
+    """1億2,000万円 and 2億円 as 12000万円 and 20000万円, to match the smaller amounts beside them."""
+    large = matches(cells, "億")
+    amounts = pc.replace_substring(pc.filter(cells, large), ",", "").combine_chunks()
+    for pattern, digits in (
+        (r"^(\D*\d+)億(\D*)$", r"\1億0万\2"),
+        (r"^(\D*\d+)億(\d{1,4})万", r"\1億000\2万"),
+        (r"^(\D*\d+)億0*(\d{4})万", r"\1\2万"),
+    ):
+        amounts = pc.replace_substring_regex(amounts, pattern, digits)
+    return pa.chunked_array([pc.replace_with_mask(cells.combine_chunks(), large, amounts)])
 
 
 def unit_key(unit: str) -> str:
@@ -140,7 +165,7 @@ def choose_mark(
     else:
         row = int(np.argmax(np.isin(positions, open_shapes)))
         cause = f"has {cells[row].as_py().strip()} on line {lines[row]}, where the mark may be decimal or for thousands"
-    advice = 'Name the decimal mark with --decimal "." or --decimal "," (decimal in post.toml).'
+    advice = 'Name the decimal mark with --decimal "." or --decimal "," (decimal under [data] in post.toml).'
     return ".", f'The column "{settings.name}" {cause}. {advice}'
 
 
@@ -200,4 +225,9 @@ def are_codes(cells: Cells, values: Floats) -> bool:
         return False
     if np.fmin.reduce(values) >= 1e15 and not has_character(cells, "eE"):
         return True
-    return bool(matches(cells, r"^[\s\x{3000}]*[0０][0-9０-９]+[\s\x{3000}]*$").any())
+    padded = np.flatnonzero(matches(cells, r"^[\s\x{3000}]*[0０][0-9０-９]+[\s\x{3000}]*$"))
+    if not len(padded) or len(padded) > min(3, len(cells) / 10):
+        return bool(len(padded))
+    # A rare 05 beside a plain 7 is a slip, because codes are padded throughout.
+    lengths = pc.utf8_length(trim(cells)).to_numpy()
+    return not (lengths[~np.isnan(values)] < lengths[padded].min()).any()

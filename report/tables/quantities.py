@@ -14,11 +14,13 @@ from ..reading_options import DecimalMark
 from .arrays import SPACES, Cells, Floats, Integers, among, is_text, matches, sample, take, to_floats, trim
 from .cell_kinds import AS_NINES
 from .dates import dates_from_numbers, mostly_dates, parse_dates, to_dates
+from .eras import carry_eras, omits_eras
+from .headings import is_code_heading
 from .levels import levels_from_numbers
-from .missing import is_missing_number
+from .missing import NO_ANSWER, is_missing_number
 from .notes import column_note, line_details
 from .numbers import ParsedNumbers, are_codes, has_fractions, parse_plain, parse_spelled
-from .privacy import EMAIL, is_code_heading, number_privacy
+from .privacy import EMAIL, number_privacy
 from .settings import ColumnSettings
 from .spelling import spelling_of
 from .totals import TOTAL_PATTERN
@@ -42,6 +44,9 @@ def type_quantity(cells: Cells, settings: ColumnSettings, mark: DecimalMark | No
     if settings.missing:
         cells = pc.if_else(among(trim(cells), settings.missing), "", cells)
     words = telling_words(cells)
+    if settings.type in (None, "date") and omits_eras(words):
+        cells = carry_eras(cells)
+        words = telling_words(cells)
     if settings.type == "date" or (settings.type is None and mostly_dates(words)):
         typed = type_dates(cells, settings, lines)
         if typed or settings.type is None:
@@ -127,6 +132,7 @@ def are_few(strays: int, values: int) -> bool:
 
 
 def strays_allow_numbers(strays: Cells, values: Floats, count: int) -> bool:
+    strays = strays.filter(~matches(strays, NO_ANSWER))
     if not len(strays):
         return True
     is_short_scale = len(pd.unique(values[~np.isnan(values)])) <= SHORT_SCALE
@@ -152,7 +158,7 @@ def from_numbers(parsed: ParsedNumbers, settings: ColumnSettings) -> Typed:
         return Typed("date", dates.values, notes=notes + dates.notes)
     if settings.type == "date":
         raise InputError(f'The column "{name}" has type = "date", but its numbers are not dates such as 20240131.')
-    if private := number_privacy(name, values):
+    if private := number_privacy(settings, values):
         return Typed("number", values, private)
     if is_code_heading(name) and not has_fractions(values):
         levels = levels_from_numbers(values)

@@ -11,7 +11,7 @@ from ..data import Column, Data, ReadingNote
 from ..errors import InputError
 from ..reading_options import ColumnOptions, ReadOptions
 from .arrays import is_blank
-from .body import drop_totals, trim_body
+from .body import drop_rules, drop_totals, trim_body
 from .columns import type_columns
 from .delimited import read_delimited
 from .files import file_kind
@@ -23,6 +23,7 @@ from .limits import check_columns
 from .names import distinct_names, labels_for
 from .notes import column_note, group_notes
 from .settings import ColumnSettings, options_by_name, settings_for
+from .sums import drop_sum_rows
 from .typed import Typed
 from .units import split_unit
 
@@ -42,7 +43,13 @@ def read_table(
             raise InputError("It has no rows of data. If a row was wrongly taken for the header, use --header-row.")
         names, name_notes = distinct_names(headings)
         settings = column_settings(names, units, options, columns)
-        return assemble(settings, type_columns(grid, settings), notes + name_notes)
+        if not headings[0] and any(headings):
+            settings[0] = replace(settings[0], first_column="unnamed")
+        elif len(names) > 2:  # Of only two columns, the first is what the second is set against.
+            settings[0] = replace(settings[0], first_column="named")
+        typed = type_columns(grid, settings)
+        notes += [] if options.keep_totals else drop_sum_rows(typed, grid.lines)
+        return assemble(settings, typed, notes + name_notes)
     except InputError as error:
         raise InputError(f"Cannot read {subject}. {error}") from None
     except OSError as error:
@@ -115,6 +122,7 @@ def with_header(grid: Grid, notes: list[ReadingNote], options: ReadOptions) -> H
     notes += cut_at_last_row(grid, options)
     if not grid.columns or not len(grid):
         raise InputError("It holds no table.")
+    notes += drop_rules(grid)
     header = find_header(grid, options)
     grid.cut(header.body_start, len(grid))
     notes += header.notes + trim_body(grid, header, options)

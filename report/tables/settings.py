@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from ..data import ColumnType
 from ..errors import fold, match_name
@@ -20,6 +21,8 @@ class ColumnSettings:
     not_missing: frozenset[str] = frozenset()
     merge_levels: bool = True
     max_levels: int = 60
+    first_column: Literal["named", "unnamed"] | None = None
+    """Set where row numbers are to be expected. "unnamed" is an empty heading beside others that are not."""
 
 
 def options_by_name(names: Sequence[str], columns: Mapping[str, ColumnOptions]) -> dict[str, ColumnOptions]:

@@ -16,7 +16,12 @@ ENGLISH = "(?:grand |sub-? ?)?totals?|ｔｏｔａｌ|sum|summe|gesamt"
 TOTAL_PATTERN = rf"(?i)^(?:0+_?{GAP})?[(（【\[<＜]?(?:{JAPANESE}|{ENGLISH})[)）】\]>＞]?{GAP}(?:[:：]|[(（].*[)）])?$"
 # "Average" alone may be a grade, so in a column of words it counts only next to a total.
 AVERAGE = re.compile(rf"(?i)(?:全国|総)?平{GAP}均値?|average|mean")
-MOST_TOTALS = 4
+# Spreadsheet users add these below a total or a mean.
+STATISTIC = re.compile(
+    r"(?i)標準偏差|分散|中央値|最[大小高低][値点]?|件数|人数|s\.?d\.?|std\.?(?: ?dev\.?)?|stdev|standard deviation|variance"
+    r"|median|m(?:ax|in)(?:imum)?|count"
+)
+MOST_TOTALS = 8
 
 
 def edge_totals(grid: Grid, values: dict[int, str]) -> list[int]:
@@ -29,7 +34,7 @@ def edge_totals(grid: Grid, values: dict[int, str]) -> list[int]:
 
 
 def leading_totals(grid: Grid, rows: list[Row], values: dict[int, str]) -> int:
-    count, has_total = 0, False
+    count, has_total, has_average = 0, False, False
     for row in rows:
         labels = {index: cell for index, cell in enumerate(row) if cell and not is_value(kind_of(cell))}
         if len(labels) == sum(map(bool, row)):
@@ -40,10 +45,11 @@ def leading_totals(grid: Grid, rows: list[Row], values: dict[int, str]) -> int:
             has_total = True
         elif any(occurs_once(grid, index, labels[index]) for index in averages):
             has_total |= any(index in values or not labels[index].isascii() for index in averages)
-        else:
+            has_average = True
+        elif not any(STATISTIC.fullmatch(label) and occurs_once(grid, i, label) for i, label in labels.items()):
             break
         count += 1
-    return count if has_total else 0
+    return count if has_total or (has_average and count > 1) else 0
 
 
 def occurs_once(grid: Grid, column: int, label: str) -> bool:

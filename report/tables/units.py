@@ -17,7 +17,7 @@ WORDS = (
 )
 JAPANESE = (
     r"[十百千万億兆]*(?:円|ドル|ユーロ|人|名|件|個|台|回|本|枚|冊|戸|軒|棟|社|店|校|頭|匹|世帯|トン|点|歩|株|床|室|席|食|杯|箱|kWh?|t)"
-    r"|[十百千万億兆]+|年間?|[かヶケカヵ箇]月|週間?|日間?|時間|分間?|秒|歳|才|度|倍|割|坪|畳|帖|階|泊|[かヶ箇]所"
+    r"|[十百千万億兆]+|年[間度]?|[かヶケカヵ箇]月|週間?|日間?|時間|分間?|秒|歳|才|度|倍|割|坪|畳|帖|階|泊|[かヶ箇]所"
     r"|(?:平方|立方)?(?:キロ|センチ|ミリ)?(?:メートル|グラム|リットル)|キロ|センチ|平米|ヘクタール|ポイント|パーセント"
 )
 SIMPLE = rf"(?:(?:{CURRENCIES})[kKMm]?|(?:{SYMBOLS}|{WORDS})(?:\^?[23])?|{JAPANESE})"
@@ -52,7 +52,7 @@ def tidy_unit(text: str) -> str:
 def stated_unit(cell: str) -> str | None:
     """The unit in a cell that holds nothing else, with or without brackets."""
     text = unbracketed(cell)
-    return tidy_unit(text) if BRACKETED_UNIT.fullmatch(narrow(text)) else None
+    return tidy_unit(text).removeprefix("in ") if BRACKETED_UNIT.fullmatch(narrow(text)) else None
 
 
 def unbracketed(cell: str) -> str:

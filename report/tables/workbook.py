@@ -19,6 +19,7 @@ from .ods import Merge, ods_merges
 
 ROWS_INSPECTED = 100
 THREE_DECIMALS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
+FRONT_MATTER = re.compile(r"(?i)目次|表紙|凡例|はじめに|利用上の注意|(?:table of )?contents|index|cover|read ?me|notes?")
 PROTECTED = "It is protected by a password. Save a copy without one."
 
 
@@ -82,6 +83,8 @@ def choose_sheet(book: calamine.CalamineWorkbook, wanted: str | None, with_merge
     for about in visible or worksheets:
         sheet = book.get_sheet_by_name(about.name, load_merged_cells=with_merges)
         likeness = table_likeness(sheet_rows(sheet, ROWS_INSPECTED))
+        if FRONT_MATTER.fullmatch(about.name.strip()):
+            likeness = min(likeness, 1)
         if likeness > best_likeness:
             best, best_likeness = sheet, likeness
         if likeness == 4:
@@ -92,12 +95,15 @@ def choose_sheet(book: calamine.CalamineWorkbook, wanted: str | None, with_merge
 
 
 def table_likeness(rows: list[Row]) -> int:
-    """From 0 for an empty sheet to 4 for rows that have numbers in the same column, which a cover sheet lacks."""
+    """From 0 for an empty sheet to 4 for columns of numbers or of repeated answers, which a cover sheet lacks."""
     wide = [row for row in rows if sum(map(bool, row)) > 1]
     kinds = [[kind_of(cell.strip()) for cell in column] for column in zip(*(wide or rows), strict=True)]
     numbers = max((sum(is_value(kind) and kind != "date" for kind in column) for column in kinds), default=0)
     if numbers > 1 and numbers * 3 > len(wide or rows):
         return 4 if wide else 3
+    repeating = sum(1 < len(set(column)) <= len(column) / 2 for column in zip(*wide, strict=True))
+    if len(wide) >= 10 and repeating * 2 > max(sum(map(bool, row)) for row in wide):
+        return 4
     return 2 if len(wide) > 1 else int(any(map(any, rows)))
 
 
