@@ -65,11 +65,11 @@ def present(result: Result, t: Translator) -> Blocks:
     hue, title = result.hue or "", t.label(result.hue) if result.hue else ""
     levels = [t("missing") if level is None else t.level(hue, level) for level in result.levels]
     far = [name for name, bins in zip(names, result.pairs.bins, strict=True) if bins.far]
-    kind = ("density" if result.pairs.points is None else "points") + ("_by_group" if hue else "")
+    kind = ("density" if result.pairs.counts else "points") + ("_by_group" if hue else "")
     caption = t.paragraph(
         t("caption", count=len(names)),
         explain_choice(result.columns, result.candidates, result.target, t),
-        t(kind, rows=result.rows, hue=title),
+        t(kind, rows=result.rows, hue=title, sample=int(np.bincount(result.pairs.groups, minlength=1).max())),
         t("far", columns=far, count=sum(bins.far for bins in result.pairs.bins)) if far else "",
     )
     return {

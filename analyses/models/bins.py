@@ -29,6 +29,10 @@ class Bins:
     def limits(self) -> Limits:
         return self.start, self.start + self.width * self.count
 
+    def place(self, values: Floats) -> Floats:
+        """From 0 at the start of the first bin to 1 at the end of the last."""
+        return np.clip((values - self.start) / (self.width * self.count), 0, 1)
+
     def index(self, values: Floats) -> Integers:
         """The bin of each value, and `count` for a missing one."""
         scaled = (values - self.start) / self.width
@@ -44,7 +48,7 @@ def usual_range(values: Floats) -> tuple[Limits, int]:
     """The range without the few values so far out that they would flatten a figure, and how many those are."""
     low, high = float(values.min()), float(values.max())
     if len(values) >= MIN_ROWS_FOR_OUTLIERS:
-        ordered = _sorted_sample(values)
+        ordered = sorted_sample(values)
         tail = max(1, int(len(ordered) * TAIL_SHARE))
         first, last = ordered[tail], ordered[-1 - tail]
         fences = first - FAR_SPANS * (last - first), last + FAR_SPANS * (last - first)
@@ -55,9 +59,9 @@ def usual_range(values: Floats) -> tuple[Limits, int]:
 
 
 def make_bins(values: Floats, most: int) -> Bins:
-    """For values that are all present. Rounded ones get a whole number of steps in each bin, or bars would alternate."""
+    """No value may be missing. Rounded values get a whole number of steps in each bin, or bars would alternate."""
     (low, high), far = usual_range(values)
-    distinct = np.unique(_sorted_sample(values))
+    distinct = np.unique(sorted_sample(values))
     distinct = distinct[(distinct >= low) & (distinct <= high)]
     whole = bool((distinct == np.round(distinct)).all())
     if is_flat(low, high):
@@ -74,7 +78,7 @@ def make_bins(values: Floats, most: int) -> Bins:
     return Bins(start - before * width, width, count + before + after, whole, far)
 
 
-def _sorted_sample(values: Floats) -> Floats:
+def sorted_sample(values: Floats) -> Floats:
     if len(values) > SAMPLE:
         values = values[np.random.default_rng(0).integers(len(values), size=SAMPLE)]
     return np.sort(values)

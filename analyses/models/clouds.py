@@ -7,7 +7,7 @@ from scipy.special import ndtr, ndtri
 
 from .arrays import Floats, Integers
 from .bins import Limits as Limits
-from .bins import is_flat, usual_range
+from .bins import is_flat, sorted_sample, usual_range
 
 MAX_POINTS = 1200
 GRID = 72
@@ -72,9 +72,10 @@ def _cloud(x: Floats, y: Floats, x_limits: Limits, y_limits: Limits) -> Cloud:
 
 
 def trend(x: Floats, y: Floats) -> Floats:
-    """The means of x and y in groups of about equal size along x, one row for each group."""
-    count = int(np.clip(len(x) // 15, 1, TREND_GROUPS))
-    groups = np.searchsorted(np.quantile(x, np.arange(1, count) / count), x)
+    """The means of x and y in groups of about equal size along x, one row each. Far values are pulled in first."""
+    count = int(np.clip(len(x) ** 0.5 / 3, 1, TREND_GROUPS))
+    x, y = (np.clip(values, *usual_range(values)[0]) for values in (x, y))
+    groups = np.searchsorted(np.quantile(sorted_sample(x), np.arange(1, count) / count), x)
     sizes = np.bincount(groups)
     return np.column_stack([np.bincount(groups, values)[sizes > 0] / sizes[sizes > 0] for values in (x, y)])
 
@@ -83,7 +84,7 @@ def normal_quantiles(values: Floats) -> Cloud:
     """Sorted values against what a normal distribution would give, thinned evenly along the horizontal axis."""
     rows = len(values)
     ranks = np.arange(rows)
-    if rows > QUANTILES:
+    if rows > MAX_POINTS:
         reach = -ndtri(0.5 / rows)
         ranks = np.unique(np.clip(np.round(ndtr(np.linspace(-reach, reach, QUANTILES)) * rows - 0.5), 0, rows - 1))
     return make_cloud(ndtri((ranks + 0.5) / rows), np.sort(values)[ranks.astype(int)])

@@ -29,6 +29,8 @@ class NumberSummary:
     median: float | None = None
     q3: float | None = None
     max: float | None = None
+    at_max: int = 0
+    """How many rows hold the largest value. Many suggest a cap."""
     histogram: tuple[int, ...] = internal(())
     far: int = internal(0)
 
@@ -71,7 +73,8 @@ def summarize_numbers(series: pd.Series[Any]) -> NumberSummary:
     ends = np.searchsorted(values, bins.start + bins.width * np.arange(1, bins.count))
     histogram = tuple(np.diff([0, *ends, count]).tolist())
     deviation = std if count > 1 else None
-    return NumberSummary(count, len(series) - count, mean, deviation, low, q1, median, q3, high, histogram, bins.far)
+    missing, at_max = len(series) - count, count - int(np.searchsorted(values, high))
+    return NumberSummary(count, missing, mean, deviation, low, q1, median, q3, high, at_max, histogram, bins.far)
 
 
 def summarize_category(series: pd.Series[Any]) -> CategorySummary:

@@ -28,8 +28,8 @@ def draw_calibration(
     # Wilson's interval, which stays within 0 and 1 and has a width even when no row or every row is an event.
     middle = (rows * observed + Z_95**2 / 2) / (rows + Z_95**2)
     reach = Z_95 * np.sqrt(rows * observed * (1 - observed) + Z_95**2 / 4) / (rows + Z_95**2)
-    highest = max(predicted.max(), (middle + reach).max())
-    limits = padded(0, 100 if highest > 0.6 else 100 * highest, 0.03)
+    lowest, highest = min(predicted.min(), (middle - reach).min()), max(predicted.max(), (middle + reach).max())
+    limits = padded(100 * lowest if lowest > 0.4 else 0, 100 * highest if highest < 0.6 else 100, 0.03)
     keys = [Key(names[1], PALETTE[0]), Key(names[0], INK, "--")]
     chart = Chart(Axis(titles[0], limits), Axis(titles[1], limits), language, keys=keys, square=True)
     chart.curve(np.column_stack([limits, limits]), INK, 0.9, dashed=True)

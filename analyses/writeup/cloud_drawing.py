@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.figure import Figure
+from numpy.lib.stride_tricks import sliding_window_view
 
 from kaiki.figures import CAUTION, INK, MUTED, PALETTE, Axis, Chart, Key, Stencil, shades
 
@@ -13,6 +14,7 @@ from ..models.clouds import Cloud
 from .guides import Guide
 
 FAR_MARKER = "D"
+STRAY_ROWS = 2
 
 
 def point_look(count: int) -> tuple[float, float]:
@@ -36,7 +38,9 @@ def draw_cloud(
         keys.append(Key(far[1], CAUTION, FAR_MARKER, hollow=True))
     chart = Chart(Axis(titles[0], cloud.x_limits), Axis(titles[1], cloud.y_limits), language, keys=keys, square=square)
     if cloud.points is None:
-        chart.stencil(_density(cloud), chart.box, PALETTE[0])
+        density, strays = _density(cloud)
+        chart.stencil(density, chart.box, PALETTE[0])
+        chart.marks(chart.place(strays), PALETTE[0], 3.4, opacity=0.6)
     else:
         size, opacity = point_look(len(cloud.points))
         chart.marks(chart.place(cloud.points), PALETTE[0], size, opacity=opacity)
@@ -52,5 +56,11 @@ def draw_cloud(
 
 
 @functools.lru_cache(maxsize=8)
-def _density(cloud: Cloud) -> Stencil:
-    return Stencil(shades(np.asarray(cloud.counts))[::-1].copy(), blocky=True)
+def _density(cloud: Cloud) -> tuple[Stencil, Floats]:
+    """The shading, and a point for each stray row, whose pale cell would be easily missed."""
+    counts = np.asarray(cloud.counts)
+    neighbours = sliding_window_view(np.pad(counts > 0, 1), (3, 3)).sum(axis=(2, 3))
+    alone = (neighbours == 1) & (counts > 0) & (counts <= STRAY_ROWS)
+    low, high = np.transpose([cloud.x_limits, cloud.y_limits])
+    strays = low + (np.argwhere(alone.T) + 0.5) / len(counts) * (high - low)
+    return Stencil(shades(counts * ~alone)[::-1].copy(), blocky=True), strays

@@ -43,7 +43,8 @@ def coefficient_figure(model: LinearModel | LogisticModel, t: Translator) -> Fig
 
         return draw_coefficients(groups, axis, (t("clear"), t("unclear")), t.language)
 
-    units = {"level" if term.level is not None else "switch" if term.spread == 1 else "number" for term in slopes}
+    switches = {effect.column for effect in model.effects if effect.kind == "switch"}
+    units = {"level" if term.level is not None else "switch" if term.column in switches else "number" for term in slopes}
     caption = t.paragraph(
         t("caption" if has_intervals else "caption_ridge"),
         t("per_deviation") if "number" in units else "",
@@ -53,7 +54,8 @@ def coefficient_figure(model: LinearModel | LogisticModel, t: Translator) -> Fig
     )
     top = max(rows, key=lambda row: abs(row.estimate))
     alt = t("alt", target=t.label(model.target), count=shown, term=top.label, estimate=float(f"{top.estimate:.3g}"))
-    return Figure(draw, caption, alt, t("hint" if has_intervals else "hint_ridge"))
+    hollow = t("hint_hollow") if any(row.is_unclear for row in rows) else ""
+    return Figure(draw, caption, alt, t.paragraph(t("hint"), hollow if has_intervals else t("hint_ridge")))
 
 
 def _headings_and_axis(model: LinearModel | LogisticModel, t: Translator) -> tuple[list[str], str]:

@@ -28,9 +28,12 @@ def draw_heatmap(rows: Sequence[Sequence[float | None]], names: Sequence[str], s
     left = EDGE + name_width + GAP + number_width
     width = min(max((WIDTH - left - EDGE) // count, MIN_CELL), MAX_CELL)
     height = max(min(width - 4, MAX_CELL_HEIGHT), max(map(len, titles)) * line_height(SMALL_SIZE) + 3)
-    slanted = not numbered and name_width > width - 3
+    # Names stay level if they fit a cell with no break but at a space.
+    heads = [wrap(name, width - 3, SMALL_SIZE) for name in names]
+    slanted = not numbered and any(" ".join(head) != title[0] for head, title in zip(heads, titles, strict=True))
+    head_lines = 1 if numbered or slanted else max(map(len, heads))
     bottom = EDGE + count * height
-    bar_top = bottom + GAP + line_height(SMALL_SIZE) + (name_width * 0.71 if slanted else GAP)
+    bar_top = bottom + GAP + head_lines * line_height(SMALL_SIZE) + (name_width * 0.71 if slanted else GAP)
     right = max(left + count * width, text_width(scale_title, SMALL_SIZE) + BAR_WIDTH + 3 * GAP)
     sheet = Sheet(right + EDGE, bar_top + BAR_HEIGHT + line_height(SMALL_SIZE) + 2 * EDGE)
 
@@ -43,7 +46,7 @@ def draw_heatmap(rows: Sequence[Sequence[float | None]], names: Sequence[str], s
         elif slanted:
             sheet.text(x + 2, bottom + GAP + 1, title, size=SMALL_SIZE, align="right", angle=45)
         else:
-            sheet.text(x, bottom + GAP + 4, title, size=SMALL_SIZE)
+            sheet.text(x, bottom + 3 + len(heads[index]) * line_height(SMALL_SIZE) / 2, heads[index], size=SMALL_SIZE)
 
     cells, diagonal = _draw_scale(sheet, scale_title, right, bar_top), []
     for row, column in itertools.product(range(count), repeat=2):

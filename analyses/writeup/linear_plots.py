@@ -46,11 +46,12 @@ def influence_figure(model: LinearModel, t: Translator) -> Figure | None:
     if model.plots is None:
         return None
     t, cloud = t.beside(__file__), model.plots.influence
-    low, high = np.clip(cloud.x_limits, 1e-12, 1 - 1e-12)
-    # Along these curves, leaving out a row can move a coefficient by one standard error.
-    leverage = np.geomspace(max(low, high / 1000), high, 60)
-    reach = np.sqrt((1 - leverage) / leverage)
-    curves = [np.column_stack([leverage, np.sign(end) * reach]) for end in cloud.y_limits if abs(end) > reach[-1]]
+    highest, curves = min(cloud.x_limits[1], 1), []
+    for residual in cloud.y_limits:
+        # Along this curve, leaving out a row can move a coefficient by one standard error.
+        if (entry := 1 / (1 + residual**2)) < highest:
+            leverage = np.geomspace(entry, highest, 50)
+            curves.append(np.column_stack([leverage, np.sign(residual) * np.sqrt(np.abs(1 - leverage) / leverage)]))
     guides = [Guide([np.column_stack([cloud.x_limits, (0, 0)])])]
     if curves:
         guides.append(Guide(curves, t("one_error"), prominent=True))

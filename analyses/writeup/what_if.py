@@ -23,9 +23,10 @@ WORDS = (
 
 
 def what_if_figure(model: LinearModel | LogisticModel, t: Translator) -> Figure | None:
-    if not model.scenario.inputs:
+    inputs = model.scenario.inputs
+    if not inputs or any(varied.low == varied.high for varied in inputs):
         return None
-    t, varied = t.beside(__file__), model.scenario.inputs[0]
+    t, varied = t.beside(__file__), inputs[0]
     swept, outputs = sweep(model, varied), _outputs(model, t)
     names = dict(outputs if len(outputs) <= CLASSES_DRAWN else _likeliest(outputs, swept))
     caption = t(

@@ -17,14 +17,12 @@ from matplotlib.transforms import Affine2D, Bbox, TransformedBbox
 from numpy.typing import ArrayLike
 
 from .lettering import line_height, text_width
-from .look import INK, PAPER, POINTS_PER_INCH, TEXT_SIZE
+from .look import INK, MARKER_SCALES, PAPER, POINTS_PER_INCH, TEXT_SIZE
 from .stencil import Stencil, StencilPatch
 
 Align = Literal["left", "center", "right"]
 SHARE_BEFORE_ANCHOR = {"left": 0.0, "center": 0.5, "right": 1.0}
 MIDDLE_TO_BASELINE = 0.36
-# Sizes at which the shapes look equally heavy.
-MARKER_SCALES = {"^": 1.1, "v": 1.1, "s": 0.86, "D": 0.8, "P": 1.15, "X": 1.15, "*": 1.45}
 
 
 class Box(NamedTuple):

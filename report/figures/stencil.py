@@ -4,7 +4,7 @@ import base64
 import functools
 import io
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 from matplotlib.backend_bases import RendererBase
@@ -14,16 +14,16 @@ from matplotlib.patches import Rectangle
 from numpy.typing import NDArray
 from PIL import Image
 
+from .look import MARKER_SCALES
+
 STEPS = 15
 """Opacity has this many steps above none: four bits a pixel."""
-FAINTEST = 0.2
+FAINTEST = 0.25
 SUPERSAMPLING = 4
 
 
 @dataclass(frozen=True, eq=False)
 class Stencil:
-    OPAQUE: ClassVar[int] = STEPS
-
     steps: NDArray[np.uint8]
     """The opacity of each pixel, from 0 to STEPS. The first row is the top."""
     blocky: bool = False
@@ -61,13 +61,13 @@ def shades(counts: NDArray[Any]) -> NDArray[np.uint8]:
     return np.where(counts > 0, np.rint(STEPS * (FAINTEST + (1 - FAINTEST) * share)), 0).astype(np.uint8)
 
 
-def stamp(steps: NDArray[np.uint8], places: NDArray[Any], opacity: NDArray[Any], marker: str, size: float) -> None:
-    """Paint a marker `size` pixels wide at each (x, y), with its own opacity. All must lie well inside the picture."""
+def stamp(steps: NDArray[np.uint8], places: NDArray[Any], marker: str, size: float, opacity: float) -> None:
+    """Paint a marker `size` pixels wide at each (x, y). All must lie well inside the picture."""
     pixels, width = steps.reshape(-1), steps.shape[1]
     x, y = places.astype(np.intp).T
-    centres, which = np.unique(y * width + x, return_inverse=True)
-    combined = -np.expm1(np.bincount(which, np.log1p(-np.minimum(opacity, 0.999)))).astype(np.float32)
-    for row, column, cover in _footprint(marker, size):
+    centres, repeats = np.unique(y * width + x, return_counts=True)
+    combined = (1 - (1 - opacity) ** repeats).astype(np.float32)
+    for row, column, cover in _footprint(marker, size * MARKER_SCALES.get(marker, 1)):
         covered = centres + row * width + column
         before = pixels[covered]
         pixels[covered] = before + (STEPS - before) * (combined * cover) + 0.5

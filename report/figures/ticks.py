@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import re
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -57,10 +58,12 @@ class Scale:
             step = multiple * 10.0**exponent
             values = [index * step for index in range(math.ceil(low / step), math.floor(high / step) + 1)]
             if len(values) < 2 and ticks:
-                # Every other tick of a finer step says more than a single one.
-                return ends if _apart(ends := [ticks[0], ticks[-1]], upright, size) else ticks[:1]
+                # Two ticks of the finer step say more than a single one.
+                pairs = sorted(map(list, itertools.combinations(ticks, 2)), key=lambda two: -abs(two[0].place - two[1].place))
+                return next((pair for pair in pairs if _apart(pair, upright, size)), ticks[:1])
             ticks = []
-            for place, label in zip(self(values).tolist(), _labels(values, exponent, language), strict=True):
+            for value, place in zip(values, self(values).tolist(), strict=True):
+                label = _label(value, exponent, max(-low, high), language)
                 inset = _extent(label, upright, size) / 2 - overhang
                 ticks.append(Tick(place, label, min(max(place, first + inset), last - inset)))
             if len(ticks) <= MAX_TICKS and _apart(ticks, upright, size):
@@ -75,22 +78,23 @@ def _extent(label: str, upright: bool, size: float) -> float:
 def _apart(ticks: list[Tick], upright: bool, size: float) -> bool:
     return all(
         abs(one.label_place - other.label_place)
-        >= (_extent(one.label, upright, size) + _extent(other.label, upright, size)) / 2 + 0.8 * size
+        >= (_extent(one.label, upright, size) + _extent(other.label, upright, size)) / 2 + 0.7 * size
         for one, other in itertools.pairwise(ticks)
     )
 
 
-def _labels(values: list[float], exponent: int, language: str) -> list[str]:
-    """`exponent` is the power of ten of the last digit that differs between the values."""
-    largest = max(map(abs, values), default=0.0)
+def _label(value: float, exponent: int, largest: float, language: str) -> str:
+    """`exponent` is the power of ten of the last digit in which the ticks of the axis differ."""
+    if not value:
+        return "0"
     unit, suffix = 1.0, ""
-    if largest and not PLAIN_RANGE[0] <= largest < PLAIN_RANGE[1]:
-        power = math.floor(math.log10(largest) + 1e-9)
+    if not PLAIN_RANGE[0] <= largest < PLAIN_RANGE[1]:
+        power = math.floor(math.log10(abs(value)) + 1e-9)
         unit, suffix = 10.0**power, f"e{power}"
     elif largest >= LARGE:
-        fitting = (pair for pair in LARGE_UNITS[language] if pair[0] <= min(largest, 10.0 ** (exponent + 2)))
+        fitting = (pair for pair in LARGE_UNITS[language] if pair[0] <= min(abs(value), 10.0 ** (exponent + 2)))
         unit, suffix = next(fitting, (unit, suffix))
-    decimals = max(0, round(math.log10(unit)) - exponent)
     # Four digits take no comma, so that years look like years.
-    comma = "," if largest / unit >= 1e4 else ""
-    return [f"{value / unit:{comma}.{decimals}f}{suffix}".replace("-", "−") if value else "0" for value in values]
+    comma = "," if abs(value) / unit >= 1e4 else ""
+    digits = f"{value / unit:{comma}.{max(0, round(math.log10(unit)) - exponent)}f}"
+    return (re.sub(r"\.0+$", "", digits) + suffix if suffix else digits).replace("-", "−")

@@ -26,7 +26,7 @@ const Explainers = (() => {
         image.replaceChildren(shape("svg", root, ...parts));
         image.ariaLabel = alt;
       }
-      image.after(html("div", { class: "explainer-controls" }, ...start({ data, say, view })));
+      image.after(html("div", { class: "explainer-controls" }, ...start({ data, say, view, id: figure.id })));
     }
   }
 
@@ -85,7 +85,7 @@ const Explainers = (() => {
   const GUIDE = { stroke: MUTED, "stroke-width": 1, "stroke-dasharray": "2 2" };
   const HALO = { stroke: PAPER, "stroke-width": 3, "paint-order": "stroke" };
 
-  // Each class has a shape as well as a colour: circle, triangle, square, diamond, then the same turned over.
+  // Each class has a shape as well as a colour: circle, triangle, square, diamond, inverted triangle, pentagon.
   function marker(index, x, y, radius, attributes = {}) {
     const style = { fill: series(index), ...attributes };
     if (index === 0) return shape("circle", { cx: x, cy: y, r: radius, ...style });
@@ -99,13 +99,14 @@ const Explainers = (() => {
   function legend(entries) {
     let [x, y] = [2, 7];
     const parts = entries.flatMap(([name, sample]) => {
-      const short = shorten(name, 135);
-      if (x + 22 + textWidth(short) > WIDTH) [x, y] = [2, y + 14];
-      const entry = [sample(x + 9, y), text(x + 22, y + 3.5, short)].flat();
-      x += 30 + textWidth(short);
+      const short = shorten(name, 150);
+      const width = 22 + 0.9 * textWidth(short);
+      if (x + width > WIDTH) [x, y] = [2, y + 14];
+      const entry = [sample(x + 9, y), text(x + 22, y + 3, short, "start", { "font-size": 9 })];
+      x += width + 8;
       return entry;
     });
-    return { parts, height: y + 11 };
+    return { parts, height: entries.length ? y + 11 : 0 };
   }
   const lineSample = (attributes) => (x, y) => stroke([[x - 9, y], [x + 9, y]], attributes);
 
@@ -122,15 +123,15 @@ const Explainers = (() => {
     return spread(0, most, most + 1).map((i) => (Math.ceil(low / step) + i) * step).filter((tick) => tick <= high);
   }
 
-  function tickLabel(value) {
-    const compact = Math.abs(value) >= 1e6 && Math.abs(value) < 1e15;
+  function tickLabel(value, range) {
+    const compact = Math.abs(value) >= 1e4 && range[1] - range[0] >= 5e4 && Math.abs(value) < 1e15;
     return compact ? format(value, { notation: "compact", maximumSignificantDigits: 10 }) : significant(value);
   }
 
   // An axis is { range, label, ticks? or most?, format?, logged? }. The box holds the labels as well as the plot.
   function chart({ left = 0, top = 0, right = WIDTH, bottom }, xAxis, yAxis) {
-    const [xTicks, yTicks] = [xAxis, yAxis].map(({ range, ticks, logged, most = 5, format = tickLabel }) =>
-      (ticks ?? roundTicks(range, most, logged)).map((tick) => [tick, format(tick)]),
+    const [xTicks, yTicks] = [xAxis, yAxis].map(({ range, ticks, logged, most = 6, format = tickLabel }) =>
+      (ticks ?? roundTicks(range, most, logged)).map((tick) => [tick, format(tick, range)]),
     );
     const inset = 8 + Math.max(0, ...yTicks.map(([, label]) => textWidth(label)));
     const box = { left: left + inset, top: top + 19, right: right - 10, bottom: bottom - 31 };

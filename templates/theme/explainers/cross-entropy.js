@@ -1,22 +1,20 @@
 // Move the prediction, or change the label, and watch the loss.
-Explainers.define("cross-entropy", ({ data, say, view }) => {
+Explainers.define("cross-entropy", ({ data, say, view, id }) => {
   const { chart, fixed, html, legend, lineSample, series, sigmoid, slider, spread, status, text } = Explainers;
   const { GUIDE, HALO } = Explainers;
   const HEIGHT = 210;
   const loss = (p, label) => -Math.log(label ? p : 1 - p);
 
   const prediction = slider(say("probability"), { min: 0.01, max: 0.99, step: 0.01, value: 0.8 }, update);
-  const choices = [0, 1].map((value) => html("input", { type: "radio", name: "label", value }));
+  const choices = [0, 1].map((value) => html("input", { type: "radio", name: `${id}-label`, value }));
   choices[1].checked = true;
-  // A form of their own keeps these radio buttons apart from those of another figure.
   const labels = html(
-    "form",
+    "div",
     { class: "explainer-field", role: "radiogroup", "aria-label": say("label") },
     html("span", { "aria-hidden": true }, say("label")),
     html("div", { class: "explainer-choices" }, ...choices.map((input) => html("label", {}, input, input.value))),
   );
   labels.addEventListener("change", update);
-  labels.addEventListener("submit", (event) => event.preventDefault());
   const readout = status();
 
   function update() {

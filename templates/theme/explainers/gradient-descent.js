@@ -62,7 +62,7 @@ Explainers.define("gradient-descent", ({ data, say, view }) => {
     const plot = chart(
       box,
       { range: [0, Math.log1p(steps[LAST] || 1)], ticks, format: (at) => fixed(Math.expm1(at), 0), label: say("step") },
-      { range: [0, Math.max(...losses)], most: plane ? 3 : 5, label: say("loss") },
+      { range: [0, Math.max(...losses)], most: plane ? 3 : 6, label: say("loss") },
     );
     const curve = steps.map((count, i) => [Math.log1p(count), losses[i]]);
     return [

@@ -93,7 +93,8 @@ Explainers.define("what-if", ({ data, say, view }) => {
   }
 
   function describe({ estimates, ends }) {
-    const figure = (name, value, attributes) => html("p", attributes, html("span", {}, name), " ", html("b", {}, value));
+    const figure = (name, value, attributes) =>
+      html("p", attributes, html("span", {}, name), " ", html("b", {}, value));
     if (classes?.length > 2) return classes.map((name, index) => figure(name, percent(estimates[index])));
     if (classes) return [figure(data.outcome, percent(estimates[1]))];
     const [estimate, low, high] = [...estimates, ...ends].map((value) => significant(value, data.digits));
@@ -138,7 +139,7 @@ Explainers.define("what-if", ({ data, say, view }) => {
     const name = (output) => (outputs.length > 1 ? classes[output] : say("prediction"));
     const swatch = (shade, opacity) => lineSample({ stroke: shade, "stroke-width": 8, opacity });
     const key = legend([
-      ...outputs.map((output, order) => [name(output), sample(order)]),
+      ...(outputs.length > 1 || interval ? outputs.map((output, order) => [name(output), sample(order)]) : []),
       ...(interval ? [[say("interval"), swatch(series(0), 0.2)]] : []),
       ...(input.levels ? [] : [[say("beyond"), swatch(CAUTION, 0.15)]]),
     ]);
