@@ -21,7 +21,7 @@ from .blocks import (
 from .contract import NotApplicable, Options, internal
 from .data import Column, Data
 from .errors import InputError, fold, match_name
-from .formatting import format_number
+from .formatting import format_number, shell_word
 from .messages import Translator, join
 
 __all__ = [
@@ -53,4 +53,5 @@ __all__ = [
     "join",
     "match_name",
     "report",
+    "shell_word",
 ]

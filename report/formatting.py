@@ -1,6 +1,8 @@
-"""Numbers as text."""
+"""Numbers and command-line words as text."""
 
 import math
+import re
+import shlex
 from numbers import Integral
 
 MISSING = "–"
@@ -28,3 +30,8 @@ def _format_freely(value: float) -> str:
         return f"{value:.{SIGNIFICANT_DIGITS - 1}g}"
     decimals = SIGNIFICANT_DIGITS - 1 - math.floor(math.log10(size))
     return f"{value:,.{decimals}f}".rstrip("0").rstrip(".") if decimals > 0 else f"{value:,.0f}"
+
+
+def shell_word(text: str) -> str:
+    """Quoted for a shell where it needs to be. Letters of any script do not."""
+    return text if re.fullmatch(r"[\w./-]+", text) else shlex.quote(text)

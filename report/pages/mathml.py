@@ -12,8 +12,11 @@ from ..errors import InputError, suggest
 from .mathml_core import adapt_to_browsers
 
 LONGEST_QUOTED = 60
+STAND_IN = "KaikiText"
 TOKEN = re.compile(r"\\(?:begin|end)\s*\{[^{}]*\}|\\[a-zA-Z]+|\\?.", re.DOTALL)
-TEXT = re.compile(r"(\\(?:text(?:bf|it|rm|sf|tt|normal|up)?|mbox)\s*)\{((?:\\.|[^\\{}]|\{[^{}]*\})*)\}", re.DOTALL)
+TEXT = re.compile(
+    r"(\\(?:text(?:bf|it|rm|sf|tt|normal|up)?|mbox|operatorname\*?))\s*\{((?:\\.|[^\\{}]|\{[^{}]*\})*)\}", re.DOTALL
+)
 TEXT_SYMBOL = re.compile(r"\\textbackslash\b\s*|\\([a-zA-Z]+|.)|[{}]", re.DOTALL)
 ENVIRONMENT = re.compile(r"\\(begin|end)\s*\{([^{}]*)\}")
 CHARACTER_REFERENCE = re.compile(r"&#x([0-9A-Fa-f]+);")
@@ -25,6 +28,19 @@ ENVIRONMENTS = {
     **dict.fromkeys(("gathered", "gather", "gather*", "equation", "equation*"), "displaylines"),
 }
 """What latex2mathml calls each environment."""
+RESPELLINGS = {
+    r"\\\\\[[-\d.]+[a-z]{2}\]": r"\\\\",
+    r"\\mathrm\s*\{([a-zA-Z])\}": r"\\mathrm{ \1}",
+    r"\\not\s*=": r"\\neq ",
+    r"\\sim(?![a-zA-Z])": "∼",
+    r"\\ast(?![a-zA-Z])": "∗",
+    r"\\left\s*<": r"\\left\\langle ",
+    r"\\right\s*>": r"\\right\\rangle ",
+    r"\\arg\s*\\(max|min)(?![a-zA-Z])": r"\\arg\1 ",
+    r"\\arg(?![a-zA-Z])": r"\\operatorname{arg}",
+    r"(?=\\tag\b)": r"\\qquad",
+}
+"""Correct LaTeX that the converter gets wrong, and a spelling that it gets right."""
 NOT_MATHEMATICS = r"\href \style \class \unicode \verb \def \newcommand \newenvironment \DeclareMathOperator \math"
 CLOSERS = {"{": "}", r"\left": r"\right"}
 ARGUMENTS = {"mfrac": 2, "mroot": 2, "msub": 2, "msup": 2, "mover": 2, "munder": 2, "msubsup": 3, "munderover": 3}
@@ -54,14 +70,16 @@ def to_mathml(latex: str, *, block: bool = False) -> str:
 def _convert(latex: str, block: bool) -> Element:
     if not latex.strip():
         raise InputError("It is empty.")
-    # The converter ends \text at the first brace and keeps its backslashes, so it gets a number instead of the words.
+    # The converter ends \text at the first brace and takes only letters in \operatorname, so it gets a stand-in.
     texts: list[str] = []
 
     def set_aside(match: re.Match[str]) -> str:
         texts.append(TEXT_SYMBOL.sub(_text_symbol, match[2]))
-        return f"{match[1]}{{\ufdd0{len(texts) - 1}}}"
+        return f"{match[1]}{{{STAND_IN}{'x' * len(texts)}}}"
 
-    source = TEXT.sub(set_aside, latex.replace("\ufdd0", ""))
+    source = TEXT.sub(set_aside, latex)
+    for pattern, spelling in RESPELLINGS.items():
+        source = re.sub(pattern, spelling, source)
     tokens = TOKEN.findall(source)
     _check_commands(tokens)
     _check_nesting(tokens)
@@ -76,8 +94,8 @@ def _convert(latex: str, block: bool) -> Element:
     for element in math.iter():
         if len(element) != ARGUMENTS.get(element.tag, len(element)):
             raise InputError(MISSING_ARGUMENT)
-        if element.text and element.text.startswith("\ufdd0"):
-            element.text = re.sub(r"[ \n]+", "\xa0", texts[int(element.text[1:])])
+        if element.text and element.text.startswith(STAND_IN):
+            element.text = re.sub(r"[ \n]+", "\xa0", texts[element.text.removeprefix(STAND_IN).count("x") - 1])
         elif element.text and re.match(r"\\[a-zA-Z]", element.text):
             raise InputError(f"{element.text} cannot be used in this way.")
         elif element.text:

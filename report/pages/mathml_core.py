@@ -38,7 +38,10 @@ def adapt_to_browsers(math: Element) -> None:
         _set_role(element)
     for element in list(math.iter()):
         if element.tag in ROWS:
+            _group_matrices(element)
             _space_row(element)
+        elif element.tag in (*SCRIPTS, *SCRIPTS.values()):
+            _tighten_scripts(element)
         elif element.tag == "mtable":
             _lay_out_table(element)
 
@@ -77,8 +80,10 @@ def _set_role(element: Element) -> None:
     elif element.tag == "mo" and len(text) == 1 and text in ORDINARY:
         element.tag = "mi"
         element.set("mathvariant", "normal")
-    elif element.tag == "mi" and text in (":", ";"):
+    elif element.tag == "mi" and _is_operator(text):
         element.tag = "mo"
+    elif element.tag == "mrow" and [child.text for child in element] == [","]:
+        element.tag, element.text, element[:] = "mn", ",", []
     elif element.tag == "mo" and text in ("/", "|", "‖") and element.get("stretchy") != "true":
         element.attrib.update(lspace="0", rspace="0")
     elif element.tag == "mspace" and (width := NAMED_SPACES.get(element.get("width", ""), element.get("width", ""))):
@@ -99,6 +104,31 @@ def _set_role(element: Element) -> None:
     elif element.tag in SCRIPTS and (element[0].text in TAKES_LIMITS or element[0].get("movablelimits")):
         element.tag = SCRIPTS[element.tag]
         element[0].set("movablelimits", "true")
+
+
+def _is_operator(text: str) -> bool:
+    return text in (":", ";") or (len(text) == 1 and text not in ORDINARY and unicodedata.category(text) == "Sm")
+
+
+def _tighten_scripts(scripted: Element) -> None:
+    if scripted.tag == "msup" and set(scripted[1].text or "x") <= set("′″‴"):
+        # The font's prime is already raised.
+        scripted.tag = "mrow"
+        return
+    for script in scripted[1:]:
+        for operator in script.iter("mo"):
+            operator.attrib.update(lspace="0", rspace="0")
+
+
+def _group_matrices(row: Element) -> None:
+    """Brackets grow to the tallest thing in their row, so each matrix gets a row of its own."""
+    for index in range(len(row) - 3, -1, -1):
+        three = row[index : index + 3]
+        if [element.tag for element in three] == ["mo", "mtable", "mo"] and three[0].text in tuple("([{|‖"):
+            three[0].attrib, three[2].attrib = {"form": "prefix"}, {"form": "postfix"}
+            group = Element("mrow")
+            group.extend(three)
+            row[index : index + 3] = [group]
 
 
 def _function_name(element: Element) -> Element | None:

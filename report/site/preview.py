@@ -102,8 +102,7 @@ class _Handler(BaseHTTPRequestHandler):
             self._send(HTTPStatus.FOUND, b"", location=f"/{quote(name)}/")
         else:
             page = snapshot.files.get("404.html") or _notice("Not found", f"/{path}")
-            # Its links are relative to the root, and it is shown at any depth.
-            self._send_page(HTTPStatus.NOT_FOUND, page.replace(b"<head>", b'<head><base href="/">', 1), snapshot)
+            self._send_page(HTTPStatus.NOT_FOUND, page, snapshot)
 
     do_HEAD = do_GET
 

@@ -1,0 +1,37 @@
+"""A page in Chromium, with a record of everything that went wrong while it was open."""
+
+import contextlib
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+from playwright.sync_api import Page
+
+DESKTOP, PHONE = 1280, 375
+
+
+@dataclass
+class Visit:
+    page: Page
+    problems: list = field(default_factory=list)
+    requests: list = field(default_factory=list)
+
+    def bytes_loaded(self):
+        paths = {urlsplit(url).path for url in self.requests if url.startswith("file:")}
+        return sum(Path(url2pathname(path)).stat().st_size for path in paths)
+
+    def scrolls_sideways(self):
+        return self.page.evaluate("document.documentElement.scrollWidth > document.documentElement.clientWidth")
+
+
+@contextlib.contextmanager
+def visiting(browser, file, *, width=DESKTOP, **options):
+    with browser.new_context(viewport={"width": width, "height": 800}, **options) as context:
+        visit = Visit(context.new_page())
+        visit.page.on("pageerror", lambda error: visit.problems.append(error.message))
+        visit.page.on("console", lambda message: message.type == "error" and visit.problems.append(message.text))
+        visit.page.on("requestfailed", lambda request: visit.problems.append(request.url))
+        visit.page.on("request", lambda request: visit.requests.append(request.url))
+        visit.page.goto(file.as_uri())
+        yield visit
