@@ -1,5 +1,6 @@
 """Logistic regression for two or more classes, with its checks and cross-validation."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from kaiki import Block, Blocks, Cell, Data, Details, Note, Table, Text, Translator
@@ -45,13 +46,13 @@ def present(model: LogisticModel, t: Translator) -> Blocks:
     from .writeup import explainers, plots
 
     validation = model.cross_validation
-    blocks = {
+    blocks: dict[str, Sequence[Block | None]] = {
         "summary": [Text(_summary(model, t))],
         "alert": cautions.alert(model, t),
         "findings": [logistic_findings(model, t, [_accuracy(validation, t), _ranking(model, t)])],
         "performance": _performance(model, t),
         "confusion": [_confusion(model, validation, "confusion", t)],
-        "holdout": [model.holdout and _confusion(model, model.holdout, "holdout", t)],
+        "holdout": [_confusion(model, model.holdout, "holdout", t)] if model.holdout else [],
         "boundary": [plots.boundary_figure(model, t)],
         "threshold": [explainers.threshold_figure(model, t)],
         "what_if": [explainers.what_if_figure(model, t)],

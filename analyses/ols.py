@@ -1,5 +1,7 @@
 """Linear regression by ordinary least squares, with its checks and cross-validation."""
 
+from collections.abc import Sequence
+
 from kaiki import Block, Blocks, Cell, Data, Details, Note, Table, Text, Translator
 
 from .models.linear_model import LinearModel, fit_linear_model
@@ -35,7 +37,7 @@ def present(model: LinearModel, t: Translator) -> Blocks:
     from .writeup import explainers, plots
 
     diagnostics = (plots.residual_figure, plots.quantile_figure, plots.influence_figure, plots.lag_figure)
-    blocks = {
+    blocks: dict[str, Sequence[Block | None]] = {
         "summary": [Text(_summary(model, t))],
         "alert": cautions.alert(model, t),
         "findings": [linear_findings(model, t, [_explained(model, t), _held_out(model, t)])],
@@ -78,7 +80,7 @@ def _explained(model: LinearModel, t: Translator) -> str:
     share = model.r_squared
     # Only an exact fit may be called 100%.
     text = t.format(share, ".0%") if share < 0.99 or model.exact else t.format(min(share, 0.999), ".1%")
-    return t("explained" if model.intercept else "explained_from_zero", target=_target(model, t), share=text)
+    return t("explained" if model.centred else "explained_from_zero", target=_target(model, t), share=text)
 
 
 def _held_out(model: LinearModel, t: Translator) -> str:

@@ -1,6 +1,7 @@
 """One linear model solved three ways: the normal equations, Kaiki's QR solver and scikit-learn."""
 
 import inspect
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -128,11 +129,12 @@ def present(result: Result, t: Translator) -> Blocks:
     raw_format = four_decimals_if_enough(term.raw.kaiki for term in result.terms)
     formats = {index: raw_format if index <= len(SOLVERS) else ".4f" for index in range(1, len(header))}
     note = t("differences", raw=result.largest_difference, standardized=result.largest_standardized_difference)
-    functions = zip((with_normal_equations, with_kaiki, with_scikit_learn), SOLVERS, strict=True)
+    functions: list[Callable[..., Floats]] = [with_normal_equations, with_kaiki, with_scikit_learn]
+    sources = zip(map(inspect.getsource, functions), SOLVERS, strict=True)
     return {
         "verdict": Text(_verdict(result, t)),
         "table": Table(t("caption"), header, rows, formats, note),
-        "code": [Code(inspect.getsource(function), caption=t(f"{solver}_code")) for function, solver in functions],
+        "code": [Code(source, caption=t(f"{solver}_code")) for source, solver in sources],
     }
 
 

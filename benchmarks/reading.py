@@ -11,7 +11,9 @@ import json
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -73,14 +75,14 @@ def write_numeric(path: Path, rows: int, columns: int = 14) -> None:
     pyarrow.csv.write_csv(table, path)
 
 
-def measure(path: Path, repeats: int) -> dict:
+def measure(path: Path, repeats: int) -> dict[str, Any]:
     command = [sys.executable, "-c", READ_ONCE, str(path)]
     runs = [json.loads(subprocess.run(command, capture_output=True, check=True).stdout) for _ in range(repeats)]
     return {**runs[0], **{key: min(run[key] for run in runs) for key in ("read", "whole")}}
 
 
 def main() -> None:
-    writers = {
+    writers: dict[str, Callable[[Path, int], None]] = {
         "clean": write_clean,
         "messy": write_messy,
         "numeric": write_numeric,

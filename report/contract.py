@@ -9,7 +9,7 @@ import msgspec
 INTERNAL = "kaiki_internal"
 
 
-class Options(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class Options(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
     """The base of an analysis's `Options`. Its fields are the keys that post.toml accepts."""
 
 

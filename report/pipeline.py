@@ -69,6 +69,5 @@ def check_anchors(posts: Sequence[BuiltPost]) -> None:
         for link in article.links:
             anchors = articles[link.slug, link.language].anchors
             if link.anchor and link.anchor not in anchors:
-                raise InputError(
-                    f'{link.where}: The post "{link.slug}" has no place "#{link.anchor}". {suggest(link.anchor, anchors)}'
-                )
+                hint = suggest(link.anchor, anchors)
+                raise InputError(f'{link.where}: The post "{link.slug}" has no place "#{link.anchor}". {hint}')

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .errors import InputError
+from .messages import Language
 from .outline import outline
 from .post import Post
 from .post_table import PostTable
@@ -23,7 +24,7 @@ def generate_post(source: Path | pd.DataFrame, request: Request, progress: Progr
     """The post with its results computed and its Markdown written."""
     if not isinstance(source, Path) and not isinstance(source, getattr(sys.modules.get("pandas"), "DataFrame", ())):
         raise InputError(f"The table must be a path or a pandas DataFrame, not {type(source).__name__}.")
-    language = "ja" if request.languages == ["ja"] else "en"
+    language: Language = "ja" if request.languages == ["ja"] else "en"
     table = PostTable(source, request.read_options, request.columns, progress, language=language)
     settings = PostSettings(analyses=request.analyses(table.data))
     command = request.command(table.name) if table.name else ""

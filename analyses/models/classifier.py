@@ -103,7 +103,7 @@ def cross_validate(model: Classifier, design: Design, codes: Integers, folds: In
 
 def _refit(model: Classifier, sample: Sample) -> Floats:
     if model.method == "maximum_likelihood":
-        start = np.zeros((sample.classes - 1, sample.size))
+        start: Floats = np.zeros((sample.classes - 1, sample.size))
         # The start only saves iterations: there is one maximum.
         if sample.design is model.design and sample.size == len(sample.basis):
             start = np.linalg.solve(sample.basis, model.fit.coefficients.T).T

@@ -21,7 +21,8 @@ MAX_CLASSES = 20
 # fmt: off
 EVENT_WORDS = {
     "1", "yes", "y", "true", "t", "on", "positive", "pos", "success", "pass", "passed", "present",
-    "はい", "あり", "有", "有り", "ある", "する", "した", "該当", "該当する", "陽性", "合格", "成功", "真", "○", "〇", "◯",
+    "はい", "あり", "有", "有り", "ある", "する", "した", "該当", "該当する", "陽性", "合格",
+    "成功", "真", "○", "〇", "◯",
 }
 NO_EVENT_WORDS = {
     "0", "no", "false", "off", "none", "negative", "absent", "fail", "failed", "failure",

@@ -120,7 +120,8 @@ def _matrix(design: Design) -> Floats:
 
 def _stretch(design: Design, standardize: bool) -> Floats:
     """What turns the design's columns into those whose weights are penalized: standardized, or in the data's units."""
-    return design.scale / [term.deviation or 1.0 for term in design.terms] if standardize else design.scale
+    deviations = np.array([term.deviation or 1.0 for term in design.terms])
+    return np.asarray(design.scale / deviations) if standardize else design.scale
 
 
 def _whitening(moments: Floats) -> Floats:

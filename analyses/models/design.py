@@ -135,10 +135,10 @@ class Design:
     def constant(self) -> Floats | None:
         """The coefficients that give 1 in every row: the intercept, or a term for every level of a column."""
         if self.intercept:
-            return np.eye(len(self.terms))[0]
+            return np.eye(1, len(self.terms)).ravel()
         for predictor in self.predictors:
             if predictor.levels and predictor.counts[list(predictor.coded)].sum() == self.rows:
-                return np.array([term.column == predictor.name for term in self.terms]) * self.scale
+                return np.where([term.column == predictor.name for term in self.terms], self.scale, 0.0)
         return None
 
     @property
@@ -213,14 +213,19 @@ class Design:
         return Design.of(kept, self.intercept, self.rows)
 
 
+def triangle(matrix: Floats) -> Floats:
+    """R of the QR decomposition."""
+    return np.asarray(np.linalg.qr(matrix, mode="r"))
+
+
 def stack_factors(blocks: Iterable[Floats]) -> Floats:
     """The R of several blocks of rows. A block's own R can stand in for it."""
     factors: list[Floats] = []
     for block in blocks:
-        factors.append(np.linalg.qr(block, mode="r"))
+        factors.append(triangle(block))
         if len(factors) == FACTORS_HELD:
-            factors = [np.linalg.qr(np.vstack(factors), mode="r")]
-    return factors[0] if len(factors) == 1 else np.linalg.qr(np.vstack(factors), mode="r")
+            factors = [triangle(np.vstack(factors))]
+    return factors[0] if len(factors) == 1 else triangle(np.vstack(factors))
 
 
 def _terms_of(predictor: Predictor) -> list[Term]:

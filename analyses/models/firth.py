@@ -66,7 +66,7 @@ class Profile:
         return estimate + side * distance
 
     def _held_at(self, contrast: Floats, value: float, near: _Point) -> _Point:
-        gap = value - contrast @ near.weights
+        gap = value - float(contrast @ near.weights)
         direction = near.inverse_curvature @ contrast
         start = _evaluate(self.sample, near.weights + direction * gap / (direction @ contrast))
         # The quadratic guess can land where every probability is 0 or 1; the smallest weights cannot.

@@ -28,7 +28,7 @@ def check_numeric_leakage(design: Design, y: Floats) -> Check:
 
 
 def check_class_leakage(design: Design, codes: Integers, classes: int) -> Check:
-    members = [np.flatnonzero(codes == code) for code in range(classes)]
+    members: list[Integers] = [np.flatnonzero(codes == code) for code in range(classes)]
     enough = design.rows >= MIN_ROWS and min(map(len, members)) >= MIN_CLASS_ROWS
     leaks = [predictor.name for predictor in design.predictors if enough and _tells_class(predictor, members)]
     return Check("leakage", leaks, found=bool(leaks))

@@ -5,7 +5,8 @@ import numpy as np
 
 def sigmoid(z: np.ndarray) -> np.ndarray:
     small = np.exp(-np.abs(z))
-    return np.where(z >= 0, 1 / (1 + small), small / (1 + small))
+    y: np.ndarray = np.where(z >= 0, 1, small) / (1 + small)
+    return y
 
 
 def cross_entropy(z: np.ndarray, y: np.ndarray) -> float:

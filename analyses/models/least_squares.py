@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from .arrays import EPSILON, Floats, Integers
-from .design import Design, stack_factors
+from .design import Design, stack_factors, triangle
 from .folds import assign_folds, training_factors
 from .refinement import refine
 
@@ -132,7 +132,7 @@ def _fold_fits(design: Design, y: Floats, folds: Integers, factors: list[Floats]
     coefficients = np.zeros((size, len(factors)))
     for fold, factor in enumerate(factors):
         usable = np.setdiff1d(np.arange(size), design.redundant_terms(factor[:, :size]))
-        reduced = np.linalg.qr(factor[:, [*usable, size]], mode="r")[: len(usable)]
+        reduced = triangle(factor[:, [*usable, size]])[: len(usable)]
         coefficients[usable, fold] = np.linalg.solve(reduced[:, :-1], reduced[:, -1])
     coefficients[0] += _offset(design, y)
     sums, counts = np.bincount(folds, weights=y - y.mean()), np.bincount(folds)
@@ -141,4 +141,5 @@ def _fold_fits(design: Design, y: Floats, folds: Integers, factors: list[Floats]
 
 def standardize(design: Design, estimates: Floats, target_deviation: float = 1.0) -> Floats:
     """The coefficients of the same fit with every column in standard deviations (ddof = 1)."""
-    return estimates * np.array([term.deviation for term in design.terms]) / target_deviation + 0.0
+    deviations = np.array([term.deviation for term in design.terms])
+    return np.asarray(estimates * deviations / target_deviation + 0.0)

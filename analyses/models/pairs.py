@@ -51,7 +51,9 @@ def make_pairs(columns: Sequence[Floats], groups: Integers, group_count: int) ->
     return Pairs(
         bins=bins,
         histograms=[counts.reshape(-1, side)[:, : each.count] for counts, each in zip(histograms, bins, strict=True)],
-        counts={(i, j): total.reshape(side, side)[: bins[i].count, : bins[j].count] for (i, j), total in totals.items()},
+        counts={
+            (i, j): total.reshape(side, side)[: bins[i].count, : bins[j].count] for (i, j), total in totals.items()
+        },
         points=np.array([each.place(column[shown]) for each, column in zip(bins, columns, strict=True)]),
         groups=groups[shown],
     )

@@ -31,12 +31,12 @@ class Sweep:
 
 def sweep(model: LinearModel | LogisticModel, varied: Input) -> Sweep:
     scenario, spacing = model.scenario, np.geomspace if varied.logged else np.linspace
-    values = np.arange(len(varied.levels)) if varied.levels else spacing(varied.low, varied.high, STOPS)
+    values = np.arange(len(varied.levels), dtype=float) if varied.levels else spacing(varied.low, varied.high, STOPS)
     cases = scenario.vary(varied, values.tolist())
-    scores = scenario.weights @ cases.T
+    scores: Floats = scenario.weights @ cases.T
     if isinstance(model, LogisticModel):
         return Sweep(values, probabilities(scores), None)
-    interval = None
+    interval: Floats | None = None
     if scenario.covariance is not None and not model.exact:
         variance = np.maximum(((cases @ scenario.covariance) * cases).sum(axis=1), 0) + model.residual_std_error**2
         interval = scores + np.outer([-1, 1], model.critical_t * np.sqrt(variance))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from kaiki import Block, Items, Note, Table, Text, Translator, Verdict, shell_word
+from kaiki import Block, Cell, Items, Note, Table, Text, Translator, Verdict, shell_word
 
 from ..models.findings import Finding
 from ..models.linear_model import LinearModel
@@ -49,7 +49,7 @@ def left_out(model: AnyModel, t: Translator) -> list[Block]:
 
 def checks_table(model: AnyModel, t: Translator) -> Table:
     t = t.beside(__file__)
-    rows = [
+    rows: list[list[Cell]] = [
         [
             t(f"{check.code}_check"),
             Verdict(not check.found, t("found" if check.found else "passed")),

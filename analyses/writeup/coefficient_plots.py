@@ -44,7 +44,9 @@ def coefficient_figure(model: LinearModel | LogisticModel, t: Translator) -> Fig
         return draw_coefficients(groups, axis, (t("clear"), t("unclear")), t.language)
 
     switches = {effect.column for effect in model.effects if effect.kind == "switch"}
-    units = {"level" if term.level is not None else "switch" if term.column in switches else "number" for term in slopes}
+    units = {
+        "level" if term.level is not None else "switch" if term.column in switches else "number" for term in slopes
+    }
     caption = t.paragraph(
         t("caption" if has_intervals else "caption_ridge"),
         t("per_deviation") if "number" in units else "",

@@ -30,7 +30,7 @@ def logistic_findings(model: LogisticModel, t: Translator, about_the_fit: Sequen
 def _findings(
     model: Model, t: Translator, word: Callable[[Effect], str], about_the_fit: Sequence[str], notes: list[str]
 ) -> Findings:
-    items = [t.paragraph(word(effect), *_reservations(model, effect, t)) for effect in model.effects[:MOST]]
+    items: list[str] = [t.paragraph(word(effect), *_reservations(model, effect, t)) for effect in model.effects[:MOST]]
     items += about_the_fit[: max(FEWEST - len(items), 0)]
     if model.finding("autocorrelation"):
         notes.append("autocorrelation")
@@ -40,7 +40,7 @@ def _findings(
     return Findings(items, t.paragraph(*(t(f"note_{name}") for name in [*order, "association", *notes])))
 
 
-def _reservations(model: Model, effect: Effect, t: Translator) -> list[str]:
+def _reservations(model: Model, effect: Effect, t: Translator) -> Sequence[str]:
     findings = filter(None, map(model.finding, ("leakage", "nonlinearity", "collinearity")))
     return [t(f"but_{finding.code}") for finding in findings if effect.column in finding.columns][:1]
 

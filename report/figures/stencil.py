@@ -51,7 +51,7 @@ class StencilPatch(Rectangle):
         resampling = Image.Resampling.NEAREST if self.stencil.blocky else Image.Resampling.BOX
         pixels = np.empty((size[1], size[0], 4), np.uint8)
         pixels[:] = np.multiply(self.get_facecolor(), 255)
-        pixels[::-1, :, 3] = Image.fromarray(self.stencil.steps * (255 // STEPS)).resize(size, resampling)
+        pixels[::-1, :, 3] = np.asarray(Image.fromarray(self.stencil.steps * (255 // STEPS)).resize(size, resampling))
         renderer.draw_image(renderer.new_gc(), box.xmin, box.ymin, pixels)
 
 

@@ -37,7 +37,8 @@ class Scale:
 
     def __call__(self, values: ArrayLike) -> NDArray[Any]:
         low, high = self.limits
-        return self.start + (np.asarray(values, dtype=float) - low) / (high - low) * (self.end - self.start)
+        shares = (np.asarray(values, dtype=float) - low) / (high - low)
+        return np.asarray(self.start + shares * (self.end - self.start))
 
     def ticks(
         self,
@@ -59,7 +60,9 @@ class Scale:
             values = [index * step for index in range(math.ceil(low / step), math.floor(high / step) + 1)]
             if len(values) < 2 and ticks:
                 # Two ticks of the finer step say more than a single one.
-                pairs = sorted(map(list, itertools.combinations(ticks, 2)), key=lambda two: -abs(two[0].place - two[1].place))
+                pairs = sorted(
+                    map(list, itertools.combinations(ticks, 2)), key=lambda two: -abs(two[0].place - two[1].place)
+                )
                 return next((pair for pair in pairs if _apart(pair, upright, size)), ticks[:1])
             ticks = []
             for value, place in zip(values, self(values).tolist(), strict=True):

@@ -21,7 +21,8 @@ RULE = re.compile(r':?[-=]{3,}:?|\{"ImportId":.*')
 FOOTER_ROWS = 60
 FOOTNOTE = re.compile(
     r"(?i)※|[*＊†]+\s*\w|#\s|```|©|[(（\[【]?(?:注|備考|出典|出所|資料|単位|脚注)(?:$|[\s\d:：)）\]】意記釈])"
-    r"|以上。?$|(?:担当者?|作成者|作成日|連絡先|お?問い?合わ?せ先?)(?:$|[\s:：])|(?:contact|author|(?:prepared|compiled) by)\b"
+    r"|以上。?$|(?:担当者?|作成者|作成日|連絡先|お?問い?合わ?せ先?)(?:$|[\s:：])"
+    r"|(?:contact|author|(?:prepared|compiled) by)\b"
     r"|(?:notes?|sources?|footnotes?|generated|exported|downloaded|printed|copyright|last updated)\b"
     r"|\(\d+ rows?( affected)?\)|end of (?:report|file|data)"
 )

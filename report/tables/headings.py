@@ -16,7 +16,8 @@ JAPANESE_PEOPLE = (
 RECORDS = rf"{PEOPLE}|account|order|invoice|serial|ticket|card|policy|passport|transaction|record|case|subject|session"
 
 ID_HEADING = re.compile(
-    rf"(?:^| )(?:id|uuid|guid|ssn|isbn|iban|zip|zipcode|postcode|plz)$|^id |(?:{RECORDS}|product|item|store|shop|row)id$"
+    rf"(?:^| )(?:id|uuid|guid|ssn|isbn|iban|zip|zipcode|postcode|plz)$|^id "
+    rf"|(?:{RECORDS}|product|item|store|shop|row)id$"
     rf"|(?:{RECORDS}) ?(?:no|nr|num|number|code|key)$|(?:zip|postal|post) code|番号$|nummer$|識別子|マイナンバー"
     rf"|(?:{JAPANESE_PEOPLE}|注文|伝票|受付|管理) ?(?:コード|no|cd)$"
 )
@@ -46,10 +47,10 @@ PHONE_HEADING = re.compile(
     r"(?:^| )(?:(?:tele|cell)?phone|tel|telefon|mobile|fax)(?: (?:no|num|number|\d+))?$|電話|携帯$|携帯番号|連絡先"
 )
 GROUP_HEADING = re.compile(
-    r"(?:^| )(?:group|type|kind|class|category|level|grade|status|segment|sex|gender|species|variety|treatment|condition"
-    r"|r[eé]gion|area|country|state|province|prefecture|county|city|town|district|station|branch|store|shop|site"
-    r"|department|dept|team|product|item|brand|model|plan|channel|industry|colou?r|size|month|quarter|season|weekday"
-    r"|day|period|weather|result|indicator|series|variable|course)(?: name)?$"
+    r"(?:^| )(?:group|type|kind|class|category|level|grade|status|segment|sex|gender|species|variety"
+    r"|treatment|condition|r[eé]gion|area|country|state|province|prefecture|county|city|town|district|station|branch"
+    r"|store|shop|site|department|dept|team|product|item|brand|model|plan|channel|industry|colou?r|size|month"
+    r"|quarter|season|weekday|day|period|weather|result|indicator|series|variable|course)(?: name)?$"
     r"|(?:区分|分類|種類|種別|性別|地域|地方|地区|都道府県|県|市|町村|国|駅|店|店舗|部署|部門|商品|製品|品目|品種|項目|産業"
     r"|業種|年代|年齢|階級|年度|月|曜日|期|季節|天気|結果|間取り|カテゴリー?|グループ|エリア|プラン|ランク)名?$"
 )

@@ -37,7 +37,9 @@ def detect_separator(lines: list[str]) -> str:
     if scores[best]:
         return best
     if len(lines) > 1 and all(is_spaced_numbers(line) for line in lines[-5:][1:]):
-        raise InputError('Its values are separated by spaces. Save it as CSV, or set separator = " " under [data] in post.toml.')
+        raise InputError(
+            'Its values are separated by spaces. Save it as CSV, or set separator = " " under [data] in post.toml.'
+        )
     return NO_SEPARATOR
 
 

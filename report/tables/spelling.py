@@ -19,7 +19,9 @@ NUMBER = re.compile(
     rf"\s*(?P<close>[)）])?"
 )
 # Statistics mark revised, provisional and estimated figures, and point to footnotes.
-FLAGGED = re.compile(r"(?P<before>\s*(?:[rpｒｐ*※]\s*)?)(?P<number>.+?)(?P<after>(?:\s*[*＊†※]+| [bepru]{1,2}| \d\))?\s*)")
+FLAGGED = re.compile(
+    r"(?P<before>\s*(?:[rpｒｐ*※]\s*)?)(?P<number>.+?)(?P<after>(?:\s*[*＊†※]+| [bepru]{1,2}| \d\))?\s*)"
+)
 # A spreadsheet's accounting format shows zero as a dash beside the currency.
 ACCOUNTING_ZERO = re.compile(rf"\s*(?:(?:{CURRENCY})\s*-|-\s*(?:{CURRENCY}))\s*")
 EXPONENT = r"(?:[eE][-+]?\d+)?"

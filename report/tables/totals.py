@@ -18,8 +18,8 @@ TOTAL_PATTERN = rf"(?i)^(?:0+_?{GAP})?[(（【\[<＜]?(?:{JAPANESE}|{ENGLISH})[)
 AVERAGE = re.compile(rf"(?i)(?:全国|総)?平{GAP}均値?|average|mean")
 # Spreadsheet users add these below a total or a mean.
 STATISTIC = re.compile(
-    r"(?i)標準偏差|分散|中央値|最[大小高低][値点]?|件数|人数|s\.?d\.?|std\.?(?: ?dev\.?)?|stdev|standard deviation|variance"
-    r"|median|m(?:ax|in)(?:imum)?|count"
+    r"(?i)標準偏差|分散|中央値|最[大小高低][値点]?|件数|人数|s\.?d\.?|std\.?(?: ?dev\.?)?|stdev"
+    r"|standard deviation|variance|median|m(?:ax|in)(?:imum)?|count"
 )
 MOST_TOTALS = 8
 

@@ -19,7 +19,9 @@ from .ods import Merge, ods_merges
 
 ROWS_INSPECTED = 100
 THREE_DECIMALS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
-FRONT_MATTER = re.compile(r"(?i)目次|表紙|凡例|はじめに|利用上の注意|(?:table of )?contents|index|cover|read ?me|notes?")
+FRONT_MATTER = re.compile(
+    r"(?i)目次|表紙|凡例|はじめに|利用上の注意|(?:table of )?contents|index|cover|read ?me|notes?"
+)
 PROTECTED = "It is protected by a password. Save a copy without one."
 
 

@@ -52,9 +52,16 @@ def test_totals_that_repeat_or_lie_inside_are_kept_and_flagged(read, notes):
     assert notes(data)["inner_totals"]["lines"] == [3, 6]
 
 
-@pytest.mark.parametrize("last", ["C,,", "Average,2,7", "B,absent,absent", "Note,1,1"])
+@pytest.mark.parametrize("last", ["C,,", "Average,2,9", "B,absent,absent", "Note,1,1"])
 def test_a_last_row_of_data_is_kept(read, last):
     assert len(read(HEADER + BODY + last + "\n").frame) == 4
+
+
+@pytest.mark.parametrize("last", ["Average,2,7", ",6,21"])
+def test_a_last_row_that_sums_up_the_others_is_left_out(read, values, notes, last):
+    data = read(HEADER + BODY + last + "\n")
+    assert values(data) == TABLE
+    assert notes(data)["sum_rows"]["lines"] == [5]
 
 
 @pytest.mark.parametrize("first", ["C,,", "A,absent,sick", "C,X,X", "C,-,-"])

@@ -31,7 +31,7 @@ from kaiki.tables.places import PREFECTURES
     ],
 )
 def test_private_columns(read, name, cells, reason):
-    data = read(pd.DataFrame({name: cells, "y": 1.5}).to_csv(index=False))
+    data = read(pd.DataFrame({name: cells, "x": 2.5, "y": 1.5}).to_csv(index=False))
     assert data.columns[name].private == reason
     assert data.columns[name].type != "category"
     told = json.dumps([note.details for note in data.notes], ensure_ascii=False)

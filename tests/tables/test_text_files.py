@@ -60,7 +60,7 @@ def test_japanese_that_first_appears_late(read, encoding):
 
 
 def test_late_surprises_change_the_whole_column(read, notes):
-    data = read(long_file({20_000: "007,2,a", 25_000: "1,broken,a"}))
+    data = read(long_file({**dict.fromkeys(range(20_000, 20_005), "007,2,a"), 25_000: "1,broken,a"}))
     assert data.columns["p"].type == "text"
     assert data.frame["p"][19_998] == "007"
     assert notes(data)["stray_words"] == {"columns": ["q"], "words": ["broken"], "count": 1, "lines": [25_000]}
