@@ -61,8 +61,9 @@ def with_kaiki(design: Design, y: Floats) -> Floats:
 def with_scikit_learn(X: Floats, y: Floats, intercept: bool) -> Floats:
     from sklearn.linear_model import LinearRegression
 
-    model = LinearRegression(fit_intercept=intercept, tol=0, copy_X=False).fit(X, y)
-    return np.append(model.intercept_, model.coef_) if intercept else np.array(model.coef_)
+    model = LinearRegression(fit_intercept=intercept, tol=0, copy_X=False)
+    model.fit(X, y)
+    return np.append([model.intercept_] if intercept else [], model.coef_)
 
 
 def compute(data: Data, options: Options) -> Result:

@@ -48,11 +48,11 @@ def render_card(draw: Callable[[], Figure]) -> bytes:
     drawn, saved = io.BytesIO(), io.BytesIO()
     with _drawn(draw) as figure:
         dpi = min(room / figure.get_size_inches())
-        figure.savefig(drawn, format="tiff", dpi=dpi, facecolor=PAPER, **_cropping(figure))
-    picture = Image.open(drawn).convert("RGB")
+        figure.savefig(drawn, format="tiff", dpi=dpi, **_cropping(figure))
+    picture = Image.open(drawn).convert("RGBA")
     picture.thumbnail(room)
     card = Image.new("RGB", CARD_SIZE, PAPER)
-    card.paste(picture, ((card.width - picture.width) // 2, (card.height - picture.height) // 2))
+    card.paste(picture, ((card.width - picture.width) // 2, (card.height - picture.height) // 2), picture)
     card.save(saved, "PNG", compress_level=3)
     return saved.getvalue()
 

@@ -85,7 +85,9 @@ def _set_role(element: Element) -> None:
     elif element.tag == "mrow" and [child.text for child in element] == [","]:
         element.tag, element.text, element[:] = "mn", ",", []
     elif element.tag == "mo" and text in ("/", "|", "‖") and element.get("stretchy") != "true":
-        element.attrib.update(lspace="0", rspace="0")
+        element.attrib.update(lspace="0", rspace="0", stretchy="false")
+    elif element.tag == "mo" and element.get("minsize"):
+        element.attrib.update(lspace="0", rspace="0", symmetric="true")
     elif element.tag == "mspace" and (width := NAMED_SPACES.get(element.get("width", ""), element.get("width", ""))):
         element.set("width", "0" if width.startswith("-") else width)
         if width.startswith("-"):

@@ -66,7 +66,7 @@ Explainers.define("threshold", ({ data, say, view }) => {
       });
     });
     const names = data.classes.map((name, actual) => {
-      const label = shorten(say("actual", { name }), 160);
+      const label = shorten(say("actual", { name }), 180);
       const y = actual ? plot.box.top + 8 : plot.box.bottom - 4;
       return text(plot.box.left, y, label, "start", { ...HALO, fill: series(actual), "font-size": 9 });
     });
@@ -74,7 +74,7 @@ Explainers.define("threshold", ({ data, say, view }) => {
       ...plot.axes(),
       ...bars,
       plot.line([[0, 0], [1, 0]], { stroke: MUTED, "stroke-width": 0.6 }),
-      plot.line([[cut, -1.3], [cut, 1.3]], { stroke: INK, "stroke-width": 1.5 }),
+      plot.line([[cut, -1.05], [cut, 1.05]], { stroke: INK, "stroke-width": 1.5 }),
       ...names,
     ];
   }
