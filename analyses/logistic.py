@@ -84,21 +84,23 @@ def _summary(model: LogisticModel, t: Translator) -> str:
     return t.paragraph(what, _accuracy(model.cross_validation, t), strongest)
 
 
-def _share(value: float, other: float, t: Translator) -> str:
-    """With a decimal where a whole percentage would hide a difference, or pass for all."""
-    needs_decimal = abs(value - other) < 0.02 or 0.99 < value < 1
-    return t.format(value if value == 1 else min(value, 0.999), ".1%" if needs_decimal else ".0%")
+def _short_of_one(value: float) -> float:
+    """Only a perfect score may be rounded to one."""
+    return value if value == 1 else min(value, 0.999)
 
 
 def _accuracy(scores: Scores, t: Translator) -> str:
-    accuracy, baseline = scores.accuracy, scores.baseline_accuracy
-    key = "accuracy" if scores.beats_baseline else "accuracy_no_better"
-    return t(key, accuracy=_share(accuracy, baseline, t), baseline=_share(baseline, accuracy, t))
+    shares = scores.accuracy, scores.baseline_accuracy
+    # A whole percentage would hide a small difference, or pass for all.
+    spec = ".1%" if abs(shares[0] - shares[1]) < 0.02 or any(0.99 < share < 1 for share in shares) else ".0%"
+    accuracy, baseline = (t.format(_short_of_one(share), spec) for share in shares)
+    return t("accuracy" if scores.beats_baseline else "accuracy_no_better", accuracy=accuracy, baseline=baseline)
 
 
 def _ranking(model: LogisticModel, t: Translator) -> str:
     key = "auc" if len(model.classes) == 2 else "auc_several"
-    return t(key, auc=model.cross_validation.auc, event=class_label(model, 1, t))
+    auc = model.cross_validation.auc
+    return t(key, auc=t.format(_short_of_one(auc), ".3f" if 0.99 < auc < 1 else ".2f"), event=class_label(model, 1, t))
 
 
 def _performance(model: LogisticModel, t: Translator) -> list[Block]:
@@ -131,9 +133,9 @@ def _coefficients(model: LogisticModel, index: int, t: Translator) -> Table:
     fields = {
         "estimate": "",
         "std_error": "",
-        "odds_ratio": ".4g",
-        "odds_ratio_low": ".4g",
-        "odds_ratio_high": ".4g",
+        "odds_ratio": "ratio",
+        "odds_ratio_low": "ratio",
+        "odds_ratio_high": "ratio",
         "p_value": "p",
         "vif": ",.1f",
     }

@@ -11,13 +11,19 @@ PLAIN_RANGE = (1e-4, 1e15)
 
 
 def format_number(value: float | None, spec: str = "") -> str:
-    """Format by a Python format spec, or to four significant digits. The result is never a negative zero."""
+    """Format by a Python format spec, or to four significant digits. The result is never a negative zero.
+
+    The spec "p" is for p-values, and "ratio" keeps the digits that tell a value from 1.
+    """
     if value is None or math.isnan(value):
         return MISSING
     if math.isinf(value):
         return "∞" if value > 0 else "-∞"
     if spec == "p":
         return "<0.001" if value < 0.001 else f"{value:.3f}"
+    if spec == "ratio":
+        near_one = 1e-12 < abs(value - 1) < 0.01
+        spec = f".{1 - math.floor(math.log10(abs(value - 1)))}f" if near_one else ""
     text = format(value, spec) if spec else _format_freely(value)
     return text.replace("-", "", 1) if value <= 0 and not any(digit in text for digit in "123456789") else text
 

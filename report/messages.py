@@ -117,7 +117,7 @@ class Translator:
             if "|" in spec:
                 one, many = spec.split("|")
                 return (one if number == 1 else many).replace("#", format_number(number))
-            return format_number(number, spec)
+            return format_number(number, spec).replace("-", "−")
         return str(value)
 
     def _list(self, items: list[str]) -> str:

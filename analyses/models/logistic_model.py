@@ -31,6 +31,8 @@ from .terms import Coefficient, Effect, describe_terms, rank_effects
 
 EFFECTS_WITH_PROBABILITY = 5
 MAX_LOGIT = 60
+# Nobody can picture a larger factor on the odds.
+MAX_ODDS_RATIO = 50
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -104,7 +106,7 @@ def fit_logistic_model(data: Data, options: ClassOptions, *, ridge: bool) -> Log
     ]
     estimates = model.fit.coefficients @ design.to_raw.T
     by_class = _coefficients(model, estimates, inflation, classes.names)
-    effects = rank_effects(design, by_class)
+    effects = rank_effects(design, by_class, largest=np.log(MAX_ODDS_RATIO))
     for index, effect in enumerate(effects[:EFFECTS_WITH_PROBABILITY]):
         effects[index] = replace(effect, probability_change=_probability_change(design, logits, estimates, effect))
     del logits

@@ -5,6 +5,8 @@ that make no margin negative and some positive, and completely so when all are p
 proof: a fit that settles, a fit that classifies every row, one column that splits the classes, or a linear programme.
 """
 
+from typing import Literal
+
 import numpy as np
 
 from .arrays import Floats, Integers
@@ -22,26 +24,30 @@ def fit_or_separate(sample: Sample) -> tuple[Fit, Check]:
     """The maximum-likelihood fit, which means nothing if the check finds separation."""
     design, codes, classes = sample.design, sample.codes, sample.classes
     fit = fit_newton(Fit(sample, np.zeros((classes - 1, sample.size))), ROUGH)
-    columns = []
     if not fit.settled and design.constant is not None:
-        columns = [p.name for p in design.predictors if _splits_alone(p, codes, classes)]
-    if not columns:
-        fit = fit_newton(fit, TIGHT)
-        direction = None if fit.settled else fit.coefficients if fit.splits else _widest(design, codes, classes)
-        if direction is None:
-            return fit, Check("separation")
-        sizes = {name: np.abs(direction[:, span]).max() for name, span in design.spans.items()}
-        columns = [name for name in sorted(sizes, key=lambda name: -sizes[name]) if sizes[name] > 1e-6]
-    return fit, Check("separation", columns, {"kind": "complete" if fit.splits else "quasi"}, found=True)
+        alone = {predictor.name: _separation_by(predictor, codes, classes) for predictor in design.predictors}
+        kind = "complete" if fit.splits or "complete" in alone.values() else "quasi"
+        if columns := [name for name in alone if alone[name] == kind]:
+            return fit, Check("separation", columns, {"kind": kind}, found=True)
+    fit = fit_newton(fit, TIGHT)
+    direction = None if fit.settled else fit.coefficients if fit.splits else _widest(design, codes, classes)
+    if direction is None:
+        return fit, Check("separation")
+    sizes = {name: np.abs(direction[:, span]).max() for name, span in design.spans.items()}
+    columns = [name for name in sorted(sizes, key=lambda name: -sizes[name]) if sizes[name] > 1e-6]
+    details = {"kind": "complete" if fit.splits else "quasi", "jointly": len(columns) > 1}
+    return fit, Check("separation", columns, details, found=True)
 
 
-def _splits_alone(predictor: Predictor, codes: Integers, classes: int) -> bool:
+def _separation_by(predictor: Predictor, codes: Integers, classes: int) -> Literal["complete", "quasi"] | None:
     groups = [predictor.values[codes == code] for code in range(classes)]
     if predictor.levels:
-        present = predictor.counts > 0
-        return any(not np.bincount(group, minlength=len(present))[present].all() for group in groups)
+        seen = sum(np.bincount(group, minlength=len(predictor.levels)) > 0 for group in groups)
+        classes_seen = np.asarray(seen)[predictor.counts > 0]
+        return "complete" if classes_seen.max() == 1 else "quasi" if classes_seen.min() < classes else None
     ranges = sorted((group.min(), group.max()) for group in groups)
-    return any(max(high for _, high in ranges[:cut]) <= ranges[cut][0] for cut in range(1, classes))
+    gaps = [ranges[cut][0] - max(high for _, high in ranges[:cut]) for cut in range(1, classes)]
+    return "complete" if min(gaps) > 0 else "quasi" if max(gaps) >= 0 else None
 
 
 def _widest(design: Design, codes: Integers, classes: int) -> Floats | None:

@@ -1,7 +1,7 @@
 """The table of coefficients that every model gives, and what each means in the user's units."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -82,8 +82,8 @@ def sensible_step(predictor: Predictor, deviation: float) -> float:
     return 1.0 if step < 1 and predictor.is_whole else step
 
 
-def rank_effects(design: Design, by_class: Sequence[Sequence[Coefficient]]) -> list[Effect]:
-    """The strongest contrast of each column: clear ones first, then by size."""
+def rank_effects(design: Design, by_class: Sequence[Sequence[Coefficient]], largest: float = np.inf) -> list[Effect]:
+    """The strongest contrast of each column: clear ones first, then by size. Past `largest`, a step is made smaller."""
     effects = []
     for predictor in design.predictors:
         # With redundant levels merged, or no reference level, a term is no longer a comparison of two levels.
@@ -95,8 +95,17 @@ def rank_effects(design: Design, by_class: Sequence[Sequence[Coefficient]]) -> l
             for class_index, terms in enumerate(by_class)
             for index in range(span.start, span.stop)
         ]
-        effects.append(max(candidates, key=_assured_size))
+        effect = max(candidates, key=_assured_size)
+        divisible = (
+            effect.kind == "step" and not predictor.is_two_valued and (effect.step > 1 or not predictor.is_whole)
+        )
+        effects.append(_tenth_of(effect) if divisible and abs(effect.estimate) > largest else effect)
     return sorted(effects, key=lambda effect: (not effect.is_clear, -effect.size, effect.column))
+
+
+def _tenth_of(effect: Effect) -> Effect:
+    low, high = (None if bound is None else bound / 10 for bound in (effect.low, effect.high))
+    return replace(effect, step=float(f"{effect.step / 10:.0e}"), estimate=effect.estimate / 10, low=low, high=high)
 
 
 def _assured_size(effect: Effect) -> float:

@@ -44,7 +44,7 @@ def cautions(model: AnyModel, t: Translator) -> list[Block]:
 def left_out(model: AnyModel, t: Translator) -> list[Block]:
     t = t.beside(__file__)
     items = [_left_out(finding, t) for code in LEFT_OUT for finding in model.findings if finding.code == code]
-    return [Items(items)] if items else []
+    return [Text(t("left_out")), Items(items)] if items else []
 
 
 def checks_table(model: AnyModel, t: Translator) -> Table:
@@ -80,7 +80,8 @@ def _explanation(model: AnyModel, check: Finding) -> list[str]:
     match check.code:
         case "separation":
             assert isinstance(model, LogisticModel)
-            return [f"separation_{check.details['kind']}", f"separation_{model.method}"]
+            jointly = "_jointly" if check.details.get("jointly") else ""
+            return [f"separation_{check.details['kind']}{jointly}", "separation_effect", f"separation_{model.method}"]
         case "few_rows":
             return ["few_events" if "events" in check.details else "few_rows"]
         case "nonlinearity":

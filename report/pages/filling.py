@@ -71,8 +71,6 @@ class Filler:
             text = t.format(value, spec)
         except ValueError:
             raise InputError(f'"{spec}" is not a format for this value. Try .2f, .0%, ,.0f, .3g or p.') from None
-        if isinstance(value, int | float) and text.startswith("-"):
-            text = f"−{text[1:]}"
         return Filled(to_html(text), str(text), False)
 
     def _blocks(self, run: Run, names: list[str], placeholder: Placeholder) -> Filled:

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
@@ -12,8 +13,9 @@ from ..formatting import MISSING, format_number
 from .downloads import as_number
 
 WHOLE_PART = re.compile(r"\D*[\d,]*")
+FIVE_DIGITS = re.compile(r"\d\d,|,\d+,")
 LONGEST_UNBROKEN = 14
-"""Longer text, in characters, may wrap."""
+"""Longer text may wrap. A full-width character counts as two."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,7 @@ def lay_out(table: Table) -> ShownTable:
     for index, (heading, *cells) in enumerate(zip_longest(table.header, *table.rows, fillvalue="")):
         spec = table.formats if isinstance(table.formats, str) else table.formats.get(index, "")
         header.append(heading if isinstance(heading, str) else str(heading))
-        columns.append(_align([_show(cell, spec) for cell in cells]))
+        columns.append(_align(_without_needless_commas([_show(cell, spec) for cell in cells])))
     return ShownTable(header, [_is_numeric(column) for column in columns], list(zip(*columns, strict=True)))
 
 
@@ -55,7 +57,15 @@ def _show(cell: Cell, spec: str) -> ShownCell:
     if number is not None:
         return ShownCell("number", format_number(number, spec).replace("-", "−"))
     text = cell if isinstance(cell, str) else str(cell)
-    return ShownCell("prose" if len(text) > LONGEST_UNBROKEN else "text", text)
+    width = sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in text)
+    return ShownCell("prose" if width > LONGEST_UNBROKEN else "text", text)
+
+
+def _without_needless_commas(column: list[ShownCell]) -> list[ShownCell]:
+    """Four digits read well without a separator, and a year must not have one."""
+    if any(cell.kind == "number" and FIVE_DIGITS.search(cell.text) for cell in column):
+        return column
+    return [replace(cell, text=cell.text.replace(",", "")) if cell.kind == "number" else cell for cell in column]
 
 
 def _align(column: list[ShownCell]) -> list[ShownCell]:

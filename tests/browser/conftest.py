@@ -11,7 +11,7 @@ BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 def browser():
     path = next(filter(None, map(shutil.which, BROWSERS)), None)
     if path is None:
-        stop = pytest.fail if os.environ.get("KAIKI_REQUIRE_BROWSER") else pytest.skip
+        stop = pytest.fail if os.environ.get("KAIKI_REQUIRE_TOOLS") else pytest.skip
         stop(f"The browser tests need one of these on PATH: {', '.join(BROWSERS)}.")
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=path)

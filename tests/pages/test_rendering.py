@@ -77,9 +77,9 @@ def test_several_tables_and_figures_get_their_own_ids_downloads_and_numbers():
 
 
 def test_numbers_are_padded_to_one_decimal_point_and_have_true_minus_signs():
-    values = [1234, -0.5, np.float64(3.125), None, float("nan")]
+    values = [12345, -0.5, np.float64(3.125), None, float("nan")]
     shown = lay_out(kaiki.Table("t", ["name", "value"], [["-a", value] for value in values]))
-    assert [row[1].text + row[1].padding for row in shown.rows] == ["1,234.000", "−0.500", "3.125", "–", "–"]
+    assert [row[1].text + row[1].padding for row in shown.rows] == ["12,345.000", "−0.500", "3.125", "–", "–"]
     assert shown.rows[0][0].text == "-a"
     assert shown.numeric == [False, True]
 
