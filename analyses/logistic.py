@@ -100,6 +100,7 @@ def _accuracy(scores: Scores, t: Translator) -> str:
 def _ranking(model: LogisticModel, t: Translator) -> str:
     key = "auc" if len(model.classes) == 2 else "auc_several"
     auc = model.cross_validation.auc
+    assert auc is not None  # Cross-validation predicts every row, and so every class.
     return t(key, auc=t.format(_short_of_one(auc), ".3f" if 0.99 < auc < 1 else ".2f"), event=class_label(model, 1, t))
 
 

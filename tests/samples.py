@@ -1,15 +1,25 @@
 """Tables and blogs that several test modules use."""
 
 import html
+import os
 import re
 import shutil
+import subprocess
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pytest
 
 ROOT = Path(__file__).parent.parent
 STARTER = ROOT / "templates" / "starter"
+SMALL_BLOG = {
+    "kaiki.toml": 'title = "Notes"\n',
+    "posts/walk/walk.csv": "minutes,rent\n1,9.1\n2,8.4\n4,8.6\n5,7.2\n8,7.4\n9,6.1\n12,6.3\n15,4.9\n",
+    "posts/walk/post.toml": 'date = 2026-04-01\n[data]\nfile = "walk.csv"\n[analyses.ols]\ntarget = "rent"\n',
+    "posts/walk/ja.md": "# 家賃\n\n傾きは {{ ols.terms.minutes.estimate:.2f }} です。\n\n{{ ols.coefficients }}\n",
+    "posts/walk/en.md": "# Rent\n\nThe slope is {{ ols.terms.minutes.estimate:.2f }}.\n\n{{ ols.coefficients }}\n",
+}
 
 
 def copy_starter(folder):
@@ -39,6 +49,35 @@ def write_files(folder, files):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
     return folder
+
+
+def read_files(folder):
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def append(path, text):
+    path.write_text(path.read_text(encoding="utf-8") + text, encoding="utf-8")
+
+
+def replace_in(path, old, new):
+    text = path.read_text(encoding="utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new), encoding="utf-8")
+
+
+def run(*command, **options):
+    done = subprocess.run([*map(str, command)], capture_output=True, encoding="utf-8", **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def find_program(*names):
+    """Skips the test where none is installed. In CI, that is a failure."""
+    path = next(filter(None, map(shutil.which, names)), None)
+    if path is None:
+        stop = pytest.fail if os.environ.get("KAIKI_REQUIRE_TOOLS") else pytest.skip
+        stop(f"This test needs {' or '.join(names)} on PATH.")
+    return path
 
 
 def visible_text(page):

@@ -1,0 +1,81 @@
+"""What every registered analysis must do, on a table that none of them has seen."""
+
+import json
+import pickle
+import re
+
+import numpy as np
+import pytest
+from samples import rent_table, visible_text
+
+import kaiki
+from kaiki.blocks import figures_in
+from kaiki.post import Post
+from kaiki.post_table import PostTable
+from kaiki.progress import Progress
+from kaiki.reading_options import ReadOptions
+from kaiki.registry import Registry
+from kaiki.settings import PostSettings
+from kaiki.workshop import Workshop
+
+ANALYSES = Registry().analyses
+
+
+def make_run(name, frame):
+    options = ANALYSES[name].options.__struct_fields__
+    target = {"target": "成約" if "positive" in options else "家賃（万円）"} if "target" in options else {}
+    table = PostTable(frame, ReadOptions(), {}, Progress())
+    return Post("post", PostSettings(analyses={name: target}), {}, table, Workshop(Progress())).runs[name]
+
+
+@pytest.fixture(scope="module")
+def frame():
+    table = rent_table()
+    signed = table["家賃（万円）"] + np.random.default_rng(0).normal(0, 3, len(table)) < 8
+    return table.assign(成約=np.where(signed, "はい", "いいえ"))
+
+
+def test_the_nine_built_in_analyses_are_found():
+    names = "describe pairplot heatmap ols sklearn_comparison logistic sigmoid cross_entropy gradient_descent"
+    assert set(names.split()) <= set(ANALYSES)
+
+
+@pytest.mark.parametrize("name", ANALYSES)
+def test_compute_gives_the_declared_values_repeatably_and_without_rows(name, frame):
+    run = make_run(name, frame)
+    before = pickle.dumps(run.table.data.frame)
+    text = json.dumps(run.outcome.values, allow_nan=False, ensure_ascii=False)
+    assert run.outcome.applies and run.analysis.summary
+    assert list(run.outcome.values) == run.analysis.values
+    assert make_run(name, frame).outcome == run.outcome
+    assert pickle.dumps(run.table.data.frame) == before
+    assert "R-" not in text
+
+
+@pytest.mark.parametrize("name", ANALYSES)
+def test_present_gives_declared_blocks_that_render_in_both_languages(name, frame):
+    run = make_run(name, frame)
+    shown = run.block_names("ja").shown
+    assert shown and shown == run.block_names("en").shown
+    assert set(shown) <= set(run.analysis.blocks)
+    for block in shown:
+        ja, en = (run.rendered(language, block).html for language in ("ja", "en"))
+        assert ja and en and not re.search(r"R-\d{5}|\bnan\b", visible_text(ja + en))
+        for language in ("ja", "en"):
+            for figure in figures_in(run._blocks(language)[block]):
+                assert figure.caption and figure.alt and figure.alt != figure.caption
+
+
+@pytest.mark.parametrize("name", [name for name in ANALYSES if ANALYSES[name].needs_table])
+def test_a_table_with_nothing_to_analyse_gets_a_reason_and_never_a_crash(name, frame):
+    run = make_run(name, frame[["成約" if "positive" in ANALYSES[name].options.__struct_fields__ else "家賃（万円）"]])
+    assert run.outcome.applies or run.reason("ja") != run.reason("en")
+
+
+@pytest.mark.parametrize("name", ANALYSES)
+def test_an_unknown_option_suggests_the_nearest(name, frame):
+    run = make_run(name, frame)
+    option = run.analysis.options.__struct_fields__[0]
+    run.given[option + "z"] = 1
+    with pytest.raises(kaiki.InputError, match=f'"{option}"'):
+        run.outcome  # noqa: B018

@@ -1,0 +1,55 @@
+import json
+import tomllib
+
+import pytest
+from samples import STARTER, append, find_program, read_files, rent_table, run, visible_text
+
+RENT = "家賃（万円）"
+
+
+def test_new_copies_the_starter_posts(kaiki_command, tmp_path):
+    assert kaiki_command("new", "blog").status == 0
+    assert read_files(tmp_path / "blog/posts") == read_files(STARTER / "posts")
+    assert ".kaiki-cache/" in (tmp_path / "blog/.gitignore").read_text()
+
+
+def test_an_empty_blog_builds(kaiki_command, tmp_path):
+    kaiki_command("new", "blog", "--empty")
+    assert kaiki_command("build", "blog").status == 0
+    assert {"index.html", "404.html", ".nojekyll", "ja/index.html"} <= set(read_files(tmp_path / "blog/site"))
+
+
+def test_the_workflow_passes_actionlint(kaiki_command, tmp_path):
+    kaiki_command("new", "blog", "--empty")
+    assert run(find_program("actionlint"), tmp_path / "blog/.github/workflows/pages.yml") == ""
+
+
+@pytest.mark.parametrize("command", [("new", "blog"), ("add", "blog/posts/walk/walk.csv", "--site", "blog")])
+def test_nothing_is_overwritten(blog, kaiki_command, command):
+    before = read_files(blog)
+    done = kaiki_command(*command)
+    assert done.status == 2 and "never overwrites" in done.err
+    assert read_files(blog) == before
+
+
+def test_a_failed_add_leaves_nothing(blog, kaiki_command):
+    before = read_files(blog)
+    assert kaiki_command("add", blog / "posts/walk/walk.csv", "-y", "no", "--site", blog, "--slug", "two").status == 2
+    assert read_files(blog) == before and not (blog / "posts/two").exists()
+
+
+def test_an_added_post_keeps_its_options_and_words_and_follows_the_data(blog, kaiki_command, tmp_path):
+    rent_table(60).to_csv(tmp_path / "rent.csv", index=False)
+    options = ["-y", RENT, "--log", RENT, "--exclude", "築年数（年）", "--reference", "区=練馬区"]
+    reported = json.loads(kaiki_command("report", "rent.csv", "--json", *options).out)
+    assert kaiki_command("add", "rent.csv", "--site", blog, "--lang", "ja", *options).status == 0
+    post = blog / "posts/rent"
+    assert tomllib.loads((post / "post.toml").read_text(encoding="utf-8"))["analyses"]["ols"]["log"] == [RENT]
+
+    append(post / "ja.md", "\n私が調べたのは{{ ols.rows_used }}件です。\n")
+    kaiki_command("build", blog)
+    assert json.loads((blog / "site/results/rent.json").read_bytes())["analyses"] == reported["analyses"]
+    rent_table(75).to_csv(post / "rent.csv", index=False)
+    kaiki_command("build", blog)
+    text = visible_text(blog / "site/ja/rent/index.html")
+    assert "私が調べたのは75件です。" in text and "60行" not in text

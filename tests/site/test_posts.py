@@ -1,0 +1,111 @@
+"""What an author can write in a post, and how mistakes are reported."""
+
+import pytest
+from samples import append, read_files, replace_in, visible_text, write_files
+
+from kaiki.site.blog import build_blog
+
+EN, TOML = "posts/walk/en.md", "posts/walk/post.toml"
+NOTE = {"posts/note/post.toml": "date = 2026-05-01\n", "posts/note/ja.md": "# 覚え書き\n\n## 方法 {#method}\n"}
+
+
+def page(blog, markdown):
+    append(blog / EN, f"\n{markdown}\n")
+    return build_blog(blog)["en/walk/index.html"].decode()
+
+
+@pytest.mark.parametrize(
+    ("markdown", "expected"),
+    [
+        ("{{ ols.r_squared:.0% }} of {{ data.rows }}", "90% of 8"),
+        ('{{ ols.terms["minutes"].p_value:p }}', "&lt;0.001"),
+        ("`{{ ols.r }}`", "<code>{{ ols.r }}</code>"),
+        (r"\{\{ ols.r }}", "{{ ols.r }}"),
+        ("From $10 to $20.", "From $10 to $20."),
+        (r"Slope \(\beta_1\).", "<msub>"),
+        ("$$\n\\frac{a}{b}\n$$", "<mfrac>"),
+        (r"\(\text{<b>}\)", "&lt;b&gt;"),
+        ("```python\nimport os\n```", '<span class="kn">import</span>'),
+        ("これは**「重要」**です", "<strong>「重要」</strong>"),
+        ("一行目と\n二行目", "一行目と二行目"),
+        ("A claim.[^1]\n\n[^1]: Its source.", "Its source."),
+        ("| a | b |\n| - | - |\n| 1 | {{ data.rows }} |", ">8</td>"),
+        ('!!! caution "Mind"\n    The gap.', 'class="note caution"'),
+        ("> [!NOTE]\n> Aside.", 'class="note"'),
+        ("## Method {#method}", '<h2 id="method"'),
+    ],
+)
+def test_markdown(blog, markdown, expected):
+    assert expected in page(blog, markdown)
+
+
+def test_a_comment_is_not_published(blog):
+    assert "secret" not in page(blog, "<!-- secret {{ nothing }} -->")
+
+
+def test_only_files_that_the_post_uses_are_published(blog):
+    write_files(blog / "posts/walk", {"地図.png": b"used", "private.png": b"unused"})
+    assert 'src="%E5%9C%B0%E5%9B%B3.png"' in page(blog, "![Map](地図.png)")
+    files = build_blog(blog)
+    assert files["en/walk/地図.png"] == b"used"
+    assert not any(name.endswith(("private.png", "walk.csv", ".md", ".toml")) for name in files)
+
+
+def test_a_link_reaches_a_post_that_has_only_the_other_language(blog):
+    assert 'href="../../ja/note/index.html#method"' in page(write_files(blog, NOTE), "[Note](../note/#method)")
+
+
+def test_a_draft_is_only_in_the_preview(blog):
+    append(write_files(blog, NOTE) / "posts/note/post.toml", "draft = true\ntags = ['secret']\n")
+    assert not any("覚え書き".encode() in content or b"secret" in content for content in build_blog(blog).values())
+    assert "ja/note/index.html" in build_blog(blog, drafts=True)
+
+
+def test_labels_units_and_prepare_reach_the_sentences(blog):
+    prepare = "def prepare(frame):\n    frame['yen'] = frame.pop('rent') * 10000\n    return frame\n"
+    write_files(blog, {"posts/walk/prepare.py": prepare})
+    replace_in(blog / TOML, '"rent"', '"yen"')
+    append(blog / TOML, '[columns.minutes]\nlabel.ja = "駅徒歩"\nunit.ja = "分"\n[columns.yen]\nunit.ja = "円"\n')
+    append(blog / "posts/walk/ja.md", "\n{{ ols.findings }}\n")
+    assert "駅徒歩が1分増えるごとに、yenは約2,800円低い" in visible_text(build_blog(blog)["ja/walk/index.html"])
+
+
+def test_a_post_ends_with_how_to_reproduce_it(blog):
+    text = visible_text(page(blog, ""))
+    assert all(part in text for part in ("walk.csv", "SHA-256", "seed", "numpy"))
+
+
+@pytest.mark.parametrize(
+    ("file", "added", "expected"),
+    [
+        (EN, "\n{{ ols.r_sqared }}", ["en.md:7", '"r_squared"']),
+        (EN, "\n{{ old.r }}", ["en.md:7", '"ols"']),
+        (EN, "\n{{ ols.terms.minuts.estimate }}", ["en.md:7", '"minutes"']),
+        (EN, "\n{{ ols.r:zz }}", ["en.md:7", "format"]),
+        (EN, "\nSee {{ ols.coefficients }} here.", ["en.md:7", "alone"]),
+        (EN, "\n{{ ols.__class__ }}", ["en.md:7", "__class__"]),
+        (EN, "\n\\(\\alpah\\)", ["en.md:7", "alpha"]),
+        (EN, "\n\\(\\frac{a}{\\)", ["en.md:7"]),
+        (EN, "\n[a](../wlak/)", ["en.md:7", '"walk"']),
+        (EN, "\n[a](#nowhere)", ["en.md:7", "#nowhere"]),
+        (EN, "\n![a](map.png)", ["en.md:7", "map.png"]),
+        (EN, "\n![a](../../kaiki.toml)", ["en.md:7", "outside"]),
+        (TOML, "featurs = []", ["post.toml", '"features"']),
+        (TOML, "features = [", ["post.toml"]),
+        (TOML, "seed = 'one'", ["post.toml", "seed"]),
+        (TOML, "[analyses.heatmpa]", ["post.toml", '"heatmap"']),
+        (TOML, "[columns.minuts]\nlabel = 'Walk'", ["post.toml", '"minutes"']),
+        ("kaiki.toml", "langauges = []", ["kaiki.toml", '"languages"']),
+        ("kaiki.toml", "format = 2", ["kaiki.toml", "format"]),
+        ("posts/walk/prepare.py", "def prepare(frame):\n    return frame['nothing']", ["prepare.py:2", "KeyError"]),
+    ],
+)
+def test_a_mistake_is_named_with_its_place_and_the_last_site_stays(blog, kaiki_command, file, added, expected):
+    assert kaiki_command("build", blog).status == 0
+    before = read_files(blog / "site")
+    (blog / file).touch()
+    append(blog / file, added)
+    done = kaiki_command("build", blog)
+    assert done.status == 2
+    assert all(part in done.err.partition("Error:")[2] for part in expected), done.err
+    assert read_files(blog / "site") == before

@@ -1,0 +1,65 @@
+"""Publishing, to a bare repository on this disk."""
+
+import pytest
+from samples import append, run, write_files
+
+
+@pytest.fixture
+def origin(blog, git_user, tmp_path):
+    run("git", "init", "--bare", tmp_path / "origin.git")
+    run("git", "init", blog)
+    run("git", "-C", blog, "remote", "add", "origin", tmp_path / "origin.git")
+    return tmp_path / "origin.git"
+
+
+def published(origin):
+    return run("git", "-C", origin, "ls-tree", "-r", "--name-only", "gh-pages").splitlines()
+
+
+def commits(origin):
+    return int(run("git", "-C", origin, "rev-list", "--count", "gh-pages"))
+
+
+def push_by_hand(origin, files, *, onto_site):
+    clone = origin.with_name("clone")
+    run("git", "clone", *(["--branch", "gh-pages"] if onto_site else []), origin, clone)
+    write_files(clone, files)
+    for command in (["add", "."], ["commit", "-m", "By hand"], ["push", "origin", "HEAD:refs/heads/gh-pages"]):
+        run("git", "-C", clone, *command)
+
+
+def test_the_site_is_pushed_without_drafts_sources_or_a_local_branch(blog, origin, kaiki_command):
+    write_files(blog, {"posts/soon/post.toml": "draft = true", "posts/soon/en.md": "# Soon"})
+    assert kaiki_command("publish", blog).status == 0
+    names = published(origin)
+    assert {"index.html", ".nojekyll", "ja/walk/index.html"} <= set(names)
+    assert not [name for name in names if "soon" in name or name.endswith(("walk.csv", ".md", ".toml"))]
+    assert "location.reload" not in run("git", "-C", origin, "show", "gh-pages:en/walk/index.html")
+    assert run("git", "-C", blog, "branch") == ""
+
+
+def test_history_and_cname_are_kept_and_no_change_makes_no_commit(blog, origin, kaiki_command):
+    kaiki_command("publish", blog)
+    push_by_hand(origin, {"CNAME": "example.com\n"}, onto_site=True)
+    append(blog / "posts/walk/en.md", "\nMore.\n")
+    assert kaiki_command("publish", blog).status == 0
+    assert "CNAME" in published(origin) and commits(origin) == 3
+    assert "up to date" in kaiki_command("publish", blog).out and commits(origin) == 3
+
+
+def test_someone_elses_site_is_not_replaced(blog, origin, kaiki_command):
+    push_by_hand(origin, {"index.html": "theirs"}, onto_site=False)
+    assert kaiki_command("publish", blog).status == 2
+    assert published(origin) == ["index.html"]
+
+
+def test_a_failed_build_publishes_nothing(blog, origin, kaiki_command):
+    append(blog / "posts/walk/en.md", "\n{{ nothing }}\n")
+    assert kaiki_command("publish", blog).status == 2
+    assert run("git", "-C", origin, "branch") == ""
+
+
+def test_each_missing_step_is_named(blog, git_user, kaiki_command):
+    assert "git init" in kaiki_command("publish", blog).err
+    run("git", "init", blog)
+    assert "git remote add origin" in kaiki_command("publish", blog).err

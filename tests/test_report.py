@@ -1,0 +1,124 @@
+"""`kaiki report` and `kaiki.report`."""
+
+import json
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from samples import read_files, rent_table, visible_text, write_files
+
+import kaiki
+
+RENT = "家賃（万円）"
+HOSTILE = ["<img src=x onerror=alert(1)>", "{{ 7*7 }} {% raw %}", "**bold** [a](b)", r"$x$ \(y\)", "</script>=1+1"]
+
+
+@pytest.fixture
+def rent(tmp_path):
+    rent_table().to_csv(tmp_path / "rent.csv", index=False)
+    return "rent.csv"
+
+
+def test_a_report_has_its_pages_and_results(sample_report):
+    files = read_files(sample_report)
+    assert {"index.html", "ja/index.html", "en/index.html", "results.json"} <= set(files)
+    results = json.loads(files["results.json"])
+    assert results["format"] == 1 and results["data"]["rows"] == 160
+    assert list(results["analyses"]) == ["ols", "describe", "pairplot", "heatmap", "sklearn_comparison"]
+    assert re.search(r"駅徒歩が1分増えるごとに、家賃は約0\.\d+万円低い傾向", visible_text(files["ja/index.html"]))
+
+
+def test_a_report_holds_no_identifiers_data_file_or_local_path(sample_report):
+    for name, content in read_files(sample_report).items():
+        assert name.split("/")[-1] != "rent.csv"
+        assert not re.search(rb"R-\d{5}", content), name
+        assert str(sample_report.parent).encode() not in content, name
+
+
+def test_the_same_table_gives_the_same_bytes_in_another_folder(sample_report, kaiki_command, rent, tmp_path):
+    done = kaiki_command("report", rent, "-y", RENT)
+    assert done.status == 0 and done.out.strip().endswith("index.html")
+    assert read_files(tmp_path / "rent-report") == read_files(sample_report)
+
+
+def test_json_prints_the_results_and_writes_nothing(sample_report, kaiki_command, rent, tmp_path):
+    done = kaiki_command("report", rent, "-y", " 家賃(万円) ", "--json")
+    assert done.out.encode() == (sample_report / "results.json").read_bytes()
+    assert [path.name for path in tmp_path.iterdir()] == [rent]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "expected"),
+    [
+        ([], {"describe", "pairplot", "heatmap"}),
+        (["-y", "区"], {"logistic", "describe", "pairplot", "heatmap"}),
+        (["-y", "築年数（年）"], {"ols", "describe", "pairplot", "heatmap", "sklearn_comparison"}),
+    ],
+)
+def test_the_target_chooses_the_model(kaiki_command, rent, arguments, expected):
+    assert set(json.loads(kaiki_command("report", rent, "--json", *arguments).out)["analyses"]) == expected
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["absent.csv"], "absent.csv"),
+        (["rent.csv", "-y", "家賃（万）"], f'"{RENT}"'),
+        (["rent.csv", "-y", "物件ID"], "identifiers"),
+        (["rent.csv", "-y", RENT, "--log", "築年数（年）"], "zero"),
+        (["rent.csv", "-y", RENT, "-x", RENT], "is the target"),
+        (["rent.csv", "-y", "区", "--positive", "中野"], "中野区"),
+        (["rent.csv", "-y", "区", "--model", "linear"], "区"),
+        (["rent.csv", "-y", RENT, "--model", "liner"], '"linear"'),
+        (["rent.csv", "--log", RENT], "needs a target"),
+        (["rent.csv", "--lang", "fr"], "ja, en"),
+        (["short.csv", "-y", "y"], "Too few rows"),
+        (["rent.csv", "--out", "mine"], "did not write"),
+    ],
+)
+def test_bad_input_gets_one_message_and_status_2(kaiki_command, rent, tmp_path, arguments, message):
+    write_files(tmp_path, {"short.csv": "x,y\n1,2\n2,5\n", "mine/notes.txt": "mine"})
+    before = read_files(tmp_path)
+    done = kaiki_command("report", *arguments)
+    assert (done.status, done.out, done.err.count("Error:")) == (2, "", 1)
+    assert message in done.err.partition("Error:")[2]
+    assert read_files(tmp_path) == before
+
+
+def test_a_data_frame_is_reported_on_and_left_unchanged(tmp_path):
+    frame = rent_table(40)[["面積（㎡）", RENT]]
+    before = frame.copy()
+    report = kaiki.report(frame, target=RENT, out=tmp_path / "out", languages=["ja"])
+    assert report.index.is_file() and not (tmp_path / "out/en").exists()
+    assert report.results["analyses"]["ols"]["terms"][1]["estimate"] == pytest.approx(np.polyfit(*frame.T.values, 1)[0])
+    pd.testing.assert_frame_equal(frame, before)
+
+
+def test_a_wide_table_gets_a_pairplot_of_the_columns_nearest_the_target(tmp_path):
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(200, 15))).add_prefix("x")
+    report = kaiki.report(
+        frame.assign(y=frame.x14 + frame.x13), "y", tmp_path / "out", features=["x14"], languages="en"
+    )
+    columns = report.results["analyses"]["pairplot"]["columns"]
+    assert len(columns) == 8 and {"y", "x13", "x14"} <= set(columns)
+    assert "Of 16 numeric columns, these are y and the 7 most" in visible_text(tmp_path / "out/en/index.html")
+
+
+def test_names_and_levels_stay_text(tmp_path):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(random.normal(size=(120, 4)), columns=HOSTILE[:4])
+    frame[HOSTILE[4]] = random.choice(HOSTILE[:3], 120)
+    kaiki.report(frame, HOSTILE[4], tmp_path / "out", languages="en")
+    markup = (tmp_path / "out/en/index.html").read_text(encoding="utf-8")
+    assert "<img src=x" not in markup and "</script>=" not in markup
+    assert "<math" not in markup and "<strong>bold" not in markup and 'href="b"' not in markup
+    assert all(name in visible_text(markup) for name in HOSTILE)
+
+
+def test_more_terms_than_rows_still_describes_the_table_and_says_what_to_choose(tmp_path):
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(6, 9))).add_prefix("x")
+    report = kaiki.report(frame, "x0", tmp_path / "out", languages="en")
+    assert report.results["analyses"]["ols"]["not_applicable"] == "too_many_terms"
+    text = visible_text(tmp_path / "out/en/index.html")
+    assert "-x" in text and "The data" in text

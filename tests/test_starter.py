@@ -1,0 +1,76 @@
+"""The starter posts show the published figures for Boston and iris."""
+
+import json
+import re
+
+import pytest
+from samples import STARTER, visible_text
+
+BOSTON = {
+    "CRIM": (-0.1080, -0.1010),
+    "ZN": (0.0464, 0.1177),
+    "INDUS": (0.0206, 0.0153),
+    "CHAS": (2.6867, 0.0742),
+    "NOX": (-17.7666, -0.2238),
+    "RM": (3.8099, 0.2911),
+    "AGE": (0.0007, 0.0021),
+    "DIS": (-1.4756, -0.3378),
+    "RAD": (0.3060, 0.2897),
+    "TAX": (-0.0123, -0.2260),
+    "PTRATIO": (-0.9527, -0.2243),
+    "B": (0.0093, 0.0924),
+    "LSTAT": (-0.5248, -0.4074),
+    "(Intercept)": (36.4595, 0.0),
+}
+PAGES = [f"{language}/{slug}/index.html" for language in ("ja", "en") for slug in ("boston", "iris")]
+
+
+def analyses(site, slug):
+    return json.loads((site / "results" / f"{slug}.json").read_bytes())["analyses"]
+
+
+def test_boston_coefficients(starter_site):
+    results = analyses(starter_site, "boston")
+    terms = {term["term"]: (term["estimate"], term["standardized"]) for term in results["ols"]["terms"]}
+    assert terms == {name: pytest.approx(pair, abs=5e-5) for name, pair in BOSTON.items()}
+    assert results["ols"]["r"] == pytest.approx(0.8606, abs=5e-5)
+    assert results["sklearn_comparison"]["largest_difference"] < 1e-8
+    assert "B" not in results["without_b"]["predictors"]
+
+
+def test_iris_results(starter_site):
+    results = analyses(starter_site, "iris")
+    assert [results[name]["holdout"]["correct"] for name in ("sepals", "petals", "species")] == [44, 45, 35]
+    assert results["sigmoid"]["outputs"][2:5] == pytest.approx([0.26894142, 0.5, 0.73105858], abs=5e-9)
+    assert results["cross_entropy"]["loss"] == pytest.approx(0.4398901851987969, abs=1e-15)
+    assert results["gradient_descent"]["largest_difference"] < 1e-4
+
+
+@pytest.mark.parametrize("language", ["ja", "en"])
+def test_the_pages_show_them_to_four_decimals(starter_site, language):
+    boston, iris = (visible_text(starter_site / language / slug / "index.html") for slug in ("boston", "iris"))
+    for value in (0.8606, *(value for pair in BOSTON.values() for value in pair)):
+        assert f"{value:.4f}".replace("-", "−") in boston
+    assert not re.search(r"[-−]0\.0000\b", boston)
+    for figure in ("0.9778", "1.0000", "0.7778", "0.26894142", "0.73105858", "0.43989"):
+        assert figure in iris
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_a_page_is_complete_and_holds_no_local_path(starter_site, page):
+    markup = (starter_site / page).read_text(encoding="utf-8")
+    assert "<math" in markup and "<svg" in markup
+    assert not re.search(r"\{\{|\$\$|\\\(|\*\*\S", re.sub(r"(?s)<(pre|script|style|annotation)\b.*?</\1>", "", markup))
+    assert str(starter_site.parent) not in markup and str(STARTER) not in markup
+
+
+@pytest.mark.parametrize("slug", ["boston", "iris"])
+def test_both_languages_have_the_same_heading_ids_and_offer_the_data(starter_site, slug):
+    ja, en = (
+        re.findall(r'<h[23] id="([^"]+)"', (starter_site / language / slug / "index.html").read_text(encoding="utf-8"))
+        for language in ("ja", "en")
+    )
+    assert ja == en and len(ja) > 5
+    assert (starter_site / "en" / slug / f"{slug}.csv").read_bytes() == (
+        STARTER / f"posts/{slug}/{slug}.csv"
+    ).read_bytes()
