@@ -35,3 +35,8 @@ def visiting(browser, file, *, width=DESKTOP, **options):
         visit.page.on("request", lambda request: visit.requests.append(request.url))
         visit.page.goto(file.as_uri())
         yield visit
+
+
+def text_faults(page):
+    """The labels in figures that are cut off, or that lie on one another."""
+    return page.evaluate(Path(__file__).with_name("text_faults.js").read_text(encoding="utf-8"))
