@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
-from .errors import match_name
+from .errors import match_column
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -42,8 +42,10 @@ class Data:
     notes: tuple[ReadingNote, ...] = ()
 
     def column(self, name: str) -> Column:
-        """The column that the user means by this name, regardless of case, width and outer spaces."""
-        return self.columns[match_name(name, self.columns, "column")]
+        """The column that the user means by this name, regardless of case, width, outer spaces and unit."""
+        if name in self.columns:
+            return self.columns[name]
+        return self.columns[match_column(name, {column.name: column.label for column in self.columns.values()})]
 
     def names(self, column_type: ColumnType) -> list[str]:
         """The columns of one type whose values may be shown."""

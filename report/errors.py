@@ -2,7 +2,7 @@
 
 import difflib
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 NAMES_LISTED = 12
 
@@ -39,3 +39,11 @@ def match_name(name: str, known: Iterable[str], kind: str) -> str:
         quoted = " or ".join(f'"{match}"' for match in matches)
         raise InputError(f'The {kind} "{name}" could be {quoted}. Type it exactly.')
     raise InputError(f'There is no {kind} "{name}". {suggest(name, options)}')
+
+
+def match_column(name: str, labels: Mapping[str, str]) -> str:
+    """`labels` gives each column's name without its unit, which is enough where only one column has it."""
+    labelled = [column for column, label in labels.items() if fold(label) == fold(name)]
+    if len(labelled) == 1 and fold(name) not in map(fold, labels):
+        return labelled[0]
+    return match_name(name, labels, "column")

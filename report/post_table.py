@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from .data import Data
-from .errors import InputError, match_name
+from .errors import InputError, match_column, match_name
 from .fingerprints import digest, digest_file, digest_files, files_in
 from .messages import ColumnWords, Language, Translator
 from .progress import Progress
@@ -67,10 +67,10 @@ class PostTable:
         except InputError as error:
             raise InputError(f"{self.where}: {error}" if self.where else str(error)) from error
         data = self._prepared(as_read, self.preparation) if self.preparation else as_read
+        labels = {name: column.label for name, column in {**as_read.columns, **data.columns}.items()}
         for name, settings in self.columns.items():
             try:
-                exact = match_name(name, {**as_read.columns, **data.columns}, "column")
-                self._settings_by_name[exact] = settings
+                self._settings_by_name[match_column(name, labels)] = settings
             except InputError as error:
                 raise InputError(f"{self.where}/post.toml: columns: {error}" if self.where else str(error)) from None
         for note in data.notes:

@@ -11,6 +11,8 @@ from ..models.terms import Coefficient
 from .class_labels import class_label
 
 MAX_TERMS, MAX_ROWS, MIN_TERMS = 30, 48, 3
+# Up to this many rows, nothing is left out: the 47 prefectures fit, with a few columns beside them.
+COMPLETE_ROWS = 60
 
 
 class Row(NamedTuple):
@@ -30,7 +32,8 @@ def coefficient_figure(model: LinearModel | LogisticModel, t: Translator) -> Fig
         return None
     headings, axis = _headings_and_axis(model, t)
     count = len(slopes) // len(headings)
-    shown = min(count, MAX_TERMS, max(MAX_ROWS // len(headings), MIN_TERMS))
+    most = min(count, MAX_TERMS, max(MAX_ROWS // len(headings), MIN_TERMS))
+    shown = count if len(slopes) <= COMPLETE_ROWS else most
     groups = [
         (heading, _largest(slopes[index * count : (index + 1) * count], shown, t))
         for index, heading in enumerate(headings)

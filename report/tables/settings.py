@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ..data import ColumnType
-from ..errors import fold, match_name
+from ..errors import fold, match_column
 from ..reading_options import ColumnOptions, DateOrder, DecimalMark, ReadOptions
+from .units import split_unit
 
 
 @dataclass(frozen=True)
@@ -27,8 +28,9 @@ class ColumnSettings:
 
 def options_by_name(names: Sequence[str], columns: Mapping[str, ColumnOptions]) -> dict[str, ColumnOptions]:
     """Keys that match no column are ignored, because prepare.py may add that column later."""
-    known = {fold(name) for name in names}
-    return {match_name(key, names, "column"): options for key, options in columns.items() if fold(key) in known}
+    labels = {name: split_unit(name)[0] for name in names}
+    known = {fold(name) for name in (*labels, *labels.values())}
+    return {match_column(key, labels): options for key, options in columns.items() if fold(key) in known}
 
 
 def settings_for(name: str, unit: str | None, table: ReadOptions, column: ColumnOptions | None) -> ColumnSettings:

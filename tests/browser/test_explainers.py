@@ -4,6 +4,7 @@ import json
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 from samples import rent_table
@@ -91,7 +92,7 @@ def test_what_if_for_three_classes(iris, results):
 
 def test_what_if_gives_the_prediction_interval_and_warns_outside_the_data(browser, sample_report):
     frame = rent_table().set_axis(["id", "area", "walk", "age", "ward", "rent"], axis=1)
-    case = {"area": [60], "walk": [3], "age": [35], "ward": ["練馬区"]}
+    case = pd.DataFrame({"area": [60], "walk": [3], "age": [35], "ward": ["練馬区"]})
     expected = smf.ols("rent ~ area + walk + age + ward", frame).fit().get_prediction(case).summary_frame()
     with visiting(browser, sample_report / "en/index.html") as visit:
         panel = explainer(visit.page, "what-if")
