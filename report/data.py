@@ -43,9 +43,7 @@ class Data:
 
     def column(self, name: str) -> Column:
         """The column that the user means by this name, regardless of case, width, outer spaces and unit."""
-        if name in self.columns:
-            return self.columns[name]
-        return self.columns[match_column(name, {column.name: column.label for column in self.columns.values()})]
+        return self.columns[name if name in self.columns else match_column(name, self.columns)]
 
     def names(self, column_type: ColumnType) -> list[str]:
         """The columns of one type whose values may be shown."""

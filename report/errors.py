@@ -1,10 +1,12 @@
 """The error that a user can mend, and help with misspelt names."""
 
 import difflib
+import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 NAMES_LISTED = 12
+FINAL_BRACKET = re.compile(r"(?<=\S)\s*[(\[【〔][^()\[\]【】〔〕]*[)\]】〕]$")
 
 
 class InputError(ValueError):
@@ -14,6 +16,11 @@ class InputError(ValueError):
 def fold(name: str) -> str:
     """The form in which names are compared: without case, width or outer spaces."""
     return unicodedata.normalize("NFKC", name).strip().casefold()
+
+
+def without_bracket(name: str) -> str:
+    """The folded name without the bracket that usually holds its unit."""
+    return FINAL_BRACKET.sub("", fold(name))
 
 
 def suggest(name: str, known: Iterable[str]) -> str:
@@ -41,9 +48,8 @@ def match_name(name: str, known: Iterable[str], kind: str) -> str:
     raise InputError(f'There is no {kind} "{name}". {suggest(name, options)}')
 
 
-def match_column(name: str, labels: Mapping[str, str]) -> str:
-    """`labels` gives each column's name without its unit, which is enough where only one column has it."""
-    labelled = [column for column, label in labels.items() if fold(label) == fold(name)]
-    if len(labelled) == 1 and fold(name) not in map(fold, labels):
-        return labelled[0]
-    return match_name(name, labels, "column")
+def match_column(name: str, known: Iterable[str]) -> str:
+    """As `match_name`, and 家賃 is enough for 家賃（万円） where no other column could be meant."""
+    options = list(known)
+    matches = [option for option in options if fold(name) in (fold(option), without_bracket(option))]
+    return matches[0] if len(matches) == 1 else match_name(name, options, "column")

@@ -67,10 +67,10 @@ class PostTable:
         except InputError as error:
             raise InputError(f"{self.where}: {error}" if self.where else str(error)) from error
         data = self._prepared(as_read, self.preparation) if self.preparation else as_read
-        labels = {name: column.label for name, column in {**as_read.columns, **data.columns}.items()}
         for name, settings in self.columns.items():
             try:
-                self._settings_by_name[match_column(name, labels)] = settings
+                exact = match_column(name, {**as_read.columns, **data.columns})
+                self._settings_by_name[exact] = settings
             except InputError as error:
                 raise InputError(f"{self.where}/post.toml: columns: {error}" if self.where else str(error)) from None
         for note in data.notes:

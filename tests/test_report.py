@@ -48,6 +48,14 @@ def test_json_prints_the_results_and_writes_nothing(sample_report, kaiki_command
     assert [path.name for path in tmp_path.iterdir()] == [rent]
 
 
+def test_a_column_can_be_named_without_its_unit_unless_two_share_the_name(kaiki_command, rent, tmp_path):
+    done = kaiki_command("report", rent, "--json", "-y", "家賃", "-x", "駅徒歩", "--categorical", "駅徒歩")
+    model = json.loads(done.out)["analyses"]["ols"]
+    assert (model["target"], model["terms"][1]["term"]) == (RENT, "駅徒歩（分）=2")
+    rent_table().assign(**{"家賃（ドル）": lambda frame: frame[RENT] * 70}).to_csv(tmp_path / rent, index=False)
+    assert kaiki_command("report", rent, "--json", "-y", "家賃").status == 2
+
+
 @pytest.mark.parametrize(
     ("arguments", "expected"),
     [

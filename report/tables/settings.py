@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ..data import ColumnType
-from ..errors import fold, match_column
+from ..errors import fold, match_column, without_bracket
 from ..reading_options import ColumnOptions, DateOrder, DecimalMark, ReadOptions
-from .units import split_unit
 
 
 @dataclass(frozen=True)
@@ -28,9 +27,8 @@ class ColumnSettings:
 
 def options_by_name(names: Sequence[str], columns: Mapping[str, ColumnOptions]) -> dict[str, ColumnOptions]:
     """Keys that match no column are ignored, because prepare.py may add that column later."""
-    labels = {name: split_unit(name)[0] for name in names}
-    known = {fold(name) for name in (*labels, *labels.values())}
-    return {match_column(key, labels): options for key, options in columns.items() if fold(key) in known}
+    known = {*map(fold, names), *map(without_bracket, names)}
+    return {match_column(key, names): options for key, options in columns.items() if fold(key) in known}
 
 
 def settings_for(name: str, unit: str | None, table: ReadOptions, column: ColumnOptions | None) -> ColumnSettings:

@@ -59,8 +59,8 @@ def test_the_contents_follow_the_reader_and_the_language_switch_keeps_the_place(
         page = visit.page
         page.locator('.contents a[href="#data"]').click()
         expect(page.locator(".contents [aria-current]")).to_have_attribute("href", "#data")
-        page.locator(".language").click()
-        page.wait_for_url("**/en/index.html#*")
+        page.locator(".language").press("Enter")
+        page.wait_for_url("**/en/index.html#data")
         expect(page.locator("#data")).to_be_in_viewport()
 
 
