@@ -1,5 +1,6 @@
 """The kaiki command. Each command imports what it needs, so that --help and cached builds start at once."""
 
+import gc
 import sys
 import webbrowser
 from collections.abc import Sequence
@@ -200,6 +201,8 @@ def _show(index: Path, open_browser: bool) -> None:
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    # By default the collector spends a tenth of a run on searching modules that were just imported.
+    gc.set_threshold(50_000)
     try:
         app(args=arguments, prog_name="kaiki")
     except (InputError, OSError) as error:

@@ -40,10 +40,9 @@ def _article(post: Post, language: Language, posts: PostLanguages) -> Article:
 
     if post.folder is None:
         return render()
-    inputs = [post.table and post.table.key, *(run.key for run in post.runs.values())]
     # Links and images were checked against these, so a change in either has to be seen.
     surroundings = posts, [(path.relative_to(post.folder).as_posix(), path.is_symlink()) for path in _listing(post)]
-    key = digest(post.slug, language, post.texts[language], post.settings, inputs, surroundings)
+    key = digest(post.slug, language, post.texts[language], post.settings, post.inputs, surroundings)
     return post.workshop.cache.fetch(key, "article", Article, render)
 
 

@@ -49,6 +49,11 @@ class Post:
         return runs
 
     @property
+    def inputs(self) -> list[str | None]:
+        """The cache keys of everything that the numbers depend on."""
+        return [self.table and self.table.key, *(run.key for run in self.runs.values())]
+
+    @property
     def steps(self) -> int:
         return 1 + len(self.runs) + len(self.texts)
 

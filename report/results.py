@@ -2,7 +2,6 @@
 
 import dataclasses
 import datetime
-import json
 import math
 import sys
 from collections.abc import Mapping
@@ -67,4 +66,4 @@ def summarize(data: Data) -> dict[str, Any]:
 
 
 def to_json(results: Mapping[str, Any]) -> bytes:
-    return json.dumps(results, ensure_ascii=False, allow_nan=False, indent=1).encode() + b"\n"
+    return msgspec.json.format(msgspec.json.encode(results), indent=1) + b"\n"

@@ -1,5 +1,6 @@
 """The author's files, read and checked, with errors that name the file and the line or key."""
 
+import functools
 import re
 import tomllib
 import typing
@@ -45,13 +46,18 @@ def convert(table: object, kind: type[Settings], where: str, prefix: str = "") -
     """Check one key at a time, because msgspec's own errors do not name the keys of nested tables."""
     if not isinstance(table, Mapping):
         raise InputError(f"{where}: {prefix.rstrip('.')} must be a table of keys.")
-    fields = {field.name: field for field in msgspec.structs.fields(kind)}
+    fields = _fields(kind)
     for key in table:
         if key not in fields:
             raise InputError(f'{where}: There is no option "{prefix}{key}". {suggest(key, fields)}')
     if missing := [name for name, field in fields.items() if field.required and name not in table]:
         raise InputError(f'{where}: The option "{prefix}{missing[0]}" is required.')
     return kind(**{key: _convert_value(value, fields[key].type, where, prefix + key) for key, value in table.items()})
+
+
+@functools.lru_cache
+def _fields(kind: type[msgspec.Struct]) -> dict[str, msgspec.structs.FieldInfo]:
+    return {field.name: field for field in msgspec.structs.fields(kind)}
 
 
 def _convert_value(value: object, annotation: Any, where: str, key: str) -> Any:

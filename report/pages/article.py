@@ -4,6 +4,7 @@ import html
 from collections.abc import Mapping, Sequence
 
 from ..errors import InputError, suggest
+from ..fingerprints import digest
 from ..lookup import split_path
 from ..messages import Language, Translator
 from ..post import Post
@@ -27,17 +28,16 @@ def render_article(post: Post, language: Language, posts: Mapping[str, Sequence[
     if not title:
         raise InputError(f'{where}:1: The post has no title. Start it with a line such as "# My title".')
     body, headings, anchors = [document.body], list(document.headings), list(document.anchors)
-    for name, (heading, blocks) in appendix(post, language).items():
+    for name, (heading, section) in _appendix(post, t).items():
         anchor = f"{name}-appendix" if name in anchors else name
-        section = render_blocks(blocks, anchor, t, post.workshop.environment)
-        body.append(f'<section class="appendix"><h2 id="{anchor}">{html.escape(heading)}</h2>{section.html}</section>')
+        body.append(f'<section class="appendix"><h2 id="{anchor}">{html.escape(heading)}</h2>{section}</section>')
         headings.append(Heading(anchor, 2, heading))
         anchors.append(anchor)
     card = _card(post, filler) if post.folder else None
     return Article(
         title=title,
         summary=localize(post.settings.summary, language) or document.summary,
-        body=number_items("\n".join(body), t),
+        body=number_items("\n".join(body), t).encode(),
         headings=headings,
         anchors=anchors,
         links=links.post_links,
@@ -47,6 +47,17 @@ def render_article(post: Post, language: Language, posts: Mapping[str, Sequence[
         card=CARD if card else None,
         card_alt=card.alt if card else "",
     )
+
+
+def _appendix(post: Post, t: Translator) -> dict[str, tuple[str, str]]:
+    def render() -> dict[str, tuple[str, str]]:
+        return {
+            name: (heading, render_blocks(blocks, name, t, post.workshop.environment).html)
+            for name, (heading, blocks) in appendix(post, t.language).items()
+        }
+
+    key = digest(post.settings.data, post.inputs)
+    return post.workshop.cache.fetch(key, f"appendix/{t.language}", dict[str, tuple[str, str]], render)
 
 
 def _card(post: Post, filler: Filler) -> Card | None:

@@ -42,8 +42,8 @@ class Article(Struct, frozen=True, kw_only=True):
 
     title: str
     summary: str
-    body: str
-    """HTML, without the title."""
+    body: bytes
+    """HTML in UTF-8, without the title."""
     headings: list[Heading]
     anchors: list[str]
     """Every id that a link may point to."""

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import jinja2
+from markupsafe import Markup
 
 from ..errors import InputError
 from ..messages import Language
@@ -17,6 +18,8 @@ from .listing import Entry, Tag, make_entry, newest_first
 
 Versions = Mapping[Language, str]
 """The path of one page in each language that has it."""
+# A body goes in as bytes after Jinja has run. Decoding and copying them all would double a large blog's cached build.
+BODY_SLOT = Markup("<!--kaiki:body-->")
 
 
 @dataclass(frozen=True)
@@ -131,11 +134,13 @@ class _Site:
             versions,
             post=post,
             article=article,
+            body=BODY_SLOT,
             tags=tags,
             card=beside(path, article.card) if article.card else None,
             results=None if post.results is None else results,
             places=sorted(set.intersection(*(set(post.articles[other].anchors) for other in versions))),
         )
+        self.files[path] = self.files[path].replace(BODY_SLOT.encode(), article.body)
 
     def _check_explainers(self, article: Article) -> None:
         for kind in article.explainers:

@@ -49,7 +49,7 @@ def check_output(out: Path) -> None:
 
 def write_output(files: Mapping[str, bytes], out: Path) -> None:
     """Make `files`, keyed by POSIX path, the site in `out`. Only files that Kaiki wrote are replaced or removed."""
-    folders = {str(parent) for name in files for parent in PurePosixPath(name).parents}
+    folders = _folders_of(files)
     for name in files:
         if not _is_site_path(name) or name in folders:
             raise InputError(f'A file in the site cannot be named "{name}". Rename it.')
@@ -61,6 +61,11 @@ def write_output(files: Mapping[str, bytes], out: Path) -> None:
         raise InputError(f'Cannot write to "{out}": {error.strerror}.') from error
 
 
+def _folders_of(names: Collection[str]) -> set[str]:
+    folders = {name.rpartition("/")[0] for name in names} - {""}
+    return folders | _folders_of(folders) if folders else set()
+
+
 def _lock(out: Path) -> FileLock:
     # The home folder keeps apart the locks of users who share a temporary folder.
     key = hashlib.sha256(os.fsencode(f"{Path.home()}\n{out.resolve()}")).hexdigest()[:16]
@@ -69,7 +74,7 @@ def _lock(out: Path) -> FileLock:
 
 def _is_site_path(name: str) -> bool:
     reserved = ("", ".", "..", ".git", MANIFEST, STAGING)
-    is_plain = not Path(name).drive and "\\" not in name and "\0" not in name
+    is_plain = not os.path.splitdrive(name)[0] and "\\" not in name and "\0" not in name
     return is_plain and not any(part.lower() in reserved for part in name.split("/"))
 
 
@@ -99,8 +104,7 @@ def _manifest(names: Collection[str]) -> bytes:
 def _update(files: Mapping[str, bytes], out: Path) -> None:
     listed = _owned_files(out)
     # A path that now passes through a symbolic link is no longer the file that Kaiki wrote.
-    parents = {parent for name in listed | set(files) for parent in PurePosixPath(name).parents[:-1]}
-    linked = tuple(f"{parent}/" for parent in parents if (out / parent).is_symlink())
+    linked = tuple(f"{parent}/" for parent in _folders_of(listed | set(files)) if (out / parent).is_symlink())
     owned = {name for name in listed if not name.startswith(linked) and _is_plain_file(out / name)}
     stale = owned - set(files)
     changed = [name for name in files if name not in owned or not _holds(out / name, files[name])]

@@ -23,7 +23,7 @@ def make_post(slug, day=1, *, languages=("ja", "en"), tags=(), draft=False, titl
         language: Article(
             title=title or f"{slug} in {language}",
             summary=title or "A summary.",
-            body="<p>Text.</p>",
+            body=b"<p>Text.</p>",
             headings=[],
             anchors=[],
             links=[],
