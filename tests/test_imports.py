@@ -41,7 +41,7 @@ def test_a_layer_does_not_import_those_above_it(folder, banned):
 
 def test_help_imports_no_numeric_library():
     loaded = run(sys.executable, "-c", LIST_MODULES, "--help").split()
-    assert "typer" in loaded
+    assert "click" in loaded
     assert not NUMERIC & set(loaded)
 
 
