@@ -15,7 +15,7 @@ from .documents import Article, Heading
 from .filling import Filler
 from .links import Links
 from .markdown_text import render_markdown
-from .rendering import number_items, render_blocks
+from .rendering import attach_punctuation, number_items, render_blocks
 
 CARD = "card.png"
 
@@ -37,7 +37,7 @@ def render_article(post: Post, language: Language, posts: Mapping[str, Sequence[
     return Article(
         title=title,
         summary=localize(post.settings.summary, language) or document.summary,
-        body=number_items("\n".join(body), t).encode(),
+        body=attach_punctuation(number_items("\n".join(body), t)).encode(),
         headings=headings,
         anchors=anchors,
         links=links.post_links,

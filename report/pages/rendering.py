@@ -17,6 +17,7 @@ from .environment import locating_mistakes, theme_words
 from .table_layout import lay_out
 
 NUMBER_SLOT = re.compile(r'<span class="item-number" data-item="(figure|table)"></span>')
+BOX_THEN_PUNCTUATION = re.compile(r"(?:<code>[^<]*</code>|<math\b(?:(?!</math>).)*+</math>)[.,;:!?)。、）」』]+")
 
 
 def render_blocks(blocks: Sequence[Block], name: str, t: Translator, environment: jinja2.Environment) -> Rendered:
@@ -43,6 +44,11 @@ def number_items(body: str, t: Translator) -> str:
         return f'<span class="item-number">{theme_words(t.language)(kind, number=counts[kind])}</span>'
 
     return NUMBER_SLOT.sub(number, body)
+
+
+def attach_punctuation(body: str) -> str:
+    """A browser may break the line after inline code or maths, even before a full stop."""
+    return BOX_THEN_PUNCTUATION.sub(r"<span class=unbroken>\g<0></span>", body)
 
 
 @dataclass
