@@ -51,7 +51,7 @@ class Post:
     @property
     def inputs(self) -> list[str | None]:
         """The cache keys of everything that the numbers depend on."""
-        return [self.table and self.table.key, *(run.key for run in self.runs.values())]
+        return [self.table.key if self.table else None, *(run.key for run in self.runs.values())]
 
     @property
     def steps(self) -> int:
