@@ -9,8 +9,7 @@ import charset_normalizer
 
 from ..errors import InputError
 
-# With ASCII among them, charset-normalizer accepts sound UTF-8 at once, without weighing it against the code pages.
-ENCODINGS = {"ascii": "UTF-8", "utf_8": "UTF-8", "utf_16": "UTF-16", "cp932": "CP932", "cp1252": "CP1252"}
+ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp932": "CP932", "cp1252": "CP1252"}
 ASCII_LINES = re.compile(rb"[\x01-\x7f]*[\r\n]")
 # After D8, these bytes are half of an emoji in UTF-16.
 CELL_END = re.compile(rb"(?<!\xd8)[,;\t\r\n]")
@@ -32,7 +31,7 @@ def detect_encoding(path: Path) -> str:
     # ASCII says nothing about the encoding, so the sample starts at the first line that holds anything else.
     block = next((block for block in blocks(path) if not block.isascii()), b"")
     sample = block[leading.end() :] if (leading := ASCII_LINES.match(block)) else block
-    best = charset_normalizer.from_bytes(
+    matches = charset_normalizer.from_bytes(
         # The library expects prose, and takes cells dense with £, ▲ or ℃ for garbage unless they are spaced out.
         CELL_END.sub(rb"\g<0>" + b" " * 10, sample),
         steps=1,
@@ -41,10 +40,11 @@ def detect_encoding(path: Path) -> str:
         # English headings in a Japanese file are no sign of a Western code page.
         language_threshold=2,
         preemptive_behaviour=False,
-    ).best()
-    if best is None:
+    )
+    if not matches:
         raise InputError(f"It is not text in UTF-8, UTF-16, CP932 or CP1252. If it is a table: {ADVICE}")
-    return ENCODINGS[best.encoding]
+    # The library can rank a code page higher, but bytes are hardly ever sound UTF-8 by chance.
+    return ENCODINGS[min(matches, key=lambda match: match.encoding != "utf_8").encoding]
 
 
 def codec_name(encoding: str) -> str:

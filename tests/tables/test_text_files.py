@@ -21,6 +21,11 @@ def test_encodings_separators_and_line_ends(read, values, encoding, separator, l
     assert values(read(SHOPS.replace(",", separator).replace("\n", line_end), encoding)) == SHOP_VALUES
 
 
+def test_utf_8_dense_with_accents_is_not_taken_for_a_code_page(read, values):
+    name = "Zoë Pâté-Façétö"
+    assert values(read("g,x\n" + f"{name},1.5\n" * 20))["g"] == [name] * 20
+
+
 def test_western_code_page(read, values, notes):
     data = read("Café;Durée (h)\nthé;1,5\ncrème brûlée;2\nthé;4\n", "cp1252")
     assert values(data) == {"Café": ["thé", "crème brûlée", "thé"], "Durée (h)": [1.5, 2, 4]}
