@@ -41,6 +41,7 @@ class Result:
     categories: dict[str, CategorySummary]
     dates: dict[str, DateSummary]
     columns: Mapping[str, Column] = kaiki.internal()
+    empty: list[str] = kaiki.internal()
     head: dict[str, list[Cell]] = kaiki.internal()
 
 
@@ -57,6 +58,7 @@ def compute(data: Data, options: Options) -> Result:
         categories={name: summarize_category(frame[name]) for name in data.names("category")},
         dates={name: summarize_dates(frame[name]) for name in data.names("date")},
         columns=data.columns,
+        empty=[name for name, column in data.columns.items() if column.private and frame[name].isna().all()],
         head=head,
     )
 
@@ -85,8 +87,8 @@ def present(result: Result, t: Translator) -> Blocks:
 
 def _summary(result: Result, t: Translator) -> str:
     counts = {"numbers": len(result.numbers), "categories": len(result.categories), "dates": len(result.dates)}
-    private = [name for name, column in result.columns.items() if column.private]
-    counts["private"] = len(private)
+    private = [name for name, column in result.columns.items() if column.private and name not in result.empty]
+    counts |= {"private": len(private), "empty": len(result.empty)}
     kinds = [t(f"kind_{kind}", count=count) for kind, count in counts.items() if count]
     return t.paragraph(
         t("size", rows=result.rows, columns=result.column_count, kinds=kinds),

@@ -110,7 +110,7 @@ def test_a_wide_table_gets_a_pairplot_of_the_columns_nearest_the_target(tmp_path
     )
     columns = report.results["analyses"]["pairplot"]["columns"]
     assert len(columns) == 8 and {"y", "x13", "x14"} <= set(columns)
-    assert "Of 16 numeric columns, these are y and the 7 most" in visible_text(tmp_path / "out/en/index.html")
+    assert "Of 16 numeric columns that vary, these are y and the 7 most" in visible_text(tmp_path / "out/en/index.html")
 
 
 def test_names_and_levels_stay_text(tmp_path):
@@ -130,3 +130,8 @@ def test_more_terms_than_rows_still_describes_the_table_and_says_what_to_choose(
     assert report.results["analyses"]["ols"]["not_applicable"] == "too_many_terms"
     text = visible_text(tmp_path / "out/en/index.html")
     assert "-x" in text and "The data" in text
+
+
+def test_an_empty_column_is_not_said_to_identify_anyone(tmp_path):
+    text = visible_text(kaiki.report(rent_table().assign(blank=None), out=tmp_path).index.parent / "en/index.html")
+    assert "1 empty" in text and "The values of 物件ID are not shown" in text
