@@ -11,7 +11,7 @@ from .models.scores import Scores
 from .writeup import cautions
 from .writeup.class_labels import class_label
 from .writeup.findings import logistic_findings
-from .writeup.term_labels import references, term_label
+from .writeup.term_labels import how_to_read, term_label
 
 BLOCKS = (
     "summary",
@@ -79,9 +79,11 @@ def _summary(model: LogisticModel, t: Translator) -> str:
         events=model.class_counts[1],
         classes=len(model.classes),
     )
-    clear = [effect.column for effect in model.effects if effect.is_clear]
+    scores = model.cross_validation
+    predicts = scores.beats_baseline or scores.log_loss < scores.baseline_log_loss
+    clear = [effect.column for effect in model.effects if effect.is_clear and predicts]
     strongest = t("summary_strongest", column=t.label(clear[0])) if clear and len(model.predictors) > 1 else ""
-    return t.paragraph(what, _accuracy(model.cross_validation, t), strongest)
+    return t.paragraph(what, _accuracy(scores, t), strongest)
 
 
 def _short_of_one(value: float) -> float:
@@ -94,7 +96,8 @@ def _accuracy(scores: Scores, t: Translator) -> str:
     # A whole percentage would hide a small difference, or pass for all.
     spec = ".1%" if abs(shares[0] - shares[1]) < 0.02 or any(0.99 < share < 1 for share in shares) else ".0%"
     accuracy, baseline = (t.format(_short_of_one(share), spec) for share in shares)
-    return t("accuracy" if scores.beats_baseline else "accuracy_no_better", accuracy=accuracy, baseline=baseline)
+    key = "accuracy" if scores.beats_baseline else "accuracy_by_luck" if shares[0] > shares[1] else "accuracy_no_better"
+    return t(key, accuracy=accuracy, baseline=baseline)
 
 
 def _ranking(model: LogisticModel, t: Translator) -> str:
@@ -109,8 +112,9 @@ def _performance(model: LogisticModel, t: Translator) -> list[Block]:
     text = Text(t.paragraph(t("validation", folds=model.folds), _accuracy(scores, t), _ranking(model, t)))
     if scores.beats_baseline:
         return [text]
-    key = "only_probabilities" if scores.log_loss < scores.baseline_log_loss else "no_better"
-    return [text, Note(t(key), t("no_better_title"), "caution")]
+    if scores.log_loss < scores.baseline_log_loss:
+        return [text, Note(t("only_probabilities"), t("no_better_title"), "caution")]
+    return [text, Note(t("no_better"), t("no_better_title"), "caution", cautions.remedy(model, t))]
 
 
 def _approach(model: LogisticModel, t: Translator) -> str:
@@ -149,7 +153,7 @@ def _coefficients(model: LogisticModel, index: int, t: Translator) -> Table:
     ]
     names = {"event": class_label(model, index, t), "reference": class_label(model, 0, t)}
     caption = t("coefficients_ridge" if model.method == "ridge" else "coefficients", **names)
-    note = t.paragraph(t("coefficients_note"), references(model, t)) if index == len(model.classes) - 1 else ""
+    note = t.paragraph(t("coefficients_note"), how_to_read(model, t)) if index == len(model.classes) - 1 else ""
     return Table(caption, [t("term"), *map(t, fields)], rows, dict(enumerate(fields.values(), start=1)), note)
 
 

@@ -8,7 +8,7 @@ from .models.linear_model import LinearModel, fit_linear_model
 from .models.options import ModelOptions
 from .writeup import amounts, cautions
 from .writeup.findings import linear_findings
-from .writeup.term_labels import four_decimals_if_enough, references, term_label
+from .writeup.term_labels import four_decimals_if_enough, how_to_read, term_label
 
 BLOCKS = (
     "summary",
@@ -76,10 +76,13 @@ def _summary(model: LinearModel, t: Translator) -> str:
     return t.paragraph(what, _explained(model, t), strongest)
 
 
+def _percent(share: float, model: LinearModel, t: Translator) -> str:
+    """Only an exact fit may be called 100%."""
+    return t.format(share, ".0%") if share < 0.99 or model.exact else t.format(min(share, 0.999), ".1%")
+
+
 def _explained(model: LinearModel, t: Translator) -> str:
-    share = model.r_squared
-    # Only an exact fit may be called 100%.
-    text = t.format(share, ".0%") if share < 0.99 or model.exact else t.format(min(share, 0.999), ".1%")
+    text = _percent(model.r_squared, model, t)
     return t("explained" if model.centred else "explained_from_zero", target=_target(model, t), share=text)
 
 
@@ -98,8 +101,10 @@ def _performance(model: LinearModel, t: Translator) -> list[Block]:
     validation = model.cross_validation
     sentences = [t("validation", folds=validation.folds), _held_out(model, t)]
     if not validation.beats_baseline:
-        return [Text(t.paragraph(*sentences)), Note(t("no_better"), t("no_better_title"), "caution")]
-    return [Text(t.paragraph(*sentences, t("gain", share=1 - validation.rmse / validation.baseline_rmse)))]
+        warning = Note(t("no_better"), t("no_better_title"), "caution", cautions.remedy(model, t))
+        return [Text(t.paragraph(*sentences)), warning]
+    gain = _percent(1 - validation.rmse / validation.baseline_rmse, model, t)
+    return [Text(t.paragraph(*sentences, t("gain", share=gain)))]
 
 
 def _coefficients(model: LinearModel, t: Translator) -> Table:
@@ -119,7 +124,7 @@ def _coefficients(model: LinearModel, t: Translator) -> Table:
         for term in model.terms
     ]
     header = ["term", "estimate", "low", "high", "robust_error" if robust else "error", "t", "p", "standardized", "vif"]
-    notes = t("coefficients_note"), t("robust_note") if robust else "", references(model, t)
+    notes = t("coefficients_note"), t("robust_note") if robust else "", how_to_read(model, t)
     formats = {5: ".2f", 6: "p", 7: ".3f", 8: ",.1f"}
     caption = t("coefficients", target=_target(model, t) if model.target_logged else t.axis(model.target))
     return Table(caption, [t(key) for key in header], rows, formats, t.paragraph(*notes))

@@ -12,13 +12,22 @@ from .findings import ALPHA, Check
 MIN_CORRELATION = 0.2
 MIN_DATES = 10
 MIN_DATED_SHARE = 0.9
+FIRST_YEAR, LAST_YEAR = 1800, 2200
+
+
+def _yearly_columns(data: Data) -> list[str]:
+    """Numbers such as 1990, 1991 and so on, with one row for each, are dates too."""
+    if len(data.frame) > LAST_YEAR - FIRST_YEAR:
+        return []
+    years = {name: np.sort(data.frame[name].dropna().to_numpy()) for name in data.names("number")}
+    return [name for name, y in years.items() if len(y) and FIRST_YEAR <= y[0] <= LAST_YEAR and (np.diff(y) == 1).all()]
 
 
 def check_autocorrelation(data: Data, used: Mask, residuals: Floats) -> tuple[Check, Floats] | None:
     """The check on the date column that shows most, and the mean residual on each of its dates in order."""
     tests = []
-    for name in sorted(data.names("date")):
-        positions, dates = pd.factorize(data.frame[name].array[used], sort=True)
+    for name in sorted([*data.names("date"), *_yearly_columns(data)]):
+        positions, dates = pd.factorize(data.frame[name][used], sort=True)
         dated = positions >= 0
         if len(dates) < MIN_DATES or dated.mean() < MIN_DATED_SHARE:
             continue

@@ -70,7 +70,15 @@ def check_curvature(
         p_values = 2 * stdtr(freedom, -np.sqrt(gain / variance))
     found = large & (p_values < ALPHA / usable.sum())
     curved = [names[index] for index in np.argsort(-shares[: len(names)]) if found[index]]
-    details = {"share": float(shares.max()), "p_value": min(1.0, float(p_values.min() * usable.sum()))}
+    p_value = min(1.0, float(p_values.min() * usable.sum()))
+    # Which way each curve bends says which logarithm could straighten it.
+    upwards = {name: bool(alignment[names.index(name)] > 0) for name in curved}
+    details = {
+        "share": float(shares.max()),
+        "p_value": p_value,
+        "upwards": upwards,
+        "upwards_overall": bool(alignment[-2] > 0),
+    }
     return Check("nonlinearity", curved, details, found=bool(found.any()))
 
 

@@ -1,5 +1,7 @@
 """Checks on the predictors and the amount of data, which every model shares."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from .arrays import Integers
@@ -16,12 +18,20 @@ RARE_SHARE_OF_EVEN = 0.2
 
 def variance_inflation(design: Design) -> dict[str, float]:
     """Each column's VIF. A categorical column gets the generalized VIF per term, which ignores the reference level."""
+    design = design if design.intercept else _centred(design)
     factor, inverse = design.factor, np.linalg.inv(design.factor)
     inflation = {}
     for name, span in design.spans.items():
         roots = [np.linalg.svd(part, compute_uv=False) for part in (factor[:, span], inverse[span])]
         inflation[name] = float(np.exp(2 * np.log(roots).sum() / (span.stop - span.start)))
     return inflation
+
+
+def _centred(design: Design) -> Design:
+    """The same columns with an intercept. Without one, any two columns far from zero seem to move together."""
+    predictors = [replace(p, coded=p.coded[1:]) if len(p.coded) == len(p.levels) else p for p in design.predictors]
+    centred = Design.of(predictors, True, design.rows)
+    return design if centred.redundant_terms() else centred
 
 
 def check_collinearity(inflation: dict[str, float]) -> Check:

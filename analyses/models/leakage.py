@@ -19,33 +19,39 @@ SCREENED_ROWS = 2000
 NEAR_SHARE = 0.95
 
 
-def check_numeric_leakage(design: Design, y: Floats) -> Check:
+def check_numeric_leakage(design: Design, y: Floats) -> list[Check]:
+    """No check where the rows are too few to tell."""
+    if design.rows < MIN_ROWS:
+        return []
     centred = y - y.mean()
     shares = {predictor.name: _share_explained(predictor, centred) for predictor in design.predictors}
-    leaks = [name for name, share in shares.items() if share >= LEAK_SHARE and design.rows >= MIN_ROWS]
-    leaks.sort(key=lambda name: -shares[name])
-    return Check("leakage", leaks, {"r_squared": max(shares.values())}, found=bool(leaks))
+    leaks = sorted((name for name in shares if shares[name][0] >= LEAK_SHARE), key=lambda name: -shares[name][0])
+    share, of_ranks = max(shares.values())
+    return [Check("leakage", leaks, {"r_squared": share, "of_ranks": of_ranks}, found=bool(leaks))]
 
 
-def check_class_leakage(design: Design, codes: Integers, classes: int) -> Check:
+def check_class_leakage(design: Design, codes: Integers, classes: int) -> list[Check]:
     members: list[Integers] = [np.flatnonzero(codes == code) for code in range(classes)]
-    enough = design.rows >= MIN_ROWS and min(map(len, members)) >= MIN_CLASS_ROWS
-    leaks = [predictor.name for predictor in design.predictors if enough and _tells_class(predictor, members)]
-    return Check("leakage", leaks, found=bool(leaks))
+    if design.rows < MIN_ROWS or min(map(len, members)) < MIN_CLASS_ROWS:
+        return []
+    leaks = [predictor.name for predictor in design.predictors if _tells_class(predictor, members)]
+    return [Check("leakage", leaks, found=bool(leaks))]
 
 
-def _share_explained(predictor: Predictor, centred: Floats) -> float:
+def _share_explained(predictor: Predictor, centred: Floats) -> tuple[float, bool]:
+    """With whether it is the share for the ranks."""
     rows, x = len(centred), predictor.values
     if predictor.levels:
         between = (np.bincount(x, centred) ** 2 / predictor.counts).sum() / (centred @ centred)
-        return float(1 - (1 - between) * (rows - 1) / max(rows - len(predictor.levels), 1))
+        return float(1 - (1 - between) * (rows - 1) / max(rows - len(predictor.levels), 1)), False
     share = _shared_variance(x, centred)
     # A logarithm, a square or a ranking of the target restates it too, and keeps its order.
     some = np.random.default_rng(0).choice(rows, min(rows, SCREENED_ROWS), replace=False)
     if rows >= 3 * MIN_ROWS and share < LEAK_SHARE and _shared_order(x[some], centred[some]) >= NEAR_SHARE:
         order = _shared_order(x, centred)
-        return order if order >= SAME_ORDER else share
-    return share
+        if order >= SAME_ORDER:
+            return order, True
+    return share, False
 
 
 def _shared_variance(x: Floats, y: Floats) -> float:

@@ -15,6 +15,7 @@ from .clouds import Cloud, make_cloud, normal_quantiles, trend
 from .columns import as_numbers
 from .curvature import check_curvature
 from .design import differ_by_rounding
+from .effects import Uncertainty, rank_effects
 from .findings import Check, Finding
 from .leakage import check_numeric_leakage
 from .least_squares import LinearFit, fit_least_squares, standardize
@@ -22,7 +23,7 @@ from .model import Model, loggable_columns
 from .options import ModelOptions
 from .scenario import make_scenario
 from .selection import Selection, select
-from .terms import Coefficient, describe_terms, rank_effects
+from .terms import Coefficient, describe_terms
 from .variance import check_variance
 
 
@@ -93,7 +94,7 @@ def fit_linear_model(data: Data, options: ModelOptions) -> LinearModel:
     inflation = design_checks.variance_inflation(design)
     residual_results, plots = _examine_residuals(data, selection, fit)
     checks = [
-        check_numeric_leakage(design, y),
+        *check_numeric_leakage(design, y),
         design_checks.check_rows(design),
         *residual_results,
         design_checks.check_collinearity(inflation),
@@ -102,7 +103,7 @@ def fit_linear_model(data: Data, options: ModelOptions) -> LinearModel:
     freedom, root = fit.degrees_of_freedom, fit.covariance_root(robust=robust)
     critical_t = float(stdtrit(freedom, 0.975))
     terms = _coefficients(fit, inflation, robust, critical_t)
-    effects = rank_effects(design, [terms])
+    effects = rank_effects(design, [terms], Uncertainty((design.to_raw @ root)[None], freedom))
     unexplained = float(fit.residuals @ fit.residuals)
     centred = design.constant is not None
     r_squared = max(0.0, 1 - unexplained / float(((y - y.mean() * centred) ** 2).sum()))

@@ -16,6 +16,7 @@ from .clouds import MAX_POINTS, Limits, padded
 from .columns import Classes, as_classes
 from .curvature import Weighting, check_curvature
 from .design import MIN_BLOCK_ROWS, Design
+from .effects import Effect, Uncertainty, rank_effects
 from .findings import ALPHA, Check, Finding
 from .firth import Z_95, Profile
 from .folds import assign_folds, training_rows
@@ -27,7 +28,7 @@ from .options import ClassOptions
 from .scenario import make_scenario
 from .scores import Scores, score
 from .selection import Selection, select
-from .terms import Coefficient, Effect, describe_terms, rank_effects
+from .terms import Coefficient, describe_terms
 
 EFFECTS_WITH_PROBABILITY = 5
 MAX_LOGIT = 60
@@ -97,7 +98,7 @@ def fit_logistic_model(data: Data, options: ClassOptions, *, ridge: bool) -> Log
     fitted_rows = selection.rows.copy()
     fitted_rows[selection.rows] = training
     checks = [
-        check_class_leakage(whole, classes.codes, count),
+        *check_class_leakage(whole, classes.codes, count),
         separation,
         design_checks.check_events(design, counts),
         design_checks.check_balance(selection.target.name, classes),
@@ -106,7 +107,7 @@ def fit_logistic_model(data: Data, options: ClassOptions, *, ridge: bool) -> Log
     ]
     estimates = model.fit.coefficients @ design.to_raw.T
     by_class = _coefficients(model, estimates, inflation, classes.names)
-    effects = rank_effects(design, by_class, largest=np.log(MAX_ODDS_RATIO))
+    effects = rank_effects(design, by_class, _uncertainty(model), largest=np.log(MAX_ODDS_RATIO))
     for index, effect in enumerate(effects[:EFFECTS_WITH_PROBABILITY]):
         effects[index] = replace(effect, probability_change=_probability_change(design, logits, estimates, effect))
     del logits
@@ -191,6 +192,13 @@ def _coefficients(
     return by_class
 
 
+def _uncertainty(model: Classifier) -> Uncertainty | None:
+    if model.method == "ridge":
+        return None
+    roots = model.covariance_root.reshape(-1, len(model.design.terms), model.covariance_root.shape[1])
+    return Uncertainty(model.design.to_raw @ roots, is_wald=model.method == "maximum_likelihood")
+
+
 def exponential(value: float) -> float:
     return float(np.exp(value)) if value < 700 else np.inf
 
@@ -198,10 +206,12 @@ def exponential(value: float) -> float:
 def _probability_change(design: Design, logits: Floats, estimates: Floats, effect: Effect) -> float:
     """The effect's step taken by every row, and the mean change in the probability of its class."""
     predictor = next(predictor for predictor in design.predictors if predictor.name == effect.column)
-    slopes = estimates[:, [effect.term_index]]
+    slopes = estimates[:, design.spans[predictor.name]]
     by_level = np.zeros((len(logits), len(predictor.levels)))
     if predictor.levels:
-        by_level[:, predictor.coded] = estimates[:, design.spans[predictor.name]]
+        by_level[:, predictor.coded] = slopes
+        by_level -= by_level[:, [predictor.levels.index(str(effect.reference))]]
+        slopes = by_level[:, [predictor.levels.index(str(effect.level))]]
     total = 0.0
     for start in range(0, design.rows, MIN_BLOCK_ROWS):
         before, values = logits[:, start : start + MIN_BLOCK_ROWS], predictor.values[start : start + MIN_BLOCK_ROWS]

@@ -6,10 +6,13 @@ from dataclasses import dataclass
 from kaiki import internal
 
 from .arrays import Floats
+from .effects import Effect
 from .findings import Check, Finding
 from .scenario import Scenario
 from .selection import Selection
-from .terms import Coefficient, Effect
+from .terms import Coefficient
+
+LOGGABLE_RATIO = 2
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,6 +35,8 @@ class Model:
 
 
 def loggable_columns(selection: Selection, y: Floats | None = None) -> list[str]:
-    """The columns that --log would accept and that are not logged yet."""
-    names = [p.name for p in selection.design.predictors if not (p.levels or p.logged) and p.bounds[0] > 0]
-    return [selection.target.name, *names] if y is not None and not selection.target_logged and y.min() > 0 else names
+    """The columns that are not logged yet, and that range widely enough for a logarithm to change their shape."""
+    bounds = {p.name: p.bounds for p in selection.design.predictors if not (p.levels or p.logged)}
+    if y is not None and not selection.target_logged:
+        bounds[selection.target.name] = y.min(), y.max()
+    return [name for name, (low, high) in bounds.items() if 0 < LOGGABLE_RATIO * low <= high]

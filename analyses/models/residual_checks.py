@@ -10,6 +10,7 @@ from .least_squares import NO_SLACK, LinearFit
 MIN_DEGREES_OF_FREEDOM = 8
 SKEWNESS, EXCESS_KURTOSIS = 1.0, 2.0
 ROWS_NAMED = 10
+LONE_LEVERAGE, MAX_MEAN_LEVERAGE = 0.9, 0.25
 
 
 def check_normality(residuals: Floats) -> Check:
@@ -33,11 +34,24 @@ def check_linear_influence(fit: LinearFit, used: Mask) -> Check:
     suspects = np.flatnonzero(shifts >= 1)
     squares = residuals[suspects] ** 2
     outlying = np.sqrt(squares * (freedom - 1) / np.maximum(freedom - squares, 1e-12))
-    return check_influence(shifts, suspects[2 * stdtr(freedom - 1, -outlying) < 2 * ALPHA / len(shifts)], used)
+    outliers = suspects[2 * stdtr(freedom - 1, -outlying) < 2 * ALPHA / len(shifts)]
+    return check_influence(shifts, np.union1d(outliers, _lone_rows(fit)), used)
+
+
+def _lone_rows(fit: LinearFit) -> Integers:
+    """Rows so far out that the fit passes through them, and no test of their residual can tell anything."""
+    if fit.leverage.mean() > MAX_MEAN_LEVERAGE:
+        return np.empty(0, dtype=int)
+    rows = np.flatnonzero(fit.leverage >= LONE_LEVERAGE)
+    # A level with one row sets its own term, and moves no other.
+    for predictor in fit.design.predictors:
+        if predictor.levels or predictor.is_switch:
+            rows = np.array([row for row in rows if (predictor.values == predictor.values[row]).sum() > 1], dtype=int)
+    return rows
 
 
 def check_influence(shifts: Floats, rows: Integers, used: Mask) -> Check:
-    """`rows` both move the fit and lie further from it than chance allows."""
+    """`rows` are those that were found to sway the fit."""
     if not len(rows):
         return Check("influential")
     worst = rows[np.argsort(-shifts[rows])][:ROWS_NAMED]

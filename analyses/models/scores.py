@@ -11,6 +11,7 @@ from .arrays import Floats, Integers
 THRESHOLDS = np.arange(101) / 100
 ROC_POINTS = 200
 CALIBRATION_GROUPS = 10
+LUCKY_ERRORS = 3
 
 
 @dataclass(frozen=True)
@@ -61,14 +62,18 @@ def score(codes: Integers, probabilities: Floats, counts: Integers) -> Scores:
     ranked = [(np.sort(probabilities[k][codes == k]), np.sort(probabilities[k][codes != k])) for k in events]
     areas = [_area(hits, others) for hits, others in ranked if len(hits) and len(others)]
     chances, happened = (probabilities[1], codes == 1) if classes == 2 else (probabilities.max(0), predicted == codes)
+    log_loss = _log_loss(probabilities[codes, np.arange(rows)])
+    baseline_log_loss = float(-actual @ np.log(counts / counts.sum()) / rows)
+    # On noise, a model gets more rows right than the baseline a third of the time, but with worse probabilities.
+    luck = LUCKY_ERRORS * np.sqrt(baseline_correct * (1 - baseline_correct / rows))
     return Scores(
         rows=rows,
         correct=correct,
         accuracy=correct / rows,
         baseline_accuracy=baseline_correct / rows,
-        log_loss=_log_loss(probabilities[codes, np.arange(rows)]),
-        baseline_log_loss=float(-actual @ np.log(counts / counts.sum()) / rows),
-        beats_baseline=correct > baseline_correct,
+        log_loss=log_loss,
+        baseline_log_loss=baseline_log_loss,
+        beats_baseline=bool(correct > baseline_correct + (0 if log_loss < baseline_log_loss else luck)),
         auc=float(np.mean(areas)) if areas else None,
         confusion=confusion.tolist(),
         calibration=_calibration(chances, happened.astype(float)),

@@ -48,7 +48,9 @@ def check_variance(fit: LinearFit) -> Check:
     calm, wild = squares[expected <= low + 1e-9].mean(), squares[expected >= high - 1e-9].mean()
     ratio = float(np.sqrt(wild / max(calm, 1e-12)))
     found = p_value < 2 * ALPHA and (ratio >= SPREAD_RATIO or _distorts_errors(fit))
-    return Check("heteroscedasticity", [], {"ratio": ratio, "p_value": p_value}, found=found)
+    return Check(
+        "heteroscedasticity", [], {"ratio": ratio, "p_value": p_value, "grows": bool(moment[0] > 0)}, found=found
+    )
 
 
 def _features(fit: LinearFit) -> Iterator[tuple[Rows, Floats]]:

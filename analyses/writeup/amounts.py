@@ -14,7 +14,8 @@ PLAIN_RANGE = (1e-6, 1e15)
 
 def rounded(value: float, decimals: int) -> str:
     if value and not PLAIN_RANGE[0] <= abs(value) < PLAIN_RANGE[1] and not -15 < decimals < 9:
-        return format_number(value, ".2g").replace("-", "−", value < 0)
+        digits = min(max(decimals - _decimals_for(value, 1) + 1, 2), 15)
+        return format_number(value, f".{digits}g").replace("-", "−", value < 0)
     return format_number(round(value, decimals), f",.{max(decimals, 0)}f").replace("-", "−")
 
 
@@ -30,7 +31,7 @@ def with_interval(estimate: float, low: float, high: float, neutral: float = 0.0
     """The three, to the first digit in which they are uncertain. No bound is rounded onto the neutral value."""
     first = _decimals_for(min(high - estimate, estimate - low) / 2, 1)
     nearest = min(abs(bound - neutral) for bound in (low, high))
-    needed = _decimals_for(nearest, 1) if not low <= neutral <= high else first
+    needed = _decimals_for(nearest, 1) if nearest else first
     decimals = min(max(first, needed), first + MAX_EXTRA_DECIMALS)
     return [rounded(value, decimals) for value in (estimate, low, high)]
 

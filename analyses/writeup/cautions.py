@@ -41,6 +41,12 @@ def cautions(model: AnyModel, t: Translator) -> list[Block]:
     return [Text(t.paragraph(t(key, checks=len(model.checks), found=len(found)), leaks)), *notes]
 
 
+def remedy(model: AnyModel, t: Translator) -> str:
+    """What to do about a model that predicts no better than its baseline."""
+    has_fault = model.finding("influential") or model.finding("nonlinearity")
+    return t.beside(__file__)(f"remedy_{'fault' if has_fault else 'fewer' if len(model.predictors) > 1 else 'other'}")
+
+
 def left_out(model: AnyModel, t: Translator) -> list[Block]:
     t = t.beside(__file__)
     items = [_left_out(finding, t) for code in LEFT_OUT for finding in model.findings if finding.code == code]
@@ -99,6 +105,8 @@ def _next_step(model: AnyModel, check: Finding) -> tuple[str, str]:
             return "next_exclude_leak", _flags("--exclude", check.columns)
         case "collinearity":
             return "next_exclude_one", _flags("--exclude", check.columns[:1])
+        case "separation" if len(model.predictors) > 1 and not any(effect.is_clear for effect in model.effects):
+            return "next_fewer_columns", ""
         case "separation" if len(check.columns) < len(model.predictors):
             return "next_separation", _flags("--exclude", check.columns)
         case "separation":
@@ -110,10 +118,10 @@ def _next_step(model: AnyModel, check: Finding) -> tuple[str, str]:
         case "influential":
             return "next_skip_rows", _flags("--skip-row", check.details["rows"])
         case "nonlinearity":
-            logs = _flags("--log", [name for name in check.columns if name in model.loggable][:OPTIONS_SUGGESTED])
-            return ("next_log", logs or log_target) if logs or log_target else ("next_square", "")
+            logs = _flags("--log", _straightening(model, check)[:OPTIONS_SUGGESTED])
+            return ("next_log", logs) if logs else ("next_square", "")
         case "heteroscedasticity":
-            return ("next_log", log_target) if log_target else ("next_nothing_needed", "")
+            return ("next_log", log_target) if log_target and check.details["grows"] else ("next_nothing_needed", "")
         case "non_normal":
             skewed = log_target and check.details["skewness"] > 0
             return ("next_log", log_target) if skewed else ("next_look_at_tails", "")
@@ -125,11 +133,23 @@ def _next_step(model: AnyModel, check: Finding) -> tuple[str, str]:
     return "next_threshold" if len(model.classes) == 2 else "next_group", ""
 
 
+def _straightening(model: AnyModel, check: Finding) -> list[str]:
+    """A column's logarithm suits a curve that flattens out, and the target's suits one that bends upwards."""
+    upwards = check.details["upwards"]
+    rising = {term.column: term.estimate > 0 for term in model.terms}
+    if flattening := [name for name in check.columns if name in model.loggable and upwards[name] != rising[name]]:
+        return flattening
+    bends_up = all(upwards.values()) if upwards else check.details["upwards_overall"]
+    return [model.target] if bends_up and model.target in model.loggable else []
+
+
 def _measure(check: Finding, t: Translator) -> str:
     details = check.details
     match check.code:
         case "leakage" if "r_squared" not in details:
             return t("columns_measure", count=len(check.columns))
+        case "leakage" if details["of_ranks"]:
+            return t("ranks_measure", **details)
         case "separation":
             return t(f"{details.get('kind', 'no')}_measure")
         case "influential":

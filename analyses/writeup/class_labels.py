@@ -12,10 +12,13 @@ def class_label(model: LogisticModel, index: int, t: Translator) -> str:
     t = t.beside(__file__)
     groups = [[t.level(model.target, level) for level in group] for group in model.classes]
     levels = groups[index]
-    if len(levels) == 1:
-        return levels[0]
     if len(levels) <= LEVELS_NAMED:
-        return t(f"one_of_{len(levels)}", **dict(zip(("first", "second", "third"), levels, strict=False)))
-    if len(groups) == 2 and len(other := groups[1 - index]) == 1:
-        return t("all_but", level=other[0])
+        return _one_of(levels, t)
+    if len(groups) == 2 and len(other := groups[1 - index]) <= LEVELS_NAMED:
+        return t("all_but", level=_one_of(other, t))
     return t("many", first=levels[0], count=len(levels) - 1)
+
+
+def _one_of(levels: list[str], t: Translator) -> str:
+    names = dict(zip(("first", "second", "third"), levels, strict=False))
+    return levels[0] if len(levels) == 1 else t(f"one_of_{len(levels)}", **names)

@@ -9,6 +9,7 @@ from ..models.linear_model import LinearModel
 from ..models.logistic_model import LogisticModel
 from ..models.terms import Coefficient
 from .class_labels import class_label
+from .term_labels import without_reference
 
 MAX_TERMS, MAX_ROWS, MIN_TERMS = 30, 48, 3
 # Up to this many rows, nothing is left out: the 47 prefectures fit, with a few columns beside them.
@@ -53,7 +54,8 @@ def coefficient_figure(model: LinearModel | LogisticModel, t: Translator) -> Fig
     caption = t.paragraph(
         t("caption" if has_intervals else "caption_ridge"),
         t("per_deviation") if "number" in units else "",
-        t("per_level") if "level" in units else "",
+        t("per_level") if model.references else "",
+        without_reference(model, t),
         t("per_switch") if "switch" in units else "",
         t("largest" if len(groups) == 1 else "largest_by_class", shown=shown, count=count) if shown < count else "",
     )

@@ -4,14 +4,15 @@ from collections.abc import Callable, Sequence
 
 from kaiki import Findings, Translator
 
+from ..models.effects import LOG_STEP, Effect
 from ..models.linear_model import LinearModel
 from ..models.logistic_model import LogisticModel, exponential
 from ..models.model import Model
-from ..models.terms import LOG_STEP, Effect
 from . import amounts
 from .class_labels import class_label
 
 FEWEST, MOST = 3, 5
+MANY = 5
 MAX_PERCENT = 200
 
 
@@ -30,7 +31,13 @@ def logistic_findings(model: LogisticModel, t: Translator, about_the_fit: Sequen
 def _findings(
     model: Model, t: Translator, word: Callable[[Effect], str], about_the_fit: Sequence[str], notes: list[str]
 ) -> Findings:
-    items: list[str] = [t.paragraph(word(effect), *_reservations(model, effect, t)) for effect in model.effects[:MOST]]
+    def item(effect: Effect) -> str:
+        if effect.by_chance and not effect.spans_zero:
+            return _in_context(model, t("by_chance", column=t.label(effect.column), count=effect.comparisons), t)
+        picked = t("picked", count=effect.comparisons) if effect.is_clear and effect.comparisons >= MANY else ""
+        return t.paragraph(word(effect), *_reservations(model, effect, t) or [picked])
+
+    items = [item(effect) for effect in model.effects[:MOST]]
     items += about_the_fit[: max(FEWEST - len(items), 0)]
     if model.finding("autocorrelation"):
         notes.append("autocorrelation")

@@ -20,12 +20,20 @@ def term_label(column: str | None, level: str | None, logged: bool, t: Translato
     return t("logged", label=label) if logged else t.axis(column) if words.short == words.label else label
 
 
-def references(model: Model, t: Translator) -> str:
+def how_to_read(model: Model, t: Translator) -> str:
+    """The note on the terms of a table that are not simply a column."""
     t = t.beside(__file__)
     pairs = [
         t("reference", label=t.label(name), level=t.level(name, level)) for name, level in model.references.items()
     ]
-    return t("references", references=pairs) if pairs else ""
+    logged = t("logged_terms") if any(term.logged for term in model.terms) else ""
+    return t.paragraph(t("references", references=pairs) if pairs else "", without_reference(model, t), logged)
+
+
+def without_reference(model: Model, t: Translator) -> str:
+    columns = (term.column for term in model.terms if term.level is not None and term.column not in model.references)
+    column = next(columns, None)
+    return "" if column is None else t.beside(__file__)("no_reference", column=t.label(column))
 
 
 def four_decimals_if_enough(values: Iterable[float]) -> str:

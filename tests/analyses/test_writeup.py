@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.formula.api as smf
 from fitting import fit_logistic, fit_ols
 
 from kaiki import Translator, format_number
@@ -80,3 +81,48 @@ def test_numbers_are_rounded_to_their_interval_but_never_onto_zero(numbers, show
 )
 def test_number_formats(value, spec, shown):
     assert format_number(value, spec) == shown
+
+
+def levels(count, seed, rows=1000):
+    random = np.random.default_rng(seed)
+    group = random.choice([f"第{number}区" for number in range(count)], rows)
+    return pd.DataFrame({"group": group, "y": random.normal(size=rows)})
+
+
+def test_the_most_extreme_of_many_idle_levels_is_not_a_finding():
+    models = [fit_ols(levels(47, seed)) for seed in range(20)]
+    assert sum(model.effects[0].is_clear for model in models) <= 2
+    lucky = next(model for model in models if not model.effects[0].spans_zero and not model.effects[0].is_clear)
+    assert "46 comparisons could be chance" in findings(ols, lucky)[0]
+
+
+@pytest.mark.parametrize("intercept", [True, False])
+def test_a_rare_or_absent_reference_level_does_not_hide_a_difference(intercept):
+    frame = pd.DataFrame({"group": ["a"] * 2 + ["b"] * 250 + ["c"] * 148, "x": X + 50, "y": NOISE})
+    frame["y"] += frame.group.map({"a": 0.5 - NOISE[:2].mean(), "b": 0, "c": 1})
+    model = fit_ols(frame, intercept=intercept)
+    expected = smf.ols("y ~ x + C(group, Treatment('b'))", frame).fit().conf_int().iloc[2]
+    effect = model.effects[0]
+    assert (effect.level, effect.reference, effect.is_clear) == ("c", "b", True)
+    assert [effect.low, effect.high] == pytest.approx(expected.tolist())
+    assert not model.finding("collinearity")
+
+
+@pytest.mark.parametrize(
+    ("curve", "advice"), [(np.log, "--log x"), (lambda x: np.exp(x / 4), "--log y"), (lambda x: -(x**2), "a square")]
+)
+def test_a_logarithm_is_advised_only_where_it_straightens_the_curve(curve, advice):
+    x = np.linspace(1, 12, len(NOISE))
+    notes = blocks(ols, fit_ols(pd.DataFrame({"x": x, "y": curve(x) * np.exp(NOISE / 20)})))["cautions"][1:]
+    assert advice in next(note.next_step for note in notes if "curved" in note.title)
+
+
+def test_a_coin_flip_is_seldom_said_to_beat_the_baseline():
+    flips = (np.random.default_rng(seed).integers(0, 2, len(X)) for seed in range(30))
+    models = [fit_logistic(pd.DataFrame({"x": X, "z": OTHER, "y": flip})) for flip in flips]
+    assert sum(model.cross_validation.beats_baseline for model in models) <= 5
+
+
+def test_no_bound_is_rounded_onto_zero_or_onto_the_estimate():
+    assert amounts.with_interval(1.33, -0.03, 2.7)[1] == "−0.03"
+    assert len(set(amounts.with_interval(1.2345e-8, 1.2335e-8, 1.2355e-8))) == 3

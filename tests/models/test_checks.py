@@ -83,3 +83,17 @@ def test_a_rare_class_and_a_giveaway_column_are_found(frame):
     assert "imbalance" in codes(fit_logistic(rare))
     leaky = frame.assign(y=frame.y > 0, result=np.where(frame.y > 0, "won", "lost"))
     assert fit_logistic(leaky).finding("leakage").columns == ["result"]
+
+
+def test_a_row_that_sets_a_slope_alone_is_found_although_it_lies_on_the_line(frame):
+    frame.loc[6] = [500, 0, 500]
+    assert fit_ols(frame).finding("influential").details["rows"] == [7]
+
+
+def test_a_level_with_one_row_is_not_called_influential(frame):
+    assert "influential" not in codes(fit_ols(frame.assign(group=["rare"] + ["p", "q"] * 149 + ["p"])))
+
+
+def test_consecutive_years_order_the_rows(frame):
+    series = frame.head(60).assign(year=range(1960, 2020), y=noise()[:60].cumsum())
+    assert fit_ols(series).finding("autocorrelation").columns == ["year"]
