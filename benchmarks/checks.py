@@ -121,6 +121,11 @@ def simulate(make: Maker, rows: int, runs: int) -> tuple[dict[str, float], dict[
     return {name: covered[name] / runs for name in TRUTH}, {code: count / runs for code, count in alarms.items()}
 
 
+def calls_idle_category_clear(d: Draw, levels: int) -> bool:
+    group = d.random.choice([f"第{number}区" for number in range(levels)], len(d.frame))
+    return next(effect.is_clear for effect in fit(d.numbers().assign(group=group)).effects if effect.column == "group")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--runs", type=int, default=1000)
@@ -140,6 +145,9 @@ def main() -> None:
         raised = ", ".join(f"{code} {share:.1%}" for code, share in alarms.items() if share)
         show(max(alarms.values()) <= MAX_FALSE_ALARMS, f"  false alarms: {raised or 'none'}")
     show_coverage("linear, 300 rows, unequal variance", simulate(unequal, 300, runs)[0])
+    for count in (3, 8, 47):
+        clear = sum(calls_idle_category_clear(draw(1000, run), count) for run in range(runs)) / runs
+        show(clear <= 1 - COVERAGE[0], f"linear, 1000 rows: {count} levels with no effect are clear in {clear:.1%}")
     for code, fault, rows, make in PLANTED:
         found = simulate(make, rows, runs)[1][code]
         show(found >= MIN_FOUND, f"{code}, {rows} rows, {fault}: found in {found:.1%}")

@@ -133,9 +133,11 @@ class _Column:
 
     def _pick(self, candidates: list[Effect]) -> Effect:
         best = replace(max(candidates, key=_assured_size), comparisons=len(candidates))
-        if len(candidates) == 1 or self.uncertainty is None:
+        # Ridge fits and exact fits have no p-values.
+        p_values = [effect.p_value for effect in candidates if effect.p_value is not None]
+        if len(p_values) < 2 or self.uncertainty is None:
             return best
-        bonferroni = len(candidates) * min(1.0 if effect.p_value is None else effect.p_value for effect in candidates)
+        bonferroni = len(p_values) * min(p_values)
         return replace(best, by_chance=min(bonferroni, self._joint_p_value(self.uncertainty)) >= HALF_ALPHA)
 
     def _joint_p_value(self, uncertainty: Uncertainty) -> float:

@@ -126,3 +126,8 @@ def test_a_coin_flip_is_seldom_said_to_beat_the_baseline():
 def test_no_bound_is_rounded_onto_zero_or_onto_the_estimate():
     assert amounts.with_interval(1.33, -0.03, 2.7)[1] == "−0.03"
     assert len(set(amounts.with_interval(1.2345e-8, 1.2335e-8, 1.2355e-8))) == 3
+
+
+def test_levels_that_fit_exactly_are_not_put_down_to_chance():
+    model = fit_ols(pd.DataFrame({"group": list("abcd") * 8, "y": [0.0, 1.0, 2.0, 4.0] * 8}))
+    assert model.exact and "4.000 higher when group is “d”" in findings(ols, model)[0]
