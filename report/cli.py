@@ -70,6 +70,7 @@ def _request(given: dict[str, Any], languages: Sequence[str] = ()) -> Request:
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="kaiki")
 def app() -> None:
     """Turn a table into a Japanese and English blog post that explains a model."""
 

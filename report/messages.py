@@ -75,7 +75,9 @@ class Translator:
 
     def __call__(self, key: str, /, **values: object) -> Phrase:
         if key not in self.catalog:
-            raise InputError(f'There is no sentence "{key}". {suggest(key, self.catalog)}')
+            example = f'SENTENCES = {{"{key}": {{"ja": "...", "en": "..."}}}}'
+            hint = suggest(key, self.catalog) if self.catalog else f"Add this to the analysis's Python file: {example}"
+            raise InputError(f'There is no sentence "{key}". {hint}')
         if self.language not in self.catalog[key]:
             raise InputError(f'The sentence "{key}" has no "{self.language}" version.')
         return self._fill(self.catalog[key][self.language], values)

@@ -15,7 +15,7 @@ from .messages import ColumnWords, Language, Translator
 from .progress import Progress
 from .reading_options import ReadOptions
 from .settings import ColumnSettings, localize
-from .user_code import import_fresh, located_in
+from .user_code import import_fresh, located_in, own_pyplot_figures
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -80,7 +80,7 @@ class PostTable:
     def _prepared(self, data: Data, path: Path) -> Data:
         from .tables import retype
 
-        with located_in(path.parent, self.where):
+        with located_in(path.parent, self.where), own_pyplot_figures():
             prepare = getattr(import_fresh(path), "prepare", None)
             frame = prepare(data.frame.copy()) if callable(prepare) else None
         if not isinstance(frame, sys.modules["pandas"].DataFrame):

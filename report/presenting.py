@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Mapping
+from datetime import datetime
 from numbers import Real
 from typing import Any
 
@@ -45,7 +46,7 @@ def _to_block(value: Any, name: str, t: Translator) -> Block:
 def _frame_table(frame: Any, caption: str, t: Translator) -> Table:
     if len(frame) > MAX_TABLE_ROWS:
         raise InputError(f"The table has {len(frame):,} rows, and the limit on a page is {MAX_TABLE_ROWS:,}.")
-    if any(frame.index.names) or frame.index.dtype.kind not in "iu":
+    if any(frame.index.names) or set(frame.index) != set(range(len(frame))):
         frame = frame.reset_index(names=[name or " " for name in frame.index.names], allow_duplicates=True)
     names = [" ".join(map(str, name)).strip() if isinstance(name, tuple) else str(name) for name in frame.columns]
     cells = frame.astype(object).where(frame.notna(), None)
@@ -56,4 +57,4 @@ def _frame_table(frame: Any, caption: str, t: Translator) -> Table:
 def _cell(value: Any, column: str, t: Translator) -> Cell:
     if value is None or (isinstance(value, Real) and not isinstance(value, bool)):
         return value  # type: ignore[return-value]
-    return t.level(column, str(value))
+    return t.level(column, str(value).removesuffix(" 00:00:00") if isinstance(value, datetime) else str(value))

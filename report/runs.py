@@ -23,6 +23,7 @@ from .presenting import to_blocks
 from .registry import Analysis
 from .results import export
 from .toml_files import convert
+from .user_code import own_pyplot_figures
 
 if TYPE_CHECKING:
     from .workshop import Workshop
@@ -158,7 +159,7 @@ class Run:
     @contextmanager
     def _running(self) -> Iterator[None]:
         try:
-            with self.analysis.running():
+            with self.analysis.running(), own_pyplot_figures():
                 yield
         except InputError as error:
             raise InputError(f"{self.where}: analyses.{self.name}: {error}" if self.where else str(error)) from error

@@ -75,6 +75,8 @@ def _convert_value(value: object, annotation: Any, where: str, key: str) -> Any:
         cause = str(error).partition(" - at ")[0].replace(" | null", "")
         for word, plain in TOML_WORDS.items():
             cause = cause.replace(word, plain)
+        if "RFC3339" in cause:
+            cause = "Write a date as 2026-04-01, without quotes"
         if unknown := re.fullmatch(r"Invalid enum value '?(.*?)'?", cause):
             cause = f'"{unknown[1]}" is not allowed. {suggest(unknown[1], _choices(annotation))}'
         raise InputError(f"{where}: {key}: {cause}{'' if unknown else '.'}") from None

@@ -30,6 +30,21 @@ def import_fresh(path: Path) -> types.ModuleType:
 
 
 @contextmanager
+def own_pyplot_figures() -> Iterator[None]:
+    """Closes the figures opened within, or the next analysis would draw on the last. They can still be saved."""
+
+    def open_figures() -> set[int]:
+        return set(pyplot.get_fignums()) if (pyplot := sys.modules.get("matplotlib.pyplot")) else set()
+
+    before = open_figures()
+    try:
+        yield
+    finally:
+        for number in open_figures() - before:
+            sys.modules["matplotlib.pyplot"].close(number)
+
+
+@contextmanager
 def located_in(folder: Path | None, where: str) -> Iterator[None]:
     """Report an exception that passed through a file in the folder as the author's mistake, with its line."""
     try:

@@ -60,7 +60,7 @@ def difference(number: str, column: str, t: Translator) -> str:
     if not unit:
         return number
     # "3.8 1000 USD" would read as two numbers.
-    return t("scaled_unit" if unit[0].isdigit() else "unit", number=number, unit=unit)
+    return t("scaled_unit" if unit.lstrip("".join(CURRENCY_SIGNS))[:1].isdigit() else "unit", number=number, unit=unit)
 
 
 def step(size: float, column: str, t: Translator) -> str:

@@ -31,7 +31,10 @@ class Filler:
         run = self.find_run(name)
         names = run.block_names(self.language)
         blocks = [*names.shown, *names.declared]
-        if len(rest) > 1 or (rest and rest[0] in run.outcome.values and not (placeholder.alone and rest[0] in blocks)):
+        # One name can be both a value and a block, as "findings" is.
+        values = run.outcome.values
+        is_block = rest and rest[0] in blocks and (placeholder.alone or isinstance(values.get(rest[0]), list | dict))
+        if len(rest) > 1 or (rest and rest[0] in values and not is_block):
             return self._value(self._look_up(run, rest), placeholder.spec)
         if rest and rest[0] not in blocks:
             known = suggest(rest[0], [*blocks, *run.outcome.values])
@@ -53,8 +56,7 @@ class Filler:
         return self.post.runs[name]
 
     def _why_not(self, run: Run) -> str:
-        reason = run.outcome.values.get("not_applicable")
-        return "" if run.outcome.applies else f"The analysis does not apply to this table ({reason})."
+        return "" if run.outcome.applies else f"The analysis does not apply to this table: {run.reason('en')}"
 
     def _look_up(self, run: Run, path: list[str]) -> Any:
         try:

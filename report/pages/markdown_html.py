@@ -25,6 +25,9 @@ PIECE = re.compile(
 )
 ATTRIBUTE = re.compile(r"""(?<=\s)(?P<name>[\w:-]+)\s*=\s*(?P<value>"[^"]*"|'[^']*'|[^\s>]+)""")
 GENERATED_LINK = re.compile(r'class="(?:anchor|footnote-ref|footnote-backref)" href="#[^\ufdd0]*$')
+# LaTeX has double braces of its own, but never around a dotted name.
+PLACEHOLDER_IN_FORMULA = re.compile(r"\{\{(\s*[^\W\d][\w-]*[.\[][^{}\n]+)\}\}")
+NUMBER = re.compile(r"[<+-]?[\d,.]+(?:e[+-]?\d+)?%?")
 ADDRESSES = ("href", "src", "poster", "data", "xlink:href")
 WORDS = ("alt", "title", "aria-label")
 INLINE_TAGS = {"a", "abbr", "b", "del", "em", "i", "ins", "kbd", "mark", "ruby", "s", "small", "span", "strong", "sub"}
@@ -107,10 +110,10 @@ class Finisher:
                 code = re.sub(r"\n *", " ", span.content).strip() or " "
                 return Filled(f"<code>{html.escape(code)}</code>", code, is_block=False)
             case "display" if span.alone:
-                math = to_mathml(span.content, block=True)
+                math = to_mathml(self._with_numbers(span.content), block=True)
                 return Filled(f'<div class="formula" tabindex="0" role="group">{math}</div>', "", is_block=True)
             case "display" | "formula":
-                math = to_mathml(span.content)
+                math = to_mathml(self._with_numbers(span.content))
                 return Filled(math, html.unescape(re.sub("<[^>]*>", "", math)), is_block=False)
             case "placeholder":
                 filled = self.fill(parse_placeholder(span.content, alone=span.alone))
@@ -118,6 +121,17 @@ class Finisher:
                     raise InputError(f"{span.typed} is a block. Put it on its own line, with blank lines around it.")
                 return filled
         raise InputError(UNCLOSED.get(span.typed, UNCLOSED_PLACEHOLDER))
+
+    def _with_numbers(self, latex: str) -> str:
+        def number(placeholder: re.Match[str]) -> str:
+            text = self.fill(parse_placeholder(placeholder[1], alone=False)).plain.replace("−", "-")
+            # Text from the data must not become LaTeX.
+            if not NUMBER.fullmatch(text):
+                raise InputError(f"{placeholder[0]} is not a number, so it cannot be used in a formula.")
+            text = re.sub(r"e\+?(-?)0*(\d+)", r"\\times 10^{\1\2}", text)
+            return "{" + text.replace(",", "{,}").replace("%", r"\%") + "}"
+
+        return PLACEHOLDER_IN_FORMULA.sub(number, latex)
 
     def _tag(self, tag: str) -> str:
         return tag if GENERATED_LINK.search(tag) else ATTRIBUTE.sub(self._attribute, tag)

@@ -59,6 +59,8 @@ def _load_post(folder: Path, blog: BlogSettings, workshop: Workshop, drafts: boo
         return None
     if not SLUG.fullmatch(slug):
         raise InputError(f"{where}: The folder's name becomes the address, so use only letters, digits, - and _.")
+    if "jp.md" in names:
+        raise InputError(f"{where}/jp.md: Japanese is ja, so rename it to ja.md.")
     written = [language for language in LANGUAGES if f"{language}.md" in names]
     if not written:
         raise InputError(f"{where} has neither ja.md nor en.md.")

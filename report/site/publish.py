@@ -50,12 +50,13 @@ def publish(folder: Path) -> str:
     base_url = load_blog_settings(folder).base_url
     git = _repository(folder)
     files = build_blog(folder)
-    if not any(map(POST_PAGE.fullmatch, files)):
+    last = _fetch(git)
+    # Once there is a site, an empty one is how its last post is taken down.
+    if not last and not any(map(POST_PAGE.fullmatch, files)):
         raise InputError(
             "There is no post to publish. Remove draft = true from a post.toml, or add a post:\n"
             "  kaiki add FILE -y COLUMN"
         )
-    last = _fetch(git)
     with tempfile.TemporaryDirectory() as scratch:
         site = Path(scratch, "site")
         if last:

@@ -22,6 +22,8 @@ def page(blog, markdown):
         ("`{{ ols.r }}`", "<code>{{ ols.r }}</code>"),
         (r"\{\{ ols.r }}", "{{ ols.r }}"),
         ("From $10 to $20.", "From $10 to $20."),
+        (r"\(R^2 = {{ ols.r_squared:.2f }}\)", "<mn>0.90</mn>"),
+        (r"$$\frac{{{ ols.terms.minutes.p_value:.0e }}}{{n}}$$", "<msup><mn>10</mn>"),
         (r"Slope \(\beta_1\).", "<msub>"),
         ("$$\n\\frac{a}{b}\n$$", "<mfrac>"),
         (r"\(\text{<b>}\)", "&lt;b&gt;"),
@@ -37,6 +39,32 @@ def page(blog, markdown):
 )
 def test_markdown(blog, markdown, expected):
     assert expected in page(blog, markdown)
+
+
+def own_analysis(blog, body):
+    sentences = {key: {"ja": key, "en": key} for key in ("first", "second")}
+    source = f"SENTENCES = {sentences}\ndef compute(data, options): return {{}}\ndef present(result, t):\n{body}"
+    append(write_files(blog, {"analyses/mine.py": source}) / TOML, "[analyses.mine]\n")
+    append(blog / "posts/walk/ja.md", "\n{{ mine.first }}\n")
+    return visible_text(page(blog, "{{ mine.first }}"))
+
+
+def test_a_pyplot_figure_left_open_does_not_show_through_in_the_next_language(blog):
+    body = """
+    import matplotlib.pyplot as plt
+    first = plt.gca()
+    plt.figure().gca().set_title("Left over")
+    return {"first": first, "second": plt.gcf()}
+    """
+    assert "Left over" not in own_analysis(blog, body)
+
+
+def test_a_table_keeps_an_index_of_years(blog):
+    body = """
+    import pandas as pd
+    return {"first": pd.DataFrame({"rent": [1.5, 2.5]}, index=[1987, 1988])}
+    """
+    assert "1988" in own_analysis(blog, body)
 
 
 def test_a_comment_is_not_published(blog):
@@ -86,6 +114,9 @@ def test_a_post_ends_with_how_to_reproduce_it(blog):
         (EN, "\n{{ ols.__class__ }}", ["en.md:7", "__class__"]),
         (EN, "\n\\(\\alpah\\)", ["en.md:7", "alpha"]),
         (EN, "\n\\(\\frac{a}{\\)", ["en.md:7"]),
+        (EN, "\n\\({{ ols.target }}\\)", ["en.md:7", "not a number"]),
+        (EN, "\n{{ ols.summary }}\n{{ ols.findings }}", ["en.md:8", "blank lines"]),
+        ("posts/walk/jp.md", "# 家賃", ["jp.md", "ja.md"]),
         (EN, "\n[a](../wlak/)", ["en.md:7", '"walk"']),
         (EN, "\n[a](#nowhere)", ["en.md:7", "#nowhere"]),
         (EN, "\n![a](map.png)", ["en.md:7", "map.png"]),

@@ -1,7 +1,7 @@
 """Publishing, to a bare repository on this disk."""
 
 import pytest
-from samples import append, run, write_files
+from samples import append, replace_in, run, write_files
 
 
 @pytest.fixture
@@ -45,6 +45,13 @@ def test_history_and_cname_are_kept_and_no_change_makes_no_commit(blog, origin, 
     assert kaiki_command("publish", blog).status == 0
     assert "CNAME" in published(origin) and commits(origin) == 3
     assert "up to date" in kaiki_command("publish", blog).out and commits(origin) == 3
+
+
+def test_the_only_post_can_be_taken_down(blog, origin, kaiki_command):
+    kaiki_command("publish", blog)
+    replace_in(blog / "posts/walk/post.toml", "[data]", "draft = true\n[data]")
+    assert kaiki_command("publish", blog).status == 0
+    assert not [name for name in published(origin) if "walk" in name]
 
 
 def test_someone_elses_site_is_not_replaced(blog, origin, kaiki_command):
