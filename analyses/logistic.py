@@ -11,7 +11,7 @@ from .models.scores import Scores
 from .writeup import cautions
 from .writeup.class_labels import class_label
 from .writeup.findings import logistic_findings
-from .writeup.term_labels import how_to_read, term_label
+from .writeup.term_labels import folded_if_long, how_to_read, term_label
 
 BLOCKS = (
     "summary",
@@ -60,7 +60,7 @@ def present(model: LogisticModel, t: Translator) -> Blocks:
         "left_out": cautions.left_out(model, t),
         "approach": [Text(_approach(model, t))],
         "coefficient_plot": [plots.coefficient_figure(model, t)],
-        "coefficients": [_coefficients(model, index, t) for index in range(1, len(model.classes))],
+        "coefficients": [folded_if_long(_coefficients(model, index, t), t) for index in range(1, len(model.classes))],
         "statistics": [Details(t("statistics"), [_statistics(model, t)])],
         "checks": [cautions.checks_table(model, t)],
         "diagnostics": [plots.calibration_figure(model, t)],

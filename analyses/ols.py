@@ -8,7 +8,7 @@ from .models.linear_model import LinearModel, fit_linear_model
 from .models.options import ModelOptions
 from .writeup import amounts, cautions
 from .writeup.findings import linear_findings
-from .writeup.term_labels import four_decimals_if_enough, how_to_read, term_label
+from .writeup.term_labels import folded_if_long, four_decimals_if_enough, how_to_read, term_label
 
 BLOCKS = (
     "summary",
@@ -47,7 +47,7 @@ def present(model: LinearModel, t: Translator) -> Blocks:
         "cautions": cautions.cautions(model, t),
         "left_out": cautions.left_out(model, t),
         "coefficient_plot": [plots.coefficient_figure(model, t)],
-        "coefficients": [_coefficients(model, t)],
+        "coefficients": [folded_if_long(_coefficients(model, t), t)],
         "raw_and_standardized": [_raw_and_standardized(model, t)],
         "statistics": [Details(t("statistics"), [_statistics(model, t)])],
         "checks": [cautions.checks_table(model, t)],

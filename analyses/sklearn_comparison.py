@@ -14,7 +14,7 @@ from .models.least_squares import solve, standardize
 from .models.linear_model import numeric_target
 from .models.options import ModelOptions
 from .models.selection import select
-from .writeup.term_labels import four_decimals_if_enough, term_label
+from .writeup.term_labels import folded_if_long, four_decimals_if_enough, term_label
 
 BLOCKS = ("verdict", "table", "code")
 Options = ModelOptions
@@ -134,7 +134,7 @@ def present(result: Result, t: Translator) -> Blocks:
     sources = zip(map(inspect.getsource, functions), SOLVERS, strict=True)
     return {
         "verdict": Text(_verdict(result, t)),
-        "table": Table(t("caption"), header, rows, formats, note),
+        "table": folded_if_long(Table(t("caption"), header, rows, formats, note), t),
         "code": [Code(source, caption=t(f"{solver}_code")) for source, solver in sources],
     }
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 
-from kaiki import Translator
+from kaiki import Details, Table, Translator
 
 from ..models.model import Model
 
 FIXED_RANGE = (5e-4, 1e7)
+MAX_ROWS_UNFOLDED = 65
 
 
 def term_label(column: str | None, level: str | None, logged: bool, t: Translator) -> str:
@@ -34,6 +35,12 @@ def without_reference(model: Model, t: Translator) -> str:
     columns = (term.column for term in model.terms if term.level is not None and term.column not in model.references)
     column = next(columns, None)
     return "" if column is None else t.beside(__file__)("no_reference", column=t.label(column))
+
+
+def folded_if_long(table: Table, t: Translator) -> Table | Details:
+    if len(table.rows) <= MAX_ROWS_UNFOLDED:
+        return table
+    return Details(t.beside(__file__)("folded", caption=table.caption, count=len(table.rows)), [table])
 
 
 def four_decimals_if_enough(values: Iterable[float]) -> str:

@@ -131,3 +131,9 @@ def test_no_bound_is_rounded_onto_zero_or_onto_the_estimate():
 def test_levels_that_fit_exactly_are_not_put_down_to_chance():
     model = fit_ols(pd.DataFrame({"group": list("abcd") * 8, "y": [0.0, 1.0, 2.0, 4.0] * 8}))
     assert model.exact and "4.000 higher when group is “d”" in findings(ols, model)[0]
+
+
+def test_a_table_of_very_many_terms_starts_folded_and_loses_none():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(400, 80))).add_prefix("x").assign(y=NOISE)
+    (folded,) = blocks(ols, fit_ols(frame))["coefficients"]
+    assert "81 terms" in folded.summary and len(folded.blocks[0].rows) == 81
