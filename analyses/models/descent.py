@@ -89,8 +89,9 @@ def scikit_learn_weights(design: Design, codes: Integers, *, c: float, standardi
 
     # Centring moves only the intercept, which is not penalized, and spares the solver large offsets.
     slopes = slice(int(design.intercept), None)
-    stretch = _stretch(design, standardize)[slopes]
-    model = LogisticRegression(C=c, fit_intercept=design.intercept, solver="newton-cholesky", tol=1e-12, max_iter=200)
+    # scikit-learn 1.10 renames C. Columns stretched by its root get the same penalty from the default.
+    stretch = _stretch(design, standardize)[slopes] * np.sqrt(c)
+    model = LogisticRegression(fit_intercept=design.intercept, solver="newton-cholesky", tol=1e-12, max_iter=200)
     with warnings.catch_warnings():
         # It warns on changing solver, which rounding can cause at this tolerance. The comparison shows how it fared.
         warnings.simplefilter("ignore", ConvergenceWarning)
