@@ -142,6 +142,10 @@ class Design:
         return None
 
     @property
+    def references(self) -> dict[str, str]:
+        return {p.name: p.reference for p in self.predictors if p.reference is not None}
+
+    @property
     def slopes(self) -> int:
         return len(self.terms) - self.intercept
 

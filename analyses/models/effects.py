@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -125,11 +126,14 @@ class _Column:
             return None
         best = None if predictor.levels and predictor.reference is None else self._pick(self._as_tabulated())
         can_contrast = self.uncertainty is None or self.uncertainty.is_wald
-        if predictor.levels and can_contrast and (best is None or best.spans_zero):
-            # Against a rare reference level every comparison is unclear, however much the other levels differ.
-            other = self._pick(self._against(int(predictor.counts.argmax())))
-            return other if best is None or other.is_clear else best
-        return best
+        if not predictor.levels or not can_contrast or (best and not best.spans_zero):
+            return best
+        # Against a rare reference level every comparison is unclear, however much the other levels differ.
+        commonest = int(predictor.counts.argmax())
+        if predictor.levels[commonest] == predictor.reference:
+            return best
+        other = self._pick(self._against(commonest))
+        return other if best is None or other.is_clear else best
 
     def _pick(self, candidates: list[Effect]) -> Effect:
         best = replace(max(candidates, key=_assured_size), comparisons=len(candidates))
@@ -162,13 +166,13 @@ class _Column:
                 p_value=term.p_value,
                 class_index=index,
             )
-            for index, (terms, size) in enumerate(zip(self.terms, self._sizes(), strict=True))
+            for index, (terms, size) in enumerate(zip(self.terms, self._sizes, strict=True))
             for term in terms
         ]
 
     def _against(self, base: int) -> list[Effect]:
         effects, levels = [], self.predictor.levels
-        for index, size in enumerate(self._sizes()):
+        for index, size in enumerate(self._sizes):
             for code in (code for code in range(len(levels)) if code != base):
                 contrast = self.coding[code] - self.coding[base]
                 estimate, low, high, p_value = float(contrast @ self.estimates[index]), None, None, None
@@ -204,6 +208,7 @@ class _Column:
             return "switch", 1.0
         return "days" if predictor.in_days else "step", sensible_step(predictor, self.deviation)
 
+    @cached_property
     def _sizes(self) -> list[float]:
         """For each class."""
         if not self.predictor.levels:

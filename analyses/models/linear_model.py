@@ -114,7 +114,7 @@ def fit_linear_model(data: Data, options: ModelOptions) -> LinearModel:
         target=selection.target.name,
         rows_used=design.rows,
         predictors=list(design.spans),
-        references={p.name: p.reference for p in design.predictors if p.reference is not None},
+        references=design.references,
         intercept=design.intercept,
         seed=options.seed,
         terms=terms,

@@ -122,7 +122,7 @@ def fit_logistic_model(data: Data, options: ClassOptions, *, ridge: bool) -> Log
         target=selection.target.name,
         rows_used=whole.rows,
         predictors=list(design.spans),
-        references={p.name: p.reference for p in design.predictors if p.reference is not None},
+        references=design.references,
         intercept=design.intercept,
         seed=options.seed,
         terms=[term for terms in by_class for term in terms],

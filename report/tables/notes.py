@@ -7,7 +7,6 @@ from ..data import ReadingNote
 from ..messages import Translator
 
 LINES_LISTED = 10
-WORDS_LISTED = 12
 # A decision that differs from column to column is spelled out this often, and then only counted.
 NOTES_PER_CODE = 6
 
