@@ -101,7 +101,7 @@ def test_lines_are_counted_past_blank_short_and_multiline_rows(read, notes):
         (b"a,b,c\n1,2,3\n4,5,6\n7,8", "middle of line 4"),
         (b"a b\n1 2\n3 4\n", "separated by spaces"),
         (bytes(range(32)) * 20, "binary"),
-        (gzip.compress(b"a,b\n1,2\n"), "compressed"),
+        (gzip.compress(b"a,b\n1,2\n", mtime=0), "compressed"),
         (b"<html><table><tr><td>1</td></tr></table></html>", "HTML"),
         (b"PK\x03\x04 and then nothing", "cut off"),
         (b"PAR1\x15\x04 and then nothing", "cut off"),
