@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 # In a page each of these becomes a CSS variable, which the theme changes in dark mode.
 INK, MUTED, GRID, PAPER, CAUTION = "#1f2933", "#5f6b7a", "#dfe3e8", "#ffffff", "#c2410c"
-PALETTE = ("#0072b2", "#d55e00", "#009e73", "#b8569a", "#b58900", "#56b4e9", "#6b4fa0", "#6b7280")
+PALETTE = ("#0072b2", "#d55e00", "#009e73", "#c878a8", "#e8a000", "#50b8f0", "#584088", "#687080")
 MARKERS = ("o", "^", "s", "D", "v", "P", "X", "*")
 # Sizes at which the shapes look equally heavy.
 MARKER_SCALES = {"^": 1.1, "v": 1.1, "s": 0.86, "D": 0.8, "P": 1.15, "X": 1.15, "*": 1.45}
