@@ -36,7 +36,7 @@ def type_columns(grid: Grid, settings: list[ColumnSettings]) -> list[Typed]:
         return typed
 
     def as_words(index: int) -> Typed:
-        cells, grid.columns[index] = to_text(grid.columns[index]), None
+        cells, grid.columns[index] = grid.columns[index], None
         typed = type_words(cells, settings[index], grid.lines, file_gaps)
         if settings[index].type is None and typed.private in (None, "identifier") and (code := why_no_number(cells)):
             typed.notes.append(column_note(code, settings[index].name))
@@ -64,7 +64,7 @@ def uses_none(typed: Typed) -> bool:
 
 def why_no_number(cells: Cells) -> str | None:
     """The note for a column that a reader of the file might have expected to be numeric."""
-    some = sample(cells)
+    some = to_text(sample(cells))
     filled = matches(some, r"\S").sum()
     if filled and matches(some, r"^\s*[0-9０-９]+\s*$").sum() == filled:
         return "codes"

@@ -60,7 +60,8 @@ def series_cells(series: pd.Series) -> Cells:
         series = pd.Series(np.asarray(series))
     elif isinstance(series.dtype, pd.CategoricalDtype):
         levels = pa.array([level_text(level) for level in series.cat.categories] + [""])
-        return pa.DictionaryArray.from_arrays(series.cat.codes.to_numpy(np.int64) % len(levels), levels)
+        codes = series.cat.codes.to_numpy(np.int64) % len(levels)
+        return pa.DictionaryArray.from_arrays(codes, levels, ordered=bool(series.cat.ordered))
     try:
         if not isinstance(series.dtype, pd.IntervalDtype):
             return plain_cells(pa.array(series, from_pandas=True))
@@ -77,6 +78,8 @@ def level_text(level: object) -> str:
 def plain_cells(cells: Cells) -> Cells:
     """The column as numbers, timestamps, durations, text, or levels of text."""
     kind = cells.type
+    if pa.types.is_dictionary(kind) and kind.ordered:
+        return series_cells(cells.to_pandas())
     if pa.types.is_integer(kind) or pa.types.is_float64(kind) or pa.types.is_duration(kind):
         return cells
     if pa.types.is_floating(kind):

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from ..data import Privacy
 from ..errors import fold
-from .arrays import Cells, Floats, Integers, among, distinct, matches, sample, trim
+from .arrays import Cells, Floats, Integers, among, distinct, matches, sample, to_text, trim
 from .frames import level_text
 from .missing import missing_levels
 from .notes import column_note, line_details
@@ -27,7 +27,7 @@ GENOTYPE = re.compile(r"(?:([a-z])\1)+", re.IGNORECASE | re.ASCII)
 
 def type_words(cells: Cells, settings: ColumnSettings, lines: Integers, file_gaps: set[str]) -> Typed:
     """`file_gaps` holds "na" and "none" where the rest of the file shows that they mean a missing value."""
-    raw, positions = distinct(cells)
+    raw, positions = distinct(to_text(cells))
     values, merged = distinct(pc.utf8_normalize(trim(raw), "NFC"))
     positions = merged[positions]
     counts = np.bincount(positions, minlength=len(values))
@@ -46,7 +46,7 @@ def type_words(cells: Cells, settings: ColumnSettings, lines: Integers, file_gap
         notes.append(column_note("inner_totals", name, **line_details(lines[totals[positions]])))
     spellings = (sample(present) if too_many else present).to_pylist()
     level_of = {} if too_many else merge_spellings(spellings, counts[~absent], settings.merge_levels)
-    levels = sort_levels(set(level_of.values()))
+    levels = in_stated_order(sort_levels(set(level_of.values())), cells)
     too_many = too_many or len(levels) > settings.max_levels
     private: Privacy | None = None
     if settings.type != "category":
@@ -86,6 +86,14 @@ def sort_levels(levels: set[str]) -> list[str]:
     if all(re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", level) for level in levels):
         return sorted(levels, key=lambda level: (float(level), level))
     return sorted(levels)
+
+
+def in_stated_order(levels: list[str], cells: Cells) -> list[str]:
+    """An ordered Categorical, such as pandas.cut gives, knows that (5, 10] comes before (10, 20]."""
+    if not (pa.types.is_dictionary(cells.type) and cells.type.ordered):
+        return levels
+    ranks = {fold(level): rank for rank, level in enumerate(cells.dictionary.to_pylist())}
+    return sorted(levels, key=lambda level: ranks.get(fold(level), len(ranks)))
 
 
 def categorical(codes: Integers, levels: list[str]) -> pd.Categorical:

@@ -48,6 +48,16 @@ def test_dtypes(read, values, tmp_path, as_parquet):
     pd.testing.assert_frame_equal(frame, varied_frame())
 
 
+@pytest.mark.parametrize("as_parquet", [False, True])
+def test_an_ordered_categorical_keeps_its_order(read, tmp_path, as_parquet):
+    grades = ["low", "high", "mid", None] * 3
+    frame = pd.DataFrame({"grade": pd.Categorical(grades, ["low", "mid", "high", "top"], ordered=True), "x": 1.5})
+    frame.to_parquet(tmp_path / "table.parquet", row_group_size=5)
+    grade = read(tmp_path / "table.parquet" if as_parquet else frame).frame["grade"]
+    assert list(grade.cat.categories) == ["low", "mid", "high"]
+    assert grade.cat.codes.tolist() == [0, 2, 1, -1] * 3
+
+
 def test_names_and_index(read):
     assert list(read(pd.DataFrame([[1.5, 2], [3, 5]])).columns) == ["0", "1"]
     names = pd.MultiIndex.from_tuples([("sales", "mean"), ("cost", "")])
@@ -88,6 +98,11 @@ def test_retype_types_new_columns(visits):
     data = retype(visits, frame, {"band": ColumnOptions(type="category")})
     assert data.names("category") == ["zone", "high", "band"]
     assert data.columns["area_m2"].unit == "m²"
+
+
+def test_retype_keeps_the_order_of_bands(visits):
+    data = retype(visits, visits.frame.assign(band=pd.cut(visits.frame["fee"], [5, 10, 100, 300])), {})
+    assert list(data.frame["band"].cat.categories) == ["(5, 10]", "(10, 100]", "(100, 300]"]
 
 
 def test_private_values_stay_private_when_renamed_or_recast(visits):

@@ -4,6 +4,7 @@ import zipfile
 import openpyxl
 import pandas as pd
 import pytest
+import xlwt
 
 from kaiki.errors import InputError
 from kaiki.tables import limits
@@ -75,6 +76,22 @@ def test_the_first_sheet_with_a_table_is_read(read, workbook, values, notes):
 
 def test_the_contents_decide_the_format(read, workbook, values):
     assert values(read(workbook({"A": [["x"], [1], [3]]}, name="book.csv"))) == {"x": [1, 3]}
+
+
+def test_xls_with_a_merged_title_and_dates(read, tmp_path, values):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("売上")
+    sheet.write_merge(0, 0, 0, 2, "月次の売上")
+    rows = [["日付", "区分", "売上"], *([datetime.date(2024, 1, day), "店頭", day * 1.5] for day in (9, 10, 31))]
+    for line, row in enumerate(rows, 1):
+        for index, cell in enumerate(row):
+            sheet.write(line, index, cell, xlwt.easyxf(num_format_str="General" if index else "yyyy/m/d"))
+    book.save(tmp_path / "book.xls")
+    assert values(read(tmp_path / "book.xls")) == {
+        "日付": [pd.Timestamp(2024, 1, day) for day in (9, 10, 31)],
+        "区分": ["店頭"] * 3,
+        "売上": [13.5, 15, 46.5],
+    }
 
 
 def test_ods_with_a_merged_label(read, tmp_path, values):
