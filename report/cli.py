@@ -125,10 +125,11 @@ def add(file: Path, site: Path, slug: str | None, **given: Any) -> None:
 @open_option
 def build(folder: Path, out: Path | None, open_browser: bool) -> None:
     """Build a blog into static files."""
-    from .site.blog import build_blog
+    from .site.blog import build_blog, check_outside_sources
     from .site.output import check_output, write_output
 
     out = out or folder / "site"
+    check_outside_sources(folder, out)
     check_output(out)
     write_output(build_blog(folder), out)
     _show(out / "index.html", open_browser)

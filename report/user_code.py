@@ -51,7 +51,7 @@ def located_in(folder: Path | None, where: str) -> Iterator[None]:
         yield
     except NotApplicable:
         raise
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
         if isinstance(error, SyntaxError):
             places.append((error.filename or "", error.lineno))

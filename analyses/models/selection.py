@@ -185,11 +185,7 @@ def _design(predictors: list[Predictor], rows: int, options: ModelOptions, findi
     if not predictors:
         raise _does_not_apply("no_predictors", options, findings)
     if not options.intercept:
-        # With no intercept to stand for it, the first categorical column's reference level needs its own term.
-        for index, predictor in enumerate(predictors):
-            if predictor.levels:
-                predictors[index] = replace(predictor, coded=tuple(range(len(predictor.levels))), reference=None)
-                break
+        predictors = _with_every_level(predictors, options)
     slopes = sum(predictor.width for predictor in predictors)
     if rows <= slopes + options.intercept or (not options.features and rows < 2 * slopes):
         few_rows = Finding("few_rows", details={"rows": rows, "terms": slopes})
@@ -197,6 +193,21 @@ def _design(predictors: list[Predictor], rows: int, options: ModelOptions, findi
     if slopes > MAX_TERMS:
         raise _does_not_apply("over_limit", options, findings, terms=slopes, limit=MAX_TERMS)
     return Design.of(predictors, options.intercept, rows)
+
+
+def _with_every_level(predictors: list[Predictor], options: ModelOptions) -> list[Predictor]:
+    """With no intercept to stand for its reference level, one categorical column needs a term for each level."""
+    categories = [predictor.name for predictor in predictors if predictor.levels]
+    chosen = next((name for name in categories if name not in options.reference), None)
+    if categories and chosen is None:
+        raise InputError(
+            f'"{categories[0]}" cannot have a reference level: without an intercept, each of its levels has a term. '
+            "Leave out --reference or --no-intercept."
+        )
+    return [
+        replace(each, coded=tuple(range(len(each.levels))), reference=None) if each.name == chosen else each
+        for each in predictors
+    ]
 
 
 def _does_not_apply(reason: str, options: ModelOptions, findings: list[Finding], **details: int) -> NotApplicable:

@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import cast
 
 import jinja2
+from jinja2 import nodes
 from markupsafe import Markup
 
-from ..errors import InputError
+from ..errors import InputError, suggest
 from ..messages import Language, Translator, catalog_beside, to_html
 
 THEME = Path(str(resources.files("kaiki.templates"))) / "theme"
@@ -73,6 +74,39 @@ def read_assets(environment: jinja2.Environment) -> dict[str, bytes]:
                 if path.is_file() and not any(part.startswith(".") for part in name.parts):
                     assets[f"{target}/{name.as_posix()}"] = path.read_bytes()
     return assets
+
+
+def check_overrides(environment: jinja2.Environment) -> None:
+    """Refuses the mistakes in a blog's templates/ that would otherwise have no effect and no message."""
+    overrides = cast(ThemeLoader, environment.loader).overrides
+    if overrides is None:
+        return
+    if (overrides / "custom.css").is_file():
+        raise InputError("templates/custom.css is not loaded from there. Move it to templates/assets/custom.css.")
+    for name in sorted(path.name for path in overrides.glob("*.html") if (THEME / path.name).is_file()):
+        template = _parse(environment, name)
+        known = _inherited_blocks(environment, template)
+        for block in template.body:
+            if known is not None and isinstance(block, nodes.Block) and block.name not in known:
+                hint = suggest(block.name, known)
+                raise InputError(f'templates/{name}:{block.lineno}: There is no block "{block.name}". {hint}')
+
+
+def _parse(environment: jinja2.Environment, name: str) -> nodes.Template:
+    try:
+        return environment.parse(cast(ThemeLoader, environment.loader).get_source(environment, name)[0])
+    except jinja2.TemplateError:  # Rendering reports it, with its place.
+        return nodes.Template([])
+
+
+def _inherited_blocks(environment: jinja2.Environment, template: nodes.Template) -> list[str] | None:
+    """None if the template extends none, or if only rendering can tell which."""
+    ancestors: dict[str, nodes.Template] = {}
+    while extends := template.find(nodes.Extends):
+        if not isinstance(extends.template, nodes.Const) or extends.template.value in ancestors:
+            return None
+        template = ancestors[extends.template.value] = _parse(environment, extends.template.value)
+    return [block.name for each in ancestors.values() for block in each.find_all(nodes.Block)] or None
 
 
 @contextlib.contextmanager

@@ -6,13 +6,16 @@ from xml.etree.ElementTree import Element, SubElement
 
 from markdown import Markdown
 from markdown.extensions.admonition import AdmonitionProcessor
+from markdown.extensions.footnotes import FootnoteExtension
 from markdown.extensions.toc import render_inner_html
 from markdown.treeprocessors import Treeprocessor
 
+from ..errors import suggest
 from ..messages import Translator
 from .markdown_spans import MARK, Source
 
 EXPLICIT_ID = re.compile(r"\s*[{｛]:?\s*[#＃]([^\s{}｛｝\"'<>&]+)\s*[}｝]\s*$")
+FOOTNOTE_MARK = re.compile(r"\[\^([^\]\s]+)\]")
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 CAUTIONS = ("warning", "caution", "danger", "attention", "error")
 SCROLLING = {"tabindex": "0", "role": "group"}
@@ -105,6 +108,23 @@ class Structure(Treeprocessor):
                     span.alone = span.kind in ("fence", "display")
 
 
+class UndefinedFootnotes(Treeprocessor):
+    """Python-Markdown would leave such a mark in the page as typed."""
+
+    def __init__(self, md: Markdown, source: Source, footnotes: FootnoteExtension) -> None:
+        super().__init__(md)
+        self.source, self.footnotes = source, footnotes
+
+    def run(self, root: Element) -> None:
+        for element in root.iter():
+            prose = [element.tail] if element.tag == "code" else [element.text, element.tail]
+            if mark := FOOTNOTE_MARK.search(" ".join(filter(None, prose))):
+                typed = self.source.as_typed(mark[0])
+                known = f" {suggest(mark[1], self.footnotes.footnotes)}" if self.footnotes.footnotes else ""
+                advice = f'Add a line that starts with "{typed}:", or write \\[ for the bracket itself.'
+                raise self.source.error(self.source.line_of(typed), f"There is no footnote {typed}.{known} {advice}")
+
+
 def _take_id(heading: Element) -> str:
     """Remove a closing `{#id}` from the heading and return the id."""
     holder, attribute = (heading[-1], "tail") if len(heading) else (heading, "text")
@@ -117,16 +137,15 @@ def _take_id(heading: Element) -> str:
 
 
 def new_parser(source: Source, t: Translator) -> tuple[Markdown, Structure]:
-    footnotes = {"BACKLINK_TITLE": str(t("back", number="%d")), "BACKLINK_TEXT": "↩\ufe0e", "SEPARATOR": "-"}
-    md = Markdown(
-        extensions=["tables", "footnotes", "sane_lists", "md_in_html"],
-        extension_configs={"footnotes": {**footnotes, "USE_DEFINITION_ORDER": False}},
-        output_format="html",
+    footnotes = FootnoteExtension(
+        BACKLINK_TITLE=str(t("back", number="%d")), BACKLINK_TEXT="↩\ufe0e", SEPARATOR="-", USE_DEFINITION_ORDER=False
     )
+    md = Markdown(extensions=["tables", footnotes, "sane_lists", "md_in_html"], output_format="html")
     md.ESCAPED_CHARS = [*md.ESCAPED_CHARS, *"$<~"]
     callouts = Callouts(md.parser)
     callouts.t = t
     md.parser.blockprocessors.register(callouts, "callouts", 105)
+    md.treeprocessors.register(UndefinedFootnotes(md, source, footnotes), "undefined_footnotes", 6)
     structure = Structure(md, source, t)
     md.treeprocessors.register(structure, "structure", 5)
     return md, structure

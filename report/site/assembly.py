@@ -10,7 +10,7 @@ from markupsafe import Markup
 from ..errors import InputError
 from ..messages import Language
 from ..pages.documents import Article, BuiltPost
-from ..pages.environment import locating_mistakes, read_assets, theme_words
+from ..pages.environment import check_overrides, locating_mistakes, read_assets, theme_words
 from ..settings import BlogSettings, localize_any
 from .addresses import absolute, beside, feed_path, list_path, post_path, relative
 from .feeds import atom_feed, sitemap
@@ -98,6 +98,7 @@ def _by_tag(entries: Sequence[Entry]) -> list[tuple[Tag, list[Entry]]]:
 class _Site:
     def __init__(self, words: Mapping[Language, SiteWords], environment: jinja2.Environment) -> None:
         self.words, self.environment = words, environment
+        check_overrides(environment)
         self.assets = read_assets(environment)
         self.files = dict(self.assets)
 

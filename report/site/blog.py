@@ -16,6 +16,7 @@ from ..workshop import Workshop
 from .assembly import assemble_blog
 
 SLUG = re.compile(r"[^\W_][\w.-]*")
+SOURCE_FOLDERS = ("posts", "analyses", "templates")
 BASE_URL = re.compile(r"https?://[^\s/?#]+(/[^\s?#]*)?")
 
 
@@ -28,6 +29,12 @@ def load_blog_settings(folder: Path) -> BlogSettings:
     if len(set(settings.languages)) < len(settings.languages):
         raise InputError("kaiki.toml: languages lists a language twice.")
     return settings
+
+
+def check_outside_sources(folder: Path, out: Path) -> None:
+    for name in SOURCE_FOLDERS:
+        if out.resolve().is_relative_to((folder / name).resolve()):
+            raise InputError(f'Cannot write to "{out}": the next build would read it as a part of {name}/.')
 
 
 def build_blog(folder: Path, *, drafts: bool = False) -> dict[str, bytes]:

@@ -8,6 +8,7 @@ from fitting import fit_ols, linear_table, values
 from numpy.testing import assert_allclose
 from statsmodels.stats.outliers_influence import variance_inflation_factor
 
+from kaiki import InputError
 from kaiki.analyses import sklearn_comparison
 from kaiki.analyses.models.folds import assign_folds
 from kaiki.analyses.models.selection import select
@@ -62,6 +63,15 @@ def test_no_intercept_log_and_reference_agree_with_statsmodels():
     matrix = np.column_stack([np.ones(len(frame)), np.log(frame["size"]), frame.g == "a", frame.g == "c"])
     assert [term.term for term in logged.terms] == ["(Intercept)", "size", "g=a", "g=c"]
     assert_allclose(values(logged, "estimate"), sm.OLS(np.log(frame.y), matrix).fit().params)
+
+
+def test_a_reference_level_is_never_ignored_for_want_of_an_intercept():
+    frame, _ = linear_table(0)
+    frame = frame.assign(h=np.resize(["p", "q"], len(frame)))
+    model = fit_ols(frame, features=("g", "h"), intercept=False, reference={"g": "b"})
+    assert [term.term for term in model.terms] == ["g=a", "g=c", "h=p", "h=q"]
+    with pytest.raises(InputError, match="without an intercept"):
+        fit_ols(frame, features=("g",), intercept=False, reference={"g": "b"})
 
 
 def solve_exactly(matrix, y):

@@ -49,9 +49,23 @@ def test_one_macro_can_be_replaced_alone(override):
         ("{{ t('feeds') }}", 'templates/list.html:1: .*Did you mean "feed"'),
         ('\n{% include "gone.html" %}', 'templates/list.html:2: There is no template "gone.html"'),
         ('{% extends "list.html" %}', 'templates/list.html:1: .*Put "theme/" before'),
+        ('{% extends "theme/list.html" %}\n{% block foter %}{% endblock %}', 'templates/list.html:2: .*"footer"'),
+        ('{% extends "bass.html" %}{% block main %}{% endblock %}', 'templates/list.html:1: .*no template "bass.html"'),
         ("記事".encode("cp932"), "templates/list.html is not UTF-8"),
     ],
 )
 def test_a_mistake_is_reported_with_its_place(override, source, message):
     with pytest.raises(kaiki.InputError, match=message):
         assemble_blog(BlogSettings(), [], override({"list.html": source}))
+
+
+def test_a_template_can_add_blocks_for_another_to_fill(override):
+    base = '{% extends "theme/base.html" %}{% block footer %}{% block credit %}{% endblock %}{% endblock %}'
+    listing = '{% extends "theme/list.html" %}{% block credit %}With thanks{% endblock %}'
+    site = assemble_blog(BlogSettings(), [], override({"base.html": base, "list.html": listing}))
+    assert b"With thanks" in site["en/index.html"]
+
+
+def test_a_misplaced_style_sheet_is_reported(override):
+    with pytest.raises(kaiki.InputError, match=r"Move it to templates/assets/custom\.css"):
+        assemble_blog(BlogSettings(), [], override({"custom.css": "p {}"}))

@@ -30,6 +30,8 @@ def page(blog, markdown):
         ("```python\nimport os\n```", '<span class="kn">import</span>'),
         ("これは**「重要」**です", "<strong>「重要」</strong>"),
         ("一行目と\n二行目", "一行目と二行目"),
+        (r"Match \[^a-z] or `[^0-9]` here.", "Match [^a-z] or <code>[^0-9]</code> here."),
+        ("Code:\n\n    [^a-z]", "[^a-z]"),
         ("A claim.[^1]\n\n[^1]: Its source.", "Its source."),
         ("| a | b |\n| - | - |\n| 1 | {{ data.rows }} |", ">8</td>"),
         ('!!! caution "Mind"\n    The gap.', 'class="note caution"'),
@@ -118,6 +120,7 @@ def test_a_post_ends_with_how_to_reproduce_it(blog):
         (EN, "\n{{ ols.summary }}\n{{ ols.findings }}", ["en.md:8", "blank lines"]),
         ("posts/walk/jp.md", "# 家賃", ["jp.md", "ja.md"]),
         (EN, "\n[a](../wlak/)", ["en.md:7", '"walk"']),
+        (EN, "\nA claim.[^sorce]\n\n[^source]: A book.", ["en.md:7", "[^sorce]", '"source"']),
         (EN, "\n[a](#nowhere)", ["en.md:7", "#nowhere"]),
         (EN, "\n![a](map.png)", ["en.md:7", "map.png"]),
         (EN, "\n![a](../../kaiki.toml)", ["en.md:7", "outside"]),
@@ -129,6 +132,7 @@ def test_a_post_ends_with_how_to_reproduce_it(blog):
         ("kaiki.toml", "langauges = []", ["kaiki.toml", '"languages"']),
         ("kaiki.toml", "format = 2", ["kaiki.toml", "format"]),
         ("posts/walk/prepare.py", "def prepare(frame):\n    return frame['nothing']", ["prepare.py:2", "KeyError"]),
+        ("posts/walk/prepare.py", "import sys\nsys.exit()", ["prepare.py:2", "SystemExit"]),
     ],
 )
 def test_a_mistake_is_named_with_its_place_and_the_last_site_stays(blog, kaiki_command, file, added, expected):
@@ -140,3 +144,11 @@ def test_a_mistake_is_named_with_its_place_and_the_last_site_stays(blog, kaiki_c
     assert done.status == 2
     assert all(part in done.err.partition("Error:")[2] for part in expected), done.err
     assert read_files(blog / "site") == before
+
+
+@pytest.mark.parametrize("out", ["posts/site", "posts/walk/out", "templates/assets/site", "analyses"])
+def test_the_site_cannot_be_written_among_its_sources(blog, kaiki_command, out):
+    done = kaiki_command("build", blog, "--out", blog / out)
+    assert done.status == 2
+    assert f"{out.partition('/')[0]}/" in done.err
+    assert not (blog / out).exists()
