@@ -80,7 +80,7 @@ def _summary(model: LogisticModel, t: Translator) -> str:
         classes=len(model.classes),
     )
     scores = model.cross_validation
-    predicts = scores.beats_baseline or scores.log_loss < scores.baseline_log_loss
+    predicts = scores.beats_baseline or scores.better_probabilities
     clear = [effect.column for effect in model.effects if effect.is_clear and predicts]
     strongest = t("summary_strongest", column=t.label(clear[0])) if clear and len(model.predictors) > 1 else ""
     return t.paragraph(what, _accuracy(scores, t), strongest)
@@ -112,7 +112,7 @@ def _performance(model: LogisticModel, t: Translator) -> list[Block]:
     text = Text(t.paragraph(t("validation", folds=model.folds), _accuracy(scores, t), _ranking(model, t)))
     if scores.beats_baseline:
         return [text]
-    if scores.log_loss < scores.baseline_log_loss:
+    if scores.better_probabilities:
         return [text, Note(t("only_probabilities"), t("no_better_title"), "caution")]
     return [text, Note(t("no_better"), t("no_better_title"), "caution", cautions.remedy(model, t))]
 

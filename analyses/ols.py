@@ -69,8 +69,11 @@ def _summary(model: LinearModel, t: Translator) -> str:
         columns=t.labels(model.predictors),
         count=count,
     )
-    if not model.cross_validation.beats_baseline:
-        return t.paragraph(what, t("summary_no_better"))
+    validation = model.cross_validation
+    if not validation.beats_baseline:
+        return t.paragraph(
+            what, t("summary_luck" if validation.rmse < validation.baseline_rmse else "summary_no_better")
+        )
     clear = [effect.column for effect in model.effects if effect.is_clear]
     strongest = t("summary_strongest", column=t.label(clear[0])) if clear and count > 1 else ""
     return t.paragraph(what, _explained(model, t), strongest)
@@ -102,7 +105,8 @@ def _performance(model: LinearModel, t: Translator) -> list[Block]:
     sentences = [t("validation", folds=validation.folds), _held_out(model, t)]
     if not validation.beats_baseline:
         warning = Note(t("no_better"), t("no_better_title"), "caution", cautions.remedy(model, t))
-        return [Text(t.paragraph(*sentences)), warning]
+        luck = t("luck") if validation.rmse < validation.baseline_rmse else ""
+        return [Text(t.paragraph(*sentences, luck)), warning]
     gain = _percent(1 - validation.rmse / validation.baseline_rmse, model, t)
     return [Text(t.paragraph(*sentences, t("gain", share=gain)))]
 

@@ -5,13 +5,15 @@ import numpy as np
 from kaiki import InputError
 
 from .arrays import Floats, Integers, Mask
-from .design import Design, stack_factors
+from .design import Design, Predictor, stack_factors
 
 FOLDS = 5
+# Noise wins on held-out rows about one time in seven, so a win counts only if the model as a whole has this p-value.
+BEYOND_LUCK = 0.05
 
 
 def assign_folds(design: Design, outcome: Floats | Integers, seed: int) -> Integers:
-    """A fold for each row, whatever the order of rows and columns. Each fold gets its share of each class."""
+    """A fold for each row, whatever the rows' order and the columns' names. Each fold gets its share of each class."""
     order = np.argsort(_fingerprints(design, outcome))
     np.random.default_rng(seed).shuffle(order)
     if outcome.dtype.kind == "i":
@@ -26,13 +28,24 @@ def _fingerprints(design: Design, outcome: Floats | Integers) -> Floats:
     """A number that differs between rows that differ, and that does not depend on the units."""
     generator = np.random.default_rng(0)
     prints: Floats = (outcome - outcome.mean()) / outcome.std()
-    for predictor in sorted(design.predictors, key=lambda predictor: predictor.name):
+    for predictor in sorted(design.predictors, key=lambda predictor: _shape(design, predictor)):
         if predictor.levels:
             prints += generator.random(len(predictor.levels))[predictor.values]
         else:
             low, high = predictor.bounds
             prints += (predictor.values - low) * (generator.uniform(1, 2) / (high - low))
     return prints
+
+
+def _shape(design: Design, predictor: Predictor) -> tuple[list[float], str]:
+    """Orders the columns by where their mean and spread lie in their range. Names only settle ties."""
+    terms = design.terms[design.spans[predictor.name]]
+    places = [
+        round(size / (term.bounds[1] - term.bounds[0]), 6)
+        for term in terms
+        for size in (term.mean - term.bounds[0], term.deviation)
+    ]
+    return places, predictor.name
 
 
 def training_factors(design: Design, folds: Integers, y: Floats | None = None) -> list[Floats]:

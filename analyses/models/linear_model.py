@@ -17,6 +17,7 @@ from .curvature import check_curvature
 from .design import differ_by_rounding
 from .effects import Uncertainty, rank_effects
 from .findings import Check, Finding
+from .folds import BEYOND_LUCK
 from .leakage import check_numeric_leakage
 from .least_squares import LinearFit, fit_least_squares, standardize
 from .model import Model, loggable_columns
@@ -109,6 +110,7 @@ def fit_linear_model(data: Data, options: ModelOptions) -> LinearModel:
     r_squared = max(0.0, 1 - unexplained / float(((y - y.mean() * centred) ** 2).sum()))
     tested = len(design.terms) - centred
     f_statistic = None if fit.is_exact else _wald_statistic(fit, root) / tested
+    f_p_value = None if f_statistic is None else float(fdtrc(tested, freedom, f_statistic))
     findings: list[Finding] = [check for check in checks if check.found]
     return LinearModel(
         target=selection.target.name,
@@ -131,7 +133,7 @@ def fit_linear_model(data: Data, options: ModelOptions) -> LinearModel:
         adjusted_r_squared=1 - (1 - r_squared) * (design.rows - centred) / freedom,
         centred=centred,
         f_statistic=f_statistic,
-        f_p_value=None if f_statistic is None else float(fdtrc(tested, freedom, f_statistic)),
+        f_p_value=f_p_value,
         degrees_of_freedom=freedom,
         rmse=float(np.sqrt(unexplained / design.rows)),
         residual_std_error=fit.sigma,
@@ -142,7 +144,7 @@ def fit_linear_model(data: Data, options: ModelOptions) -> LinearModel:
             rmse=fit.held_out_error,
             baseline_rmse=fit.baseline_error,
             r_squared=1 - (fit.held_out_error / fit.baseline_error) ** 2,
-            beats_baseline=fit.held_out_error < fit.baseline_error,
+            beats_baseline=fit.held_out_error < fit.baseline_error and (f_p_value or 0) < BEYOND_LUCK,
         ),
         critical_t=critical_t,
         predicted=make_cloud(fit.fitted, y, same_limits=True),

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
-from scipy.special import expit, ndtr
+from scipy.special import chdtrc, expit, ndtr
 
 from kaiki import Data, InputError, internal
 
@@ -19,7 +19,7 @@ from .design import MIN_BLOCK_ROWS, Design
 from .effects import Effect, Uncertainty, rank_effects
 from .findings import ALPHA, Check, Finding
 from .firth import Z_95, Profile
-from .folds import assign_folds, training_rows
+from .folds import BEYOND_LUCK, assign_folds, training_rows
 from .leakage import check_class_leakage
 from .least_squares import NO_SLACK, standardize
 from .likelihood import probabilities
@@ -113,10 +113,13 @@ def fit_logistic_model(data: Data, options: ClassOptions, *, ridge: bool) -> Log
     del logits
 
     folds = assign_folds(whole, classes.codes, options.seed)
+    null_likelihood = float(counts @ np.log(counts / design.rows))
+    tested = (len(design.terms) - (design.constant is not None)) * (count - 1)
+    beyond_luck = bool(chdtrc(tested, max(0.0, 2 * (model.log_likelihood - null_likelihood))) < BEYOND_LUCK)
     holdout = None
     if not training.all():
         held_logits = design.applied_to(whole, ~training).predict(model.fit.coefficients)
-        holdout = score(classes.codes[~training], probabilities(held_logits), counts)
+        holdout = score(classes.codes[~training], probabilities(held_logits), counts, beyond_luck=beyond_luck)
     findings: list[Finding] = [check for check in checks if check.found]
     return LogisticModel(
         target=selection.target.name,
@@ -138,10 +141,12 @@ def fit_logistic_model(data: Data, options: ClassOptions, *, ridge: bool) -> Log
         c=options.c if model.method == "ridge" else None,
         standardize=options.standardize,
         log_likelihood=model.log_likelihood,
-        pseudo_r_squared=1 - model.log_likelihood / float(counts @ np.log(counts / design.rows)),
+        pseudo_r_squared=1 - model.log_likelihood / null_likelihood,
         rows_fitted=design.rows,
         folds=int(folds.max()) + 1,
-        cross_validation=score(classes.codes, cross_validate(model, whole, classes.codes, folds), classes.counts),
+        cross_validation=score(
+            classes.codes, cross_validate(model, whole, classes.codes, folds), classes.counts, beyond_luck=beyond_luck
+        ),
         holdout=holdout,
         plane=make_plane(whole, classes.codes, options.seed) if design.spans == whole.spans else None,
         estimates=estimates,

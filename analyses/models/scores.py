@@ -39,6 +39,7 @@ class Scores:
     baseline_accuracy: float
     log_loss: float
     baseline_log_loss: float
+    better_probabilities: bool
     beats_baseline: bool
     auc: float | None
     """With more than two classes, the mean of each class against the rest."""
@@ -48,7 +49,7 @@ class Scores:
     curves: Curves | None = internal()
 
 
-def score(codes: Integers, probabilities: Floats, counts: Integers) -> Scores:
+def score(codes: Integers, probabilities: Floats, counts: Integers, *, beyond_luck: bool = True) -> Scores:
     """The baseline knows only `counts`, the number of rows in each class."""
     classes, rows = probabilities.shape
     # Rounding error must not break ties.
@@ -64,6 +65,7 @@ def score(codes: Integers, probabilities: Floats, counts: Integers) -> Scores:
     chances, happened = (probabilities[1], codes == 1) if classes == 2 else (probabilities.max(0), predicted == codes)
     log_loss = _log_loss(probabilities[codes, np.arange(rows)])
     baseline_log_loss = float(-actual @ np.log(counts / counts.sum()) / rows)
+    better_probabilities = beyond_luck and log_loss < baseline_log_loss
     # On noise, a model gets more rows right than the baseline a third of the time, but with worse probabilities.
     luck = LUCKY_ERRORS * np.sqrt(baseline_correct * (1 - baseline_correct / rows))
     return Scores(
@@ -73,7 +75,8 @@ def score(codes: Integers, probabilities: Floats, counts: Integers) -> Scores:
         baseline_accuracy=baseline_correct / rows,
         log_loss=log_loss,
         baseline_log_loss=baseline_log_loss,
-        beats_baseline=bool(correct > baseline_correct + (0 if log_loss < baseline_log_loss else luck)),
+        better_probabilities=better_probabilities,
+        beats_baseline=bool(correct > baseline_correct + (0 if better_probabilities else luck)),
         auc=float(np.mean(areas)) if areas else None,
         confusion=confusion.tolist(),
         calibration=_calibration(chances, happened.astype(float)),

@@ -123,6 +123,17 @@ def test_a_coin_flip_is_seldom_said_to_beat_the_baseline():
     assert sum(model.cross_validation.beats_baseline for model in models) <= 5
 
 
+def test_a_win_over_the_mean_that_may_be_luck_is_called_so():
+    tables = (np.random.default_rng(seed).normal(size=(60, 2)) for seed in range(100))
+    models = [fit_ols(pd.DataFrame(table, columns=["x", "y"])) for table in tables]
+    winners = [model for model in models if model.cross_validation.rmse < model.cross_validation.baseline_rmse]
+    lucky = [model for model in winners if model.f_p_value > 0.05]
+    assert lucky
+    assert not any(model.cross_validation.beats_baseline for model in lucky)
+    text, note = blocks(ols, lucky[0])["performance"]
+    assert ("can be luck" in text.text, note.kind) == (True, "caution")
+
+
 def test_no_bound_is_rounded_onto_zero_or_onto_the_estimate():
     assert amounts.with_interval(1.33, -0.03, 2.7)[1] == "−0.03"
     assert len(set(amounts.with_interval(1.2345e-8, 1.2335e-8, 1.2355e-8))) == 3

@@ -1,4 +1,4 @@
-"""Row order, column order and units change no conclusion."""
+"""Row order, column order, names and units change no conclusion."""
 
 import pytest
 from fitting import binary_table, codes, fit_logistic, fit_ols, linear_table
@@ -28,3 +28,9 @@ def test_a_change_of_form_changes_no_result(table, fit, change, seed):
     assert conclusions(after) == pytest.approx(conclusions(before), rel=1e-4)
     assert codes(after) == codes(before)
     assert [effect.column for effect in after.effects] == [effect.column for effect in before.effects]
+
+
+def test_renaming_a_column_changes_no_held_out_score():
+    frame, _ = linear_table(0)
+    before, after = fit_ols(frame), fit_ols(frame.rename(columns={"x0": "z"}))
+    assert after.cross_validation.rmse == pytest.approx(before.cross_validation.rmse)
