@@ -85,6 +85,8 @@ def _percent(share: float, model: LinearModel, t: Translator) -> str:
 
 
 def _explained(model: LinearModel, t: Translator) -> str:
+    if model.r_squared < 0.005:
+        return t("explained_none", target=_target(model, t))
     text = _percent(model.r_squared, model, t)
     return t("explained" if model.centred else "explained_from_zero", target=_target(model, t), share=text)
 

@@ -37,9 +37,11 @@ class ReadingNote:
 @dataclass(frozen=True)
 class Data:
     frame: pd.DataFrame
-    """Numbers are float64, categories are Categorical with sorted text levels, dates datetime64 and text str."""
+    """Numbers are float64, categories are Categorical with text levels in order, dates datetime64 and text str."""
     columns: Mapping[str, Column]
     notes: tuple[ReadingNote, ...] = ()
+    total_rows: tuple[int, ...] = ()
+    """The positions of rows with a label such as 小計 or Total, unless the post asks to keep totals."""
 
     def column(self, name: str) -> Column:
         """The column that the user means by this name, regardless of case, width, outer spaces and unit."""

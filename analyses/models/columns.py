@@ -22,15 +22,17 @@ MAX_CLASSES = 20
 EVENT_WORDS = {
     "1", "yes", "y", "true", "t", "on", "positive", "pos", "success", "pass", "passed", "present",
     "はい", "あり", "有", "有り", "ある", "する", "した", "該当", "該当する", "陽性", "合格",
-    "成功", "真", "○", "〇", "◯",
+    "成功", "真", "合", "○", "〇", "◯",
 }
 NO_EVENT_WORDS = {
     "0", "no", "false", "off", "none", "negative", "absent", "fail", "failed", "failure",
-    "いいえ", "なし", "無", "無し", "ない", "しない", "陰性", "失敗", "偽", "×",
+    "いいえ", "なし", "無", "無し", "ない", "しない", "陰性", "失敗", "偽", "否", "×",
 }
 # fmt: on
-NEGATION = re.compile(r"^(?:(?:not?|non|un)[ _-]?|[不非未無])|(?:なし|無し?|しない|していない|しなかった|せず)$")
-AFFIRMATION = re.compile(r"(?:あり|有り?|する|した|している|済み?)$")
+NEGATION = re.compile(
+    r"^(?:(?:not?|non|un)[ _-]?|[不非未無])|(?:なし|無し?|しない|していない|しなかった|したくない|せず)$"
+)
+AFFIRMATION = re.compile(r"(?:あり|有り?|する|したい?|している|済み?)$")
 # Beyond these sizes, squares and ratios leave the range of a float64.
 LARGEST, SMALLEST = 1e60, 1e-60
 

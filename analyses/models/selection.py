@@ -16,11 +16,13 @@ from .columns import as_predictor
 from .design import Design, Predictor
 from .findings import Finding
 from .options import ModelOptions
+from .subtotals import proven_subtotals
 
 MIN_ROWS = 4
 MAX_TERMS = 500
 MOSTLY_MISSING = 0.5
 MOSTLY_UNIQUE = 0.5
+TOTALS_LISTED = 20
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,9 @@ def select(data: Data, options: ModelOptions) -> Selection:
     options = _with_exact_names(data, options)
     target = data.columns[options.target]
     available = _rows_available(data, options)
+    skipped, subtotals = int((~available).sum()), proven_subtotals(data)
+    subtotals = subtotals[available[subtotals]]
+    available[subtotals] = False
     with_target = available & data.frame[target.name].notna().to_numpy()
     _check_target(target, _take(data.frame[target.name], with_target))
     names, findings = _candidates(data, options, with_target)
@@ -66,8 +71,12 @@ def select(data: Data, options: ModelOptions) -> Selection:
         findings.append(Finding("redundant", columns, {"terms": [term.name for term in terms]}))
     outcome = _take(data.frame[target.name], rows)
     _check_target(target, outcome)
-    if skipped := int((~available).sum()):
+    if len(subtotals):
+        findings.append(Finding("subtotals", details={"count": len(subtotals)}))
+    if skipped:
         findings.append(Finding("rows_skipped", details={"count": skipped}))
+    if totals := [position + 1 for position in data.total_rows if rows[position]]:
+        findings.append(Finding("total_rows", details={"count": len(totals), "rows": totals[:TOTALS_LISTED]}))
     return Selection(target, outcome, target.name in options.log, reduced, rows, _merged(findings) + dropped)
 
 

@@ -13,6 +13,7 @@ AnyModel = LinearModel | LogisticModel
 LEFT_OUT = (
     "rows_dropped",
     "rows_skipped",
+    "subtotals",
     "identifier",
     "free_text",
     "date",
@@ -26,7 +27,7 @@ OPTIONS_SUGGESTED = 3
 def alert(model: AnyModel, t: Translator) -> list[Block]:
     """What a reader must know before any finding."""
     t = t.beside(__file__)
-    return [_caution(model, check, t) for check in model.checks if check.found and check.code == "leakage"]
+    return [_caution(model, finding, t) for finding in map(model.finding, ("total_rows", "leakage")) if finding]
 
 
 def cautions(model: AnyModel, t: Translator) -> list[Block]:
@@ -103,6 +104,10 @@ def _next_step(model: AnyModel, check: Finding) -> tuple[str, str]:
     match check.code:
         case "leakage":
             return "next_exclude_leak", _flags("--exclude", check.columns)
+        case "total_rows" if check.details["count"] == len(check.details["rows"]):
+            return "next_skip_totals", _flags("--skip-row", check.details["rows"])
+        case "total_rows":
+            return "next_filter_totals", ""
         case "collinearity":
             return "next_exclude_one", _flags("--exclude", check.columns[:1])
         case "separation" if len(model.predictors) > 1 and not any(effect.is_clear for effect in model.effects):

@@ -2,6 +2,7 @@
 
 import os
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -14,6 +15,7 @@ from .levels import type_words
 from .notes import column_note
 from .quantities import type_quantity
 from .settings import ColumnSettings
+from .shorthand import written_out
 from .typed import Typed
 
 # Each thread holds one more column in memory, and below this many rows threads gain nothing.
@@ -24,6 +26,10 @@ ROWS_FOR_THREADS = 50_000
 def type_columns(grid: Grid, settings: list[ColumnSettings]) -> list[Typed]:
     """Empties the grid on the way, so that the text of a large file and its numbers are not held together."""
     grid.columns = [without_formulas(cells) for cells in grid.columns]
+    shorthand_notes = []
+    for index, each in enumerate(settings):
+        grid.columns[index], notes = written_out(grid.columns[index], each)
+        shorthand_notes.append(notes)
     mark = file_decimal_mark(grid.columns, grid.separator, [each.name for each in settings])
     is_large = len(grid) >= ROWS_FOR_THREADS
 
@@ -48,7 +54,8 @@ def type_columns(grid: Grid, settings: list[ColumnSettings]) -> list[Typed]:
         # Words come second, because what None means in them depends on the numeric columns.
         file_gaps = {"none" for typed in quantities if typed and uses_none(typed)}
         file_gaps |= {"na"} if grid.has_bare_na else set()
-        return list(pool.map(lambda index: quantities[index] or as_words(index), indexes))
+        columns = list(pool.map(lambda index: quantities[index] or as_words(index), indexes))
+    return [replace(typed, notes=notes + typed.notes) for typed, notes in zip(columns, shorthand_notes, strict=True)]
 
 
 def without_formulas(cells: Cells) -> Cells:

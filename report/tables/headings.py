@@ -2,15 +2,19 @@
 
 import re
 
+import numpy as np
+
+from .arrays import Floats
 from .units import narrow
 
 PEOPLE = (
     r"customer|client|user|member|employee|staff|patient|student|person|respondent|participant|applicant|author|owner"
     r"|manager|agent|teacher|doctor|buyer|seller|guest|contact|assignee|reviewer|sales ?(?:person|man|rep)|rep"
-    r"|payee|payer|beneficiary|recipient|sender|counterparty|kunde|kundin|mitarbeiter"
+    r"|driver|cashier|instructor|supervisor|physician|payee|payer|beneficiary|recipient|sender|counterparty|kunde|kundin|mitarbeiter"
 )
 JAPANESE_PEOPLE = (
-    r"顧客|お客様|会員|社員|従業員|職員|患者|生徒|学生|児童|ユーザー?|担当|.*(?:振込|依頼|受取|差出|名義)人"
+    r"顧客|お客様|会員|社員|従業員|職員|患者|生徒|学生|児童|ユーザー?|.*担当|.*(?:振込|依頼|受取|差出|名義)人"
+    r"|スタッフ|ドライバー|オペレーター?|運転手|講師|教員|担任|主治医|担当医|上長|上司|店長"
     r"|(?!喫煙|飲酒|配偶|.*経験|既婚|高齢).+者"
 )
 RECORDS = rf"{PEOPLE}|account|order|invoice|serial|ticket|card|policy|passport|transaction|record|case|subject|session"
@@ -19,7 +23,9 @@ ID_HEADING = re.compile(
     rf"(?:^| )(?:id|uuid|guid|ssn|isbn|iban|zip|zipcode|postcode|plz)$|^id "
     rf"|(?:{RECORDS}|product|item|store|shop|row)id$"
     rf"|(?:{RECORDS}) ?(?:no|nr|num|number|code|key)$|(?:zip|postal|post) code|番号$|nummer$|識別子|マイナンバー"
-    rf"|(?:{JAPANESE_PEOPLE}|注文|伝票|受付|管理) ?(?:コード|no|cd)$"
+    rf"|(?:{JAPANESE_PEOPLE}|注文|伝票|受付|管理) ?(?:コード|cd)$"
+    # NO is also nitric oxide.
+    r"|(?<=[\u3040-\u9fff])(?<!窒素)(?<!呼気) no$|(?:カルテ|学籍|診察券|保険証|口座|内線)$"
 )
 ROW_HEADING = re.compile(
     r"|unnamed 0(?: \d+)?|no|nr|obs|observation|index|idx|row|row ?(?:names?|number|num|no)|seq|case|連番|通番|項番|行"
@@ -31,10 +37,19 @@ MEASURE_HEADING = re.compile(
     r"|[秒分時日週月年期齢回数量度]|順位|距離"
 )
 CODE_HEADING = re.compile(r"(?:^| )(?:code|cd)$|コード$")
+DURATION_HEADING = re.compile(
+    r"(?:^| )(?:duration|elapsed|overtime|hours|lap|pace)(?: |$)|残業|タイム$"
+    r"|(?:勤務|労働|実働|稼働|作業|休憩|睡眠|所要|経過|滞在|通話|通勤|通学|勉強|学習|視聴|再生|処理|対応|待ち)時間"
+)
+LEGEND_ENTRY = re.compile(r"(?<![\w.])(\d{1,2}) ?[:=.] ?([^\W\d][^,、;/()\d]*)")
+SCALE_WORDS = re.compile(
+    r"(?i)やや|とても|非常に|あまり|全く|まったく|どちら|普通|ふつう|満足|不満|そう思|[あ当]てはま|[良悪高低強弱多少]い"
+    r"|\b(?:very|somewhat|slightly|(?:dis)?agree|neutral|(?:dis)?satisfied|never|often|poor|good|low|high)\b"
+)
 NAME_HEADING = re.compile(
     r"(?:^| )(?:name|names|surname|nickname|(?:user|first|last|full|vor|nach)name|login|password|token|nom|nombre)$"
     rf"|^(?:{PEOPLE})$|^name of|(?:ed|assigned) (?:by|to)$|auftraggeber|empfänger|begünstigter|氏名|名前|姓名|名字|苗字"
-    r"|宛名|名義|連絡先|フリガナ|ふりがな|ニックネーム|パスワード"
+    r"|宛名|名義|連絡先|フリガナ|ふりがな|ニックネーム|イニシャル|パスワード"
     rf"|^[姓名]$|^(?:{JAPANESE_PEOPLE})名?$|(?:^| )(?:address|addr|street|ip|url)(?: |$)|住所|番地"
 )
 TEXT_HEADING = re.compile(
@@ -65,3 +80,11 @@ def heading_words(name: str) -> str:
 
 def is_code_heading(name: str) -> bool:
     return CODE_HEADING.search(heading_words(name)) is not None
+
+
+def has_legend(name: str, values: Floats) -> bool:
+    """Whether a heading such as 職業(1:会社員 2:自営 3:学生) names every value, and not as the steps of a scale."""
+    legend = {int(code): label for code, label in LEGEND_ENTRY.findall(narrow(name))}
+    if len(legend) < 3 or any(map(SCALE_WORDS.search, legend.values())):
+        return False
+    return bool(np.isin(values[~np.isnan(values)], list(legend)).all())

@@ -16,7 +16,7 @@ from .missing import missing_levels
 from .notes import column_note, line_details
 from .privacy import text_privacy
 from .settings import ColumnSettings
-from .totals import TOTAL_PATTERN
+from .totals import ANY_TOTAL_PATTERN
 from .typed import Typed
 
 # Spellings that differ in case or width may still merge into few enough levels.
@@ -41,7 +41,7 @@ def type_words(cells: Cells, settings: ColumnSettings, lines: Integers, file_gap
     name, notes = settings.name, []
     if not len(present) and settings.type != "category":
         return Typed("text", as_text(values, absent, positions), "free_text", notes=[column_note("empty", name)])
-    totals = matches(values, TOTAL_PATTERN)
+    totals = matches(values, ANY_TOTAL_PATTERN)
     if totals.any() and (~totals & ~absent).any():
         notes.append(column_note("inner_totals", name, **line_details(lines[totals[positions]])))
     spellings = (sample(present) if too_many else present).to_pylist()

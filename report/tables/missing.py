@@ -3,7 +3,10 @@
 import re
 from collections.abc import Collection
 
+import numpy as np
+
 from ..errors import fold
+from .arrays import Floats
 
 ERRORS = r"#(?:n/a|div/\d!|value!|ref!|name\?|num!|null!|spill!|calc!|error!|#+)"
 ALWAYS = rf"{ERRORS}|n/a|n\.a\.?|<na>|null|\\n"
@@ -15,6 +18,8 @@ NO_ANSWER = (
     r"(?i)^\s*(?:不明|不詳|[無未]回答|未記入|未入力|未測定|欠[測損席]値?|非該当|該当なし|非公開|わからない"
     r"|unknown|missing|absent|refused|no answer|don['’]t know|not applicable|n\.?d\.?|k\. ?a\.)\s*$"
 )
+POSITIVE_GRADE = re.compile(r"\(?(?:\++|±|\+/?-|1\+)\)?")
+ERROR_CODE = re.compile(r"-9{3,}(?:\.9+)?")
 YES_AND_NO = {"yes", "no", "true", "false", "y", "n", "t", "f", "はい", "いいえ", "あり", "なし", "有", "無"}
 
 
@@ -22,12 +27,21 @@ def is_missing_number(cell: str) -> bool:
     return IN_NUMBERS.fullmatch(fold(cell)) is not None
 
 
+def error_code(values: Floats) -> str | None:
+    """-999 or the like, which loggers and surveys write for a missing value, if it lies far below all other values."""
+    lowest = np.fmin.reduce(values)
+    if not ERROR_CODE.fullmatch(code := f"{lowest:.15g}"):
+        return None
+    others = values[values > lowest]
+    return code if len(others) and others.min() > lowest / 5 else None
+
+
 def missing_levels(levels: Collection[str], file_gaps: Collection[str]) -> set[str]:
     """Those of a text column's values that mean "missing", which depends on the values beside them."""
     missing = {level for level in levels if IN_TEXT.fullmatch(fold(level)) or level in ("NaN", "nan", "NaT")}
     marks = {level for level in levels if re.fullmatch(MARKS, fold(level))}
-    # Beside "+", or as one of "*", "**" and "***", a mark is a grade.
-    if not any(fold(level) in ("+", "±") for level in levels):
+    # Beside "+" or "1+", or as one of "*", "**" and "***", a mark is a grade.
+    if not any(POSITIVE_GRADE.fullmatch(fold(level)) for level in levels):
         stars = {mark for mark in marks if "*" in fold(mark)}
         missing |= marks - stars if len(stars) > 1 else marks
     others = [level for level in levels if level not in missing and fold(level) != "na"]

@@ -23,6 +23,7 @@ from .units import is_unit, narrow
 COMMON_GAPS = ["", "NA"]
 # With this many different values, a suffix that all of them share is a unit even if it is not a known one.
 MANY_VALUES = 12
+NEWLY_BUILT = "新築"
 SAME_UNIT = {"¥": "円", "JPY": "円", "yen": "円", "才": "歳", "名": "人"}
 
 
@@ -85,15 +86,18 @@ def parse_spelled(
 
     values = convert(cells, spellings, positions, len(shapes), mark)
     zeros = [index for index, shape in enumerate(shapes) if ACCOUNTING_ZERO.fullmatch(shape)]
-    values[np.isin(positions, zeros)] = 0
+    new = [index for index, shape in enumerate(shapes) if shape.strip(SPACES) == NEWLY_BUILT and unit in ("", "年")]
+    new = new if "築" in settings.name or any(shape.startswith("築") for shape in shapes) else []
+    values[np.isin(positions, zeros + new)] = 0
     understood = np.zeros(len(shapes), bool)
-    understood[[*spellings, *gaps, *zeros]] = True
+    understood[[*spellings, *gaps, *zeros, *new]] = True
     if "9" in unit:  # The digit of m2 was masked with all the others.
         example = next(index for index, spelling in spellings.items() if spelling.unit)
         unit = unit.replace("9", cells[int(np.argmax(positions == example))].as_py().rstrip(SPACES + ")）")[-1])
     notes = spelling_notes(settings.name, [(shapes[index], each) for index, each in spellings.items()], mark, unit)
     notes += [column_note("flagged_numbers", settings.name)] if flagged else []
     notes += [column_note("accounting_zeros", settings.name)] if zeros else []
+    notes += [column_note("newly_built", settings.name)] if new else []
     words = list({word.replace("/9!", "/0!") for word in gaps.values() if word})
     return ParsedNumbers(values, np.flatnonzero(~understood[positions]), words, unit or None, notes)
 
@@ -127,9 +131,20 @@ def shared_unit(spellings: dict[int, Spelling], counts: Integers, cells: Cells, 
     if settings.type == "number" or is_unit(unit.replace("9", "2")):
         # Among bare numbers, one "50%" or "3万" may be on another scale. A plain currency is not.
         is_money = re.fullmatch(f"{CURRENCY}|円", unit) and settings.unit is None
-        return unit if count >= bare or is_money or unit_key(unit) == unit_key(settings.unit or "") else ""
+        is_stated = unit_key(unit) == unit_key(settings.unit or "")
+        is_optional = settings.unit is None and fits_bare_numbers(unit, spellings, counts)
+        return unit if count >= bare or is_money or is_stated or is_optional else ""
     is_word = len(unit) > 2 if unit.isascii() else unit not in ("代", "月", "番", "号", "組", "期", "丁目")
     return unit if is_word and len(units) == 1 and not bare and len(cells[:5000].unique()) > MANY_VALUES else ""
+
+
+def fits_bare_numbers(unit: str, spellings: dict[int, Spelling], counts: Integers) -> bool:
+    """Whether the numbers are as long with the unit as without, as when some people type 35歳 and others 35."""
+    lengths: dict[str, Counter[int]] = defaultdict(Counter)
+    for index, spelling in spellings.items():
+        lengths[unit_key(spelling.unit)][len(re.split(r"[.,]\d{1,2}$", spelling.digits)[0])] += int(counts[index])
+    usual = {each.most_common(1)[0][0] for each in lengths.values()}
+    return len(lengths) == 2 and len(usual) == 1 and not unit.startswith(tuple("十百千万億兆"))
 
 
 def choose_mark(

@@ -28,9 +28,15 @@ IDENTIFIER = re.compile(
     r"^(?!fy|cy)[a-z]{1,8}[-_#]?\d{3,}[a-z]?$|^(?=.*\d)(?=.*[a-f])[0-9a-f-]{8,}$|^〒?\d{3}-\d{4}$|^\d{3}-\d\d-\d{4}$"
     r"|https?://|^\d+(?:\.\d+){3}$|[市区町村].*\d+(?:丁目|番地|-\d)|^\d+ .+ (?:st|street|ave|avenue|rd|road)\b"
 )
+BANK_ACCOUNT = re.compile(r"(?:普通|当座)(?:預金)?\W{0,3}\d{7}")
+SURNAMES = (
+    "佐藤|鈴木|高橋|田中|伊藤|渡辺|山本|中村|小林|加藤|吉田|山田"
+    "|佐々木|井上|木村|斎藤|斉藤|山崎|阿部|橋本|山下|石井|後藤"
+)
+ADDRESSED_PERSON = re.compile(rf"(?:{SURNAMES}).{{0,4}}(?:さん|様|氏|先生)")
 PERSON = re.compile(
-    r"^(?:佐藤|鈴木|高橋|田中|伊藤|渡辺|山本|中村|小林|加藤|吉田|山田|佐々木|井上|木村|斎藤|斉藤|山崎|阿部|橋本|山下|石井|後藤)"
-    r"(?!.*[市区町村店駅])|.(?:さん|様|氏|くん|ちゃん)$|^[一-龥]{1,3} [一-龥ぁ-ん]{1,3}$|^(?:mr|mrs|ms|dr)\.? "
+    rf"^(?:\d+\W+)?(?:{SURNAMES})"
+    r"(?!.*[市区町村店駅])|.(?:さん|様|氏|くん|ちゃん|先生)$|^[一-龥]{1,3} [一-龥ぁ-ん]{1,3}$|^(?:mr|mrs|ms|dr)\.? "
     r"|\b(?:alice|bob|carol|david|dave|emma|james|john|jane|mary|michael|robert|sarah|smith|jones|johnson|williams"
     r"|taro|hanako|sato|suzuki|tanaka|takahashi|yamada)\b"
 )
@@ -100,6 +106,8 @@ def text_privacy(name: str, levels: dict[str, int], rows: int, too_many: bool) -
         return "free_text"
     if share(EMAIL) or share(PHONE):
         return "email" if share(EMAIL) else "phone"
+    if share(BANK_ACCOUNT) or share(ADDRESSED_PERSON):
+        return "identifier"
     is_group = headings.GROUP_HEADING.search(heading) is not None
     if headings.ID_HEADING.search(heading) or (headings.NAME_HEADING.search(heading) and not is_group):
         return "identifier"

@@ -14,10 +14,11 @@ from ..reading_options import DecimalMark
 from .arrays import SPACES, Cells, Floats, Integers, among, is_text, matches, sample, take, to_floats, trim
 from .cell_kinds import AS_NINES
 from .dates import dates_from_numbers, mostly_dates, parse_dates, to_dates
+from .durations import duration_form, parse_durations
 from .eras import carry_eras, omits_eras
-from .headings import is_code_heading
+from .headings import has_legend, is_code_heading
 from .levels import levels_from_numbers
-from .missing import NO_ANSWER, is_missing_number
+from .missing import NO_ANSWER, error_code, is_missing_number
 from .notes import column_note, line_details
 from .numbers import ParsedNumbers, are_codes, has_fractions, parse_plain, parse_spelled
 from .privacy import EMAIL, number_privacy
@@ -51,6 +52,8 @@ def type_quantity(cells: Cells, settings: ColumnSettings, mark: DecimalMark | No
         typed = type_dates(cells, settings, lines)
         if typed or settings.type is None:
             return typed
+    if settings.type != "category" and (form := duration_form(words, settings)):
+        return with_strays(parse_durations(cells, form, settings), cells, settings, lines)
     numbers = sum(spelling_of(word.translate(AS_NINES)) is not None for word in words)
     if settings.type in ("number", "date") or (words and numbers * 5 >= len(words)):
         return type_numbers(cells, words, settings, mark, lines)
@@ -117,6 +120,10 @@ def type_numbers(
             return None
     elif not strays_allow_numbers(take(cells, parsed.strays), parsed.values, count):
         return None
+    return with_strays(parsed, cells, settings, lines)
+
+
+def with_strays(parsed: ParsedNumbers, cells: Cells, settings: ColumnSettings, lines: Integers) -> Typed:
     typed = from_numbers(parsed, settings)
     typed.notes += stray_notes("stray_words", cells, parsed.strays, settings, lines, quote=not typed.private)
     return typed
@@ -149,6 +156,9 @@ def from_numbers(parsed: ParsedNumbers, settings: ColumnSettings) -> Typed:
         if re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", word):
             values[values == float(word)] = np.nan
     notes = parsed.notes + gap_notes(name, parsed.missing_words)
+    if settings.type is None and (code := error_code(values)) and code not in settings.not_missing:
+        values[values == float(code)] = np.nan
+        notes += gap_notes(name, [code])
     typed = Typed("number", values, unit=parsed.unit, notes=notes)
     if settings.type == "category":
         return replace(typed, type="category", values=levels_from_numbers(values))
@@ -160,7 +170,7 @@ def from_numbers(parsed: ParsedNumbers, settings: ColumnSettings) -> Typed:
         raise InputError(f'The column "{name}" has type = "date", but its numbers are not dates such as 20240131.')
     if private := number_privacy(settings, values):
         return Typed("number", values, private)
-    if is_code_heading(name) and not has_fractions(values):
+    if (is_code_heading(name) or has_legend(name, values)) and not has_fractions(values):
         levels = levels_from_numbers(values)
         if len(levels.categories) > min(settings.max_levels, 0.8 * len(values)):
             return Typed("number", values, "identifier")

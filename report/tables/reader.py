@@ -24,6 +24,7 @@ from .names import distinct_names, labels_for
 from .notes import column_note, group_notes
 from .settings import ColumnSettings, options_by_name, settings_for
 from .sums import drop_sum_rows
+from .totals import kept_totals
 from .typed import Typed
 from .units import split_unit
 
@@ -49,7 +50,8 @@ def read_table(
             settings[0] = replace(settings[0], first_column="named")
         typed = type_columns(grid, settings)
         notes += [] if options.keep_totals else drop_sum_rows(typed, grid.lines)
-        return assemble(settings, typed, notes + name_notes)
+        totals = () if options.keep_totals else kept_totals(typed)
+        return replace(assemble(settings, typed, notes + name_notes), total_rows=totals)
     except InputError as error:
         raise InputError(f"Cannot read {subject}. {error}") from None
     except OSError as error:
@@ -74,7 +76,8 @@ def retype(data: Data, frame: pd.DataFrame, columns: Mapping[str, ColumnOptions]
         name: replace(column, label=data.columns[name].label) if name in data.columns else column
         for name, column in fresh.columns.items()
     }
-    return Data(fresh.frame, described, (*data.notes, *notes_on_new_columns(fresh, data)))
+    totals = kept_totals(typed) if data.total_rows else ()
+    return Data(fresh.frame, described, (*data.notes, *notes_on_new_columns(fresh, data)), totals)
 
 
 def notes_on_new_columns(fresh: Data, earlier: Data) -> list[ReadingNote]:
@@ -159,7 +162,7 @@ def assemble(settings: list[ColumnSettings], typed: list[Typed], notes: list[Rea
         unit = column.unit or each.unit if column.type == "number" else None
         columns[each.name] = Column(each.name, column.type, label, unit, column.private)
         decisions += column.notes
-        if column.private and not any(note.code == "empty" for note in column.notes):
+        if column.private and not column.has_note("empty"):
             decisions.append(column_note(f"private_{column.private}", each.name))
     # Without a copy, pandas keeps each column as the contiguous array that it is.
     frame = pd.DataFrame({name: column.values for name, column in zip(names, typed, strict=True)}, copy=False)

@@ -14,3 +14,6 @@ class Typed:
     private: Privacy | None = None
     unit: str | None = None
     notes: list[ReadingNote] = field(default_factory=list)
+
+    def has_note(self, code: str) -> bool:
+        return any(note.code == code for note in self.notes)

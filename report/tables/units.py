@@ -23,7 +23,10 @@ JAPANESE = (
 SIMPLE = rf"(?:(?:{CURRENCIES})[kKMm]?|(?:{SYMBOLS}|{WORDS})(?:\^?[23])?|{JAPANESE})"
 UNIT = re.compile(rf"{SIMPLE}(?:(?: ?[/·・] ?| per | )(?:\d*{SIMPLE}|月|capita))*")
 # In brackets or in a row of units there is less doubt, so single letters and scales count too.
-BRACKETED_UNIT = re.compile(rf"{UNIT.pattern}|[KVNJ]|月|(?:in )?\$?1,?000'?s?(?: {SIMPLE})?|in {UNIT.pattern}")
+BRACKETED_UNIT = re.compile(
+    rf"{UNIT.pattern}|[KVNJ]|月|(?:in )?\$?1,?000'?s?(?: {SIMPLE})?|in {UNIT.pattern}"
+    rf"|(?:100?(?=[万億])|1,?000)(?:{JAPANESE})"
+)
 NAME_WITH_BRACKETS = re.compile(
     r"(.+?)\s*[(（\[［【〔]\s*(?:(?:単位|unit)\s*[:：]?\s*)?([^()（）\[\]【】]+?)\s*[)）\]］】〕]"
 )

@@ -117,6 +117,27 @@ def test_a_logarithm_is_advised_only_where_it_straightens_the_curve(curve, advic
     assert advice in next(note.next_step for note in notes if "curved" in note.title)
 
 
+def test_totals_that_stay_in_the_model_are_the_first_thing_said():
+    frame = pd.DataFrame({"shop": [f"shop {row}" for row in range(30)], "x": X[:30], "y": NOISE[:30]})
+    frame.loc[[9, 19], "shop"] = ["North Total", "South Total"]
+    assert "--skip-row 10 --skip-row 20" in blocks(ols, fit_ols(frame))["alert"][0].next_step
+    assert not blocks(ols, fit_ols(frame, skip_rows=(10, 20)))["alert"]
+
+
+@pytest.mark.parametrize(
+    ("size", "unit", "said"),
+    [
+        (1e6, "円", "100万円"),
+        (1e5, "千円", "1億円"),
+        (1000, "千人", "100万人"),
+        (10, "万円", "10万円"),
+        (1, "百万円", "100万円"),
+    ],
+)
+def test_a_step_is_said_in_japanese_powers(size, unit, said):
+    assert amounts.step(size, "x", Translator("ja", columns={"x": ColumnWords("x", "x", unit)})) == said
+
+
 def test_a_coin_flip_is_seldom_said_to_beat_the_baseline():
     flips = (np.random.default_rng(seed).integers(0, 2, len(X)) for seed in range(30))
     models = [fit_logistic(pd.DataFrame({"x": X, "z": OTHER, "y": flip})) for flip in flips]

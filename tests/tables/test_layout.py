@@ -30,6 +30,9 @@ def test_what_is_above_the_names_is_left_out(read, values, above):
         "Total,6,21\n",
         "合　計,6,21\n平均,2,7\n",
         "Total,6,21\nAverage,2,7\nBy the office\n",
+        "平均点,2,7\n最高点,3,10\n標準偏差,1,3\n",
+        "最高点,3,10\n最低点,1,4\n",
+        "合計点,6,21\n",
         "※速報値\n",
         "\nSource: the league,,\n",
         ",,\n注,1 得点には延長戦を含む。,\n,2 中止の試合を除く。,\n",
@@ -40,8 +43,9 @@ def test_what_is_below_the_rows_is_left_out(read, values, below):
     assert values(read(HEADER + BODY + below)) == TABLE
 
 
-def test_total_at_the_top(read, values, notes):
-    data = read(HEADER + "総数,6,21\n" + BODY)
+@pytest.mark.parametrize("first", ["総数,6,21\n", "満点,10,50\n"])
+def test_total_at_the_top(read, values, notes, first):
+    data = read(HEADER + first + BODY)
     assert values(data) == TABLE
     assert notes(data)["total_rows"]["lines"] == [2]
 
@@ -50,6 +54,14 @@ def test_totals_that_repeat_or_lie_inside_are_kept_and_flagged(read, notes):
     data = read(HEADER + "A,3,10\n計,3,10\nA,1,4\nA,1,1\n計,2,5\n")
     assert len(data.frame) == 5
     assert notes(data)["inner_totals"]["lines"] == [3, 6]
+
+
+@pytest.mark.parametrize(
+    ("label", "rows"),
+    [*((label, (1,)) for label in ("東北 計", "東北　集計", "営業部計", "North Total")), ("時計", ()), ("会計", ())],
+)
+def test_a_subtotal_is_known_by_its_ending(read, label, rows):
+    assert read(HEADER + f"A,5,1\n{label},5,1\n" + BODY).total_rows == rows
 
 
 @pytest.mark.parametrize("last", ["C,,", "Average,2,9", "B,absent,absent", "Note,1,1"])

@@ -32,6 +32,14 @@ def column(read):
         (["12%", "8.5 ％"], [12, 8.5], "%"),
         (["8.5万円", "▲1万円"], [8.5, -1], "万円"),
         (["41.5m2", "50m2"], [41.5, 50], "m2"),
+        (["35", "41歳", "28", "52才", "9", "60"], [35, 41, 28, 52, 9, 60], "歳"),
+        (["165", "170.5cm", "158"], [165, 170.5, 158], "cm"),
+        (["築12年", "新築", "築3年"], [12, 0, 3], "年"),
+        (["27:30", "8:15", "0:00"], [27.5, 8.25, 0], None),
+        (["41:30:00", "０:００:３６"], [41.5, 0.01], "h"),
+        (["8時間30分", "6時間", "45分"], [8.5, 6, 0.75], "時間"),
+        (["3分30秒", "15秒"], [3.5, 0.25], "分"),
+        (["5年3ヶ月", "6か月", "2年"], [5.25, 0.5, 2], "年"),
         ([" 1e3 ", "2.5E-2", ".5"], [1000, 0.025, 0.5], None),
     ],
 )
@@ -75,6 +83,49 @@ def test_stray_words_are_reported_with_their_lines(column, values, notes):
     assert notes(data)["stray_words"]["lines"] == [3, 5]
 
 
+def test_a_small_duration_needs_a_heading_to_tell_it_from_a_time_of_day(column, values, notes):
+    cells = ["1:30", "", "0:45", "-"] * 5 + ["有給"]
+    data = column(cells, name="残業時間")
+    assert values(data)["残業時間"] == [1.5, None, 0.75, None] * 5 + [None]
+    assert notes(data)["stray_words"]["lines"] == [22]
+    assert column(cells, name="出勤").columns["出勤"].type == "category"
+
+
+@pytest.mark.parametrize("code", ["-999", "-9999", "-999.9"])
+def test_an_error_code_far_below_the_values_is_missing(column, values, notes, code):
+    data = column(["-3.5", code, "21"])
+    assert (values(data)["v"], notes(data)["missing_words"]["words"]) == ([-3.5, None, 21], [code])
+    assert values(column(["-3.5", code], not_missing=(code,)))["v"] == [-3.5, float(code)]
+    assert values(column([code[:-1] + "0", code, "21"]))["v"][1] == float(code)
+
+
+def test_ditto_marks_repeat_the_value_above(column, values):
+    assert values(column(["東京", "〃", "大阪", "同上", "", "大阪"]))["v"] == ["東京"] * 2 + ["大阪"] * 2 + [
+        None,
+        "大阪",
+    ]
+    assert values(column(["120", "〃", "〃", "80"]))["v"] == [120, 120, 120, 80]
+
+
+def test_blanks_beside_ticks_alone_mean_no(column, values):
+    assert values(column(["○", "", "○"]))["v"] == ["○", "×", "○"]
+    assert values(column(["○", "", "×"]))["v"] == ["○", None, "×"]
+    assert values(column(["○", "", "○"], missing=("",)))["v"] == ["○", None, "○"]
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [
+        ("職業(1:会社員 2:自営 3:学生)", "category"),
+        ("job (1=clerk, 2=farmer, 3=student)", "category"),
+        ("評価(1:不満 2:普通 3:満足)", "number"),
+        ("痛み(1:なし 3:最大)", "number"),
+    ],
+)
+def test_a_legend_in_the_heading_makes_codes_of_the_numbers(column, name, kind):
+    assert column(["1", "2", "3"] * 3, name=name, separator="\t").columns[name].type == kind
+
+
 def test_a_common_word_leaves_a_measurement_numeric(column):
     assert column([str(age) for age in range(20, 50)] + ["未回答"] * 12).columns["v"].type == "number"
 
@@ -96,6 +147,8 @@ def test_digits_that_are_no_quantities(column, values, cells):
         (["YES", "NA", "NO"], ["NO", "YES"]),
         (["None", "Small", "#N/A", "-"], ["None", "Small"]),
         (["+", "-", "X"], ["+", "-", "X"]),
+        (["-", "1+", "2+"], ["-", "1+", "2+"]),
+        (["-", "18-64", "65+"], ["18-64", "65+"]),
         (["TRUE", "False", "true"], ["false", "true"]),
         (["Tea", " Tea ", "TEA", "Ｔｅａ", "ｺｰﾋｰ", "コーヒー"], ["Tea", "コーヒー"]),
         (["café", unicodedata.normalize("NFD", "café")], ["café"]),
@@ -177,6 +230,7 @@ def test_numbers_are_dates_only_under_such_a_heading(column, values, cell):
         ("駅徒歩（分）", "駅徒歩", "分"),
         ("築年数（年）", "築年数", "年"),
         ("湿度(％)", "湿度", "%"),
+        ("総生産【10億円】", "総生産", "10億円"),
         ("weight (kg)", "weight", "kg"),
         ("x [m]", "x", "m"),
         ("speed (m/s)", "speed", "m/s"),

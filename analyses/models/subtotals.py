@@ -1,0 +1,34 @@
+"""Rows whose label and numbers both show that they add up their neighbours."""
+
+import numpy as np
+
+from kaiki import Data
+
+from .arrays import Floats, Integers
+
+
+def proven_subtotals(data: Data) -> Integers:
+    """Those of the rows labelled as totals that, in most numeric columns, are the sum of the group above or below."""
+    rows = np.array(data.total_rows, dtype=np.int64)
+    if not len(rows):
+        return rows
+    above, below, filled = np.zeros((3, len(rows)))
+    for name in data.names("number"):
+        values = data.frame[name].to_numpy()
+        groups = _group_sums(values, rows)
+        # Zeros add up in any rows.
+        counts = np.nan_to_num(values[rows]) != 0
+        filled += counts
+        above += counts & np.isclose(values[rows], groups[:-1], rtol=1e-9, atol=0)
+        below += counts & np.isclose(values[rows], groups[1:], rtol=1e-9, atol=0)
+    # Rates and years do not add up, so half of the columns are enough.
+    proven: Integers = rows[2 * np.maximum(above, below) >= np.maximum(filled, 1)]
+    return proven
+
+
+def _group_sums(values: Floats, dividers: Integers) -> Floats:
+    """The sum of the rows before the first divider, between each two, and after the last."""
+    groups = np.searchsorted(dividers, np.arange(len(values)))
+    weights = np.nan_to_num(values)
+    weights[dividers] = 0
+    return np.bincount(groups, weights, minlength=len(dividers) + 1).astype(np.float64)
