@@ -41,7 +41,7 @@ class Data:
     columns: Mapping[str, Column]
     notes: tuple[ReadingNote, ...] = ()
     total_rows: tuple[int, ...] = ()
-    """The positions of rows with a label such as 小計 or Total, unless the post asks to keep totals."""
+    """The positions of rows that seem to be subtotals, unless the post asks to keep totals."""
 
     def column(self, name: str) -> Column:
         """The column that the user means by this name, regardless of case, width, outer spaces and unit."""

@@ -16,7 +16,7 @@ from .columns import as_predictor
 from .design import Design, Predictor
 from .findings import Finding
 from .options import ModelOptions
-from .subtotals import proven_subtotals
+from .subtotals import likely_totals, proven_subtotals
 
 MIN_ROWS = 4
 MAX_TERMS = 500
@@ -75,7 +75,7 @@ def select(data: Data, options: ModelOptions) -> Selection:
         findings.append(Finding("subtotals", details={"count": len(subtotals)}))
     if skipped:
         findings.append(Finding("rows_skipped", details={"count": skipped}))
-    if totals := [position + 1 for position in data.total_rows if rows[position]]:
+    if totals := [position + 1 for position in likely_totals(data, rows)]:
         findings.append(Finding("total_rows", details={"count": len(totals), "rows": totals[:TOTALS_LISTED]}))
     return Selection(target, outcome, target.name in options.log, reduced, rows, _merged(findings) + dropped)
 

@@ -4,7 +4,9 @@ import numpy as np
 
 from kaiki import Data
 
-from .arrays import Floats, Integers
+from .arrays import Floats, Integers, Mask
+
+LARGER = 1.5
 
 
 def proven_subtotals(data: Data) -> Integers:
@@ -24,6 +26,15 @@ def proven_subtotals(data: Data) -> Integers:
     # Rates and years do not add up, so half of the columns are enough.
     proven: Integers = rows[2 * np.maximum(above, below) >= np.maximum(filled, 1)]
     return proven
+
+
+def likely_totals(data: Data, used: Mask) -> list[int]:
+    """The rows in use that are labelled as totals, if they run larger than the rest. "Total" can be a brand too."""
+    rows = [row for row in data.total_rows if used[row]]
+    if not rows:
+        return []
+    sizes = data.frame[data.names("number")].abs()
+    return rows if (sizes.iloc[rows].median() > LARGER * sizes.drop(sizes.index[rows]).median()).any() else []
 
 
 def _group_sums(values: Floats, dividers: Integers) -> Floats:

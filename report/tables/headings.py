@@ -10,7 +10,9 @@ from .units import narrow
 PEOPLE = (
     r"customer|client|user|member|employee|staff|patient|student|person|respondent|participant|applicant|author|owner"
     r"|manager|agent|teacher|doctor|buyer|seller|guest|contact|assignee|reviewer|sales ?(?:person|man|rep)|rep"
-    r"|driver|cashier|instructor|supervisor|physician|payee|payer|beneficiary|recipient|sender|counterparty|kunde|kundin|mitarbeiter"
+    r"|driver|cashier|instructor|supervisor|physician|nurse|reporter|creator|watchers?|operator|technician|analyst"
+    r"|pupil|tutor|parent|guardian|coach|payee|payer|beneficiary|recipient|sender|counterparty|kunde|kundin|mitarbeiter"
+    r"|verkäufer|bearbeiter|ansprechpartner"
 )
 JAPANESE_PEOPLE = (
     r"顧客|お客様|会員|社員|従業員|職員|患者|生徒|学生|児童|ユーザー?|.*担当|.*(?:振込|依頼|受取|差出|名義)人"
@@ -25,8 +27,13 @@ ID_HEADING = re.compile(
     rf"|(?:{RECORDS}) ?(?:no|nr|num|number|code|key)$|(?:zip|postal|post) code|番号$|nummer$|識別子|マイナンバー"
     rf"|(?:{JAPANESE_PEOPLE}|注文|伝票|受付|管理) ?(?:コード|cd)$"
     # NO is also nitric oxide.
-    r"|(?<=[\u3040-\u9fff])(?<!窒素)(?<!呼気) no$|(?:カルテ|学籍|診察券|保険証|口座|内線)$"
+    r"|(?<=[\u3040-\u9fff])(?<!窒素)(?<!呼気) no$"
+    r"|fingerprint$|last 4$|external (?:data )?reference$"
 )
+# Under these, long numbers are someone's, and short ones are counts.
+HOLDING_HEADING = re.compile(r"(?:カルテ|学籍|診察券|保険証|口座|内線)$")
+# Survey tools record where each respondent was.
+WHEREABOUTS_HEADING = re.compile(r"location (?:latitude|longitude)")
 ROW_HEADING = re.compile(
     r"|unnamed 0(?: \d+)?|no|nr|obs|observation|index|idx|row|row ?(?:names?|number|num|no)|seq|case|連番|通番|項番|行"
 )
@@ -38,19 +45,20 @@ MEASURE_HEADING = re.compile(
 )
 CODE_HEADING = re.compile(r"(?:^| )(?:code|cd)$|コード$")
 DURATION_HEADING = re.compile(
-    r"(?:^| )(?:duration|elapsed|overtime|hours|lap|pace)(?: |$)|残業|タイム$"
+    r"(?:^| )(?:duration|elapsed|overtime|hours|lap|pace|moving time|time (?:on|spent|taken))(?: |$)|残業|実働|タイム$"
     r"|(?:勤務|労働|実働|稼働|作業|休憩|睡眠|所要|経過|滞在|通話|通勤|通学|勉強|学習|視聴|再生|処理|対応|待ち)時間"
 )
-LEGEND_ENTRY = re.compile(r"(?<![\w.])(\d{1,2}) ?[:=.] ?([^\W\d][^,、;/()\d]*)")
+LEGEND_CODE = re.compile(r"(?<![\w.])(\d{1,2}) ?[:=.] ?[^\W\d]")
 SCALE_WORDS = re.compile(
-    r"(?i)やや|とても|非常に|あまり|全く|まったく|どちら|普通|ふつう|満足|不満|そう思|[あ当]てはま|[良悪高低強弱多少]い"
+    r"(?i)やや|とても|非常に|あまり|全く|まったく|どちら|普通(?![車科])|ふつう|満足|不満|そう思|[あ当]てはま|[良悪高低強弱多少]い"
     r"|\b(?:very|somewhat|slightly|(?:dis)?agree|neutral|(?:dis)?satisfied|never|often|poor|good|low|high)\b"
+    r"|\b(?:worst|best|rating|score|scale)\b|評価|度\("
 )
 NAME_HEADING = re.compile(
     r"(?:^| )(?:name|names|surname|nickname|(?:user|first|last|full|vor|nach)name|login|password|token|nom|nombre)$"
     rf"|^(?:{PEOPLE})$|^name of|(?:ed|assigned) (?:by|to)$|auftraggeber|empfänger|begünstigter|氏名|名前|姓名|名字|苗字"
-    r"|宛名|名義|連絡先|フリガナ|ふりがな|ニックネーム|イニシャル|パスワード"
-    rf"|^[姓名]$|^(?:{JAPANESE_PEOPLE})名?$|(?:^| )(?:address|addr|street|ip|url)(?: |$)|住所|番地"
+    r"|^who (?:is|was|are) |担当者?名?を|宛名|名義|連絡先|フリガナ|ふりがな|ニックネーム|イニシャル|パスワード"
+    rf"|^[姓名]$|^(?:{JAPANESE_PEOPLE})名?$|(?:^| )(?:address|addr|street|strasse|ip|url)(?: |$)|住所|番地"
 )
 TEXT_HEADING = re.compile(
     r"(?:^| )(?:comment|note|remark|memo|feedback|description|message|review|text|suggestion)s?(?: \d+)?$"
@@ -84,7 +92,7 @@ def is_code_heading(name: str) -> bool:
 
 def has_legend(name: str, values: Floats) -> bool:
     """Whether a heading such as 職業(1:会社員 2:自営 3:学生) names every value, and not as the steps of a scale."""
-    legend = {int(code): label for code, label in LEGEND_ENTRY.findall(narrow(name))}
-    if len(legend) < 3 or any(map(SCALE_WORDS.search, legend.values())):
+    codes = {int(code) for code in LEGEND_CODE.findall(narrow(name))}
+    if len(codes) < 3 or SCALE_WORDS.search(narrow(name)):
         return False
-    return bool(np.isin(values[~np.isnan(values)], list(legend)).all())
+    return bool(np.isin(values[~np.isnan(values)], list(codes)).all())

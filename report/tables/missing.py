@@ -19,7 +19,7 @@ NO_ANSWER = (
     r"|unknown|missing|absent|refused|no answer|don['’]t know|not applicable|n\.?d\.?|k\. ?a\.)\s*$"
 )
 POSITIVE_GRADE = re.compile(r"\(?(?:\++|±|\+/?-|1\+)\)?")
-ERROR_CODE = re.compile(r"-9{3,}(?:\.9+)?")
+ERROR_CODE = re.compile(r"-9{2,}(?:\.9+)?")
 YES_AND_NO = {"yes", "no", "true", "false", "y", "n", "t", "f", "はい", "いいえ", "あり", "なし", "有", "無"}
 
 
@@ -33,7 +33,12 @@ def error_code(values: Floats) -> str | None:
     if not ERROR_CODE.fullmatch(code := f"{lowest:.15g}"):
         return None
     others = values[values > lowest]
-    return code if len(others) and others.min() > lowest / 5 else None
+    # A refund has its payment beside it.
+    if not len(others) or (others == -lowest).any():
+        return None
+    # -99 could be a fall in percent, so it must be the only negative value.
+    is_far = others.min() > lowest / 5 if lowest < -100 else others.min() >= 0
+    return code if is_far or error_code(others) else None
 
 
 def missing_levels(levels: Collection[str], file_gaps: Collection[str]) -> set[str]:

@@ -24,6 +24,8 @@ COMMON_GAPS = ["", "NA"]
 # With this many different values, a suffix that all of them share is a unit even if it is not a known one.
 MANY_VALUES = 12
 NEWLY_BUILT = "新築"
+# Other units are typed because they differ from the rest, as "8 months" does among ages.
+GO_WITHOUT_SAYING = {"歳", "人", "回", "個", "点", "件", "cm", "kg", "years"}
 SAME_UNIT = {"¥": "円", "JPY": "円", "yen": "円", "才": "歳", "名": "人"}
 
 
@@ -144,7 +146,7 @@ def fits_bare_numbers(unit: str, spellings: dict[int, Spelling], counts: Integer
     for index, spelling in spellings.items():
         lengths[unit_key(spelling.unit)][len(re.split(r"[.,]\d{1,2}$", spelling.digits)[0])] += int(counts[index])
     usual = {each.most_common(1)[0][0] for each in lengths.values()}
-    return len(lengths) == 2 and len(usual) == 1 and not unit.startswith(tuple("十百千万億兆"))
+    return len(lengths) == 2 and len(usual) == 1 and unit_key(unit) in GO_WITHOUT_SAYING
 
 
 def choose_mark(

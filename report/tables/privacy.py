@@ -14,6 +14,7 @@ from .settings import ColumnSettings
 
 # From this many rows, 1, 2, 3 and so on in the first column is a row number, unless its heading names a measure.
 LONG_SEQUENCE = 30
+LONG_NUMBER = 1000
 # Widths count a Japanese character as two.
 WIDEST_CHOICE = 32
 WIDEST_LABEL = 60
@@ -55,6 +56,10 @@ def has_contact(cells: list[str]) -> bool:
 def number_privacy(settings: ColumnSettings, values: Floats) -> Privacy | None:
     heading = headings.heading_words(settings.name)
     if counts_rows(values) and is_row_heading(heading, settings, len(values)):
+        return "identifier"
+    if headings.WHEREABOUTS_HEADING.fullmatch(heading):
+        return "identifier"
+    if headings.HOLDING_HEADING.search(heading) and np.fmin.reduce(values) >= LONG_NUMBER:
         return "identifier"
     is_phone, is_id = headings.PHONE_HEADING.search(heading), headings.ID_HEADING.search(heading)
     is_index = settings.first_column == "unnamed"
@@ -107,6 +112,8 @@ def text_privacy(name: str, levels: dict[str, int], rows: int, too_many: bool) -
     if share(EMAIL) or share(PHONE):
         return "email" if share(EMAIL) else "phone"
     if share(BANK_ACCOUNT) or share(ADDRESSED_PERSON):
+        return "identifier"
+    if headings.HOLDING_HEADING.search(heading) and share(re.compile(r"\d{3}")):
         return "identifier"
     is_group = headings.GROUP_HEADING.search(heading) is not None
     if headings.ID_HEADING.search(heading) or (headings.NAME_HEADING.search(heading) and not is_group):

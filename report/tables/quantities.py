@@ -14,7 +14,7 @@ from ..reading_options import DecimalMark
 from .arrays import SPACES, Cells, Floats, Integers, among, is_text, matches, sample, take, to_floats, trim
 from .cell_kinds import AS_NINES
 from .dates import dates_from_numbers, mostly_dates, parse_dates, to_dates
-from .durations import duration_form, parse_durations
+from .durations import likely_forms, parse_durations
 from .eras import carry_eras, omits_eras
 from .headings import has_legend, is_code_heading
 from .levels import levels_from_numbers
@@ -52,8 +52,8 @@ def type_quantity(cells: Cells, settings: ColumnSettings, mark: DecimalMark | No
         typed = type_dates(cells, settings, lines)
         if typed or settings.type is None:
             return typed
-    if settings.type != "category" and (form := duration_form(words, settings)):
-        return with_strays(parse_durations(cells, form, settings), cells, settings, lines)
+    if settings.type != "category" and (forms := likely_forms(words, settings)):
+        return with_strays(parse_durations(cells, forms, settings), cells, settings, lines)
     numbers = sum(spelling_of(word.translate(AS_NINES)) is not None for word in words)
     if settings.type in ("number", "date") or (words and numbers * 5 >= len(words)):
         return type_numbers(cells, words, settings, mark, lines)
@@ -156,7 +156,7 @@ def from_numbers(parsed: ParsedNumbers, settings: ColumnSettings) -> Typed:
         if re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", word):
             values[values == float(word)] = np.nan
     notes = parsed.notes + gap_notes(name, parsed.missing_words)
-    if settings.type is None and (code := error_code(values)) and code not in settings.not_missing:
+    while settings.type is None and (code := error_code(values)) and code not in settings.not_missing:
         values[values == float(code)] = np.nan
         notes += gap_notes(name, [code])
     typed = Typed("number", values, unit=parsed.unit, notes=notes)

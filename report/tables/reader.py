@@ -23,7 +23,7 @@ from .limits import check_columns
 from .names import distinct_names, labels_for
 from .notes import column_note, group_notes
 from .settings import ColumnSettings, options_by_name, settings_for
-from .sums import drop_sum_rows
+from .sums import drop_sum_rows, pivot_groups
 from .totals import kept_totals
 from .typed import Typed
 from .units import split_unit
@@ -50,7 +50,7 @@ def read_table(
             settings[0] = replace(settings[0], first_column="named")
         typed = type_columns(grid, settings)
         notes += [] if options.keep_totals else drop_sum_rows(typed, grid.lines)
-        totals = () if options.keep_totals else kept_totals(typed)
+        totals = () if options.keep_totals else kept_totals(typed) or pivot_groups(names, typed)
         return replace(assemble(settings, typed, notes + name_notes), total_rows=totals)
     except InputError as error:
         raise InputError(f"Cannot read {subject}. {error}") from None
@@ -76,7 +76,7 @@ def retype(data: Data, frame: pd.DataFrame, columns: Mapping[str, ColumnOptions]
         name: replace(column, label=data.columns[name].label) if name in data.columns else column
         for name, column in fresh.columns.items()
     }
-    totals = kept_totals(typed) if data.total_rows else ()
+    totals = (kept_totals(typed) or pivot_groups(names, typed)) if data.total_rows else ()
     return Data(fresh.frame, described, (*data.notes, *notes_on_new_columns(fresh, data)), totals)
 
 

@@ -34,6 +34,13 @@ def detect_separator(lines: list[str]) -> str:
         return NO_SEPARATOR
     scores = {separator: score(lines, separator) for separator in CANDIDATES}
     best = max(scores, key=scores.__getitem__)
+    if best == ",":
+        # Decimal commas split the rows into numbers too, but leave the header whole.
+        commas = [len(row) for row in split(lines, ",") if len(row) > 1]
+        for other in ("\t", ";"):
+            width, count = Counter(map(len, split(lines, other))).most_common(1)[0] if scores[other] else (0, 0)
+            if width >= max(commas, default=0) and count > len(commas):
+                return other
     if scores[best]:
         return best
     if len(lines) > 1 and all(is_spaced_numbers(line) for line in lines[-5:][1:]):
@@ -43,9 +50,13 @@ def detect_separator(lines: list[str]) -> str:
     return NO_SEPARATOR
 
 
+def split(lines: list[str], separator: str) -> list[list[str]]:
+    return list(islice(csv.reader(lines, delimiter=separator, skipinitialspace=True), ROWS_COMPARED))
+
+
 def score(lines: list[str], separator: str) -> float:
     """High when many rows have the same number of fields, and higher when those fields are numbers or dates."""
-    rows = list(islice(csv.reader(lines, delimiter=separator, skipinitialspace=True), ROWS_COMPARED))
+    rows = split(lines, separator)
     widths = Counter(len(row) for row in rows if len(row) > 1)
     # A separator that only splits a few cells of a single column is part of their text.
     if not widths or (separator != "," and len(rows[0]) == 1 and widths.total() * 3 < len(rows)):
@@ -56,8 +67,8 @@ def score(lines: list[str], separator: str) -> float:
 
 
 def is_one_column(lines: list[str]) -> bool:
-    split = [line for line in lines if any(mark in line for mark in CANDIDATES)]
-    return bool(split) and split[0] != lines[0] and all(is_value(kind_of(line.strip())) for line in split)
+    marked = [line for line in lines if any(mark in line for mark in CANDIDATES)]
+    return bool(marked) and marked[0] != lines[0] and all(is_value(kind_of(line.strip())) for line in marked)
 
 
 def is_spaced_numbers(line: str) -> bool:

@@ -1,4 +1,4 @@
-"""A first or last row that no label marks as a total, but whose numbers add up the other rows."""
+"""Rows that no label marks as totals, but whose numbers add up other rows."""
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,7 @@ from .typed import Typed
 
 FEWEST_ROWS = 4
 NEIGHBOURS = 30
+PIVOT_HEADINGS = ("Row Labels", "行ラベル", "Zeilenbeschriftungen", "Étiquettes de lignes")
 
 
 def drop_sum_rows(columns: list[Typed], lines: Integers) -> list[ReadingNote]:
@@ -24,6 +25,24 @@ def drop_sum_rows(columns: list[Typed], lines: Integers) -> list[ReadingNote]:
                     column.values = column.values.remove_unused_categories()
             return lines_note("sum_rows", lines[[row]])
     return []
+
+
+def pivot_groups(names: list[str], columns: list[Typed]) -> tuple[int, ...]:
+    """In Excel's compact pivot table, each group's sum stands above its members, under the group's bare name."""
+    numbers = [np.nan_to_num(each.values) for each in columns if each.type == "number" and not each.private]
+    return next(filter(None, map(leading_sums, numbers)), ()) if names[0] in PIVOT_HEADINGS else ()
+
+
+def leading_sums(values: Floats) -> tuple[int, ...]:
+    """The first row of each run, if the whole column divides into runs that start with the sum of their rest."""
+    starts, row = [], 0
+    while row < len(values):
+        ends = np.flatnonzero(np.isclose(np.cumsum(values[row + 1 :]), values[row], rtol=1e-9, atol=0))
+        if not len(ends):
+            return ()
+        starts.append(row)
+        row += int(ends[-1]) + 2
+    return tuple(starts) if 2 * len(starts) < len(values) else ()
 
 
 def summarizes(columns: list[Typed], row: int, others: slice) -> bool:

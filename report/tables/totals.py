@@ -16,7 +16,7 @@ JAPANESE = "|".join(
     GAP.join(label)
     for label in ("合計", "合計点", "総計", "総合計", "小計", "計", "総数", "全国", "全国計", "全国合計")
 )
-ENGLISH = "(?:grand |sub-? ?)?totals?|ｔｏｔａｌ|sum|summe|gesamt"
+ENGLISH = "(?:grand |sub-? ?)?totals?|ｔｏｔａｌ|sum|summe|gesamt(?:ergebnis)?|total g[eé]n[eé]ral|totale complessivo"
 TOTAL_PATTERN = rf"(?i)^(?:0+_?{GAP})?[(（【\[<＜]?(?:{JAPANESE}|{ENGLISH})[)）】\]>＞]?{GAP}(?:[:：]|[(（].*[)）])?$"
 # A subtotal carries its group's name. 計 needs a space or a group's ending before it, or 時計 would be one.
 SUBTOTAL = "(?:[ _\u3000](?:集?計|(?:sub-?)?total)|[小合]計|[県市区部課店月年期]計|地方計)$"
@@ -24,11 +24,12 @@ ANY_TOTAL_PATTERN = f"{TOTAL_PATTERN}|{SUBTOTAL}"
 # A mark sheet gives the full marks a row of their own.
 FULL_MARKS = re.compile(r"(?i)満点|配点|points possible")
 # "Average" alone may be a grade, so in a column of words it counts only next to a total.
-AVERAGE = re.compile(rf"(?i)(?:全国|総|全体|クラス|学年|学級)?平{GAP}均[値点]?|average|mean")
+AVERAGE = re.compile(rf"(?i)(?:全国|総|全体|クラス|学年|学級)?平{GAP}均[値点]?|(?:class |overall )?average|mean")
 # Spreadsheet users add these below a total or a mean.
 STATISTIC = re.compile(
-    r"(?i)標準偏差|分散|中央値|最[大小高低][値点]?|件数|人数|s\.?d\.?|std\.?(?: ?dev\.?)?|stdev"
-    r"|standard deviation|variance|median|m(?:ax|in)(?:imum)?|count"
+    r"(?i)標準偏差|分散|中央値|最[大小高低][値点]?|件数|(?:受験)?人数|(?:受験|回答)者数"
+    r"|s\.?d\.?|std\.?(?: ?dev\.?)?|stdev"
+    r"|standard deviation|variance|median|m(?:ax|in)(?:imum)?|highest|lowest|count"
 )
 MOST_TOTALS = 8
 
@@ -43,7 +44,7 @@ def edge_totals(grid: Grid, values: dict[int, str]) -> list[int]:
 
 
 def leading_totals(grid: Grid, rows: list[Row], values: dict[int, str]) -> int:
-    count, has_total = 0, False
+    count, has_total, has_support = 0, False, False
     for row in rows:
         labels = {index: cell for index, cell in enumerate(row) if cell and not is_value(kind_of(cell))}
         if len(labels) == sum(map(bool, row)):
@@ -55,10 +56,13 @@ def leading_totals(grid: Grid, rows: list[Row], values: dict[int, str]) -> int:
             has_total = True
         elif any(occurs_once(grid, index, labels[index]) for index in averages):
             has_total |= any(index in values or not labels[index].isascii() for index in averages)
-        elif not any(STATISTIC.fullmatch(label) and occurs_once(grid, i, label) for i, label in labels.items()):
+            has_support = True
+        elif names := [each for i, each in labels.items() if STATISTIC.fullmatch(each) and occurs_once(grid, i, each)]:
+            has_support |= not names[0].isascii()  # Max and Min can be people.
+        else:
             break
         count += 1
-    return count if has_total or count > 1 else 0
+    return count if has_total or (has_support and count > 1) else 0
 
 
 def occurs_once(grid: Grid, column: int, label: str) -> bool:

@@ -120,6 +120,9 @@ def test_a_logarithm_is_advised_only_where_it_straightens_the_curve(curve, advic
 def test_totals_that_stay_in_the_model_are_the_first_thing_said():
     frame = pd.DataFrame({"shop": [f"shop {row}" for row in range(30)], "x": X[:30], "y": NOISE[:30]})
     frame.loc[[9, 19], "shop"] = ["North Total", "South Total"]
+    frame.loc[[9, 19], ["x", "y"]] = 0.1
+    assert not blocks(ols, fit_ols(frame))["alert"]
+    frame.loc[[9, 19], "x"] = 9
     assert "--skip-row 10 --skip-row 20" in blocks(ols, fit_ols(frame))["alert"][0].next_step
     assert not blocks(ols, fit_ols(frame, skip_rows=(10, 20)))["alert"]
 

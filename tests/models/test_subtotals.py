@@ -37,3 +37,9 @@ def test_a_post_can_keep_them():
 def test_they_are_found_again_after_a_filter():
     data = read_table(with_subtotals(False))
     assert retype(data, data.frame.iloc[9:], {}).total_rows == (8, 17)
+
+
+def test_the_groups_of_a_compact_pivot_table_are_subtotals():
+    pivot = with_subtotals(True).replace({"shop": {" Total": ""}}, regex=True).set_index("shop")
+    assert fit_ols(pivot.rename_axis("Row Labels")).rows_used == 24
+    assert fit_ols(SHOPS.set_index("shop").rename_axis("Row Labels")).finding("subtotals") is None

@@ -32,7 +32,9 @@ def test_what_is_above_the_names_is_left_out(read, values, above):
         "Total,6,21\nAverage,2,7\nBy the office\n",
         "平均点,2,7\n最高点,3,10\n標準偏差,1,3\n",
         "最高点,3,10\n最低点,1,4\n",
-        "合計点,6,21\n",
+        "合計点,6,21\n受験者数,3,3\n",
+        "Class average,2,7\nHighest,3,10\n",
+        "Gesamtergebnis,6,7\n",
         "※速報値\n",
         "\nSource: the league,,\n",
         ",,\n注,1 得点には延長戦を含む。,\n,2 中止の試合を除く。,\n",
@@ -67,6 +69,10 @@ def test_a_subtotal_is_known_by_its_ending(read, label, rows):
 @pytest.mark.parametrize("last", ["C,,", "Average,2,9", "B,absent,absent", "Note,1,1"])
 def test_a_last_row_of_data_is_kept(read, last):
     assert len(read(HEADER + BODY + last + "\n").frame) == 4
+
+
+def test_max_and_min_can_be_people(read):
+    assert len(read(HEADER + "Max,2,5\nMin,4,6\n" + BODY).frame) == 5
 
 
 @pytest.mark.parametrize("last", ["Average,2,7", ",6,21"])

@@ -54,6 +54,12 @@ def test_ways_of_typing_one_table(read, values, text, options):
     assert values(read(text, **options)) == {"a": [1, 3], "b": [2, 5]}
 
 
+@pytest.mark.parametrize("separator", [";", "\t"])
+def test_a_decimal_comma_among_words_is_no_separator(read, values, separator):
+    text = "Ort;Ware;Art;Zahlung;Umsatz\n" + "Nord;Obst;Apfel;Bar;11,50\nSüd;Obst;Birne;Bar;3,25\n" * 5
+    assert values(read(text.replace(";", separator)))["Umsatz"] == [11.5, 3.25] * 5
+
+
 def test_commas_in_a_single_column_are_part_of_the_numbers(read, values):
     assert values(read("price\n1,200\n980\n12,450\n")) == {"price": [1200, 980, 12450]}
 

@@ -36,6 +36,10 @@ def column(read):
         (["165", "170.5cm", "158"], [165, 170.5, 158], "cm"),
         (["築12年", "新築", "築3年"], [12, 0, 3], "年"),
         (["27:30", "8:15", "0:00"], [27.5, 8.25, 0], None),
+        (["8:15", "27:30:00", "0"], [8.25, 27.5, 0], None),
+        (["45:00", "1:30:00"], [0.75, 1.5], "h"),
+        (["1m 30s", "15s"], [1.5, 0.25], "min"),
+        (["築5年3ヶ月", "新築"], [5.25, 0], "年"),
         (["41:30:00", "０:００:３６"], [41.5, 0.01], "h"),
         (["8時間30分", "6時間", "45分"], [8.5, 6, 0.75], "時間"),
         (["3分30秒", "15秒"], [3.5, 0.25], "分"),
@@ -91,12 +95,30 @@ def test_a_small_duration_needs_a_heading_to_tell_it_from_a_time_of_day(column, 
     assert column(cells, name="出勤").columns["出勤"].type == "category"
 
 
+def test_a_duration_takes_the_unit_of_its_heading(column, values):
+    assert values(column(["1時間30分", "45分"], name="通勤（分）"))["通勤（分）"] == [90, 45]
+
+
 @pytest.mark.parametrize("code", ["-999", "-9999", "-999.9"])
 def test_an_error_code_far_below_the_values_is_missing(column, values, notes, code):
     data = column(["-3.5", code, "21"])
     assert (values(data)["v"], notes(data)["missing_words"]["words"]) == ([-3.5, None, 21], [code])
     assert values(column(["-3.5", code], not_missing=(code,)))["v"] == [-3.5, float(code)]
-    assert values(column([code[:-1] + "0", code, "21"]))["v"][1] == float(code)
+    assert values(column(["-900", code, "21"]))["v"][1] == float(code)
+
+
+@pytest.mark.parametrize(
+    ("cells", "numbers"),
+    [
+        (["-9999", "-999", "40"], [None, None, 40]),
+        (["-99", "1", "5"], [None, 1, 5]),
+        (["-99", "-4", "5"], [-99, -4, 5]),
+        (["-999.00", "999.00", "20"], [-999, 999, 20]),
+        (["3", "8 months", "5", "7"], [3, None, 5, 7]),
+    ],
+)
+def test_odd_values_are_judged_by_their_neighbours(column, values, cells, numbers):
+    assert values(column(cells))["v"] == numbers
 
 
 def test_ditto_marks_repeat_the_value_above(column, values):
@@ -108,7 +130,7 @@ def test_ditto_marks_repeat_the_value_above(column, values):
 
 
 def test_blanks_beside_ticks_alone_mean_no(column, values):
-    assert values(column(["○", "", "○"]))["v"] == ["○", "×", "○"]
+    assert values(column(["○", "", "〇"]))["v"] == ["○", "×", "○"]
     assert values(column(["○", "", "×"]))["v"] == ["○", None, "×"]
     assert values(column(["○", "", "○"], missing=("",)))["v"] == ["○", None, "○"]
 
@@ -119,6 +141,8 @@ def test_blanks_beside_ticks_alone_mean_no(column, values):
         ("職業(1:会社員 2:自営 3:学生)", "category"),
         ("job (1=clerk, 2=farmer, 3=student)", "category"),
         ("評価(1:不満 2:普通 3:満足)", "number"),
+        ("車種(1:軽 2:普通車 3:トラック)", "category"),
+        ("Rating (1=worst, 2=ok, 3=best)", "number"),
         ("痛み(1:なし 3:最大)", "number"),
     ],
 )
