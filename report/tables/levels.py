@@ -70,7 +70,7 @@ def type_words(cells: Cells, settings: ColumnSettings, lines: Integers, file_gap
 
 
 def merge_spellings(spellings: list[str], counts: Integers, merge: bool) -> dict[str, str]:
-    """Each spelling's level: the commonest of those that differ from it only in case or width."""
+    """Each spelling's level: the commonest of those that differ from it only in case, width or a final full stop."""
     if not merge:
         return {spelling: spelling for spelling in spellings}
     if {fold(spelling) for spelling in spellings} <= {"true", "false"}:
@@ -78,7 +78,8 @@ def merge_spellings(spellings: list[str], counts: Integers, merge: bool) -> dict
     groups = defaultdict(list)
     for spelling, count in zip(spellings, counts, strict=True):
         is_odd_width = re.search("[\uff01-\uff9f]", spelling) is not None
-        groups[spelling if GENOTYPE.fullmatch(spelling) else fold(spelling)].append((-count, is_odd_width, spelling))
+        key = spelling if GENOTYPE.fullmatch(spelling) else re.sub(r"(?<=\w)[.。]$", "", fold(spelling))
+        groups[key].append((-count, is_odd_width, spelling))
     return {spelling: min(group)[2] for group in groups.values() for _, _, spelling in group}
 
 

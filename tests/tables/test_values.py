@@ -104,7 +104,7 @@ def test_an_error_code_far_below_the_values_is_missing(column, values, notes, co
     data = column(["-3.5", code, "21"])
     assert (values(data)["v"], notes(data)["missing_words"]["words"]) == ([-3.5, None, 21], [code])
     assert values(column(["-3.5", code], not_missing=(code,)))["v"] == [-3.5, float(code)]
-    assert values(column(["-900", code, "21"]))["v"][1] == float(code)
+    assert values(column([str(float(code) / 2), code, "21"]))["v"][1] == float(code)
 
 
 @pytest.mark.parametrize(
@@ -174,7 +174,7 @@ def test_digits_that_are_no_quantities(column, values, cells):
         (["-", "1+", "2+"], ["-", "1+", "2+"]),
         (["-", "18-64", "65+"], ["18-64", "65+"]),
         (["TRUE", "False", "true"], ["false", "true"]),
-        (["Tea", " Tea ", "TEA", "Ｔｅａ", "ｺｰﾋｰ", "コーヒー"], ["Tea", "コーヒー"]),
+        (["Tea", " Tea ", "TEA", "Tea.", "Ｔｅａ", "ｺｰﾋｰ", "コーヒー"], ["Tea", "コーヒー"]),
         (["café", unicodedata.normalize("NFD", "café")], ["café"]),
     ],
 )
