@@ -26,6 +26,7 @@ from .models.selection import select
 from .writeup.class_labels import class_label
 from .writeup.descent_figure import descent_figure
 from .writeup.explainer_parts import source_code
+from .writeup.term_labels import term_label
 
 BLOCKS = ("formula", "code", "descent", "weights")
 # Every step reads every row, so a larger table is sampled.
@@ -143,6 +144,4 @@ def _weights(result: Result, positive: str, t: Translator) -> Table:
 def _term(weight: Weight, t: Translator) -> str:
     if weight.column is None:
         return t("intercept")
-    if weight.level is not None:
-        return t("level", column=t.label(weight.column), level=t.level(weight.column, weight.level))
-    return t("logged", column=t.label(weight.column)) if weight.logged else t.label(weight.column)
+    return term_label(weight.column, weight.level, weight.logged, t, bare=True)

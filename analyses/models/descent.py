@@ -102,7 +102,7 @@ def scikit_learn_weights(design: Design, codes: Integers, *, c: float, standardi
 
 
 def tally_plane(design: Design, codes: Integers) -> Tally | None:
-    if len(design.predictors) != 2 or any(p.levels or p.logged or p.in_days or p.private for p in design.predictors):
+    if not design.is_plane:
         return None
     limits = [padded(*predictor.bounds) for predictor in design.predictors]
     axes = zip(design.predictors, limits, TALLY_CELLS, strict=True)

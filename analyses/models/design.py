@@ -149,6 +149,17 @@ class Design:
     def slopes(self) -> int:
         return len(self.terms) - self.intercept
 
+    @property
+    def tested(self) -> int:
+        """How many terms the model has beyond a constant."""
+        return len(self.terms) - (self.constant is not None)
+
+    @property
+    def is_plane(self) -> bool:
+        """Whether there are two predictors, which can be drawn against each other as they are."""
+        plain = not any(p.levels or p.logged or p.in_days or p.private for p in self.predictors)
+        return len(self.predictors) == 2 and plain
+
     def blocks(self, chosen: Integers | None = None, *, raw: bool = False) -> Iterator[tuple[Rows, Floats]]:
         """Every row in order, or those at the chosen positions."""
         size = max(MIN_BLOCK_ROWS, BLOCK_CELLS // len(self.terms))

@@ -108,9 +108,8 @@ def fit_linear_model(data: Data, options: ModelOptions) -> LinearModel:
     unexplained = float(fit.residuals @ fit.residuals)
     centred = design.constant is not None
     r_squared = max(0.0, 1 - unexplained / float(((y - y.mean() * centred) ** 2).sum()))
-    tested = len(design.terms) - centred
-    f_statistic = None if fit.is_exact else _wald_statistic(fit, root) / tested
-    f_p_value = None if f_statistic is None else float(fdtrc(tested, freedom, f_statistic))
+    f_statistic = None if fit.is_exact else _wald_statistic(fit, root) / design.tested
+    f_p_value = None if f_statistic is None else float(fdtrc(design.tested, freedom, f_statistic))
     findings: list[Finding] = [check for check in checks if check.found]
     return LinearModel(
         target=selection.target.name,

@@ -114,7 +114,7 @@ def fit_logistic_model(data: Data, options: ClassOptions, *, ridge: bool) -> Log
 
     folds = assign_folds(whole, classes.codes, options.seed)
     null_likelihood = float(counts @ np.log(counts / design.rows))
-    tested = (len(design.terms) - (design.constant is not None)) * (count - 1)
+    tested = design.tested * (count - 1)
     beyond_luck = bool(chdtrc(tested, max(0.0, 2 * (model.log_likelihood - null_likelihood))) < BEYOND_LUCK)
     holdout = None
     if not training.all():
@@ -154,7 +154,7 @@ def fit_logistic_model(data: Data, options: ClassOptions, *, ridge: bool) -> Log
 
 
 def make_plane(design: Design, codes: Integers, seed: int) -> Plane | None:
-    if len(design.predictors) != 2 or any(p.levels or p.logged or p.in_days or p.private for p in design.predictors):
+    if not design.is_plane:
         return None
     rows = np.sort(np.random.default_rng(seed).choice(design.rows, min(design.rows, MAX_POINTS), replace=False))
     points = np.column_stack([predictor.values[rows] for predictor in design.predictors])

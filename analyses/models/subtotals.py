@@ -10,7 +10,7 @@ LARGER = 1.5
 
 
 def proven_subtotals(data: Data) -> Integers:
-    """Those of the rows labelled as totals that, in most numeric columns, are the sum of the group above or below."""
+    """The rows labelled as totals that, in half the numeric columns, are the sum of the group above or below."""
     rows = np.array(data.total_rows, dtype=np.int64)
     if not len(rows):
         return rows

@@ -9,7 +9,7 @@ from ..models.linear_model import LinearModel
 from ..models.logistic_model import LogisticModel
 from ..models.terms import Coefficient
 from .class_labels import class_label
-from .term_labels import without_reference
+from .term_labels import term_label, without_reference
 
 MAX_TERMS, MAX_ROWS, MIN_TERMS = 30, 48, 3
 # Up to this many rows, nothing is left out: the 47 prefectures fit, with a few columns beside them.
@@ -77,10 +77,7 @@ def _headings_and_axis(model: LinearModel | LogisticModel, t: Translator) -> tup
 def _largest(terms: Sequence[Coefficient], count: int, t: Translator) -> list[Row]:
     rows = []
     for term in sorted(terms, key=lambda term: -abs(term.estimate * term.spread))[:count]:
-        column = term.column or ""
-        label = t("logged", column=t.label(column)) if term.logged else t.label(column)
-        if term.level is not None:
-            label = t("level", column=label, level=t.level(column, term.level))
+        label = term_label(term.column, term.level, term.logged, t, bare=True)
         interval = None
         if term.ci_low is not None and term.ci_high is not None:
             interval = term.ci_low * term.spread, term.ci_high * term.spread

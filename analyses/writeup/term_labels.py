@@ -10,15 +10,17 @@ FIXED_RANGE = (5e-4, 1e7)
 MAX_ROWS_UNFOLDED = 65
 
 
-def term_label(column: str | None, level: str | None, logged: bool, t: Translator) -> str:
+def term_label(column: str | None, level: str | None, logged: bool, t: Translator, *, bare: bool = False) -> str:
+    """A `bare` label has neither the column's unit nor its short name."""
     t = t.beside(__file__)
     if column is None:
         return t("intercept")
     words = t.words(column)
-    label = words.label if words.short == words.label else t("with_short", label=words.label, short=words.short)
+    has_short = words.short != words.label
+    label = t("with_short", label=words.label, short=words.short) if has_short and not bare else words.label
     if level is not None:
         return t("level", label=label, level=t.level(column, level))
-    return t("logged", label=label) if logged else t.axis(column) if words.short == words.label else label
+    return t("logged", label=label) if logged else label if has_short or bare else t.axis(column)
 
 
 def how_to_read(model: Model, t: Translator) -> str:

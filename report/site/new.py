@@ -6,6 +6,7 @@ from pathlib import Path
 from kaiki import templates
 
 from ..errors import InputError
+from ..fingerprints import files_in
 
 TEMPLATES = Path(templates.__file__).parent
 # Packaging tools leave out hidden files, so these have plain names in the package.
@@ -30,5 +31,4 @@ def new_blog(folder: Path, *, empty: bool) -> None:
 
 def _starter_files() -> list[Path]:
     starter = TEMPLATES / "starter"
-    names = [path.relative_to(starter) for path in sorted((starter / "posts").rglob("*")) if path.is_file()]
-    return [Path("kaiki.toml"), *(name for name in names if not any(p.startswith((".", "__")) for p in name.parts))]
+    return [Path("kaiki.toml"), *(path.relative_to(starter) for path in files_in(starter / "posts"))]

@@ -50,8 +50,7 @@ def read_table(
             settings[0] = replace(settings[0], first_column="named")
         typed = type_columns(grid, settings)
         notes += [] if options.keep_totals else drop_sum_rows(typed, grid.lines)
-        totals = () if options.keep_totals else kept_totals(typed) or pivot_groups(names, typed)
-        return replace(assemble(settings, typed, notes + name_notes), total_rows=totals)
+        return assemble(settings, typed, notes + name_notes, find_totals=not options.keep_totals)
     except InputError as error:
         raise InputError(f"Cannot read {subject}. {error}") from None
     except OSError as error:
@@ -71,13 +70,12 @@ def retype(data: Data, frame: pd.DataFrame, columns: Mapping[str, ColumnOptions]
     settings = column_settings(names, [None] * len(names), NO_OPTIONS, columns)
     inherited = [inherited_settings(data, each, cells) for each, cells in zip(settings, grid.columns, strict=True)]
     typed = [inherit(data, *pair) for pair in zip(settings, type_columns(grid, inherited), strict=True)]
-    fresh = assemble(settings, typed, name_notes)
+    fresh = assemble(settings, typed, name_notes, find_totals=bool(data.total_rows))
     described = {
         name: replace(column, label=data.columns[name].label) if name in data.columns else column
         for name, column in fresh.columns.items()
     }
-    totals = (kept_totals(typed) or pivot_groups(names, typed)) if data.total_rows else ()
-    return Data(fresh.frame, described, (*data.notes, *notes_on_new_columns(fresh, data)), totals)
+    return replace(fresh, columns=described, notes=(*data.notes, *notes_on_new_columns(fresh, data)))
 
 
 def notes_on_new_columns(fresh: Data, earlier: Data) -> list[ReadingNote]:
@@ -154,7 +152,9 @@ def column_settings(
     ]
 
 
-def assemble(settings: list[ColumnSettings], typed: list[Typed], notes: list[ReadingNote]) -> Data:
+def assemble(
+    settings: list[ColumnSettings], typed: list[Typed], notes: list[ReadingNote], *, find_totals: bool
+) -> Data:
     names = [each.name for each in settings]
     labels = labels_for(names, [column.type == "number" for column in typed])
     columns, decisions = {}, []
@@ -166,4 +166,5 @@ def assemble(settings: list[ColumnSettings], typed: list[Typed], notes: list[Rea
             decisions.append(column_note(f"private_{column.private}", each.name))
     # Without a copy, pandas keeps each column as the contiguous array that it is.
     frame = pd.DataFrame({name: column.values for name, column in zip(names, typed, strict=True)}, copy=False)
-    return Data(frame, columns, (*notes, *group_notes(decisions)))
+    totals = (kept_totals(typed) or pivot_groups(names, typed)) if find_totals else ()
+    return Data(frame, columns, (*notes, *group_notes(decisions)), totals)

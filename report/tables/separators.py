@@ -7,6 +7,7 @@ from itertools import islice
 
 from ..errors import InputError
 from .cell_kinds import is_value, kind_of
+from .grid import Row
 
 CANDIDATES = ("\t", ";", ",", "|")
 NO_SEPARATOR = "\x1f"
@@ -32,15 +33,12 @@ def detect_separator(lines: list[str]) -> str:
     # A comma that every row has may be a decimal mark or group thousands: "price", "1,200", "980".
     if lines[1:] and is_one_column(lines):
         return NO_SEPARATOR
-    scores = {separator: score(lines, separator) for separator in CANDIDATES}
+    splits = {separator: split(lines, separator) for separator in CANDIDATES}
+    scores = {separator: score(rows, separator) for separator, rows in splits.items()}
     best = max(scores, key=scores.__getitem__)
     if best == ",":
         # Decimal commas split the rows into numbers too, but leave the header whole.
-        commas = [len(row) for row in split(lines, ",") if len(row) > 1]
-        for other in ("\t", ";"):
-            width, count = Counter(map(len, split(lines, other))).most_common(1)[0] if scores[other] else (0, 0)
-            if width >= max(commas, default=0) and count > len(commas):
-                return other
+        best = next((other for other in "\t;" if scores[other] and divides_more(splits[other], splits[","])), best)
     if scores[best]:
         return best
     if len(lines) > 1 and all(is_spaced_numbers(line) for line in lines[-5:][1:]):
@@ -50,13 +48,19 @@ def detect_separator(lines: list[str]) -> str:
     return NO_SEPARATOR
 
 
-def split(lines: list[str], separator: str) -> list[list[str]]:
+def split(lines: list[str], separator: str) -> list[Row]:
     return list(islice(csv.reader(lines, delimiter=separator, skipinitialspace=True), ROWS_COMPARED))
 
 
-def score(lines: list[str], separator: str) -> float:
+def divides_more(rows: list[Row], rival: list[Row]) -> bool:
+    """Whether more rows share one width than the rival splits at all, and that width is at least the rival's."""
+    rival_widths = [len(row) for row in rival if len(row) > 1]
+    width, count = Counter(map(len, rows)).most_common(1)[0]
+    return width >= max(rival_widths) and count > len(rival_widths)
+
+
+def score(rows: list[Row], separator: str) -> float:
     """High when many rows have the same number of fields, and higher when those fields are numbers or dates."""
-    rows = split(lines, separator)
     widths = Counter(len(row) for row in rows if len(row) > 1)
     # A separator that only splits a few cells of a single column is part of their text.
     if not widths or (separator != "," and len(rows[0]) == 1 and widths.total() * 3 < len(rows)):

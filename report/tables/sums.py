@@ -29,8 +29,9 @@ def drop_sum_rows(columns: list[Typed], lines: Integers) -> list[ReadingNote]:
 
 def pivot_groups(names: list[str], columns: list[Typed]) -> tuple[int, ...]:
     """In Excel's compact pivot table, each group's sum stands above its members, under the group's bare name."""
-    numbers = [np.nan_to_num(each.values) for each in columns if each.type == "number" and not each.private]
-    return next(filter(None, map(leading_sums, numbers)), ()) if names[0] in PIVOT_HEADINGS else ()
+    if names[0] not in PIVOT_HEADINGS:
+        return ()
+    return next(filter(None, (leading_sums(np.nan_to_num(values)) for values in measures(columns))), ())
 
 
 def leading_sums(values: Floats) -> tuple[int, ...]:
@@ -45,9 +46,12 @@ def leading_sums(values: Floats) -> tuple[int, ...]:
     return tuple(starts) if 2 * len(starts) < len(values) else ()
 
 
+def measures(columns: list[Typed]) -> list[Floats]:
+    return [each.values for each in columns if each.type == "number" and not each.private]
+
+
 def summarizes(columns: list[Typed], row: int, others: slice) -> bool:
-    numbers = [each.values for each in columns if each.type == "number" and not each.private]
-    filled = [(float(values[row]), values[others]) for values in numbers if not np.isnan(values[row])]
+    filled = [(float(values[row]), values[others]) for values in measures(columns) if not np.isnan(values[row])]
     labels = [each.values for each in columns if each.type != "number" or each.private]
     if any(isinstance(label := values[row], str) and AVERAGE.fullmatch(label) for values in labels):
         return bool(filled) and all(is_mean(*pair) for pair in filled)
