@@ -9,6 +9,7 @@ PERCENT_SIGNS = ("%", "％")
 COUNTED_WORDS = ("years", "months", "weeks", "days", "hours", "minutes", "seconds", "points", "dollars", "miles")
 JAPANESE_POWERS = {"兆": 1e12, "億": 1e8, "万": 1e4}
 MULTIPLIERS = {**JAPANESE_POWERS, "千": 1e3, "百": 1e2, "十": 1e1}
+STEP_DIGITS, SPOKEN_DIGITS = 6, 3
 MAX_EXTRA_DECIMALS = 4
 PLAIN_RANGE = (1e-6, 1e15)
 
@@ -65,11 +66,12 @@ def difference(number: str, column: str, t: Translator) -> str:
 
 
 def step(size: float, column: str, t: Translator) -> str:
-    """A power of ten as people say it: 100万円, and not 1,000,000円."""
-    number, unit = significant(size, 1), t.words(column).unit
+    """A step as people say it: 100万円, and not 1,000,000円. The gap in a two-valued column need not be round."""
+    digits = next((count for count in range(1, STEP_DIGITS) if float(f"{size:.{count}g}") == size), STEP_DIGITS)
+    number, unit = significant(size, digits), t.words(column).unit
     plain_unit = unit.lstrip("".join(MULTIPLIERS))
     total = size * math.prod(MULTIPLIERS[word] for word in unit.removesuffix(plain_unit))
-    said = next((f"{total / power:.0f}{word}" for word, power in JAPANESE_POWERS.items() if total >= power), None)
-    if t.language != "ja" or said is None:
+    said = next((f"{total / power:g}{word}" for word, power in JAPANESE_POWERS.items() if total >= power), None)
+    if t.language != "ja" or said is None or digits > SPOKEN_DIGITS:
         return difference(number, column, t)
     return difference(said, column, t) if plain_unit == unit else said + plain_unit

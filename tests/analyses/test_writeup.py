@@ -141,6 +141,22 @@ def test_a_step_is_said_in_japanese_powers(size, unit, said):
     assert amounts.step(size, "x", Translator("ja", columns={"x": ColumnWords("x", "x", unit)})) == said
 
 
+@pytest.mark.parametrize(
+    ("gap", "japanese", "english"),
+    [
+        (25, "25円", "25 円"),
+        (0.15, "0.15円", "0.15 円"),
+        (25_000, "2.5万円", "25,000 円"),
+        (12_345, "12,345円", "12,345 円"),
+    ],
+)
+def test_the_step_between_two_values_is_not_rounded(gap, japanese, english):
+    x = np.resize([10, 10 + gap], len(NOISE))
+    model = fit_ols(pd.DataFrame({"x": x, "y": 3 * x / gap + NOISE}))
+    assert f"が{japanese}増える" in blocks(ols, model, "ja", x="円")["findings"][0].items[0]
+    assert f"increase of {english} in" in blocks(ols, model, x="円")["findings"][0].items[0]
+
+
 def test_a_coin_flip_is_seldom_said_to_beat_the_baseline():
     flips = (np.random.default_rng(seed).integers(0, 2, len(X)) for seed in range(30))
     models = [fit_logistic(pd.DataFrame({"x": X, "z": OTHER, "y": flip})) for flip in flips]
