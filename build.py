@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from kaiki.cli import main
+from kaiki.commands.cli import main
 
 if __name__ == "__main__":
     root = Path(__file__).parent

@@ -11,8 +11,8 @@ from msgspec import Meta
 import kaiki
 from kaiki import Blocks, Cell, Data, Explainer, Figure, Formula, InputError, Table, Translator
 
-from .models.learning import cross_entropy, sigmoid
-from .writeup.explainer_parts import Score, script_words, source_code
+from .teaching.explainer_parts import Score, script_words, source_code
+from .teaching.learning import cross_entropy, sigmoid
 
 if TYPE_CHECKING:
     import matplotlib.figure

@@ -9,7 +9,7 @@ import pandas as pd
 import kaiki
 from kaiki import Bars, Block, Blocks, Cell, Column, Data, Details, InputError, Table, Text, Translator
 
-from .models.summaries import (
+from .explore.summaries import (
     CategorySummary,
     DateSummary,
     NumberSummary,

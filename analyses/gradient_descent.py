@@ -8,7 +8,11 @@ from msgspec import Meta
 
 from kaiki import Blocks, Data, Formula, InputError, NotApplicable, Table, Translator, internal
 
-from .models.descent import (
+from .models.folds import training_rows
+from .models.logistic_model import LogisticModel, class_target
+from .models.options import ClassOptions
+from .models.selection import select
+from .teaching.descent import (
     MAX_STEPS,
     SAFE_RATE,
     Descent,
@@ -18,14 +22,10 @@ from .models.descent import (
     scikit_learn_weights,
     tally_plane,
 )
-from .models.folds import training_rows
-from .models.learning import gradient_descent, objective
-from .models.logistic_model import LogisticModel, class_target
-from .models.options import ClassOptions
-from .models.selection import select
+from .teaching.descent_figure import descent_figure
+from .teaching.explainer_parts import source_code
+from .teaching.learning import gradient_descent, objective
 from .writeup.class_labels import class_label
-from .writeup.descent_figure import descent_figure
-from .writeup.explainer_parts import source_code
 from .writeup.term_labels import term_label
 
 BLOCKS = ("formula", "code", "descent", "weights")

@@ -8,8 +8,8 @@ import numpy as np
 import kaiki
 from kaiki import Blocks, Data, Figure, NotApplicable, Text, Translator
 
-from .models.association import choose_columns, correlations, numbers
-from .writeup.chosen_columns import explain_choice
+from .explore.association import choose_columns, correlations, numbers
+from .explore.chosen_columns import explain_choice
 
 BLOCKS = ("plot", "strongest")
 MAX_COLUMNS = 40
@@ -70,7 +70,7 @@ def compute(data: Data, options: Options) -> Result:
 
 
 def present(result: Result, t: Translator) -> Blocks:
-    from .writeup.heat_plots import draw_heatmap
+    from .explore.heat_plots import draw_heatmap
 
     names = [t.words(column).short for column in result.columns]
     rows = [list(row.values()) for row in result.correlations.values()]

@@ -7,11 +7,11 @@ import numpy as np
 import kaiki
 from kaiki import Blocks, Data, Figure, InputError, NotApplicable, Translator
 
+from .explore.association import choose_columns, numbers
+from .explore.chosen_columns import explain_choice
+from .explore.pairs import Pairs, make_pairs
 from .models.arrays import Integers
-from .models.association import choose_columns, numbers
 from .models.columns import level_codes
-from .models.pairs import Pairs, make_pairs
-from .writeup.chosen_columns import explain_choice
 
 BLOCKS = ("plot",)
 MAX_COLUMNS = 20
@@ -59,7 +59,7 @@ def _groups(data: Data, hue: str) -> tuple[Integers, list[str | None]]:
 
 
 def present(result: Result, t: Translator) -> Blocks:
-    from .writeup.pair_plots import draw_pairs
+    from .explore.pair_plots import draw_pairs
 
     names = [t.words(column).short for column in result.columns]
     hue, title = result.hue or "", t.label(result.hue) if result.hue else ""

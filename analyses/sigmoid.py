@@ -11,8 +11,8 @@ from msgspec import Meta
 import kaiki
 from kaiki import Blocks, Data, Explainer, Figure, Formula, Table, Translator
 
-from .models.learning import sigmoid
-from .writeup.explainer_parts import Score, script_words, source_code
+from .teaching.explainer_parts import Score, script_words, source_code
+from .teaching.learning import sigmoid
 
 if TYPE_CHECKING:
     import matplotlib.figure

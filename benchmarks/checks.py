@@ -20,7 +20,7 @@ from scipy.special import expit
 from kaiki.analyses import logistic, ols
 from kaiki.analyses.models.linear_model import LinearModel
 from kaiki.analyses.models.logistic_model import LogisticModel
-from kaiki.reading_options import ReadOptions
+from kaiki.core.reading_options import ReadOptions
 from kaiki.tables import read_table
 
 Floats = NDArray[np.float64]

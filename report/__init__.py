@@ -1,7 +1,7 @@
 """Turn a table into a Japanese and English blog post that explains a model."""
 
 from .api import Report, report
-from .blocks import (
+from .core.blocks import (
     Bars,
     Block,
     Blocks,
@@ -18,11 +18,12 @@ from .blocks import (
     Text,
     Verdict,
 )
-from .contract import NotApplicable, Options, internal
-from .data import Column, Data
-from .errors import InputError, fold, match_name
-from .formatting import format_number, shell_word
-from .messages import Translator, join
+from .core.contract import NotApplicable, Options, internal
+from .core.data import Column, Data
+from .core.errors import InputError, fold, match_name
+from .core.formatting import format_number, shell_word
+from .core.messages import Translator, join
+from .core.terminal import TerminalMessages
 
 __all__ = [
     "Bars",
@@ -44,6 +45,7 @@ __all__ = [
     "Options",
     "Report",
     "Table",
+    "TerminalMessages",
     "Text",
     "Translator",
     "Verdict",

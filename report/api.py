@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from .messages import LANGUAGES
+from .core.messages import LANGUAGES
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -43,8 +43,8 @@ def report(
     languages: Sequence[str] = LANGUAGES,
 ) -> Report:
     """Write a report on a table, as `kaiki report` does. Bad input raises InputError."""
-    from .request import make_request
-    from .standalone import write_report
+    from .commands.request import make_request
+    from .commands.standalone import write_report
 
     request = make_request(
         target=target,

@@ -5,7 +5,7 @@ import pytest
 from samples import SMALL_BLOG, STARTER, copy_starter, rent_table, write_files
 
 import kaiki
-from kaiki.cli import main
+from kaiki.commands.cli import main
 from kaiki.site.blog import build_blog
 from kaiki.site.output import write_output
 

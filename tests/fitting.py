@@ -5,7 +5,7 @@ import pandas as pd
 from scipy.special import expit
 
 from kaiki.analyses import logistic, ols
-from kaiki.reading_options import ReadOptions
+from kaiki.core.reading_options import ReadOptions
 from kaiki.tables import read_table
 
 

@@ -6,8 +6,8 @@ import shutil
 import pytest
 from samples import append, replace_in, write_files
 
-from kaiki import workshop
-from kaiki.cache import BUILDS_KEPT, CACHE_FOLDER
+from kaiki.posts import workshop
+from kaiki.posts.cache import BUILDS_KEPT, CACHE_FOLDER
 from kaiki.site.blog import build_blog
 
 OWN_ANALYSIS = """

@@ -10,7 +10,7 @@ PUBLIC = {"kaiki", "kaiki.figures"}
 NUMERIC = {"numpy", "pandas", "scipy", "sklearn", "matplotlib", "pyarrow"}
 LIST_MODULES = """
 import contextlib, sys
-from kaiki.cli import main
+from kaiki.commands.cli import main
 with contextlib.suppress(SystemExit):
     main(sys.argv[1:])
 print(*sys.modules)
@@ -31,8 +31,8 @@ def imports_under(folder):
     [
         ("report", ("report", "analyses", "kaiki.analyses", ".analyses", "..analyses")),
         ("analyses", ("report", "analyses", "kaiki.")),
-        ("analyses/models", ("..", "matplotlib")),
-        ("report/tables", ("..pages", "..site", "..figures", "..pipeline")),
+        ("analyses/models", ("matplotlib",)),
+        ("report/tables", ("..render", "..site", "..figures", "..posts")),
     ],
 )
 def test_a_layer_does_not_import_those_above_it(folder, banned):

@@ -8,10 +8,10 @@ from scipy.special import fdtrc, stdtr, stdtrit
 
 from kaiki import Data, InputError, internal
 
+from ..plotting.clouds import Cloud, make_cloud, normal_quantiles, trend
 from . import design_checks, residual_checks
 from .arrays import Floats
 from .autocorrelation import check_autocorrelation
-from .clouds import Cloud, make_cloud, normal_quantiles, trend
 from .columns import as_numbers
 from .curvature import check_curvature
 from .design import differ_by_rounding

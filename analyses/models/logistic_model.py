@@ -8,11 +8,11 @@ from scipy.special import chdtrc, expit, ndtr
 
 from kaiki import Data, InputError, internal
 
+from ..plotting.clouds import MAX_POINTS, Limits, padded
 from . import design_checks, residual_checks
 from .arrays import Floats, Integers, Mask
 from .autocorrelation import check_autocorrelation
 from .classifier import Classifier, Method, Ridge, cross_validate, fit_classifier
-from .clouds import MAX_POINTS, Limits, padded
 from .columns import Classes, as_classes
 from .curvature import Weighting, check_curvature
 from .design import MIN_BLOCK_ROWS, Design

@@ -16,7 +16,6 @@ from .columns import as_predictor
 from .design import Design, Predictor
 from .findings import Finding
 from .options import ModelOptions
-from .subtotals import likely_totals, proven_subtotals
 
 MIN_ROWS = 4
 MAX_TERMS = 500
@@ -39,7 +38,7 @@ def select(data: Data, options: ModelOptions) -> Selection:
     options = _with_exact_names(data, options)
     target = data.columns[options.target]
     available = _rows_available(data, options)
-    skipped, subtotals = int((~available).sum()), proven_subtotals(data)
+    skipped, subtotals = int((~available).sum()), np.array(data.proven_totals, dtype=np.intp)
     subtotals = subtotals[available[subtotals]]
     available[subtotals] = False
     with_target = available & data.frame[target.name].notna().to_numpy()
@@ -75,7 +74,7 @@ def select(data: Data, options: ModelOptions) -> Selection:
         findings.append(Finding("subtotals", details={"count": len(subtotals)}))
     if skipped:
         findings.append(Finding("rows_skipped", details={"count": skipped}))
-    if totals := [position + 1 for position in likely_totals(data, rows)]:
+    if totals := [position + 1 for position in data.likely_totals if rows[position]]:
         findings.append(Finding("total_rows", details={"count": len(totals), "rows": totals[:TOTALS_LISTED]}))
     return Selection(target, outcome, target.name in options.log, reduced, rows, _merged(findings) + dropped)
 

@@ -10,12 +10,12 @@ from kaiki import figures
 from kaiki.figures import INK, MUTED, PALETTE, SMALL_SIZE, Axis, Chart, Key
 
 from ..models.arrays import Floats
-from ..models.bins import Limits
-from ..models.clouds import padded
 from ..models.firth import Z_95
 from ..models.logistic_model import Plane
 from ..models.scores import CalibrationGroup
-from .cloud_drawing import point_look
+from ..plotting.bins import Limits
+from ..plotting.cloud_drawing import point_look
+from ..plotting.clouds import padded
 
 NAME_WIDTH, NAME_MARGIN, NAME_PLACES = 110, 4, 14
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from kaiki import Figure, Translator
 
-from ..models.bins import usual_range
 from ..models.logistic_model import LogisticModel
+from ..plotting.bins import usual_range
 from .class_labels import class_label
 
 

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from kaiki import figures
 from kaiki.figures import GRID, INK, MUTED, PALETTE, SMALL_SIZE, WIDTH, Key, Legend, Scale, Sheet, line_height, wrap
 
-from ..models.clouds import padded
+from ..plotting.clouds import padded
 from .coefficient_plots import Row
 
 EDGE, GAP, RIGHT_MARGIN = 2, 6, 10

@@ -7,9 +7,9 @@ import numpy as np
 
 from kaiki import Figure, Translator
 
-from ..models.clouds import Cloud
 from ..models.linear_model import LinearModel
-from .guides import Guide, diagonal
+from ..plotting.clouds import Cloud
+from ..plotting.guides import Guide, diagonal
 
 
 def predicted_figure(model: LinearModel, t: Translator) -> Figure:
@@ -90,7 +90,7 @@ def _figure(
     near = cloud.close_up if close_up else None
 
     def draw() -> Any:
-        from .cloud_drawing import draw_cloud
+        from ..plotting.cloud_drawing import draw_cloud
 
         far = (near.far_points, t("far_key")) if near else None
         return draw_cloud(near.cloud if near else cloud, titles, guides, far, t.language, square=square)

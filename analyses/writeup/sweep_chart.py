@@ -8,9 +8,9 @@ import numpy as np
 
 from kaiki import Translator
 
-from ..models.clouds import Limits, padded
 from ..models.scenario import Input
 from ..models.sweep import Sweep
+from ..plotting.clouds import Limits, padded
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

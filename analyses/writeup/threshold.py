@@ -8,8 +8,8 @@ from kaiki import Explainer, Figure, Translator
 
 from ..models.logistic_model import LogisticModel
 from ..models.scores import Curves
+from ..teaching.explainer_parts import script_words
 from .class_labels import class_label
-from .explainer_parts import script_words
 
 if TYPE_CHECKING:
     import matplotlib.figure

@@ -10,8 +10,8 @@ from ..models.linear_model import LinearModel
 from ..models.logistic_model import LogisticModel
 from ..models.scenario import Input
 from ..models.sweep import Sweep, covariance_reveals_rows, slider_stops, sweep
+from ..teaching.explainer_parts import compact, script_words
 from .class_labels import class_label
-from .explainer_parts import compact, script_words
 from .sweep_chart import draw_sweep
 
 CLASSES_DRAWN = 6

@@ -4,8 +4,8 @@ import hashlib
 import re
 from urllib.parse import quote
 
-from ..errors import fold
-from ..messages import Language
+from ..core.errors import fold
+from ..core.messages import Language
 
 
 def list_path(language: Language) -> str:

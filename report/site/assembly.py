@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import jinja2
 from markupsafe import Markup
 
-from ..errors import InputError
-from ..messages import Language
-from ..pages.documents import Article, BuiltPost
-from ..pages.environment import check_overrides, locating_mistakes, read_assets, theme_words
-from ..settings import BlogSettings, localize_any
+from ..core.errors import InputError
+from ..core.messages import Language
+from ..posts.settings import BlogSettings, localize_any
+from ..render.documents import Article, BuiltPost
+from ..render.environment import check_overrides, locating_mistakes, read_assets, theme_words
 from .addresses import absolute, beside, feed_path, list_path, post_path, relative
 from .feeds import atom_feed, sitemap
 from .listing import Entry, Tag, make_entry, newest_first

@@ -4,16 +4,16 @@ import re
 import unicodedata
 from pathlib import Path
 
-from ..errors import InputError, suggest
-from ..messages import LANGUAGES
-from ..pipeline import build_post, check_anchors
-from ..post import Post
-from ..post_table import PostTable
-from ..progress import show_progress
-from ..settings import BlogSettings, PostSettings
-from ..toml_files import load_settings, read_text
-from ..workshop import Workshop
+from ..core.errors import InputError, suggest
+from ..core.messages import LANGUAGES
+from ..core.progress import show_progress
+from ..core.toml_files import load_settings, read_text
+from ..posts.post import Post
+from ..posts.post_table import PostTable
+from ..posts.settings import BlogSettings, PostSettings
+from ..posts.workshop import Workshop
 from .assembly import assemble_blog
+from .pipeline import build_post, check_anchors
 
 SLUG = re.compile(r"[^\W_][\w.-]*")
 SOURCE_FOLDERS = ("posts", "analyses", "templates")

@@ -4,8 +4,8 @@ import datetime
 from collections.abc import Mapping, Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from ..messages import Language
-from ..settings import BlogSettings, localize_any
+from ..core.messages import Language
+from ..posts.settings import BlogSettings, localize_any
 from .addresses import absolute, feed_path, list_path
 from .listing import Entry
 

@@ -4,9 +4,9 @@ import datetime
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from ..messages import Language
-from ..pages.documents import Article, BuiltPost
-from ..settings import localize_any
+from ..core.messages import Language
+from ..posts.settings import localize_any
+from ..render.documents import Article, BuiltPost
 from .addresses import beside, post_path, tag_path
 
 

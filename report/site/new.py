@@ -5,8 +5,8 @@ from pathlib import Path
 
 from kaiki import templates
 
-from ..errors import InputError
-from ..fingerprints import files_in
+from ..core.errors import InputError
+from ..posts.fingerprints import files_in
 
 TEMPLATES = Path(templates.__file__).parent
 # Packaging tools leave out hidden files, so these have plain names in the package.

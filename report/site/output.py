@@ -16,7 +16,7 @@ from pathlib import Path, PurePosixPath
 import msgspec
 from filelock import FileLock
 
-from ..errors import InputError
+from ..core.errors import InputError
 
 MANIFEST = ".kaiki-manifest.json"
 # Inside the folder, since only there is a rename sure to stay on one file system.

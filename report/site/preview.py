@@ -14,7 +14,7 @@ from http.server import BaseHTTPRequestHandler
 from typing import Any
 from urllib.parse import quote, unquote
 
-from ..errors import InputError
+from ..core.errors import InputError
 
 LOOPBACK = "127.0.0.1"
 PORTS_TRIED = 20

@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..errors import InputError
+from ..core.errors import InputError
 from .blog import build_blog, load_blog_settings
 from .output import ForeignFilesError, write_output
 

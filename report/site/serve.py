@@ -9,8 +9,8 @@ from pathlib import Path
 
 import watchfiles
 
-from ..errors import InputError
-from ..progress import Progress
+from ..core.errors import InputError
+from ..core.progress import Progress
 from .blog import build_blog, load_blog_settings
 from .preview import Snapshot, open_server
 

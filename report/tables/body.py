@@ -6,9 +6,9 @@ from itertools import pairwise
 import numpy as np
 import pyarrow as pa
 
-from ..data import ReadingNote
-from ..errors import InputError
-from ..reading_options import ReadOptions
+from ..core.data import ReadingNote
+from ..core.errors import InputError
+from ..core.reading_options import ReadOptions
 from .arrays import Cells, Integers, among, is_blank, matches, take, trim
 from .cell_kinds import count_filled, is_value, kind_of, value_columns
 from .grid import Grid, Row

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..errors import fold
+from ..core.errors import fold
 from .arrays import Cells, is_text, matches, sample, to_text
 from .decimal_marks import file_decimal_mark
 from .grid import Grid

@@ -11,8 +11,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from ..data import ReadingNote
-from ..errors import InputError, fold
+from ..core.data import ReadingNote
+from ..core.errors import InputError, fold
 from .arrays import Cells, Floats, Integers, Mask, distinct, sample, to_mask, trim
 from .cell_kinds import kind_of
 from .date_forms import ERAS, FORMS, MONTHS

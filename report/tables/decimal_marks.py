@@ -2,7 +2,7 @@
 
 import re
 
-from ..reading_options import DecimalMark
+from ..core.reading_options import DecimalMark
 from .arrays import Cells, has_character, is_text, matches, sample
 from .cell_kinds import kind_of
 

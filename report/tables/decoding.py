@@ -7,7 +7,7 @@ from pathlib import Path
 
 import charset_normalizer
 
-from ..errors import InputError
+from ..core.errors import InputError
 
 ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp932": "CP932", "cp1252": "CP1252"}
 ASCII_LINES = re.compile(rb"[\x01-\x7f]*[\r\n]")

@@ -18,9 +18,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from ..data import ReadingNote
-from ..errors import InputError
-from ..reading_options import ReadOptions
+from ..core.data import ReadingNote
+from ..core.errors import InputError
+from ..core.reading_options import ReadOptions
 from .arrays import Cells, Integers, chunks, has_character, texts
 from .decoding import ADVICE, codec_name, detect_encoding, transcode
 from .grid import Grid, Row

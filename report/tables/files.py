@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Literal
 
-from ..errors import InputError
+from ..core.errors import InputError
 from .limits import check_bytes
 
 FileKind = Literal["text", "workbook", "parquet"]

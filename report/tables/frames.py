@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..errors import InputError
+from ..core.errors import InputError
 from .arrays import Cells, to_floats
 from .grid import Grid
 from .limits import MAX_PARQUET_CELLS, check_cells, check_columns

@@ -6,14 +6,14 @@ from statistics import median_high
 
 import numpy as np
 
-from ..data import ReadingNote
-from ..errors import InputError
-from ..reading_options import ReadOptions
+from ..core.data import ReadingNote
+from ..core.errors import InputError
+from ..core.reading_options import ReadOptions
 from .cell_kinds import count_filled, is_period, is_value, kind_of, value_columns
 from .grid import Grid, Row
 from .names import count_unclear, join_rows
 from .notes import lines_note
-from .privacy import has_contact
+from .privacy.columns import has_contact
 from .units import stated_unit, unbracketed
 
 ROWS_INSPECTED = 120

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pandas as pd
 import pyarrow as pa
 
-from ..data import Data, Privacy
+from ..core.data import Data, Privacy
 from .arrays import Cells, is_text, to_text
 from .settings import ColumnSettings
 from .typed import Typed

@@ -8,13 +8,13 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..data import Privacy
-from ..errors import fold
+from ..core.data import Privacy
+from ..core.errors import fold
 from .arrays import Cells, Floats, Integers, among, distinct, matches, sample, to_text, trim
 from .frames import level_text
 from .missing import missing_levels
 from .notes import column_note, line_details
-from .privacy import text_privacy
+from .privacy.columns import text_privacy
 from .settings import ColumnSettings
 from .totals import ANY_TOTAL_PATTERN
 from .typed import Typed

@@ -1,6 +1,6 @@
 """The sizes past which a table is refused."""
 
-from ..errors import InputError
+from ..core.errors import InputError
 
 MAX_BYTES = 2 * 1024**3
 MAX_COLUMNS = 2000

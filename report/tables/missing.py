@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 import numpy as np
 
-from ..errors import fold
+from ..core.errors import fold
 from .arrays import Floats
 
 ERRORS = r"#(?:n/a|div/\d!|value!|ref!|name\?|num!|null!|spill!|calc!|error!|#+)"

@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from itertools import pairwise
 
-from ..data import ReadingNote
+from ..core.data import ReadingNote
 from .arrays import SPACES
 from .grid import Row
 from .units import split_unit

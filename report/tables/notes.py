@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, SupportsInt
 
-from ..data import ReadingNote
-from ..messages import Translator
+from ..core.data import ReadingNote
+from ..core.messages import Translator
 
 LINES_LISTED = 10
 # A decision that differs from column to column is spelled out this often, and then only counted.

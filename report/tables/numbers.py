@@ -8,9 +8,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..data import ReadingNote
-from ..errors import InputError
-from ..reading_options import DecimalMark
+from ..core.data import ReadingNote
+from ..core.errors import InputError
+from ..core.reading_options import DecimalMark
 from .arrays import SPACES, Cells, Floats, Integers, has_character, matches, take, to_floats, trim
 from .decimal_marks import proves
 from .missing import is_missing_number

@@ -8,9 +8,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..data import ReadingNote
-from ..errors import InputError
-from ..reading_options import DecimalMark
+from ..core.data import ReadingNote
+from ..core.errors import InputError
+from ..core.reading_options import DecimalMark
 from .arrays import SPACES, Cells, Floats, Integers, among, is_text, matches, sample, take, to_floats, trim
 from .cell_kinds import AS_NINES
 from .dates import dates_from_numbers, mostly_dates, parse_dates, to_dates
@@ -21,7 +21,7 @@ from .levels import levels_from_numbers
 from .missing import NO_ANSWER, error_code, is_missing_number
 from .notes import column_note, line_details
 from .numbers import ParsedNumbers, are_codes, has_fractions, parse_plain, parse_spelled
-from .privacy import EMAIL, number_privacy
+from .privacy.columns import EMAIL, number_privacy
 from .settings import ColumnSettings
 from .spelling import spelling_of
 from .totals import TOTAL_PATTERN

@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ..data import Column, Data, ReadingNote
-from ..errors import InputError
-from ..reading_options import ColumnOptions, ReadOptions
+from ..core.data import Column, Data, ReadingNote
+from ..core.errors import InputError
+from ..core.reading_options import ColumnOptions, ReadOptions
 from .arrays import is_blank
 from .body import drop_rules, drop_totals, trim_body
 from .columns import type_columns
@@ -23,6 +23,7 @@ from .limits import check_columns
 from .names import distinct_names, labels_for
 from .notes import column_note, group_notes
 from .settings import ColumnSettings, options_by_name, settings_for
+from .subtotals import likely_totals, proven_subtotals
 from .sums import drop_sum_rows, pivot_groups
 from .totals import kept_totals
 from .typed import Typed
@@ -167,4 +168,6 @@ def assemble(
     # Without a copy, pandas keeps each column as the contiguous array that it is.
     frame = pd.DataFrame({name: column.values for name, column in zip(names, typed, strict=True)}, copy=False)
     totals = (kept_totals(typed) or pivot_groups(names, typed)) if find_totals else ()
-    return Data(frame, columns, (*notes, *group_notes(decisions)), totals)
+    data = Data(frame, columns, (*notes, *group_notes(decisions)), totals)
+    data = replace(data, proven_totals=tuple(proven_subtotals(data).tolist()))
+    return replace(data, likely_totals=tuple(likely_totals(data)))

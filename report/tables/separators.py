@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from itertools import islice
 
-from ..errors import InputError
+from ..core.errors import InputError
 from .cell_kinds import is_value, kind_of
 from .grid import Row
 

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from ..data import ColumnType
-from ..errors import fold, match_column, without_bracket
-from ..reading_options import ColumnOptions, DateOrder, DecimalMark, ReadOptions
+from ..core.data import ColumnType
+from ..core.errors import fold, match_column, without_bracket
+from ..core.reading_options import ColumnOptions, DateOrder, DecimalMark, ReadOptions
 
 
 @dataclass(frozen=True)

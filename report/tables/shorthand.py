@@ -2,7 +2,7 @@
 
 import pyarrow.compute as pc
 
-from ..data import ReadingNote
+from ..core.data import ReadingNote
 from .arrays import Cells, among, is_text, trim
 from .notes import column_note
 from .settings import ColumnSettings

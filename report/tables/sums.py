@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ..data import ReadingNote
+from ..core.data import ReadingNote
 from .arrays import Floats, Integers
 from .notes import lines_note
 from .totals import AVERAGE

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..data import ColumnType, Privacy, ReadingNote
+from ..core.data import ColumnType, Privacy, ReadingNote
 
 
 @dataclass

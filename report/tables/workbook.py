@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 import python_calamine as calamine
 
-from ..data import ReadingNote
-from ..errors import InputError, match_name
-from ..reading_options import ReadOptions
+from ..core.data import ReadingNote
+from ..core.errors import InputError, match_name
+from ..core.reading_options import ReadOptions
 from .arrays import texts
 from .cell_kinds import is_period, is_value, kind_of
 from .grid import Grid, Row

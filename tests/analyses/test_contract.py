@@ -9,14 +9,14 @@ import pytest
 from samples import rent_table, visible_text
 
 import kaiki
-from kaiki.blocks import figures_in
-from kaiki.post import Post
-from kaiki.post_table import PostTable
-from kaiki.progress import Progress
-from kaiki.reading_options import ReadOptions
-from kaiki.registry import Registry
-from kaiki.settings import PostSettings
-from kaiki.workshop import Workshop
+from kaiki.core.blocks import figures_in
+from kaiki.core.progress import Progress
+from kaiki.core.reading_options import ReadOptions
+from kaiki.posts.post import Post
+from kaiki.posts.post_table import PostTable
+from kaiki.posts.registry import Registry
+from kaiki.posts.settings import PostSettings
+from kaiki.posts.workshop import Workshop
 
 ANALYSES = Registry().analyses
 

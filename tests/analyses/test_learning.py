@@ -6,7 +6,7 @@ from fitting import binary_table
 
 from kaiki import Data
 from kaiki.analyses import cross_entropy, gradient_descent, sigmoid
-from kaiki.reading_options import ReadOptions
+from kaiki.core.reading_options import ReadOptions
 from kaiki.tables import read_table
 
 NO_TABLE = Data(pd.DataFrame(), {})

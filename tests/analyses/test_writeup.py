@@ -11,7 +11,7 @@ from fitting import fit_logistic, fit_ols
 from kaiki import Translator, format_number
 from kaiki.analyses import logistic, ols
 from kaiki.analyses.writeup import amounts
-from kaiki.messages import ColumnWords
+from kaiki.core.messages import ColumnWords
 
 RANDOM = np.random.default_rng(0)
 X, OTHER, NOISE = RANDOM.normal(size=(3, 400))

@@ -12,7 +12,7 @@ from kaiki import InputError
 from kaiki.analyses import sklearn_comparison
 from kaiki.analyses.models.folds import assign_folds
 from kaiki.analyses.models.selection import select
-from kaiki.reading_options import ReadOptions
+from kaiki.core.reading_options import ReadOptions
 from kaiki.tables import read_table
 
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import kaiki
-from kaiki.pages.downloads import to_csv
+from kaiki.render.downloads import to_csv
 
 
 def fields(*cells):

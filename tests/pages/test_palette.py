@@ -7,7 +7,7 @@ from matplotlib.colors import to_rgb
 from scipy.spatial.distance import pdist
 
 from kaiki.figures import PALETTE
-from kaiki.pages.environment import THEME
+from kaiki.render.environment import THEME
 
 STYLES = (THEME / "assets/colors.css").read_text(encoding="utf-8")
 LIGHT, DARK = zip(*re.findall(r"--fig-c\d: light-dark\((#\w+), (#\w+)\)", STYLES), strict=True)

@@ -8,9 +8,9 @@ import pytest
 
 import kaiki
 from kaiki.figures import new_figure
-from kaiki.pages.environment import make_environment
-from kaiki.pages.rendering import number_items, render_blocks
-from kaiki.pages.table_layout import lay_out
+from kaiki.render.environment import make_environment
+from kaiki.render.rendering import number_items, render_blocks
+from kaiki.render.table_layout import lay_out
 
 HOSTILE = '</script><b x="1">{{ 7*7 }} & $x$'
 ENVIRONMENT = make_environment(None)
@@ -101,5 +101,5 @@ def test_something_that_is_not_a_block_is_named():
 
 
 def test_rendering_and_assembly_import_no_numeric_library():
-    code = "import sys, kaiki.pages.rendering, kaiki.site.assembly; print({'numpy', 'matplotlib'} & set(sys.modules))"
+    code = "import sys, kaiki.render.rendering, kaiki.site.assembly; print({'numpy', 'matplotlib'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

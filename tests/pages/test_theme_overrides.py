@@ -1,9 +1,9 @@
 import pytest
 
 import kaiki
-from kaiki.pages.environment import make_environment
-from kaiki.pages.rendering import render_blocks
-from kaiki.settings import BlogSettings
+from kaiki.posts.settings import BlogSettings
+from kaiki.render.environment import make_environment
+from kaiki.render.rendering import render_blocks
 from kaiki.site.assembly import assemble_blog
 
 

@@ -8,9 +8,9 @@ from xml.etree import ElementTree
 import pytest
 
 from kaiki import InputError
-from kaiki.pages.documents import Article, BuiltPost
-from kaiki.pages.environment import make_environment
-from kaiki.settings import BlogSettings
+from kaiki.posts.settings import BlogSettings
+from kaiki.render.documents import Article, BuiltPost
+from kaiki.render.environment import make_environment
 from kaiki.site.assembly import assemble_blog, assemble_report
 
 ENVIRONMENT = make_environment(None)

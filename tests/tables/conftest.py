@@ -1,7 +1,7 @@
 import pytest
 
-from kaiki.messages import Translator
-from kaiki.reading_options import ColumnOptions, ReadOptions
+from kaiki.core.messages import Translator
+from kaiki.core.reading_options import ColumnOptions, ReadOptions
 from kaiki.tables import describe_note, read_table
 
 

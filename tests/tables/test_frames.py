@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from kaiki.errors import InputError
-from kaiki.reading_options import ColumnOptions
+from kaiki.core.errors import InputError
+from kaiki.core.reading_options import ColumnOptions
 from kaiki.tables import retype
 
 

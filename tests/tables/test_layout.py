@@ -1,6 +1,6 @@
 import pytest
 
-from kaiki.errors import InputError
+from kaiki.core.errors import InputError
 
 HEADER, BODY = "team,wins,goals\n", "A,3,10\nB,1,4\nA,2,7\n"
 TABLE = {"team": ["A", "B", "A"], "wins": [3, 1, 2], "goals": [10, 4, 7]}

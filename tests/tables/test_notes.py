@@ -2,7 +2,7 @@ import tomllib
 from pathlib import Path
 
 from kaiki import tables
-from kaiki.messages import FIELD, Translator
+from kaiki.core.messages import FIELD, Translator
 from kaiki.tables import describe_note
 
 

@@ -3,7 +3,7 @@ import json
 import pandas as pd
 import pytest
 
-from kaiki.tables.places import PREFECTURES
+from kaiki.tables.privacy.places import PREFECTURES
 
 
 @pytest.mark.parametrize(

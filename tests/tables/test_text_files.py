@@ -2,7 +2,7 @@ import gzip
 
 import pytest
 
-from kaiki.errors import InputError
+from kaiki.core.errors import InputError
 from kaiki.tables import limits
 
 SHOPS = "店舗,面積㎡,売上①\n東京,41.5,300\n大阪,58,410\n東京,20,95\n"

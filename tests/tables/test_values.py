@@ -4,7 +4,7 @@ import unicodedata
 import pandas as pd
 import pytest
 
-from kaiki.errors import InputError
+from kaiki.core.errors import InputError
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 import xlwt
 
-from kaiki.errors import InputError
+from kaiki.core.errors import InputError
 from kaiki.tables import limits
 
 

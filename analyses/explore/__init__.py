@@ -1,0 +1,1 @@
+"""What the analyses that describe a table share."""

@@ -1,0 +1,1 @@
+"""The bins, limits and point clouds that figures of many rows share."""

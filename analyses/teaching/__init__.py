@@ -1,0 +1,1 @@
+"""What the three lessons on logistic regression share."""

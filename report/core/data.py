@@ -1,0 +1,64 @@
+"""A typed table: what the reader returns and what every analysis receives."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal
+
+from .errors import match_column
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+ColumnType = Literal["number", "category", "date", "text"]
+Privacy = Literal["identifier", "free_text", "email", "phone"]
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    type: ColumnType
+    label: str
+    """The name without its unit: 家賃 for 家賃（万円）."""
+    unit: str | None = None
+    private: Privacy | None = None
+    """Why the values must stay out of every output. Each text column has a reason; a row number has one too."""
+    ordered: bool = False
+    """The levels have a natural order, such as months or age bands, and the frame's categories are in it."""
+    censored: int = 0
+    """How many cells gave a bound or a range, such as <0.5 or ND, in place of a number."""
+    code_for: str | None = None
+    """The column that names what this one gives as codes."""
+
+
+@dataclass(frozen=True)
+class ReadingNote:
+    """One decision of the reader. `code` is a key in tables/notes.toml, and `details` fill its placeholders."""
+
+    code: str
+    details: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Data:
+    frame: pd.DataFrame
+    """Numbers are float64, categories are Categorical with text levels in order, dates datetime64 and text str."""
+    columns: Mapping[str, Column]
+    notes: tuple[ReadingNote, ...] = ()
+    total_rows: tuple[int, ...] = ()
+    """The positions of rows that seem to be subtotals, unless the post asks to keep totals."""
+    proven_totals: tuple[int, ...] = ()
+    """Those of them whose numbers add up other rows. A model leaves these out."""
+    likely_totals: tuple[int, ...] = ()
+    """The others that run larger than the rest. A model keeps these, and warns."""
+    people: bool = False
+    """The rows are people, so no output may show one row's value: no points, no extremes and no tiny levels."""
+
+    def column(self, name: str) -> Column:
+        """The column that the user means by this name, regardless of case, width, outer spaces and unit."""
+        return self.columns[name if name in self.columns else match_column(name, self.columns)]
+
+    def names(self, column_type: ColumnType) -> list[str]:
+        """The columns of one type whose values may be shown."""
+        return [name for name, column in self.columns.items() if column.type == column_type and not column.private]

@@ -1,0 +1,1 @@
+"""A post's settings, its table, and the analyses that run on it."""

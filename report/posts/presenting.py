@@ -1,0 +1,60 @@
+"""Turns whatever `present` returned into named blocks: a bare figure, DataFrame or string is enough."""
+
+import sys
+from collections.abc import Mapping
+from datetime import datetime
+from numbers import Real
+from typing import Any
+
+from ..core.blocks import Block, Cell, Figure, Table, Text
+from ..core.errors import InputError
+from ..core.messages import Translator
+
+ONLY_BLOCK = "main"
+MAX_TABLE_ROWS = 2000
+
+
+def to_blocks(presented: object, t: Translator) -> dict[str, list[Block]]:
+    named = presented if isinstance(presented, Mapping) else {ONLY_BLOCK: presented}
+    return {
+        name: [_to_block(item, name, t) for item in (value if isinstance(value, list | tuple) else [value])]
+        for name, value in named.items()
+    }
+
+
+def _is(value: object, module: str, kind: str) -> bool:
+    return module in sys.modules and isinstance(value, getattr(sys.modules[module], kind))
+
+
+def _to_block(value: Any, name: str, t: Translator) -> Block:
+    if isinstance(value, Block):
+        return value
+    if isinstance(value, str):
+        return Text(value)
+    if _is(value, "pandas", "Series"):
+        value = value.to_frame()
+    drawing = getattr(value, "figure", None) if not _is(value, "pandas", "DataFrame") else None
+    if not _is(drawing, "matplotlib.figure", "Figure") and not _is(value, "pandas", "DataFrame"):
+        raise InputError(f"present must return blocks, a matplotlib figure or a DataFrame, not {type(value).__name__}.")
+    caption = t("caption" if name == ONLY_BLOCK else name)
+    if drawing is None:
+        return _frame_table(value, caption, t)
+    alt = "alt" if name == ONLY_BLOCK else f"{name}_alt"
+    return Figure(lambda: drawing, caption, t(alt) if alt in t.catalog else caption)
+
+
+def _frame_table(frame: Any, caption: str, t: Translator) -> Table:
+    if len(frame) > MAX_TABLE_ROWS:
+        raise InputError(f"The table has {len(frame):,} rows, and the limit on a page is {MAX_TABLE_ROWS:,}.")
+    if any(frame.index.names) or set(frame.index) != set(range(len(frame))):
+        frame = frame.reset_index(names=[name or " " for name in frame.index.names], allow_duplicates=True)
+    names = [" ".join(map(str, name)).strip() if isinstance(name, tuple) else str(name) for name in frame.columns]
+    cells = frame.astype(object).where(frame.notna(), None)
+    rows = [[_cell(*pair, t) for pair in zip(row, names, strict=True)] for row in cells.itertuples(index=False)]
+    return Table(caption, [t.axis(name) for name in names], rows)
+
+
+def _cell(value: Any, column: str, t: Translator) -> Cell:
+    if value is None or (isinstance(value, Real) and not isinstance(value, bool)):
+        return value  # type: ignore[return-value]
+    return t.level(column, str(value).removesuffix(" 00:00:00") if isinstance(value, datetime) else str(value))

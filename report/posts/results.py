@@ -1,0 +1,69 @@
+"""Results as strict JSON: full precision, null in place of NaN, and no rows of data."""
+
+import dataclasses
+import datetime
+import math
+import sys
+from collections.abc import Mapping
+from numbers import Integral, Real
+from typing import Any
+
+import msgspec
+
+from ..core.contract import INTERNAL
+from ..core.data import Data
+
+FORMAT = 1
+
+
+def export(result: object) -> dict[str, Any]:
+    plain = _plain(result)
+    return plain if isinstance(plain, dict) else {} if plain is None else {"value": plain}
+
+
+def _plain(value: Any) -> Any:
+    if value is None or isinstance(value, bool):
+        return value
+    if isinstance(value, str):
+        return str(value)
+    if isinstance(value, Integral):
+        return int(value)
+    if isinstance(value, Real):
+        return float(value) if math.isfinite(value) else None
+    if isinstance(value, datetime.date):
+        return value.isoformat()
+    if isinstance(value, msgspec.Struct):
+        return _plain(msgspec.structs.asdict(value))
+    if dataclasses.is_dataclass(value):
+        fields = [field.name for field in dataclasses.fields(value) if INTERNAL not in field.metadata]
+        return _plain({name.rstrip("_"): getattr(value, name) for name in fields})
+    if isinstance(value, Mapping):
+        return {str(key): _plain(item) for key, item in value.items() if not _may_hold_rows(item)}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    numpy = sys.modules.get("numpy")
+    return bool(value) if numpy and isinstance(value, numpy.bool_) else None
+
+
+def _may_hold_rows(value: object) -> bool:
+    return isinstance(value, Data) or getattr(value, "ndim", 0) > 0
+
+
+def summarize(data: Data) -> dict[str, Any]:
+    columns = []
+    for name, column in data.columns.items():
+        values = data.frame[name]
+        entry: dict[str, Any] = {"name": name, "type": column.type, "missing": values.isna().sum(), "unit": column.unit}
+        if column.private:
+            entry["private"] = column.private
+        elif column.type == "number":
+            entry["mean"] = values.mean()
+        elif column.type == "category":
+            entry["levels"] = {level: count for level, count in values.value_counts(sort=False).items() if count}
+        columns.append(entry)
+    notes = [{"code": note.code, **note.details} for note in data.notes]
+    return export({"rows": len(data.frame), "notes": notes, "columns": columns})
+
+
+def to_json(results: Mapping[str, Any]) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(results), indent=1) + b"\n"

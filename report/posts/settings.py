@@ -1,0 +1,61 @@
+"""The keys of kaiki.toml and post.toml."""
+
+import datetime
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, field
+
+from ..core.messages import LANGUAGES, Language
+from ..core.reading_options import ColumnOptions, ReadOptions
+
+Localized = str | dict[Language, str]
+"""One text for every language, or one for each."""
+
+
+def localize(text: Localized | None, language: Language, default: str = "") -> str:
+    return text if isinstance(text, str) else (text or {}).get(language, default)
+
+
+def localize_any(text: Localized, language: Language) -> str:
+    """For a name that has no default: another language's is better than none."""
+    return text if isinstance(text, str) else localize(text, language, next(iter(text.values()), ""))
+
+
+class BlogSettings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    format: Literal[1] = 1
+    title: Localized = "Kaiki"
+    description: Localized = ""
+    author: Localized = ""
+    languages: Annotated[tuple[Language, ...], Meta(min_length=1)] = LANGUAGES
+    base_url: str = ""
+
+
+class DataSettings(ReadOptions, frozen=True, kw_only=True):
+    file: str
+    download: bool = False
+    """Publish a copy of the file."""
+    source: Localized = ""
+
+
+class ColumnSettings(ColumnOptions, frozen=True, kw_only=True):
+    label: Localized | None = None
+    short: Localized | None = None
+    """For the crowded axes of the pairplot and the heatmap."""
+    unit: Localized | None = None
+    description: Localized = ""
+    levels: dict[str, Localized] = field(default_factory=dict)
+
+
+class PostSettings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    format: Literal[1] = 1
+    date: datetime.date | None = None
+    title: Localized = ""
+    summary: Localized = ""
+    tags: tuple[Localized, ...] = ()
+    draft: bool = False
+    lead: str = ""
+    """The placeholder of the figure for the post list and the card image. By default, the first figure."""
+    data: DataSettings | None = None
+    columns: dict[str, ColumnSettings] = field(default_factory=dict)
+    analyses: dict[str, dict[str, Any]] = field(default_factory=dict)

@@ -1,0 +1,71 @@
+"""The sections that end every post with an analysis: how its file was read, and how to make it again."""
+
+from urllib.parse import quote
+
+import msgspec
+import tomli_w
+
+from ..core.blocks import Block, Code, Details, Items, Text
+from ..core.messages import Language, Phrase, Translator, to_html
+from ..core.reading_options import ColumnOptions, ReadOptions
+from ..posts.post import Post, versions
+from ..posts.settings import localize
+
+
+def appendix(post: Post, language: Language) -> dict[str, tuple[str, list[Block]]]:
+    """Each section's id, with its heading and blocks."""
+    t = Translator(language).beside(__file__)
+    sections = {}
+    if post.table:
+        sections["reading"] = (t("reading"), _reading(post, t))
+    if post.runs or post.table:
+        sections["reproduce"] = (t("reproduce"), _reproduction(post, t))
+    return {name: (str(title), blocks) for name, (title, blocks) in sections.items()}
+
+
+def _reading(post: Post, t: Translator) -> list[Block]:
+    assert post.table
+    table, cache = post.table, post.workshop.cache
+
+    def worded() -> list[tuple[str, str]]:
+        from ..tables import describe_note
+
+        return [(str(text), to_html(text)) for text in (describe_note(note, t) for note in table.data.notes)]
+
+    notes = [Phrase(*forms) for forms in cache.fetch(table.key, f"notes/{t.language}", list[tuple[str, str]], worded)]
+    return [Items([*notes, *([t("prepared")] if table.preparation else [])] or [t("as_it_is")])]
+
+
+def _reproduction(post: Post, t: Translator) -> list[Block]:
+    facts: list[str] = []
+    if post.table and post.table.name:
+        name = post.table.name
+        facts.append(t("file", name=name, sha256=post.table.sha256))
+        if post.settings.data and (source := localize(post.settings.data.source, t.language)):
+            facts.append(t("source", source=source))
+        if post.settings.data and post.settings.data.download:
+            facts.append(t("download", link=Phrase(name, f'<a href="{quote(name)}" download>{to_html(name)}</a>')))
+    if seeds := sorted({run.outcome.options["seed"] for run in post.runs.values() if "seed" in run.outcome.options}):
+        facts.append(t("seeds", seeds=[str(seed) for seed in seeds]))
+    facts.append(t("versions", versions=[f"{name} {version}" for name, version in versions().items()]))
+    command = [Code(post.command, "shell")] if post.command else []
+    options = Details(t("options"), [Code(_options_as_toml(post), "toml")])
+    return [Text(t("introduction")), *command, Items(facts), options]
+
+
+def _options_as_toml(post: Post) -> str:
+    tables: dict[str, object] = {}
+    if post.table:
+        tables["data"] = _changed(post.table.options, ReadOptions)
+        columns = {name: _changed(column, ColumnOptions) for name, column in post.table.columns.items()}
+        tables["columns"] = {name: changed for name, changed in columns.items() if changed}
+    tables["analyses"] = {
+        name: {key: value for key, value in options.items() if value is not None and (key, value) != ("use", name)}
+        for name, options in post.results["options"].items()
+    }
+    return tomli_w.dumps({name: table for name, table in tables.items() if table})
+
+
+def _changed(settings: msgspec.Struct, kind: type[msgspec.Struct]) -> dict[str, object]:
+    values = ((field, getattr(settings, field.name)) for field in msgspec.structs.fields(kind))
+    return {field.name: value for field, value in values if value != field.default}

@@ -1,0 +1,132 @@
+"""The theme: its templates, assets and words, with a blog's own files in front."""
+
+import contextlib
+import datetime
+import functools
+import traceback
+from collections.abc import Callable, Iterator
+from importlib import resources
+from pathlib import Path
+from typing import cast
+
+import jinja2
+from jinja2 import nodes
+from markupsafe import Markup
+
+from ..core.errors import InputError, suggest
+from ..core.messages import Language, Translator, catalog_beside, to_html
+
+THEME = Path(str(resources.files("kaiki.templates"))) / "theme"
+ORIGINAL = "theme/"
+"""Before a template's name, it reaches the built-in one that a blog has overridden."""
+ASSET_FOLDERS = {"assets": "assets", "explainers": "assets/explainers"}
+
+
+class ThemeLoader(jinja2.FileSystemLoader):
+    def __init__(self, overrides: Path | None) -> None:
+        self.overrides = overrides.absolute() if overrides else None
+        self.folders = [self.overrides, THEME] if self.overrides else [THEME]
+        super().__init__(self.folders, encoding="utf-8-sig")
+
+    def get_source(self, environment: jinja2.Environment, template: str) -> tuple[str, str, Callable[[], bool]]:
+        if template.startswith(ORIGINAL):
+            return jinja2.FileSystemLoader(THEME).get_source(environment, template.removeprefix(ORIGINAL))
+        try:
+            return super().get_source(environment, template)
+        except UnicodeDecodeError:
+            raise InputError(f"templates/{template} is not UTF-8 text. Save it as UTF-8.") from None
+
+
+def make_environment(overrides: Path | None) -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=ThemeLoader(overrides),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        auto_reload=False,
+    )
+    environment.filters["html"] = lambda text: Markup(to_html(text))
+    environment.filters["date"] = format_date
+    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "allow_nan": False, "separators": (",", ":")}
+    return environment
+
+
+@functools.cache
+def theme_words(language: Language) -> Callable[..., str]:
+    """The `t` of the templates. It remembers its sentences, because every page asks for the same ones."""
+    return functools.lru_cache(maxsize=1024)(Translator(language, catalog_beside(__file__)).__call__)
+
+
+def format_date(date: datetime.date, language: Language) -> str:
+    t = theme_words(language)
+    return t("date", year=str(date.year), month=t("months").split()[date.month - 1], day=date.day)
+
+
+def read_assets(environment: jinja2.Environment) -> dict[str, bytes]:
+    """The files that are copied as they are, by path in the site."""
+    assets: dict[str, bytes] = {}
+    for folder in reversed(cast(ThemeLoader, environment.loader).folders):
+        for source, target in ASSET_FOLDERS.items():
+            for path in sorted((folder / source).rglob("*")):
+                name = path.relative_to(folder / source)
+                if path.is_file() and not any(part.startswith(".") for part in name.parts):
+                    assets[f"{target}/{name.as_posix()}"] = path.read_bytes()
+    return assets
+
+
+def check_overrides(environment: jinja2.Environment) -> None:
+    """Refuses the mistakes in a blog's templates/ that would otherwise have no effect and no message."""
+    overrides = cast(ThemeLoader, environment.loader).overrides
+    if overrides is None:
+        return
+    if (overrides / "custom.css").is_file():
+        raise InputError("templates/custom.css is not loaded from there. Move it to templates/assets/custom.css.")
+    for name in sorted(path.name for path in overrides.glob("*.html") if (THEME / path.name).is_file()):
+        template = _parse(environment, name)
+        known = _inherited_blocks(environment, template)
+        for block in template.body:
+            if known is not None and isinstance(block, nodes.Block) and block.name not in known:
+                hint = suggest(block.name, known)
+                raise InputError(f'templates/{name}:{block.lineno}: There is no block "{block.name}". {hint}')
+
+
+def _parse(environment: jinja2.Environment, name: str) -> nodes.Template:
+    try:
+        return environment.parse(cast(ThemeLoader, environment.loader).get_source(environment, name)[0])
+    except jinja2.TemplateError:  # Rendering reports it, with its place.
+        return nodes.Template([])
+
+
+def _inherited_blocks(environment: jinja2.Environment, template: nodes.Template) -> list[str] | None:
+    """None if the template extends none, or if only rendering can tell which."""
+    ancestors: dict[str, nodes.Template] = {}
+    while extends := template.find(nodes.Extends):
+        if not isinstance(extends.template, nodes.Const) or extends.template.value in ancestors:
+            return None
+        template = ancestors[extends.template.value] = _parse(environment, extends.template.value)
+    return [block.name for each in ancestors.values() for block in each.find_all(nodes.Block)] or None
+
+
+@contextlib.contextmanager
+def locating_mistakes(environment: jinja2.Environment) -> Iterator[None]:
+    """Turns an error that passed through one of the blog's templates into an InputError with file and line."""
+    try:
+        yield
+    except Exception as error:
+        overrides = cast(ThemeLoader, environment.loader).overrides
+        # Jinja rewrites tracebacks so that their frames point into the templates.
+        for frame in reversed(traceback.extract_tb(error.__traceback__)):
+            if overrides and Path(frame.filename).is_relative_to(overrides):
+                name = Path(frame.filename).relative_to(overrides).as_posix()
+                raise InputError(f"templates/{name}:{frame.lineno}: {_describe(error)}") from None
+        raise
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, jinja2.TemplateNotFound):
+        return f'There is no template "{error.name}".'
+    if isinstance(error, RecursionError):
+        return f'The template uses itself. Put "{ORIGINAL}" before the name to reach the built-in one.'
+    return error.message or "" if isinstance(error, jinja2.TemplateError) else str(error)

@@ -1,0 +1,116 @@
+"""The links and images in a post: checked, and rewritten to work from any host and from file://."""
+
+import posixpath
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import quote, unquote
+
+from ..core.errors import InputError, suggest
+from ..core.messages import LANGUAGES, Language
+from .documents import PostLink
+
+PAGE = "index.html"
+SOURCES: dict[str, Language] = {f"{language}.md": language for language in LANGUAGES}
+LOCAL = re.compile(r"file:|[a-z]:[\\/]|~/|/(?!/)|\\", re.IGNORECASE)
+EXTERNAL = re.compile(r"[a-z][a-z0-9+.-]*:|//", re.IGNORECASE)
+
+
+@dataclass
+class Links:
+    """Serves one page, `<language>/<slug>/index.html`, and collects what it refers to."""
+
+    folder: Path | None
+    """None for a generated report, which has no files of its own."""
+    slug: str
+    language: Language
+    posts: Mapping[str, Sequence[Language]]
+    """Every post in this build, with its languages."""
+    post_links: list[PostLink] = field(default_factory=list, init=False)
+    attachments: list[str] = field(default_factory=list, init=False)
+
+    def resolve(self, url: str, where: str) -> str:
+        """The address to publish for one that the author wrote at `where`."""
+        url = url.strip()
+        if LOCAL.match(url):
+            raise InputError(
+                f'"{url}" would not work on the published site. Put a file in the post\'s folder and write its name, '
+                "link to a post as ../name/, or start with https://."
+            )
+        if EXTERNAL.match(url):
+            return url
+        address, _, anchor = url.partition("#")
+        address, _, query = address.partition("?")
+        suffix = (f"?{query}" if query else "") + (f"#{anchor}" if anchor else "")
+        if not address:
+            self.post_links.append(PostLink(self.slug, self.language, unquote(anchor), where))
+            return suffix or "#"
+        path = posixpath.normpath(unquote(address).replace("\\", "/"))
+        match [part for part in path.removesuffix(PAGE).split("/") if part not in ("", ".")]:
+            case []:
+                slug, language = self.slug, self.language
+            case [source] if source in SOURCES:
+                slug, language = self.slug, SOURCES[source]
+            case [".."] | ["..", ".."] | ["..", "..", "ja" | "en"] as post_list:
+                return "/".join([*post_list, PAGE]) + suffix
+            case ["..", slug] if slug in self.posts or "." not in slug:
+                language = self.language
+            case ["..", slug, source] if source in SOURCES:
+                language = SOURCES[source]
+            case ["..", "..", code, slug] if f"{code}.md" in SOURCES:
+                language = SOURCES[f"{code}.md"]
+            case ["..", *_]:
+                raise InputError(
+                    f'"{url}" is outside the post\'s folder. Copy the file into it, or link to a post as ../name/.'
+                )
+            case _:
+                return quote(self._attach(path)) + suffix
+        return self._post(slug, language, unquote(anchor), where) + suffix
+
+    def _post(self, name: str, language: Language, anchor: str, where: str) -> str:
+        slug = _same_name(name, list(self.posts))
+        if slug is None:
+            raise InputError(f'There is no post "{name}", or it is a draft. {suggest(name, self.posts)}')
+        if language not in self.posts[slug]:
+            language = self.posts[slug][0]
+        self.post_links.append(PostLink(slug, language, anchor, where))
+        start = ".." if language == self.language else f"../../{language}"
+        return f"{start}/{quote(slug)}/{PAGE}"
+
+    def _attach(self, path: str) -> str:
+        if self.folder is None:
+            raise InputError(f'There is no file "{path}": a generated report has no files of its own.')
+        file = self.folder
+        for part in path.split("/"):
+            # Listing the folder, rather than opening the file, gives the same answer on every file system.
+            names = sorted(entry.name for entry in file.iterdir()) if file.is_dir() else []
+            name = _same_name(part, names)
+            if name is None:
+                raise InputError(f'There is no file "{path}" in the post\'s folder. {self._hint(part, names)}')
+            file /= name
+            if not file.exists() or not file.resolve().is_relative_to(self.folder.resolve()):
+                raise InputError(f'"{path}" is a link that leads out of the post\'s folder. Copy the file into it.')
+        if not file.is_file():
+            raise InputError(f'"{path}" is a folder. Link to a file in it.')
+        attachment = file.relative_to(self.folder).as_posix()
+        if attachment not in self.attachments:
+            self.attachments.append(attachment)
+        return attachment
+
+    def _hint(self, name: str, names: list[str]) -> str:
+        for other in names:
+            if other.casefold() == name.casefold():
+                return f'Write "{other}": web hosts tell upper case from lower.'
+        if name in self.posts:
+            return f"For the post, write ../{name}/."
+        if re.fullmatch(r"www\..+|.+\.(?:com|org|net|jp|io)", name):
+            return "For another site, start with https://."
+        return suggest(name, names)
+
+
+def _same_name(typed: str, names: list[str]) -> str | None:
+    """macOS may store が as か and a mark, which nobody types."""
+    composed = {unicodedata.normalize("NFC", name): name for name in names}
+    return typed if typed in names else composed.get(unicodedata.normalize("NFC", typed))

@@ -1,0 +1,44 @@
+"""The `{{ path:spec }}` lookups in a post."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from ..core.errors import InputError
+
+QUOTED = r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
+PIECE = re.compile(rf"(?P<quoted>{QUOTED})|[“”＂](?P<curly>[^“”＂]*)[“”＂]|.", re.DOTALL)
+FULL_WIDTH = str.maketrans("．：［］＿", ".:[]_")
+
+
+@dataclass(frozen=True)
+class Placeholder:
+    path: str
+    """Such as `fit.terms.RM.estimate` or `fit.terms["a: b"].estimate`."""
+    spec: str
+    """The number format, without its colon."""
+    alone: bool
+    """Whether it is the whole paragraph."""
+
+
+@dataclass(frozen=True)
+class Filled:
+    html: str
+    plain: str
+    is_block: bool
+
+
+def parse_placeholder(inside: str, *, alone: bool) -> Placeholder:
+    """Read the text between the braces. Punctuation from a Japanese input method counts as ASCII outside quotes."""
+    pieces = [_narrow(piece) for piece in PIECE.finditer(inside)]
+    colon = max((index for index, piece in enumerate(pieces) if piece == ":"), default=len(pieces))
+    path = "".join(pieces[:colon]).strip()
+    if not path:
+        raise InputError("The placeholder is empty. Name a value or a block, as in {{ fit.r_squared }}.")
+    return Placeholder(path, unicodedata.normalize("NFKC", "".join(pieces[colon + 1 :])).strip(), alone)
+
+
+def _narrow(piece: re.Match[str]) -> str:
+    if piece["curly"] is not None:
+        return f'"{piece["curly"]}"'
+    return piece["quoted"] or piece[0].translate(FULL_WIDTH)

@@ -1,0 +1,89 @@
+"""A table's cells as they are shown: formatted, and lined up on the decimal point."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import zip_longest
+from typing import Literal
+
+from ..core.blocks import Bars, Cell, Table, Verdict
+from ..core.formatting import MISSING, format_number
+from .downloads import as_number
+
+WHOLE_PART = re.compile(r"\D*[\d,]*")
+FIVE_DIGITS = re.compile(r"\d\d,|,\d+,")
+LONGEST_UNBROKEN = 14
+"""Longer text may wrap. A full-width character counts as two."""
+
+
+@dataclass(frozen=True)
+class ShownCell:
+    kind: Literal["text", "prose", "number", "missing", "bars", "pass", "fail"]
+    text: str
+    padding: str = ""
+    """Invisible characters after a number, which bring its decimal point into line."""
+    heights: Sequence[float] = ()
+    """Of the bars, from 0 to 1."""
+
+
+@dataclass(frozen=True)
+class ShownTable:
+    header: Sequence[str]
+    numeric: Sequence[bool]
+    """For each column, whether it is set flush right."""
+    rows: Sequence[Sequence[ShownCell]]
+
+
+def lay_out(table: Table) -> ShownTable:
+    header, columns = [], []
+    for index, (heading, *cells) in enumerate(zip_longest(table.header, *table.rows, fillvalue="")):
+        spec = table.formats if isinstance(table.formats, str) else table.formats.get(index, "")
+        header.append(heading if isinstance(heading, str) else str(heading))
+        columns.append(_align(_without_needless_commas([_show(cell, spec) for cell in cells])))
+    return ShownTable(header, [_is_numeric(column) for column in columns], list(zip(*columns, strict=True)))
+
+
+def _show(cell: Cell, spec: str) -> ShownCell:
+    if isinstance(cell, Bars):
+        tallest = max(cell.counts, default=0) or 1
+        return ShownCell("bars", cell.text, heights=[count / tallest for count in cell.counts])
+    if isinstance(cell, Verdict):
+        return ShownCell("pass" if cell.passed else "fail", cell.text)
+    number = as_number(cell)
+    if cell is None or (number is not None and math.isnan(number)):
+        return ShownCell("missing", MISSING)
+    if number is not None:
+        return ShownCell("number", format_number(number, spec).replace("-", "−"))
+    text = cell if isinstance(cell, str) else str(cell)
+    width = sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in text)
+    return ShownCell("prose" if width > LONGEST_UNBROKEN else "text", text)
+
+
+def _without_needless_commas(column: list[ShownCell]) -> list[ShownCell]:
+    """Four digits read well without a separator, and a year must not have one."""
+    if any(cell.kind == "number" and FIVE_DIGITS.search(cell.text) for cell in column):
+        return column
+    return [replace(cell, text=cell.text.replace(",", "")) if cell.kind == "number" else cell for cell in column]
+
+
+def _align(column: list[ShownCell]) -> list[ShownCell]:
+    tails = [WHOLE_PART.sub("", cell.text, count=1) if cell.kind == "number" else None for cell in column]
+    longest = re.sub(r"\d", "0", max(filter(None, tails), key=len, default=""))
+    return [
+        cell if tail is None else replace(cell, padding=_without(longest, tail))
+        for cell, tail in zip(column, tails, strict=True)
+    ]
+
+
+def _without(longest: str, tail: str) -> str:
+    """Points, digits and signs differ in width, so the padding is made of the very characters that `tail` lacks."""
+    for character in re.sub(r"\d", "0", tail):
+        longest = longest.replace(character if character in longest else "0", "", 1)
+    return longest
+
+
+def _is_numeric(column: list[ShownCell]) -> bool:
+    numbers = sum(cell.kind == "number" for cell in column)
+    return numbers > 0 and numbers >= sum(cell.kind in ("text", "prose") and bool(cell.text) for cell in column)

@@ -1,0 +1,72 @@
+"""From a post to its finished articles: read, compute, present, render."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from ..core.errors import InputError, suggest
+from ..core.messages import Language
+from ..posts.fingerprints import digest
+from ..posts.post import Post
+from ..posts.results import to_json
+from ..render.documents import Article, BuiltPost
+
+PostLanguages = Mapping[str, Sequence[Language]]
+
+
+def build_post(post: Post, posts: PostLanguages) -> BuiltPost:
+    """`posts` names every post in the build, for the links between them."""
+    results, articles = post.results, {}
+    for language in post.texts:
+        articles[language] = _with_attachments(post, _article(post, language, posts))
+        post.workshop.progress.advance()
+    return BuiltPost(
+        slug=post.slug,
+        date=post.settings.date,
+        tags=post.settings.tags,
+        draft=post.settings.draft,
+        articles=articles,
+        results=to_json(results) if post.table or post.runs else None,
+    )
+
+
+def _article(post: Post, language: Language, posts: PostLanguages) -> Article:
+    def render() -> Article:
+        from ..render.article import render_article
+
+        post.workshop.progress.working(f"Rendering {post.slug} ({language})")
+        return render_article(post, language, posts)
+
+    if post.folder is None:
+        return render()
+    # Links and images were checked against these, so a change in either has to be seen.
+    surroundings = posts, [(path.relative_to(post.folder).as_posix(), path.is_symlink()) for path in _listing(post)]
+    key = digest(post.slug, language, post.texts[language], post.settings, post.inputs, surroundings)
+    return post.workshop.cache.fetch(key, "article", Article, render)
+
+
+def _listing(post: Post) -> list[Path]:
+    assert post.folder
+    return sorted(path for path in post.folder.rglob("*") if path.is_file())
+
+
+def _with_attachments(post: Post, article: Article) -> Article:
+    if post.folder is None:
+        return article
+    attached = {name: post.folder / name for name in article.attachments}
+    if post.settings.data and post.settings.data.download:
+        attached[Path(post.settings.data.file).name] = post.folder / post.settings.data.file
+    if taken := sorted(attached.keys() & {*article.files, "index.html"}):
+        raise InputError(f"{post.where(taken[0])}: Kaiki writes a file of this name beside the page. Rename yours.")
+    return replace(article, files=article.files | {name: path.read_bytes() for name, path in attached.items()})
+
+
+def check_anchors(posts: Sequence[BuiltPost]) -> None:
+    articles = {(post.slug, language): article for post in posts for language, article in post.articles.items()}
+    for article in articles.values():
+        for link in article.links:
+            anchors = articles[link.slug, link.language].anchors
+            if link.anchor and link.anchor not in anchors:
+                hint = suggest(link.anchor, anchors)
+                raise InputError(f'{link.where}: The post "{link.slug}" has no place "#{link.anchor}". {hint}')

@@ -1,0 +1,1 @@
+"""Which columns hold values that must not be published."""
