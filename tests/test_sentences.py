@@ -6,7 +6,8 @@ import tomllib
 import pytest
 from samples import ROOT, STARTER
 
-CATALOGS = sorted(path for folder in ("report", "analyses") for path in (ROOT / folder).rglob("*.toml"))
+TOML_FILES = sorted(path for folder in ("report", "analyses") for path in (ROOT / folder).rglob("*.toml"))
+CATALOGS = [path for path in TOML_FILES if path.parent.name != "lexicon"]
 # A field with a bar or a colon and words chooses between singular and plural, which Japanese does not need.
 PLURAL_ONLY = re.compile(r"\{\w+:[^{}#]*\|[^{}#]*\}")
 JAPANESE = re.compile(r"[ぁ-んァ-ヶ一-龠]")

@@ -11,23 +11,21 @@ from ..core.data import Column, Data, ReadingNote
 from ..core.errors import InputError
 from ..core.reading_options import ColumnOptions, ReadOptions
 from .arrays import is_blank
-from .body import drop_rules, drop_totals, trim_body
-from .columns import type_columns
-from .delimited import read_delimited
-from .files import file_kind
-from .frames import read_frame, read_parquet
+from .cells.units import split_unit
 from .grid import Grid
-from .header import find_header
 from .inheritance import inherit, inherited_settings
+from .layout.body import drop_rules, drop_totals, trim_body
+from .layout.header import find_header
+from .layout.names import distinct_names, labels_for
 from .limits import check_columns
-from .names import distinct_names, labels_for
 from .notes import column_note, group_notes
 from .settings import ColumnSettings, options_by_name, settings_for
-from .subtotals import likely_totals, proven_subtotals
-from .sums import drop_sum_rows, pivot_groups
-from .totals import kept_totals
+from .sources.delimited import read_delimited
+from .sources.files import file_kind
+from .sources.frames import read_frame, read_parquet
+from .totals import drop_sum_rows, kept_totals, likely_totals, pivot_groups, proven_subtotals
 from .typed import Typed
-from .units import split_unit
+from .values import type_columns
 
 NO_OPTIONS = ReadOptions()
 Headed = tuple[Grid, list[str], list[str | None], list[ReadingNote]]
@@ -110,7 +108,7 @@ def read_source(source: Path | pd.DataFrame, options: ReadOptions) -> Headed:
         return with_own_names(*read_parquet(path), "parquet_file", options)
     if kind == "text":
         return with_header(*read_delimited(path, options), options)
-    from .workbook import read_workbook
+    from .sources.workbook import read_workbook
 
     return with_header(*read_workbook(path, options), options)
 

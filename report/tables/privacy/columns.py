@@ -7,8 +7,8 @@ import numpy as np
 from ...core.data import Privacy
 from ...core.errors import fold
 from ..arrays import Floats
-from ..headings import heading_words
-from ..missing import YES_AND_NO
+from ..cells.headings import heading_words
+from ..cells.missing import YES_AND_NO
 from ..settings import ColumnSettings
 from . import headings
 from .places import are_places

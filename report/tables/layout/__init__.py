@@ -1,0 +1,1 @@
+"""Finds the table in a grid: its header, its names and its rows of data."""

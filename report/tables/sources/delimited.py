@@ -1,0 +1,239 @@
+"""CSV and TSV to a grid of text.
+
+Arrow parses the bulk of the file, every column as text, so that no type is fixed before all rows have been seen.
+The two ends, where titles and footnotes make rows uneven, go through the csv module.
+"""
+
+import codecs
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice, zip_longest
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from ...core.data import ReadingNote
+from ...core.errors import InputError
+from ...core.reading_options import ReadOptions
+from ..arrays import Cells, Integers, chunks, has_character, texts
+from ..grid import Grid, Row
+from ..limits import MAX_COLUMNS, check_columns
+from ..notes import lines_note
+from .decoding import ADVICE, codec_name, detect_encoding, transcode
+from .separators import NO_SEPARATOR, check_separator, declared_separator, detect_separator
+
+HEAD_ROWS = 120
+HEAD_BYTES = 1 << 22
+TAIL_BYTES = 1 << 14
+LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+LINE_BREAK = r"\r\n?|\n"
+CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0e-\x19]")
+UNCLOSED_QUOTE = "A quotation mark {place} is never closed, so the file may be cut off. Close it, or export again."
+
+
+@dataclass(frozen=True)
+class Part:
+    """Consecutive rows, and how many fields each had."""
+
+    columns: list[Cells]
+    widths: Integers
+
+
+def read_delimited(path: Path, options: ReadOptions) -> tuple[Grid, list[ReadingNote]]:
+    encoding = options.encoding or detect_encoding(path)
+    try:
+        with pa.OSFile(str(path)) if codec_name(encoding) == "utf-8" else in_memory(transcode(path, encoding)) as file:
+            grid = parse(file, options)
+    except (pa.ArrowInvalid, UnicodeDecodeError, csv.Error) as error:
+        transcode(path, encoding)  # Names the line, when the cause is a byte that the encoding lacks.
+        raise InputError(UNCLOSED_QUOTE.format(place="in it")) from error
+    if grid.separator == NO_SEPARATOR:
+        notes = [ReadingNote("one_column_file", {"encoding": encoding})]
+    else:
+        notes = [ReadingNote("text_file", {"encoding": encoding, "separator": grid.separator})]
+    if options.encoding is None and encoding.startswith("CP"):
+        notes.append(ReadingNote("inferred_encoding"))
+    return grid, notes + lines_note("multiline_rows", grid.lines[:-1][np.diff(grid.lines) > 1])
+
+
+def in_memory(content: bytes | bytearray) -> pa.NativeFile:
+    return pa.BufferReader(pa.py_buffer(content))
+
+
+def first_lines(file: pa.NativeFile, start: int) -> Iterator[str]:
+    for line in LINE.finditer(file.read_at(min(HEAD_BYTES, file.size() - start), start)):
+        if line.end() < HEAD_BYTES:
+            yield line[0].decode()
+
+
+def parse(file: pa.NativeFile, options: ReadOptions) -> Grid:
+    start = len(codecs.BOM_UTF8) if file.read_at(min(3, file.size()), 0) == codecs.BOM_UTF8 else 0
+    lines = list(islice(first_lines(file, start), HEAD_ROWS))
+    check_is_text("".join(lines))
+    csv.field_size_limit(max(csv.field_size_limit(), HEAD_BYTES))
+    if declared := declared_separator(lines[0]):
+        start += len(lines.pop(0).encode())
+    separator = check_separator(options.separator or declared or detect_separator(lines))
+    if separator == " " or has_spaces_before_quotes(lines, separator):
+        file, start = in_memory(without_padding(file.read_at(file.size() - start, start), separator)), 0
+
+    head, head_bytes = read_head(file, start, separator)
+    width = Counter(len(row) for row in head[len(head) // 2 :] if row).most_common(1) or [(1, 0)]
+    is_from_r = quotes_only_text(lines)
+    if is_from_r and has_row_names(head):
+        head[0].insert(0, "")
+    parts = [part_of(head), *read_rest(file, start + head_bytes, separator, width[0][0])]
+    whole = stack(parts)
+    line_numbers = number_lines(whole, first=2 if declared else 1)
+    ends_mid_line = file.read_at(1, file.size() - 1) not in b"\r\n"
+    grid = Grid(whole.columns, line_numbers, whole.widths, separator, ends_mid_line)
+    grid.has_bare_na = is_from_r and b'"NA"' not in file.read_at(min(HEAD_BYTES, file.size()), 0)
+    check_last_quote(grid, whole, file)
+    return grid
+
+
+def check_is_text(head: str) -> None:
+    if not head.strip():
+        raise InputError("It holds no text.")
+    if len(CONTROL_CHARACTERS.findall(head)) > max(2, len(head) / 20):
+        raise InputError(f"It holds binary data, not a table. If it is UTF-16 without a byte-order mark: {ADVICE}")
+    if re.match(r'\s*(<[!?a-zA-Z][^,\n]*>|\[\s*[{\[]|\{\s*")', head):
+        raise InputError("It holds HTML, XML or JSON, not a table. Save it as CSV or xlsx.")
+
+
+def quotes_only_text(lines: list[str]) -> bool:
+    """Whether names and words have quotation marks while numbers and NA have none, as R writes a table."""
+    body = "".join(lines[1:])
+    has_bare_values = re.search(r"\d|NA", re.sub(r'"[^"]*"', "", body)) is not None
+    has_quoted_words = re.search(r'"[\w .-]+"', body) is not None
+    return re.fullmatch(r'(?:"[^"]*"[^"\w]?)+\s*', lines[0]) is not None and has_bare_values and has_quoted_words
+
+
+def has_row_names(rows: list[Row]) -> bool:
+    """R's write.table gives the column of row names no heading, not even an empty one."""
+    header, *body = rows
+    is_one_short = all(len(row) == len(header) + 1 and row[-1] for row in body)
+    return len(header) > 1 and is_one_short and len({row[0] for row in body}) == len(body)
+
+
+def has_spaces_before_quotes(lines: list[str], separator: str) -> bool:
+    """Whether the file is typed as `1, "a, b"`, where Arrow would take the quotation marks as text."""
+    if not any(f'{separator} "' in line for line in lines):
+        return False
+    return any(re.match(r' +"', cell) for row in csv.reader(lines, delimiter=separator) for cell in row)
+
+
+def without_padding(content: bytes, separator: str) -> bytes:
+    if separator == " ":
+        return re.sub(rb'("[^"]*")|(?<![^\r\n]) +| +(?=[ \r\n]|\Z)', rb"\1", content)
+    return re.sub(b"(" + re.escape(separator.encode()) + b') +(?=")', rb"\1", content)
+
+
+def read_head(file: pa.NativeFile, start: int, separator: str) -> tuple[list[Row], int]:
+    """The first rows, and how many bytes they take."""
+    reader = csv.reader(first_lines(file, start), delimiter=separator)
+    rows = [(row, reader.line_num) for row in islice(reader, HEAD_ROWS)]
+    if len(rows) < HEAD_ROWS and file.size() - start >= HEAD_BYTES:
+        del rows[-1:]  # It may go on past the bytes that were read.
+    lines = islice(first_lines(file, start), rows[-1][1] if rows else 0)
+    return [row for row, _ in rows], sum(len(line.encode()) for line in lines)
+
+
+def read_rest(file: pa.NativeFile, start: int, separator: str, width: int) -> Iterator[Part]:
+    size = min(TAIL_BYTES, file.size() - start)
+    last_lines = file.read_at(size, file.size() - size).splitlines(keepends=True)[1:]
+    tail: list[bytes] = []
+    for line in reversed(last_lines):
+        if b'"' in line or line.count(separator.encode()) == width - 1:
+            break
+        tail.insert(0, line)
+    stop = file.size() - sum(map(len, tail))
+    if stop > start:
+        yield read_bulk(file, start, stop, separator, width)
+    yield part_of(list(csv.reader([line.decode() for line in tail], delimiter=separator)))
+
+
+def read_bulk(file: pa.NativeFile, start: int, stop: int, separator: str, width: int) -> Part:
+    names = [str(index) for index in range(width)]
+    uneven: dict[int, str] = {}
+
+    def set_aside(row: pyarrow.csv.InvalidRow) -> str:
+        uneven[row.number - 1] = row.text
+        return "skip"
+
+    def read(in_order: bool) -> pa.Table:
+        # Large blocks make buffers that are big enough to go back to the system when a column is released.
+        block_size = min(max((stop - start) // 32, 1 << 22), 1 << 24)
+        return pyarrow.csv.read_csv(
+            file.get_stream(start, stop - start),
+            pyarrow.csv.ReadOptions(column_names=names, use_threads=not in_order, block_size=block_size),
+            pyarrow.csv.ParseOptions(
+                delimiter=separator,
+                newlines_in_values=True,
+                ignore_empty_lines=False,
+                invalid_row_handler=set_aside if in_order else None,
+            ),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+        )
+
+    try:
+        table = read(in_order=False)
+    except pa.ArrowInvalid:
+        # Arrow only knows the position of an uneven row when it reads on one thread.
+        table = read(in_order=True)
+    even = Part(table.columns, np.full(len(table), width, np.int16))
+    if not uneven:
+        return even
+    both = stack([even, part_of([next(csv.reader([text], delimiter=separator)) for text in uneven.values()])])
+    is_uneven = np.zeros(len(both.widths), bool)
+    is_uneven[list(uneven)] = True
+    order = np.argsort(np.argsort(is_uneven, kind="stable"))
+    return Part([column.take(order) for column in both.columns], both.widths[order])
+
+
+def part_of(rows: list[Row]) -> Part:
+    width = max(map(len, rows), default=0)
+    if width > MAX_COLUMNS + 1:  # One field may come from a trailing separator.
+        check_columns(width)
+    columns = [texts(column) for column in zip_longest(*rows, fillvalue="")]
+    return Part(columns, np.array([len(row) for row in rows], np.int16))
+
+
+def stack(parts: list[Part]) -> Part:
+    pieces: list[list[Cells]] = [[] for _ in range(max(len(part.columns) for part in parts))]
+    for part in parts:
+        padding = [pa.repeat("", len(part.widths))] if len(part.columns) < len(pieces) else []
+        for index, column in enumerate(pieces):
+            column += chunks(part.columns[index]) if index < len(part.columns) else padding
+    widths = np.concatenate([part.widths for part in parts])
+    return Part([pa.chunked_array(column, pa.string()) for column in pieces], widths)
+
+
+def number_lines(rows: Part, first: int) -> Integers:
+    lines = np.arange(first, first + len(rows.widths), dtype=np.int32)
+    for column in rows.columns:
+        if has_character(column, "\r\n"):
+            lines[1:] += np.cumsum(pc.count_substring_regex(column, LINE_BREAK).to_numpy(), dtype=np.int32)[:-1]
+    return lines
+
+
+def check_last_quote(grid: Grid, rows: Part, file: pa.NativeFile) -> None:
+    """Both parsers let an unclosed quotation mark swallow the rest of the file without a word."""
+    filled = np.flatnonzero(rows.widths[-TAIL_BYTES:]) + max(0, len(grid) - TAIL_BYTES)
+    if not len(filled):
+        return
+    last = int(filled[-1])
+    cell = rows.columns[rows.widths[last] - 1][last].as_py()
+    opened = b'"' + cell.replace('"', '""').encode()
+    if (
+        cell.strip('"')
+        and len(opened) <= file.size()
+        and file.read_at(len(opened), file.size() - len(opened)) == opened
+    ):
+        raise InputError(UNCLOSED_QUOTE.format(place=f"on {grid.place(last)}"))

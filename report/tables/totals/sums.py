@@ -1,0 +1,75 @@
+"""Rows that no label marks as totals, but whose numbers add up other rows."""
+
+import numpy as np
+import pandas as pd
+
+from ...core.data import ReadingNote
+from ..arrays import Floats, Integers
+from ..notes import lines_note
+from ..typed import Typed
+from .labels import AVERAGE
+
+FEWEST_ROWS = 4
+NEIGHBOURS = 30
+PIVOT_HEADINGS = ("Row Labels", "行ラベル", "Zeilenbeschriftungen", "Étiquettes de lignes")
+
+
+def drop_sum_rows(columns: list[Typed], lines: Integers) -> list[ReadingNote]:
+    if len(lines) < FEWEST_ROWS:
+        return []
+    for row, others in ((-1, slice(None, -1)), (0, slice(1, None))):
+        if summarizes(columns, row, others):
+            for column in columns:
+                column.values = column.values[others]
+                if column.type == "category":
+                    column.values = column.values.remove_unused_categories()
+            return lines_note("sum_rows", lines[[row]])
+    return []
+
+
+def pivot_groups(names: list[str], columns: list[Typed]) -> tuple[int, ...]:
+    """In Excel's compact pivot table, each group's sum stands above its members, under the group's bare name."""
+    if names[0] not in PIVOT_HEADINGS:
+        return ()
+    return next(filter(None, (leading_sums(np.nan_to_num(values)) for values in measures(columns))), ())
+
+
+def leading_sums(values: Floats) -> tuple[int, ...]:
+    """The first row of each run, if the whole column divides into runs that start with the sum of their rest."""
+    starts, row = [], 0
+    while row < len(values):
+        ends = np.flatnonzero(np.isclose(np.cumsum(values[row + 1 :]), values[row], rtol=1e-9, atol=0))
+        if not len(ends):
+            return ()
+        starts.append(row)
+        row += int(ends[-1]) + 2
+    return tuple(starts) if 2 * len(starts) < len(values) else ()
+
+
+def measures(columns: list[Typed]) -> list[Floats]:
+    return [each.values for each in columns if each.type == "number" and not each.private]
+
+
+def summarizes(columns: list[Typed], row: int, others: slice) -> bool:
+    filled = [(float(values[row]), values[others]) for values in measures(columns) if not np.isnan(values[row])]
+    labels = [each.values for each in columns if each.type != "number" or each.private]
+    if any(isinstance(label := values[row], str) and AVERAGE.fullmatch(label) for values in labels):
+        return bool(filled) and all(is_mean(*pair) for pair in filled)
+    # Rates do not add up, so most columns are enough. One alone could be chance, unless the row also lacks its label.
+    lacks_label = any(pd.isna(values[row]) and not pd.isna(values[others][:NEIGHBOURS]).any() for values in labels)
+    sums = sum(is_sum(*pair) for pair in filled)
+    is_small = len(columns[0].values) < 2 * FEWEST_ROWS
+    return sums * 2 > len(filled) and sums >= (1 if lacks_label else 3 if is_small else 2)
+
+
+def is_sum(value: float, others: Floats) -> bool:
+    # Looking at a few rows first saves adding up a long column.
+    if value <= 0 or (others[:NEIGHBOURS] >= value).any():
+        return False
+    return bool(np.isclose(np.nansum(others), value, rtol=1e-9, atol=0))
+
+
+def is_mean(value: float, others: Floats) -> bool:
+    present = others[~np.isnan(others)]
+    decimals = len(np.format_float_positional(value).partition(".")[2])
+    return bool(len(present)) and bool(abs(present.mean() - value) <= max(0.5 * 10.0**-decimals, 1e-9 * abs(value)))

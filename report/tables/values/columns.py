@@ -1,0 +1,79 @@
+"""Types every column of a grid."""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ...core.errors import fold
+from ..arrays import Cells, is_text, matches, sample, to_text
+from ..grid import Grid
+from ..notes import column_note
+from ..settings import ColumnSettings
+from ..typed import Typed
+from .decimal_marks import file_decimal_mark
+from .levels import type_words
+from .quantities import type_quantity
+from .shorthand import written_out
+
+# Each thread holds one more column in memory, and below this many rows threads gain nothing.
+MAX_THREADS = 4
+ROWS_FOR_THREADS = 50_000
+
+
+def type_columns(grid: Grid, settings: list[ColumnSettings]) -> list[Typed]:
+    """Empties the grid on the way, so that the text of a large file and its numbers are not held together."""
+    grid.columns = [without_formulas(cells) for cells in grid.columns]
+    shorthand_notes = []
+    for index, each in enumerate(settings):
+        grid.columns[index], notes = written_out(grid.columns[index], each)
+        shorthand_notes.append(notes)
+    mark = file_decimal_mark(grid.columns, grid.separator, [each.name for each in settings])
+    is_large = len(grid) >= ROWS_FOR_THREADS
+
+    def as_quantity(index: int) -> Typed | None:
+        typed = type_quantity(grid.columns[index], settings[index], mark, grid.lines)
+        if typed:
+            grid.columns[index] = None
+            if is_large:
+                pa.default_memory_pool().release_unused()
+        return typed
+
+    def as_words(index: int) -> Typed:
+        cells, grid.columns[index] = grid.columns[index], None
+        typed = type_words(cells, settings[index], grid.lines, file_gaps)
+        if settings[index].type is None and typed.private in (None, "identifier") and (code := why_no_number(cells)):
+            typed.notes.append(column_note(code, settings[index].name))
+        return typed
+
+    with ThreadPoolExecutor(min(MAX_THREADS, os.cpu_count() or 1) if is_large else 1) as pool:
+        indexes = range(len(settings))
+        quantities = list(pool.map(as_quantity, indexes))
+        # Words come second, because what None means in them depends on the numeric columns.
+        file_gaps = {"none" for typed in quantities if typed and uses_none(typed)}
+        file_gaps |= {"na"} if grid.has_bare_na else set()
+        columns = list(pool.map(lambda index: quantities[index] or as_words(index), indexes))
+    return [replace(typed, notes=notes + typed.notes) for typed, notes in zip(columns, shorthand_notes, strict=True)]
+
+
+def without_formulas(cells: Cells) -> Cells:
+    """Exports write ="007" so that a spreadsheet keeps the zeros."""
+    if is_text(cells) and any(cell.startswith('="') for cell in cells[:20].to_pylist()):
+        return pc.replace_substring_regex(cells, r'^="(.*)"$', r"\1")
+    return cells
+
+
+def uses_none(typed: Typed) -> bool:
+    return any("none" in map(fold, note.details["words"]) for note in typed.notes if note.code == "missing_words")
+
+
+def why_no_number(cells: Cells) -> str | None:
+    """The note for a column that a reader of the file might have expected to be numeric."""
+    some = to_text(sample(cells))
+    filled = matches(some, r"\S").sum()
+    if filled and matches(some, r"^\s*[0-9０-９]+\s*$").sum() == filled:
+        return "codes"
+    numeric = matches(some, r"^\s*[-$¥€£]?[0-9][0-9.,]*\s*[^0-9]{0,3}$").sum()
+    return "mixed_values" if numeric * 2 > filled and len(some.unique()) > 12 else None

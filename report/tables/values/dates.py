@@ -1,0 +1,183 @@
+"""Text to dates."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from ...core.data import ReadingNote
+from ...core.errors import InputError, fold
+from ..arrays import Cells, Floats, Integers, Mask, distinct, sample, to_mask, trim
+from ..cells.date_forms import ERAS, FORMS, MONTHS
+from ..cells.kinds import kind_of
+from ..notes import column_note
+from ..settings import ColumnSettings
+
+Dates: TypeAlias = NDArray[np.datetime64]
+Fields: TypeAlias = dict[str, Floats]
+
+NOT_A_DATE = np.datetime64("NaT", "us")
+DATE_HEADING = re.compile(r"(^|[^a-z])(date|datetime|ymd|yyyymmdd)$|^date[^a-z]|日付|日時|年月日|.日$")
+# As in POSIX, a two-digit year from here up is in the 1900s.
+CENTURY_PIVOT = 69
+ORDERS = {"dmy": ("last", "middle", "first"), "mdy": ("last", "first", "middle"), "ymd": ("first", "middle", "last")}
+
+
+@dataclass
+class ParsedDates:
+    values: Dates
+    notes: list[ReadingNote] = field(default_factory=list)
+
+
+def zone_minutes(zone: str) -> int:
+    offset = re.search(r"([-+])(\d\d?):?(\d\d)?$", zone)
+    if offset is None:
+        return 540 if zone == "jst" else 0
+    return int(f"{offset[1]}1") * (int(offset[2]) * 60 + int(offset[3] or 0))
+
+
+FIELD_READERS: dict[str, Callable[[str], float]] = {
+    "era": ERAS.__getitem__,
+    "year": lambda text: 1 if text == "元" else int(text),
+    "month": lambda text: MONTHS.get(text) or int(text),
+    "half": lambda text: 12 * (text in ("pm", "午後")),
+    "half_first": lambda text: 12 * (text == "午後"),
+    "zone": zone_minutes,
+}
+
+
+def parse_dates(cells: Cells, settings: ColumnSettings, lines: Integers) -> ParsedDates:
+    """NaT wherever a cell is no date."""
+    try:
+        return ParsedDates(to_dates(pc.if_else(pc.equal(cells, ""), None, cells).cast(pa.timestamp("us"))))
+    except pa.ArrowInvalid:
+        pass  # Not plain ISO 8601 throughout.
+    values, positions = distinct(cells)
+    fields = read_fields(pc.utf8_normalize(trim(values), "NFKC"))
+    notes = []
+    if (unordered := ~np.isnan(fields["first"])).any():
+        order = choose_order(fields, settings, int(lines[np.argmax(unordered[positions])]))
+        fields = in_order(fields, order)
+        notes.append(column_note(f"dates_{order}", settings.name))
+    if (~np.isnan(fields["era"])).any():
+        notes.append(column_note("era_dates", settings.name))
+    if (np.isnan(fields["era"]) & (fields["year"] < 100)).any():
+        notes.append(column_note("short_years", settings.name))
+    dates = assemble(fields)
+    zones = fields["zone"]
+    if len(np.unique(zones[~np.isnan(zones)])) > 1:
+        dates = dates - np.nan_to_num(zones).astype("timedelta64[m]")
+        notes.append(column_note("time_zones", settings.name))
+    return ParsedDates(dates[positions], notes)
+
+
+def to_dates(cells: Cells) -> Dates:
+    return np.array(cells.to_numpy(zero_copy_only=False), "datetime64[us]")
+
+
+def mostly_dates(words: list[str]) -> bool:
+    return sum(kind_of(word) == "date" for word in words) * 2 > len(words)
+
+
+def read_fields(values: Cells) -> Fields:
+    """Each part of each date as a number, and NaN where the date has no such part."""
+    count = len(values)
+    fields: Fields = defaultdict(lambda: np.full(count, np.nan))
+    rows = np.arange(count)
+    usual = sample(values)
+    for form in sorted(FORMS, key=lambda form: -pc.match_substring_regex(usual, form).true_count):
+        parts = pc.extract_regex(values, form)
+        matched = to_mask(parts.is_valid())
+        parts = parts.filter(matched)
+        for name in parts.type.names:
+            spellings, positions = distinct(parts.field(name))
+            read = FIELD_READERS.get(name, float)
+            numbers = np.array([read(text.lower()) if text else np.nan for text in spellings.to_pylist()], float)
+            fields[name][rows[matched]] = numbers[positions]
+        values, rows = values.filter(~matched), rows[~matched]
+        if not len(rows):
+            break
+    return fields
+
+
+def in_order(fields: Fields, order: str) -> Fields:
+    ordered = fields.copy()
+    for name, part in zip(("year", "month", "day"), ORDERS[order], strict=True):
+        ordered[name] = np.where(np.isnan(fields[part]), fields[name], fields[part])
+    return ordered
+
+
+def choose_order(fields: Fields, settings: ColumnSettings, line: int) -> str:
+    """The one order in which the column makes sense. The option decides when several do."""
+    unordered = ~np.isnan(fields["first"])
+    readings = {order: assemble(in_order(fields, order))[unordered] for order in ORDERS}
+    valid = {order: ~np.isnat(dates) for order, dates in readings.items()}
+    best = max(valid, key=lambda order: valid[order].sum())
+    # A reading is ruled out only when the best one explains every date that it does, and more.
+    rivals = [order for order in ORDERS if order != best and not explains_less(valid[order], valid[best])]
+    rivals = [order for order in rivals if not np.array_equal(readings[order], readings[best], equal_nan=True)]
+    if not rivals:
+        return best
+    if settings.date_order in (best, *rivals):
+        return str(settings.date_order)
+    choices = " or ".join(f"--date-order {order}" for order in ORDERS if order in (best, *rivals))
+    raise InputError(
+        f'The dates in the column "{settings.name}", from line {line}, do not show which part is the day and which '
+        f"the month. Say so with {choices} (date_order under [data] in post.toml)."
+    )
+
+
+def explains_less(rival: Mask, best: Mask) -> bool:
+    return bool(rival.sum() < best.sum() and not (rival & ~best).any())
+
+
+def assemble(fields: Fields) -> Dates:
+    year = fields["year"]
+    century = np.where(year >= 100, 0, np.where(year >= CENTURY_PIVOT, 1900, 2000))
+    year = year + np.where(np.isnan(fields["era"]), century, fields["era"])
+    month, day = (np.nan_to_num(fields[name], nan=1) for name in ("month", "day"))
+    hour, minute, second = (np.nan_to_num(fields[name]) for name in ("hour", "minute", "second"))
+    half = np.fmax(fields["half"], fields["half_first"])
+    hour = np.where(np.isnan(half), hour, hour % 12 + half)
+    months = ((np.nan_to_num(year) - 1970) * 12 + month - 1).astype(np.int64).astype("datetime64[M]")
+    days = months.astype("datetime64[D]") + (day - 1).astype("timedelta64[D]")
+    valid = (year >= 1000) & (year < 3000) | (year == 9999)
+    valid &= (month >= 1) & (month <= 12) & (days.astype("datetime64[M]") == months)
+    valid &= (hour <= 24) & (minute < 60) & (second < 61)
+    time = np.round((hour * 3600 + minute * 60 + second) * 1e6).astype("timedelta64[us]")
+    return np.where(valid, days + time, NOT_A_DATE)
+
+
+def dates_from_numbers(numbers: Floats, settings: ColumnSettings) -> ParsedDates | None:
+    """20240131, or a spreadsheet's count of days, where the heading or the author says that the column holds dates."""
+    declared = settings.type == "date"
+    is_monthly = re.search(r"年月$|^y{2,4}mm$|^year.?month$", fold(settings.name))
+    if not declared and not is_monthly and not DATE_HEADING.search(fold(settings.name)):
+        return None
+    present = numbers[~np.isnan(numbers)]
+    if not len(present):
+        return None
+    fields: Fields = defaultdict(lambda: np.full(len(numbers), np.nan))
+    low, high = present.min(), present.max()
+    if low >= 1000_01_01 and high < 3000_01_01:
+        fields.update(year=numbers // 10000, month=numbers // 100 % 100, day=numbers % 100)
+    elif (declared or is_monthly) and low >= 1000_01 and high < 3000_01:
+        fields.update(year=numbers // 100, month=numbers % 100)
+    elif declared and low >= 1000 and high < 3000:
+        fields.update(year=numbers)
+    elif low >= 10_000 and high < 80_000 and (declared or re.search("date|日付|日時|年月日", fold(settings.name))):
+        elapsed = np.round(np.nan_to_num(numbers) * 86400).astype("timedelta64[s]")
+        dates = np.where(np.isnan(numbers), NOT_A_DATE, np.datetime64("1899-12-30", "us") + elapsed)
+        return ParsedDates(dates, [column_note("serial_dates", settings.name)])
+    else:
+        return None
+    dates = assemble(fields)
+    if (~np.isnat(dates)).sum() < len(present) or (present % 1).any():
+        return None
+    return ParsedDates(dates, [column_note("digit_dates", settings.name)])

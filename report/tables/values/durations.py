@@ -1,0 +1,86 @@
+"""Lengths of time in two or three parts, such as 27:30 and 5年3ヶ月, to one number."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Cells, distinct, trim
+from ..cells.headings import DURATION_HEADING, heading_words
+from ..cells.missing import is_missing_number
+from ..cells.units import narrow
+from ..notes import column_note
+from ..settings import ColumnSettings
+from .numbers import NEWLY_BUILT, ParsedNumbers
+
+MONTHS = "[かヶケカヵ箇]月"
+SECONDS = r"([0-5]\d(?:\.\d+)?)"
+IN_SECONDS = {"h": 3600, "時間": 3600, "min": 60, "分": 60, "s": 1, "秒": 1}
+PAST_MIDNIGHT = re.compile(r"(?:2[5-9]|[3-9]\d|\d{3,}):")
+
+
+@dataclass(frozen=True)
+class Form:
+    pattern: str
+    """A group for each part. Each part counts `base` of the next."""
+    unit: str | None
+    base: int = 60
+
+    def parts(self, text: str) -> tuple[str, ...]:
+        found = re.fullmatch(self.pattern, text)
+        return found.groups("") if found else ()
+
+    def value(self, text: str) -> float:
+        if text in ("0", NEWLY_BUILT):
+            return 0
+        parts = self.parts(text)
+        return sum(float(part or 0) / self.base**place for place, part in enumerate(parts)) if any(parts) else np.nan
+
+
+FORMS = (
+    Form(rf"(\d+):([0-5]\d):{SECONDS}", "h"),
+    # Hours and minutes, or minutes and seconds: the number is the same. Excel adds :00 from 24 hours on.
+    Form(rf"(?!(?:[01]?\d|2[0-3]):\d\d:)(\d+):{SECONDS}(?::00)?", None),
+    Form(rf"(?:(\d+):)?([0-5]?\d):{SECONDS}", "h"),
+    Form(r"(?:(\d+)分)? ?(?:(\d+(?:\.\d+)?)秒)?", "分"),
+    Form(r"(?:(\d+)時間)? ?(?:(\d+)分)? ?(?:(\d+)秒)?", "時間"),
+    Form(r"(?:(\d+) ?m(?:in)?)? ?(?:(\d+(?:\.\d+)?) ?s)?", "min"),
+    Form(r"(?:(\d+) ?h)? ?(?:(\d+) ?m(?:in)?)? ?(?:(\d+) ?s)?", "h"),
+    Form(rf"築?(?:(\d+)年)? ?(?:(\d+){MONTHS})?", "年", 12),
+    Form(rf"(?:(\d+)[歳才])? ?(?:(\d+){MONTHS})?", "歳", 12),
+)
+
+
+def likely_forms(words: list[str], settings: ColumnSettings) -> list[Form]:
+    """The forms that a sample of the cells allows."""
+    # Most columns fail this cheap test.
+    if not any(re.search(r"\d[:：時分年歳才hm]", word) for word in words):
+        return []
+    texts = [text for text in map(narrow, words) if text not in ("0", NEWLY_BUILT)]
+    # 8:30 may be a time of day.
+    is_stated = settings.type == "number" or DURATION_HEADING.search(heading_words(settings.name))
+    if any(":" in text for text in texts) and not (is_stated or any(map(PAST_MIDNIGHT.match, texts))):
+        return []
+    forms = []
+    for form in FORMS:
+        found = [parts for parts in map(form.parts, texts) if any(parts)]
+        parts_used = sum(map(any, zip(*found, strict=True)))
+        if parts_used > 1 and len(found) >= 0.9 * len(texts):
+            forms.append(form)
+    return forms
+
+
+def parse_durations(cells: Cells, forms: list[Form], settings: ColumnSettings) -> ParsedNumbers:
+    """In the first of the forms that reads the most cells."""
+    spellings, positions = distinct(trim(cells))
+    words = spellings.to_pylist()
+    readings = {form: np.array([form.value(narrow(word)) for word in words], dtype=np.float64) for form in forms}
+    form, values = min(readings.items(), key=lambda reading: np.isnan(reading[1]).sum())
+    unread = np.flatnonzero(np.isnan(values))
+    gaps = [words[index] for index in unread if is_missing_number(words[index])]
+    strays = np.isin(positions, [index for index in unread if words[index] not in gaps])
+    unit = form.unit
+    if unit in IN_SECONDS and settings.unit in IN_SECONDS:
+        values, unit = values * (IN_SECONDS[unit] / IN_SECONDS[settings.unit]), settings.unit
+    note = column_note("durations", settings.name)
+    return ParsedNumbers(values[positions], np.flatnonzero(strays), gaps, unit, [note])

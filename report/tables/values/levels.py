@@ -1,0 +1,110 @@
+"""A column of words to a category or to private text."""
+
+import re
+from collections import Counter, defaultdict
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ...core.data import Privacy
+from ...core.errors import fold
+from ..arrays import Cells, Floats, Integers, among, distinct, matches, sample, to_text, trim
+from ..cells.missing import missing_levels
+from ..notes import column_note, line_details
+from ..privacy.columns import text_privacy
+from ..settings import ColumnSettings
+from ..sources.frames import level_text
+from ..totals import ANY_TOTAL_PATTERN
+from ..typed import Typed
+
+# Spellings that differ in case or width may still merge into few enough levels.
+SPELLINGS_PER_LEVEL = 5
+# In AA, Aa and aa, case is all the difference.
+GENOTYPE = re.compile(r"(?:([a-z])\1)+", re.IGNORECASE | re.ASCII)
+
+
+def type_words(cells: Cells, settings: ColumnSettings, lines: Integers, file_gaps: set[str]) -> Typed:
+    """`file_gaps` holds "na" and "none" where the rest of the file shows that they mean a missing value."""
+    raw, positions = distinct(to_text(cells))
+    values, merged = distinct(pc.utf8_normalize(trim(raw), "NFC"))
+    positions = merged[positions]
+    counts = np.bincount(positions, minlength=len(values))
+    too_many = settings.type != "category" and len(values) > settings.max_levels * SPELLINGS_PER_LEVEL
+    # Of a column with very many values, only the short ones can be words for "missing".
+    candidates = values.filter(matches(values, r"^(?:#[^ ]*|\D{0,4})$")) if too_many else values
+    found = missing_levels(candidates.to_pylist(), file_gaps) - settings.not_missing
+    absent = among(values, {"", *found, *settings.missing})
+    present = values.filter(~absent)
+
+    name, notes = settings.name, []
+    if not len(present) and settings.type != "category":
+        return Typed("text", as_text(values, absent, positions), "free_text", notes=[column_note("empty", name)])
+    totals = matches(values, ANY_TOTAL_PATTERN)
+    if totals.any() and (~totals & ~absent).any():
+        notes.append(column_note("inner_totals", name, **line_details(lines[totals[positions]])))
+    spellings = (sample(present) if too_many else present).to_pylist()
+    level_of = {} if too_many else merge_spellings(spellings, counts[~absent], settings.merge_levels)
+    levels = in_stated_order(sort_levels(set(level_of.values())), cells)
+    too_many = too_many or len(levels) > settings.max_levels
+    private: Privacy | None = None
+    if settings.type != "category":
+        uses: Counter[str] = Counter()
+        for spelling, count in zip(spellings, counts[~absent], strict=False):
+            uses[level_of.get(spelling, spelling)] += int(count)
+        private = text_privacy(name, uses, int(counts[~absent].sum()), too_many)
+    if private or settings.type == "text":
+        return Typed("text", as_text(values, absent, positions), private or "free_text", notes=notes)
+
+    if words := sorted(set(values.filter(absent).to_pylist()) - {""}):
+        notes.append(column_note("missing_words", name, words=words))
+    if words := [level for level in levels if level in ("NA", "None")]:
+        notes.append(column_note("real_levels", name, words=words))
+    if len(levels) < len(spellings):
+        notes.append(column_note("merged_levels", name))
+    code_of = {level: code for code, level in enumerate(levels)}
+    codes = np.full(len(values), -1, np.int32)
+    codes[~absent] = [code_of[level_of[spelling]] for spelling in spellings]
+    return Typed("category", categorical(codes[positions], levels), notes=notes)
+
+
+def merge_spellings(spellings: list[str], counts: Integers, merge: bool) -> dict[str, str]:
+    """Each spelling's level: the commonest of those that differ from it only in case, width or a final full stop."""
+    if not merge:
+        return {spelling: spelling for spelling in spellings}
+    if {fold(spelling) for spelling in spellings} <= {"true", "false"}:
+        return {spelling: fold(spelling) for spelling in spellings}
+    groups = defaultdict(list)
+    for spelling, count in zip(spellings, counts, strict=True):
+        is_odd_width = re.search("[\uff01-\uff9f]", spelling) is not None
+        key = spelling if GENOTYPE.fullmatch(spelling) else re.sub(r"(?<=\w)[.。]$", "", fold(spelling))
+        groups[key].append((-count, is_odd_width, spelling))
+    return {spelling: min(group)[2] for group in groups.values() for _, _, spelling in group}
+
+
+def sort_levels(levels: set[str]) -> list[str]:
+    if all(re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", level) for level in levels):
+        return sorted(levels, key=lambda level: (float(level), level))
+    return sorted(levels)
+
+
+def in_stated_order(levels: list[str], cells: Cells) -> list[str]:
+    """An ordered Categorical, such as pandas.cut gives, knows that (5, 10] comes before (10, 20]."""
+    if not (pa.types.is_dictionary(cells.type) and cells.type.ordered):
+        return levels
+    ranks = {fold(level): rank for rank, level in enumerate(cells.dictionary.to_pylist())}
+    return sorted(levels, key=lambda level: ranks.get(fold(level), len(ranks)))
+
+
+def categorical(codes: Integers, levels: list[str]) -> pd.Categorical:
+    return pd.Categorical.from_codes(codes, pd.Index(levels, dtype="str"))
+
+
+def levels_from_numbers(values: Floats) -> pd.Categorical:
+    codes, numbers = pd.factorize(values + 0.0, sort=True)  # Adding 0 turns -0 into 0.
+    return categorical(codes, [level_text(float(number)) for number in numbers])
+
+
+def as_text(values: Cells, absent: object, positions: Integers) -> pd.api.extensions.ExtensionArray:
+    return pd.array(pc.if_else(absent, None, values).cast(pa.large_string()).take(positions), dtype="str")

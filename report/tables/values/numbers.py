@@ -1,0 +1,250 @@
+"""Text to numbers. Arrow converts the digits, with correct rounding."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ...core.data import ReadingNote
+from ...core.errors import InputError
+from ...core.reading_options import DecimalMark
+from ..arrays import SPACES, Cells, Floats, Integers, has_character, matches, take, to_floats, trim
+from ..cells.missing import is_missing_number
+from ..cells.spelling import ACCOUNTING_ZERO, CURRENCY, GROUP_MARKS, Spelling, flagged_spelling, spelling_of
+from ..cells.units import is_unit, narrow
+from ..notes import column_note
+from ..settings import ColumnSettings
+from .decimal_marks import proves
+from .shapes import narrow_digits, shapes_of
+
+COMMON_GAPS = ["", "NA"]
+# With this many different values, a suffix that all of them share is a unit even if it is not a known one.
+MANY_VALUES = 12
+NEWLY_BUILT = "新築"
+# Other units are typed because they differ from the rest, as "8 months" does among ages.
+GO_WITHOUT_SAYING = {"歳", "人", "回", "個", "点", "件", "cm", "kg", "years"}
+SAME_UNIT = {"¥": "円", "JPY": "円", "yen": "円", "才": "歳", "名": "人"}
+
+
+@dataclass
+class ParsedNumbers:
+    values: Floats
+    """NaN wherever a cell is no number."""
+    strays: Integers = field(default_factory=lambda: np.zeros(0, np.int64))
+    """The rows that hold neither a number nor a word for a missing one."""
+    missing_words: list[str] = field(default_factory=list)
+    unit: str | None = None
+    notes: list[ReadingNote] = field(default_factory=list)
+
+
+def parse_plain(cells: Cells, settings: ColumnSettings, file_mark: DecimalMark | None) -> ParsedNumbers | None:
+    """The quick way, for a column that holds nothing but bare numbers with a decimal point."""
+    if (settings.decimal or file_mark) != "." and has_character(cells, ".") and not proves(cells, "."):
+        return None
+    words: list[str] = []
+    try:
+        values = to_floats(cells)
+    except pa.ArrowInvalid:
+        gaps = pc.is_in(cells, pa.array(COMMON_GAPS))
+        try:
+            values = to_floats(pc.if_else(gaps, None, cells))
+        except pa.ArrowInvalid:
+            return None
+    if (absent := ~np.isfinite(values)).any():
+        words = [word for word in take(cells, np.flatnonzero(absent)).unique().to_pylist() if word]
+        values[absent] = np.nan
+    return ParsedNumbers(values, missing_words=words)
+
+
+def parse_spelled(
+    cells: Cells, settings: ColumnSettings, file_mark: DecimalMark | None, lines: Integers
+) -> ParsedNumbers:
+    """The general way. Each shape is understood once, and all the cells that have it are converted together."""
+    cells = narrow_digits(cells)
+    shapes, positions = shapes_of(cells)
+    if any("億" in shape for shape in shapes) and any("万" in shape for shape in shapes):
+        cells = in_ten_thousands(cells)
+        shapes, positions = shapes_of(cells)
+    counts = np.bincount(positions, minlength=len(shapes))
+    spellings = {index: spelling for index, shape in enumerate(shapes) if (spelling := spelling_of(shape))}
+    flagged = {index: spelling for index, shape in enumerate(shapes) if (spelling := flagged_spelling(shape))}
+    # Where most cells have the letter, as in p1 and p2, it is part of a label.
+    if counts[list(flagged)].sum() > counts[list(spellings.keys() - flagged)].sum():
+        flagged = {}
+    spellings |= flagged
+    gaps = {index: shape.strip(SPACES) for index, shape in enumerate(shapes) if is_missing_number(shape.strip(SPACES))}
+    unit = shared_unit(spellings, counts, cells, settings)
+    spellings = {index: each for index, each in spellings.items() if unit_key(each.unit) in ("", unit_key(unit))}
+    mark, doubt = choose_mark(spellings, cells, positions, settings, file_mark, lines)
+    if doubt:
+        others = sum(counts[index] for index in range(len(shapes)) if index not in spellings and index not in gaps)
+        # In a column that is mostly words, the mark does not matter.
+        if settings.type != "category" and counts[list(spellings)].sum() > 2 * others:
+            raise InputError(doubt)
+    spellings = {index: spelling for index, spelling in spellings.items() if mark in spelling.decimal_marks}
+
+    values = convert(cells, spellings, positions, len(shapes), mark)
+    zeros = [index for index, shape in enumerate(shapes) if ACCOUNTING_ZERO.fullmatch(shape)]
+    new = [index for index, shape in enumerate(shapes) if shape.strip(SPACES) == NEWLY_BUILT and unit in ("", "年")]
+    new = new if "築" in settings.name or any(shape.startswith("築") for shape in shapes) else []
+    values[np.isin(positions, zeros + new)] = 0
+    understood = np.zeros(len(shapes), bool)
+    understood[[*spellings, *gaps, *zeros, *new]] = True
+    if "9" in unit:  # The digit of m2 was masked with all the others.
+        example = next(index for index, spelling in spellings.items() if spelling.unit)
+        unit = unit.replace("9", cells[int(np.argmax(positions == example))].as_py().rstrip(SPACES + ")）")[-1])
+    notes = spelling_notes(settings.name, [(shapes[index], each) for index, each in spellings.items()], mark, unit)
+    notes += [column_note("flagged_numbers", settings.name)] if flagged else []
+    notes += [column_note("accounting_zeros", settings.name)] if zeros else []
+    notes += [column_note("newly_built", settings.name)] if new else []
+    words = list({word.replace("/9!", "/0!") for word in gaps.values() if word})
+    return ParsedNumbers(values, np.flatnonzero(~understood[positions]), words, unit or None, notes)
+
+
+def in_ten_thousands(cells: Cells) -> Cells:
+    """1億2,000万円 and 2億円 as 12000万円 and 20000万円, to match the smaller amounts beside them."""
+    large = matches(cells, "億")
+    amounts = pc.replace_substring(pc.filter(cells, large), ",", "").combine_chunks()
+    for pattern, digits in (
+        (r"^(\D*\d+)億(\D*)$", r"\1億0万\2"),
+        (r"^(\D*\d+)億(\d{1,4})万", r"\1億000\2万"),
+        (r"^(\D*\d+)億0*(\d{4})万", r"\1\2万"),
+    ):
+        amounts = pc.replace_substring_regex(amounts, pattern, digits)
+    return pa.chunked_array([pc.replace_with_mask(cells.combine_chunks(), large, amounts)])
+
+
+def unit_key(unit: str) -> str:
+    unit = narrow(unit).replace("m2", "m9").replace("m3", "m9")
+    return SAME_UNIT.get(unit, unit)
+
+
+def shared_unit(spellings: dict[int, Spelling], counts: Integers, cells: Cells, settings: ColumnSettings) -> str:
+    units: Counter[str] = Counter()
+    for index, spelling in spellings.items():
+        units[spelling.unit] += int(counts[index])
+    bare = units.pop("", 0)
+    if not units:
+        return ""
+    unit, count = units.most_common(1)[0]
+    if settings.type == "number" or is_unit(unit.replace("9", "2")):
+        # Among bare numbers, one "50%" or "3万" may be on another scale. A plain currency is not.
+        is_money = re.fullmatch(f"{CURRENCY}|円", unit) and settings.unit is None
+        is_stated = unit_key(unit) == unit_key(settings.unit or "")
+        is_optional = settings.unit is None and fits_bare_numbers(unit, spellings, counts)
+        return unit if count >= bare or is_money or is_stated or is_optional else ""
+    is_word = len(unit) > 2 if unit.isascii() else unit not in ("代", "月", "番", "号", "組", "期", "丁目")
+    return unit if is_word and len(units) == 1 and not bare and len(cells[:5000].unique()) > MANY_VALUES else ""
+
+
+def fits_bare_numbers(unit: str, spellings: dict[int, Spelling], counts: Integers) -> bool:
+    """Whether the numbers are as long with the unit as without, as when some people type 35歳 and others 35."""
+    lengths: dict[str, Counter[int]] = defaultdict(Counter)
+    for index, spelling in spellings.items():
+        lengths[unit_key(spelling.unit)][len(re.split(r"[.,]\d{1,2}$", spelling.digits)[0])] += int(counts[index])
+    usual = {each.most_common(1)[0][0] for each in lengths.values()}
+    return len(lengths) == 2 and len(usual) == 1 and unit_key(unit) in GO_WITHOUT_SAYING
+
+
+def choose_mark(
+    spellings: dict[int, Spelling],
+    cells: Cells,
+    positions: Integers,
+    settings: ColumnSettings,
+    file_mark: DecimalMark | None,
+    lines: Integers,
+) -> tuple[DecimalMark, str | None]:
+    """The column's own numbers decide, then the option, then the rest of the file. Failing that, says why not."""
+    open_shapes = [
+        i for i, each in spellings.items() if len(each.decimal_marks) == 2 and re.search("[.,]", each.digits)
+    ]
+    marks: tuple[DecimalMark, DecimalMark] = (".", ",")
+    shapes = {mark: [index for index, each in spellings.items() if each.decimal_marks == mark] for mark in marks}
+    shown = [mark for mark in marks if shapes[mark]]
+    if open_shapes and not shown:
+        # A shape hides the zero of 0,125, which no one writes for 125.
+        shown = [mark for mark in marks if matches(cells, rf"^[^\d.,]*0[{mark}]\d").any()]
+    if len(shown) == 1:
+        return shown[0], None
+    if settings.decimal or not (shown or open_shapes):
+        return settings.decimal or ".", None
+    if shown:
+        rows = {mark: np.flatnonzero(np.isin(positions, shapes[mark] or open_shapes)) for mark in marks}
+        rare, usual = sorted(marks, key=lambda mark: len(rows[mark]))
+        if len(rows[rare]) * 10 <= len(rows[usual]):
+            return usual, None
+        cause = f"has a decimal point on line {lines[rows['.'][0]]} and a decimal comma on line {lines[rows[','][0]]}"
+    elif file_mark:
+        return file_mark, None
+    else:
+        row = int(np.argmax(np.isin(positions, open_shapes)))
+        cause = f"has {cells[row].as_py().strip()} on line {lines[row]}, where the mark may be decimal or for thousands"
+    advice = 'Name the decimal mark with --decimal "." or --decimal "," (decimal under [data] in post.toml).'
+    return ".", f'The column "{settings.name}" {cause}. {advice}'
+
+
+def convert(cells: Cells, spellings: dict[int, Spelling], positions: Integers, shapes: int, mark: str) -> Floats:
+    groups = defaultdict(list)
+    for index, spelling in spellings.items():
+        groups[spelling.before, spelling.after, spelling.negative].append(index)
+    values = np.full(len(cells), np.nan)
+    for (before, after, negative), members in groups.items():
+        is_member = np.zeros(shapes, bool)
+        is_member[members] = True
+        rows = is_member[positions]
+        digits = cells.filter(rows).cast(pa.binary())
+        if before:
+            digits = pc.binary_replace_slice(digits, 0, before, b"")
+        if after:
+            digits = pc.binary_slice(digits, 0, -after)
+        used = {character for index in members for character in spellings[index].digits}
+        for group_mark in used & {*GROUP_MARKS, "." if mark == "," else ","}:
+            digits = pc.replace_substring(digits, group_mark, "")
+        if mark == ",":
+            digits = pc.replace_substring(digits, ",", ".")
+        # Subtracting from 0 keeps ▲0 from becoming -0.
+        values[rows] = 0 - to_floats(digits) if negative else to_floats(digits)
+    values[np.isinf(values)] = np.nan
+    return values
+
+
+def spelling_notes(name: str, spelled: list[tuple[str, Spelling]], mark: str, unit: str) -> list[ReadingNote]:
+    notes = []
+    used = {character for _, spelling in spelled for character in spelling.digits}
+    if mark == "," and used & {".", ","}:
+        notes.append(column_note("decimal_comma", name))
+    elif "," in used:
+        notes.append(column_note("thousands_comma", name))
+    signs = {
+        "( )" if sign in "(（" else sign
+        for shape, each in spelled
+        if each.negative
+        for sign in shape
+        if sign in "(（▲△"
+    }
+    if signs:
+        notes.append(column_note("minus_signs", name, words=sorted(signs)))
+    if unit:
+        notes.append(column_note("cell_unit", name, unit=unit))
+    return notes
+
+
+def has_fractions(values: Floats) -> bool:
+    return any((np.floor(some) < some).any() for some in (values[:1000], values))
+
+
+def are_codes(cells: Cells, values: Floats) -> bool:
+    """Whole numbers with leading zeros, or too long to be held exactly, label things and do not measure them."""
+    if has_fractions(values):
+        return False
+    if np.fmin.reduce(values) >= 1e15 and not has_character(cells, "eE"):
+        return True
+    padded = np.flatnonzero(matches(cells, r"^[\s\x{3000}]*[0０][0-9０-９]+[\s\x{3000}]*$"))
+    if not len(padded) or len(padded) > min(3, len(cells) / 10):
+        return bool(len(padded))
+    # A rare 05 beside a plain 7 is a slip, because codes are padded throughout.
+    lengths = pc.utf8_length(trim(cells)).to_numpy()
+    return not (lengths[~np.isnan(values)] < lengths[padded].min()).any()

@@ -1,0 +1,205 @@
+"""Decides whether a column holds numbers or dates, and reports the cells in it that do not."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ...core.data import ReadingNote
+from ...core.errors import InputError
+from ...core.reading_options import DecimalMark
+from ..arrays import SPACES, Cells, Floats, Integers, among, is_text, matches, sample, take, to_floats, trim
+from ..cells.headings import has_legend, is_code_heading
+from ..cells.kinds import AS_NINES
+from ..cells.missing import NO_ANSWER, error_code, is_missing_number
+from ..cells.spelling import spelling_of
+from ..notes import column_note, line_details
+from ..privacy.columns import EMAIL, number_privacy
+from ..settings import ColumnSettings
+from ..totals import TOTAL_PATTERN
+from ..typed import Typed
+from .dates import dates_from_numbers, mostly_dates, parse_dates, to_dates
+from .durations import likely_forms, parse_durations
+from .eras import carry_eras, omits_eras
+from .levels import levels_from_numbers
+from .numbers import ParsedNumbers, are_codes, has_fractions, parse_plain, parse_spelled
+
+WORDS_QUOTED = 3
+# A scale with no more steps than this is a set of levels when it has a step such as "5+".
+SHORT_SCALE = 10
+
+
+def type_quantity(cells: Cells, settings: ColumnSettings, mark: DecimalMark | None, lines: Integers) -> Typed | None:
+    """None for a column of words."""
+    if settings.type == "text":
+        return None
+    if pa.types.is_dictionary(cells.type):
+        if settings.type not in ("number", "date"):
+            return None
+        cells = cells.cast(pa.string())
+    if not is_text(cells):
+        return type_stored(cells, settings)
+    if settings.missing:
+        cells = pc.if_else(among(trim(cells), settings.missing), "", cells)
+    words = telling_words(cells)
+    if settings.type in (None, "date") and omits_eras(words):
+        cells = carry_eras(cells)
+        words = telling_words(cells)
+    if settings.type == "date" or (settings.type is None and mostly_dates(words)):
+        typed = type_dates(cells, settings, lines)
+        if typed or settings.type is None:
+            return typed
+    if settings.type != "category" and (forms := likely_forms(words, settings)):
+        return with_strays(parse_durations(cells, forms, settings), cells, settings, lines)
+    numbers = sum(spelling_of(word.translate(AS_NINES)) is not None for word in words)
+    if settings.type in ("number", "date") or (words and numbers * 5 >= len(words)):
+        return type_numbers(cells, words, settings, mark, lines)
+    return None
+
+
+def telling_words(cells: Cells) -> list[str]:
+    """A sample of the cells that are not missing, however few of them there are."""
+
+    def present(some: Cells) -> list[str]:
+        words = [word.strip(SPACES) for word in some.to_pylist()]
+        return [word for word in words if word[-1:].isdigit() or not is_missing_number(word)]
+
+    words = present(sample(cells))
+    return words if len(words) >= 30 or len(cells) <= 300 else present(sample(cells.unique()))
+
+
+def type_stored(cells: Cells, settings: ColumnSettings) -> Typed | None:
+    if pa.types.is_timestamp(cells.type):
+        if settings.type == "number":
+            raise InputError(f'The column "{settings.name}" holds dates, so it cannot have type = "number".')
+        return None if settings.type == "category" else Typed("date", to_dates(cells))
+    if pa.types.is_duration(cells.type):
+        seconds = cells.to_numpy(zero_copy_only=False) / np.timedelta64(1, "s")
+        return from_numbers(ParsedNumbers(seconds, unit="s"), settings)
+    values = to_floats(cells)
+    infinite = np.isinf(values)
+    values[infinite] = np.nan
+    if settings.type is None and pa.types.is_integer(cells.type) and np.fmin.reduce(values) >= 1e15:
+        return None
+    if settings.type is None and np.isnan(values).all():
+        return Typed(
+            "text", pd.array([None] * len(values), "str"), "free_text", notes=[column_note("empty", settings.name)]
+        )
+    return from_numbers(ParsedNumbers(values, missing_words=["inf"] if infinite.any() else []), settings)
+
+
+def type_dates(cells: Cells, settings: ColumnSettings, lines: Integers) -> Typed | None:
+    parsed = parse_dates(cells, settings, lines)
+    unread = np.flatnonzero(np.isnat(parsed.values))
+    words = trim(take(cells, unread))
+    gaps = [word for word in words.unique().to_pylist() if is_missing_number(word)]
+    strays, count = unread[~among(words, gaps)], len(cells) - len(unread)
+    if not count or (settings.type is None and not are_few(len(strays), count)):
+        return None
+    notes = parsed.notes + gap_notes(settings.name, gaps) + stray_notes("stray_dates", cells, strays, settings, lines)
+    return Typed("date", parsed.values, notes=notes)
+
+
+def type_numbers(
+    cells: Cells, words: list[str], settings: ColumnSettings, mark: DecimalMark | None, lines: Integers
+) -> Typed | None:
+    parsed = parse_plain(cells, settings, mark) or parse_spelled(cells, settings, mark, lines)
+    count = int((~np.isnan(parsed.values)).sum())
+    if settings.type in ("number", "date"):
+        if not count and len(parsed.strays):
+            raise InputError(
+                f'The column "{settings.name}" has type = "{settings.type}", but no cell in it can be read as one.'
+            )
+    elif not count or settings.not_missing.intersection(parsed.missing_words) or are_labels(cells, words, parsed):
+        return None
+    elif settings.type == "category":
+        if len(parsed.strays) or parsed.unit or any(word.isalpha() and word != "NA" for word in parsed.missing_words):
+            return None
+    elif not strays_allow_numbers(take(cells, parsed.strays), parsed.values, count):
+        return None
+    return with_strays(parsed, cells, settings, lines)
+
+
+def with_strays(parsed: ParsedNumbers, cells: Cells, settings: ColumnSettings, lines: Integers) -> Typed:
+    typed = from_numbers(parsed, settings)
+    typed.notes += stray_notes("stray_words", cells, parsed.strays, settings, lines, quote=not typed.private)
+    return typed
+
+
+def are_labels(cells: Cells, words: list[str], parsed: ParsedNumbers) -> bool:
+    """Codes, or phone numbers with a country's prefix."""
+    return are_codes(cells, parsed.values) or all(re.fullmatch(r"\+\d{10,15}", word) for word in words)
+
+
+def are_few(strays: int, values: int) -> bool:
+    return strays < values and strays <= max(3, (strays + values) / 10)
+
+
+def strays_allow_numbers(strays: Cells, values: Floats, count: int) -> bool:
+    strays = strays.filter(~matches(strays, NO_ANSWER))
+    if not len(strays):
+        return True
+    is_short_scale = len(pd.unique(values[~np.isnan(values)])) <= SHORT_SCALE
+    has_digits = matches(strays, r"[0-9０-９]").mean() > 0.5
+    if are_few(len(strays), count):
+        return not (is_short_scale and has_digits and len(strays) > max(3, count / 50))
+    # A word or two, such as "no answer", may be common in a column that is plainly numeric.
+    return not is_short_scale and not has_digits and len(strays.unique()) <= 5 and count * 2 >= len(strays)
+
+
+def from_numbers(parsed: ParsedNumbers, settings: ColumnSettings) -> Typed:
+    name, values = settings.name, parsed.values
+    for word in settings.missing:
+        if re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", word):
+            values[values == float(word)] = np.nan
+    notes = parsed.notes + gap_notes(name, parsed.missing_words)
+    while settings.type is None and (code := error_code(values)) and code not in settings.not_missing:
+        values[values == float(code)] = np.nan
+        notes += gap_notes(name, [code])
+    typed = Typed("number", values, unit=parsed.unit, notes=notes)
+    if settings.type == "category":
+        return replace(typed, type="category", values=levels_from_numbers(values))
+    if settings.type == "number":
+        return typed
+    if dates := dates_from_numbers(values, settings):
+        return Typed("date", dates.values, notes=notes + dates.notes)
+    if settings.type == "date":
+        raise InputError(f'The column "{name}" has type = "date", but its numbers are not dates such as 20240131.')
+    if private := number_privacy(settings, values):
+        return Typed("number", values, private)
+    if (is_code_heading(name) or has_legend(name, values)) and not has_fractions(values):
+        levels = levels_from_numbers(values)
+        if len(levels.categories) > min(settings.max_levels, 0.8 * len(values)):
+            return Typed("number", values, "identifier")
+        return Typed("category", levels, notes=[*notes, column_note("codes", name)])
+    return typed
+
+
+def gap_notes(name: str, words: list[str]) -> list[ReadingNote]:
+    words = sorted(filter(None, words))
+    return [column_note("missing_words", name, words=words)] if words else []
+
+
+def stray_notes(
+    code: str, cells: Cells, rows: Integers, settings: ColumnSettings, lines: Integers, quote: bool = False
+) -> list[ReadingNote]:
+    if not len(rows):
+        return []
+    strays = trim(take(cells, rows))
+    details = line_details(lines[rows])
+    # Anything longer than a word or two may be a remark about someone.
+    words = [word for word in strays.unique()[:WORDS_QUOTED].to_pylist() if is_quotable(word)]
+    if quote and words:
+        notes = [column_note(code, settings.name, words=words, **details)]
+    else:
+        notes = [column_note("stray_cells" if code == "stray_words" else code, settings.name, **details)]
+    if (totals := matches(strays, TOTAL_PATTERN)).any():
+        notes.append(column_note("inner_totals", settings.name, **line_details(lines[rows[totals]])))
+    return notes
+
+
+def is_quotable(word: str) -> bool:
+    return len(word.encode()) <= 15 and not EMAIL.search(word) and sum(map(str.isdigit, word)) < 7
