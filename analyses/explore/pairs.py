@@ -34,7 +34,7 @@ def make_pairs(columns: Sequence[Floats], groups: Integers, group_count: int) ->
     rows, size = len(groups), len(columns)
     few = rows <= MAX_POINTS and rows * size * (size - 1) <= MAX_POINTS_IN_ALL
     most = int(np.clip(1.5 * rows**0.5, 5, HISTOGRAM_BINS)) if few else DENSITY_BINS
-    bins = [make_bins(present_values(column), most) for column in columns]
+    bins = [make_bins(np.sort(present_values(column)), most) for column in columns]
     # Each column has one more bin, for missing values, which is dropped at the end.
     side = max(each.count for each in bins) + 1
     histograms = np.zeros((size, group_count * side), np.int64)

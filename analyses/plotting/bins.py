@@ -1,4 +1,4 @@
-"""Where a column's values lie, and equal bins that suit them."""
+"""Equal bins that suit a column's values."""
 
 import math
 from dataclasses import dataclass
@@ -6,13 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..models.arrays import Floats, Integers
+from .ranges import SMALLEST_GROUP, inner_range, is_flat, without_outliers
+from .ranges import Limits as Limits
+from .ranges import usual_range as usual_range
 
-Limits = tuple[float, float]
-SAMPLE = 20_000
-MIN_ROWS_FOR_OUTLIERS = 10
-TAIL_SHARE = 0.005
-FAR_SPANS = 3
-ROUNDING_NOISE = 1e-13
+VALUES_INSPECTED = 20_000
+MIN_COARSE_BINS = 4
 
 
 @dataclass(frozen=True)
@@ -40,45 +39,43 @@ class Bins:
         return np.fmin(scaled, self.count, out=scaled).astype(np.intp)
 
 
-def is_flat(low: float, high: float) -> bool:
-    return high - low <= ROUNDING_NOISE * abs(high)
+def make_bins(ordered: Floats, most: int, *, people: bool = False) -> Bins:
+    """About `most` bins for sorted values, of which none may be missing.
 
-
-def usual_range(values: Floats) -> tuple[Limits, int]:
-    """The range without the few values so far out that they would flatten a figure, and how many those are."""
-    low, high = float(values.min()), float(values.max())
-    if len(values) >= MIN_ROWS_FOR_OUTLIERS:
-        ordered = sorted_sample(values)
-        tail = max(1, int(len(ordered) * TAIL_SHARE))
-        first, last = ordered[tail], ordered[-1 - tail]
-        fences = first - FAR_SPANS * (last - first), last + FAR_SPANS * (last - first)
-        if not is_flat(first, last) and (low < fences[0] or high > fences[1]):
-            usual = values[(values >= fences[0]) & (values <= fences[1])]
-            return (float(usual.min()), float(usual.max())), len(values) - len(usual)
-    return (low, high), 0
-
-
-def make_bins(values: Floats, most: int) -> Bins:
-    """No value may be missing. Rounded values get a whole number of steps in each bin, or bars would alternate."""
-    (low, high), far = usual_range(values)
-    distinct = np.unique(sorted_sample(values))
-    distinct = distinct[(distinct >= low) & (distinct <= high)]
+    For people, the bins stop short of the extremes, and the bin at each end holds all the rows beyond it.
+    """
+    usual = without_outliers(ordered)
+    low, high = inner_range(usual) if people else (float(usual[0]), float(usual[-1]))
+    distinct = np.unique(usual[:: math.ceil(len(usual) / VALUES_INSPECTED)])
     whole = bool((distinct == np.round(distinct)).all())
+    far = 0 if people else len(ordered) - len(usual)
     if is_flat(low, high):
         width = abs(low) / 10 or 1.0
         return Bins(low - 1.5 * width, width, 3, whole, far)
-    start, width, count = low, (high - low) / most, most
-    step = float(np.diff(distinct).min(initial=high - low))
-    multiples = (distinct - low) / step
-    if step > width / 100 and np.allclose(multiples, np.round(multiples), rtol=0, atol=0.01):
-        points = round((high - low) / step) + 1
-        steps_in_bin = math.ceil(points / most)
-        start, width, count = low - step / 2, step * steps_in_bin, math.ceil(points / steps_in_bin)
-    before, after = (int(values.min() < low), int(values.max() > high)) if far else (0, 0)
+    start, width, count = _divide(low, high, distinct[(distinct >= low) & (distinct <= high)], most)
+    rows_for_a_bin = SMALLEST_GROUP if people else 1
+    before = int(np.searchsorted(ordered, start) >= rows_for_a_bin)
+    after = int(len(ordered) - np.searchsorted(ordered, max(high, start + width * count), "right") >= rows_for_a_bin)
     return Bins(start - before * width, width, count + before + after, whole, far)
 
 
-def sorted_sample(values: Floats) -> Floats:
-    if len(values) > SAMPLE:
-        values = values[np.random.default_rng(0).integers(len(values), size=SAMPLE)]
-    return np.sort(values)
+def _divide(low: float, high: float, distinct: Floats, most: int) -> tuple[float, float, int]:
+    """The start, width and count. Rounded values get a whole number of steps in each bin, or bars would alternate."""
+    width = (high - low) / most
+    step = float(np.diff(distinct).min(initial=high - low))
+    multiples = (distinct - low) / step
+    if step <= width / 100 or not np.allclose(multiples, np.round(multiples), rtol=0, atol=0.01):
+        return low, width, most
+    points = round((high - low) / step) + 1
+    steps_in_bin = math.ceil(points / most)
+    return low - step / 2, step * steps_in_bin, math.ceil(points / steps_in_bin)
+
+
+def coarse_bin_count(rows: int, most: int) -> int:
+    """Bins along each side of a grid of people, so that its cells hold about five of them on average."""
+    return min(max(round(math.sqrt(rows / SMALLEST_GROUP)), MIN_COARSE_BINS), most)
+
+
+def blur_small_counts(counts: Integers) -> Integers:
+    """Counts of people in which one to four all look the same."""
+    return np.where(counts < SMALLEST_GROUP, np.sign(counts), counts)

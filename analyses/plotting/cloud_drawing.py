@@ -37,7 +37,9 @@ def draw_cloud(
     if far:
         keys.append(Key(far[1], CAUTION, FAR_MARKER, hollow=True))
     chart = Chart(Axis(titles[0], cloud.x_limits), Axis(titles[1], cloud.y_limits), language, keys=keys, square=square)
-    if cloud.points is None:
+    if cloud.people and cloud.counts is not None:
+        chart.stencil(Stencil(shades(cloud.counts)[::-1].copy(), blocky=True), chart.box, PALETTE[0])
+    elif cloud.points is None:
         density, strays = _density(cloud)
         chart.stencil(density, chart.box, PALETTE[0])
         chart.marks(chart.place(strays), PALETTE[0], 3.4, opacity=0.6)

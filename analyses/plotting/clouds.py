@@ -6,11 +6,14 @@ import numpy as np
 from scipy.special import ndtr, ndtri
 
 from ..models.arrays import Floats, Integers
-from .bins import Limits as Limits
-from .bins import is_flat, sorted_sample, usual_range
+from .bins import blur_small_counts, coarse_bin_count, make_bins
+from .ranges import SMALLEST_GROUP, usual_range
+from .ranges import Limits as Limits
+from .ranges import padded as padded
 
 MAX_POINTS = 1200
-GRID = 72
+GRID, COARSE_GRID = 72, 30
+PLACES = 1 << 16
 TREND_GROUPS = 12
 QUANTILES = 250
 
@@ -23,6 +26,8 @@ class Cloud:
     counts: Integers | None
     close_up: "CloseUp | None" = None
     """Set when a few rows lie so far out that they flatten the rest."""
+    people: bool = False
+    """The rows are people: the counts are coarse, and a point is the mean of several rows."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,17 +38,15 @@ class CloseUp:
     """The distinct places on the edge of the close-up that are nearest to the rows outside it."""
 
 
-def padded(low: float, high: float, margin: float = 0.05) -> Limits:
-    room = (abs(high) * margin or 1.0) if is_flat(low, high) else (high - low) * margin
-    return float(low - room), float(high + room)
-
-
 def to_cells(values: Floats, limits: Limits, cells: int) -> Integers:
     scaled = (values - limits[0]) * (cells / (limits[1] - limits[0]))
     return np.clip(scaled, 0, cells - 1).astype(np.uint16)
 
 
-def make_cloud(x: Floats, y: Floats, *, same_limits: bool = False) -> Cloud:
+def make_cloud(x: Floats, y: Floats, *, same_limits: bool = False, people: bool = False) -> Cloud:
+    """No value may be missing. The order of the rows leaves no trace in the result."""
+    if people:
+        return _coarse_cloud(x, y, same_limits)
     (x_range, x_far), (y_range, y_far) = usual_range(x), usual_range(y)
     limits = _limits(x_range, y_range, same_limits)
     if not x_far and not y_far:
@@ -66,25 +69,51 @@ def _limits(x_range: Limits, y_range: Limits, same: bool) -> tuple[Limits, Limit
 
 def _cloud(x: Floats, y: Floats, x_limits: Limits, y_limits: Limits) -> Cloud:
     if len(x) <= MAX_POINTS:
-        return Cloud(x_limits, y_limits, np.column_stack([x, y]), None)
+        # Sorted by their places in the figure, which rounding noise in the values does not change.
+        order = np.lexsort([to_cells(y, y_limits, PLACES), to_cells(x, x_limits, PLACES)])
+        return Cloud(x_limits, y_limits, np.column_stack([x, y])[order], None)
     cells = to_cells(y, y_limits, GRID) * GRID + to_cells(x, x_limits, GRID)
     return Cloud(x_limits, y_limits, None, np.bincount(cells, minlength=GRID**2).reshape(GRID, GRID))
+
+
+def _coarse_cloud(x: Floats, y: Floats, same_limits: bool) -> Cloud:
+    most = coarse_bin_count(len(x), COARSE_GRID)
+    up = make_bins(np.sort(y), most, people=True)
+    across = up if same_limits else make_bins(np.sort(x), most, people=True)
+    counts = np.bincount(up.index(y) * across.count + across.index(x), minlength=up.count * across.count)
+    return Cloud(across.limits, up.limits, None, blur_small_counts(counts).reshape(up.count, -1), people=True)
 
 
 def trend(x: Floats, y: Floats) -> Floats:
     """The means of x and y in groups of about equal size along x, one row each. Far values are pulled in first."""
     count = int(np.clip(len(x) ** 0.5 / 3, 1, TREND_GROUPS))
     x, y = (np.clip(values, *usual_range(values)[0]) for values in (x, y))
-    groups = np.searchsorted(np.quantile(sorted_sample(x), np.arange(1, count) / count), x)
+    groups = np.searchsorted(np.quantile(x, np.arange(1, count) / count), x)
     sizes = np.bincount(groups)
-    return np.column_stack([np.bincount(groups, values)[sizes > 0] / sizes[sizes > 0] for values in (x, y)])
+    shown = sizes >= SMALLEST_GROUP
+    return np.column_stack([np.bincount(groups, values)[shown] / sizes[shown] for values in (x, y)])
 
 
-def normal_quantiles(values: Floats) -> Cloud:
+def normal_quantiles(values: Floats, *, people: bool = False) -> Cloud:
     """Sorted values against what a normal distribution would give, thinned evenly along the horizontal axis."""
-    rows = len(values)
+    rows, ordered = len(values), np.sort(values)
     ranks = np.arange(rows)
     if rows > MAX_POINTS:
         reach = -ndtri(0.5 / rows)
-        ranks = np.unique(np.clip(np.round(ndtr(np.linspace(-reach, reach, QUANTILES)) * rows - 0.5), 0, rows - 1))
-    return make_cloud(ndtri((ranks + 0.5) / rows), np.sort(values)[ranks.astype(int)])
+        places = ndtr(np.linspace(-reach, reach, QUANTILES)) * rows - 0.5
+        ranks = np.unique(np.clip(np.round(places), 0, rows - 1)).astype(np.intp)
+    if people:
+        return _pooled_quantiles(ordered, ranks)
+    return make_cloud(ndtri((ranks + 0.5) / rows), ordered[ranks])
+
+
+def _pooled_quantiles(ordered: Floats, ranks: Integers) -> Cloud:
+    """Each point is the mean of at least five neighbouring rows, and the outermost rows count as the fifth."""
+    rows = len(ordered)
+    groups = max(rows // SMALLEST_GROUP, 1)
+    starts = np.unique(np.minimum(ranks // SMALLEST_GROUP, groups - 1)) * SMALLEST_GROUP
+    sizes = np.diff(starts, append=rows)
+    outermost = min(SMALLEST_GROUP - 1, rows // 4)
+    pulled_in = np.clip(np.arange(rows), outermost, rows - 1 - outermost)
+    x, y = (np.add.reduceat(each, starts) / sizes for each in (ndtri((pulled_in + 0.5) / rows), ordered[pulled_in]))
+    return replace(_cloud(x, y, padded(x[0], x[-1]), padded(y[0], y[-1])), people=True)

@@ -1,0 +1,72 @@
+"""The range of a column that a figure or a result shows."""
+
+import math
+
+import numpy as np
+
+from ..models.arrays import Floats
+
+Limits = tuple[float, float]
+SMALLEST_GROUP = 5
+MIN_ROWS_FOR_OUTLIERS = 10
+TAIL_SHARE = 0.005
+FAR_SPANS = 3
+ROUNDING_NOISE = 1e-13
+STEPS_IN_RANGE = 10
+
+
+def shown_range(values: Floats, people: bool) -> Limits:
+    """The lowest and highest value that may be published. Missing values are ignored, but one must be present.
+
+    For people, these are round numbers with at least five rows at or beyond each, so they may be equal.
+    """
+    values = values[~np.isnan(values)]
+    return inner_range(np.sort(values)) if people else (float(values.min()), float(values.max()))
+
+
+def inner_range(ordered: Floats) -> Limits:
+    """Round numbers that lie inside the sorted values and say nothing of how far the outermost few reach."""
+    rows = len(ordered)
+    if rows >= 3 * SMALLEST_GROUP:
+        low, high = float(ordered[SMALLEST_GROUP - 1]), float(ordered[-SMALLEST_GROUP])
+    elif rows >= SMALLEST_GROUP:
+        # The fifth from each end would be the same few people, so each half gives its mean.
+        low, high = float(ordered[: (rows + 1) // 2].mean()), float(ordered[rows // 2 :].mean())
+    else:
+        low = high = float(f"{ordered.mean():.1g}")
+    if is_flat(low, high):
+        return low, low
+    decimals = -math.floor(math.log10((high - low) / STEPS_IN_RANGE * 3))
+    if high - low >= 1 and low.is_integer() and high.is_integer():
+        decimals = min(decimals, 0)
+    scale = 10.0**decimals
+    # The inner `round` keeps 0.3 * 10 from counting as more than 3.
+    first, last = math.ceil(round(low * scale, 6)), math.floor(round(high * scale, 6))
+    return round(first / scale, decimals), round(last / scale, decimals)
+
+
+def usual_range(values: Floats) -> tuple[Limits, int]:
+    """The range without the few values so far out that they would flatten a figure, and how many those are."""
+    usual = without_outliers(np.sort(values))
+    return (float(usual[0]), float(usual[-1])), len(values) - len(usual)
+
+
+def without_outliers(ordered: Floats) -> Floats:
+    """The sorted values, less those that lie several times the span of the rest away from them."""
+    if len(ordered) < MIN_ROWS_FOR_OUTLIERS:
+        return ordered
+    tail = max(1, int(len(ordered) * TAIL_SHARE))
+    first, last = ordered[tail], ordered[-1 - tail]
+    if is_flat(first, last):
+        return ordered
+    reach = FAR_SPANS * (last - first)
+    return ordered[np.searchsorted(ordered, first - reach) : np.searchsorted(ordered, last + reach, side="right")]
+
+
+def is_flat(low: float, high: float) -> bool:
+    return high - low <= ROUNDING_NOISE * abs(high)
+
+
+def padded(low: float, high: float, margin: float = 0.05) -> Limits:
+    room = (abs(high) * margin or 1.0) if is_flat(low, high) else (high - low) * margin
+    return float(low - room), float(high + room)
