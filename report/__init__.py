@@ -2,6 +2,7 @@
 
 from .api import Report, report
 from .core.blocks import (
+    Advice,
     Bars,
     Block,
     Blocks,
@@ -23,9 +24,11 @@ from .core.data import Column, Data
 from .core.errors import InputError, fold, match_name
 from .core.formatting import format_number, shell_word
 from .core.messages import Translator, join
+from .core.option_syntax import Flag
 from .core.terminal import TerminalMessages
 
 __all__ = [
+    "Advice",
     "Bars",
     "Block",
     "Blocks",
@@ -37,6 +40,7 @@ __all__ = [
     "Explainer",
     "Figure",
     "Findings",
+    "Flag",
     "Formula",
     "InputError",
     "Items",

@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,6 +9,9 @@ import kaiki
 from kaiki.commands.cli import main
 from kaiki.site.blog import build_blog
 from kaiki.site.output import write_output
+
+# Set here, not in a fixture, so that session fixtures and child processes have it too.
+os.environ["KAIKI_LANG"] = "en"
 
 
 class Finished(NamedTuple):

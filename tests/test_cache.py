@@ -6,7 +6,7 @@ import shutil
 import pytest
 from samples import append, replace_in, write_files
 
-from kaiki.posts import workshop
+from kaiki.posts import context
 from kaiki.posts.cache import BUILDS_KEPT, CACHE_FOLDER
 from kaiki.site.blog import build_blog
 
@@ -88,7 +88,7 @@ def test_nothing_goes_stale(blog, change):
 def test_new_code_or_libraries_compute_everything_again(blog, source, monkeypatch, capsys):
     build_blog(blog)
     capsys.readouterr()
-    monkeypatch.setattr(workshop, source, lambda: "upgraded")
+    monkeypatch.setattr(context, source, lambda: "upgraded")
     build_blog(blog)
     assert "Computing ols" in capsys.readouterr().err
 

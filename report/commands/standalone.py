@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 from ..core.errors import InputError
 from ..core.messages import Language
 from ..core.progress import Progress, show_progress
+from ..posts.context import BuildContext
 from ..posts.post import Post
 from ..posts.post_table import PostTable
 from ..posts.settings import PostSettings
-from ..posts.workshop import Workshop
 from .outline import outline
 from .request import Request
 
@@ -28,7 +28,9 @@ def generate_post(source: Path | pd.DataFrame, request: Request, progress: Progr
     table = PostTable(source, request.read_options, request.columns, progress, language=language)
     settings = PostSettings(analyses=request.analyses(table.data))
     command = request.command(table.name) if table.name else ""
-    post = Post("report", settings, dict.fromkeys(request.languages, ""), table, Workshop(progress), command=command)
+    post = Post(
+        "report", settings, dict.fromkeys(request.languages, ""), table, BuildContext(progress), command=command
+    )
     progress.expect(post.steps)
     for name, values in post.results["analyses"].items():
         if name in ("ols", "logistic") and "not_applicable" in values:
@@ -44,6 +46,7 @@ def compute_report(source: Path, request: Request) -> dict[str, Any]:
 
 def write_report(source: Path | pd.DataFrame, request: Request, out: Path | None) -> tuple[Path, dict[str, Any]]:
     """The page to open, and the results."""
+    from ..render.environment import make_environment
     from ..site.assembly import assemble_report
     from ..site.output import check_output, write_output
     from ..site.pipeline import build_post
@@ -54,6 +57,7 @@ def write_report(source: Path | pd.DataFrame, request: Request, out: Path | None
     check_output(out)
     with show_progress() as progress:
         post = generate_post(source, request, progress)
-        files = assemble_report(build_post(post, {post.slug: request.languages}), post.workshop.environment)
+        environment = make_environment(None)
+        files = assemble_report(build_post(post, {post.slug: request.languages}, environment), environment)
     write_output(files, out)
     return out / "index.html", post.results

@@ -36,6 +36,14 @@ class Note:
     title: str = ""
     kind: Literal["note", "caution"] = "note"
     next_step: str = ""
+    """Advice for the author. Like `Advice`, it never reaches a built blog."""
+
+
+@dataclass(frozen=True)
+class Advice:
+    """Words for the author, such as an option to try. The terminal and a preview show them; a built blog does not."""
+
+    text: str
 
 
 @dataclass(frozen=True)
@@ -108,7 +116,7 @@ class Details:
     blocks: Sequence[Block]
 
 
-Block = Text | Items | Findings | Note | Table | Figure | Code | Formula | Details
+Block = Text | Items | Findings | Note | Advice | Table | Figure | Code | Formula | Details
 Blocks = dict[str, Block | Sequence[Block]]
 
 
@@ -118,3 +126,14 @@ def figures_in(blocks: Sequence[Block]) -> Iterator[Figure]:
             yield block
         elif isinstance(block, Details):
             yield from figures_in(block.blocks)
+
+
+def advice_in(blocks: Sequence[Block]) -> Iterator[str]:
+    """The text of each `Advice`, and each note's next step."""
+    for block in blocks:
+        if isinstance(block, Advice):
+            yield block.text
+        elif isinstance(block, Note) and block.next_step:
+            yield block.next_step
+        elif isinstance(block, Details):
+            yield from advice_in(block.blocks)

@@ -8,6 +8,8 @@ from numbers import Integral
 MISSING = "–"
 SIGNIFICANT_DIGITS = 4
 PLAIN_RANGE = (1e-4, 1e15)
+# What a POSIX shell or PowerShell would still expand, or take for the closing quote.
+ACTIVE_IN_DOUBLE_QUOTES = re.compile(r"""["“”„`] | \$[^\s)/] | ![^\s=] | \\[\\$\n] | \\$""", re.VERBOSE)
 
 
 def format_number(value: float | None, spec: str = "") -> str:
@@ -39,5 +41,7 @@ def _format_freely(value: float) -> str:
 
 
 def shell_word(text: str) -> str:
-    """Quoted for a shell where it needs to be. Letters of any script do not."""
-    return text if re.fullmatch(r"[\w./-]+", text) else shlex.quote(text)
+    """Quoted where it needs to be. Double quotes mean the same in POSIX shells, cmd.exe and PowerShell."""
+    if re.fullmatch(r"[\w./-][\w./:=-]*", text):
+        return text
+    return shlex.quote(text) if ACTIVE_IN_DOUBLE_QUOTES.search(text) else f'"{text}"'

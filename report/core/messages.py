@@ -14,6 +14,7 @@ from typing import Literal, Self
 
 from .errors import InputError, suggest
 from .formatting import MISSING, format_number
+from .option_syntax import OptionWriter, as_toml
 
 Language = Literal["ja", "en"]
 LANGUAGES: tuple[Language, ...] = ("ja", "en")
@@ -21,6 +22,16 @@ Catalog = Mapping[str, Mapping[str, str]]
 
 FIELD = re.compile(r"\{(\w+)(?::([^{}]*))?\}")
 MARKUP = re.compile(r"\\\((?P<math>.+?)\\\)|`(?P<code>[^`]+)`|\*\*(?P<strong>.+?)\*\*")
+TEX = re.compile(r"<kaiki-tex>(.*?)</kaiki-tex>")
+"""A formula in a phrase's HTML, which the renderer typesets."""
+SENTENCE_LIKE = re.compile(
+    r"""[?？。]
+    | (です|ます|ました|ません|でしょう|ください|下さい)か?$
+    | ^(how|what|which|why|when|where|who|do|does|did|is|are|have|would|please|I)(\ \S+){3}
+    | ^\S+(\ \S+){3,}[.!]$""",
+    re.VERBOSE | re.IGNORECASE,
+)
+OPENING_QUOTES = ("「", "『", "“", '"')
 ITEMS_LISTED = 12
 
 
@@ -33,6 +44,10 @@ class Phrase(str):
         phrase = super().__new__(cls, plain)
         phrase.html = html.escape(plain) if markup is None else markup
         return phrase
+
+
+class QuotedLabel(str):
+    """A label that is a question or a sentence. Inside another sentence it is put in quotation marks."""
 
 
 def to_html(text: str) -> str:
@@ -72,6 +87,7 @@ class Translator:
     language: Language
     catalog: Catalog = field(default_factory=dict)
     columns: Mapping[str, ColumnWords] = field(default_factory=dict)
+    write_option: OptionWriter = as_toml
 
     def __call__(self, key: str, /, **values: object) -> Phrase:
         if key not in self.catalog:
@@ -90,6 +106,12 @@ class Translator:
         return self.columns.get(column) or ColumnWords(column, column)
 
     def label(self, column: str) -> str:
+        """The column's label. One that is a question gains quotation marks when it goes into a sentence."""
+        label = self.bare_label(column)
+        return QuotedLabel(label) if SENTENCE_LIKE.search(label) else label
+
+    def bare_label(self, column: str) -> str:
+        """The label for a template that is no sentence, such as an axis title. It is never quoted."""
         return self.words(column).label
 
     def labels(self, columns: Iterable[str]) -> list[str]:
@@ -103,6 +125,11 @@ class Translator:
         words = self.words(column)
         return self.beside(__file__)("with_unit", label=words.label, unit=words.unit) if words.unit else words.label
 
+    def option(self, name: str, value: object) -> Phrase:
+        """An option as this run's user would type it: `-x 区`, `features=["区"]` or `features = ["区"]`."""
+        text = self.write_option(name, value)
+        return Phrase(text, f"<code>{html.escape(text)}</code>")
+
     def paragraph(self, *sentences: str) -> Phrase:
         """Whole sentences, one after another. Empty ones are skipped."""
         return join("" if self.language == "ja" else " ", filter(None, sentences))
@@ -110,6 +137,8 @@ class Translator:
     def format(self, value: object, spec: str = "") -> str:
         if value is None:
             return MISSING
+        if isinstance(value, QuotedLabel):
+            return self.beside(__file__)("quoted", text=str(value))
         if isinstance(value, str | bool):
             return value if isinstance(value, str) else str(value).lower()
         if isinstance(value, list | tuple):
@@ -136,9 +165,7 @@ class Translator:
             parts.append(self._fill_fields(template[position : mark.start()], values))
             position = mark.end()
             if mark["math"]:
-                from ..render.math.mathml import to_mathml
-
-                parts.append(Phrase(mark["math"], to_mathml(mark["math"])))
+                parts.append(Phrase(mark["math"], f"<kaiki-tex>{html.escape(mark['math'])}</kaiki-tex>"))
             else:
                 tag = "code" if mark["code"] else "strong"
                 inner = self._fill_fields(mark[tag], values)
@@ -151,5 +178,8 @@ class Translator:
         for name, spec, after in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
             if name not in values:
                 raise InputError(f'No value was given for {{{name}}} in "{template}". {suggest(name, values)}')
-            parts += [self.format(values[name], spec or ""), after]
+            value = values[name]
+            if isinstance(value, QuotedLabel) and parts[-1].endswith(OPENING_QUOTES):
+                value = str(value)
+            parts += [self.format(value, spec or ""), after]
         return join("", parts)

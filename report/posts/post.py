@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from ..core.errors import InputError
-from ..core.messages import Language
+from ..core.messages import ColumnWords, Language, Translator
+from .context import BuildContext
 from .post_table import PostTable
 from .results import FORMAT, summarize
 from .runs import Run
 from .settings import PostSettings
-from .workshop import Workshop
 
 DATA = "data"
 LIBRARIES = ("kaiki", "numpy", "scipy", "pandas", "scikit-learn", "matplotlib")
@@ -25,7 +25,7 @@ class Post:
     settings: PostSettings
     texts: dict[Language, str]
     table: PostTable | None
-    workshop: Workshop
+    context: BuildContext
     folder: Path | None = None
     command: str = ""
     """For a one-off report, the command that makes it again."""
@@ -41,11 +41,11 @@ class Post:
             try:
                 if name == DATA or not name.replace("-", "_").isidentifier():
                     raise InputError(f'The name must be made of letters, digits, _ and -, and cannot be "{DATA}".')
-                analysis = self.workshop.registry.find(str(given.pop("use", name)))
+                analysis = self.context.registry.find(str(given.pop("use", name)))
             except InputError as error:
                 hint = "" if "use" in table else ' To give it a name of your own, add use = "...".'
                 raise InputError(f"{where}: analyses.{name}: {error}{hint}") from None
-            runs[name] = Run(name, analysis, given, self.table, self.workshop, where)
+            runs[name] = Run(name, analysis, given, self.table, self.context, where)
         return runs
 
     @property
@@ -61,25 +61,24 @@ class Post:
     def summary(self) -> dict[str, Any] | None:
         if (table := self.table) is None:
             return None
-        described = self.workshop.cache.fetch(table.key, "summary", dict[str, Any], lambda: summarize(table.data))
+        described = self.context.cache.fetch(table.key, "summary", dict[str, Any], lambda: summarize(table.data))
         return {"file": table.name, "sha256": table.sha256, **described}
 
-    def labels(self, language: Language) -> dict[str, str]:
+    def translator(self, language: Language) -> Translator:
+        """A translator that knows the labels of the columns, levels and units, and has no sentences."""
         if (table := self.table) is None:
-            return {}
-
-        def make() -> dict[str, str]:
-            return {name: words.label for name, words in table.words(language).items()}
-
-        return self.workshop.cache.fetch(table.key, f"labels/{language}", dict[str, str], make)
+            return Translator(language)
+        kind = dict[str, ColumnWords]
+        words = self.context.cache.fetch(table.key, f"words/{language}", kind, lambda: table.words(language))
+        return Translator(language, columns=words, write_option=self.context.write_option)
 
     @cached_property
     def results(self) -> dict[str, Any]:
         runs, data, analyses = self.runs, self.summary, {}
-        self.workshop.progress.advance()
+        self.context.progress.advance()
         for name, run in runs.items():
             analyses[name] = run.outcome.values
-            self.workshop.progress.advance()
+            self.context.progress.advance()
         options = {name: {"use": run.analysis.name, **run.outcome.options} for name, run in runs.items()}
         return {"format": FORMAT, DATA: data, "analyses": analyses, "options": options, "versions": versions()}
 

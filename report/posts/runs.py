@@ -2,31 +2,27 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
 
-from ..core.blocks import Block, Note, figures_in
+from ..core.blocks import Block, Note
 from ..core.contract import NotApplicable, Options
 from ..core.data import Data
 from ..core.errors import InputError
 from ..core.messages import Language, Translator
 from ..core.toml_files import convert
-from ..render.documents import Rendered
+from .context import BuildContext
 from .fingerprints import digest
 from .post_table import PostTable
 from .presenting import to_blocks
 from .registry import Analysis
 from .results import export
 from .user_code import own_pyplot_figures
-
-if TYPE_CHECKING:
-    from .workshop import Workshop
 
 REASON = "reason"
 
@@ -44,18 +40,13 @@ class BlockNames(msgspec.Struct, frozen=True):
     """These may be absent, when the data gives them nothing to show."""
 
 
-class Card(msgspec.Struct, frozen=True):
-    image: bytes
-    alt: str
-
-
 @dataclass
 class Run:
     name: str
     analysis: Analysis
     given: dict[str, Any]
     table: PostTable | None
-    workshop: Workshop
+    context: BuildContext
     where: str
     """The file that asks for it, or nothing when the command line does."""
 
@@ -64,49 +55,28 @@ class Run:
 
     @cached_property
     def key(self) -> str:
-        code = None if self.analysis.built_in else self.workshop.own_analyses_digest
+        code = None if self.analysis.built_in else self.context.own_analyses_digest
         return digest(self.name, self.analysis.name, code, self.given, self.table and self.table.key)
 
     @cached_property
     def outcome(self) -> Outcome:
-        return self.workshop.cache.fetch(self.key, "outcome", Outcome, self._make_outcome)
+        return self.context.cache.fetch(self.key, "outcome", Outcome, self._make_outcome)
 
     def block_names(self, language: Language) -> BlockNames:
         def make() -> BlockNames:
-            return BlockNames(list(self._blocks(language)), self.analysis.blocks)
+            return BlockNames(list(self.blocks(language)), self.analysis.blocks)
 
-        return self.workshop.cache.fetch(self.key, f"names/{language}", BlockNames, make)
-
-    def rendered(self, language: Language, block: str) -> Rendered:
-        def make() -> Rendered:
-            from ..render.rendering import render_blocks
-
-            blocks, name = self._blocks(language)[block], f"{self.name}-{block}"
-            safe = name if re.fullmatch(r"[a-z][\w-]*", name, re.ASCII) else f"block-{digest(name)[:8]}"
-            with self._running():
-                return render_blocks(blocks, safe, self.translator(language), self.workshop.environment)
-
-        return self.workshop.cache.fetch(self.key, f"block/{language}/{block}", Rendered, make)
-
-    def card(self, language: Language, block: str) -> Card:
-        def make() -> Card:
-            from ..figures.export import render_card
-
-            # Presented afresh, since exporting may change a figure that `present` drew itself.
-            figure = next(figures_in(self._present(language)[block]))
-            with self._running():
-                return Card(render_card(figure.draw), str(figure.alt))
-
-        return self.workshop.cache.fetch(self.key, f"card/{language}/{block}", Card, make)
+        return self.context.cache.fetch(self.key, f"names/{language}", BlockNames, make)
 
     def translator(self, language: Language) -> Translator:
-        return Translator(language, self.analysis.sentences, self.table.words(language) if self.table else {})
+        words = self.table.words(language) if self.table else {}
+        return Translator(language, self.analysis.sentences, words, self.context.write_option)
 
     def reason(self, language: Language) -> str:
         """Why the analysis does not apply."""
         reason, t = self._result, self.translator(language)
         assert isinstance(reason, NotApplicable)
-        with self._running():
+        with self.running():
             return (t.beside(reason.source) if reason.source else t)(reason.reason, **reason.details)
 
     @cached_property
@@ -119,9 +89,9 @@ class Run:
         if self.table is None and self.analysis.needs_table:
             raise InputError(f'{self.where}: analyses.{self.name} needs a table. Add [data] with file = "...".')
         data = self._own_copy()
-        self.workshop.progress.working(f"Computing {self.name}")
+        self.context.progress.working(f"Computing {self.name}")
         try:
-            with self._running():
+            with self.running():
                 return self.analysis.module.compute(data, options)
         except NotApplicable as reason:
             return reason
@@ -140,24 +110,24 @@ class Run:
             return Outcome(export({"not_applicable": self._result.reason, **self._result.values}), options, False)
         return Outcome(export(self._result), options, True)
 
-    def _blocks(self, language: Language) -> dict[str, list[Block]]:
+    def blocks(self, language: Language) -> dict[str, list[Block]]:
         if language not in self._presented:
-            self._presented[language] = self._present(language)
+            self._presented[language] = self.present(language)
         return self._presented[language]
 
-    def _present(self, language: Language) -> dict[str, list[Block]]:
+    def present(self, language: Language) -> dict[str, list[Block]]:
         from ..figures import style
 
         result, t = self._result, self.translator(language)
         if isinstance(result, NotApplicable):
             return {REASON: [Note(self.reason(language))]}
-        with self._running(), style():
+        with self.running(), style():
             blocks = to_blocks(self.analysis.module.present(result, t), t)
         order = [name for name in self.analysis.blocks if name in blocks]
         return {name: blocks[name] for name in [*order, *blocks] if blocks[name]}
 
     @contextmanager
-    def _running(self) -> Iterator[None]:
+    def running(self) -> Iterator[None]:
         try:
             with self.analysis.running(), own_pyplot_figures():
                 yield

@@ -25,7 +25,7 @@ def appendix(post: Post, language: Language) -> dict[str, tuple[str, list[Block]
 
 def _reading(post: Post, t: Translator) -> list[Block]:
     assert post.table
-    table, cache = post.table, post.workshop.cache
+    table, cache = post.table, post.context.cache
 
     def worded() -> list[tuple[str, str]]:
         from ..tables import describe_note

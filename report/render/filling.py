@@ -3,12 +3,15 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+import jinja2
+
 from ..core.errors import InputError, suggest
 from ..core.messages import Language, Translator, to_html
 from ..posts.lookup import look_up, split_path
 from ..posts.post import DATA, Post
 from ..posts.runs import REASON, Run
 from .placeholders import Filled, Placeholder
+from .run_blocks import render_run_block
 
 LABEL = "label"
 
@@ -19,6 +22,7 @@ class Filler:
 
     post: Post
     language: Language
+    environment: jinja2.Environment
     files: dict[str, bytes] = field(default_factory=dict)
     explainers: list[str] = field(default_factory=list)
     figures: list[tuple[Run, str]] = field(default_factory=list)
@@ -67,8 +71,7 @@ class Filler:
     def _value(self, value: Any, spec: str) -> Filled:
         t = Translator(self.language)
         if spec == LABEL:
-            columns = self.post.labels(self.language)
-            value, spec = [columns.get(name, name) for name in (value if isinstance(value, list) else [value])], ""
+            value, spec = self.post.translator(self.language).labels(value if isinstance(value, list) else [value]), ""
         try:
             text = t.format(value, spec)
         except ValueError:
@@ -76,7 +79,7 @@ class Filler:
         return Filled(to_html(text), str(text), False)
 
     def _blocks(self, run: Run, names: list[str], placeholder: Placeholder) -> Filled:
-        parts = [run.rendered(self.language, name) for name in names]
+        parts = [render_run_block(run, self.language, name, self.environment) for name in names]
         if len(parts) == 1 and parts[0].inline:
             return Filled(parts[0].inline[1], parts[0].inline[0], False)
         if parts and not placeholder.alone:

@@ -4,13 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from html import unescape
 
 import jinja2
 from markupsafe import Markup
 
-from ..core.blocks import Block, Code, Details, Figure, Findings, Formula, Items, Note, Table, Text
+from ..core.blocks import Advice, Block, Code, Details, Figure, Findings, Formula, Items, Note, Table, Text
 from ..core.errors import InputError
-from ..core.messages import Language, Translator, to_html
+from ..core.messages import TEX, Language, Translator, to_html
 from .documents import Rendered
 from .downloads import to_csv
 from .environment import locating_mistakes, theme_words
@@ -26,12 +27,21 @@ def render_blocks(blocks: Sequence[Block], name: str, t: Translator, environment
     html = renderer.render_all(blocks)
     lone = blocks[0] if len(blocks) == 1 else None
     return Rendered(
-        html=str(html),
+        html=_typeset(str(html)),
         files=renderer.files,
         explainers=sorted(renderer.explainers),
         has_figure=renderer.counts["figure"] > 0,
-        inline=(str(lone.text), to_html(lone.text)) if isinstance(lone, Text) else None,
+        inline=(str(lone.text), _typeset(to_html(lone.text))) if isinstance(lone, Text) else None,
     )
+
+
+def _typeset(html: str) -> str:
+    """Turn the formulas of sentences into MathML."""
+    if not TEX.search(html):
+        return html
+    from .math.mathml import to_mathml
+
+    return TEX.sub(lambda formula: to_mathml(unescape(formula[1])), html)
 
 
 def number_items(body: str, t: Translator) -> str:
@@ -67,6 +77,8 @@ class _Renderer:
         match block:
             case Text() | Items() | Findings() | Note():
                 return self._macro(block)
+            case Advice():
+                return Markup()
             case Table():
                 name = self._next_name("table")
                 download = f"tables/{name}.csv"

@@ -8,10 +8,11 @@ from ..core.errors import InputError, suggest
 from ..core.messages import LANGUAGES
 from ..core.progress import show_progress
 from ..core.toml_files import load_settings, read_text
+from ..posts.context import BuildContext
 from ..posts.post import Post
 from ..posts.post_table import PostTable
 from ..posts.settings import BlogSettings, PostSettings
-from ..posts.workshop import Workshop
+from ..render.environment import make_environment
 from .assembly import assemble_blog
 from .pipeline import build_post, check_anchors
 
@@ -41,20 +42,21 @@ def build_blog(folder: Path, *, drafts: bool = False) -> dict[str, bytes]:
     """Every file of the site, by its path. Nothing is written but the cache."""
     settings = load_blog_settings(folder)
     with show_progress() as progress:
-        workshop = Workshop(progress, folder)
+        context = BuildContext(progress, folder)
+        environment = make_environment(folder / "templates")
         folders = sorted(path for path in (folder / "posts").glob("*/") if not path.name.startswith((".", "_")))
-        posts = [post for path in folders if (post := _load_post(path, settings, workshop, drafts))]
+        posts = [post for path in folders if (post := _load_post(path, settings, context, drafts))]
         progress.expect(sum(post.steps for post in posts))
         languages = {post.slug: list(post.texts) for post in posts}
         # Each post is let go once built, so that only one table is in memory.
-        built = [build_post(posts.pop(0), languages) for _ in range(len(posts))]
+        built = [build_post(posts.pop(0), languages, environment) for _ in range(len(posts))]
         check_anchors(built)
-        files = assemble_blog(settings, built, workshop.environment)
-    workshop.cache.prune()
+        files = assemble_blog(settings, built, environment)
+    context.cache.prune()
     return files
 
 
-def _load_post(folder: Path, blog: BlogSettings, workshop: Workshop, drafts: bool) -> Post | None:
+def _load_post(folder: Path, blog: BlogSettings, context: BuildContext, drafts: bool) -> Post | None:
     slug = unicodedata.normalize("NFC", folder.name)
     where, names = f"posts/{slug}", [path.name for path in folder.iterdir() if not path.name.startswith(".")]
     if not names:
@@ -77,16 +79,16 @@ def _load_post(folder: Path, blog: BlogSettings, workshop: Workshop, drafts: boo
         if language in written
     }
     if not texts:
-        workshop.progress.say(f"{where} is left out: it is not written in a language that kaiki.toml lists.")
+        context.progress.say(f"{where} is left out: it is not written in a language that kaiki.toml lists.")
         return None
-    return Post(slug, settings, texts, _table(folder, settings, workshop, where), workshop, folder)
+    return Post(slug, settings, texts, _table(folder, settings, context, where), context, folder)
 
 
-def _table(folder: Path, settings: PostSettings, workshop: Workshop, where: str) -> PostTable | None:
+def _table(folder: Path, settings: PostSettings, context: BuildContext, where: str) -> PostTable | None:
     if settings.data is None:
         return None
     path = folder / settings.data.file
     if not path.is_file():
         known = suggest(path.name, (path.name for path in folder.iterdir() if path.suffix not in (".md", ".toml")))
         raise InputError(f'{where}/post.toml: data.file: There is no file "{settings.data.file}". {known}')
-    return PostTable(path, settings.data, settings.columns, workshop.progress, folder, where)
+    return PostTable(path, settings.data, settings.columns, context.progress, folder, where)

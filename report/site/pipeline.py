@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+import jinja2
 from msgspec.structs import replace
 
 from ..core.errors import InputError, suggest
@@ -15,12 +16,12 @@ from ..render.documents import Article, BuiltPost
 PostLanguages = Mapping[str, Sequence[Language]]
 
 
-def build_post(post: Post, posts: PostLanguages) -> BuiltPost:
+def build_post(post: Post, posts: PostLanguages, environment: jinja2.Environment) -> BuiltPost:
     """`posts` names every post in the build, for the links between them."""
     results, articles = post.results, {}
     for language in post.texts:
-        articles[language] = _with_attachments(post, _article(post, language, posts))
-        post.workshop.progress.advance()
+        articles[language] = _with_attachments(post, _article(post, language, posts, environment))
+        post.context.progress.advance()
     return BuiltPost(
         slug=post.slug,
         date=post.settings.date,
@@ -31,19 +32,19 @@ def build_post(post: Post, posts: PostLanguages) -> BuiltPost:
     )
 
 
-def _article(post: Post, language: Language, posts: PostLanguages) -> Article:
+def _article(post: Post, language: Language, posts: PostLanguages, environment: jinja2.Environment) -> Article:
     def render() -> Article:
         from ..render.article import render_article
 
-        post.workshop.progress.working(f"Rendering {post.slug} ({language})")
-        return render_article(post, language, posts)
+        post.context.progress.working(f"Rendering {post.slug} ({language})")
+        return render_article(post, language, posts, environment)
 
     if post.folder is None:
         return render()
     # Links and images were checked against these, so a change in either has to be seen.
     surroundings = posts, [(path.relative_to(post.folder).as_posix(), path.is_symlink()) for path in _listing(post)]
     key = digest(post.slug, language, post.texts[language], post.settings, post.inputs, surroundings)
-    return post.workshop.cache.fetch(key, "article", Article, render)
+    return post.context.cache.fetch(key, "article", Article, render)
 
 
 def _listing(post: Post) -> list[Path]:

@@ -12,11 +12,13 @@ import kaiki
 from kaiki.core.blocks import figures_in
 from kaiki.core.progress import Progress
 from kaiki.core.reading_options import ReadOptions
+from kaiki.posts.context import BuildContext
 from kaiki.posts.post import Post
 from kaiki.posts.post_table import PostTable
 from kaiki.posts.registry import Registry
 from kaiki.posts.settings import PostSettings
-from kaiki.posts.workshop import Workshop
+from kaiki.render.environment import make_environment
+from kaiki.render.run_blocks import render_run_block
 
 ANALYSES = Registry().analyses
 
@@ -25,7 +27,7 @@ def make_run(name, frame):
     options = ANALYSES[name].options.__struct_fields__
     target = {"target": "成約" if "positive" in options else "家賃（万円）"} if "target" in options else {}
     table = PostTable(frame, ReadOptions(), {}, Progress())
-    return Post("post", PostSettings(analyses={name: target}), {}, table, Workshop(Progress())).runs[name]
+    return Post("post", PostSettings(analyses={name: target}), {}, table, BuildContext(Progress())).runs[name]
 
 
 @pytest.fixture(scope="module")
@@ -59,10 +61,10 @@ def test_present_gives_declared_blocks_that_render_in_both_languages(name, frame
     assert shown and shown == run.block_names("en").shown
     assert set(shown) <= set(run.analysis.blocks)
     for block in shown:
-        ja, en = (run.rendered(language, block).html for language in ("ja", "en"))
+        ja, en = (render_run_block(run, language, block, make_environment(None)).html for language in ("ja", "en"))
         assert ja and en and not re.search(r"R-\d{5}|\bnan\b", visible_text(ja + en))
         for language in ("ja", "en"):
-            for figure in figures_in(run._blocks(language)[block]):
+            for figure in figures_in(run.blocks(language)[block]):
                 assert figure.caption and figure.alt and figure.alt != figure.caption
 
 

@@ -4,32 +4,23 @@ from __future__ import annotations
 
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from ..core.option_syntax import OptionWriter, as_toml
 from ..core.progress import Progress
 from .cache import CACHE_FOLDER, Cache
 from .fingerprints import digest, digest_files, digest_kaiki, digest_sources, files_in, installed_libraries
 from .registry import Registry
 
-if TYPE_CHECKING:
-    import jinja2
 
-
-class Workshop:
-    def __init__(self, progress: Progress, blog: Path | None = None) -> None:
+class BuildContext:
+    def __init__(self, progress: Progress, blog: Path | None = None, write_option: OptionWriter = as_toml) -> None:
         """A one-off report has no blog folder, and so no analyses or templates of its own, and no cache."""
-        self.progress, self.blog = progress, blog
+        self.progress, self.blog, self.write_option = progress, blog, write_option
         self.registry = Registry(blog and blog / "analyses")
         self.cache = Cache()
         if blog:
             salt = digest(digest_kaiki(), installed_libraries(), digest_sources(blog / "templates"))
             self.cache = Cache(blog / CACHE_FOLDER, salt)
-
-    @cached_property
-    def environment(self) -> jinja2.Environment:
-        from ..render.environment import make_environment
-
-        return make_environment(self.blog and self.blog / "templates")
 
     @cached_property
     def own_analyses_digest(self) -> str:
