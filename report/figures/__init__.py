@@ -1,16 +1,21 @@
-"""One look for every figure. Importing this imports matplotlib, so analyses do it only when they draw.
+"""One style for every figure.
 
 `new_figure` gives ordinary matplotlib axes. `Chart` and `Sheet` place everything from measured text instead, which
-is several times faster and keeps labels of any length apart.
+keeps labels of any length apart. They are many times faster, and need no import of matplotlib.
 """
 
 from .chart import Axis, Chart
-from .legend import Key, Legend, group_look
-from .lettering import line_height, text_width, wrap
-from .look import CAUTION, GRID, INK, MARKERS, MUTED, PALETTE, PAPER, SMALL_SIZE, TEXT_SIZE, WIDTH, new_figure, style
-from .sheet import Box, Sheet
-from .stencil import Stencil, shades, stamp
+from .legend import Key, Legend, group_style
+from .markers import MARKERS
+from .matplotlib_style import new_figure, style
+from .shapes import Band, Box, Panels
+from .sheet import Sheet
+from .stencil import Stencil, density_steps, stamp
+from .text_layout import line_height, text_width, wrap
+from .theme import CAUTION, GRID, INK, MUTED, PALETTE, PAPER, SMALL_SIZE, SMALL_WIDTH, TEXT_SIZE, WIDTH
 from .ticks import Scale
+
+group_look, shades = group_style, density_steps
 
 __all__ = [
     "CAUTION",
@@ -21,17 +26,22 @@ __all__ = [
     "PALETTE",
     "PAPER",
     "SMALL_SIZE",
+    "SMALL_WIDTH",
     "TEXT_SIZE",
     "WIDTH",
     "Axis",
+    "Band",
     "Box",
     "Chart",
     "Key",
     "Legend",
+    "Panels",
     "Scale",
     "Sheet",
     "Stencil",
+    "density_steps",
     "group_look",
+    "group_style",
     "line_height",
     "new_figure",
     "shades",

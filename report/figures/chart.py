@@ -7,38 +7,45 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .legend import Key, Legend
-from .lettering import line_height, text_width, wrap
-from .look import GRID, MUTED, SMALL_SIZE, WIDTH
-from .sheet import Box, Sheet
-from .ticks import Scale
+from .shapes import Box
+from .sheet import Sheet
+from .text_layout import line_height, text_width, wrap
+from .theme import GRID, MUTED, SMALL_SIZE, SMALL_WIDTH, WIDTH
+from .ticks import Scale, Tick
 
 EDGE, GAP, RIGHT_MARGIN = 2, 5, 10
-PLOT_HEIGHT = 175
-SQUARE_SIDE = 250
+PLOT_HEIGHT, SMALL_PLOT_HEIGHT, SQUARE_SIDE = 175, 105, 250
 
 
 class Axis(NamedTuple):
     title: str
     limits: tuple[float, float]
+    percent: bool = False
+    """Its values are shares, written as 0% to 100%."""
+    ticks: Sequence[tuple[float, str]] = ()
+    """Values with their labels, in place of round numbers."""
 
 
 class Chart(Sheet):
     """The title of the vertical axis stands above it, where it reads well in Japanese and has room to be long."""
 
-    def __init__(self, x: Axis, y: Axis, language: str, *, keys: Sequence[Key] = (), square: bool = False) -> None:
-        y_title = wrap(y.title, WIDTH - 2 * EDGE)
+    def __init__(
+        self, x: Axis, y: Axis, language: str, *, keys: Sequence[Key] = (), square: bool = False, small: bool = False
+    ) -> None:
+        """A `small` chart fits beside a finding."""
+        width, height = (SMALL_WIDTH, SMALL_PLOT_HEIGHT) if small else (WIDTH, SQUARE_SIDE if square else PLOT_HEIGHT)
+        y_title = wrap(y.title, width - 2 * EDGE)
         top = EDGE + len(y_title) * line_height() + GAP + 2
-        height = SQUARE_SIDE if square else PLOT_HEIGHT
         self.y = Scale(y.limits, top + height, top)
-        y_ticks = self.y.ticks(language, upright=True, overhang=GAP)
-        left = EDGE + max(text_width(tick.label, SMALL_SIZE) for tick in y_ticks) + GAP
-        width = max(WIDTH, left + height + RIGHT_MARGIN)
+        y_ticks = _ticks(y, self.y, language, upright=True, overhang=GAP)
+        left = EDGE + max((text_width(tick.label, SMALL_SIZE) for tick in y_ticks), default=0) + GAP
+        width = max(width, left + height + RIGHT_MARGIN)
         # A square plot is narrower than the sheet, and stands in its middle.
-        indent = min((width - height) / 2 - left, width - RIGHT_MARGIN - height - left) if square else 0
-        left += (indent := max(indent, 0))
+        indent = max(min((width - height) / 2, width - RIGHT_MARGIN - height) - left, 0) if square else 0
+        left += indent
         self.box = box = Box(left, top, left + height if square else width - RIGHT_MARGIN, top + height)
         self.x = Scale(x.limits, box.left, box.right)
-        x_ticks = self.x.ticks(language, overhang=RIGHT_MARGIN - EDGE)
+        x_ticks = _ticks(x, self.x, language, upright=False, overhang=RIGHT_MARGIN - EDGE)
         x_title, legend = wrap(x.title, box.right - box.left), Legend(keys, width - left - EDGE)
         title_top = box.bottom + GAP + line_height(SMALL_SIZE) + 2
         legend_top = title_top + len(x_title) * line_height() + GAP
@@ -65,3 +72,14 @@ class Chart(Sheet):
     def curve(self, points: ArrayLike, colour: str, width: float = 1, *, dashed: bool = False) -> None:
         """A line through points of the data, cut off at the edges of the plot."""
         self.lines([self.place(points)], colour, width, dashed=dashed, clip=self.box)
+
+    def band(self, x: ArrayLike, low: ArrayLike, high: ArrayLike, colour: str, opacity: float = 0.16) -> None:
+        """The area between two curves of the data, cut off at the edges of the plot."""
+        lower, upper = (self.place(np.column_stack([x, ends])) for ends in (low, high))
+        self.fill([np.vstack([lower, upper[::-1]])], colour, opacity, clip=self.box)
+
+
+def _ticks(axis: Axis, scale: Scale, language: str, *, upright: bool, overhang: float) -> list[Tick]:
+    if axis.ticks:
+        return scale.chosen_ticks(axis.ticks, upright=upright, overhang=overhang)
+    return scale.ticks(language, upright=upright, overhang=overhang, percent=axis.percent)

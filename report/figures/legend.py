@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from .lettering import line_height, text_width, wrap
-from .look import MARKERS, PALETTE, SMALL_SIZE
+from .markers import MARKERS
 from .sheet import Sheet
+from .text_layout import line_height, text_width, wrap
+from .theme import PALETTE, SMALL_SIZE
 
 SYMBOL_WIDTH, SPACING, ROW_GAP, MARK_SIZE = 16, 10, 3, 6
 
@@ -18,7 +19,7 @@ class Key(NamedTuple):
     hollow: bool = False
 
 
-def group_look(index: int) -> tuple[str, str]:
+def group_style(index: int) -> tuple[str, str]:
     """A colour and a marker. Each of the first 64 groups has its own pair."""
     return PALETTE[index % len(PALETTE)], MARKERS[(index + index // len(PALETTE)) % len(MARKERS)]
 

@@ -1,48 +1,33 @@
 """A figure without axes, drawn on in points from its top left corner."""
 
 import math
-from collections.abc import Iterable, Sequence
-from typing import Any, Literal, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
-from matplotlib.artist import Artist
-from matplotlib.backend_bases import RendererBase
-from matplotlib.colors import to_rgba
-from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
-from matplotlib.patches import PathPatch
-from matplotlib.path import Path
-from matplotlib.text import Text
-from matplotlib.transforms import Affine2D, Bbox, TransformedBbox
 from numpy.typing import ArrayLike
 
-from .lettering import line_height, text_width
-from .look import INK, MARKER_SCALES, PAPER, POINTS_PER_INCH, TEXT_SIZE
-from .stencil import Stencil, StencilPatch
+from .markers import CIRCLE
+from .shapes import Align, Box, Fill, Label, Lines, Marks, Panels, Picture, Points, Shape, TextStyle
+from .stencil import Stencil
+from .text_layout import line_height
+from .theme import INK, TEXT_SIZE
 
-Align = Literal["left", "center", "right"]
-SHARE_BEFORE_ANCHOR = {"left": 0.0, "center": 0.5, "right": 1.0}
 MIDDLE_TO_BASELINE = 0.36
 
 
-class Box(NamedTuple):
-    left: float
-    top: float
-    right: float
-    bottom: float
+class Sheet:
+    """Records what is drawn. Shapes lie on one another in the order of the calls, and text lies above them all."""
+
+    def __init__(self, width: float, height: float) -> None:
+        self.width, self.height = round(float(width), 2), round(float(height), 2)
+        self.shapes: list[Shape] = []
+        self.labels: dict[TextStyle, list[Label]] = {}
+        self.panels: Panels | None = None
 
     @property
-    def corners(self) -> list[tuple[float, float]]:
-        return [(self.left, self.top), (self.right, self.top), (self.right, self.bottom), (self.left, self.bottom)]
-
-
-class Sheet:
-    def __init__(self, width: float, height: float) -> None:
-        self.figure = Figure(figsize=(width / POINTS_PER_INCH, height / POINTS_PER_INCH))
-        flip = Affine2D().translate(0, -height).scale(1 / POINTS_PER_INCH, -1 / POINTS_PER_INCH)
-        self._transform = flip + self.figure.dpi_scale_trans
-        self._labels = _Labels()
-        self._add(self._labels, zorder=2)
+    def figure(self) -> Any:
+        return self
 
     def text(
         self,
@@ -55,25 +40,21 @@ class Sheet:
         align: Align = "center",
         angle: float = 0,
     ) -> None:
-        """Lines from `wrap`, with their middle at the height y. Text lies above everything else."""
+        """Lines from `wrap`, with their middle at the height y."""
+        labels = self.labels.setdefault(TextStyle(size, colour, align, angle), [])
+        sine, cosine = math.sin(math.radians(angle)), math.cos(math.radians(angle))
         for index, line in enumerate(lines):
             down = (index - (len(lines) - 1) / 2) * line_height(size) + MIDDLE_TO_BASELINE * size
-            place = (x + down * math.sin(math.radians(angle)), y + down * math.cos(math.radians(angle)))
-            self._labels.by_look.setdefault((size, colour, align, angle), []).append((place, line))
+            labels.append(Label(x + down * sine, y + down * cosine, line))
 
     def lines(
         self, lines: Iterable[ArrayLike], colour: str, width: float, *, dashed: bool = False, clip: Box | None = None
     ) -> None:
-        """Each line is a sequence of (x, y)."""
-        path = Path.make_compound_path(*(Path(np.asarray(line, dtype=float)) for line in lines))
-        patch = PathPatch(path, fill=False, edgecolor=colour, linewidth=width, linestyle="--" if dashed else "-")
-        if clip:
-            patch.set_clip_box(TransformedBbox(Bbox.from_extents(*clip), self._transform))
-        self._add(patch, joinstyle="round")
+        """Each line is a sequence of (x, y). A point that is not finite leaves a gap."""
+        self.shapes.append(Lines(list(_finite_runs(lines)), colour, width, dashed, clip))
 
-    def fill(self, polygons: Iterable[ArrayLike], colour: str, opacity: float = 1) -> None:
-        path = Path.make_compound_path(*(Path(np.asarray(polygon, dtype=float)) for polygon in polygons))
-        self._add(PathPatch(path, facecolor=to_rgba(colour, opacity), linewidth=0))
+    def fill(self, polygons: Iterable[ArrayLike], colour: str, opacity: float = 1, *, clip: Box | None = None) -> None:
+        self.shapes.append(Fill(list(_finite_runs(polygons)), colour, opacity, clip))
 
     def marks(
         self,
@@ -81,44 +62,27 @@ class Sheet:
         colour: str,
         size: float,
         *,
-        marker: str = "o",
+        marker: str = CIRCLE,
         opacity: float = 1,
         hollow: bool = False,
     ) -> None:
-        x, y = np.reshape(places, (-1, 2)).round(1).T
-        marks = Line2D(x, y, linestyle="", marker=marker, markersize=size * MARKER_SCALES.get(marker, 1))
-        face = PAPER if hollow else to_rgba(colour, opacity)
-        self._add(marks, markerfacecolor=face, markeredgecolor=colour, markeredgewidth=1.1 if hollow else 0)
+        """A marker at each (x, y). They are kept from left to right, so a page never shows the order of the rows."""
+        points = _points(places).round(1)
+        points = points[np.isfinite(points).all(axis=1)]
+        points = points[np.lexsort((points[:, 1], points[:, 0]))]
+        self.shapes.append(Marks(points, colour, size, marker, opacity, hollow))
 
     def stencil(self, stencil: Stencil, box: Box, colour: str) -> None:
-        patch = StencilPatch((box.left, box.top), box.right - box.left, box.bottom - box.top, color=colour, linewidth=0)
-        patch.stencil = stencil
-        self._add(patch)
-
-    def _add(self, artist: Artist, zorder: int = 1, **properties: Any) -> None:
-        artist.set(transform=self._transform, zorder=zorder, snap=False, **properties)
-        self.figure.add_artist(artist)
+        self.shapes.append(Picture(stencil, box, colour))
 
 
-class _Labels(Artist):
-    """All the text of a sheet. A matplotlib Text lays itself out, which costs more than everything else together."""
+def _points(places: ArrayLike) -> Points:
+    return np.asarray(places, dtype=float).reshape(-1, 2)
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.by_look: dict[tuple[float, str, Align, float], list[tuple[tuple[float, float], str]]] = {}
 
-    def draw(self, renderer: RendererBase) -> None:
-        context, height = renderer.new_gc(), renderer.get_canvas_width_height()[1]
-        for (size, colour, align, angle), labels in self.by_look.items():
-            context.set_foreground(colour)
-            # The SVG renderer reads the anchor from this, so that text in another font stays aligned.
-            anchor = Text(size=size, horizontalalignment=align, rotation_mode="anchor", transform=self.get_transform())
-            for place, text in labels:
-                anchor.set_position(place)
-                back = text_width(text, size) * SHARE_BEFORE_ANCHOR[align]
-                start = (
-                    place[0] - back * math.cos(math.radians(angle)),
-                    place[1] + back * math.sin(math.radians(angle)),
-                )
-                x, y = self.get_transform().transform(start)
-                renderer.draw_text(context, x, height - y, text, anchor.get_fontproperties(), angle, mtext=anchor)
+def _finite_runs(lines: Iterable[ArrayLike]) -> Iterator[Points]:
+    for points in map(_points, lines):
+        gaps = np.flatnonzero(~np.isfinite(points).all(axis=1)).tolist()
+        for before, after in zip([-1, *gaps], [*gaps, len(points)], strict=True):
+            if len(run := points[before + 1 : after]) > 1:
+                yield run

@@ -3,14 +3,15 @@
 import itertools
 import math
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .lettering import line_height, text_width
-from .look import SMALL_SIZE
+from .text_layout import line_height, text_width
+from .theme import SMALL_SIZE
 
 LARGE_UNITS = {
     "en": ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k")),
@@ -48,10 +49,14 @@ class Scale:
         size: float = SMALL_SIZE,
         overhang: float = 0,
         whole: bool = False,
+        percent: bool = False,
     ) -> list[Tick]:
-        """As many as fit with ease. Labels may pass the ends by `overhang`; `whole` keeps to whole numbers."""
+        """As many as fit with ease.
+
+        Labels may pass the ends by `overhang`. `whole` keeps to whole numbers, and `percent` writes 0.5 as 50%.
+        """
         low, high = self.limits
-        first, last = sorted((self.start, self.end))
+        largest = max(-low, high)
         power = math.floor(math.log10((high - low) / MAX_TICKS))
         power = max(power, 0) if whole else power
         ticks: list[Tick] = []
@@ -60,18 +65,42 @@ class Scale:
             values = [index * step for index in range(math.ceil(low / step), math.floor(high / step) + 1)]
             if len(values) < 2 and ticks:
                 # Two ticks of the finer step say more than a single one.
-                pairs = sorted(
-                    map(list, itertools.combinations(ticks, 2)), key=lambda two: -abs(two[0].place - two[1].place)
-                )
-                return next((pair for pair in pairs if _apart(pair, upright, size)), ticks[:1])
-            ticks = []
-            for value, place in zip(values, self(values).tolist(), strict=True):
-                label = _label(value, exponent, max(-low, high), language)
-                inset = _extent(label, upright, size) / 2 - overhang
-                ticks.append(Tick(place, label, min(max(place, first + inset), last - inset)))
+                return _widest_pair(ticks, upright, size)
+            if percent:
+                labels = [_label(100 * value, exponent + 2, 100 * largest, language) + "%" for value in values]
+            else:
+                labels = [_label(value, exponent, largest, language) for value in values]
+            ticks = self._placed(list(zip(values, labels, strict=True)), upright, size, overhang)
             if len(ticks) <= MAX_TICKS and _apart(ticks, upright, size):
                 break
         return ticks
+
+    def chosen_ticks(
+        self,
+        labelled: Sequence[tuple[float, str]],
+        *,
+        upright: bool = False,
+        size: float = SMALL_SIZE,
+        overhang: float = 0,
+    ) -> list[Tick]:
+        """Ticks for these values and labels: all of them, or every second, third and so on until they fit."""
+        inside = sorted(pair for pair in labelled if self.limits[0] <= pair[0] <= self.limits[1])
+        ticks = self._placed(inside, upright, size, overhang)
+        thinned = (ticks[::stride] for stride in itertools.count(1))
+        return next(kept for kept in thinned if _apart(kept, upright, size))
+
+    def _placed(self, labelled: Sequence[tuple[float, str]], upright: bool, size: float, overhang: float) -> list[Tick]:
+        first, last = sorted((self.start, self.end))
+        ticks = []
+        for value, label in labelled:
+            place, inset = float(self(value)), _extent(label, upright, size) / 2 - overhang
+            ticks.append(Tick(place, label, min(max(place, first + inset), last - inset)))
+        return ticks
+
+
+def _widest_pair(ticks: list[Tick], upright: bool, size: float) -> list[Tick]:
+    pairs = [list(pair) for pair in itertools.combinations(ticks, 2) if _apart(list(pair), upright, size)]
+    return max(pairs, key=lambda pair: abs(pair[0].place - pair[1].place), default=ticks[:1])
 
 
 def _extent(label: str, upright: bool, size: float) -> float:

@@ -1,35 +1,22 @@
-"""The colours, fonts and matplotlib settings that all figures share."""
+"""Kaiki's settings for matplotlib, which is imported only when one of these functions is called."""
 
 from __future__ import annotations
 
 import contextlib
 import dataclasses
 import functools
-import importlib.metadata
 import warnings
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-import matplotlib as mpl
-from cycler import cycler
-from matplotlib.figure import Figure
-from matplotlib.font_manager import fontManager
+from .text_layout import package_folder
+from .theme import GRID, HEIGHT, INK, MUTED, PALETTE, POINTS_PER_INCH, SMALL_SIZE, TEXT_SIZE, WIDTH
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
-# In a page each of these becomes a CSS variable, which the theme changes in dark mode.
-INK, MUTED, GRID, PAPER, CAUTION = "#1f2933", "#5f6b7a", "#dfe3e8", "#ffffff", "#c2410c"
-PALETTE = ("#0072b2", "#d55e00", "#009e73", "#c878a8", "#e8a000", "#50b8f0", "#584088", "#687080")
-MARKERS = ("o", "^", "s", "D", "v", "P", "X", "*")
-# Sizes at which the shapes look equally heavy.
-MARKER_SCALES = {"^": 1.1, "v": 1.1, "s": 0.86, "D": 0.8, "P": 1.15, "X": 1.15, "*": 1.45}
-
-# DejaVu Sans is wider than the system fonts that a browser shows, so what fits here fits there.
 FONTS = ["DejaVu Sans", "IPAexGothic"]
-WIDTH, HEIGHT, TEXT_SIZE, SMALL_SIZE = 330, 230, 10, 9
-POINTS_PER_INCH = 72
-
 SETTINGS: dict[Any, Any] = {
     "axes.axisbelow": True,
     "axes.edgecolor": MUTED,
@@ -37,7 +24,7 @@ SETTINGS: dict[Any, Any] = {
     "axes.formatter.useoffset": False,
     "axes.labelcolor": INK,
     "axes.linewidth": 0.6,
-    "axes.prop_cycle": cycler(color=PALETTE),
+    "axes.prop_cycle": f"cycler(color={list(PALETTE)})",
     "axes.spines.right": False,
     "axes.spines.top": False,
     "axes.titlesize": TEXT_SIZE,
@@ -64,10 +51,11 @@ SETTINGS: dict[Any, Any] = {
 
 
 @functools.cache
-def register_fonts() -> None:
+def _register_japanese_font() -> None:
+    from matplotlib.font_manager import fontManager
+
     # Importing matplotlib_fontja would change the settings of the user's own figures.
-    file = importlib.metadata.distribution("matplotlib-fontja").locate_file("matplotlib_fontja/fonts/ipaexg.ttf")
-    fontManager.addfont(str(file))
+    fontManager.addfont(package_folder("matplotlib_fontja") / "fonts/ipaexg.ttf")
     # The font has one weight. Without this entry, matplotlib complains of every bold label.
     fontManager.ttflist.append(dataclasses.replace(fontManager.ttflist[-1], weight=700))
 
@@ -75,7 +63,9 @@ def register_fonts() -> None:
 @contextlib.contextmanager
 def style() -> Iterator[None]:
     """Kaiki's matplotlib settings, whatever the user's matplotlibrc says. Theirs come back afterwards."""
-    register_fonts()
+    import matplotlib as mpl
+
+    _register_japanese_font()
     with mpl.rc_context(), warnings.catch_warnings():
         # The browser draws the text, and has fonts for scripts that ours lack.
         warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
@@ -86,5 +76,7 @@ def style() -> Iterator[None]:
 
 def new_figure(width: float = WIDTH, height: float = HEIGHT) -> tuple[Figure, Axes]:
     """A figure with one axes, whose margins fit its labels. Sizes are in points; the default is legible on a phone."""
+    from matplotlib.figure import Figure
+
     figure = Figure(figsize=(width / POINTS_PER_INCH, height / POINTS_PER_INCH), layout="constrained")
     return figure, figure.add_subplot()

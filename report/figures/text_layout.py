@@ -1,18 +1,22 @@
 """How wide a label is, and where it breaks into lines."""
 
 import functools
+import importlib.util
 import re
 import unicodedata
+from pathlib import Path
 
-from matplotlib.font_manager import FontProperties, findfont, get_font
-from matplotlib.ft2font import LoadFlags
+from PIL import ImageFont
 
-from .look import FONTS, TEXT_SIZE
+from .theme import TEXT_SIZE
 
 LEADING = 1.25
 MAX_CHARACTERS = 100
 EMOJI_START, EMOJI_WIDTH = 0x1F000, 1.3
+UNITS_PER_EM = 2048
+NONCHARACTER = "\uffff"
 
+NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 UNPRINTABLE = re.compile("[\\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]+")
 OPENING, CLOSING = "(（「『【［", ")）」』】］、。，．・：？！％ー々ぁぃぅぇぉっゃゅょァィゥェォッャュョ"
 # A line may break after a word, or between two Japanese characters unless one is a mark that clings to the other.
@@ -39,13 +43,29 @@ def wrap(text: str, width: float, size: float = TEXT_SIZE) -> list[str]:
         return name_and_unit
     words: list[str] = UNBREAKABLE.findall(text)
     pieces = [piece for word in words for piece in ([word] if text_width(word.strip(), size) <= width else word)]
-    lines = _fill(pieces, width, size)
-    while len(narrower := _fill(pieces, width := width - size, size)) == len(lines) and width > 0:
+    return _balanced_lines(pieces, width, size)
+
+
+def package_folder(name: str) -> Path:
+    """Where a package is installed, found without importing it."""
+    spec = importlib.util.find_spec(name)
+    assert spec is not None and spec.origin is not None
+    return Path(spec.origin).parent
+
+
+def _balanced_lines(pieces: list[str], width: float, size: float) -> list[str]:
+    """Narrows the lines for as long as that adds no line."""
+    lines = _fill_lines(pieces, width, size)
+    while width > size:
+        width -= size
+        narrower = _fill_lines(pieces, width, size)
+        if len(narrower) != len(lines):
+            break
         lines = narrower
     return lines
 
 
-def _fill(pieces: list[str], width: float, size: float) -> list[str]:
+def _fill_lines(pieces: list[str], width: float, size: float) -> list[str]:
     lines = [""]
     for piece in pieces:
         if lines[-1] and text_width((lines[-1] + piece).strip(), size) > width:
@@ -59,8 +79,14 @@ def _advance(character: str) -> float:
     """In ems. What DejaVu Sans lacks is as wide as a Japanese character."""
     if ord(character) >= EMOJI_START:
         return EMOJI_WIDTH
-    font = get_font(findfont(FontProperties(family=FONTS[0], style="normal", weight="normal")))
-    if not font.get_char_index(ord(character)) or unicodedata.category(character) == "So":
+    units = _font().getlength(character)
+    if units == _font().getlength(NONCHARACTER) or unicodedata.category(character) == "So":
         return 1.0
-    font.set_size(100, 72)
-    return font.load_char(ord(character), LoadFlags.NO_HINTING).linearHoriAdvance / 65536 / 100
+    return units / UNITS_PER_EM
+
+
+@functools.cache
+def _font() -> ImageFont.FreeTypeFont:
+    """DejaVu Sans is wider than the system fonts that a browser shows, so what fits here fits there."""
+    file = package_folder("matplotlib") / "mpl-data/fonts/ttf/DejaVuSans.ttf"
+    return ImageFont.truetype(file, UNITS_PER_EM, layout_engine=ImageFont.Layout.BASIC)

@@ -3,51 +3,36 @@
 import functools
 import itertools
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from xml.etree import ElementTree
-from xml.etree.ElementTree import Element, SubElement
+from xml.etree.ElementTree import Element
 
-from .look import CAUTION, GRID, INK, MUTED, PALETTE, PAPER
-from .stencil import Stencil
+from .text_layout import NOT_XML
+from .theme import CSS_NAMES, GRID, INK, MUTED, PAPER, css_colour, svg_root_attributes
 
-VARIABLES = {INK: "ink", MUTED: "muted", GRID: "grid", PAPER: "paper", CAUTION: "caution"} | {
-    colour: f"c{index}" for index, colour in enumerate(PALETTE)
-}
-FONT_STACK = "system-ui,'Hiragino Sans','Noto Sans JP','Noto Sans CJK JP','Yu Gothic UI',Meiryo,sans-serif"
-ROOT_STYLE = f"fill:var(--fig-ink,{INK});stroke-linejoin:round;font-family:{FONT_STACK};letter-spacing:0"
 OWN_COLOURS = "own-colours-"
 """How the id of a group starts if its colours are to stay the same in dark mode."""
 
-NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 NAMESPACED = re.compile(r"\{.*\}")
 REFERENCE = re.compile(r"(^#|url\(#)([^)]+)")
 LONG_DECIMAL = re.compile(r"-?\d+\.\d{3,}")
 GREY_TOLERANCE = 10
+GREYS = ((80, INK), (170, MUTED), (245, GRID), (255, PAPER))
+"""The theme's colour for the greys up to each lightness."""
 
 
-def make_inline(document: str, id_prefix: str, stencils: Mapping[str, Stencil]) -> tuple[str, float, float]:
-    """The markup, and its width and height in points. `stencils` are masks, by the id of the group that each is for."""
+def make_inline(document: str, id_prefix: str) -> tuple[str, float, float]:
+    """The markup, and its width and height in points."""
     root = ElementTree.fromstring(NOT_XML.sub("", document))
     for element in root.iter():
         element.tag = NAMESPACED.sub("", element.tag)
         element.attrib = {NAMESPACED.sub("", name): value for name, value in element.items()}
     width, height = (round(float(size), 2) for size in root.attrib["viewBox"].split()[2:])
-    _add_masks(root, stencils)
     _restyle(root, themed=True)
-    _rename_ids(root, re.sub(r"[^\w-]", "-", id_prefix))
+    _rename_ids(root, id_prefix)
     _compact(root)
-    root.attrib = {"xmlns": "http://www.w3.org/2000/svg", "viewBox": f"0 0 {width:g} {height:g}", "style": ROOT_STYLE}
+    root.attrib = svg_root_attributes(width, height)
     return ElementTree.tostring(root, encoding="unicode").replace(" />", "/>"), width, height
-
-
-def _add_masks(root: Element, stencils: Mapping[str, Stencil]) -> None:
-    for group in list(root.iter("g")):
-        if stencil := stencils.get(name := group.get("id", "")):
-            group.set("mask", f"url(#{name}-mask)")
-            mask = SubElement(root, "mask", id=f"{name}-mask", maskContentUnits="objectBoundingBox")
-            image = SubElement(mask, "image", width="1", height="1", preserveAspectRatio="none", href=stencil.address)
-            if stencil.blocky:
-                image.set("style", "image-rendering:pixelated")
 
 
 def _restyle(element: Element, *, themed: bool) -> None:
@@ -65,8 +50,8 @@ def _style(css: str, themed: bool) -> str:
     rules = []
     for rule in filter(None, css.split(";")):
         name, value = (part.strip() for part in rule.split(":", 1))
-        if themed and value.startswith("#") and (token := _theme_colour(value)):
-            value = f"var(--fig-{VARIABLES[token]},{token})"
+        if themed and value.startswith("#") and (themed_colour := _theme_colour(value)):
+            value = css_colour(themed_colour)
         if name != "font-family":
             rules.append(f"{name}:{_rounded(value)}")
     return ";".join(rules)
@@ -74,12 +59,12 @@ def _style(css: str, themed: bool) -> str:
 
 def _theme_colour(colour: str) -> str | None:
     """Black, white and the greys of a user's figure would vanish or glare in dark mode, so they follow the theme."""
-    if colour in VARIABLES:
+    if colour in CSS_NAMES:
         return colour
     channels = bytes.fromhex(colour[1:7])
     if max(channels) - min(channels) > GREY_TOLERANCE:
         return None
-    return next(token for top, token in ((80, INK), (170, MUTED), (245, GRID), (255, PAPER)) if channels[0] <= top)
+    return next(grey for lightest, grey in GREYS if channels[0] <= lightest)
 
 
 def _rename_ids(root: Element, prefix: str) -> None:
@@ -115,11 +100,11 @@ def _compact(element: Element) -> None:
             element.set(name, "".join(value.split()))
     for child in element:
         _compact(child)
-    children = list(_needed(element))
+    children = list(_without_empty_wrappers(element))
     element[:] = _share_styles(children) if element.tag in ("svg", "g") else children
 
 
-def _needed(parent: Element) -> Iterator[Element]:
+def _without_empty_wrappers(parent: Element) -> Iterator[Element]:
     for child in parent:
         if child.tag == "g" and not child.attrib:
             yield from child
