@@ -33,7 +33,8 @@ class Chart(Sheet):
         self, x: Axis, y: Axis, language: str, *, keys: Sequence[Key] = (), square: bool = False, small: bool = False
     ) -> None:
         """A `small` chart fits beside a finding."""
-        width, height = (SMALL_WIDTH, SMALL_PLOT_HEIGHT) if small else (WIDTH, SQUARE_SIDE if square else PLOT_HEIGHT)
+        width: float = SMALL_WIDTH if small else WIDTH
+        height = SMALL_PLOT_HEIGHT if small else SQUARE_SIDE if square else PLOT_HEIGHT
         y_title = wrap(y.title, width - 2 * EDGE)
         top = EDGE + len(y_title) * line_height() + GAP + 2
         self.y = Scale(y.limits, top + height, top)

@@ -40,4 +40,4 @@ def _cross() -> NDArray[np.float64]:
 
 def _turned(corners: NDArray[np.float64], degrees: float) -> NDArray[np.float64]:
     cosine, sine = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
-    return corners @ np.array([(cosine, sine), (-sine, cosine)])
+    return np.asarray(corners @ [(cosine, sine), (-sine, cosine)])

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,6 +12,9 @@ from .shapes import Align, Box, Fill, Label, Lines, Marks, Panels, Picture, Poin
 from .stencil import Stencil
 from .text_layout import line_height
 from .theme import INK, TEXT_SIZE
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 MIDDLE_TO_BASELINE = 0.36
 
@@ -26,8 +29,8 @@ class Sheet:
         self.panels: Panels | None = None
 
     @property
-    def figure(self) -> Any:
-        return self
+    def figure(self) -> "Figure":
+        return cast("Figure", self)
 
     def text(
         self,

@@ -1,6 +1,7 @@
 """A sheet as pixels in the light colours, painted by matplotlib's Agg renderer."""
 
 import math
+from typing import Any
 
 import numpy as np
 from matplotlib.backend_bases import GraphicsContextBase
@@ -36,7 +37,7 @@ class _Painter:
     def __init__(self, sheet: Sheet, scale: float) -> None:
         self.scale = scale
         width, height = round(sheet.width * scale), round(sheet.height * scale)
-        self.renderer = RendererAgg(width, height, scale * POINTS_PER_INCH)
+        self.renderer: Any = RendererAgg(width, height, scale * POINTS_PER_INCH)  # type: ignore[no-untyped-call]
         # Agg counts from the bottom for everything but text.
         self.to_pixels = Affine2D().scale(scale, -scale).translate(0, height)
 
@@ -78,7 +79,7 @@ class _Painter:
         self.renderer.draw_image(self.renderer.new_gc(), box.xmin, box.ymin, pixels)
 
     def _pen(self, colour: str, width: float, clip: Box | None = None) -> GraphicsContextBase:
-        pen = self.renderer.new_gc()
+        pen: GraphicsContextBase = self.renderer.new_gc()
         pen.set_foreground(colour)
         pen.set_linewidth(width)
         pen.set_snap(False)
