@@ -24,7 +24,7 @@ from .core.data import Column, Data
 from .core.errors import InputError, fold, match_name
 from .core.formatting import format_number, shell_word
 from .core.messages import Translator, join
-from .core.option_syntax import Flag
+from .core.option_syntax import Flag, written_option
 from .core.terminal import TerminalMessages
 
 __all__ = [
@@ -60,4 +60,5 @@ __all__ = [
     "match_name",
     "report",
     "shell_word",
+    "written_option",
 ]

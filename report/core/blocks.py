@@ -4,10 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal
-
-if TYPE_CHECKING:
-    import matplotlib.figure
+from typing import Any, Literal
 
 
 @dataclass(frozen=True)
@@ -28,6 +25,8 @@ class Findings:
 
     items: Sequence[str]
     note: str = ""
+    figures: Sequence[Figure | None] = ()
+    """A small figure for each item, or None where it has none."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +36,8 @@ class Note:
     kind: Literal["note", "caution"] = "note"
     next_step: str = ""
     """Advice for the author. Like `Advice`, it never reaches a built blog."""
+    link: str = ""
+    """The id of the place in the page that has the details."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,7 @@ class Advice:
     """Words for the author, such as an option to try. The terminal and a preview show them; a built blog does not."""
 
     text: str
+    title: str = ""
 
 
 @dataclass(frozen=True)
@@ -87,8 +89,8 @@ class Explainer:
 
 @dataclass(frozen=True)
 class Figure:
-    draw: Callable[[], matplotlib.figure.Figure]
-    """Called only if the post shows the figure."""
+    draw: Callable[[], Any]
+    """Returns a matplotlib figure or a `kaiki.figures.Sheet`. It is called only if the post shows the figure."""
     caption: str
     alt: str
     hint: str = ""
@@ -124,6 +126,8 @@ def figures_in(blocks: Sequence[Block]) -> Iterator[Figure]:
     for block in blocks:
         if isinstance(block, Figure):
             yield block
+        elif isinstance(block, Findings):
+            yield from filter(None, block.figures)
         elif isinstance(block, Details):
             yield from figures_in(block.blocks)
 

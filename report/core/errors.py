@@ -3,7 +3,13 @@
 import difflib
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from .messages import SentenceError
+from .terminal import TerminalMessages
+
+message = TerminalMessages(__file__)
 
 NAMES_LISTED = 12
 FINAL_BRACKET = re.compile(r"(?<=\S)\s*[(\[【〔][^()\[\]【】〔〕]*[)\]】〕]$")
@@ -11,6 +17,15 @@ FINAL_BRACKET = re.compile(r"(?<=\S)\s*[(\[【〔][^()\[\]【】〔〕]*[)\]】�
 
 class InputError(ValueError):
     """Bad input. The command prints the message alone and exits with status 2."""
+
+
+@contextmanager
+def errors_at(place: str) -> Iterator[None]:
+    """Put a place, such as a file and a key, before the message of any InputError raised within."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}" if place else str(error)) from error
 
 
 def fold(name: str) -> str:
@@ -27,11 +42,11 @@ def suggest(name: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known name or, when none is near, lists them."""
     names = {fold(option): option for option in known}
     if nearest := difflib.get_close_matches(fold(name), names, n=1, cutoff=0.5):
-        return f'Did you mean "{names[nearest[0]]}"?'
+        return message("did_you_mean", name=names[nearest[0]])
     if not names:
-        return "There is nothing to choose from."
+        return message("no_choices")
     listed = ", ".join(list(names.values())[:NAMES_LISTED])
-    return f"Choose from: {listed}{', ...' if len(names) > NAMES_LISTED else '.'}"
+    return message("many_choices" if len(names) > NAMES_LISTED else "choices", names=listed)
 
 
 def match_name(name: str, known: Iterable[str], kind: str) -> str:
@@ -42,10 +57,10 @@ def match_name(name: str, known: Iterable[str], kind: str) -> str:
     matches = [option for option in options if fold(option) == fold(name)]
     if len(matches) == 1:
         return matches[0]
+    noun = message(f"noun_{kind}") if f"noun_{kind}" in message else kind
     if matches:
-        quoted = " or ".join(f'"{match}"' for match in matches)
-        raise InputError(f'The {kind} "{name}" could be {quoted}. Type it exactly.')
-    raise InputError(f'There is no {kind} "{name}". {suggest(name, options)}')
+        raise InputError(message("ambiguous_name", kind=noun, name=name, names=[f'"{match}"' for match in matches]))
+    raise InputError(message("unknown_name", kind=noun, name=name, hint=suggest(name, options)))
 
 
 def match_column(name: str, known: Iterable[str]) -> str:
@@ -53,3 +68,11 @@ def match_column(name: str, known: Iterable[str]) -> str:
     options = list(known)
     matches = [option for option in options if fold(name) in (fold(option), without_bracket(option))]
     return matches[0] if len(matches) == 1 else match_name(name, options, "column")
+
+
+def explain_missing_sentence(error: SentenceError) -> str:
+    if error.problem == "key" and not error.known:
+        example = f'SENTENCES = {{"{error.name}": {{"ja": "...", "en": "..."}}}}'
+        return message("no_sentences", name=error.name, example=example)
+    hint = suggest(error.name, error.known)
+    return message(f"sentence_lacks_{error.problem}", name=error.name, within=error.within, hint=hint)

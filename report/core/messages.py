@@ -12,16 +12,21 @@ from numbers import Real
 from pathlib import Path
 from typing import Literal, Self
 
-from .errors import InputError, suggest
 from .formatting import MISSING, format_number
-from .option_syntax import OptionWriter, as_toml
+from .option_syntax import written_option
 
 Language = Literal["ja", "en"]
 LANGUAGES: tuple[Language, ...] = ("ja", "en")
 Catalog = Mapping[str, Mapping[str, str]]
 
 FIELD = re.compile(r"\{(\w+)(?::([^{}]*))?\}")
-MARKUP = re.compile(r"\\\((?P<math>.+?)\\\)|`(?P<code>[^`]+)`|\*\*(?P<strong>.+?)\*\*")
+MARKUP = re.compile(
+    r"""\\\( (?P<math>.+?) \\\)
+    | ` (?P<code>[^`]+) `
+    | \*\* (?P<strong>.+?) \*\*
+    | \[\[ (?P<term>[^|\]]+) \| (?P<meaning>.+?) \]\]""",
+    re.VERBOSE,
+)
 TEX = re.compile(r"<kaiki-tex>(.*?)</kaiki-tex>")
 """A formula in a phrase's HTML, which the renderer typesets."""
 SENTENCE_LIKE = re.compile(
@@ -33,6 +38,16 @@ SENTENCE_LIKE = re.compile(
 )
 OPENING_QUOTES = ("「", "『", "“", '"')
 ITEMS_LISTED = 12
+
+
+class SentenceError(LookupError):
+    """A sentence or one of its values is missing. The engine words it for the author of the analysis."""
+
+    def __init__(
+        self, problem: Literal["key", "language", "value"], name: str, known: Iterable[str], within: str = ""
+    ) -> None:
+        super().__init__(f"Missing {problem}: {name} {within}")
+        self.problem, self.name, self.known, self.within = problem, name, list(known), within
 
 
 class Phrase(str):
@@ -87,15 +102,12 @@ class Translator:
     language: Language
     catalog: Catalog = field(default_factory=dict)
     columns: Mapping[str, ColumnWords] = field(default_factory=dict)
-    write_option: OptionWriter = as_toml
 
     def __call__(self, key: str, /, **values: object) -> Phrase:
         if key not in self.catalog:
-            example = f'SENTENCES = {{"{key}": {{"ja": "...", "en": "..."}}}}'
-            hint = suggest(key, self.catalog) if self.catalog else f"Add this to the analysis's Python file: {example}"
-            raise InputError(f'There is no sentence "{key}". {hint}')
+            raise SentenceError("key", key, self.catalog)
         if self.language not in self.catalog[key]:
-            raise InputError(f'The sentence "{key}" has no "{self.language}" version.')
+            raise SentenceError("language", self.language, self.catalog[key], key)
         return self._fill(self.catalog[key][self.language], values)
 
     def beside(self, source: str) -> Translator:
@@ -126,8 +138,8 @@ class Translator:
         return self.beside(__file__)("with_unit", label=words.label, unit=words.unit) if words.unit else words.label
 
     def option(self, name: str, value: object) -> Phrase:
-        """An option as this run's user would type it: `-x 区`, `features=["区"]` or `features = ["区"]`."""
-        text = self.write_option(name, value)
+        """An option as this run's user would type it, marked as code."""
+        text = written_option(name, value)
         return Phrase(text, f"<code>{html.escape(text)}</code>")
 
     def paragraph(self, *sentences: str) -> Phrase:
@@ -166,6 +178,9 @@ class Translator:
             position = mark.end()
             if mark["math"]:
                 parts.append(Phrase(mark["math"], f"<kaiki-tex>{html.escape(mark['math'])}</kaiki-tex>"))
+            elif mark["term"]:
+                term, meaning = (self._fill_fields(mark[part], values) for part in ("term", "meaning"))
+                parts.append(Phrase(term, f'<kaiki-term meaning="{html.escape(meaning)}">{term.html}</kaiki-term>'))
             else:
                 tag = "code" if mark["code"] else "strong"
                 inner = self._fill_fields(mark[tag], values)
@@ -177,7 +192,7 @@ class Translator:
         parts = [first]
         for name, spec, after in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
             if name not in values:
-                raise InputError(f'No value was given for {{{name}}} in "{template}". {suggest(name, values)}')
+                raise SentenceError("value", name, values, template)
             value = values[name]
             if isinstance(value, QuotedLabel) and parts[-1].endswith(OPENING_QUOTES):
                 value = str(value)

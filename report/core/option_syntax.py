@@ -5,6 +5,8 @@ import re
 import types
 import typing
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
@@ -58,10 +60,11 @@ def command_options(declared: type[msgspec.Struct]) -> dict[str, CommandOption]:
 
 
 def _command_option(field: msgspec.structs.FieldInfo) -> CommandOption:
-    parts = list(_parts(field.type))
+    parts = list(annotation_parts(field.type))
     flag = next((part for part in parts if isinstance(part, Flag)), Flag())
     choices = [part for part in parts if isinstance(part, str)]
-    value_type = str if choices else next((kind for kind in (str, float, int) if kind in parts), None)
+    kinds = {*parts, *map(type, choices)}
+    value_type = next((kind for kind in (str, float, int) if kind in kinds), None)
     dashed = field.name.replace("_", "-")
     only_off = value_type is None and field.default is True
     return CommandOption(
@@ -75,13 +78,13 @@ def _command_option(field: msgspec.structs.FieldInfo) -> CommandOption:
     )
 
 
-def _parts(annotation: Any) -> Iterator[Any]:
+def annotation_parts(annotation: Any) -> Iterator[Any]:
     """Every type, literal value and piece of metadata in an annotation."""
     origin = typing.get_origin(annotation)
     if origin not in (Annotated, Literal, typing.Union, types.UnionType):
         yield origin or annotation
     for argument in typing.get_args(annotation):
-        yield from _parts(argument)
+        yield from annotation_parts(argument)
 
 
 def as_command(options: Mapping[str, CommandOption], name: str, value: Any) -> str:
@@ -98,3 +101,21 @@ def as_toml(name: str, value: Any) -> str:
     if isinstance(value, Mapping):
         return f"{key} = {{ {', '.join(as_toml(*item) for item in value.items())} }}"
     return f"{key} = {json.dumps(value, ensure_ascii=False)}"
+
+
+_writer: ContextVar[OptionWriter] = ContextVar("writer", default=as_toml)
+
+
+@contextmanager
+def options_written(writer: OptionWriter) -> Iterator[None]:
+    """Within this, advice and errors give options in the syntax of `writer`. Outside, they give them as TOML."""
+    token = _writer.set(writer)
+    try:
+        yield
+    finally:
+        _writer.reset(token)
+
+
+def written_option(name: str, value: object) -> str:
+    """An option as this run's user would type it: `-x 区`, `features=["区"]` or `features = ["区"]`."""
+    return _writer.get()(name, value)

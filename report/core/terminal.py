@@ -20,5 +20,8 @@ class TerminalMessages:
     def __init__(self, source: str) -> None:
         self.path = str(Path(source).with_name("terminal.toml"))
 
+    def __contains__(self, key: str) -> bool:
+        return key in catalog_beside(self.path)
+
     def __call__(self, key: str, /, **values: object) -> str:
         return str(Translator(terminal_language(), catalog_beside(self.path))(key, **values))

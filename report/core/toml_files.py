@@ -10,80 +10,96 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from .errors import InputError, suggest
+from .errors import InputError, errors_at, suggest
+from .option_syntax import annotation_parts
+from .terminal import TerminalMessages
 
 Settings = TypeVar("Settings", bound=msgspec.Struct)
-TOML_WORDS = {"`object`": "a table", "`array`": "a list", "`str`": "text in quotes", "`bool`": "true or false"}
-TOML_HINTS = (
-    'A key with spaces or Japanese needs quotes, as in [columns."家賃"], and quotes, spaces and = must be half-width.'
-)
+DEEPEST_NESTING = 20
+# Python's parser recurses on brackets, and takes quadratic time on the dots of a key.
+TOML_TOKEN = re.compile(r'''""".*?"""|\'\'\'.*?\'\'\'|"(?:\\.|[^"\\\n])*"?|'[^'\n]*'?|#[^\n]*|[][{}.,=\n]''', re.DOTALL)
+EXPECTED = {"object": "table", "array": "list", "str": "text", "bool": "switch", "int": "integer", "float": "number"}
+message = TerminalMessages(__file__)
 
 
 def read_text(path: Path, where: str) -> str:
     try:
         return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
-        raise InputError(f"{where} is not saved as UTF-8. Save it again with that encoding.") from None
+        raise InputError(message("not_utf8", file=where)) from None
 
 
 def parse_toml(text: str, where: str) -> dict[str, Any]:
+    _check_nesting(text, where)
     try:
         return tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
+    except ValueError as error:
         place = re.search(r" \(at line (\d+), column \d+\)", str(error))
-        lines = text.split("\n")
         line = int(place[1]) if place else len(text.rstrip().split("\n"))
-        hint = "" if lines[line - 1].isascii() else f" {TOML_HINTS}"
-        cause = str(error).partition(" (at ")[0]
-        raise InputError(f"{where}:{line}: This is not valid TOML. {cause}.{hint}") from None
+        key = "invalid_toml" if text.split("\n")[line - 1].isascii() else "invalid_wide_toml"
+        raise InputError(f"{where}:{line}: {message(key, cause=str(error).partition(' (at ')[0])}") from None
+
+
+def _check_nesting(text: str, where: str) -> None:
+    brackets = dots = 0
+    for token in TOML_TOKEN.finditer(text):
+        brackets += (token[0] in "[{") - (token[0] in "]}")
+        dots = 0 if token[0] in ",=\n" else dots + (token[0] == ".")
+        if max(brackets, dots) > DEEPEST_NESTING:
+            line = text.count("\n", 0, token.start()) + 1
+            raise InputError(f"{where}:{line}: {message('nested_too_deeply', limit=DEEPEST_NESTING)}")
 
 
 def load_settings(path: Path, kind: type[Settings], where: str) -> Settings:
     return convert(parse_toml(read_text(path, where), where), kind, where)
 
 
-def convert(table: object, kind: type[Settings], where: str, prefix: str = "") -> Settings:
+def convert(table: Mapping[str, Any], kind: type[Settings], where: str, prefix: str = "") -> Settings:
     """Check one key at a time, because msgspec's own errors do not name the keys of nested tables."""
-    if not isinstance(table, Mapping):
-        raise InputError(f"{where}: {prefix.rstrip('.')} must be a table of keys.")
-    fields = _fields(kind)
-    for key in table:
-        if key not in fields:
-            raise InputError(f'{where}: There is no option "{prefix}{key}". {suggest(key, fields)}')
-    if missing := [name for name, field in fields.items() if field.required and name not in table]:
-        raise InputError(f'{where}: The option "{prefix}{missing[0]}" is required.')
-    return kind(**{key: _convert_value(value, fields[key].type, where, prefix + key) for key, value in table.items()})
+    fields = fields_of(kind)
+    with errors_at(where):
+        for key in table:
+            if key not in fields:
+                raise InputError(message("unknown_option", name=prefix + key, hint=suggest(key, fields)))
+        if missing := [name for name, field in fields.items() if field.required and name not in table]:
+            raise InputError(message("required_option", name=prefix + missing[0]))
+        return kind(**{key: _convert_value(value, fields[key].type, prefix + key) for key, value in table.items()})
 
 
 @functools.lru_cache
-def _fields(kind: type[msgspec.Struct]) -> dict[str, msgspec.structs.FieldInfo]:
+def fields_of(kind: type[msgspec.Struct]) -> dict[str, msgspec.structs.FieldInfo]:
     return {field.name: field for field in msgspec.structs.fields(kind)}
 
 
-def _convert_value(value: object, annotation: Any, where: str, key: str) -> Any:
+def _convert_value(value: object, annotation: Any, key: str) -> Any:
     origin, arguments = typing.get_origin(annotation), typing.get_args(annotation)
     if origin is dict and isinstance(value, dict) and arguments[0] is str:
-        return {name: _convert_value(item, arguments[1], where, f"{key}.{name}") for name, item in value.items()}
-    if origin in (tuple, list) and isinstance(value, str | int):
-        value = [value]
+        return {name: _convert_value(item, arguments[1], f"{key}.{name}") for name, item in value.items()}
     for option in (annotation, *arguments):
         if isinstance(option, type) and issubclass(option, msgspec.Struct) and isinstance(value, dict):
-            return convert(value, option, where, f"{key}.")
+            return convert(value, option, "", f"{key}.")
     try:
         return msgspec.convert(value, annotation)
     except msgspec.ValidationError as error:
-        cause = str(error).partition(" - at ")[0].replace(" | null", "")
-        for word, plain in TOML_WORDS.items():
-            cause = cause.replace(word, plain)
-        if "RFC3339" in cause:
-            cause = "Write a date as 2026-04-01, without quotes"
-        if unknown := re.fullmatch(r"Invalid enum value '?(.*?)'?", cause):
-            cause = f'"{unknown[1]}" is not allowed. {suggest(unknown[1], _choices(annotation))}'
-        raise InputError(f"{where}: {key}: {cause}{'' if unknown else '.'}") from None
+        if type(value) in (str, int) and {tuple, list} & set(annotation_parts(annotation)):
+            # A list of one may be written without its brackets.
+            return _convert_value([value], annotation, key)
+        raise InputError(f"{key}: {_explain(str(error).partition(' - at ')[0], annotation)}") from None
 
 
-def _choices(annotation: Any) -> list[str]:
-    arguments = typing.get_args(annotation)
-    if typing.get_origin(annotation) is typing.Literal:
-        return list(map(str, arguments))
-    return [choice for argument in arguments for choice in _choices(argument)]
+def _explain(cause: str, annotation: Any) -> str:
+    """msgspec's account of a wrong value, in the words of TOML and the user's language."""
+    if unknown := re.fullmatch(r"Invalid enum value '?(.*?)'?", cause):
+        choices = [str(part) for part in annotation_parts(annotation) if isinstance(part, str | int)]
+        return message("not_allowed", value=unknown[1], hint=suggest(unknown[1], choices))
+    if "RFC3339" in cause or cause.startswith("Expected `date"):
+        return message("expected_date")
+    if bound := re.fullmatch(r"Expected `(?:int|float)` (.+)", cause):
+        return message("expected_bound", bound=bound[1])
+    if cause.endswith("of length >= 1"):
+        return message("expected_items")
+    expected = re.match(r"Expected `(.+?)`, got", cause)
+    kinds = [EXPECTED[kind] for kind in expected[1].split(" | ") if kind in EXPECTED] if expected else []
+    if not kinds:
+        return message("wrong_value", cause=cause)
+    return message("expected_kind", kinds=message("or").join(message(f"kind_{kind}") for kind in kinds))

@@ -5,7 +5,6 @@ from __future__ import annotations
 from functools import cached_property
 from pathlib import Path
 
-from ..core.option_syntax import OptionWriter, as_toml
 from ..core.progress import Progress
 from .cache import CACHE_FOLDER, Cache
 from .fingerprints import digest, digest_files, digest_kaiki, digest_sources, files_in, installed_libraries
@@ -13,9 +12,9 @@ from .registry import Registry
 
 
 class BuildContext:
-    def __init__(self, progress: Progress, blog: Path | None = None, write_option: OptionWriter = as_toml) -> None:
+    def __init__(self, progress: Progress, blog: Path | None = None) -> None:
         """A one-off report has no blog folder, and so no analyses or templates of its own, and no cache."""
-        self.progress, self.blog, self.write_option = progress, blog, write_option
+        self.progress, self.blog = progress, blog
         self.registry = Registry(blog and blog / "analyses")
         self.cache = Cache()
         if blog:

@@ -70,7 +70,7 @@ class Post:
             return Translator(language)
         kind = dict[str, ColumnWords]
         words = self.context.cache.fetch(table.key, f"words/{language}", kind, lambda: table.words(language))
-        return Translator(language, columns=words, write_option=self.context.write_option)
+        return Translator(language, columns=words)
 
     @cached_property
     def results(self) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -70,7 +70,7 @@ class Run:
 
     def translator(self, language: Language) -> Translator:
         words = self.table.words(language) if self.table else {}
-        return Translator(language, self.analysis.sentences, words, self.context.write_option)
+        return Translator(language, self.analysis.sentences, words)
 
     def reason(self, language: Language) -> str:
         """Why the analysis does not apply."""
@@ -116,15 +116,21 @@ class Run:
         return self._presented[language]
 
     def present(self, language: Language) -> dict[str, list[Block]]:
-        from ..figures import style
-
         result, t = self._result, self.translator(language)
         if isinstance(result, NotApplicable):
             return {REASON: [Note(self.reason(language))]}
-        with self.running(), style():
+        with self.running(), self._figure_style():
             blocks = to_blocks(self.analysis.module.present(result, t), t)
         order = [name for name in self.analysis.blocks if name in blocks]
         return {name: blocks[name] for name in [*order, *blocks] if blocks[name]}
+
+    def _figure_style(self) -> AbstractContextManager[object]:
+        """For a blog's own analysis, which may draw in `present`. The built-in ones need not load matplotlib."""
+        if self.analysis.built_in:
+            return nullcontext()
+        from ..figures import style
+
+        return style()
 
     @contextmanager
     def running(self) -> Iterator[None]:

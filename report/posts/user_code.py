@@ -9,7 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ..core.contract import NotApplicable
-from ..core.errors import InputError
+from ..core.errors import InputError, explain_missing_sentence
+from ..core.messages import SentenceError
 
 PACKAGE = "kaiki_blog"
 
@@ -56,7 +57,16 @@ def located_in(folder: Path | None, where: str) -> Iterator[None]:
         if isinstance(error, SyntaxError):
             places.append((error.filename or "", error.lineno))
         own = [(Path(name).name, line) for name, line in places if folder and Path(name).parent == folder.resolve()]
+        if not own and folder and isinstance(error, SentenceError):
+            raise InputError(_cause(error)) from error
         if not own:
             raise
-        cause = error if isinstance(error, InputError) else traceback.format_exception_only(error)[-1].strip()
-        raise InputError(f"{where}/{own[-1][0]}:{own[-1][1]}: {cause}") from error
+        raise InputError(f"{where}/{own[-1][0]}:{own[-1][1]}: {_cause(error)}") from error
+
+
+def _cause(error: BaseException) -> str:
+    if isinstance(error, InputError):
+        return str(error)
+    if isinstance(error, SentenceError):
+        return explain_missing_sentence(error)
+    return traceback.format_exception_only(error)[-1].strip()

@@ -13,8 +13,8 @@ import jinja2
 from jinja2 import nodes
 from markupsafe import Markup
 
-from ..core.errors import InputError, suggest
-from ..core.messages import Language, Translator, catalog_beside, to_html
+from ..core.errors import InputError, explain_missing_sentence, suggest
+from ..core.messages import Language, SentenceError, Translator, catalog_beside, to_html
 
 THEME = Path(str(resources.files("kaiki.templates"))) / "theme"
 ORIGINAL = "theme/"
@@ -125,6 +125,8 @@ def locating_mistakes(environment: jinja2.Environment) -> Iterator[None]:
 
 
 def _describe(error: Exception) -> str:
+    if isinstance(error, SentenceError):
+        return explain_missing_sentence(error)
     if isinstance(error, jinja2.TemplateNotFound):
         return f'There is no template "{error.name}".'
     if isinstance(error, RecursionError):
