@@ -12,7 +12,10 @@ if TYPE_CHECKING:
     import pandas as pd
 
 ColumnType = Literal["number", "category", "date", "text"]
-Privacy = Literal["identifier", "free_text", "email", "phone"]
+Privacy = Literal["identifier", "free_text", "email", "phone", "name", "address", "personal_number", "birth_date"]
+
+SMALLEST_GROUP = 5
+"""Where the rows are people, no output describes fewer rows than this."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,8 @@ class Column:
     """How many cells gave a bound or a range, such as <0.5 or ND, in place of a number."""
     code_for: str | None = None
     """The column that names what this one gives as codes."""
+    plain_order: tuple[str, ...] = ()
+    """The levels in plain sorted order, where the reader put them in a natural one. A source's own order has none."""
 
 
 @dataclass(frozen=True)
@@ -46,14 +51,17 @@ class Data:
     """Numbers are float64, categories are Categorical with text levels in order, dates datetime64 and text str."""
     columns: Mapping[str, Column]
     notes: tuple[ReadingNote, ...] = ()
+    """How the table was read, as far as a page may tell."""
     total_rows: tuple[int, ...] = ()
     """The positions of rows that seem to be subtotals, unless the post asks to keep totals."""
     proven_totals: tuple[int, ...] = ()
-    """Those of them whose numbers add up other rows. A model leaves these out."""
+    """Those of them that their numbers or their labels prove to be totals. A model leaves these out."""
     likely_totals: tuple[int, ...] = ()
     """The others that run larger than the rest. A model keeps these, and warns."""
     people: bool = False
     """The rows are people, so no output may show one row's value: no points, no extremes and no tiny levels."""
+    decisions: tuple[ReadingNote, ...] = field(default=(), repr=False)
+    """The reader's own record, column by column. It quotes cells, so only `notes` may be published."""
 
     def column(self, name: str) -> Column:
         """The column that the user means by this name, regardless of case, width, outer spaces and unit."""

@@ -24,6 +24,8 @@ class ReadOptions(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fiel
     """The last line to read."""
     keep_totals: bool = False
     keep_footer: bool = False
+    keep_hidden: bool = False
+    """Whether to read the rows, columns and sheets that a workbook hides."""
     fill_merged: bool = True
     decimal: DecimalMark | None = None
     date_order: DateOrder | None = None
@@ -33,6 +35,8 @@ class ReadOptions(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fiel
     """Words that are real values, although they often mean a missing one."""
     merge_levels: bool = True
     max_levels: int = 60
+    people: bool | None = None
+    """Whether the rows are people. By default the columns decide."""
 
 
 class ColumnOptions(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

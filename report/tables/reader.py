@@ -13,18 +13,18 @@ from ..core.reading_options import ColumnOptions, ReadOptions
 from .arrays import is_blank
 from .cells.units import split_unit
 from .grid import Grid
-from .inheritance import inherit, inherited_settings
+from .hints import ColumnHints, hints_for, options_by_name
+from .inheritance import inherit, inherited_hints
 from .layout.body import drop_rules, drop_totals, trim_body
 from .layout.header import find_header
 from .layout.names import distinct_names, labels_for
 from .limits import check_columns
 from .notes import column_note, group_notes
-from .settings import ColumnSettings, options_by_name, settings_for
 from .sources.delimited import read_delimited
 from .sources.files import file_kind
 from .sources.frames import read_frame, read_parquet
 from .totals import drop_sum_rows, kept_totals, likely_totals, pivot_groups, proven_subtotals
-from .typed import Typed
+from .typed import TypedColumn
 from .values import type_columns
 
 NO_OPTIONS = ReadOptions()
@@ -42,14 +42,14 @@ def read_table(
         if not grid.columns or not len(grid):
             raise InputError("It has no rows of data. If a row was wrongly taken for the header, use --header-row.")
         names, name_notes = distinct_names(headings)
-        settings = column_settings(names, units, options, columns)
+        hints = column_hints(names, units, options, columns)
         if not headings[0] and any(headings):
-            settings[0] = replace(settings[0], first_column="unnamed")
+            hints[0] = replace(hints[0], first_column="unnamed")
         elif len(names) > 2:  # Of only two columns, the first is what the second is set against.
-            settings[0] = replace(settings[0], first_column="named")
-        typed = type_columns(grid, settings)
+            hints[0] = replace(hints[0], first_column="named")
+        typed = type_columns(grid, hints)
         notes += [] if options.keep_totals else drop_sum_rows(typed, grid.lines)
-        return assemble(settings, typed, notes + name_notes, find_totals=not options.keep_totals)
+        return assemble(hints, typed, notes + name_notes, find_totals=not options.keep_totals)
     except InputError as error:
         raise InputError(f"Cannot read {subject}. {error}") from None
     except OSError as error:
@@ -66,10 +66,10 @@ def retype(data: Data, frame: pd.DataFrame, columns: Mapping[str, ColumnOptions]
     if not grid.columns or not len(grid):
         raise InputError("prepare(frame) returned a table with no rows or no columns. Check its filters.")
     names, name_notes = distinct_names(headings)
-    settings = column_settings(names, [None] * len(names), NO_OPTIONS, columns)
-    inherited = [inherited_settings(data, each, cells) for each, cells in zip(settings, grid.columns, strict=True)]
-    typed = [inherit(data, *pair) for pair in zip(settings, type_columns(grid, inherited), strict=True)]
-    fresh = assemble(settings, typed, name_notes, find_totals=bool(data.total_rows))
+    hints = column_hints(names, [None] * len(names), NO_OPTIONS, columns)
+    inherited = [inherited_hints(data, each, cells) for each, cells in zip(hints, grid.columns, strict=True)]
+    typed = [inherit(data, *pair) for pair in zip(hints, type_columns(grid, inherited), strict=True)]
+    fresh = assemble(hints, typed, name_notes, find_totals=bool(data.total_rows))
     described = {
         name: replace(column, label=data.columns[name].label) if name in data.columns else column
         for name, column in fresh.columns.items()
@@ -141,23 +141,23 @@ def cut_at_last_row(grid: Grid, options: ReadOptions) -> list[ReadingNote]:
     return [ReadingNote("last_row", {"line": options.last_row})]
 
 
-def column_settings(
+def column_hints(
     names: list[str], units: list[str | None], options: ReadOptions, columns: Mapping[str, ColumnOptions]
-) -> list[ColumnSettings]:
+) -> list[ColumnHints]:
     chosen = options_by_name(names, columns)
     return [
-        settings_for(name, unit or split_unit(name)[1], options, chosen.get(name))
+        hints_for(name, unit or split_unit(name)[1], options, chosen.get(name))
         for name, unit in zip(names, units, strict=True)
     ]
 
 
 def assemble(
-    settings: list[ColumnSettings], typed: list[Typed], notes: list[ReadingNote], *, find_totals: bool
+    hints: list[ColumnHints], typed: list[TypedColumn], notes: list[ReadingNote], *, find_totals: bool
 ) -> Data:
-    names = [each.name for each in settings]
+    names = [each.name for each in hints]
     labels = labels_for(names, [column.type == "number" for column in typed])
     columns, decisions = {}, []
-    for each, column, label in zip(settings, typed, labels, strict=True):
+    for each, column, label in zip(hints, typed, labels, strict=True):
         unit = column.unit or each.unit if column.type == "number" else None
         columns[each.name] = Column(each.name, column.type, label, unit, column.private)
         decisions += column.notes

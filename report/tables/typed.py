@@ -7,7 +7,7 @@ from ..core.data import ColumnType, Privacy, ReadingNote
 
 
 @dataclass
-class Typed:
+class TypedColumn:
     type: ColumnType
     values: Any
     """A NumPy or pandas array."""

@@ -13,7 +13,7 @@ from ..cells.kinds import count_filled, is_period, is_value, kind_of, value_colu
 from ..cells.units import stated_unit, unbracketed
 from ..grid import Grid, Row
 from ..notes import lines_note
-from ..privacy.columns import has_contact
+from ..privacy import has_contact
 from .names import count_unclear, join_rows
 
 ROWS_INSPECTED = 120

@@ -9,7 +9,7 @@ from ...core.errors import fold
 from ..arrays import Floats
 from ..cells.headings import heading_words
 from ..cells.missing import YES_AND_NO
-from ..settings import ColumnSettings
+from ..hints import ColumnHints
 from . import headings
 from .places import are_places
 
@@ -54,7 +54,7 @@ def has_contact(cells: list[str]) -> bool:
     return any(len(cell) < 80 and (PHONE.fullmatch(cell) or (EMAIL.match(cell) and " " not in cell)) for cell in cells)
 
 
-def number_privacy(settings: ColumnSettings, values: Floats) -> Privacy | None:
+def number_privacy(settings: ColumnHints, values: Floats) -> Privacy | None:
     heading = heading_words(settings.name)
     if counts_rows(values) and is_row_heading(heading, settings, len(values)):
         return "identifier"
@@ -86,7 +86,7 @@ def counts_rows(values: Floats) -> bool:
     return bool(spans_rows and (np.diff(values) == 1).all())
 
 
-def is_row_heading(heading: str, settings: ColumnSettings, rows: int) -> bool:
+def is_row_heading(heading: str, settings: ColumnHints, rows: int) -> bool:
     """Whether 1, 2, 3 and so on under this heading numbers the rows, and is not a count of days, say."""
     if headings.INDIVIDUAL_HEADING.fullmatch(heading):
         return True

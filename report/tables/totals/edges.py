@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from ..arrays import among, matches, to_text, trim
 from ..cells.kinds import is_value, kind_of
 from ..grid import Grid, Row
-from ..typed import Typed
+from ..typed import TypedColumn
 from .labels import ANY_TOTAL_PATTERN, AVERAGE, FULL_MARKS, STATISTIC, TOTAL_PATTERN
 
 MOST_TOTALS = 8
@@ -50,7 +50,7 @@ def occurs_once(grid: Grid, column: int, label: str) -> bool:
     return bool(np.count_nonzero(among(trim(to_text(grid.columns[column])), [label])) == 1)
 
 
-def kept_totals(columns: list[Typed]) -> tuple[int, ...]:
+def kept_totals(columns: list[TypedColumn]) -> tuple[int, ...]:
     """The positions of the rows that have a label for totals and are still in the table."""
     labels = [each.values for each in columns if each.type in ("category", "text") and each.has_note("inner_totals")]
     rows = [matches(pc.fill_null(pa.array(values).cast(pa.string()), ""), ANY_TOTAL_PATTERN) for values in labels]

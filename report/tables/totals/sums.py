@@ -6,7 +6,7 @@ import pandas as pd
 from ...core.data import ReadingNote
 from ..arrays import Floats, Integers
 from ..notes import lines_note
-from ..typed import Typed
+from ..typed import TypedColumn
 from .labels import AVERAGE
 
 FEWEST_ROWS = 4
@@ -14,7 +14,7 @@ NEIGHBOURS = 30
 PIVOT_HEADINGS = ("Row Labels", "行ラベル", "Zeilenbeschriftungen", "Étiquettes de lignes")
 
 
-def drop_sum_rows(columns: list[Typed], lines: Integers) -> list[ReadingNote]:
+def drop_sum_rows(columns: list[TypedColumn], lines: Integers) -> list[ReadingNote]:
     if len(lines) < FEWEST_ROWS:
         return []
     for row, others in ((-1, slice(None, -1)), (0, slice(1, None))):
@@ -27,7 +27,7 @@ def drop_sum_rows(columns: list[Typed], lines: Integers) -> list[ReadingNote]:
     return []
 
 
-def pivot_groups(names: list[str], columns: list[Typed]) -> tuple[int, ...]:
+def pivot_groups(names: list[str], columns: list[TypedColumn]) -> tuple[int, ...]:
     """In Excel's compact pivot table, each group's sum stands above its members, under the group's bare name."""
     if names[0] not in PIVOT_HEADINGS:
         return ()
@@ -46,11 +46,11 @@ def leading_sums(values: Floats) -> tuple[int, ...]:
     return tuple(starts) if 2 * len(starts) < len(values) else ()
 
 
-def measures(columns: list[Typed]) -> list[Floats]:
+def measures(columns: list[TypedColumn]) -> list[Floats]:
     return [each.values for each in columns if each.type == "number" and not each.private]
 
 
-def summarizes(columns: list[Typed], row: int, others: slice) -> bool:
+def summarizes(columns: list[TypedColumn], row: int, others: slice) -> bool:
     filled = [(float(values[row]), values[others]) for values in measures(columns) if not np.isnan(values[row])]
     labels = [each.values for each in columns if each.type != "number" or each.private]
     if any(isinstance(label := values[row], str) and AVERAGE.fullmatch(label) for values in labels):

@@ -10,9 +10,9 @@ import pyarrow.compute as pc
 from ...core.errors import fold
 from ..arrays import Cells, is_text, matches, sample, to_text
 from ..grid import Grid
+from ..hints import ColumnHints
 from ..notes import column_note
-from ..settings import ColumnSettings
-from ..typed import Typed
+from ..typed import TypedColumn
 from .decimal_marks import file_decimal_mark
 from .levels import type_words
 from .quantities import type_quantity
@@ -23,33 +23,33 @@ MAX_THREADS = 4
 ROWS_FOR_THREADS = 50_000
 
 
-def type_columns(grid: Grid, settings: list[ColumnSettings]) -> list[Typed]:
+def type_columns(grid: Grid, hints: list[ColumnHints]) -> list[TypedColumn]:
     """Empties the grid on the way, so that the text of a large file and its numbers are not held together."""
     grid.columns = [without_formulas(cells) for cells in grid.columns]
     shorthand_notes = []
-    for index, each in enumerate(settings):
+    for index, each in enumerate(hints):
         grid.columns[index], notes = written_out(grid.columns[index], each)
         shorthand_notes.append(notes)
-    mark = file_decimal_mark(grid.columns, grid.separator, [each.name for each in settings])
+    mark = file_decimal_mark(grid.columns, grid.separator, [each.name for each in hints])
     is_large = len(grid) >= ROWS_FOR_THREADS
 
-    def as_quantity(index: int) -> Typed | None:
-        typed = type_quantity(grid.columns[index], settings[index], mark, grid.lines)
+    def as_quantity(index: int) -> TypedColumn | None:
+        typed = type_quantity(grid.columns[index], hints[index], mark, grid.lines)
         if typed:
             grid.columns[index] = None
             if is_large:
                 pa.default_memory_pool().release_unused()
         return typed
 
-    def as_words(index: int) -> Typed:
+    def as_words(index: int) -> TypedColumn:
         cells, grid.columns[index] = grid.columns[index], None
-        typed = type_words(cells, settings[index], grid.lines, file_gaps)
-        if settings[index].type is None and typed.private in (None, "identifier") and (code := why_no_number(cells)):
-            typed.notes.append(column_note(code, settings[index].name))
+        typed = type_words(cells, hints[index], grid.lines, file_gaps)
+        if hints[index].type is None and typed.private in (None, "identifier") and (code := why_no_number(cells)):
+            typed.notes.append(column_note(code, hints[index].name))
         return typed
 
     with ThreadPoolExecutor(min(MAX_THREADS, os.cpu_count() or 1) if is_large else 1) as pool:
-        indexes = range(len(settings))
+        indexes = range(len(hints))
         quantities = list(pool.map(as_quantity, indexes))
         # Words come second, because what None means in them depends on the numeric columns.
         file_gaps = {"none" for typed in quantities if typed and uses_none(typed)}
@@ -65,7 +65,7 @@ def without_formulas(cells: Cells) -> Cells:
     return cells
 
 
-def uses_none(typed: Typed) -> bool:
+def uses_none(typed: TypedColumn) -> bool:
     return any("none" in map(fold, note.details["words"]) for note in typed.notes if note.code == "missing_words")
 
 

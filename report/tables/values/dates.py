@@ -16,8 +16,8 @@ from ...core.errors import InputError, fold
 from ..arrays import Cells, Floats, Integers, Mask, distinct, sample, to_mask, trim
 from ..cells.date_forms import ERAS, FORMS, MONTHS
 from ..cells.kinds import kind_of
+from ..hints import ColumnHints
 from ..notes import column_note
-from ..settings import ColumnSettings
 
 Dates: TypeAlias = NDArray[np.datetime64]
 Fields: TypeAlias = dict[str, Floats]
@@ -52,7 +52,7 @@ FIELD_READERS: dict[str, Callable[[str], float]] = {
 }
 
 
-def parse_dates(cells: Cells, settings: ColumnSettings, lines: Integers) -> ParsedDates:
+def parse_dates(cells: Cells, hints: ColumnHints, lines: Integers) -> ParsedDates:
     """NaT wherever a cell is no date."""
     try:
         return ParsedDates(to_dates(pc.if_else(pc.equal(cells, ""), None, cells).cast(pa.timestamp("us"))))
@@ -62,18 +62,18 @@ def parse_dates(cells: Cells, settings: ColumnSettings, lines: Integers) -> Pars
     fields = read_fields(pc.utf8_normalize(trim(values), "NFKC"))
     notes = []
     if (unordered := ~np.isnan(fields["first"])).any():
-        order = choose_order(fields, settings, int(lines[np.argmax(unordered[positions])]))
+        order = choose_order(fields, hints, int(lines[np.argmax(unordered[positions])]))
         fields = in_order(fields, order)
-        notes.append(column_note(f"dates_{order}", settings.name))
+        notes.append(column_note(f"dates_{order}", hints.name))
     if (~np.isnan(fields["era"])).any():
-        notes.append(column_note("era_dates", settings.name))
+        notes.append(column_note("era_dates", hints.name))
     if (np.isnan(fields["era"]) & (fields["year"] < 100)).any():
-        notes.append(column_note("short_years", settings.name))
+        notes.append(column_note("short_years", hints.name))
     dates = assemble(fields)
     zones = fields["zone"]
     if len(np.unique(zones[~np.isnan(zones)])) > 1:
         dates = dates - np.nan_to_num(zones).astype("timedelta64[m]")
-        notes.append(column_note("time_zones", settings.name))
+        notes.append(column_note("time_zones", hints.name))
     return ParsedDates(dates[positions], notes)
 
 
@@ -113,7 +113,7 @@ def in_order(fields: Fields, order: str) -> Fields:
     return ordered
 
 
-def choose_order(fields: Fields, settings: ColumnSettings, line: int) -> str:
+def choose_order(fields: Fields, hints: ColumnHints, line: int) -> str:
     """The one order in which the column makes sense. The option decides when several do."""
     unordered = ~np.isnan(fields["first"])
     readings = {order: assemble(in_order(fields, order))[unordered] for order in ORDERS}
@@ -124,11 +124,11 @@ def choose_order(fields: Fields, settings: ColumnSettings, line: int) -> str:
     rivals = [order for order in rivals if not np.array_equal(readings[order], readings[best], equal_nan=True)]
     if not rivals:
         return best
-    if settings.date_order in (best, *rivals):
-        return str(settings.date_order)
+    if hints.date_order in (best, *rivals):
+        return str(hints.date_order)
     choices = " or ".join(f"--date-order {order}" for order in ORDERS if order in (best, *rivals))
     raise InputError(
-        f'The dates in the column "{settings.name}", from line {line}, do not show which part is the day and which '
+        f'The dates in the column "{hints.name}", from line {line}, do not show which part is the day and which '
         f"the month. Say so with {choices} (date_order under [data] in post.toml)."
     )
 
@@ -154,11 +154,11 @@ def assemble(fields: Fields) -> Dates:
     return np.where(valid, days + time, NOT_A_DATE)
 
 
-def dates_from_numbers(numbers: Floats, settings: ColumnSettings) -> ParsedDates | None:
+def dates_from_numbers(numbers: Floats, hints: ColumnHints) -> ParsedDates | None:
     """20240131, or a spreadsheet's count of days, where the heading or the author says that the column holds dates."""
-    declared = settings.type == "date"
-    is_monthly = re.search(r"年月$|^y{2,4}mm$|^year.?month$", fold(settings.name))
-    if not declared and not is_monthly and not DATE_HEADING.search(fold(settings.name)):
+    declared = hints.type == "date"
+    is_monthly = re.search(r"年月$|^y{2,4}mm$|^year.?month$", fold(hints.name))
+    if not declared and not is_monthly and not DATE_HEADING.search(fold(hints.name)):
         return None
     present = numbers[~np.isnan(numbers)]
     if not len(present):
@@ -171,13 +171,13 @@ def dates_from_numbers(numbers: Floats, settings: ColumnSettings) -> ParsedDates
         fields.update(year=numbers // 100, month=numbers % 100)
     elif declared and low >= 1000 and high < 3000:
         fields.update(year=numbers)
-    elif low >= 10_000 and high < 80_000 and (declared or re.search("date|日付|日時|年月日", fold(settings.name))):
+    elif low >= 10_000 and high < 80_000 and (declared or re.search("date|日付|日時|年月日", fold(hints.name))):
         elapsed = np.round(np.nan_to_num(numbers) * 86400).astype("timedelta64[s]")
         dates = np.where(np.isnan(numbers), NOT_A_DATE, np.datetime64("1899-12-30", "us") + elapsed)
-        return ParsedDates(dates, [column_note("serial_dates", settings.name)])
+        return ParsedDates(dates, [column_note("serial_dates", hints.name)])
     else:
         return None
     dates = assemble(fields)
     if (~np.isnat(dates)).sum() < len(present) or (present % 1).any():
         return None
-    return ParsedDates(dates, [column_note("digit_dates", settings.name)])
+    return ParsedDates(dates, [column_note("digit_dates", hints.name)])

@@ -9,8 +9,8 @@ from ..arrays import Cells, distinct, trim
 from ..cells.headings import DURATION_HEADING, heading_words
 from ..cells.missing import is_missing_number
 from ..cells.units import narrow
+from ..hints import ColumnHints
 from ..notes import column_note
-from ..settings import ColumnSettings
 from .numbers import NEWLY_BUILT, ParsedNumbers
 
 MONTHS = "[かヶケカヵ箇]月"
@@ -51,14 +51,14 @@ FORMS = (
 )
 
 
-def likely_forms(words: list[str], settings: ColumnSettings) -> list[Form]:
+def likely_forms(words: list[str], hints: ColumnHints) -> list[Form]:
     """The forms that a sample of the cells allows."""
     # Most columns fail this cheap test.
     if not any(re.search(r"\d[:：時分年歳才hm]", word) for word in words):
         return []
     texts = [text for text in map(narrow, words) if text not in ("0", NEWLY_BUILT)]
     # 8:30 may be a time of day.
-    is_stated = settings.type == "number" or DURATION_HEADING.search(heading_words(settings.name))
+    is_stated = hints.type == "number" or DURATION_HEADING.search(heading_words(hints.name))
     if any(":" in text for text in texts) and not (is_stated or any(map(PAST_MIDNIGHT.match, texts))):
         return []
     forms = []
@@ -70,7 +70,7 @@ def likely_forms(words: list[str], settings: ColumnSettings) -> list[Form]:
     return forms
 
 
-def parse_durations(cells: Cells, forms: list[Form], settings: ColumnSettings) -> ParsedNumbers:
+def parse_durations(cells: Cells, forms: list[Form], hints: ColumnHints) -> ParsedNumbers:
     """In the first of the forms that reads the most cells."""
     spellings, positions = distinct(trim(cells))
     words = spellings.to_pylist()
@@ -80,7 +80,7 @@ def parse_durations(cells: Cells, forms: list[Form], settings: ColumnSettings) -
     gaps = [words[index] for index in unread if is_missing_number(words[index])]
     strays = np.isin(positions, [index for index in unread if words[index] not in gaps])
     unit = form.unit
-    if unit in IN_SECONDS and settings.unit in IN_SECONDS:
-        values, unit = values * (IN_SECONDS[unit] / IN_SECONDS[settings.unit]), settings.unit
-    note = column_note("durations", settings.name)
+    if unit in IN_SECONDS and hints.unit in IN_SECONDS:
+        values, unit = values * (IN_SECONDS[unit] / IN_SECONDS[hints.unit]), hints.unit
+    note = column_note("durations", hints.name)
     return ParsedNumbers(values[positions], np.flatnonzero(strays), gaps, unit, [note])

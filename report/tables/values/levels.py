@@ -12,12 +12,12 @@ from ...core.data import Privacy
 from ...core.errors import fold
 from ..arrays import Cells, Floats, Integers, among, distinct, matches, sample, to_text, trim
 from ..cells.missing import missing_levels
+from ..hints import ColumnHints
 from ..notes import column_note, line_details
-from ..privacy.columns import text_privacy
-from ..settings import ColumnSettings
+from ..privacy import text_privacy
 from ..sources.frames import level_text
 from ..totals import ANY_TOTAL_PATTERN
-from ..typed import Typed
+from ..typed import TypedColumn
 
 # Spellings that differ in case or width may still merge into few enough levels.
 SPELLINGS_PER_LEVEL = 5
@@ -25,37 +25,37 @@ SPELLINGS_PER_LEVEL = 5
 GENOTYPE = re.compile(r"(?:([a-z])\1)+", re.IGNORECASE | re.ASCII)
 
 
-def type_words(cells: Cells, settings: ColumnSettings, lines: Integers, file_gaps: set[str]) -> Typed:
+def type_words(cells: Cells, hints: ColumnHints, lines: Integers, file_gaps: set[str]) -> TypedColumn:
     """`file_gaps` holds "na" and "none" where the rest of the file shows that they mean a missing value."""
     raw, positions = distinct(to_text(cells))
     values, merged = distinct(pc.utf8_normalize(trim(raw), "NFC"))
     positions = merged[positions]
     counts = np.bincount(positions, minlength=len(values))
-    too_many = settings.type != "category" and len(values) > settings.max_levels * SPELLINGS_PER_LEVEL
+    too_many = hints.type != "category" and len(values) > hints.max_levels * SPELLINGS_PER_LEVEL
     # Of a column with very many values, only the short ones can be words for "missing".
     candidates = values.filter(matches(values, r"^(?:#[^ ]*|\D{0,4})$")) if too_many else values
-    found = missing_levels(candidates.to_pylist(), file_gaps) - settings.not_missing
-    absent = among(values, {"", *found, *settings.missing})
+    found = missing_levels(candidates.to_pylist(), file_gaps) - hints.not_missing
+    absent = among(values, {"", *found, *hints.missing})
     present = values.filter(~absent)
 
-    name, notes = settings.name, []
-    if not len(present) and settings.type != "category":
-        return Typed("text", as_text(values, absent, positions), "free_text", notes=[column_note("empty", name)])
+    name, notes = hints.name, []
+    if not len(present) and hints.type != "category":
+        return TypedColumn("text", as_text(values, absent, positions), "free_text", notes=[column_note("empty", name)])
     totals = matches(values, ANY_TOTAL_PATTERN)
     if totals.any() and (~totals & ~absent).any():
         notes.append(column_note("inner_totals", name, **line_details(lines[totals[positions]])))
     spellings = (sample(present) if too_many else present).to_pylist()
-    level_of = {} if too_many else merge_spellings(spellings, counts[~absent], settings.merge_levels)
+    level_of = {} if too_many else merge_spellings(spellings, counts[~absent], hints.merge_levels)
     levels = in_stated_order(sort_levels(set(level_of.values())), cells)
-    too_many = too_many or len(levels) > settings.max_levels
+    too_many = too_many or len(levels) > hints.max_levels
     private: Privacy | None = None
-    if settings.type != "category":
+    if hints.type != "category":
         uses: Counter[str] = Counter()
         for spelling, count in zip(spellings, counts[~absent], strict=False):
             uses[level_of.get(spelling, spelling)] += int(count)
         private = text_privacy(name, uses, int(counts[~absent].sum()), too_many)
-    if private or settings.type == "text":
-        return Typed("text", as_text(values, absent, positions), private or "free_text", notes=notes)
+    if private or hints.type == "text":
+        return TypedColumn("text", as_text(values, absent, positions), private or "free_text", notes=notes)
 
     if words := sorted(set(values.filter(absent).to_pylist()) - {""}):
         notes.append(column_note("missing_words", name, words=words))
@@ -66,7 +66,7 @@ def type_words(cells: Cells, settings: ColumnSettings, lines: Integers, file_gap
     code_of = {level: code for code, level in enumerate(levels)}
     codes = np.full(len(values), -1, np.int32)
     codes[~absent] = [code_of[level_of[spelling]] for spelling in spellings]
-    return Typed("category", categorical(codes[positions], levels), notes=notes)
+    return TypedColumn("category", categorical(codes[positions], levels), notes=notes)
 
 
 def merge_spellings(spellings: list[str], counts: Integers, merge: bool) -> dict[str, str]:

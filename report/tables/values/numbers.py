@@ -15,8 +15,8 @@ from ..arrays import SPACES, Cells, Floats, Integers, has_character, matches, ta
 from ..cells.missing import is_missing_number
 from ..cells.spelling import ACCOUNTING_ZERO, CURRENCY, GROUP_MARKS, Spelling, flagged_spelling, spelling_of
 from ..cells.units import is_unit, narrow
+from ..hints import ColumnHints
 from ..notes import column_note
-from ..settings import ColumnSettings
 from .decimal_marks import proves
 from .shapes import narrow_digits, shapes_of
 
@@ -40,9 +40,9 @@ class ParsedNumbers:
     notes: list[ReadingNote] = field(default_factory=list)
 
 
-def parse_plain(cells: Cells, settings: ColumnSettings, file_mark: DecimalMark | None) -> ParsedNumbers | None:
+def parse_plain(cells: Cells, hints: ColumnHints, file_mark: DecimalMark | None) -> ParsedNumbers | None:
     """The quick way, for a column that holds nothing but bare numbers with a decimal point."""
-    if (settings.decimal or file_mark) != "." and has_character(cells, ".") and not proves(cells, "."):
+    if (hints.decimal or file_mark) != "." and has_character(cells, ".") and not proves(cells, "."):
         return None
     words: list[str] = []
     try:
@@ -59,9 +59,7 @@ def parse_plain(cells: Cells, settings: ColumnSettings, file_mark: DecimalMark |
     return ParsedNumbers(values, missing_words=words)
 
 
-def parse_spelled(
-    cells: Cells, settings: ColumnSettings, file_mark: DecimalMark | None, lines: Integers
-) -> ParsedNumbers:
+def parse_spelled(cells: Cells, hints: ColumnHints, file_mark: DecimalMark | None, lines: Integers) -> ParsedNumbers:
     """The general way. Each shape is understood once, and all the cells that have it are converted together."""
     cells = narrow_digits(cells)
     shapes, positions = shapes_of(cells)
@@ -76,30 +74,30 @@ def parse_spelled(
         flagged = {}
     spellings |= flagged
     gaps = {index: shape.strip(SPACES) for index, shape in enumerate(shapes) if is_missing_number(shape.strip(SPACES))}
-    unit = shared_unit(spellings, counts, cells, settings)
+    unit = shared_unit(spellings, counts, cells, hints)
     spellings = {index: each for index, each in spellings.items() if unit_key(each.unit) in ("", unit_key(unit))}
-    mark, doubt = choose_mark(spellings, cells, positions, settings, file_mark, lines)
+    mark, doubt = choose_mark(spellings, cells, positions, hints, file_mark, lines)
     if doubt:
         others = sum(counts[index] for index in range(len(shapes)) if index not in spellings and index not in gaps)
         # In a column that is mostly words, the mark does not matter.
-        if settings.type != "category" and counts[list(spellings)].sum() > 2 * others:
+        if hints.type != "category" and counts[list(spellings)].sum() > 2 * others:
             raise InputError(doubt)
     spellings = {index: spelling for index, spelling in spellings.items() if mark in spelling.decimal_marks}
 
     values = convert(cells, spellings, positions, len(shapes), mark)
     zeros = [index for index, shape in enumerate(shapes) if ACCOUNTING_ZERO.fullmatch(shape)]
     new = [index for index, shape in enumerate(shapes) if shape.strip(SPACES) == NEWLY_BUILT and unit in ("", "年")]
-    new = new if "築" in settings.name or any(shape.startswith("築") for shape in shapes) else []
+    new = new if "築" in hints.name or any(shape.startswith("築") for shape in shapes) else []
     values[np.isin(positions, zeros + new)] = 0
     understood = np.zeros(len(shapes), bool)
     understood[[*spellings, *gaps, *zeros, *new]] = True
     if "9" in unit:  # The digit of m2 was masked with all the others.
         example = next(index for index, spelling in spellings.items() if spelling.unit)
         unit = unit.replace("9", cells[int(np.argmax(positions == example))].as_py().rstrip(SPACES + ")）")[-1])
-    notes = spelling_notes(settings.name, [(shapes[index], each) for index, each in spellings.items()], mark, unit)
-    notes += [column_note("flagged_numbers", settings.name)] if flagged else []
-    notes += [column_note("accounting_zeros", settings.name)] if zeros else []
-    notes += [column_note("newly_built", settings.name)] if new else []
+    notes = spelling_notes(hints.name, [(shapes[index], each) for index, each in spellings.items()], mark, unit)
+    notes += [column_note("flagged_numbers", hints.name)] if flagged else []
+    notes += [column_note("accounting_zeros", hints.name)] if zeros else []
+    notes += [column_note("newly_built", hints.name)] if new else []
     words = list({word.replace("/9!", "/0!") for word in gaps.values() if word})
     return ParsedNumbers(values, np.flatnonzero(~understood[positions]), words, unit or None, notes)
 
@@ -122,7 +120,7 @@ def unit_key(unit: str) -> str:
     return SAME_UNIT.get(unit, unit)
 
 
-def shared_unit(spellings: dict[int, Spelling], counts: Integers, cells: Cells, settings: ColumnSettings) -> str:
+def shared_unit(spellings: dict[int, Spelling], counts: Integers, cells: Cells, hints: ColumnHints) -> str:
     units: Counter[str] = Counter()
     for index, spelling in spellings.items():
         units[spelling.unit] += int(counts[index])
@@ -130,11 +128,11 @@ def shared_unit(spellings: dict[int, Spelling], counts: Integers, cells: Cells, 
     if not units:
         return ""
     unit, count = units.most_common(1)[0]
-    if settings.type == "number" or is_unit(unit.replace("9", "2")):
+    if hints.type == "number" or is_unit(unit.replace("9", "2")):
         # Among bare numbers, one "50%" or "3万" may be on another scale. A plain currency is not.
-        is_money = re.fullmatch(f"{CURRENCY}|円", unit) and settings.unit is None
-        is_stated = unit_key(unit) == unit_key(settings.unit or "")
-        is_optional = settings.unit is None and fits_bare_numbers(unit, spellings, counts)
+        is_money = re.fullmatch(f"{CURRENCY}|円", unit) and hints.unit is None
+        is_stated = unit_key(unit) == unit_key(hints.unit or "")
+        is_optional = hints.unit is None and fits_bare_numbers(unit, spellings, counts)
         return unit if count >= bare or is_money or is_stated or is_optional else ""
     is_word = len(unit) > 2 if unit.isascii() else unit not in ("代", "月", "番", "号", "組", "期", "丁目")
     return unit if is_word and len(units) == 1 and not bare and len(cells[:5000].unique()) > MANY_VALUES else ""
@@ -153,7 +151,7 @@ def choose_mark(
     spellings: dict[int, Spelling],
     cells: Cells,
     positions: Integers,
-    settings: ColumnSettings,
+    hints: ColumnHints,
     file_mark: DecimalMark | None,
     lines: Integers,
 ) -> tuple[DecimalMark, str | None]:
@@ -169,8 +167,8 @@ def choose_mark(
         shown = [mark for mark in marks if matches(cells, rf"^[^\d.,]*0[{mark}]\d").any()]
     if len(shown) == 1:
         return shown[0], None
-    if settings.decimal or not (shown or open_shapes):
-        return settings.decimal or ".", None
+    if hints.decimal or not (shown or open_shapes):
+        return hints.decimal or ".", None
     if shown:
         rows = {mark: np.flatnonzero(np.isin(positions, shapes[mark] or open_shapes)) for mark in marks}
         rare, usual = sorted(marks, key=lambda mark: len(rows[mark]))
@@ -183,7 +181,7 @@ def choose_mark(
         row = int(np.argmax(np.isin(positions, open_shapes)))
         cause = f"has {cells[row].as_py().strip()} on line {lines[row]}, where the mark may be decimal or for thousands"
     advice = 'Name the decimal mark with --decimal "." or --decimal "," (decimal under [data] in post.toml).'
-    return ".", f'The column "{settings.name}" {cause}. {advice}'
+    return ".", f'The column "{hints.name}" {cause}. {advice}'
 
 
 def convert(cells: Cells, spellings: dict[int, Spelling], positions: Integers, shapes: int, mark: str) -> Floats:

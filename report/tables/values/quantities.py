@@ -16,11 +16,11 @@ from ..cells.headings import has_legend, is_code_heading
 from ..cells.kinds import AS_NINES
 from ..cells.missing import NO_ANSWER, error_code, is_missing_number
 from ..cells.spelling import spelling_of
+from ..hints import ColumnHints
 from ..notes import column_note, line_details
-from ..privacy.columns import EMAIL, number_privacy
-from ..settings import ColumnSettings
+from ..privacy import number_privacy
 from ..totals import TOTAL_PATTERN
-from ..typed import Typed
+from ..typed import TypedColumn
 from .dates import dates_from_numbers, mostly_dates, parse_dates, to_dates
 from .durations import likely_forms, parse_durations
 from .eras import carry_eras, omits_eras
@@ -32,31 +32,31 @@ WORDS_QUOTED = 3
 SHORT_SCALE = 10
 
 
-def type_quantity(cells: Cells, settings: ColumnSettings, mark: DecimalMark | None, lines: Integers) -> Typed | None:
+def type_quantity(cells: Cells, hints: ColumnHints, mark: DecimalMark | None, lines: Integers) -> TypedColumn | None:
     """None for a column of words."""
-    if settings.type == "text":
+    if hints.type == "text":
         return None
     if pa.types.is_dictionary(cells.type):
-        if settings.type not in ("number", "date"):
+        if hints.type not in ("number", "date"):
             return None
         cells = cells.cast(pa.string())
     if not is_text(cells):
-        return type_stored(cells, settings)
-    if settings.missing:
-        cells = pc.if_else(among(trim(cells), settings.missing), "", cells)
+        return type_stored(cells, hints)
+    if hints.missing:
+        cells = pc.if_else(among(trim(cells), hints.missing), "", cells)
     words = telling_words(cells)
-    if settings.type in (None, "date") and omits_eras(words):
+    if hints.type in (None, "date") and omits_eras(words):
         cells = carry_eras(cells)
         words = telling_words(cells)
-    if settings.type == "date" or (settings.type is None and mostly_dates(words)):
-        typed = type_dates(cells, settings, lines)
-        if typed or settings.type is None:
+    if hints.type == "date" or (hints.type is None and mostly_dates(words)):
+        typed = type_dates(cells, hints, lines)
+        if typed or hints.type is None:
             return typed
-    if settings.type != "category" and (forms := likely_forms(words, settings)):
-        return with_strays(parse_durations(cells, forms, settings), cells, settings, lines)
+    if hints.type != "category" and (forms := likely_forms(words, hints)):
+        return with_strays(parse_durations(cells, forms, hints), cells, hints, lines)
     numbers = sum(spelling_of(word.translate(AS_NINES)) is not None for word in words)
-    if settings.type in ("number", "date") or (words and numbers * 5 >= len(words)):
-        return type_numbers(cells, words, settings, mark, lines)
+    if hints.type in ("number", "date") or (words and numbers * 5 >= len(words)):
+        return type_numbers(cells, words, hints, mark, lines)
     return None
 
 
@@ -71,61 +71,61 @@ def telling_words(cells: Cells) -> list[str]:
     return words if len(words) >= 30 or len(cells) <= 300 else present(sample(cells.unique()))
 
 
-def type_stored(cells: Cells, settings: ColumnSettings) -> Typed | None:
+def type_stored(cells: Cells, hints: ColumnHints) -> TypedColumn | None:
     if pa.types.is_timestamp(cells.type):
-        if settings.type == "number":
-            raise InputError(f'The column "{settings.name}" holds dates, so it cannot have type = "number".')
-        return None if settings.type == "category" else Typed("date", to_dates(cells))
+        if hints.type == "number":
+            raise InputError(f'The column "{hints.name}" holds dates, so it cannot have type = "number".')
+        return None if hints.type == "category" else TypedColumn("date", to_dates(cells))
     if pa.types.is_duration(cells.type):
         seconds = cells.to_numpy(zero_copy_only=False) / np.timedelta64(1, "s")
-        return from_numbers(ParsedNumbers(seconds, unit="s"), settings)
+        return from_numbers(ParsedNumbers(seconds, unit="s"), hints)
     values = to_floats(cells)
     infinite = np.isinf(values)
     values[infinite] = np.nan
-    if settings.type is None and pa.types.is_integer(cells.type) and np.fmin.reduce(values) >= 1e15:
+    if hints.type is None and pa.types.is_integer(cells.type) and np.fmin.reduce(values) >= 1e15:
         return None
-    if settings.type is None and np.isnan(values).all():
-        return Typed(
-            "text", pd.array([None] * len(values), "str"), "free_text", notes=[column_note("empty", settings.name)]
+    if hints.type is None and np.isnan(values).all():
+        return TypedColumn(
+            "text", pd.array([None] * len(values), "str"), "free_text", notes=[column_note("empty", hints.name)]
         )
-    return from_numbers(ParsedNumbers(values, missing_words=["inf"] if infinite.any() else []), settings)
+    return from_numbers(ParsedNumbers(values, missing_words=["inf"] if infinite.any() else []), hints)
 
 
-def type_dates(cells: Cells, settings: ColumnSettings, lines: Integers) -> Typed | None:
-    parsed = parse_dates(cells, settings, lines)
+def type_dates(cells: Cells, hints: ColumnHints, lines: Integers) -> TypedColumn | None:
+    parsed = parse_dates(cells, hints, lines)
     unread = np.flatnonzero(np.isnat(parsed.values))
     words = trim(take(cells, unread))
     gaps = [word for word in words.unique().to_pylist() if is_missing_number(word)]
     strays, count = unread[~among(words, gaps)], len(cells) - len(unread)
-    if not count or (settings.type is None and not are_few(len(strays), count)):
+    if not count or (hints.type is None and not are_few(len(strays), count)):
         return None
-    notes = parsed.notes + gap_notes(settings.name, gaps) + stray_notes("stray_dates", cells, strays, settings, lines)
-    return Typed("date", parsed.values, notes=notes)
+    notes = parsed.notes + gap_notes(hints.name, gaps) + stray_notes("stray_dates", cells, strays, hints, lines)
+    return TypedColumn("date", parsed.values, notes=notes)
 
 
 def type_numbers(
-    cells: Cells, words: list[str], settings: ColumnSettings, mark: DecimalMark | None, lines: Integers
-) -> Typed | None:
-    parsed = parse_plain(cells, settings, mark) or parse_spelled(cells, settings, mark, lines)
+    cells: Cells, words: list[str], hints: ColumnHints, mark: DecimalMark | None, lines: Integers
+) -> TypedColumn | None:
+    parsed = parse_plain(cells, hints, mark) or parse_spelled(cells, hints, mark, lines)
     count = int((~np.isnan(parsed.values)).sum())
-    if settings.type in ("number", "date"):
+    if hints.type in ("number", "date"):
         if not count and len(parsed.strays):
             raise InputError(
-                f'The column "{settings.name}" has type = "{settings.type}", but no cell in it can be read as one.'
+                f'The column "{hints.name}" has type = "{hints.type}", but no cell in it can be read as one.'
             )
-    elif not count or settings.not_missing.intersection(parsed.missing_words) or are_labels(cells, words, parsed):
+    elif not count or hints.not_missing.intersection(parsed.missing_words) or are_labels(cells, words, parsed):
         return None
-    elif settings.type == "category":
+    elif hints.type == "category":
         if len(parsed.strays) or parsed.unit or any(word.isalpha() and word != "NA" for word in parsed.missing_words):
             return None
     elif not strays_allow_numbers(take(cells, parsed.strays), parsed.values, count):
         return None
-    return with_strays(parsed, cells, settings, lines)
+    return with_strays(parsed, cells, hints, lines)
 
 
-def with_strays(parsed: ParsedNumbers, cells: Cells, settings: ColumnSettings, lines: Integers) -> Typed:
-    typed = from_numbers(parsed, settings)
-    typed.notes += stray_notes("stray_words", cells, parsed.strays, settings, lines, quote=not typed.private)
+def with_strays(parsed: ParsedNumbers, cells: Cells, hints: ColumnHints, lines: Integers) -> TypedColumn:
+    typed = from_numbers(parsed, hints)
+    typed.notes += stray_notes("stray_words", cells, parsed.strays, hints, lines, quote=not typed.private)
     return typed
 
 
@@ -150,31 +150,31 @@ def strays_allow_numbers(strays: Cells, values: Floats, count: int) -> bool:
     return not is_short_scale and not has_digits and len(strays.unique()) <= 5 and count * 2 >= len(strays)
 
 
-def from_numbers(parsed: ParsedNumbers, settings: ColumnSettings) -> Typed:
-    name, values = settings.name, parsed.values
-    for word in settings.missing:
+def from_numbers(parsed: ParsedNumbers, hints: ColumnHints) -> TypedColumn:
+    name, values = hints.name, parsed.values
+    for word in hints.missing:
         if re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", word):
             values[values == float(word)] = np.nan
     notes = parsed.notes + gap_notes(name, parsed.missing_words)
-    while settings.type is None and (code := error_code(values)) and code not in settings.not_missing:
+    while hints.type is None and (code := error_code(values)) and code not in hints.not_missing:
         values[values == float(code)] = np.nan
         notes += gap_notes(name, [code])
-    typed = Typed("number", values, unit=parsed.unit, notes=notes)
-    if settings.type == "category":
+    typed = TypedColumn("number", values, unit=parsed.unit, notes=notes)
+    if hints.type == "category":
         return replace(typed, type="category", values=levels_from_numbers(values))
-    if settings.type == "number":
+    if hints.type == "number":
         return typed
-    if dates := dates_from_numbers(values, settings):
-        return Typed("date", dates.values, notes=notes + dates.notes)
-    if settings.type == "date":
+    if dates := dates_from_numbers(values, hints):
+        return TypedColumn("date", dates.values, notes=notes + dates.notes)
+    if hints.type == "date":
         raise InputError(f'The column "{name}" has type = "date", but its numbers are not dates such as 20240131.')
-    if private := number_privacy(settings, values):
-        return Typed("number", values, private)
+    if private := number_privacy(hints, values):
+        return TypedColumn("number", values, private)
     if (is_code_heading(name) or has_legend(name, values)) and not has_fractions(values):
         levels = levels_from_numbers(values)
-        if len(levels.categories) > min(settings.max_levels, 0.8 * len(values)):
-            return Typed("number", values, "identifier")
-        return Typed("category", levels, notes=[*notes, column_note("codes", name)])
+        if len(levels.categories) > min(hints.max_levels, 0.8 * len(values)):
+            return TypedColumn("number", values, "identifier")
+        return TypedColumn("category", levels, notes=[*notes, column_note("codes", name)])
     return typed
 
 
@@ -184,7 +184,7 @@ def gap_notes(name: str, words: list[str]) -> list[ReadingNote]:
 
 
 def stray_notes(
-    code: str, cells: Cells, rows: Integers, settings: ColumnSettings, lines: Integers, quote: bool = False
+    code: str, cells: Cells, rows: Integers, hints: ColumnHints, lines: Integers, quote: bool = False
 ) -> list[ReadingNote]:
     if not len(rows):
         return []
@@ -193,13 +193,13 @@ def stray_notes(
     # Anything longer than a word or two may be a remark about someone.
     words = [word for word in strays.unique()[:WORDS_QUOTED].to_pylist() if is_quotable(word)]
     if quote and words:
-        notes = [column_note(code, settings.name, words=words, **details)]
+        notes = [column_note(code, hints.name, words=words, **details)]
     else:
-        notes = [column_note("stray_cells" if code == "stray_words" else code, settings.name, **details)]
+        notes = [column_note("stray_cells" if code == "stray_words" else code, hints.name, **details)]
     if (totals := matches(strays, TOTAL_PATTERN)).any():
-        notes.append(column_note("inner_totals", settings.name, **line_details(lines[rows[totals]])))
+        notes.append(column_note("inner_totals", hints.name, **line_details(lines[rows[totals]])))
     return notes
 
 
 def is_quotable(word: str) -> bool:
-    return len(word.encode()) <= 15 and not EMAIL.search(word) and sum(map(str.isdigit, word)) < 7
+    return len(word.encode()) <= 15 and "@" not in word and sum(map(str.isdigit, word)) < 7

@@ -10,7 +10,7 @@ from ..core.reading_options import ColumnOptions, DateOrder, DecimalMark, ReadOp
 
 
 @dataclass(frozen=True)
-class ColumnSettings:
+class ColumnHints:
     name: str
     type: ColumnType | None = None
     unit: str | None = None
@@ -31,9 +31,9 @@ def options_by_name(names: Sequence[str], columns: Mapping[str, ColumnOptions]) 
     return {match_column(key, names): options for key, options in columns.items() if fold(key) in known}
 
 
-def settings_for(name: str, unit: str | None, table: ReadOptions, column: ColumnOptions | None) -> ColumnSettings:
+def hints_for(name: str, unit: str | None, table: ReadOptions, column: ColumnOptions | None) -> ColumnHints:
     column = column or ColumnOptions()
-    return ColumnSettings(
+    return ColumnHints(
         name=name,
         type=column.type,
         unit=unit,
