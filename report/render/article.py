@@ -15,7 +15,7 @@ from .appendix import appendix
 from .documents import Article, Heading
 from .filling import Filler
 from .links import Links
-from .markdown.text import render_markdown
+from .markdown.document import render_markdown
 from .rendering import attach_punctuation, number_items, render_blocks
 from .run_blocks import Card, render_run_card
 

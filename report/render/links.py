@@ -31,16 +31,17 @@ class Links:
     post_links: list[PostLink] = field(default_factory=list, init=False)
     attachments: list[str] = field(default_factory=list, init=False)
 
+    def is_external(self, url: str) -> bool:
+        return bool(EXTERNAL.match(url.strip())) and not LOCAL.match(url.strip())
+
     def resolve(self, url: str, where: str) -> str:
-        """The address to publish for one that the author wrote at `where`."""
+        """The address to publish for one within the blog that the author wrote at `where`."""
         url = url.strip()
         if LOCAL.match(url):
             raise InputError(
                 f'"{url}" would not work on the published site. Put a file in the post\'s folder and write its name, '
                 "link to a post as ../name/, or start with https://."
             )
-        if EXTERNAL.match(url):
-            return url
         address, _, anchor = url.partition("#")
         address, _, query = address.partition("?")
         suffix = (f"?{query}" if query else "") + (f"#{anchor}" if anchor else "")

@@ -1,20 +1,28 @@
 """Lays out Markdown as Python-Markdown needs it, so that what works on GitHub works here.
 
-It wants four spaces for each level of nesting and a blank line before a list or a table.
+The library wants four spaces for each level of nesting, and a blank line before a list or a table. No extension lifts
+either rule.
 """
 
 import re
-from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import takewhile
 
-ITEM = re.compile(r"(?P<marker>[-*+]|[0-9]{1,9}\.)[ \u3000]+(?=\S)")
+from markdown import Markdown
+from markdown.preprocessors import Preprocessor
+
+from .limits import check_limits
+from .slots import Slots
+
+ITEM = re.compile(r"(?:[-*+]|(?P<number>[0-9]{1,9})[.)])[ \u3000]+(?=\S)")
 RULE = re.compile(r"([-*_])(?: *\1){2,} *")
-HOLDER = re.compile(r"!!! ?\w|\[\^[^\]]+\]:")
-BLOCK = re.compile(rf"[>#]|{HOLDER.pattern}")
-WRAPPED_YEAR = re.compile(r"[0-9]{3}")
-TABLE_RULE = re.compile(r"(?=.*\|) *\|? *:?-+:? *(?:\| *:?-+:? *)*\|? *")
-ALERT = re.compile(r"\s*\[!(\w+)\][ \u3000]*(.*)")
+CALLOUT = re.compile(r"!!! ?(?P<kind>[\w-]+)(?:[ \u3000]+[\"“”]?(?P<title>.*?)[\"“”]?)?")
+FOOTNOTE = re.compile(r"\[\^[^\]]+\]:")
+QUOTE_OR_HEADING = re.compile(r">|#{1,6} ")
+FULL_WIDTH_SPACE_IN_HEADING = re.compile(r"^(#{1,6})\u3000")
+TABLE_RULE = re.compile(r"(?=.*\|) *+\|? *+:?-++:? *+(?:\| *+:?-++:? *+)*+\|? *")
+YEAR_DIGITS = 3
+"""A longer number that starts a line inside a paragraph is a wrapped year, not a list item."""
 INDENT = "    "
 
 
@@ -27,65 +35,78 @@ class Container:
     bullet: str = ""
 
 
-def lay_out(text: str, blocks: Collection[str]) -> str:
-    """`blocks` are the lines that stand for a code block or a displayed formula."""
-    return "\n".join(_lay_out(text.expandtabs(len(INDENT)).split("\n"), blocks))
+class Layout(Preprocessor):
+    def __init__(self, md: Markdown, slots: Slots) -> None:
+        super().__init__(md)
+        self.slots = slots
+
+    def run(self, lines: list[str]) -> list[str]:
+        check_limits(self.slots.source)
+        return _lay_out(lines, self.slots.block_marks)
 
 
-def _lay_out(lines: list[str], blocks: Collection[str]) -> list[str]:
+def _lay_out(lines: list[str], block_marks: set[str]) -> list[str]:
     result: list[str] = []
     containers: list[Container] = []
     list_depth: int | None = None  # Of the item that began the lines since the last blank one.
     number = 0
     while number < len(lines):
-        text = lines[number].lstrip(" ")
-        indent = len(lines[number]) - len(text)
+        indent = len(lines[number]) - len(lines[number].lstrip(" "))
+        text = FULL_WIDTH_SPACE_IN_HEADING.sub(r"\1 ", lines[number][indent:])
         previous = result[-1].strip() if result else ""
         number += 1
         if not text:
             result.append("")
             list_depth = None
             continue
+
         item = None if RULE.fullmatch(text) else ITEM.match(text)
-        if item and previous and not containers and WRAPPED_YEAR.match(text):
+        if item and previous and not containers and len(item["number"] or "") >= YEAR_DIGITS:
             item = None
+        callout = CALLOUT.fullmatch(text.rstrip())
+        is_holder = bool(callout or FOOTNOTE.match(text))
         starts_table = number < len(lines) and "|" in text and bool(TABLE_RULE.fullmatch(lines[number]))
-        starts_block = starts_table or bool(BLOCK.match(text)) or text.rstrip() in blocks
+        beside_mark = text.rstrip() in block_marks or previous in block_marks
+        starts_block = is_holder or starts_table or beside_mark or bool(QUOTE_OR_HEADING.match(text))
         if previous and containers and not (item or starts_block or RULE.fullmatch(text)):
             result.append(INDENT * len(containers) + text)
             continue
+
         sibling = None
         while containers and indent < containers[-1].start + 2:
             sibling = containers.pop()
         margin = INDENT * len(containers)
         extra = indent - (containers[-1].content if containers else 0)
-        if extra >= len(INDENT) and not (item and previous and containers):
+        is_indented_code = extra >= len(INDENT) and not (item and previous and containers)
+        if is_indented_code:
             result.append(margin + " " * extra + text)
             continue
-        bullet = ("1." if item["marker"].endswith(".") else "-") if item else ""
+
+        bullet = ("1." if item["number"] else "-") if item else ""
         continues_list = list_depth is not None and list_depth <= len(containers)
         starts_list = bool(item) and not (continues_list and (sibling is None or sibling.bullet == bullet))
         if previous and (starts_block or starts_list or (sibling and not item)):
             result.append("")
             list_depth = None
         if text.startswith(">"):
-            quoted = list(takewhile(lambda line: line.lstrip(" ").startswith(">"), lines[number - 1 :]))
+            quoted = _quoted_lines(lines, number - 1)
             number += len(quoted) - 1
-            result += [margin + line for line in _quote([re.sub("^ *> ?", "", line) for line in quoted], blocks)]
+            result += [f"{margin}> {line}" for line in _lay_out(quoted, block_marks)]
         elif item:
             list_depth = len(containers) if list_depth is None else list_depth
             containers.append(Container(indent, indent + item.end(), bullet))
-            result.append(f"{margin}{item['marker']} {text[item.end() :]}")
+            marker = f"{item['number']}." if item["number"] else bullet
+            result.append(f"{margin}{marker} {text[item.end() :]}")
         else:
-            if HOLDER.match(text):
+            if is_holder:
                 containers.append(Container(indent, indent + len(INDENT)))
-            result.append(margin + text)
+            # The library takes a callout's title only in straight quotes.
+            titled = callout and callout["title"] is not None
+            result.append(margin + (f'!!! {callout["kind"]} "{callout["title"]}"' if callout and titled else text))
     return result
 
 
-def _quote(lines: list[str], blocks: Collection[str]) -> list[str]:
-    """A quotation or, when it starts as GitHub's `[!NOTE]` does, a callout."""
-    if alert := ALERT.fullmatch(lines[0]):
-        content = _lay_out([*filter(None, [alert[2]]), *lines[1:]], blocks)
-        return [f"!!! {alert[1]}", *(INDENT + line if line else "" for line in content)]
-    return [f"> {line}" for line in _lay_out(lines, blocks)]
+def _quoted_lines(lines: list[str], start: int) -> list[str]:
+    """The lines of the quotation that starts here, without their `>`."""
+    rest = (lines[index].lstrip(" ") for index in range(start, len(lines)))
+    return [line[1:].removeprefix(" ") for line in takewhile(lambda line: line.startswith(">"), rest)]

@@ -1,18 +1,22 @@
-"""A post's Markdown as HTML."""
+"""A post's Markdown as HTML, with its title, summary and headings."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
+
+from markdown.extensions.toc import render_inner_html
 
 from ...core.messages import Translator
 from ..documents import Heading
 from ..links import Links
 from ..placeholders import Filled, Placeholder
-from .html import Finisher
-from .layout import lay_out
-from .spans import Source
-from .tree import new_parser
+from .finishing import Finisher
+from .parser import Parser
+from .source import Source
 
 DEEPEST_LISTED = 3
+# A line of full-width spaces looks blank, so it is blank.
+LOOKS_BLANK = re.compile(r"^[ \t\u3000]+(?=\r?$)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -27,23 +31,22 @@ class Document:
     """The ids of the headings, the footnotes and the author's own HTML."""
 
 
-def render_markdown(source: str, where: str, fill: Callable[[Placeholder], Filled], links: Links) -> Document:
+def render_markdown(text: str, where: str, fill: Callable[[Placeholder], Filled], links: Links) -> Document:
     """`fill` is called once for each placeholder, in reading order. Errors name the file `where` and the line."""
-    text = Source(source, where)
-    parser, structure = new_parser(text, Translator(links.language).beside(__file__))
-    markup = text.with_verbatim(parser.convert(lay_out(text.marked, text.block_marks())))
-    finisher = Finisher(text, fill, links)
+    parser = Parser(text, Source(where), fill, Translator(links.language))
+    markup = parser.convert(LOOKS_BLANK.sub("", text.replace("\ufeff", "")))
+    structure, finisher = parser.structure, Finisher(parser.slots, links)
     title = finisher.plain(structure.title)
     body = finisher.html(markup)
-    anchors = list(dict.fromkeys(finisher.anchors))
+    paragraphs = (finisher.plain(render_inner_html(paragraph, parser)) for paragraph in structure.paragraphs)
     return Document(
         title=title,
-        summary=next(filter(None, map(finisher.plain, structure.paragraphs)), ""),
+        summary=next(filter(None, paragraphs), ""),
         body=body,
         headings=[
             Heading(section.id, section.level, finisher.plain(section.markup))
-            for section in structure.sections
+            for section in structure.sections.values()
             if section.level <= DEEPEST_LISTED
         ],
-        anchors=anchors,
+        anchors=list(dict.fromkeys(finisher.anchors)),
     )
