@@ -10,7 +10,7 @@ from kaiki.figures import PALETTE
 from kaiki.render.environment import THEME
 
 STYLES = (THEME / "assets/colors.css").read_text(encoding="utf-8")
-LIGHT, DARK = zip(*re.findall(r"--fig-c\d: light-dark\((#\w+), (#\w+)\)", STYLES), strict=True)
+LIGHT, DARK = zip(*re.findall(r"--fig-c\d: var\(--light, (#\w+)\) var\(--dark, (#\w+)\)", STYLES), strict=True)
 
 
 def test_a_saved_figure_has_the_colours_of_the_light_page():

@@ -29,13 +29,21 @@
     showScheme();
   }
 
+  function restoreScheme() {
+    root.dataset.scheme = recall("scheme") ?? root.dataset.scheme ?? "";
+    showScheme();
+  }
+
   window.kaikiLanguage = (offered) => {
     const wanted = [recall("language"), ...navigator.languages.map((tag) => tag.split("-")[0]), "en"];
     return wanted.find((language) => offered.includes(language)) ?? offered[0];
   };
 
   root.classList.add("scripted");
-  root.dataset.scheme = recall("scheme") ?? "";
+  restoreScheme();
+  // The choice may change in another tab, or while this page waits in the cache for Back.
+  addEventListener("storage", restoreScheme);
+  addEventListener("pageshow", restoreScheme);
   systemDark.addEventListener("change", showScheme);
   addEventListener("DOMContentLoaded", showScheme);
   addEventListener("click", ({ target }) => {

@@ -21,21 +21,38 @@ const Explainers = (() => {
       const data = JSON.parse(figure.querySelector('script[type="application/json"]').textContent);
       const image = figure.querySelector(".figure-image");
       const say = (key, values) => data.words[key].replace(/\{(\w+)\}/g, (_, name) => values[name]);
-      function view(height, parts, alt = image.ariaLabel) {
+      function view(height, parts, alt = image.getAttribute("aria-label")) {
         const root = { viewBox: `0 0 ${WIDTH} ${height}`, "font-size": 10, fill: INK, "stroke-linejoin": "round" };
         image.replaceChildren(shape("svg", root, ...parts));
-        image.ariaLabel = alt;
+        image.setAttribute("aria-label", alt);
       }
-      image.after(html("div", { class: "explainer-controls" }, ...start({ data, say, view, id: figure.id })));
+      const controls = html("div", { class: "explainer-controls" }, ...start({ data, say, view, id: figure.id }));
+      const fields = [...controls.querySelectorAll("input, select")];
+      followRestoration(fields);
+      image.after(controls);
     }
+  }
+
+  // After Back, a browser puts the reader's values into the fields again, but sends no event to say so.
+  function followRestoration(fields) {
+    const stateOf = (field) => `${field.checked} ${field.value}`;
+    const initial = fields.map(stateOf);
+    function announce() {
+      const restored = fields.filter((field, index) => stateOf(field) !== initial[index]);
+      for (const field of restored) field.dispatchEvent(new Event("input", { bubbles: true }));
+    }
+    addEventListener("pageshow", () => setTimeout(announce), { once: true });
   }
 
   // Numbers
 
   const sigmoid = (z) => 1 / (1 + Math.exp(-z));
   const spread = (low, high, count) => Array.from({ length: count }, (_, i) => low + ((high - low) * i) / (count - 1));
-  const format = (value, options) =>
-    value.toLocaleString(LANGUAGE, { useGrouping: "min2", signDisplay: "negative", ...options }).replace(/^-/, "−");
+  // Four digits take no comma, so that a year looks like a year. What rounds to zero takes no sign.
+  function format(value, options) {
+    const digits = Math.abs(value).toLocaleString(LANGUAGE, { useGrouping: Math.abs(value) >= 1e4, ...options });
+    return value < 0 && /[1-9]/.test(digits) ? `−${digits}` : digits;
+  }
   const fixed = (value, places) => format(value, { minimumFractionDigits: places, maximumFractionDigits: places });
   const percent = (share, places = 1) => (Number.isNaN(share) ? "–" : `${fixed(100 * share, places)}%`);
   function significant(value, digits = 12) {
@@ -54,7 +71,10 @@ const Explainers = (() => {
       input,
       shown,
       row: html("div", { class: "explainer-field" }, html("span", { "aria-hidden": true }, label), shown, input),
-      show: (text) => (input.ariaValueText = shown.textContent = text),
+      show(text) {
+        shown.textContent = text;
+        input.setAttribute("aria-valuetext", text);
+      },
     };
   }
 
@@ -174,7 +194,7 @@ const Explainers = (() => {
   }
 
   return {
-    define, html, slider, button, status,
+    LANGUAGE, define, html, slider, button, status,
     sigmoid, spread, fixed, percent, significant,
     chart, text, textWidth, shorten, marker, legend, lineSample, series, INK, MUTED, PAPER, CAUTION, GUIDE, HALO,
   };

@@ -14,7 +14,7 @@ Explainers.define("cross-entropy", ({ data, say, view, id }) => {
     html("span", { "aria-hidden": true }, say("label")),
     html("div", { class: "explainer-choices" }, ...choices.map((input) => html("label", {}, input, input.value))),
   );
-  labels.addEventListener("change", update);
+  labels.addEventListener("input", update);
   const readout = status();
 
   function update() {

@@ -20,14 +20,14 @@ Explainers.define("gradient-descent", ({ data, say, view }) => {
     cancelAnimationFrame(animation);
     animation = null;
     toggle.textContent = say("play");
-    readout.ariaLive = "polite";
+    readout.setAttribute("aria-live", "polite");
     show(target);
   }
 
   function play() {
     toggle.textContent = say("pause");
     // A screen reader hears where it stops, not every step on the way.
-    readout.ariaLive = "off";
+    readout.setAttribute("aria-live", "off");
     show(position < LAST ? position : 0);
     let before;
     animation = requestAnimationFrame(function advance(now) {

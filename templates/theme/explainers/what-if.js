@@ -52,7 +52,7 @@ Explainers.define("what-if", ({ data, say, view }) => {
   function numberField(input, index) {
     const { label: name, stops } = input;
     const control = slider(name, { min: 0, max: stops.length - 1 }, () => change(index, stops[control.input.value]));
-    const box = html("input", { type: "number", step: "any", "aria-label": say("exact", { name }) });
+    const box = html("input", { type: "number", class: "explainer-box", step: "any", "aria-label": say("exact", { name }) });
     control.shown.replaceWith(box);
     box.addEventListener("change", () => {
       const typed = box.valueAsNumber;
