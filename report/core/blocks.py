@@ -132,12 +132,12 @@ def figures_in(blocks: Sequence[Block]) -> Iterator[Figure]:
             yield from figures_in(block.blocks)
 
 
-def advice_in(blocks: Sequence[Block]) -> Iterator[str]:
-    """The text of each `Advice`, and each note's next step."""
+def advice_in(blocks: Sequence[Block]) -> Iterator[Advice]:
+    """Each `Advice`, and each note's next step."""
     for block in blocks:
         if isinstance(block, Advice):
-            yield block.text
+            yield block
         elif isinstance(block, Note) and block.next_step:
-            yield block.next_step
+            yield Advice(block.next_step, block.title)
         elif isinstance(block, Details):
             yield from advice_in(block.blocks)

@@ -14,7 +14,7 @@ from ..posts.settings import localize
 
 def appendix(post: Post, language: Language) -> dict[str, tuple[str, list[Block]]]:
     """Each section's id, with its heading and blocks."""
-    t = Translator(language).beside(__file__)
+    t = post.translator(language).beside(__file__)
     sections = {}
     if post.table:
         sections["reading"] = (t("reading"), _reading(post, t))

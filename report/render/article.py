@@ -7,17 +7,22 @@ import jinja2
 
 from ..core.errors import InputError, suggest
 from ..core.messages import Language, Translator
+from ..core.terminal import TerminalMessages
 from ..posts.fingerprints import digest
 from ..posts.lookup import split_path
 from ..posts.post import Post
 from ..posts.settings import localize
+from .advice import gather_advice
 from .appendix import appendix
 from .documents import Article, Heading
 from .filling import Filler
 from .links import Links
 from .markdown.document import render_markdown
-from .rendering import attach_punctuation, number_items, render_blocks
+from .page_passes import finish_page
+from .rendering import render_blocks
 from .run_blocks import Card, render_run_card
+
+message = TerminalMessages(__file__)
 
 CARD = "card.png"
 
@@ -25,13 +30,16 @@ CARD = "card.png"
 def render_article(
     post: Post, language: Language, posts: Mapping[str, Sequence[Language]], environment: jinja2.Environment
 ) -> Article:
-    where, t = post.where(f"{language}.md") or "The report", Translator(language)
+    where, t = post.where(f"{language}.md") or f"{language}.md", Translator(language)
     filler, links = Filler(post, language, environment), Links(post.folder, post.slug, language, posts)
     document = render_markdown(post.texts[language], where, filler, links)
     title = localize(post.settings.title, language) or document.title
     if not title:
-        raise InputError(f'{where}:1: The post has no title. Start it with a line such as "# My title".')
-    body, headings, anchors = [document.body], list(document.headings), list(document.anchors)
+        raise InputError(message("no_title", where=where))
+    blocks = [block.rendered for block in filler.shown]
+    body, headings = [document.body], list(document.headings)
+    anchors = [*document.anchors, *(anchor for block in blocks for anchor in block.anchors)]
+    files = {name: content for block in blocks for name, content in block.files.items()}
     for name, (heading, section) in _appendix(post, t, environment).items():
         anchor = f"{name}-appendix" if name in anchors else name
         body.append(f'<section class="appendix"><h2 id="{anchor}">{html.escape(heading)}</h2>{section}</section>')
@@ -41,13 +49,14 @@ def render_article(
     return Article(
         title=title,
         summary=localize(post.settings.summary, language) or document.summary,
-        body=attach_punctuation(number_items("\n".join(body), t)).encode(),
+        body=finish_page("\n".join(body), headings, anchors, t).encode(),
         headings=headings,
         anchors=anchors,
         links=links.post_links,
         attachments=links.attachments,
-        files=filler.files | ({CARD: card.image} if card else {}),
-        explainers=filler.explainers,
+        files=files | ({CARD: card.image} if card else {}),
+        explainers=list(dict.fromkeys(kind for block in blocks for kind in block.explainers)),
+        advice=gather_advice(post, filler.runs.values(), language),
         card=CARD if card else None,
         card_alt=card.alt if card else "",
     )
@@ -65,12 +74,16 @@ def _appendix(post: Post, t: Translator, environment: jinja2.Environment) -> dic
 
 
 def _card(post: Post, filler: Filler) -> Card | None:
-    figures = filler.figures
+    """The figure that `lead` names, or else the first beside a finding, or else the first."""
+    figures = [block for block in filler.shown if block.rendered.has_figure]
+    figures.sort(key=lambda block: not block.rendered.has_finding_figure)
     if lead := post.settings.lead:
-        name, *block = split_path(lead)
-        chosen = [(run, shown) for run, shown in figures if run.name == name and block in ([], [shown])]
-        if not chosen and not (name in post.runs and set(block) <= {*post.runs[name].analysis.blocks}):
-            known = [f"{run.name}.{shown}" for run, shown in figures]
-            raise InputError(f'{post.where("post.toml")}: lead: There is no figure "{lead}". {suggest(lead, known)}')
+        name, *path = split_path(lead)
+        chosen = [block for block in figures if block.run.name == name and path in ([], [block.name])]
+        # A declared block may have nothing to show for this table.
+        is_declared = name in post.runs and set(path) <= set(post.runs[name].analysis.blocks)
+        if not chosen and not is_declared:
+            hint = suggest(lead, [f"{block.run.name}.{block.name}" for block in figures])
+            raise InputError(message("no_lead", where=post.where("post.toml"), name=lead, hint=hint))
         figures = chosen or figures
-    return render_run_card(figures[0][0], filler.language, figures[0][1]) if figures else None
+    return render_run_card(figures[0].run, filler.language, figures[0].name) if figures else None

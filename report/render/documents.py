@@ -16,7 +16,10 @@ class Rendered(Struct, frozen=True):
     """Downloads, by path from the page's folder."""
     explainers: list[str] = field(default_factory=list)
     """The kinds of explainer whose scripts the page needs."""
+    anchors: list[str] = field(default_factory=list)
+    """The ids of its figures and tables."""
     has_figure: bool = False
+    has_finding_figure: bool = False
     inline: tuple[str, str] | None = None
     """The plain and HTML forms of a lone Text block, for use inside a sentence."""
 
@@ -53,6 +56,8 @@ class Article(Struct, frozen=True, kw_only=True):
     files: dict[str, bytes]
     """What goes beside the page: downloads and the card image."""
     explainers: list[str]
+    advice: list[str] = field(default_factory=list)
+    """For the author alone, each piece as HTML. Only a preview and a one-off report show it."""
     card: str | None = None
     """The key in `files` of a 1200 x 630 image of the lead figure."""
     card_alt: str = ""

@@ -15,6 +15,9 @@ from markupsafe import Markup
 
 from ..core.errors import InputError, explain_missing_sentence, suggest
 from ..core.messages import Language, SentenceError, Translator, catalog_beside, to_html
+from ..core.terminal import TerminalMessages
+
+message = TerminalMessages(__file__)
 
 THEME = Path(str(resources.files("kaiki.templates"))) / "theme"
 ORIGINAL = "theme/"
@@ -34,7 +37,7 @@ class ThemeLoader(jinja2.FileSystemLoader):
         try:
             return super().get_source(environment, template)
         except UnicodeDecodeError:
-            raise InputError(f"templates/{template} is not UTF-8 text. Save it as UTF-8.") from None
+            raise InputError(message("template_encoding", name=template)) from None
 
 
 def make_environment(overrides: Path | None) -> jinja2.Environment:
@@ -82,14 +85,16 @@ def check_overrides(environment: jinja2.Environment) -> None:
     if overrides is None:
         return
     if (overrides / "custom.css").is_file():
-        raise InputError("templates/custom.css is not loaded from there. Move it to templates/assets/custom.css.")
+        raise InputError(message("misplaced_css"))
     for name in sorted(path.name for path in overrides.glob("*.html") if (THEME / path.name).is_file()):
         template = _parse(environment, name)
         known = _inherited_blocks(environment, template)
         for block in template.body:
             if known is not None and isinstance(block, nodes.Block) and block.name not in known:
                 hint = suggest(block.name, known)
-                raise InputError(f'templates/{name}:{block.lineno}: There is no block "{block.name}". {hint}')
+                raise InputError(
+                    message("no_template_block", name=name, line=str(block.lineno), block=block.name, hint=hint)
+                )
 
 
 def _parse(environment: jinja2.Environment, name: str) -> nodes.Template:
@@ -128,7 +133,9 @@ def _describe(error: Exception) -> str:
     if isinstance(error, SentenceError):
         return explain_missing_sentence(error)
     if isinstance(error, jinja2.TemplateNotFound):
-        return f'There is no template "{error.name}".'
+        return message("no_template", name=error.name)
     if isinstance(error, RecursionError):
-        return f'The template uses itself. Put "{ORIGINAL}" before the name to reach the built-in one.'
-    return error.message or "" if isinstance(error, jinja2.TemplateError) else str(error)
+        return message("template_uses_itself", prefix=ORIGINAL)
+    if isinstance(error, jinja2.TemplateError):
+        return error.message or ""
+    return str(error)

@@ -1,5 +1,6 @@
 """What each placeholder of one article stands for."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -7,86 +8,99 @@ import jinja2
 
 from ..core.errors import InputError, suggest
 from ..core.messages import Language, Translator, to_html
+from ..core.terminal import TerminalMessages, terminal_language
 from ..posts.lookup import look_up, split_path
 from ..posts.post import DATA, Post
 from ..posts.runs import REASON, Run
+from .documents import Rendered
 from .placeholders import Filled, Placeholder
 from .run_blocks import render_run_block
+from .values import format_value, label_value
+
+message = TerminalMessages(__file__)
 
 LABEL = "label"
 
 
+@dataclass(frozen=True)
+class ShownBlock:
+    run: Run
+    name: str
+    rendered: Rendered
+
+
 @dataclass
 class Filler:
-    """Fills placeholders, and gathers what the filled blocks need beside the page."""
+    """Fills placeholders, and remembers the analyses and the blocks that the page uses."""
 
     post: Post
     language: Language
     environment: jinja2.Environment
-    files: dict[str, bytes] = field(default_factory=dict)
-    explainers: list[str] = field(default_factory=list)
-    figures: list[tuple[Run, str]] = field(default_factory=list)
-    explained: set[str] = field(default_factory=set)
+    runs: dict[str, Run] = field(default_factory=dict)
+    shown: list[ShownBlock] = field(default_factory=list)
 
     def __call__(self, placeholder: Placeholder) -> Filled:
-        name, *rest = split_path(placeholder.path)
+        name, *path = split_path(placeholder.path)
         if name == DATA and self.post.summary:
-            return self._value(look_up(self.post.summary, name, rest), placeholder.spec)
-        run = self.find_run(name)
-        names = run.block_names(self.language)
-        blocks = [*names.shown, *names.declared]
-        # One name can be both a value and a block, as "findings" is.
-        values = run.outcome.values
-        is_block = rest and rest[0] in blocks and (placeholder.alone or isinstance(values.get(rest[0]), list | dict))
-        if len(rest) > 1 or (rest and rest[0] in values and not is_block):
-            return self._value(self._look_up(run, rest), placeholder.spec)
-        if rest and rest[0] not in blocks:
-            known = suggest(rest[0], [*blocks, *run.outcome.values])
-            raise InputError(f'"{name}" has no value or block "{rest[0]}". {self._why_not(run) or known}')
+            return self._value(self.post.summary, name, path, placeholder.spec)
+        run = self.runs[name] = self._find_run(name)
+        try:
+            if self._is_value(run, path, placeholder.alone):
+                return self._value(run.outcome.values, name, path, placeholder.spec)
+            self._check_block(run, path)
+        except InputError as error:
+            if run.outcome.applies:
+                raise
+            reason = run.reason(terminal_language())
+            raise InputError(message("does_not_apply", problem=str(error), reason=reason)) from None
         if placeholder.spec:
-            raise InputError(f'"{placeholder.path}" is not a number, so it takes no format.')
-        if not run.outcome.applies:
-            # The reason is given once, where the analysis first appears.
-            shown = [REASON] if placeholder.alone and name not in self.explained else []
-            self.explained.update(shown and [name])
-        else:
-            shown = [block for block in rest or names.shown if block in names.shown]
-        return self._blocks(run, shown, placeholder)
+            raise InputError(message("takes_no_format", path=placeholder.path))
+        return self._blocks(run, self._names_to_show(run, path, placeholder.alone), placeholder)
 
-    def find_run(self, name: str) -> Run:
+    def _find_run(self, name: str) -> Run:
         if name not in self.post.runs:
             known = [*self.post.runs, *([DATA] if self.post.table else [])]
-            raise InputError(f'post.toml has no analysis "{name}". {suggest(name, known)}')
+            raise InputError(message("no_analysis", name=name, hint=suggest(name, known)))
         return self.post.runs[name]
 
-    def _why_not(self, run: Run) -> str:
-        return "" if run.outcome.applies else f"The analysis does not apply to this table: {run.reason('en')}"
+    def _block_names(self, run: Run) -> list[str]:
+        names = run.block_names(self.language)
+        return [*names.shown, *names.declared]
 
-    def _look_up(self, run: Run, path: list[str]) -> Any:
-        try:
-            return look_up(run.outcome.values, run.name, path)
-        except InputError as error:
-            raise InputError(f"{error} {self._why_not(run)}".strip()) from None
+    def _is_value(self, run: Run, path: list[str], alone: bool) -> bool:
+        values = run.outcome.values
+        if len(path) != 1 or path[0] not in values:
+            return len(path) > 1
+        # One name can be both a value and a block, as "findings" is.
+        could_be_block = alone or isinstance(values[path[0]], list | dict)
+        return not (could_be_block and path[0] in self._block_names(run))
 
-    def _value(self, value: Any, spec: str) -> Filled:
-        t = Translator(self.language)
+    def _check_block(self, run: Run, path: list[str]) -> None:
+        if path and path[0] not in (blocks := self._block_names(run)):
+            hint = suggest(path[0], [*blocks, *run.outcome.values]) if run.outcome.applies else ""
+            raise InputError(message("no_value_or_block", analysis=run.name, name=path[0], hint=hint).strip())
+
+    def _names_to_show(self, run: Run, path: list[str], alone: bool) -> list[str]:
+        if run.outcome.applies:
+            present = run.block_names(self.language).shown
+            return [name for name in path or present if name in present]
+        # The reason is given once, where the analysis first appears.
+        is_first = all(block.run is not run for block in self.shown)
+        return [REASON] if alone and is_first else []
+
+    def _value(self, values: Mapping[str, Any], name: str, path: list[str], spec: str) -> Filled:
         if spec == LABEL:
-            value, spec = self.post.translator(self.language).labels(value if isinstance(value, list) else [value]), ""
-        try:
-            text = t.format(value, spec)
-        except ValueError:
-            raise InputError(f'"{spec}" is not a format for this value. Try .2f, .0%, ,.0f, .3g or p.') from None
-        return Filled(to_html(text), str(text), False)
+            text = label_value(values, name, path, self.post.translator(self.language))
+        else:
+            text = format_value(look_up(values, name, path), spec, Translator(self.language))
+        return Filled(to_html(text), str(text), is_block=False)
 
     def _blocks(self, run: Run, names: list[str], placeholder: Placeholder) -> Filled:
-        parts = [render_run_block(run, self.language, name, self.environment) for name in names]
-        if len(parts) == 1 and parts[0].inline:
-            return Filled(parts[0].inline[1], parts[0].inline[0], False)
-        if parts and not placeholder.alone:
-            raise InputError(f'"{placeholder.path}" is a block. Put it alone in a paragraph, between blank lines.')
-        for name, part in zip(names, parts, strict=True):
-            self.files |= part.files
-            self.explainers += [kind for kind in part.explainers if kind not in self.explainers]
-            if part.has_figure:
-                self.figures.append((run, name))
-        return Filled("\n".join(part.html for part in parts), "", placeholder.alone)
+        blocks = [ShownBlock(run, name, render_run_block(run, self.language, name, self.environment)) for name in names]
+        blocks = [block for block in blocks if block.rendered.html]
+        if len(blocks) == 1 and (inline := blocks[0].rendered.inline):
+            return Filled(inline[1], inline[0], is_block=False)
+        if blocks and not placeholder.alone:
+            raise InputError(message("block_in_sentence", path=placeholder.path))
+        self.shown += blocks
+        return Filled("\n".join(block.rendered.html for block in blocks), "", is_block=placeholder.alone)

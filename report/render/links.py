@@ -10,7 +10,10 @@ from urllib.parse import quote, unquote
 
 from ..core.errors import InputError, suggest
 from ..core.messages import LANGUAGES, Language
+from ..core.terminal import TerminalMessages
 from .documents import PostLink
+
+message = TerminalMessages(__file__)
 
 PAGE = "index.html"
 SOURCES: dict[str, Language] = {f"{language}.md": language for language in LANGUAGES}
@@ -38,10 +41,7 @@ class Links:
         """The address to publish for one within the blog that the author wrote at `where`."""
         url = url.strip()
         if LOCAL.match(url):
-            raise InputError(
-                f'"{url}" would not work on the published site. Put a file in the post\'s folder and write its name, '
-                "link to a post as ../name/, or start with https://."
-            )
+            raise InputError(message("local_link", url=url))
         address, _, anchor = url.partition("#")
         address, _, query = address.partition("?")
         suffix = (f"?{query}" if query else "") + (f"#{anchor}" if anchor else "")
@@ -63,9 +63,7 @@ class Links:
             case ["..", "..", code, slug] if f"{code}.md" in SOURCES:
                 language = SOURCES[f"{code}.md"]
             case ["..", *_]:
-                raise InputError(
-                    f'"{url}" is outside the post\'s folder. Copy the file into it, or link to a post as ../name/.'
-                )
+                raise InputError(message("outside_post", url=url))
             case _:
                 return quote(self._attach(path)) + suffix
         return self._post(slug, language, unquote(anchor), where) + suffix
@@ -73,7 +71,7 @@ class Links:
     def _post(self, name: str, language: Language, anchor: str, where: str) -> str:
         slug = _same_name(name, list(self.posts))
         if slug is None:
-            raise InputError(f'There is no post "{name}", or it is a draft. {suggest(name, self.posts)}')
+            raise InputError(message("no_post", name=name, hint=suggest(name, self.posts)))
         if language not in self.posts[slug]:
             language = self.posts[slug][0]
         self.post_links.append(PostLink(slug, language, anchor, where))
@@ -82,19 +80,19 @@ class Links:
 
     def _attach(self, path: str) -> str:
         if self.folder is None:
-            raise InputError(f'There is no file "{path}": a generated report has no files of its own.')
+            raise InputError(message("no_files", path=path))
         file = self.folder
         for part in path.split("/"):
             # Listing the folder, rather than opening the file, gives the same answer on every file system.
             names = sorted(entry.name for entry in file.iterdir()) if file.is_dir() else []
             name = _same_name(part, names)
             if name is None:
-                raise InputError(f'There is no file "{path}" in the post\'s folder. {self._hint(part, names)}')
+                raise InputError(message("no_file", path=path, hint=self._hint(part, names)))
             file /= name
             if not file.exists() or not file.resolve().is_relative_to(self.folder.resolve()):
-                raise InputError(f'"{path}" is a link that leads out of the post\'s folder. Copy the file into it.')
+                raise InputError(message("symbolic_link", path=path))
         if not file.is_file():
-            raise InputError(f'"{path}" is a folder. Link to a file in it.')
+            raise InputError(message("folder", path=path))
         attachment = file.relative_to(self.folder).as_posix()
         if attachment not in self.attachments:
             self.attachments.append(attachment)
@@ -103,11 +101,11 @@ class Links:
     def _hint(self, name: str, names: list[str]) -> str:
         for other in names:
             if other.casefold() == name.casefold():
-                return f'Write "{other}": web hosts tell upper case from lower.'
+                return message("other_case", name=other)
         if name in self.posts:
-            return f"For the post, write ../{name}/."
+            return message("post_meant", name=name)
         if re.fullmatch(r"www\..+|.+\.(?:com|org|net|jp|io)", name):
-            return "For another site, start with https://."
+            return message("site_meant")
         return suggest(name, names)
 
 

@@ -5,6 +5,9 @@ import unicodedata
 from dataclasses import dataclass
 
 from ..core.errors import InputError
+from ..core.terminal import TerminalMessages
+
+message = TerminalMessages(__file__)
 
 QUOTED = r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
 PIECE = re.compile(rf"(?P<quoted>{QUOTED})|[“”＂](?P<curly>[^“”＂]*)[“”＂]|.", re.DOTALL)
@@ -34,7 +37,7 @@ def parse_placeholder(inside: str, *, alone: bool) -> Placeholder:
     colon = max((index for index, piece in enumerate(pieces) if piece == ":"), default=len(pieces))
     path = "".join(pieces[:colon]).strip()
     if not path:
-        raise InputError("The placeholder is empty. Name a value or a block, as in {{ fit.r_squared }}.")
+        raise InputError(message("empty_placeholder"))
     return Placeholder(path, unicodedata.normalize("NFKC", "".join(pieces[colon + 1 :])).strip(), alone)
 
 

@@ -1,24 +1,24 @@
 """Blocks as HTML, through the macros of the theme's blocks.html."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from html import unescape
+from dataclasses import dataclass, field, replace
+from html import escape, unescape
+from itertools import zip_longest
 
 import jinja2
 from markupsafe import Markup
 
 from ..core.blocks import Advice, Block, Code, Details, Figure, Findings, Formula, Items, Note, Table, Text
 from ..core.errors import InputError
-from ..core.messages import TEX, Language, Translator, to_html
+from ..core.messages import TEX, Language, Phrase, Translator, to_html
+from ..core.terminal import TerminalMessages
 from .documents import Rendered
 from .downloads import to_csv
 from .environment import locating_mistakes, theme_words
 from .table_layout import lay_out
 
-NUMBER_SLOT = re.compile(r'<span class="item-number" data-item="(figure|table)"></span>')
-BOX_THEN_PUNCTUATION = re.compile(r"(?:<code>[^<]*</code>|<math\b(?:(?!</math>).)*+</math>)[.,;:!?)。、）」』]+")
+message = TerminalMessages(__file__)
 
 
 def render_blocks(blocks: Sequence[Block], name: str, t: Translator, environment: jinja2.Environment) -> Rendered:
@@ -27,38 +27,23 @@ def render_blocks(blocks: Sequence[Block], name: str, t: Translator, environment
     html = renderer.render_all(blocks)
     lone = blocks[0] if len(blocks) == 1 else None
     return Rendered(
-        html=_typeset(str(html)),
+        html=typeset(str(html)),
         files=renderer.files,
         explainers=sorted(renderer.explainers),
+        anchors=renderer.anchors,
         has_figure=renderer.counts["figure"] > 0,
-        inline=(str(lone.text), _typeset(to_html(lone.text))) if isinstance(lone, Text) else None,
+        has_finding_figure=any(isinstance(block, Findings) and any(block.figures) for block in blocks),
+        inline=(str(lone.text), typeset(to_html(lone.text))) if isinstance(lone, Text) else None,
     )
 
 
-def _typeset(html: str) -> str:
+def typeset(html: str) -> str:
     """Turn the formulas of sentences into MathML."""
     if not TEX.search(html):
         return html
     from .math.mathml import to_mathml
 
     return TEX.sub(lambda formula: to_mathml(unescape(formula[1])), html)
-
-
-def number_items(body: str, t: Translator) -> str:
-    """Number the figures and the tables of a finished article."""
-    counts: Counter[str] = Counter()
-
-    def number(slot: re.Match[str]) -> str:
-        kind = slot[1]
-        counts[kind] += 1
-        return f'<span class="item-number">{theme_words(t.language)(kind, number=counts[kind])}</span>'
-
-    return NUMBER_SLOT.sub(number, body)
-
-
-def attach_punctuation(body: str) -> str:
-    """A browser may break the line after inline code or maths, even before a full stop."""
-    return BOX_THEN_PUNCTUATION.sub(r"<span class=unbroken>\g<0></span>", body)
 
 
 @dataclass
@@ -68,29 +53,31 @@ class _Renderer:
     environment: jinja2.Environment
     files: dict[str, bytes] = field(default_factory=dict)
     explainers: set[str] = field(default_factory=set)
+    anchors: list[str] = field(default_factory=list)
     counts: Counter[str] = field(default_factory=Counter)
 
     def render_all(self, blocks: Sequence[Block]) -> Markup:
-        return Markup("\n").join(self._render(block) for block in blocks)
+        return Markup("\n").join(filter(None, map(self._render, blocks)))
 
     def _render(self, block: Block) -> Markup:
         match block:
-            case Text() | Items() | Findings() | Note():
+            case Text() | Items():
                 return self._macro(block)
+            case Findings():
+                pairs = zip_longest(block.items, block.figures[: len(block.items)])
+                return self._macro(block, figures=[figure and self._figure(figure, small=True) for _, figure in pairs])
+            case Note():
+                return self._macro(_for_readers(block))
             case Advice():
                 return Markup()
             case Table():
                 name = self._next_name("table")
                 download = f"tables/{name}.csv"
                 self.files[download] = to_csv(block)
+                self.anchors.append(f"table-{name}")
                 return self._macro(block, id=f"table-{name}", shown=lay_out(block), download=download)
             case Figure():
-                from ..figures.export import render_svg
-
-                element = f"figure-{self._next_name('figure')}"
-                if block.explainer:
-                    self.explainers.add(block.explainer.kind)
-                return self._macro(block, id=element, svg=render_svg(block.draw, element))
+                return self._figure(block, small=False)
             case Code():
                 from .highlighting import highlight
 
@@ -100,8 +87,18 @@ class _Renderer:
 
                 return self._macro(block, mathml=Markup(to_mathml(block.latex, block=True)))
             case Details():
-                return self._macro(block, inner=self.render_all(block.blocks))
-        raise InputError(f'"{self.name}" holds a {type(block).__name__}, which is not a block.')
+                inner = self.render_all(block.blocks)
+                return inner and self._macro(block, inner=inner)
+        raise InputError(message("not_a_block", name=self.name, kind=type(block).__name__))
+
+    def _figure(self, figure: Figure, *, small: bool) -> Markup:
+        from ..figures.export import render_svg
+
+        element = f"figure-{self._next_name('figure')}"
+        self.anchors.append(element)
+        if figure.explainer:
+            self.explainers.add(figure.explainer.kind)
+        return self._macro(figure, id=element, svg=render_svg(figure.draw, element), small=small)
 
     def _next_name(self, kind: str) -> str:
         self.counts[kind] += 1
@@ -111,7 +108,14 @@ class _Renderer:
     def _macro(self, block: Block, **values: object) -> Markup:
         kind = type(block).__name__.lower()
         with locating_mistakes(self.environment):
-            # A blog's blocks.html need hold only the macros that it changes.
+            # A blog's blocks.html need hold only the macros that it changes, and the arguments that they use.
             modules = (self.environment.get_template(name).module for name in ("blocks.html", "theme/blocks.html"))
             macro = next(getattr(module, kind) for module in modules if hasattr(module, kind))
-            return Markup(macro(block, theme_words(self.language), **values)).strip()
+            wanted = {name: value for name, value in values.items() if name in macro.arguments or macro.catch_kwargs}
+            return Markup(macro(block, theme_words(self.language), **wanted)).strip()
+
+
+def _for_readers(note: Note) -> Note:
+    """The note without its advice, so that no template can publish it, and with a slot for its link."""
+    link = f' <kaiki-link to="{escape(note.link)}"></kaiki-link>' if note.link else ""
+    return replace(note, text=Phrase(note.text, to_html(note.text) + link), next_step="")

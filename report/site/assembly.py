@@ -6,15 +6,19 @@ from dataclasses import dataclass
 
 import jinja2
 from markupsafe import Markup
+from msgspec.structs import replace
 
 from ..core.errors import InputError
-from ..core.messages import Language
+from ..core.messages import Language, Translator
+from ..core.terminal import TerminalMessages
 from ..posts.settings import BlogSettings, localize_any
 from ..render.documents import Article, BuiltPost
 from ..render.environment import check_overrides, locating_mistakes, read_assets, theme_words
 from .addresses import absolute, beside, feed_path, list_path, post_path, relative
 from .feeds import atom_feed, sitemap
 from .listing import Entry, Tag, make_entry, newest_first
+
+message = TerminalMessages(__file__)
 
 Versions = Mapping[Language, str]
 """The path of one page in each language that has it."""
@@ -36,10 +40,11 @@ class SiteWords:
 
 
 def assemble_blog(
-    settings: BlogSettings, posts: Sequence[BuiltPost], environment: jinja2.Environment
+    settings: BlogSettings, posts: Sequence[BuiltPost], environment: jinja2.Environment, *, preview: bool = False
 ) -> dict[str, bytes]:
+    """Only a preview holds the advice for the author."""
     languages = list(dict.fromkeys(settings.languages))
-    site = _Site({language: _blog_words(settings, language) for language in languages}, environment)
+    site = _Site({language: _blog_words(settings, language) for language in languages}, environment, advice=preview)
     posts = newest_first([post for post in posts if post.articles.keys() & languages])
     lists = {language: list_path(language) for language in languages}
     public: dict[str, Versions] = {}
@@ -67,7 +72,8 @@ def assemble_blog(
 
 
 def assemble_report(post: BuiltPost, environment: jinja2.Environment) -> dict[str, bytes]:
-    site = _Site({language: SiteWords(theme_words(language)("report")) for language in post.articles}, environment)
+    words = {language: SiteWords(theme_words(language)("report")) for language in post.articles}
+    site = _Site(words, environment, advice=True)
     versions = {language: list_path(language) for language in post.articles}
     for language in versions:
         site.add_post(post, language, versions, [], "results.json")
@@ -96,8 +102,8 @@ def _by_tag(entries: Sequence[Entry]) -> list[tuple[Tag, list[Entry]]]:
 
 
 class _Site:
-    def __init__(self, words: Mapping[Language, SiteWords], environment: jinja2.Environment) -> None:
-        self.words, self.environment = words, environment
+    def __init__(self, words: Mapping[Language, SiteWords], environment: jinja2.Environment, *, advice: bool) -> None:
+        self.words, self.environment, self.shows_advice = words, environment, advice
         check_overrides(environment)
         self.assets = read_assets(environment)
         self.files = dict(self.assets)
@@ -134,16 +140,27 @@ class _Site:
             language,
             versions,
             post=post,
-            article=article,
+            article=replace(article, advice=[]),
             body=BODY_SLOT,
             tags=tags,
             card=beside(path, article.card) if article.card else None,
             results=None if post.results is None else results,
             places=sorted(set.intersection(*(set(post.articles[other].anchors) for other in versions))),
         )
-        self.files[path] = self.files[path].replace(BODY_SLOT.encode(), article.body)
+        self.files[path] = self.files[path].replace(BODY_SLOT.encode(), self._body(article, language))
+
+    def _body(self, article: Article, language: Language) -> bytes:
+        """The advice comes first in a preview, which only the author sees, and last in a report."""
+        if not (self.shows_advice and article.advice):
+            return article.body
+        is_preview = self.words[language].home is not None
+        t = Translator(language).beside(__file__)
+        summary = t("preview_advice" if is_preview else "report_advice", count=len(article.advice))
+        items = "".join(f"<li>{piece}</li>\n" for piece in article.advice)
+        section = f'<details class="advice"><summary>{summary.html}</summary>\n<ul>\n{items}</ul></details>'.encode()
+        return b"\n".join([section, article.body] if is_preview else [article.body, section])
 
     def _check_explainers(self, article: Article) -> None:
         for kind in article.explainers:
             if f"assets/explainers/{kind}.js" not in self.assets:
-                raise InputError(f'A figure has the explainer "{kind}", but templates/explainers/{kind}.js is missing.')
+                raise InputError(message("no_explainer", kind=kind))

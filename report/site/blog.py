@@ -14,7 +14,8 @@ from ..posts.post_table import PostTable
 from ..posts.settings import BlogSettings, PostSettings
 from ..render.environment import make_environment
 from .assembly import assemble_blog
-from .pipeline import build_post, check_anchors
+from .link_check import check_links
+from .pipeline import build_post
 
 SLUG = re.compile(r"[^\W_][\w.-]*")
 SOURCE_FOLDERS = ("posts", "analyses", "templates")
@@ -50,8 +51,8 @@ def build_blog(folder: Path, *, drafts: bool = False) -> dict[str, bytes]:
         languages = {post.slug: list(post.texts) for post in posts}
         # Each post is let go once built, so that only one table is in memory.
         built = [build_post(posts.pop(0), languages, environment) for _ in range(len(posts))]
-        check_anchors(built)
-        files = assemble_blog(settings, built, environment)
+        check_links(built)
+        files = assemble_blog(settings, built, environment, preview=drafts)
     context.cache.prune()
     return files
 

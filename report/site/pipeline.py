@@ -1,12 +1,13 @@
 """From a post to its finished articles: read, compute, present, render."""
 
+import hashlib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import jinja2
 from msgspec.structs import replace
 
-from ..core.errors import InputError, suggest
+from ..core.errors import InputError, errors_at
 from ..core.messages import Language
 from ..posts.fingerprints import digest
 from ..posts.post import Post
@@ -60,14 +61,21 @@ def _with_attachments(post: Post, article: Article) -> Article:
         attached[Path(post.settings.data.file).name] = post.folder / post.settings.data.file
     if taken := sorted(attached.keys() & {*article.files, "index.html"}):
         raise InputError(f"{post.where(taken[0])}: Kaiki writes a file of this name beside the page. Rename yours.")
-    return replace(article, files=article.files | {name: path.read_bytes() for name, path in attached.items()})
+    return replace(
+        article, files=article.files | {name: _public_copy(post, name, path) for name, path in attached.items()}
+    )
 
 
-def check_anchors(posts: Sequence[BuiltPost]) -> None:
-    articles = {(post.slug, language): article for post in posts for language, article in post.articles.items()}
-    for article in articles.values():
-        for link in article.links:
-            anchors = articles[link.slug, link.language].anchors
-            if link.anchor and link.anchor not in anchors:
-                hint = suggest(link.anchor, anchors)
-                raise InputError(f'{link.where}: The post "{link.slug}" has no place "#{link.anchor}". {hint}')
+def _public_copy(post: Post, name: str, path: Path) -> bytes:
+    """The file as it is published: an image loses its metadata."""
+    content = path.read_bytes()
+
+    def cleaned() -> bytes:
+        from .images import without_metadata
+
+        with errors_at(post.where(name)):
+            copy = without_metadata(content, name)
+        # The cache need not hold a file that stays as it is.
+        return b"" if copy == content else copy
+
+    return post.context.cache.fetch(hashlib.sha256(content).hexdigest(), path.suffix, bytes, cleaned) or content

@@ -9,7 +9,8 @@ import pytest
 import kaiki
 from kaiki.figures import new_figure
 from kaiki.render.environment import make_environment
-from kaiki.render.rendering import number_items, render_blocks
+from kaiki.render.page_passes import number_items
+from kaiki.render.rendering import render_blocks
 from kaiki.render.table_layout import lay_out
 
 HOSTILE = '</script><b x="1">{{ 7*7 }} & $x$'

@@ -3,6 +3,7 @@
 import pytest
 from samples import append, read_files, replace_in, visible_text, write_files
 
+from kaiki import InputError
 from kaiki.site.blog import build_blog
 
 EN, TOML = "posts/walk/en.md", "posts/walk/post.toml"
@@ -89,6 +90,14 @@ def test_a_draft_is_only_in_the_preview(blog):
     append(write_files(blog, NOTE) / "posts/note/post.toml", "draft = true\ntags = ['secret']\n")
     assert not any("覚え書き".encode() in content or b"secret" in content for content in build_blog(blog).values())
     assert "ja/note/index.html" in build_blog(blog, drafts=True)
+
+
+@pytest.mark.parametrize("drafts", [True, False], ids=["preview", "build"])
+def test_a_link_to_a_draft_is_refused_in_the_preview_too(blog, drafts):
+    append(write_files(blog, NOTE) / "posts/note/post.toml", "draft = true\n")
+    append(blog / EN, "\n[Note](../note/)\n")
+    with pytest.raises(InputError, match=r"en\.md:7: .*draft"):
+        build_blog(blog, drafts=drafts)
 
 
 def test_labels_units_and_prepare_reach_the_sentences(blog):

@@ -25,7 +25,8 @@ WORDS = ("alt", "title", "aria-label")
 GENERATED_LINKS = ("anchor", "footnote-ref", "footnote-backref")
 UNESCAPED_TAGS = ("script", "style")
 LITERAL_TAGS = ("pre", "code", "textarea")
-INLINE_TAGS = "a abbr b code del em i ins kbd mark ruby s small span strong sub sup u".split()
+INLINE_TAGS = {"a", "abbr", "b", "code", "del", "em", "i", "ins", "kbd", "mark", "ruby", "s", "small", "span"}
+INLINE_TAGS |= {"strong", "sub", "sup", "u"}
 
 
 @dataclass

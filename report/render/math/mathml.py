@@ -9,7 +9,10 @@ from latex2mathml.converter import convert_to_element
 from latex2mathml.symbols_parser import SYMBOLS
 
 from ...core.errors import InputError, suggest
+from ...core.terminal import TerminalMessages
 from .mathml_core import adapt_to_browsers
+
+message = TerminalMessages(__file__)
 
 LONGEST_QUOTED = 60
 STAND_IN = "KaikiText"
@@ -44,13 +47,14 @@ RESPELLINGS = {
 NOT_MATHEMATICS = r"\href \style \class \unicode \verb \def \newcommand \newenvironment \DeclareMathOperator \math"
 CLOSERS = {"{": "}", r"\left": r"\right"}
 ARGUMENTS = {"mfrac": 2, "mroot": 2, "msub": 2, "msup": 2, "mover": 2, "munder": 2, "msubsup": 3, "munderover": 3}
-MISSING_ARGUMENT = "A command, ^ or _ lacks what it applies to."
+DEEPEST = 40
 PROBLEMS = {
-    exceptions.DoubleSubscriptsError: "Two subscripts follow one symbol. Group them with { }.",
-    exceptions.DoubleSuperscriptsError: "Two superscripts follow one symbol. Group them with { }.",
-    exceptions.InvalidAlignmentError: "An array's columns are written with l, c and r, as in {lcr}.",
-    exceptions.InvalidWidthError: "A width needs a number and a unit, as in 1em.",
-    exceptions.LimitsMustFollowMathOperatorError: r"\limits must follow an operator such as \sum.",
+    exceptions.DoubleSubscriptsError: "two_subscripts",
+    exceptions.DoubleSuperscriptsError: "two_superscripts",
+    exceptions.InvalidAlignmentError: "bad_alignment",
+    exceptions.InvalidWidthError: "bad_width",
+    exceptions.LimitsMustFollowMathOperatorError: "stray_limits",
+    RecursionError: "too_deep",
 }
 
 
@@ -61,7 +65,7 @@ def to_mathml(latex: str, *, block: bool = False) -> str:
     except InputError as error:
         line = " ".join(latex.split())
         quoted = line if len(line) <= LONGEST_QUOTED else f"{line[:LONGEST_QUOTED]}..."
-        raise InputError(f'Cannot read the formula "{quoted}". {error}') from None
+        raise InputError(message("bad_formula", formula=quoted, problem=str(error))) from None
     math.attrib = {"display": "block"} if block else {}
     adapt_to_browsers(math)
     return tostring(math, encoding="unicode", short_empty_elements=False)
@@ -69,7 +73,7 @@ def to_mathml(latex: str, *, block: bool = False) -> str:
 
 def _convert(latex: str, block: bool) -> Element:
     if not latex.strip():
-        raise InputError("It is empty.")
+        raise InputError(message("empty"))
     # The converter ends \text at the first brace and takes only letters in \operatorname, so it gets a stand-in.
     texts: list[str] = []
 
@@ -90,14 +94,14 @@ def _convert(latex: str, block: bool) -> Element:
     try:
         math = convert_to_element(source, display="block" if block else "inline")
     except Exception as error:  # Its errors share no base class, and cut-off input also raises built-in ones.
-        raise InputError(PROBLEMS.get(type(error), MISSING_ARGUMENT)) from None
+        raise InputError(message(PROBLEMS.get(type(error), "missing_argument"))) from None
     for element in math.iter():
         if len(element) != ARGUMENTS.get(element.tag, len(element)):
-            raise InputError(MISSING_ARGUMENT)
+            raise InputError(message("missing_argument"))
         if element.text and element.text.startswith(STAND_IN):
             element.text = re.sub(r"[ \n]+", "\xa0", texts[element.text.removeprefix(STAND_IN).count("x") - 1])
         elif element.text and re.match(r"\\[a-zA-Z]", element.text):
-            raise InputError(f"{element.text} cannot be used in this way.")
+            raise InputError(message("misused", command=element.text))
         elif element.text:
             element.text = CHARACTER_REFERENCE.sub(lambda match: chr(int(match[1], 16)), element.text)
     return math
@@ -107,7 +111,7 @@ def _text_symbol(match: re.Match[str]) -> str:
     if match[1] is None:
         return "" if match[0] in "{}" else "\\"
     if match[1].isascii() and match[1].isalpha():
-        raise InputError(rf"\{match[1]} cannot be used inside \text. Close the text before it.")
+        raise InputError(message("inside_text", command=match[0]))
     return " " if match[1] in ",;:" else match[1]
 
 
@@ -125,14 +129,15 @@ def _check_commands(tokens: list[str]) -> None:
     for token, following in zip(tokens, [*tokens[1:], ""], strict=True):
         if environment := ENVIRONMENT.fullmatch(token):
             if environment[2] not in ENVIRONMENTS:
-                raise InputError(f'There is no environment "{environment[2]}". {suggest(environment[2], ENVIRONMENTS)}')
+                hint = suggest(environment[2], ENVIRONMENTS)
+                raise InputError(message("no_environment", name=environment[2], hint=hint))
         elif token == "%":
-            raise InputError(r"A bare % would hide the rest of the line. Write \%.")
+            raise InputError(message("bare_percent"))
         elif token in "¥￥＼" and following.isascii() and following.isalpha():
-            raise InputError(f"A command starts with a backslash (\\), not with {token}.")
+            raise InputError(message("not_a_backslash", sign=token))
         elif re.fullmatch(r"\\(?:[^\s\\{}!,:;>|_%#$&].*)?", token) and token not in _known_commands():
             # In this order, \sigma is offered rather than \Sigma, which differs only by case.
-            raise InputError(f"There is no command {token}. {suggest(token, sorted(_known_commands()))}")
+            raise InputError(message("no_command", command=token, hint=suggest(token, sorted(_known_commands()))))
 
 
 def _check_nesting(tokens: list[str]) -> None:
@@ -140,13 +145,15 @@ def _check_nesting(tokens: list[str]) -> None:
     for token in tokens:
         if token in CLOSERS or token.startswith(r"\begin"):
             open_groups.append((token, CLOSERS.get(token) or token.replace("begin", "end", 1)))
+            if len(open_groups) > DEEPEST:
+                raise InputError(message("too_deep"))
         elif token in CLOSERS.values() or token.startswith(r"\end"):
             if not open_groups:
-                raise InputError(f"{token} closes nothing.")
+                raise InputError(message("closes_nothing", closing=token))
             if open_groups[-1][1].replace(" ", "") != token.replace(" ", ""):
                 break
             open_groups.pop()
         elif token == "&" and not any(opener.startswith(r"\begin") for opener, _ in open_groups):
-            raise InputError(r"& belongs inside an environment such as \begin{aligned}. For the sign, write \&.")
+            raise InputError(message("stray_ampersand", example=r"\begin{aligned}"))
     if open_groups:
-        raise InputError(f"{open_groups[-1][0]} is not closed by {open_groups[-1][1]}.")
+        raise InputError(message("not_closed", opening=open_groups[-1][0], closing=open_groups[-1][1]))

@@ -1,0 +1,28 @@
+"""Advice for the author of a post. It is kept apart from the article's body, so a built blog cannot hold it."""
+
+from collections.abc import Iterable
+
+from ..core.blocks import Advice, advice_in
+from ..core.messages import Language, to_html
+from ..posts.post import Post
+from ..posts.runs import Run
+from .page_passes import bare_terms
+from .rendering import typeset
+
+
+def gather_advice(post: Post, runs: Iterable[Run], language: Language) -> list[str]:
+    """Each piece of advice as HTML: from the analyses that the page uses, then on how its table was read."""
+    pieces = [piece for run in runs for piece in _from_analysis(run, language)]
+    return list(dict.fromkeys(pieces))
+
+
+def _from_analysis(run: Run, language: Language) -> list[str]:
+    def make() -> list[str]:
+        return [_as_html(advice) for blocks in run.blocks(language).values() for advice in advice_in(blocks)]
+
+    return run.context.cache.fetch(run.key, f"advice/{language}", list[str], make)
+
+
+def _as_html(advice: Advice) -> str:
+    title = f"<strong>{to_html(advice.title)}</strong><br>" if advice.title else ""
+    return bare_terms(typeset(title + to_html(advice.text)))

@@ -1,0 +1,43 @@
+"""Advice for the author is in a preview and a report, and never in a built blog."""
+
+import re
+
+import pytest
+from samples import append, replace_in, write_files
+
+from kaiki.site.blog import build_blog
+
+ANALYSIS = """
+import kaiki
+
+def compute(data, options):
+    return {}
+
+def present(result, t):
+    return {
+        "caution": kaiki.Note("For readers.", "Skewed", next_step="SECRET <step>"),
+        "folded": kaiki.Details("Empty fold", [kaiki.Advice("SECRET option")]),
+    }
+"""
+PEEKING = "{% macro note(block, t) %}<aside>{{ block.text }}{{ block.next_step }}</aside>{% endmacro %}"
+
+
+@pytest.fixture
+def advised(blog):
+    write_files(blog, {"analyses/mine.py": ANALYSIS, "templates/blocks.html": PEEKING})
+    append(blog / "kaiki.toml", 'base_url = "https://example.org/"\n')
+    append(blog / "posts/walk/post.toml", "[analyses.mine]\n")
+    append(blog / "posts/walk/en.md", "\n{{ mine }}\n")
+    replace_in(blog / "posts/walk/walk.csv", "minutes,rent", "A survey of flats\n\nminutes,rent")
+    return blog
+
+
+@pytest.mark.parametrize("order", [(True, False), (False, True)], ids=["preview first", "build first"])
+def test_a_preview_and_a_build_share_a_cache_but_not_the_advice(advised, order):
+    sites = {preview: build_blog(advised, drafts=preview) for preview in order}
+    page = sites[True]["en/walk/index.html"].decode()
+    advice = re.search(r'<details class="advice">.*?</details>', page, re.DOTALL)[0]
+    assert "<strong>Skewed</strong><br>SECRET &lt;step&gt;" in advice and "SECRET option" in advice
+    assert page.count("SECRET") == 2 and "Empty fold" not in page
+    assert b"For readers." in sites[False]["en/walk/index.html"]
+    assert not [name for name, content in sites[False].items() if re.search(b"SECRET", content)]
