@@ -1,6 +1,9 @@
 """Where each page lives, and how to link to it. A path counts from the root of the site."""
 
+import functools
 import hashlib
+import mimetypes
+import posixpath
 import re
 from urllib.parse import quote
 
@@ -38,3 +41,13 @@ def relative(page: str, path: str) -> str:
 
 def absolute(base_url: str, path: str) -> str:
     return f"{base_url.rstrip('/')}/{quote(path.removesuffix('index.html'))}"
+
+
+def media_type(path: str) -> str:
+    return _media_types().get(posixpath.splitext(path)[1].lower(), "application/octet-stream")
+
+
+@functools.cache
+def _media_types() -> dict[str, str]:
+    # Python's own table. The module's functions also read the Windows registry, which may call a script plain text.
+    return mimetypes.MimeTypes().types_map[True] | {".webp": "image/webp", ".avif": "image/avif"}
