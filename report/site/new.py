@@ -6,7 +6,10 @@ from pathlib import Path
 from kaiki import templates
 
 from ..core.errors import InputError
+from ..core.terminal import TerminalMessages
 from ..posts.fingerprints import files_in
+
+message = TerminalMessages(__file__)
 
 TEMPLATES = Path(templates.__file__).parent
 # Packaging tools leave out hidden files, so these have plain names in the package.
@@ -19,14 +22,17 @@ def new_blog(folder: Path, *, empty: bool) -> None:
         sources |= {folder / name: TEMPLATES / "starter" / name for name in _starter_files()}
     for target in sources:
         if os.path.lexists(target):
-            raise InputError(f'"{target}" already exists, and kaiki new never overwrites. Choose another folder.')
+            raise InputError(message("new_exists", path=target))
     for place in [folder / "posts", *(parent for target in sources for parent in target.parents)]:
         if os.path.lexists(place) and not place.is_dir():
-            raise InputError(f'"{place}" is not a folder. Choose another place for the blog.')
+            raise InputError(message("new_not_a_folder", path=place))
     (folder / "posts").mkdir(parents=True, exist_ok=True)
     for target, source in sources.items():
         target.parent.mkdir(parents=True, exist_ok=True)
         target.write_bytes(source.read_bytes())
+    # GitHub Desktop starts every repository with this file, so it is added to.
+    with (folder / ".gitattributes").open("ab") as attributes:
+        attributes.write((b"\n" if attributes.tell() else b"") + (TEMPLATES / "scaffold/gitattributes").read_bytes())
 
 
 def _starter_files() -> list[Path]:

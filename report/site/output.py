@@ -17,6 +17,9 @@ import msgspec
 from filelock import FileLock
 
 from ..core.errors import InputError
+from ..core.terminal import TerminalMessages
+
+message = TerminalMessages(__file__)
 
 MANIFEST = ".kaiki-manifest.json"
 # Inside the folder, since only there is a rename sure to stay on one file system.
@@ -38,13 +41,13 @@ def check_output(out: Path) -> None:
     try:
         nearest = next(path for path in (out, *out.absolute().parents) if os.path.lexists(path))
         if not nearest.is_dir():
-            raise InputError(f'Cannot write to "{out}": "{nearest}" is not a folder.')
+            raise InputError(message("not_a_folder", out=out, path=nearest))
         if not os.access(nearest, os.W_OK):
-            raise InputError(f'Cannot write to "{out}": permission denied.')
+            raise InputError(message("no_permission", out=out))
         with _lock(out):
             _owned_files(out)
     except OSError as error:
-        raise InputError(f'Cannot write to "{out}": {error.strerror}.') from error
+        raise InputError(message("cannot_write", out=out, reason=error.strerror)) from error
 
 
 def write_output(files: Mapping[str, bytes], out: Path) -> None:
@@ -52,13 +55,13 @@ def write_output(files: Mapping[str, bytes], out: Path) -> None:
     folders = _folders_of(files)
     for name in files:
         if not _is_site_path(name) or name in folders:
-            raise InputError(f'A file in the site cannot be named "{name}". Rename it.')
+            raise InputError(message("bad_file_name", name=name))
     check_output(out)
     try:
         with _lock(out):
             _update(files, out)
     except OSError as error:
-        raise InputError(f'Cannot write to "{out}": {error.strerror}.') from error
+        raise InputError(message("cannot_write", out=out, reason=error.strerror)) from error
 
 
 def _folders_of(names: Collection[str]) -> set[str]:
@@ -82,19 +85,13 @@ def _owned_files(out: Path) -> set[str]:
     if not (out / MANIFEST).exists():
         foreign = sorted(entry.name for entry in out.iterdir() if entry.name not in HARMLESS) if out.exists() else []
         if foreign:
-            raise ForeignFilesError(
-                f'"{out}" holds files that Kaiki did not write, such as "{foreign[0]}". '
-                "Choose a new or empty folder with --out."
-            )
+            raise ForeignFilesError(message("foreign_files", out=out, name=foreign[0]))
         return set()
     with contextlib.suppress(msgspec.DecodeError, UnicodeDecodeError):
         names = msgspec.json.decode((out / MANIFEST).read_bytes(), type=Manifest).files
         if all(map(_is_site_path, names)):
             return set(names)
-    raise InputError(
-        f'"{out / MANIFEST}" is damaged, so Kaiki cannot tell its own files from yours. '
-        "Move your own files out of the folder and delete it, or choose another with --out."
-    )
+    raise InputError(message("damaged_manifest", path=out / MANIFEST))
 
 
 def _manifest(names: Collection[str]) -> bytes:
@@ -110,7 +107,7 @@ def _update(files: Mapping[str, bytes], out: Path) -> None:
     changed = [name for name in files if name not in owned or not _holds(out / name, files[name])]
     for name in changed:
         if name not in owned and (obstacle := _obstacle(out, name, files[name], stale)):
-            raise InputError(f'"{obstacle}" is in the way, and Kaiki did not write it. Move it, then build again.')
+            raise InputError(message("in_the_way", path=obstacle))
 
     staging = out / STAGING
     is_new = not out.exists()

@@ -2,7 +2,6 @@
 
 import errno
 import html
-import mimetypes
 import os
 import secrets
 import socketserver
@@ -15,32 +14,37 @@ from typing import Any
 from urllib.parse import quote, unquote
 
 from ..core.errors import InputError
+from ..core.terminal import TerminalMessages, terminal_language
+from .addresses import media_type
+
+message = TerminalMessages(__file__)
 
 LOOPBACK = "127.0.0.1"
 PORTS_TRIED = 20
 VERSION_PATH = ".kaiki-version"
+TEXT = "text/plain; charset=utf-8"
 HTML = "text/html; charset=utf-8"
-# Python's own table. The module's functions also read the Windows registry, which may call a script plain text.
-TYPES = mimetypes.MimeTypes().types_map[True] | {".webp": "image/webp"}
 RELOAD = """<script>
 setInterval(async () => {
   const answer = await fetch("/%s").catch(() => null);
   if (answer?.ok && await answer.text() !== "%s") location.reload();
 }, 400);
 </script>"""
-NOTICE = """<!doctype html>
-<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>{title}</title>
+BLANK_PAGE = b'<!doctype html><meta name="viewport" content="width=device-width"><title>Kaiki</title>'
+# It covers the page rather than replacing it, so the browser keeps the scroll position through both reloads.
+ERROR_NOTICE = """<div id="kaiki-error" role="alert" lang="{language}">
 <style>
-html {{ color-scheme: light dark; font: 1rem/1.6 system-ui, sans-serif }}
-body {{ max-width: 52rem; margin: 12vh auto; padding: 0 1.25rem }}
-pre {{ padding: 1rem; border-left: 4px solid #d55e00; background: #8882; white-space: pre-wrap; overflow: auto }}
+#kaiki-error {{ position: fixed; inset: 0; z-index: 1000; padding: 12vh max(1.25rem, 50vw - 26rem); overflow: auto;
+  overscroll-behavior: contain; background: Canvas; color: CanvasText; font: 1rem/1.6 system-ui, sans-serif }}
+#kaiki-error pre {{ padding: 1rem; border-left: 4px solid #d55e00; background: #8882; white-space: pre-wrap }}
 </style>
-<body><main><h1>{title}</h1><pre>{message}</pre><p>This page reloads when you save a change.</p></main></body></html>"""
+<h1>{title}</h1><pre>{problem}</pre><p>{reloads}</p>
+</div>"""
 
 
 @dataclass(frozen=True)
 class Snapshot:
-    """The outcome of one build."""
+    """The outcome of one build. After an error, the files are those of the last build that worked."""
 
     files: Mapping[str, bytes] = field(default_factory=dict)
     error: str = ""
@@ -71,12 +75,13 @@ def open_server(port: int) -> PreviewServer:
             return PreviewServer((LOOPBACK, candidate), _Handler)
         except OSError as error:
             if error.errno != errno.EADDRINUSE:
-                raise InputError(f"Cannot use port {candidate}: {error.strerror}. Try another --port.") from None
-    raise InputError(f"Port {port} and the ones after it are in use. Try another --port.")
+                raise InputError(message("bad_port", port=str(candidate), reason=error.strerror)) from None
+    raise InputError(message("ports_in_use", port=str(port)))
 
 
-def _notice(title: str, message: str) -> bytes:
-    return NOTICE.format(title=title, message=html.escape(message)).encode(errors="replace")
+def _error_notice(problem: str) -> bytes:
+    words = {"title": message("build_failed"), "problem": html.escape(problem), "reloads": message("reloads")}
+    return ERROR_NOTICE.format(language=terminal_language(), **words).encode(errors="replace")
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -88,20 +93,17 @@ class _Handler(BaseHTTPRequestHandler):
         name = f"{path}index.html" if not path or path.endswith("/") else path
         # Otherwise a web page could point its own domain at this computer and read the drafts.
         if self.headers.get("Host", "").partition(":")[0].lower() not in (LOOPBACK, "localhost"):
-            self._send(HTTPStatus.FORBIDDEN, f"Open {self.server.url} instead.".encode())
+            self._send(HTTPStatus.FORBIDDEN, message("other_host", url=self.server.url).encode())
         elif name == VERSION_PATH:
             self._send(HTTPStatus.OK, snapshot.version.encode())
-        elif snapshot.error:
-            self._send_page(HTTPStatus.INTERNAL_SERVER_ERROR, _notice("The build failed", snapshot.error), snapshot)
         elif name in snapshot.files and name.endswith(".html"):
             self._send_page(HTTPStatus.OK, snapshot.files[name], snapshot)
         elif name in snapshot.files:
-            kind = TYPES.get("." + name.rpartition(".")[2].lower(), "application/octet-stream")
-            self._send(HTTPStatus.OK, snapshot.files[name], kind)
+            self._send(HTTPStatus.OK, snapshot.files[name], media_type(name))
         elif f"{name}/index.html" in snapshot.files:
             self._send(HTTPStatus.FOUND, b"", location=f"/{quote(name)}/")
         else:
-            page = snapshot.files.get("404.html") or _notice("Not found", f"/{path}")
+            page = snapshot.files.get("404.html") or BLANK_PAGE
             self._send_page(HTTPStatus.NOT_FOUND, page, snapshot)
 
     do_HEAD = do_GET
@@ -110,9 +112,11 @@ class _Handler(BaseHTTPRequestHandler):
         """The terminal is for the builds."""
 
     def _send_page(self, status: HTTPStatus, page: bytes, snapshot: Snapshot) -> None:
+        if snapshot.error:
+            status, page = HTTPStatus.INTERNAL_SERVER_ERROR, page + _error_notice(snapshot.error)
         self._send(status, page + (RELOAD % (VERSION_PATH, snapshot.version)).encode(), HTML)
 
-    def _send(self, status: HTTPStatus, body: bytes, kind: str = "text/plain", location: str = "") -> None:
+    def _send(self, status: HTTPStatus, body: bytes, kind: str = TEXT, location: str = "") -> None:
         self.send_response(status)
         self.send_header("Content-Type", kind)
         self.send_header("Content-Length", str(len(body)))

@@ -11,8 +11,11 @@ import watchfiles
 
 from ..core.errors import InputError
 from ..core.progress import Progress
+from ..core.terminal import TerminalMessages
 from .blog import build_blog, load_blog_settings
 from .preview import Snapshot, open_server
+
+message = TerminalMessages(__file__)
 
 EDITOR_FILES = ("~", "#", ".swp", ".tmp")
 
@@ -28,15 +31,15 @@ def serve(folder: Path, port: int = 8000, open_browser: bool = False) -> None:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
             if server.snapshot.error:
-                say(f"Error: {server.snapshot.error}")
+                say(message("build_error", problem=server.snapshot.error))
             if port not in (0, server.server_address[1]):
-                say(f"Port {port} is in use.")
-            say(f"Serving at {server.url} with drafts. Press Ctrl-C to stop.")
+                say(message("port_in_use", port=str(port)))
+            say(message("serving", url=server.url))
             if open_browser:
                 webbrowser.open(server.url)
             for snapshot in snapshots:
                 server.snapshot = snapshot
-                say(f"Error: {snapshot.error}" if snapshot.error else "Rebuilt.")
+                say(message("build_error", problem=snapshot.error) if snapshot.error else message("rebuilt"))
         finally:
             server.shutdown()
 
@@ -45,17 +48,29 @@ def _builds(folder: Path) -> Iterator[Snapshot]:
     root = folder.resolve()
     watcher = watchfiles.watch(
         root,
-        watch_filter=lambda _, path: is_source(Path(path).relative_to(root)),
+        watch_filter=lambda _, path: is_source(path_in_blog(Path(path), root)),
         rust_timeout=100,
         yield_on_timeout=True,
         ignore_permission_denied=True,
     )
     # Watching starts first, so that a file saved during the first build is not missed.
     next(watcher)
-    yield _build(folder)
+    snapshot = _build(folder, Snapshot())
+    yield snapshot
     for changes in watcher:
         if changes:
-            yield _build(folder)
+            snapshot = _build(folder, snapshot)
+            yield snapshot
+
+
+def path_in_blog(path: Path, root: Path) -> Path:
+    """The path from the blog's folder, which a watcher may spell by a link, a short name or another case."""
+    for parent in (path, *path.parents):
+        with contextlib.suppress(OSError):
+            if parent.samefile(root):
+                return path.relative_to(parent)
+    # It lies in a folder that the blog links to.
+    return Path(path.name)
 
 
 def is_source(path: Path) -> bool:
@@ -64,10 +79,10 @@ def is_source(path: Path) -> bool:
     return path.parts[:1] not in ((), ("site",)) and not is_hidden and not path.name.endswith(EDITOR_FILES)
 
 
-def _build(folder: Path) -> Snapshot:
+def _build(folder: Path, last: Snapshot) -> Snapshot:
     try:
         return Snapshot(build_blog(folder, drafts=True))
     except InputError as error:
-        return Snapshot(error=str(error))
+        return Snapshot(last.files, error=str(error))
     except (Exception, SystemExit):  # The blog's own Python may raise anything, or call exit().
-        return Snapshot(error=traceback.format_exc())
+        return Snapshot(last.files, error=traceback.format_exc())

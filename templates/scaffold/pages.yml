@@ -1,6 +1,6 @@
-# Runs `kaiki publish` on every push, so this and your own `kaiki publish` add to the same gh-pages branch.
-# In Settings > Pages, choose "Deploy from a branch" and gh-pages.
-# If you publish only from your own computer, delete this file.
+# Builds the blog on every push and deploys it to GitHub Pages. Your tables have to be in the repository.
+# In Settings > Pages, set the source to "GitHub Actions".
+# If you run `kaiki publish` instead, delete this file: that goes with "Deploy from a branch".
 name: Publish
 
 env:
@@ -12,15 +12,14 @@ on:
     branches: [main, master]
   workflow_dispatch:
 
-permissions:
-  contents: write
-
 concurrency:
-  group: publish
+  group: pages
 
 jobs:
-  publish:
+  build:
     runs-on: ubuntu-latest
+    permissions:
+      contents: read
     steps:
       - name: Check KAIKI_SOURCE
         run: |
@@ -34,8 +33,21 @@ jobs:
           python-version: "3.13"
       - name: Install Kaiki
         run: pip install "git+${KAIKI_SOURCE#git+}"
-      - name: Build and publish
-        env:
-          GIT_COMMITTER_NAME: github-actions[bot]
-          GIT_COMMITTER_EMAIL: 41898282+github-actions[bot]@users.noreply.github.com
-        run: kaiki publish
+      - name: Build
+        run: kaiki build
+      - uses: actions/upload-pages-artifact@v4
+        with:
+          path: site
+
+  deploy:
+    needs: build
+    runs-on: ubuntu-latest
+    permissions:
+      pages: write
+      id-token: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deployment.outputs.page_url }}
+    steps:
+      - id: deployment
+        uses: actions/deploy-pages@v4

@@ -2,7 +2,7 @@ import json
 import tomllib
 
 import pytest
-from samples import STARTER, append, find_program, read_files, rent_table, run, visible_text
+from samples import STARTER, append, find_program, read_files, rent_table, run, visible_text, write_files
 
 RENT = "家賃（万円）"
 
@@ -53,3 +53,12 @@ def test_an_added_post_keeps_its_options_and_words_and_follows_the_data(blog, ka
     kaiki_command("build", blog)
     text = visible_text(blog / "site/ja/rent/index.html")
     assert "私が調べたのは75件です。" in text and "60行" not in text
+
+
+def test_git_keeps_the_bytes_of_a_table(kaiki_command, git_user, tmp_path):
+    blog = write_files(tmp_path / "blog", {".gitattributes": "* text=auto", "posts/a/a.csv": "x,y\r\n1,2\n"})
+    assert kaiki_command("new", blog, "--empty").status == 0
+    for command in (["init"], ["add", "."], ["commit", "-m", "Start"]):
+        run("git", "-C", blog, *command)
+    run("git", "-c", "core.autocrlf=true", "clone", blog, tmp_path / "clone")
+    assert (tmp_path / "clone/posts/a/a.csv").read_bytes() == b"x,y\r\n1,2\n"

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from kaiki.site.preview import Snapshot, open_server
-from kaiki.site.serve import is_source
+from kaiki.site.serve import is_source, path_in_blog
 
 
 @pytest.fixture
@@ -51,3 +51,10 @@ def test_a_busy_port_gives_the_next_one(server):
 def test_output_and_editor_files_start_no_rebuild():
     assert is_source(Path("posts/a/ja.md"))
     assert not any(is_source(Path(name)) for name in ("site/a.html", ".kaiki-cache/a", "posts/a/ja.md~", "a/~$b.xlsx"))
+
+
+def test_the_watcher_may_spell_the_blog_differently(blog, tmp_path):
+    (tmp_path / "link").symlink_to(blog)
+    assert path_in_blog(tmp_path / "link/posts/walk/gone.md", blog) == Path("posts/walk/gone.md")
+    assert not is_source(path_in_blog(tmp_path / "link/.kaiki-cache/a", blog))
+    assert is_source(path_in_blog(tmp_path / "elsewhere/en.md", blog))

@@ -1,5 +1,8 @@
 """Publishing, to a bare repository on this disk."""
 
+import subprocess
+import sys
+
 import pytest
 from samples import append, replace_in, run, write_files
 
@@ -70,3 +73,21 @@ def test_each_missing_step_is_named(blog, git_user, kaiki_command):
     assert "git init" in kaiki_command("publish", blog).err
     run("git", "init", blog)
     assert "git remote add origin" in kaiki_command("publish", blog).err
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="The hook uses a POSIX signal.")
+def test_a_killed_publish_leaves_no_branch(blog, origin):
+    hook = write_files(blog, {".git/hooks/pre-push": '#!/bin/sh\nread id < pid\nkill -9 "$id"\nexit 1\n'})
+    (hook / ".git/hooks/pre-push").chmod(0o755)
+    with subprocess.Popen([sys.executable, "-m", "kaiki", "publish"], cwd=blog) as publishing:
+        (blog / "pid").write_text(f"{publishing.pid}\n")
+    assert publishing.returncode == -9
+    assert run("git", "-C", blog, "for-each-ref") == ""
+
+
+def test_the_users_git_settings_change_no_published_file(blog, origin, kaiki_command):
+    run("git", "-C", blog, "config", "core.autocrlf", "true")
+    write_files(blog, {".git/info/exclude": "*.csv\n", ".gitattributes": "* text\n"})
+    assert kaiki_command("publish", blog).status == 0
+    table = subprocess.check_output(["git", "-C", origin, "show", "gh-pages:en/walk/tables/ols-coefficients.csv"])
+    assert table.endswith(b"\r\n")
