@@ -4,9 +4,14 @@ from samples import find_program
 
 
 @pytest.fixture(scope="session")
-def browser():
+def launch():
     path = find_program("chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=path)
-        yield chromium
-        chromium.close()
+        yield lambda **options: playwright.chromium.launch(executable_path=path, **options)
+
+
+@pytest.fixture(scope="session")
+def browser(launch):
+    chromium = launch()
+    yield chromium
+    chromium.close()

@@ -1,7 +1,6 @@
 """The explainers, worked by keyboard, show the numbers that Python gets."""
 
 import json
-import re
 
 import numpy as np
 import pandas as pd
@@ -9,7 +8,7 @@ import pytest
 import statsmodels.formula.api as smf
 from samples import rent_table
 from scipy.special import expit, softmax
-from visiting import visiting
+from visiting import numbers, visiting
 
 
 @pytest.fixture
@@ -26,11 +25,6 @@ def results(starter_site):
 
 def explainer(page, kind):
     return page.locator(f'[data-explainer="{kind}"] .explainer-controls')
-
-
-def numbers(locator):
-    text = " ".join(locator.all_inner_texts()).replace("−", "-")
-    return [float(number) for number in re.findall(r"-?\d+(?:\.\d+)?", text)]
 
 
 def press(control, key, times=1):

@@ -4,7 +4,9 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from PIL import Image
 from playwright.sync_api import expect
-from visiting import DESKTOP, PHONE, text_faults, visiting
+from visiting import DESKTOP, PHONE, page_of_blocks, text_faults, visiting
+
+import kaiki
 
 MAX_BYTES = 800_000
 A4_TEXT_WIDTH = 680
@@ -71,6 +73,20 @@ def test_the_toggle_overrides_the_system_and_is_remembered(browser, find):
         visit.page.locator(".scheme").click()
         visit.page.reload()
         assert visit.page.evaluate(background) != dark
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_a_blogs_own_colour_wins_in_both_schemes(browser, tmp_path, scheme):
+    (tmp_path / "templates/assets").mkdir(parents=True)
+    (tmp_path / "templates/assets/custom.css").write_text(
+        ":root { --paper: rgb(1, 2, 3); --text: var(--light, rgb(4, 4, 4)) var(--dark, rgb(5, 5, 5)); }"
+    )
+    file = page_of_blocks(tmp_path / "site", [kaiki.Text("Words")], overrides=tmp_path / "templates")
+    with visiting(browser, file, color_scheme=scheme) as visit:
+        for is_dark in (scheme == "dark", scheme != "dark"):
+            expect(visit.page.locator("body")).to_have_css("background-color", "rgb(1, 2, 3)")
+            expect(visit.page.locator("body")).to_have_css("color", "rgb(5, 5, 5)" if is_dark else "rgb(4, 4, 4)")
+            visit.page.locator(".scheme").click()
 
 
 def test_code_is_copied_and_a_figure_is_enlarged_and_saved(browser, find):

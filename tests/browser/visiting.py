@@ -1,12 +1,20 @@
 """A page in Chromium, with a record of everything that went wrong while it was open."""
 
 import contextlib
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from playwright.sync_api import Page
+
+import kaiki
+from kaiki.render.documents import Article, BuiltPost
+from kaiki.render.environment import make_environment
+from kaiki.render.rendering import render_blocks
+from kaiki.site.assembly import assemble_report
+from kaiki.site.output import write_output
 
 DESKTOP, PHONE = 1280, 375
 
@@ -33,10 +41,35 @@ def visiting(browser, file, *, width=DESKTOP, **options):
         visit.page.on("console", lambda message: message.type == "error" and visit.problems.append(message.text))
         visit.page.on("requestfailed", lambda request: visit.problems.append(request.url))
         visit.page.on("request", lambda request: visit.requests.append(request.url))
-        visit.page.goto(file.as_uri())
+        visit.page.goto(file if isinstance(file, str) else file.as_uri())
         yield visit
 
 
 def text_faults(page):
     """The labels in figures that are cut off, or that lie on one another."""
     return page.evaluate(Path(__file__).with_name("text_faults.js").read_text(encoding="utf-8"))
+
+
+def numbers(locator):
+    text = " ".join(locator.all_inner_texts()).replace("−", "-")
+    return [float(number.replace(",", "")) for number in re.findall(r"-?\d+(?:,\d{3})*(?:\.\d+)?", text)]
+
+
+def page_of_blocks(folder, blocks, language="en", overrides=None):
+    """Writes a report that holds only these blocks, and gives the path of its page."""
+    environment = make_environment(overrides)
+    rendered = render_blocks(blocks, "test", kaiki.Translator(language), environment)
+    article = Article(
+        title="Title",
+        summary="",
+        body=rendered.html.encode(),
+        headings=[],
+        anchors=[],
+        links=[],
+        attachments=[],
+        files=rendered.files,
+        explainers=rendered.explainers,
+    )
+    post = BuiltPost(slug="test", date=None, tags=(), draft=False, articles={language: article}, results=None)
+    write_output(assemble_report(post, environment), folder)
+    return folder / language / "index.html"
