@@ -20,7 +20,7 @@ from .core.blocks import (
     Verdict,
 )
 from .core.contract import NotApplicable, Options, internal
-from .core.data import Column, Data
+from .core.data import SMALLEST_GROUP, Column, Data
 from .core.errors import InputError, fold, match_name
 from .core.formatting import format_number, shell_word
 from .core.messages import Translator, join
@@ -28,6 +28,7 @@ from .core.option_syntax import Flag, written_option
 from .core.terminal import TerminalMessages
 
 __all__ = [
+    "SMALLEST_GROUP",
     "Advice",
     "Bars",
     "Block",
