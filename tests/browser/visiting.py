@@ -12,6 +12,7 @@ from playwright.sync_api import Page
 import kaiki
 from kaiki.render.documents import Article, BuiltPost
 from kaiki.render.environment import make_environment
+from kaiki.render.page_passes import explain_terms
 from kaiki.render.rendering import render_blocks
 from kaiki.site.assembly import assemble_report
 from kaiki.site.output import write_output
@@ -62,7 +63,7 @@ def page_of_blocks(folder, blocks, language="en", overrides=None):
     article = Article(
         title="Title",
         summary="",
-        body=rendered.html.encode(),
+        body=explain_terms(rendered.html).encode(),
         headings=[],
         anchors=[],
         links=[],
