@@ -1,0 +1,117 @@
+"""Recognizes the numeric columns that identify rows or people, and measure nothing."""
+
+import numpy as np
+
+from ...core.data import Privacy
+from ..arrays import Floats
+from ..cells.headings import heading_words
+from ..hints import ColumnHints
+from . import headings
+
+# From this many rows, 1, 2, 3 and so on in the first column is a row number, unless its heading names a measure.
+LONG_SEQUENCE = 30
+VALUES_JUDGED = 2000
+MIN_DISTINCT = 10
+# The fewest digits of an identifier: under a heading that hints at one, when evenly spread, and in any case.
+HINTED_DIGITS, EVEN_DIGITS, LONG_DIGITS = 4, 7, 9
+CARD_DIGITS = 14
+# Numbers issued one after another, such as 20240001, differ in their last digits alone.
+SERIAL_SPREAD = 0.002
+# Seconds since 1970, from 2001 to 2039.
+TIMESTAMPS = (1e9, 2.2e9)
+
+
+def number_privacy(hints: ColumnHints, values: Floats) -> Privacy | None:
+    heading = heading_words(hints.name.replace("#", " no"))
+    if headings.WHEREABOUTS.matches(heading):
+        return "address"
+    present = values[~np.isnan(values)]
+    some = present[:: len(present) // VALUES_JUDGED + 1]
+    if not len(some) or (some % 1).any() or some.min() < 0:
+        return None
+    if counts_rows(values) and _is_row_heading(heading, hints, len(values)):
+        return "personal_number" if headings.ROLE.matches(heading) else "identifier"
+    if headings.BIRTH_DATE.matches(heading) and np.median(some) > 9999:
+        return "birth_date"
+    if headings.PHONE.matches(heading) and np.median(some) >= 1e6 and _have_one_length(some, spread=2):
+        return "phone"
+    # has_id is a flag.
+    if headings.PERSONAL_NUMBER.matches(heading) and present.max() > 1:
+        return "personal_number"
+    if headings.IDENTIFIER.matches(heading) and present.max() > 1:
+        return "identifier"
+    if not hints.unit and (private := _long_number_privacy(heading, np.unique(some))):
+        return private
+    return "identifier" if _is_index(heading, hints, present) else None
+
+
+def counts_rows(values: Floats) -> bool:
+    spans_rows = len(values) > 2 and values[0] in (0, 1) and values[-1] - values[0] == len(values) - 1
+    return bool(spans_rows and (np.diff(values) == 1).all())
+
+
+def _is_row_heading(heading: str, hints: ColumnHints, rows: int) -> bool:
+    """Whether 1, 2, 3 and so on under this heading numbers the rows, and is not a count of days, say."""
+    if headings.INDIVIDUAL.matches(heading):
+        return True
+    # R calls the row names X when it reads its own file back.
+    is_measure = hints.unit or (headings.MEASURE.matches(heading) and hints.name != "X")
+    return hints.first_column is not None and rows >= LONG_SEQUENCE and not is_measure
+
+
+def _is_index(heading: str, hints: ColumnHints, present: Floats) -> bool:
+    if hints.first_column == "unnamed":
+        # An empty corner cell stands above pandas' index, which may restart, or above the years of a time series.
+        if present.min() >= 1800 and present.max() <= 2200:
+            return False
+        if list(present[:2]) == [0, 1]:
+            return True
+    elif not headings.ROW_NUMBER.matches(heading):
+        return False
+    return len(np.unique(present)) == len(present)
+
+
+def _long_number_privacy(heading: str, distinct: Floats) -> Privacy | None:
+    """Identifiers have a fixed length and end in any digit. Amounts spread over several lengths, or are rounded."""
+    digits = int(np.median(_digits(distinct)))
+    if digits < HINTED_DIGITS or not _have_one_length(distinct) or (distinct % 10 == 0).mean() > 0.5:
+        return None
+    # Under "insurance" or "card", four or five digits may well be a sum of money.
+    if headings.DOCUMENT.matches(heading) and (digits > 5 or headings.NUMBERED_PAPER.matches(heading)):
+        return "personal_number"
+    if digits > 5 and headings.ROLE.matches(heading):
+        return "personal_number"
+    if digits > 4 and headings.NUMBER.matches(heading):
+        return "personal_number" if digits >= LONG_DIGITS and not headings.RECORD.matches(heading) else "identifier"
+    if digits < EVEN_DIGITS or headings.AMOUNT.matches(heading) or headings.MEASURE.matches(heading):
+        return None
+    if headings.RECORD.matches(heading):
+        return "identifier"
+    if (len(distinct) < MIN_DISTINCT and digits < CARD_DIGITS) or _are_timestamps(distinct, digits):
+        return None
+    if digits >= LONG_DIGITS or _fill_their_length(distinct, digits):
+        return "personal_number"
+    is_serial = distinct[-1] - distinct[0] < SERIAL_SPREAD * distinct[0]
+    return "identifier" if is_serial else None
+
+
+def _digits(values: Floats) -> Floats:
+    digits: Floats = np.floor(np.log10(np.maximum(values, 1))) + 1
+    return digits
+
+
+def _have_one_length(values: Floats, spread: int = 0) -> bool:
+    """Nearly all, because one in ten may have lost a leading zero. Card numbers have 14 to 16 digits."""
+    digits = np.minimum(_digits(values), CARD_DIGITS)
+    return bool((np.abs(digits - np.median(digits)) <= spread).mean() >= 0.8)
+
+
+def _fill_their_length(distinct: Floats, digits: int) -> bool:
+    """Whether they start with 7, 8 or 9 about as often as chance would have it, and yet none is a digit longer."""
+    leading = distinct // 10 ** (digits - 1)
+    return bool(leading.max() == 9 and leading.min() <= 2 and (leading >= 7).mean() >= 0.2)
+
+
+def _are_timestamps(distinct: Floats, digits: int) -> bool:
+    seconds = distinct / 10.0 ** (digits - 10)
+    return digits in (10, 13, 16, 19) and TIMESTAMPS[0] <= seconds[0] and seconds[-1] <= TIMESTAMPS[1]
