@@ -7,8 +7,23 @@ from typing import Any
 import pandas as pd
 
 import kaiki
-from kaiki import Bars, Block, Blocks, Cell, Column, Data, Details, InputError, Table, Text, Translator
+from kaiki import (
+    SMALLEST_GROUP,
+    Advice,
+    Bars,
+    Block,
+    Blocks,
+    Cell,
+    Column,
+    Data,
+    Details,
+    InputError,
+    Table,
+    Text,
+    Translator,
+)
 
+from .explore import message
 from .explore.summaries import (
     CategorySummary,
     DateSummary,
@@ -24,7 +39,7 @@ BLOCKS = ("summary", "columns", "head", "numbers", "categories", "dates")
 MAX_HEAD_ROWS = 100
 MAX_HEAD_COLUMNS = 30
 ROWS_UNFOLDED, MAX_ROWS_UNFOLDED = 15, 25
-LEVELS_NAMED = 5
+LEVELS_NAMED, ORDERED_LEVELS_NAMED = 5, 12
 MAX_DECIMALS = 6
 
 
@@ -43,23 +58,29 @@ class Result:
     columns: Mapping[str, Column] = kaiki.internal()
     empty: list[str] = kaiki.internal()
     head: dict[str, list[Cell]] = kaiki.internal()
+    people: bool = kaiki.internal()
+    head_withheld: bool = kaiki.internal()
 
 
 def compute(data: Data, options: Options) -> Result:
     if not 0 <= options.rows <= MAX_HEAD_ROWS:
-        raise InputError(f"rows must be from 0 to {MAX_HEAD_ROWS}, not {options.rows}.")
-    frame, public = data.frame, [name for name, column in data.columns.items() if not column.private]
-    head = {name: _cells(frame[name].head(options.rows), data.columns[name]) for name in public if options.rows}
+        raise InputError(message("head_rows", rows=options.rows, most=MAX_HEAD_ROWS))
+    frame, people, head = data.frame, data.people, {}
+    if options.rows and not people:
+        public = [column for column in data.columns.values() if not column.private]
+        head = {column.name: _cells(frame[column.name].head(options.rows), column) for column in public}
     return Result(
         rows=len(frame),
         column_count=len(data.columns),
         incomplete_rows=count_incomplete_rows(frame),
-        numbers={name: summarize_numbers(frame[name]) for name in data.names("number")},
-        categories={name: summarize_category(frame[name]) for name in data.names("category")},
-        dates={name: summarize_dates(frame[name]) for name in data.names("date")},
+        numbers={name: summarize_numbers(frame[name], people) for name in data.names("number")},
+        categories={name: summarize_category(frame[name], people) for name in data.names("category")},
+        dates={name: summarize_dates(frame[name], people) for name in data.names("date")},
         columns=data.columns,
         empty=[name for name, column in data.columns.items() if column.private and frame[name].isna().all()],
         head=head,
+        people=people,
+        head_withheld=people and options.rows > 0,
     )
 
 
@@ -75,13 +96,14 @@ def present(result: Result, t: Translator) -> Blocks:
         blocks["columns"] = _folded(_meanings(result, t), t)
     if result.head:
         blocks["head"] = _head(result, t)
+    elif result.head_withheld:
+        blocks["head"] = [Text(t("head_withheld")), Advice(t("head_advice", option=t.option("people", False)))]
     if result.numbers:
-        blocks["numbers"] = _folded(_numbers(result.numbers, t), t)
+        blocks["numbers"] = _folded(_numbers(result, t), t)
     if result.categories:
-        blocks["categories"] = _folded(_categories(result.categories, t), t)
+        blocks["categories"] = _folded(_categories(result, t), t)
     if result.dates:
-        rows: list[list[Cell]] = [[t.label(name), s.first, s.last, s.missing] for name, s in result.dates.items()]
-        blocks["dates"] = _folded(_table("dates", ["first", "last", "missing"], rows, t), t)
+        blocks["dates"] = _folded(_dates(result, t), t)
     return blocks
 
 
@@ -94,6 +116,7 @@ def _summary(result: Result, t: Translator) -> str:
         t("size", rows=result.rows, columns=result.column_count, kinds=kinds),
         t("incomplete", rows=result.incomplete_rows) if result.incomplete_rows else t("complete"),
         t("private", columns=t.labels(private)) if private else "",
+        t("people", fewest=SMALLEST_GROUP) if result.people else "",
     )
 
 
@@ -120,26 +143,49 @@ def _format_as_typed(cells: Sequence[Cell]) -> str:
     return next((f".{places}f" for places in exact), "")
 
 
-def _numbers(summaries: Mapping[str, NumberSummary], t: Translator) -> Table:
+def _numbers(result: Result, t: Translator) -> Table:
+    quantiles = ["q1", "median", "q3"] if result.people else ["min", "median", "max"]
+    statistics = ["mean", "std", *quantiles, "missing"]
     rows: list[list[Cell]] = []
-    for name, s in summaries.items():
-        bars = Bars(s.histogram, t("histogram", counts=" ".join(map(str, s.histogram)))) if s.histogram else None
-        rows.append([t.axis(name), bars, s.mean, s.std, s.min, s.median, s.max, s.missing])
-    far = [name for name, summary in summaries.items() if summary.far]
-    table = _table("numbers", ["distribution", "mean", "std", "min", "median", "max", "missing"], rows, t)
-    return replace(table, note=t("far", columns=t.labels(far)) if far else "")
+    for name, summary in result.numbers.items():
+        counts = summary.histogram
+        bars = Bars(counts, t("histogram", counts=" ".join(map(str, counts)))) if counts else None
+        rows.append([t.axis(name), bars, *(getattr(summary, statistic) for statistic in statistics)])
+    far = [name for name, summary in result.numbers.items() if summary.far]
+    note = t("quartiles") if result.people else t("far", columns=t.labels(far)) if far else ""
+    return replace(_table("numbers", ["distribution", *statistics], rows, t), note=note)
 
 
-def _categories(summaries: Mapping[str, CategorySummary], t: Translator) -> Table:
-    rows: list[list[Cell]] = []
-    for name, summary in summaries.items():
-        named = list(summary.commonest.items())[:LEVELS_NAMED]
-        levels = [t("level", level=t.level(name, level), count=count) for level, count in named]
-        listed: str = kaiki.join(t("separator"), levels)
-        if summary.levels > len(named):
-            listed = t("more_levels", levels=listed, count=summary.levels - len(named))
-        rows.append([t.label(name), summary.levels, listed, summary.missing])
+def _categories(result: Result, t: Translator) -> Table:
+    rows: list[list[Cell]] = [
+        [t.label(name), summary.levels, _levels(summary, result.columns[name], t), summary.missing]
+        for name, summary in result.categories.items()
+    ]
     return _table("categories", ["level_count", "levels", "missing"], rows, t)
+
+
+def _levels(summary: CategorySummary, column: Column, t: Translator) -> str:
+    """The commonest levels with their rows, or all of them if they have a natural order and are few."""
+    if column.ordered and len(summary.in_order) <= ORDERED_LEVELS_NAMED:
+        named = list(summary.in_order.items())
+    else:
+        named = list(summary.commonest.items())[:LEVELS_NAMED]
+    if not named:
+        return t("only_small_levels", fewest=SMALLEST_GROUP) if summary.levels else ""
+    levels = [t("level", level=t.level(column.name, level), count=count) for level, count in named]
+    listed = kaiki.join(t("separator"), levels)
+    others = summary.levels - len(named)
+    return t("more_levels", levels=listed, count=others) if others else listed
+
+
+def _dates(result: Result, t: Translator) -> Table:
+    rows: list[list[Cell]] = []
+    for name, summary in result.dates.items():
+        start, end = summary.middle_half or (summary.first, summary.last)
+        rows.append([t.label(name), start, end, summary.missing])
+    if result.people:
+        return _table("dates_middle_half", ["from", "to", "missing"], rows, t)
+    return _table("dates", ["first", "last", "missing"], rows, t)
 
 
 def _table(caption: str, header: Sequence[str], rows: list[list[Cell]], t: Translator) -> Table:

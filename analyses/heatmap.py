@@ -8,8 +8,9 @@ import numpy as np
 import kaiki
 from kaiki import Blocks, Data, Figure, NotApplicable, Text, Translator
 
-from .explore.association import choose_columns, correlations, numbers
-from .explore.chosen_columns import explain_choice
+from .explore.chosen_columns import choose_columns, explain_choice
+from .explore.columns import numbers, smallest_group
+from .explore.correlation import MIN_ROWS, correlations
 
 BLOCKS = ("plot", "strongest")
 MAX_COLUMNS = 40
@@ -37,7 +38,7 @@ class Result:
     """How many numeric columns there were to choose from."""
     target: str | None
     correlations: dict[str, dict[str, float | None]]
-    """None where a pair has fewer than three rows, or does not vary in them."""
+    """None where a pair has too few rows, or does not vary in them."""
     strongest: list[Pair]
     """The strongest pairs that leave out the target."""
     strongest_with_target: list[Pair]
@@ -50,13 +51,14 @@ def compute(data: Data, options: Options) -> Result:
     if len(columns) < 2:
         raise NotApplicable("too_few")
     values = [numbers(data, name) for name in columns]
+    min_rows = max(MIN_ROWS, smallest_group(data))
     table = {
         name: {other: None if np.isnan(r) else r for other, r in zip(columns, row, strict=True)}
-        for name, row in zip(columns, correlations(values).tolist(), strict=True)
+        for name, row in zip(columns, correlations(values, min_rows).tolist(), strict=True)
     }
     pairs = [Pair(a, b, r) for a, b in itertools.combinations(columns, 2) if (r := table[a][b]) is not None]
     if not pairs:
-        raise NotApplicable("no_pairs")
+        raise NotApplicable("no_pairs", {"rows": min_rows})
     pairs.sort(key=lambda pair: -abs(pair.r))
     return Result(
         columns=columns,
@@ -70,7 +72,7 @@ def compute(data: Data, options: Options) -> Result:
 
 
 def present(result: Result, t: Translator) -> Blocks:
-    from .explore.heat_plots import draw_heatmap
+    from .explore.heatmap_drawing import draw_heatmap
 
     names = [t.words(column).short for column in result.columns]
     rows = [list(row.values()) for row in result.correlations.values()]

@@ -5,17 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 import kaiki
-from kaiki import Blocks, Data, Figure, InputError, NotApplicable, Translator
+from kaiki import Blocks, Data, Figure, NotApplicable, Translator
 
-from .explore.association import choose_columns, numbers
-from .explore.chosen_columns import explain_choice
+from .explore.chosen_columns import choose_columns, explain_choice
+from .explore.columns import numbers
+from .explore.grouping import Grouping, explain_pooling, group_labels, make_grouping
 from .explore.pairs import Pairs, make_pairs
-from .models.arrays import Integers
-from .models.columns import level_codes
 
 BLOCKS = ("plot",)
 MAX_COLUMNS = 20
-MAX_LEVELS = 60
 
 
 class Options(kaiki.Options):
@@ -33,9 +31,10 @@ class Result:
     target: str | None
     hue: str | None
     levels: list[str | None]
-    """The groups of `hue`. None stands for the rows that lack it."""
+    """The groups of `hue` that are named. None stands for the rows that lack it."""
     rows: int
     pairs: Pairs = kaiki.internal()
+    groups: Grouping | None = kaiki.internal()
 
 
 def compute(data: Data, options: Options) -> Result:
@@ -43,40 +42,49 @@ def compute(data: Data, options: Options) -> Result:
     columns, candidates = choose_columns(data, options.columns, target, options.limit, MAX_COLUMNS)
     if len(columns) < 2:
         raise NotApplicable("too_few")
-    groups, levels = (np.zeros(len(data.frame), np.int8), []) if hue is None else _groups(data, hue)
-    pairs = make_pairs([numbers(data, name) for name in columns], groups, len(levels) or 1)
-    return Result(columns, candidates, target, hue, levels, len(data.frame), pairs)
-
-
-def _groups(data: Data, hue: str) -> tuple[Integers, list[str | None]]:
-    if data.columns[hue].private:
-        raise InputError(f'"{hue}" cannot be the hue: it holds identifiers or free text, which a report never shows.')
-    codes, levels = level_codes(data.frame[hue])
-    if len(levels) > MAX_LEVELS:
-        raise InputError(f'"{hue}" has {len(levels):,} different values. A hue can have at most {MAX_LEVELS}.')
-    missing = codes < 0
-    return np.where(missing, len(levels), codes), [*levels, None] if missing.any() else [*levels]
+    rows = len(data.frame)
+    codes, groups = (np.zeros(rows, np.int8), None) if hue is None else make_grouping(data, hue)
+    pairs = make_pairs(
+        [numbers(data, name) for name in columns], codes, groups.count if groups else 1, people=data.people
+    )
+    return Result(columns, candidates, target, hue, groups.levels if groups else [], rows, pairs, groups)
 
 
 def present(result: Result, t: Translator) -> Blocks:
-    from .explore.pair_plots import draw_pairs
+    from .explore.pairplot_drawing import draw_pairs
 
     names = [t.words(column).short for column in result.columns]
-    hue, title = result.hue or "", t.label(result.hue) if result.hue else ""
-    levels = [t("missing") if level is None else t.level(hue, level) for level in result.levels]
-    far = [name for name, bins in zip(names, result.pairs.bins, strict=True) if bins.far]
-    kind = ("density" if result.pairs.counts else "points") + ("_by_group" if hue else "")
-    caption = t.paragraph(
-        t("caption", count=len(names)),
-        explain_choice(result.columns, result.candidates, result.target, t),
-        t(kind, rows=result.rows, hue=title, sample=int(np.bincount(result.pairs.groups, minlength=1).max())),
-        t("far", columns=far, count=sum(bins.far for bins in result.pairs.bins)) if far else "",
+    full_names = [t.axis(column) for column in result.columns]
+    hue = t.label(result.hue) if result.hue else ""
+    legend = t("legend", hue=t.bare_label(result.hue)) if result.hue else ""
+    levels = group_labels(result.groups, t) if result.groups else []
+    alt = t.paragraph(
+        t("alt_cells" if result.pairs.counts else "alt", columns=t.labels(result.columns)),
+        t("alt_groups", hue=hue, levels=levels) if levels else "",
     )
+    hint = t("hint_by_group" if len(levels) > 1 else "hint")
+    if result.pairs.people and len(levels) > 1:
+        hint = t("hint_by_mean")
     return {
         "plot": Figure(
-            lambda: draw_pairs(result.pairs, names, t("legend", hue=title), levels, t.language),
-            caption=caption,
-            alt=t.paragraph(t("alt", columns=names), t("alt_groups", hue=title, levels=levels) if hue else ""),
-            hint=t("hint_by_group" if hue else "hint"),
+            lambda: draw_pairs(result.pairs, names, full_names, legend, levels, t.language),
+            caption=_caption(result, hue, t),
+            alt=alt,
+            hint=hint,
         )
     }
+
+
+def _caption(result: Result, hue: str, t: Translator) -> str:
+    pairs = result.pairs
+    kind = "people" if pairs.people else "density" if pairs.counts else "points"
+    if result.groups and result.groups.count > 1:
+        kind += "_by_group"
+    far = [name for name, bins in zip(result.columns, pairs.bins, strict=True) if bins.far]
+    return t.paragraph(
+        t("caption", count=len(result.columns)),
+        explain_choice(result.columns, result.candidates, result.target, t),
+        t(kind, rows=result.rows, hue=hue, sample=int(np.bincount(pairs.groups, minlength=1).max())),
+        explain_pooling(result.groups, t) if result.groups else "",
+        t("far", columns=t.labels(far), count=sum(bins.far for bins in pairs.bins)) if far else "",
+    )

@@ -1,1 +1,5 @@
 """What the analyses that describe a table share."""
+
+from kaiki import TerminalMessages
+
+message = TerminalMessages(__file__)

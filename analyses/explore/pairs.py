@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from kaiki import SMALLEST_GROUP
+
 from ..models.arrays import Floats, Integers
-from ..plotting.bins import Bins, make_bins
-from ..plotting.clouds import MAX_POINTS
-from .association import present_values
+from ..plotting.bins import MAX_POINTS, Bins, blur_small_counts, coarse_bin_count, make_bins
+from .columns import present_values
 
 MAX_POINTS_IN_ALL = 100_000
 DENSITY_BINS, HISTOGRAM_BINS = 32, 18
@@ -25,44 +26,78 @@ class Pairs:
     counts: dict[tuple[int, int], Integers]
     """For columns i < j, the rows in each pair of their bins. Empty when the rows are few enough to be points."""
     points: Floats
-    """For each column, places from 0 to 1 along its bins: of every row if they are few, else a sample of each group."""
+    """For each column, places from 0 to 1 along its bins.
+
+    They are all the rows if those are few, else a sample of each group. For people, they are the groups' means.
+    """
     groups: Integers
     """The group of each point."""
+    people: bool
 
 
-def make_pairs(columns: Sequence[Floats], groups: Integers, group_count: int) -> Pairs:
+def make_pairs(columns: Sequence[Floats], groups: Integers, group_count: int, *, people: bool) -> Pairs:
     rows, size = len(groups), len(columns)
-    few = rows <= MAX_POINTS and rows * size * (size - 1) <= MAX_POINTS_IN_ALL
-    most = int(np.clip(1.5 * rows**0.5, 5, HISTOGRAM_BINS)) if few else DENSITY_BINS
-    bins = [make_bins(np.sort(present_values(column)), most) for column in columns]
+    as_points = not people and rows <= MAX_POINTS and rows * size * (size - 1) <= MAX_POINTS_IN_ALL
+    if people:
+        most = coarse_bin_count(rows, HISTOGRAM_BINS)
+    else:
+        most = int(np.clip(1.5 * rows**0.5, 5, HISTOGRAM_BINS)) if as_points else DENSITY_BINS
+    bins = [make_bins(np.sort(present_values(column)), most, people=people) for column in columns]
+    pairs = [] if as_points else list(itertools.combinations(range(size), 2))
+    histograms, counts = _count(columns, bins, groups, group_count, pairs)
+
+    if people and group_count > 1:
+        shown = [_group_means(column, groups, group_count) for column in columns]
+        shown_groups: Integers = np.arange(group_count)
+    else:
+        chosen = np.arange(rows) if as_points else _sample(columns, bins, groups, group_count)
+        shown, shown_groups = [column[chosen] for column in columns], groups[chosen]
+    if people:
+        counts = {pair: blur_small_counts(cells) for pair, cells in counts.items()}
+    points = np.array([each.place(values) for each, values in zip(bins, shown, strict=True)])
+    return Pairs(bins, histograms, counts, points, shown_groups, people)
+
+
+def _count(
+    columns: Sequence[Floats], bins: list[Bins], groups: Integers, group_count: int, pairs: list[tuple[int, int]]
+) -> tuple[list[Integers], dict[tuple[int, int], Integers]]:
+    """The histograms, and the grid of each pair. Blocks of rows are small enough for the processor's cache."""
     # Each column has one more bin, for missing values, which is dropped at the end.
     side = max(each.count for each in bins) + 1
-    histograms = np.zeros((size, group_count * side), np.int64)
-    totals = {} if few else {pair: np.zeros(side**2, np.int64) for pair in itertools.combinations(range(size), 2)}
-    for start in range(0, rows, BLOCK_ROWS):
+    histograms = np.zeros((len(columns), group_count * side), np.int64)
+    grids = {pair: np.zeros(side**2, np.int64) for pair in pairs}
+    for start in range(0, len(groups), BLOCK_ROWS):
         block = slice(start, start + BLOCK_ROWS)
         cells = [each.index(column[block]) for each, column in zip(bins, columns, strict=True)]
         group_starts, line_starts = groups[block].astype(np.intp) * side, [indexes * side for indexes in cells]
         for histogram, indexes in zip(histograms, cells, strict=True):
             histogram += np.bincount(group_starts + indexes, minlength=len(histogram))
-        for (i, j), total in totals.items():
-            total += np.bincount(line_starts[i] + cells[j], minlength=len(total))
-    shown = np.arange(rows) if few else _sample(groups, group_count)
-    return Pairs(
-        bins=bins,
-        histograms=[counts.reshape(-1, side)[:, : each.count] for counts, each in zip(histograms, bins, strict=True)],
-        counts={
-            (i, j): total.reshape(side, side)[: bins[i].count, : bins[j].count] for (i, j), total in totals.items()
-        },
-        points=np.array([each.place(column[shown]) for each, column in zip(bins, columns, strict=True)]),
-        groups=groups[shown],
+        for (i, j), grid in grids.items():
+            grid += np.bincount(line_starts[i] + cells[j], minlength=len(grid))
+    return (
+        [counts.reshape(-1, side)[:, : each.count] for counts, each in zip(histograms, bins, strict=True)],
+        {(i, j): grid.reshape(side, side)[: bins[i].count, : bins[j].count] for (i, j), grid in grids.items()},
     )
 
 
-def _sample(groups: Integers, group_count: int) -> Integers:
+def _group_means(column: Floats, groups: Integers, group_count: int) -> Floats:
+    """NaN where too few of a group have a value."""
+    members = (np.sort(present_values(column[groups == group])) for group in range(group_count))
+    return np.array([values.mean() if len(values) >= SMALLEST_GROUP else np.nan for values in members])
+
+
+def _sample(columns: Sequence[Floats], bins: list[Bins], groups: Integers, group_count: int) -> Integers:
     """As many rows from each group, so that a rare one is seen. Shading alone cannot show how groups overlap."""
     if group_count == 1:
         return np.arange(0)
-    random, share = np.random.default_rng(0), max(SAMPLED_ROWS // group_count, MIN_ROWS_PER_GROUP)
-    members = (np.flatnonzero(groups == group) for group in range(group_count))
-    return np.concatenate([random.choice(rows, min(share, len(rows)), replace=False) for rows in members])
+    # Rows are ranked by a blend of their values and taken at even steps, so their order in the file plays no part.
+    blend = np.zeros(len(groups))
+    for column, each, weight in zip(columns, bins, np.random.default_rng(0).normal(size=len(bins)), strict=True):
+        blend += weight * np.fmax(each.place(column), -1)
+    share, chosen = max(SAMPLED_ROWS // group_count, MIN_ROWS_PER_GROUP), []
+    for group in range(group_count):
+        members = np.flatnonzero(groups == group)
+        count = min(share, len(members))
+        ranks = ((np.arange(count) + 0.5) * len(members) / count).astype(np.intp)
+        chosen.append(members[np.argsort(blend[members])[ranks]])
+    return np.concatenate(chosen)

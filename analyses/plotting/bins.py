@@ -10,6 +10,8 @@ from .ranges import SMALLEST_GROUP, inner_range, is_flat, without_outliers
 from .ranges import Limits as Limits
 from .ranges import usual_range as usual_range
 
+MAX_POINTS = 1200
+"""A figure of more rows than this counts them in bins."""
 VALUES_INSPECTED = 20_000
 MIN_COARSE_BINS = 4
 
@@ -51,7 +53,8 @@ def make_bins(ordered: Floats, most: int, *, people: bool = False) -> Bins:
     far = 0 if people else len(ordered) - len(usual)
     if is_flat(low, high):
         width = abs(low) / 10 or 1.0
-        return Bins(low - 1.5 * width, width, 3, whole, far)
+        count = 1 if people else 3
+        return Bins(low - count / 2 * width, width, count, whole, far)
     start, width, count = _divide(low, high, distinct[(distinct >= low) & (distinct <= high)], most)
     rows_for_a_bin = SMALLEST_GROUP if people else 1
     before = int(np.searchsorted(ordered, start) >= rows_for_a_bin)

@@ -4,10 +4,9 @@ import functools
 from collections.abc import Sequence
 
 import numpy as np
-from matplotlib.figure import Figure
 from numpy.lib.stride_tricks import sliding_window_view
 
-from kaiki.figures import CAUTION, INK, MUTED, PALETTE, Axis, Chart, Key, Stencil, shades
+from kaiki.figures import CAUTION, INK, MUTED, PALETTE, Axis, Chart, Key, Stencil, density_steps
 
 from ..models.arrays import Floats
 from .clouds import Cloud
@@ -31,14 +30,14 @@ def draw_cloud(
     language: str,
     *,
     square: bool,
-) -> Figure:
+) -> Chart:
     """`far` has the places on the edge that stand for rows beyond it, and their name in the legend."""
     keys = [Key(guide.label, *((CAUTION, "-") if guide.prominent else (INK, "--"))) for guide in guides if guide.label]
     if far:
         keys.append(Key(far[1], CAUTION, FAR_MARKER, hollow=True))
     chart = Chart(Axis(titles[0], cloud.x_limits), Axis(titles[1], cloud.y_limits), language, keys=keys, square=square)
     if cloud.people and cloud.counts is not None:
-        chart.stencil(Stencil(shades(cloud.counts)[::-1].copy(), blocky=True), chart.box, PALETTE[0])
+        chart.stencil(Stencil(density_steps(cloud.counts)[::-1].copy(), blocky=True), chart.box, PALETTE[0])
     elif cloud.points is None:
         density, strays = _density(cloud)
         chart.stencil(density, chart.box, PALETTE[0])
@@ -54,7 +53,7 @@ def draw_cloud(
                 chart.curve(curve, INK if guide.label else MUTED, 0.9, dashed=bool(guide.label))
     if far:
         chart.marks(chart.place(far[0]), CAUTION, 6, marker=FAR_MARKER, hollow=True)
-    return chart.figure
+    return chart
 
 
 @functools.lru_cache(maxsize=8)
@@ -65,4 +64,4 @@ def _density(cloud: Cloud) -> tuple[Stencil, Floats]:
     alone = (neighbours == 1) & (counts > 0) & (counts <= STRAY_ROWS)
     low, high = np.transpose([cloud.x_limits, cloud.y_limits])
     strays = low + (np.argwhere(alone.T) + 0.5) / len(counts) * (high - low)
-    return Stencil(shades(counts * ~alone)[::-1].copy(), blocky=True), strays
+    return Stencil(density_steps(counts * ~alone)[::-1].copy(), blocky=True), strays

@@ -6,12 +6,12 @@ import numpy as np
 from scipy.special import ndtr, ndtri
 
 from ..models.arrays import Floats, Integers
+from .bins import MAX_POINTS as MAX_POINTS
 from .bins import blur_small_counts, coarse_bin_count, make_bins
 from .ranges import SMALLEST_GROUP, usual_range
 from .ranges import Limits as Limits
 from .ranges import padded as padded
 
-MAX_POINTS = 1200
 GRID, COARSE_GRID = 72, 30
 PLACES = 1 << 16
 TREND_GROUPS = 12

@@ -4,10 +4,11 @@ import math
 
 import numpy as np
 
+from kaiki import SMALLEST_GROUP as SMALLEST_GROUP
+
 from ..models.arrays import Floats
 
 Limits = tuple[float, float]
-SMALLEST_GROUP = 5
 MIN_ROWS_FOR_OUTLIERS = 10
 TAIL_SHARE = 0.005
 FAR_SPANS = 3

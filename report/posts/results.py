@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 
 from ..core.contract import INTERNAL
-from ..core.data import Data
+from ..core.data import SMALLEST_GROUP, Column, Data
 
 FORMAT = 1
 
@@ -50,19 +50,34 @@ def _may_hold_rows(value: object) -> bool:
 
 
 def summarize(data: Data) -> dict[str, Any]:
-    columns = []
-    for name, column in data.columns.items():
-        values = data.frame[name]
-        entry: dict[str, Any] = {"name": name, "type": column.type, "missing": values.isna().sum(), "unit": column.unit}
-        if column.private:
-            entry["private"] = column.private
-        elif column.type == "number":
-            entry["mean"] = values.mean()
-        elif column.type == "category":
-            entry["levels"] = {level: count for level, count in values.value_counts(sort=False).items() if count}
-        columns.append(entry)
+    columns = [_summarize_column(data, column) for column in data.columns.values()]
     notes = [{"code": note.code, **note.details} for note in data.notes]
-    return export({"rows": len(data.frame), "notes": notes, "columns": columns})
+    return export({"rows": len(data.frame), "people": data.people, "notes": notes, "columns": columns})
+
+
+def _summarize_column(data: Data, column: Column) -> dict[str, Any]:
+    values, fewest = data.frame[column.name], SMALLEST_GROUP if data.people else 1
+    missing = values.isna().sum()
+    entry: dict[str, Any] = {"name": column.name, "type": column.type, "missing": missing, "unit": column.unit}
+    if column.private:
+        entry["private"] = column.private
+    elif column.type == "number":
+        # Sorted, the values give the same sum whatever the order of the rows. Missing ones sort last.
+        ordered = values.to_numpy(copy=True)
+        ordered.sort()
+        count = len(values) - missing
+        entry["mean"] = ordered[:count].mean() if count >= fewest else None
+    elif column.type == "category":
+        counts = values.value_counts(sort=False)
+        entry["levels"] = {level: count for level, count in counts.items() if count >= fewest}
+        if data.people:
+            entry["pooled_rows"] = counts[counts < fewest].sum()
+    return entry
+
+
+def shown_columns(data: Data) -> list[str]:
+    """The columns whose values a page can show."""
+    return [name for name, column in data.columns.items() if not column.private]
 
 
 def to_json(results: Mapping[str, Any]) -> bytes:

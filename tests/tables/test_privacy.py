@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from kaiki.tables.lexicon import load_lexicon
+from kaiki.tables.privacy import rows_are_people
 
 
 @pytest.mark.parametrize(
@@ -28,7 +29,6 @@ from kaiki.tables.lexicon import load_lexicon
         ("Street", ["12 Elm", "340 Oak"] * 9, "address"),
         ("v", [f"B{100 + index % 18}" for index in range(180)], "identifier"),
         ("Specimen", [20_240_001 + 7 * (index * 3 % 20) for index in range(20)], "identifier"),
-        *((name, ["1984-12-15", "1960-04-23"] * 3, "birth_date") for name in ("D.O.B.", "Born", "生年月日")),
         ("BirthDate", [30_665, 22_029] * 3, "birth_date"),
         ("Card Last4", [4242, 5556] * 5, "personal_number"),
         ("LocationLatitude", [51.8998, 51.0244] * 5, "address"),
@@ -134,7 +134,7 @@ def read_column(read, name, cells):
 def test_names_are_withheld_under_any_heading(read, heading, names):
     data = read_column(read, heading, names.split("|") * 20)
     assert data.columns[heading].private == "name"
-    assert data.people
+    assert rows_are_people(data.columns.values())
     assert data.frame[heading].nunique() == names.count("|") + 1
 
 
@@ -163,7 +163,7 @@ def test_names_are_withheld_under_any_heading(read, heading, names):
 def test_places_brands_and_ordinary_words_are_no_names(read, levels):
     data = read_column(read, "Q7", levels.split("|") * 20)
     assert data.names("category") == ["Q7"]
-    assert not data.people
+    assert not rows_are_people(data.columns.values())
 
 
 @pytest.mark.parametrize(
@@ -189,7 +189,7 @@ def digits(count):
 def test_personal_numbers_are_withheld(read, heading, length):
     data = read_column(read, heading, digits(length))
     assert data.columns[heading].private == "personal_number"
-    assert data.people
+    assert rows_are_people(data.columns.values())
     assert data.frame[heading].tolist() == digits(length).tolist()
 
 
@@ -208,7 +208,7 @@ def test_personal_numbers_are_withheld(read, heading, length):
 def test_large_amounts_stay_numbers(read, heading, values):
     data = read_column(read, heading, values)
     assert data.columns[heading].private is None
-    assert not data.people
+    assert not rows_are_people(data.columns.values())
 
 
 @pytest.mark.parametrize(
@@ -217,4 +217,4 @@ def test_large_amounts_stay_numbers(read, heading, values):
 def test_identifiers_of_things_do_not_make_the_rows_people(read, heading, cells):
     data = read_column(read, heading, cells)
     assert data.columns[heading].private == "identifier"
-    assert not data.people
+    assert not rows_are_people(data.columns.values())

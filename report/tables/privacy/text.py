@@ -26,6 +26,8 @@ STREET_ADDRESS = r"[市区町村].*\d+(?:丁目|番地|-\d)|^\d+ .+ (?:st|street
 PERSONAL_NUMBER = (
     r"^(?:[\d*x]{4}[ -]){2,3}\d{4}$|^\d{3}-\d\d-\d{4}$|^[a-z]{2}(?: ?\d\d){3} ?[a-d]$|^[a-z]{2}\d\d(?: ?\w{4}){3,7}\d*$"
 )
+# Too long for a float, such a number is read as text.
+LONG_NUMBER = r"^\d{12,19}$"
 BANK_ACCOUNT = r"(?:普通|当座)(?:預金)?\W{0,3}\d{7}"
 CODE = r"^(?!fy|cy)[a-z]{1,8}[-_#]?\d{3,}[a-z]?$"
 # A hash, a postcode, a web address and an IP address.
@@ -80,7 +82,7 @@ def text_privacy(name: str, levels: Mapping[str, int], rows: int, too_many: bool
     # 山口 and 宮崎 are prefectures, but not under 氏名.
     if not too_many and are_places(column.values) and not column.is_headed(headings.PERSON_NAME):
         return None
-    for rule in (_contact_or_prose, _personal_number, _name, _address, _identifier, _one_of_a_kind):
+    for rule in (_personal_number, _contact_or_prose, _name, _address, _identifier, _one_of_a_kind):
         if private := rule(column):
             return private
     return None
@@ -109,6 +111,7 @@ def _personal_number(column: TextColumn) -> Privacy | None:
         column.is_headed(headings.PERSONAL_NUMBER)
         or column.share(BANK_ACCOUNT)
         or column.share(PERSONAL_NUMBER) > 0.5
+        or (column.share(LONG_NUMBER) > 0.5 and not column.is_headed(headings.RECORD, headings.IDENTIFIER))
         or (column.is_headed(headings.DOCUMENT) and column.share(r"\d{3}") and not _are_labels(column))
         or (column.is_headed(headings.ROLE) and column.share(CODE) > 0.5)
     )

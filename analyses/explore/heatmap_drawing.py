@@ -3,22 +3,20 @@
 import itertools
 from collections.abc import Sequence
 
-from matplotlib.figure import Figure
-
 from kaiki import format_number
-from kaiki.figures import GRID, MUTED, SMALL_SIZE, WIDTH, Box, Sheet, line_height, text_width, wrap
+from kaiki.figures import GRID, MUTED, SMALL_SIZE, WIDTH, Band, Box, Panels, Sheet, line_height, text_width, wrap
 
 # These stay the same in dark mode. Up to this opacity, the page's text has a contrast of 4.5 on them in both modes.
 NEGATIVE, POSITIVE, STRONGEST = "#0b7bd0", "#e04a10", 0.78
 SHADES = 20
 EDGE, GAP, SEAM = 2, 5, 0.5
 MIN_CELL, MAX_CELL, MAX_CELL_HEIGHT = 29, 64, 34
-NAME_WIDTH, SLANTED_WIDTH = 130, 100
+NAME_WIDTH, SLANTED_WIDTH = 100, 90
 BAR_WIDTH, BAR_HEIGHT = 123, 7
 Cells = dict[int, list[Box]]
 
 
-def draw_heatmap(rows: Sequence[Sequence[float | None]], names: Sequence[str], scale_title: str) -> Figure:
+def draw_heatmap(rows: Sequence[Sequence[float | None]], names: Sequence[str], scale_title: str) -> Sheet:
     count = len(names)
     # Names that are too long to stand under their columns are numbered instead.
     numbered = max(text_width(name, SMALL_SIZE) for name in names) > SLANTED_WIDTH
@@ -48,6 +46,10 @@ def draw_heatmap(rows: Sequence[Sequence[float | None]], names: Sequence[str], s
         else:
             sheet.text(x, bottom + 3 + len(heads[index]) * line_height(SMALL_SIZE) / 2, heads[index], size=SMALL_SIZE)
 
+    sheet.panels = Panels(
+        columns=[Band(name, left + index * width, left + (index + 1) * width) for index, name in enumerate(names)],
+        rows=[Band(name, EDGE + index * height, EDGE + (index + 1) * height) for index, name in enumerate(names)],
+    )
     cells, diagonal = _draw_scale(sheet, scale_title, right, bar_top), []
     for row, column in itertools.product(range(count), repeat=2):
         r, x, y = rows[row][column], left + column * width, EDGE + row * height
@@ -61,7 +63,7 @@ def draw_heatmap(rows: Sequence[Sequence[float | None]], names: Sequence[str], s
     sheet.fill(diagonal, GRID, 0.6)
     for shade, boxes in cells.items():
         sheet.fill([box.corners for box in boxes], POSITIVE if shade > 0 else NEGATIVE, STRONGEST * abs(shade) / SHADES)
-    return sheet.figure
+    return sheet
 
 
 def _draw_scale(sheet: Sheet, title: str, right: float, top: float) -> Cells:

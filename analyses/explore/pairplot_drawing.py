@@ -6,20 +6,37 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 from kaiki import figures
-from kaiki.figures import GRID, MUTED, PALETTE, Box, Key, Legend, Scale, Sheet, Stencil, line_height, text_width, wrap
+from kaiki.figures import (
+    GRID,
+    MUTED,
+    PALETTE,
+    Band,
+    Box,
+    Key,
+    Legend,
+    Panels,
+    Scale,
+    Sheet,
+    Stencil,
+    line_height,
+    text_width,
+    wrap,
+)
 
 from ..models.arrays import Floats
-from ..plotting.bins import Bins, Limits
-from ..plotting.clouds import padded
+from ..plotting.bins import Bins
+from ..plotting.ranges import Limits, padded
 from .pairs import Pairs
 
 GUTTER, PADDING, EDGE, GAP = 4, 3, 2, 3
 MIN_PITCH, SMALL_GRID, SMALL_GRID_WIDTH = 60, 6, 292
-MAX_PIXELS, MAX_BYTES = 2100, 290_000
+MAX_PIXELS, MAX_BYTES = 2100, 230_000
+# What one point adds to a picture's weight for each pixel per point, as measured.
+BYTES_PER_MARK = 2.9
+MEAN_SIZE = 6
 MIN_PIXELS_PER_POINT, MAX_PIXELS_PER_POINT, DENSITY_PIXELS_PER_POINT = 1, 4, 2
 
 
@@ -52,7 +69,10 @@ class Grid:
         return np.column_stack([self.start(column) + across * self.inner, self.start(row) + (1 - up) * self.inner])
 
 
-def draw_pairs(pairs: Pairs, names: Sequence[str], hue: str, levels: Sequence[str], language: str) -> Figure:
+def draw_pairs(
+    pairs: Pairs, names: Sequence[str], full_names: Sequence[str], hue: str, levels: Sequence[str], language: str
+) -> Sheet:
+    """`names` stand beside the panels, and `full_names` beside one that is shown large."""
     grid = Grid(len(names))
     panel = grid.pitch - GUTTER
     # A large grid is shown smaller, so its text is set larger, and its names are repeated at the top.
@@ -67,7 +87,7 @@ def draw_pairs(pairs: Pairs, names: Sequence[str], hue: str, levels: Sequence[st
         for row, bins in enumerate(pairs.bins)
     ]
     left = EDGE + title_depth + 2 * GAP + max(text_width(tick.label, tick_size) for ticks in upright for tick in ticks)
-    keys = [Key(level, *figures.group_look(index)) for index, level in enumerate(levels)]
+    keys = [Key(level, *figures.group_style(index)) for index, level in enumerate(levels)]
     legend = Legend([Key(hue, MUTED, ""), *keys] if keys else [], grid.side, name_size)
     top = EDGE + (legend.height + GAP if keys else 0) + (title_depth + GAP if is_large else 0)
     bottom = top + grid.side
@@ -78,7 +98,7 @@ def draw_pairs(pairs: Pairs, names: Sequence[str], hue: str, levels: Sequence[st
     corners = itertools.product(left + grid.pitch * np.arange(grid.size), top + grid.pitch * np.arange(grid.size))
     frames = [Box(x, y, x + panel, y + panel).corners for x, y in corners]
     sheet.lines([[*frame, frame[0]] for frame in frames], GRID, 0.7)
-    tick_marks = []
+    tick_marks, columns, rows = [], [], []
     for index, (title, bins) in enumerate(zip(titles, pairs.bins, strict=True)):
         middle, depth = index * grid.pitch + panel / 2, len(title) * line_height(name_size)
         sheet.text(left + middle, titles_top + depth / 2, title, size=name_size)
@@ -89,14 +109,21 @@ def draw_pairs(pairs: Pairs, names: Sequence[str], hue: str, levels: Sequence[st
             sheet.text(left - GAP, top + tick.label_place, [tick.label], size=tick_size, colour=MUTED, align="right")
             tick_marks.append([(left - 2, top + tick.place), (left, top + tick.place)])
         across = Scale(grid.limits(bins), left + middle - panel / 2, left + middle + panel / 2)
-        for tick in across.ticks(language, size=tick_size, overhang=-1, whole=bins.whole):
+        ticks = across.ticks(language, size=tick_size, overhang=-1, whole=bins.whole)
+        for tick in ticks:
             sheet.text(tick.label_place, bottom + GAP + 5, [tick.label], size=tick_size, colour=MUTED)
             tick_marks.append([(tick.place, bottom), (tick.place, bottom + 2)])
+        columns.append(Band(full_names[index], across.start, across.end, ticks))
+        row_ticks = [
+            tick._replace(place=top + tick.place, label_place=top + tick.label_place) for tick in upright[index]
+        ]
+        rows.append(Band(full_names[index], top + middle - panel / 2, top + middle + panel / 2, row_ticks))
+    sheet.panels = Panels(columns, rows)
     sheet.lines(tick_marks, MUTED, 0.5)
     _draw_histograms(sheet, pairs, grid, (left, top))
     for colour, picture in _pictures(pairs):
         sheet.stencil(picture, Box(left, top, left + grid.side, bottom), colour)
-    return sheet.figure
+    return sheet
 
 
 def _draw_histograms(sheet: Sheet, pairs: Pairs, grid: Grid, corner: tuple[float, float]) -> None:
@@ -119,11 +146,14 @@ def _pictures(pairs: Pairs) -> list[tuple[str, Stencil]]:
     """Each with its colour. Points are painted as finely as the weight of the page allows."""
     grid, has_points = Grid(len(pairs.bins)), len(pairs.groups) > 0
     pictures = [(MUTED if has_points else PALETTE[0], _density(pairs, grid, faint=has_points))] if pairs.counts else []
-    pixels = int(min(MAX_PIXELS, MAX_PIXELS_PER_POINT * grid.side))
-    budget = MAX_BYTES - sum(len(picture.address) for _, picture in pictures)
+    budget = MAX_BYTES - sum(len(picture.data_url) for _, picture in pictures)
+    # A good first guess saves painting and compressing the picture twice.
+    marks = max(len(pairs.groups), 1) * grid.size * (grid.size - 1)
+    fineness = np.clip(budget / (BYTES_PER_MARK * marks), MIN_PIXELS_PER_POINT, MAX_PIXELS_PER_POINT)
+    pixels = int(min(MAX_PIXELS, fineness * grid.side))
     while has_points:
         layers = _points(pairs, grid, pixels)
-        weight = sum(len(picture.address) for _, picture in layers)
+        weight = sum(len(picture.data_url) for _, picture in layers)
         if weight <= budget or pixels <= MIN_PIXELS_PER_POINT * grid.side:
             return pictures + layers
         pixels = int(max(0.95 * pixels * budget / weight, MIN_PIXELS_PER_POINT * grid.side))
@@ -134,10 +164,11 @@ def _points(pairs: Pairs, grid: Grid, pixels: int) -> list[tuple[str, Stencil]]:
     rows, group_count, scale = len(pairs.groups), len(pairs.histograms[0]), pixels / grid.side
     # Shapes need more room than dots to be told apart.
     size = float(np.clip(0.75 * grid.inner / rows**0.5, 1.7 if group_count == 1 else 2.6, 3.8))
+    size = MEAN_SIZE if pairs.people else size
     opacity = 0.8 if rows < 50 or pairs.counts else 0.66 if rows < 300 else 0.53
     layers: dict[str, NDArray[np.uint8]] = {}
     for group in range(group_count):
-        (colour, marker), points = figures.group_look(group), pairs.points[:, pairs.groups == group]
+        (colour, marker), points = figures.group_style(group), pairs.points[:, pairs.groups == group]
         panels = itertools.permutations(range(grid.size), 2)
         places = np.concatenate([grid.place(i, j, points[i], points[j]) for i, j in panels])
         steps = layers.setdefault(colour, np.zeros((pixels, pixels), np.uint8))
@@ -149,7 +180,7 @@ def _density(pairs: Pairs, grid: Grid, *, faint: bool) -> Stencil:
     scale = DENSITY_PIXELS_PER_POINT
     steps, inner = np.zeros((grid.side * scale,) * 2, np.uint8), grid.inner * scale
     for (i, j), counts in pairs.counts.items():
-        panel = figures.shades(counts)[np.ix_(*(np.arange(inner) * count // inner for count in counts.shape))]
+        panel = figures.density_steps(counts)[np.ix_(*(np.arange(inner) * count // inner for count in counts.shape))]
         first, second = (slice(grid.start(index) * scale, grid.start(index) * scale + inner) for index in (i, j))
         steps[first, second], steps[second, first] = panel[::-1], panel.T[::-1]
     return Stencil(steps // 2 if faint else steps, blocky=True)
