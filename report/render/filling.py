@@ -11,7 +11,7 @@ from ..core.messages import Language, Translator, to_html
 from ..core.terminal import TerminalMessages, terminal_language
 from ..posts.lookup import look_up, split_path
 from ..posts.post import DATA, Post
-from ..posts.runs import REASON, Run
+from ..posts.runs import REASON, BlockNames, Run
 from .documents import Rendered
 from .placeholders import Filled, Placeholder
 from .run_blocks import render_run_block
@@ -38,6 +38,7 @@ class Filler:
     environment: jinja2.Environment
     runs: dict[str, Run] = field(default_factory=dict)
     shown: list[ShownBlock] = field(default_factory=list)
+    _names: dict[str, BlockNames] = field(default_factory=dict)
 
     def __call__(self, placeholder: Placeholder) -> Filled:
         name, *path = split_path(placeholder.path)
@@ -63,8 +64,13 @@ class Filler:
             raise InputError(message("no_analysis", name=name, hint=suggest(name, known)))
         return self.post.runs[name]
 
-    def _block_names(self, run: Run) -> list[str]:
-        names = run.block_names(self.language)
+    def _block_names(self, run: Run) -> BlockNames:
+        if run.name not in self._names:
+            self._names[run.name] = run.block_names(self.language)
+        return self._names[run.name]
+
+    def _known_blocks(self, run: Run) -> list[str]:
+        names = self._block_names(run)
         return [*names.shown, *names.declared]
 
     def _is_value(self, run: Run, path: list[str], alone: bool) -> bool:
@@ -73,16 +79,16 @@ class Filler:
             return len(path) > 1
         # One name can be both a value and a block, as "findings" is.
         could_be_block = alone or isinstance(values[path[0]], list | dict)
-        return not (could_be_block and path[0] in self._block_names(run))
+        return not (could_be_block and path[0] in self._known_blocks(run))
 
     def _check_block(self, run: Run, path: list[str]) -> None:
-        if path and path[0] not in (blocks := self._block_names(run)):
+        if path and path[0] not in (blocks := self._known_blocks(run)):
             hint = suggest(path[0], [*blocks, *run.outcome.values]) if run.outcome.applies else ""
             raise InputError(message("no_value_or_block", analysis=run.name, name=path[0], hint=hint).strip())
 
     def _names_to_show(self, run: Run, path: list[str], alone: bool) -> list[str]:
         if run.outcome.applies:
-            present = run.block_names(self.language).shown
+            present = self._block_names(run).shown
             return [name for name in path or present if name in present]
         # The reason is given once, where the analysis first appears.
         is_first = all(block.run is not run for block in self.shown)

@@ -12,10 +12,12 @@ from .documents import Heading
 from .environment import theme_words
 
 NUMBER_SLOT = re.compile(r'<span class="item-number" data-item="(figure|table)"></span>')
-NOTE_LINK = re.compile(r' ?<kaiki-link to="([^"]*)"></kaiki-link>')
+NOTE_LINK = re.compile(r'<kaiki-link to="([^"]*)"></kaiki-link>')
 TERM = re.compile(r'<kaiki-term meaning="(?P<meaning>[^"]*)">(?P<term>.*?)</kaiki-term>', re.DOTALL)
 TERM_OR_FOLD = re.compile(rf"{TERM.pattern}|<summary\b.*?</summary>|<details\b|</details>", re.DOTALL)
-BOX_THEN_PUNCTUATION = re.compile(r"(?:<code>[^<]*</code>|<math>(?:[^<]++|<(?!/math>))*+</math>)[.,;:!?)。、）」』]+")
+# Apart, each starts with a fixed string, which is found many times faster in a page full of SVG.
+INLINE_BOXES = (r"<code>[^<]*+</code>", r"<math>(?:[^<]++|<(?!/math>))*+</math>")
+PUNCTUATION = r"[.,;:!?)。、）」』]+"
 
 
 def finish_page(body: str, headings: Sequence[Heading], anchors: Collection[str], t: Translator) -> str:
@@ -50,6 +52,8 @@ def link_notes(body: str, headings: Sequence[Heading], anchors: Collection[str],
 
 def explain_terms(body: str) -> str:
     """Give each term its meaning where it first appears. A reader may never open a fold, so that does not count."""
+    if "<kaiki-term" not in body:
+        return body
     explained: list[set[str]] = [set()]
     numbers = count(1)
 
@@ -76,4 +80,6 @@ def bare_terms(markup: str) -> str:
 
 def attach_punctuation(body: str) -> str:
     """A browser may break the line after inline code or maths, even before a full stop."""
-    return BOX_THEN_PUNCTUATION.sub(r"<span class=unbroken>\g<0></span>", body)
+    for box in INLINE_BOXES:
+        body = re.sub(box + PUNCTUATION, r"<span class=unbroken>\g<0></span>", body)
+    return body

@@ -10,7 +10,7 @@ from ..core.terminal import TerminalMessages
 message = TerminalMessages(__file__)
 
 QUOTED = r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
-PIECE = re.compile(rf"(?P<quoted>{QUOTED})|[“”＂](?P<curly>[^“”＂]*)[“”＂]|.", re.DOTALL)
+PIECE = re.compile(rf"(?P<quoted>{QUOTED})|[“”＂](?P<curly>[^“”＂]*)[“”＂]|[\w.]+|.", re.DOTALL)
 FULL_WIDTH = str.maketrans("．：［］＿", ".:[]_")
 
 

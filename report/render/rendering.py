@@ -117,5 +117,5 @@ class _Renderer:
 
 def _for_readers(note: Note) -> Note:
     """The note without its advice, so that no template can publish it, and with a slot for its link."""
-    link = f' <kaiki-link to="{escape(note.link)}"></kaiki-link>' if note.link else ""
+    link = f'<kaiki-link to="{escape(note.link)}"></kaiki-link>' if note.link else ""
     return replace(note, text=Phrase(note.text, to_html(note.text) + link), next_step="")

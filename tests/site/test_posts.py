@@ -1,13 +1,21 @@
 """What an author can write in a post, and how mistakes are reported."""
 
+import sys
+
 import pytest
-from samples import append, read_files, replace_in, visible_text, write_files
+from samples import append, read_files, replace_in, run, visible_text, write_files
 
 from kaiki import InputError
 from kaiki.site.blog import build_blog
 
 EN, TOML = "posts/walk/en.md", "posts/walk/post.toml"
 NOTE = {"posts/note/post.toml": "date = 2026-05-01\n", "posts/note/ja.md": "# 覚え書き\n\n## 方法 {#method}\n"}
+BUILD_AND_LIST_MODULES = """
+import pathlib, sys
+from kaiki.site.blog import build_blog
+build_blog(pathlib.Path(sys.argv[1]))
+print(*sys.modules)
+"""
 
 
 def page(blog, markdown):
@@ -107,6 +115,13 @@ def test_labels_units_and_prepare_reach_the_sentences(blog):
     append(blog / TOML, '[columns.minutes]\nlabel.ja = "駅徒歩"\nunit.ja = "分"\n[columns.yen]\nunit.ja = "円"\n')
     append(blog / "posts/walk/ja.md", "\n{{ ols.findings }}\n")
     assert "駅徒歩が1分増えるごとに、yenは約2,800円低い" in visible_text(build_blog(blog)["ja/walk/index.html"])
+
+
+def test_a_prose_edit_loads_no_analysis_to_find_the_lead_figure(blog):
+    replace_in(blog / TOML, "[data]", 'lead = "ols.predicted"\n[data]')
+    page(blog, "{{ ols.predicted }}")
+    append(blog / EN, "\nMore.\n")
+    assert "numpy" not in run(sys.executable, "-c", BUILD_AND_LIST_MODULES, blog).split()
 
 
 def test_a_post_ends_with_how_to_reproduce_it(blog):

@@ -15,6 +15,7 @@ from .parser import Parser
 from .source import Source
 
 DEEPEST_LISTED = 3
+UNSEEN = dict.fromkeys(map(ord, "\ufeff\x02\x03"))
 # A line of full-width spaces looks blank, so it is blank.
 LOOKS_BLANK = re.compile(r"^[ \t\u3000]+(?=\r?$)", re.MULTILINE)
 
@@ -34,7 +35,7 @@ class Document:
 def render_markdown(text: str, where: str, fill: Callable[[Placeholder], Filled], links: Links) -> Document:
     """`fill` is called once for each placeholder, in reading order. Errors name the file `where` and the line."""
     parser = Parser(text, Source(where), fill, Translator(links.language))
-    markup = parser.convert(LOOKS_BLANK.sub("", text.replace("\ufeff", "")))
+    markup = parser.convert(LOOKS_BLANK.sub("", text.translate(UNSEEN)))
     structure, finisher = parser.structure, Finisher(parser.slots, links)
     title = finisher.plain(structure.title)
     body = finisher.html(markup)

@@ -91,7 +91,7 @@ class Finisher(HTMLParser):
 
     def handle_data(self, data: str) -> None:
         if self._is_inside(UNESCAPED_TAGS):
-            self._pieces.append(Piece(data))
+            self._pieces.append(Piece(self.slots.as_typed(data)))
         elif self._is_inside(LITERAL_TAGS):
             self._add_text(self.slots.as_typed(data))
         else:
@@ -106,8 +106,12 @@ class Finisher(HTMLParser):
                 position = match.end()
             self._add_text(data[position:])
 
+    def parse_marked_section(self, i: int, report: int = 1) -> int:
+        """A browser reads <![ as the start of a comment, where html.parser may raise."""
+        return self.parse_bogus_comment(i)
+
     def _is_inside(self, tags: tuple[str, ...]) -> bool:
-        return any(self._open_tags[tag] for tag in tags)
+        return any(map(self._open_tags.get, tags))
 
     def _is_link_in_link(self, tag: str) -> bool:
         """magiclink cannot see that an address is the text of the author's own <a>."""

@@ -28,7 +28,7 @@ class Footnotes(Treeprocessor):
 
     def run(self, root: Element) -> None:
         notes: dict[str, Element] = {}
-        if (section := root.find("div[@class='footnote']")) is not None:
+        if (section := root.find("div[@class='footnote'][hr][ol]")) is not None:
             root.remove(section)
             listing = section.findall("ol")[0]
             notes = {f"#{note.get('id')}": note for note in listing}

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from importlib import import_module
 from typing import Any
 
 from markdown import Markdown
@@ -15,12 +16,12 @@ from .slots import Slots
 from .source import Source
 from .structure import Structure
 
-ALWAYS = ("tables", "sane_lists", "pymdownx.saneheaders")
+ALWAYS = ("markdown.extensions.tables", "markdown.extensions.sane_lists", "pymdownx.saneheaders")
 # Loading them all takes longer than parsing a post, so these wait for a text that has their syntax.
 ON_DEMAND = {
-    "admonition": ("!!!",),
-    "footnotes": ("[^",),
-    "md_in_html": ("markdown",),
+    "markdown.extensions.admonition": ("!!!",),
+    "markdown.extensions.footnotes": ("[^",),
+    "markdown.extensions.md_in_html": ("markdown",),
     "pymdownx.magiclink": ("://", "www.", "@"),
     "pymdownx.quotes": (">",),
     "pymdownx.superfences": ("```", "~~~"),
@@ -55,7 +56,8 @@ class Parser(Markdown):
         # The numbers place each step among the library's own: a higher one runs earlier.
         self.preprocessors.register(self.slots, "slots", 24)
         self.preprocessors.register(Layout(self, self.slots), "layout", 23)
-        self.inlinePatterns.register(UrlEdges(BESIDE_URL, self), "url_edges", 86)
+        if "pymdownx.magiclink" in needed:
+            self.inlinePatterns.register(UrlEdges(BESIDE_URL, self), "url_edges", 86)
         self.inlinePatterns.register(SimpleTagInlineProcessor(STRIKETHROUGH, "del"), "strikethrough", 65)
         self.treeprocessors.register(footnotes.Footnotes(self, self.slots, t), "used_footnotes", 6)
         self.treeprocessors.register(self.structure, "structure", 5)
@@ -63,8 +65,9 @@ class Parser(Markdown):
     def _add_extensions(self, names: list[str]) -> None:
         every_fence = {"name": "*", "class": "", "format": self.slots.format_fence}
         settings: dict[str, dict[str, Any]] = {
-            "footnotes": footnotes.SETTINGS,
+            "markdown.extensions.footnotes": footnotes.SETTINGS,
             "pymdownx.quotes": {"callouts": True},
             "pymdownx.superfences": {"custom_fences": [every_fence], "relaxed_headers": True, "preserve_tabs": True},
         }
-        self.registerExtensions(names, settings)
+        # Given a name, the library would first scan every installed package for entry points.
+        self.registerExtensions([import_module(name).makeExtension(**settings.get(name, {})) for name in names], {})

@@ -52,7 +52,7 @@ class Structure(Treeprocessor):
                 elif child.tag == "pre":
                     child.set("tabindex", "0")
                     parent[index] = _wrapped(child, {"class": "code"})
-                elif classes[:1] == ["admonition"]:
+                elif len(classes) > 1 and classes[0] == "admonition":
                     self._style_callout(child, kind=classes[1])
                 elif "task-list-item" in classes:
                     self._label_checkbox(child)
