@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
-from visiting import PHONE, page_of_blocks, visiting
+from visiting import DESKTOP, PHONE, page_of_blocks, visiting
 
 import kaiki
-from kaiki.figures import PALETTE, Band, Box, Panels, Scale, Sheet
+from kaiki.figures import PALETTE, SMALL_SIZE, SMALL_WIDTH, Axis, Band, Box, Chart, Panels, Scale, Sheet
 
 NAMES = [f"column {number}" for number in range(12)]
 LEFT, SIDE = 70, 50
@@ -65,6 +65,30 @@ def test_a_tap_shows_one_panel_with_both_names_and_back_closes_it(page):
     expect(page.locator(".viewer")).to_have_count(1)
     page.go_back()
     expect(page.locator(".viewer")).to_have_count(0)
+
+
+def test_a_term_explains_itself_on_a_tap_without_scripts_and_moves_nothing(browser, tmp_path):
+    t = kaiki.Translator(
+        "en", {"text": {"en": "These words push the term to the [[edge|" + "Its meaning. " * 9 + "]]."}}
+    )
+    file = page_of_blocks(tmp_path, [kaiki.Text(t("text")), kaiki.Text("After")])
+    with visiting(browser, file, width=PHONE, has_touch=True, java_script_enabled=False) as visit:
+        definition, after = visit.page.locator(".definition"), visit.page.get_by_text("After")
+        before = after.bounding_box()
+        expect(definition).to_be_hidden()
+        visit.page.locator("dfn").tap()
+        expect(definition).to_be_in_viewport(ratio=1)
+        assert after.bounding_box() == before
+
+
+@pytest.mark.parametrize("width", [PHONE, DESKTOP])
+def test_a_findings_plot_is_legible_below_it_or_beside_it(browser, tmp_path, width):
+    plot = kaiki.Figure(lambda: Chart(Axis("x", (0, 1)), Axis("y", (0, 1)), "en", small=True), "Caption", "Alt")
+    file = page_of_blocks(tmp_path, [kaiki.Findings(["A finding"], figures=[plot])])
+    with visiting(browser, file, width=width) as visit:
+        text, picture = (visit.page.locator(part).bounding_box() for part in (".finding > p", ".finding svg"))
+        assert (picture["y"] >= text["y"] + text["height"]) == (width == PHONE)
+        assert SMALL_SIZE * picture["width"] / SMALL_WIDTH >= 10.5
 
 
 def test_a_saved_figure_has_its_caption_and_hint_under_it_in_light_colours(browser, tmp_path):
