@@ -17,7 +17,7 @@ from .appendix import appendix
 from .documents import Article, Heading
 from .filling import Filler
 from .links import Links
-from .markdown.document import render_markdown
+from .markdown.conversion import render_markdown
 from .page_passes import finish_page
 from .rendering import render_blocks
 from .run_blocks import Card, render_run_card

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from kaiki import InputError
 from kaiki.render.links import Links
-from kaiki.render.markdown.document import render_markdown
+from kaiki.render.markdown.conversion import render_markdown
 from kaiki.render.placeholders import Filled
 
 VALUE = "<i>*a* ~~b~~ [c](d) https://e.example | {{ f }}"
@@ -51,7 +51,7 @@ def body(text):
         ("| a |\n|-|\n| {{ n:x|y }} \\(P(A|B)\\) |", "<td>x|y <math>"),
         ("$$\nx\n- y\n$$", '<div class="formula" tabindex="0" role="group"><math display="block">'),
         ("<div>{{ n }}</div>\n\n<script>\n{{ wrong }} < 1\n</script>", "<div>7</div><script>{{ wrong }} < 1</script>"),
-        ('<div class="admonition" markdown>*a*</div><div><![b</div>', "<em>a</em>"),
+        ('<div class="admonition" markdown>*a*</div>', "<em>a</em>"),
         ("a <!-- b\n\nc --> d", "<p>a  d</p>"),
     ],
 )

@@ -28,7 +28,7 @@ ON_DEMAND = {
     "pymdownx.tasklist": ("[ ]", "[x]", "[X]"),
 }
 # pymdownx.tilde follows CommonMark's rules for punctuation, which break ~~「重要」~~です.
-STRIKETHROUGH = r"(~~)(?!\s)(.+?)(?<!\s)~~"
+STRIKETHROUGH = r"(~~)(?!\s)((?:(?!~~).)+?)(?<!\s)~~"
 URL_START = r"(?:https?://|www\.)"
 AFTER_URL = "\u3000-\u303f\u3041-\u309f\uff01-\uff65"
 """Japanese punctuation and hiragana. An address may hold kanji and katakana, as Wikipedia's do."""

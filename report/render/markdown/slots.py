@@ -31,10 +31,10 @@ TOKEN = re.compile(
       (?P<fence>{STX}[a-z]+:(?P<stash_index>[0-9]+){ETX})
     | (?P<stray_fence>^[ >]*+(?:(?:[-*+]|\d+[.)])[ ]+)?(?:```++[^`\n]*+|~~~++[^~\n]*+)$)
     | (?P<comment><!--.*?-->)
-    | (?P<verbatim><(?P<element>(?i:script|style|pre|textarea))\b.*?</(?P=element)>)
+    | (?P<verbatim><(?P<element>(?i:script|style|pre|textarea))\b(?:(?!<(?P=element)\b).)*?</(?P=element)>)
     | (?P<code>(?P<ticks>`++){SAME_ITEM}+?(?<!`)(?P=ticks)(?!`))
     | (?P<display>\$\$(?:\\.|[^\\$`{STX}])*+\$\$)
-    | (?P<formula>\\\((?:[^\n{STX}]|\n(?![ >]*\n))*?\\\))
+    | (?P<formula>\\\((?:(?!\\\()[^\n{STX}]|\n(?![ >]*\n))*?\\\))
     | (?P<placeholder>[{{｛]{{2}}(?:{QUOTED}|[^{{}}｛｝\n])*+[}}｝]{{2}})
     | (?P<unclosed>[{{｛]{{2}}|\$\$|\\\(|<!--)
     | \\[^\n] | `+
@@ -50,7 +50,7 @@ NUMBER = re.compile(r"[<+-]?[\d,.]+(?:e[+-]?\d+)?%?")
 @dataclass
 class Slot:
     kind: str
-    """"placeholder", "formula", "display" or "unclosed"."""
+    """The name of its group in TOKEN."""
     typed: str
     line: int
     filled: Filled | None = None
