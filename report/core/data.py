@@ -39,7 +39,7 @@ class Column:
 
 @dataclass(frozen=True)
 class ReadingNote:
-    """One decision of the reader. `code` is a key in tables/notes.toml, and `details` fill its placeholders."""
+    """One decision of the reader. `code` is a key in tables/wording.toml, and `details` fill its placeholders."""
 
     code: str
     details: Mapping[str, Any] = field(default_factory=dict)
@@ -66,6 +66,11 @@ class Data:
     def column(self, name: str) -> Column:
         """The column that the user means by this name, regardless of case, width, outer spaces and unit."""
         return self.columns[name if name in self.columns else match_column(name, self.columns)]
+
+    @property
+    def has_hidden_cells(self) -> bool:
+        """Whether the source is a workbook that holds rows, columns or sheets which were left out as hidden."""
+        return any(note.code.startswith("hidden_") for note in self.decisions)
 
     def names(self, column_type: ColumnType) -> list[str]:
         """The columns of one type whose values may be shown."""

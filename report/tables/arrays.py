@@ -103,4 +103,23 @@ def to_floats(cells: Cells) -> Floats:
 
 
 def to_text(cells: Cells) -> Cells:
-    return cells if is_text(cells) else pc.fill_null(cells.cast(pa.string()), "")
+    """A missing value becomes an empty cell."""
+    if is_text(cells):
+        return cells
+    text = cells.cast(pa.string())
+    if pa.types.is_floating(cells.type) and has_character(text, "en"):
+        # Arrow writes long whole numbers with an exponent, and NaN as a word.
+        is_whole = pc.and_(pc.equal(pc.floor(cells), cells), pc.less(pc.abs(cells), 1e16))
+        digits = pc.if_else(is_whole, cells, None).cast(pa.int64()).cast(pa.string())
+        text = pc.if_else(pc.is_nan(cells), None, pc.coalesce(digits, text))
+    return pc.fill_null(text, "")
+
+
+def level_text(level: object) -> str:
+    """1 and not 1.0, as the level would be typed."""
+    return str(level).removesuffix(".0") if isinstance(level, float) else str(level)
+
+
+def text_array(cells: Cells) -> Any:
+    """Text as the installed pandas holds it. A null stays missing, which dtype="str" does not ensure."""
+    return cells.to_pandas().array

@@ -1,11 +1,14 @@
 """The cells of a source, before anything is known about headers or types."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pyarrow as pa
 
+from ..core.terminal import TerminalMessages
 from .arrays import SPACES, Cells, Integers, Mask, to_text
+
+message = TerminalMessages(__file__)
 
 Row = list[str]
 
@@ -23,6 +26,10 @@ class Grid:
     ends_mid_line: bool = False
     has_bare_na: bool = False
     """Whether NA stands without quotation marks among text that has them, as R writes a missing value."""
+    hidden: "Grid | None" = None
+    """The columns that a workbook hides. They keep every row, whatever is dropped from the others."""
+    unsaved_formulas: dict[int, str] = field(default_factory=dict)
+    """For each row of a sheet that has a formula without a result, the address of one such cell."""
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -33,7 +40,7 @@ class Grid:
         return [[cell.strip(SPACES) for cell in row] for row in zip(*columns, strict=True)]
 
     def place(self, row: int) -> str:
-        return f"{'line' if self.separator else 'row'} {self.lines[row]}"
+        return message("line" if self.separator else "row", number=str(self.lines[row]))
 
     def cut(self, start: int, stop: int) -> None:
         self.columns = [column[start:stop] for column in self.columns]

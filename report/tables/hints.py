@@ -7,6 +7,7 @@ from typing import Literal
 from ..core.data import ColumnType
 from ..core.errors import fold, match_column, without_bracket
 from ..core.reading_options import ColumnOptions, DateOrder, DecimalMark, ReadOptions
+from .cells.units import split_unit
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,8 @@ class ColumnHints:
     max_levels: int = 60
     first_column: Literal["named", "unnamed"] | None = None
     """Set where row numbers are to be expected. "unnamed" is an empty heading beside others that are not."""
+    is_settled: bool = False
+    """An earlier table has shown how the column is written, so its own cells have no say."""
 
 
 def options_by_name(names: Sequence[str], columns: Mapping[str, ColumnOptions]) -> dict[str, ColumnOptions]:
@@ -31,12 +34,17 @@ def options_by_name(names: Sequence[str], columns: Mapping[str, ColumnOptions]) 
     return {match_column(key, names): options for key, options in columns.items() if fold(key) in known}
 
 
-def hints_for(name: str, unit: str | None, table: ReadOptions, column: ColumnOptions | None) -> ColumnHints:
+def column_hints(names: Sequence[str], options: ReadOptions, columns: Mapping[str, ColumnOptions]) -> list[ColumnHints]:
+    chosen = options_by_name(names, columns)
+    return [hints_for(name, options, chosen.get(name)) for name in names]
+
+
+def hints_for(name: str, table: ReadOptions, column: ColumnOptions | None) -> ColumnHints:
     column = column or ColumnOptions()
     return ColumnHints(
         name=name,
         type=column.type,
-        unit=unit,
+        unit=split_unit(name)[1],
         decimal=column.decimal or table.decimal,
         date_order=column.date_order or table.date_order,
         missing=frozenset({*table.missing} - {*column.not_missing} | {*column.missing}),

@@ -1,14 +1,15 @@
-"""Collects the reader's decisions, and words them."""
+"""Collects the reader's decisions, and keeps out of the published notes what only the author may see."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from typing import Any, SupportsInt
 
-from ..core.data import ReadingNote
-from ..core.messages import Translator
+from ..core.data import Data, ReadingNote
 
 LINES_LISTED = 10
 # A decision that differs from column to column is spelled out this often, and then only counted.
 NOTES_PER_CODE = 6
+UNPUBLISHED = ("stray_words", "hidden_columns", "hidden_sheets", "not_people")
 
 
 def line_details(lines: Sequence[SupportsInt] | Any) -> dict[str, Any]:
@@ -38,23 +39,28 @@ def group_notes(notes: Iterable[ReadingNote]) -> list[ReadingNote]:
         listed = list(variants.values())
         grouped += [ReadingNote(code, details) for details in listed[:NOTES_PER_CODE]]
         if rest := [name for details in listed[NOTES_PER_CODE:] for name in details.get("columns", [])]:
-            grouped.append(ReadingNote("likewise", {"columns": rest}))
+            grouped.append(ReadingNote("likewise", {"columns": list(dict.fromkeys(rest))}))
     return grouped
 
 
-def describe_note(note: ReadingNote, t: Translator) -> str:
-    t = t.beside(__file__)
-    values = dict(note.details)
-    if "lines" in values:
-        # As text, because "1,204, 1,377" would be hard to read as a list.
-        lines = [str(line) for line in values["lines"]]
-        cut_short = values["count"] > len(lines)
-        values["lines"] = t("first_lines" if cut_short else "lines", lines=lines, count=values["count"])
-    for key in ("columns", "words", "sheets"):
-        if key in values:
-            values[key] = [t("quoted", text=text) for text in values[key]]
-    if "separator" in values:
-        names = {",": "comma", ";": "semicolon", "\t": "tab"}
-        separator = values["separator"]
-        values["separator"] = t(names[separator]) if separator in names else t("quoted", text=separator)
-    return t(note.code, **values)
+def about_columns(notes: Iterable[ReadingNote], names: Collection[str]) -> list[ReadingNote]:
+    """The notes as they would be if the table had only these columns."""
+    kept = []
+    for note in notes:
+        if "columns" not in note.details:
+            kept.append(note)
+        elif columns := [name for name in note.details["columns"] if name in names]:
+            kept.append(ReadingNote(note.code, {**note.details, "columns": columns}))
+    return kept
+
+
+def with_decisions(data: Data, decisions: Sequence[ReadingNote]) -> Data:
+    """The table with these decisions, and with as much of them as may be published for its notes."""
+    withheld = {"form", "words"} if data.people else {"form"}
+    public = [
+        ReadingNote(note.code, {key: value for key, value in note.details.items() if key not in withheld})
+        for note in decisions
+        if note.code not in UNPUBLISHED
+    ]
+    public += [ReadingNote("people")] if data.people else []
+    return replace(data, decisions=tuple(decisions), notes=tuple(group_notes(public)))

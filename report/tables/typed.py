@@ -14,6 +14,9 @@ class TypedColumn:
     private: Privacy | None = None
     unit: str | None = None
     notes: list[ReadingNote] = field(default_factory=list)
+    ordered: bool = False
+    plain_order: tuple[str, ...] = ()
+    censored: int = 0
 
     def has_note(self, code: str) -> bool:
         return any(note.code == code for note in self.notes)

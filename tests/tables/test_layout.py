@@ -118,7 +118,7 @@ def test_empty_and_repeated_names(read):
 
 def test_no_header(read, values):
     assert values(read("1.5,4\n2.5,9\n")) == {"column_1": [1.5, 2.5], "column_2": [4, 9]}
-    with pytest.raises(InputError, match="--header-row 0"):
+    with pytest.raises(InputError, match="header_row = 0"):
         read("C,5,9\n" + BODY)
     assert len(read("C,5,9\n" + BODY, header_row=0).frame) == 4
     assert list(read("C,5,9\n" + BODY, header_row=1).columns) == ["C", "5", "9"]

@@ -7,7 +7,7 @@ from kaiki.tables import describe_note
 
 
 def test_both_languages_have_the_same_fields():
-    catalog = tomllib.loads(Path(tables.__file__).with_name("notes.toml").read_text(encoding="utf-8"))
+    catalog = tomllib.loads(Path(tables.__file__).with_name("wording.toml").read_text(encoding="utf-8"))
     for key, versions in catalog.items():
         # English needs the count for its plurals.
         ja, en = ({name for name, _ in FIELD.findall(versions[language])} - {"count"} for language in ("ja", "en"))

@@ -8,6 +8,8 @@ import random
 import pandas as pd
 import pytest
 
+from kaiki.core.errors import InputError
+
 FULL_WIDTH = str.maketrans("0123456789", "０１２３４５６７８９")
 DATE_FORMS = [
     lambda day: day.isoformat(),
@@ -79,4 +81,10 @@ def random_file(draw):
 @pytest.mark.parametrize("seed", range(150))
 def test_round_trip(read, values, seed):
     content, expected = random_file(random.Random(seed))
-    assert values(read(content)) == expected
+    try:
+        data = read(content)
+    except InputError as error:
+        # A few kanji can be sound in the Western code page too.
+        assert "encoding is unclear" in str(error)
+        data = read(content, encoding="cp932")
+    assert values(data) == expected

@@ -66,15 +66,29 @@ def test_commas_in_a_single_column_are_part_of_the_numbers(read, values):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp932"])
 def test_japanese_that_first_appears_late(read, encoding):
-    data = read(long_file({29_000: "1,2,北海道の支店"}), encoding)
-    assert list(data.frame["g"].cat.categories) == ["a", "北海道の支店"]
+    data = read(long_file({29_000: "1,2,東京・大阪"}), encoding)
+    assert list(data.frame["g"].cat.categories) == ["a", "東京・大阪"]
+
+
+@pytest.mark.parametrize(
+    ("text", "saved_as", "both_ways"),
+    [
+        (long_file({29_000: "1,2,北海道"}), "cp932", 'line 29000 reads "北海道" .* "–kŠC“¹"'),
+        ("shop,sales\n" + "A,£3\nB,£5\n" * 5, "cp1252", 'line 2 reads "｣3" .* "£3"'),
+    ],
+    ids=["late", "pounds"],
+)
+def test_where_the_code_pages_tie_the_message_shows_both(read, text, saved_as, both_ways):
+    with pytest.raises(InputError, match=f'{both_ways}.*encoding = "cp932" or encoding = "cp1252"'):
+        read(text, saved_as)
+    assert len(read(text, saved_as, encoding=saved_as).frame) == text.count("\n") - 1
 
 
 def test_late_surprises_change_the_whole_column(read, notes):
     data = read(long_file({**dict.fromkeys(range(20_000, 20_005), "007,2,a"), 25_000: "1,broken,a"}))
     assert data.columns["p"].type == "text"
     assert data.frame["p"][19_998] == "007"
-    assert notes(data)["stray_words"] == {"columns": ["q"], "words": ["broken"], "count": 1, "lines": [25_000]}
+    assert notes(data)["stray_cells"] == {"columns": ["q"], "count": 1, "lines": [25_000]}
 
 
 def test_a_late_decimal_comma_settles_another_column(read):
@@ -88,7 +102,7 @@ def test_lines_are_counted_past_blank_short_and_multiline_rows(read, notes):
     assert data.frame["q"][597] == 9
     found = {code: details.get("lines") for code, details in notes(data).items()}
     assert (found["blank_rows"], found["short_rows"], found["multiline_rows"]) == ([500], [600], [700])
-    assert found["stray_words"] == [901]
+    assert found["stray_cells"] == [901]
 
 
 @pytest.mark.parametrize(
@@ -105,7 +119,6 @@ def test_lines_are_counted_past_blank_short_and_multiline_rows(read, notes):
         (b'a,b\n1,x\n2,"y\n3,z\n', "quotation mark on line 3"),
         (long_file({29_990: '1,2,"a'}), "quotation mark on line 29990"),
         (b"a,b,c\n1,2,3\n4,5,6\n7,8", "middle of line 4"),
-        (b"a b\n1 2\n3 4\n", "separated by spaces"),
         (bytes(range(32)) * 20, "binary"),
         (gzip.compress(b"a,b\n1,2\n", mtime=0), "compressed"),
         (b"<html><table><tr><td>1</td></tr></table></html>", "HTML"),
@@ -126,7 +139,7 @@ def test_bad_files_name_the_file_and_the_cause(read, tmp_path, content, message)
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"encoding": "utf-8"}, "Line 1 is not valid utf-8.*--encoding"),
+        ({"encoding": "utf-8"}, "Line 1 is not valid utf-8.*encoding = "),
         ({"encoding": "klingon"}, "no encoding"),
         ({"separator": "::"}, "one character"),
         ({"header_row": 9}, "ends on line 4"),

@@ -66,32 +66,32 @@ def test_the_rest_of_the_file_settles_a_lone_mark(read, values):
 
 
 def test_an_unsettled_mark_needs_the_option(column, values):
-    with pytest.raises(InputError, match=r"1\.200 on line 2.*--decimal"):
+    with pytest.raises(InputError, match=r"1\.200 on line 2.*decimal = "):
         column(["1.200", "980"], separator=";")
     assert values(column(["1.200", "980"], separator=";", options={"decimal": "."}))["v"] == [1.2, 980]
     assert values(column(["1.200", "980"], options={"decimal": "."}, decimal=","))["v"] == [1200, 980]
     with pytest.raises(InputError, match="point on line 2 and a decimal comma on line 3"):
-        column(["1.5", "2,5"])
+        column(["1.5", "2,5", "1,250"])
 
 
 @pytest.mark.parametrize("word", ["", "NA", "n/a", "#N/A", "#DIV/0!", "-", "－", "…", "***", "X", "inf", "-Infinity"])
 def test_missing_numbers(column, values, notes, word):
     data = column(["1", word, "3"])
     assert values(data)["v"] == [1, None, 3]
-    assert "stray_words" not in notes(data)
+    assert "stray_cells" not in notes(data)
 
 
 def test_stray_words_are_reported_with_their_lines(column, values, notes):
     data = column(["1", "about 2", "3", "50%", "5", "6"])
     assert values(data)["v"] == [1, None, 3, None, 5, 6]
-    assert notes(data)["stray_words"]["lines"] == [3, 5]
+    assert notes(data)["stray_cells"]["lines"] == [3, 5]
 
 
 def test_a_small_duration_needs_a_heading_to_tell_it_from_a_time_of_day(column, values, notes):
     cells = ["1:30", "", "0:45", "-"] * 5 + ["有給"]
     data = column(cells, name="残業時間")
     assert values(data)["残業時間"] == [1.5, None, 0.75, None] * 5 + [None]
-    assert notes(data)["stray_words"]["lines"] == [22]
+    assert notes(data)["stray_cells"]["lines"] == [22]
     assert column(cells, name="出勤").columns["出勤"].type == "category"
 
 
@@ -102,7 +102,7 @@ def test_a_duration_takes_the_unit_of_its_heading(column, values):
 @pytest.mark.parametrize("code", ["-999", "-9999", "-999.9"])
 def test_an_error_code_far_below_the_values_is_missing(column, values, notes, code):
     data = column(["-3.5", code, "21"])
-    assert (values(data)["v"], notes(data)["missing_words"]["words"]) == ([-3.5, None, 21], [code])
+    assert (values(data)["v"], notes(data)["missing_codes"]["words"]) == ([-3.5, None, 21], [code])
     assert values(column(["-3.5", code], not_missing=(code,)))["v"] == [-3.5, float(code)]
     assert values(column([str(float(code) / 2), code, "21"]))["v"][1] == float(code)
 
@@ -227,7 +227,7 @@ def test_dates(column, values, cell, date):
 
 
 def test_day_and_month_are_never_guessed(column, values):
-    with pytest.raises(InputError, match="--date-order dmy or --date-order mdy"):
+    with pytest.raises(InputError, match='date_order = "dmy" / date_order = "mdy"'):
         column(["01/02/2024", "03/04/2024"])
     assert values(column(["01/02/2024", "03/04/2024"], date_order="mdy"))["v"][0] == pd.Timestamp("2024-01-02")
     assert values(column(["01/02/2024", "13/04/2024"]))["v"][0] == pd.Timestamp("2024-02-01")

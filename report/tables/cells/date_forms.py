@@ -2,19 +2,23 @@
 
 import re
 
-# The year before each era's first.
-ERAS = {"明治": 1867, "大正": 1911, "昭和": 1925, "平成": 1988, "令和": 2018}
-ERAS |= {name[0]: year for name, year in ERAS.items()} | dict(zip("mtshr", ERAS.values(), strict=True))
-MONTH_NAMES = "january february march april may june july august september october november december".split()  # noqa: SIM905
-MONTHS = {name: number for number, full in enumerate(MONTH_NAMES, 1) for name in (full, full[:3])} | {"sept": 9}
+from ..lexicon import load_lexicon
+
+DATES = load_lexicon("dates")
+FULL_ERAS: dict[str, int] = DATES.table("eras")
+# An era is also written as its first character, or as its initial in Roman letters.
+ERAS = FULL_ERAS | {name[0]: year for name, year in FULL_ERAS.items()}
+ERAS |= dict(zip("mtshr", FULL_ERAS.values(), strict=True))
+MONTHS = {name: number for number, full in enumerate(DATES.words("months"), 1) for name in (full, full[:3])}
+MONTHS["sept"] = 9
 
 ERA = rf"(?P<era>{'|'.join(ERAS)})\.? ?(?P<year>\d\d?|元) ?"
 MONTH_NAME = rf"(?P<month>{'|'.join(MONTHS)})\.?"
-WEEKDAY_FIRST = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
+WEEKDAY_FIRST = f"(?:(?:{'|'.join(day[:3] for day in DATES.words('weekdays'))})[a-z]*,? )?"
 DAY = r"(?P<day>\d\d?)"
 KANJI_MONTH_AND_DAY = rf"(?P<month>\d\d?) ?月(?: ?{DAY} ?日)?"
 TIME = (
-    r"(?: ?\([月火水木金土日a-z曜祝・]+\))?"
+    rf"(?: ?\([{''.join(DATES.words('japanese_weekdays'))}a-z曜祝・]+\))?"
     r"(?:(?:t|,? *)(?P<half_first>午前|午後)? ?(?P<hour>\d\d?)[:時](?:(?P<minute>\d\d?)分?)?"
     r"(?::?(?P<second>\d\d?(?:\.\d+)?)秒?)? ?(?P<half>am|pm|午前|午後)?"
     r" ?(?P<zone>z|jst|(?:utc|gmt)?(?:[-+]\d\d?(?::?\d\d)?)?))?"

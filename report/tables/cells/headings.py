@@ -1,22 +1,23 @@
-"""What a column's name says about its values. The patterns match the result of `heading_words`."""
+"""What a column's name says about its values."""
 
 import re
 
 import numpy as np
 
 from ..arrays import Floats
+from ..lexicon import load_lexicon
+from .missing import NO_ANSWER
 from .units import narrow
 
-CODE_HEADING = re.compile(r"(?:^| )(?:code|cd)$|コード$")
-DURATION_HEADING = re.compile(
-    r"(?:^| )(?:duration|elapsed|overtime|hours|lap|pace|moving time|time (?:on|spent|taken))(?: |$)|残業|実働|タイム$"
-    r"|(?:勤務|労働|実働|稼働|作業|休憩|睡眠|所要|経過|滞在|通話|通勤|通学|勉強|学習|視聴|再生|処理|対応|待ち)時間"
-)
-LEGEND_CODE = re.compile(r"(?<![\w.])(\d{1,2}) ?[:=.] ?[^\W\d]")
-SCALE_WORDS = re.compile(
-    r"(?i)やや|とても|非常に|あまり|全く|まったく|どちら|普通(?![車科])|ふつう|満足|不満|そう思|[あ当]てはま|[良悪高低強弱多少]い"
-    r"|\b(?:very|somewhat|slightly|(?:dis)?agree|neutral|(?:dis)?satisfied|never|often|poor|good|low|high)\b"
-    r"|\b(?:worst|best|rating|score|scale)\b|評価|度\("
+MEASURES = load_lexicon("measures")
+KINDS_OF_QUANTITY = ("position", "ratio", "people", "other", "money")
+LEGEND_CODE = re.compile(r"(?<![\w.])(\d{1,4}) ?[:=.] ?[^\W\d]")
+CODE = r"(?<![\d.])-?\d{1,5}"
+NO_ANSWER_LEGENDS = (
+    # 9:無回答, 98/99 = refused and 99は不明.
+    rf"({CODE}(?: ?[,/・、] ?{CODE})*) ?(?:[:=.]|は|means) ?(?:{NO_ANSWER}|n/?a\b)",
+    # 無回答=9. In "1:不明 2:あり", the 2 belongs to the next word.
+    rf"{NO_ANSWER} ?(?:[:=]|は) ?({CODE})(?!\d| ?[:=.])",
 )
 
 
@@ -27,13 +28,31 @@ def heading_words(name: str) -> str:
     return re.sub(r"[\W_]+", " ", name).strip().casefold()
 
 
-def is_code_heading(name: str) -> bool:
-    return CODE_HEADING.search(heading_words(name)) is not None
+def heading_says(name: str, key: str) -> bool:
+    """Whether the heading has a word that lexicon/measures.toml lists under this key."""
+    return re.search(MEASURES.pattern(key), heading_words(name)) is not None
+
+
+def kind_of_quantity(name: str) -> str | None:
+    return next((kind for kind in KINDS_OF_QUANTITY if heading_says(name, kind)), None)
+
+
+def legend_codes(name: str) -> set[int]:
+    """The codes that a heading such as 職業(1:会社員 2:自営 3:学生) explains."""
+    return {int(code) for code in LEGEND_CODE.findall(narrow(name))}
+
+
+def no_answer_codes(name: str) -> list[str]:
+    """The codes that the heading itself calls "no answer" or the like."""
+    if not any(map(str.isdigit, name)):
+        return []
+    lists = [found for pattern in NO_ANSWER_LEGENDS for found in re.findall(pattern, narrow(name).lower())]
+    return re.findall(CODE, " ".join(lists))
 
 
 def has_legend(name: str, values: Floats) -> bool:
-    """Whether a heading such as 職業(1:会社員 2:自営 3:学生) names every value, and not as the steps of a scale."""
-    codes = {int(code) for code in LEGEND_CODE.findall(narrow(name))}
-    if len(codes) < 3 or SCALE_WORDS.search(narrow(name)):
+    """Whether the heading names every value, and not as the steps of a scale."""
+    codes = legend_codes(name)
+    if len(codes) < 3 or re.search(MEASURES.pattern("scale_steps"), narrow(name).lower()):
         return False
     return bool(np.isin(values[~np.isnan(values)], list(codes)).all())

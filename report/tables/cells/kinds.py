@@ -32,6 +32,11 @@ def is_value(kind: str) -> bool:
     return kind == "date" or kind.startswith("number")
 
 
+def holds_value(cell: str) -> bool:
+    """Whether the cell is a number or a date."""
+    return is_value(kind_of(cell))
+
+
 def is_period(cell: str) -> bool:
     """A year or a date, which can be a heading as well as a value."""
     return kind_of(cell) == "date" or re.fullmatch(r"(18|19|20|21)\d\d(年度?)?", narrow(cell)) is not None

@@ -3,42 +3,22 @@
 import re
 from collections.abc import Collection
 
-import numpy as np
-
 from ...core.errors import fold
-from ..arrays import Floats
+from ..lexicon import load_lexicon
 
-ERRORS = r"#(?:n/a|div/\d!|value!|ref!|name\?|num!|null!|spill!|calc!|error!|#+)"
-ALWAYS = rf"{ERRORS}|n/a|n\.a\.?|<na>|null|\\n"
-MARKS = r"[-‐‑‒–—―−ー─]+|\.+|・+|\*+|/{2,}|\?"
-IN_NUMBERS = re.compile(rf"|{ALWAYS}|{MARKS}|:|na|nan|nat|none|nil|x|×|[-+−]?(?:inf|infinity|∞)")
-IN_TEXT = re.compile(rf"|{ALWAYS}")
-# However often these occur among numbers, they are no step of the scale.
-NO_ANSWER = (
-    r"(?i)^\s*(?:不明|不詳|[無未]回答|未記入|未入力|未測定|欠[測損席]値?|非該当|該当なし|非公開|わからない"
-    r"|unknown|missing|absent|refused|no answer|don['’]t know|not applicable|n\.?d\.?|k\. ?a\.)\s*$"
-)
+MISSING = load_lexicon("missing")
+ALWAYS = f"{MISSING.pattern('errors', 'always')}|#{MISSING.pattern('error_names')}!"
+MARKS = MISSING.pattern("marks")
+IN_NUMBERS = re.compile(f"|{ALWAYS}|{MARKS}|{MISSING.pattern('among_numbers')}")
+IN_TEXT = re.compile(f"|{ALWAYS}")
+NO_ANSWER = MISSING.pattern("no_answer")
+NOT_DETECTED = MISSING.pattern("not_detected")
 POSITIVE_GRADE = re.compile(r"\(?(?:\++|±|\+/?-|1\+)\)?")
-ERROR_CODE = re.compile(r"-9{2,}(?:\.9+)?")
-YES_AND_NO = {"yes", "no", "true", "false", "y", "n", "t", "f", "はい", "いいえ", "あり", "なし", "有", "無"}
+YES_AND_NO = set(load_lexicon("answers").words("yes", "no"))
 
 
 def is_missing_number(cell: str) -> bool:
     return IN_NUMBERS.fullmatch(fold(cell)) is not None
-
-
-def error_code(values: Floats) -> str | None:
-    """-999 or the like, which loggers and surveys write for a missing value, if it lies far below all other values."""
-    lowest = np.fmin.reduce(values)
-    if not ERROR_CODE.fullmatch(code := f"{lowest:.15g}"):
-        return None
-    others = values[values > lowest]
-    # A refund has its payment beside it.
-    if not len(others) or (others == -lowest).any():
-        return None
-    # -99 could be a fall in percent, so it must be the only negative value.
-    is_far = others.min() > lowest / 5 if lowest < -100 else others.min() >= 0
-    return code if is_far or error_code(others) else None
 
 
 def missing_levels(levels: Collection[str], file_gaps: Collection[str]) -> set[str]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from ..arrays import SPACES
-from .units import CURRENCIES, is_unit, narrow, tidy_unit
+from .units import CURRENCIES, UNITS, is_unit, narrow, tidy_unit
 
 MINUS = "-−‐‑‒–—―－ー▲△"
 GROUP_MARKS = " \xa0\u202f\u2009'’"
@@ -18,6 +18,7 @@ NUMBER = re.compile(
     rf"(?P<trailing>[-−])?\s*(?P<inner_close>[)）])?\s*(?P<unit>[^-+0-9()（）.,:/\s][^0-9()（）,:]{{0,11}}?(?:(?<=m)[0-9])?)??"
     rf"\s*(?P<close>[)）])?"
 )
+LIMIT_WORD = re.compile(f"(?i){UNITS.pattern('after_upper_limit', 'after_lower_limit')}$")
 # Statistics mark revised, provisional and estimated figures, and point to footnotes.
 FLAGGED = re.compile(
     r"(?P<before>\s*(?:[rpｒｐ*※]\s*)?)(?P<number>.+?)(?P<after>(?:\s*[*＊†※]+| [bepru]{1,2}| \d\))?\s*)"
@@ -47,6 +48,8 @@ class Spelling:
 def spelling_of(cell: str) -> Spelling | None:
     parts = NUMBER.fullmatch(cell.rstrip(SPACES)) if len(cell) < 400 else None
     if parts is None or (parts["currency"] and parts["unit"]):
+        return None
+    if parts["unit"] and LIMIT_WORD.search(narrow(parts["unit"])):
         return None
     if parts["trailing"] and parts["unit"] and not is_unit(parts["unit"]):
         return None  # 7590-VHVEG is a code.

@@ -3,23 +3,15 @@
 import re
 import unicodedata
 
-CURRENCIES = r"[$¥€£₩₹]|(?:US|A|C|HK|NZ|R|S)\$|USD|JPY|EUR|GBP|CHF|CNY|KRW|AUD|CAD"
-# Symbols are case-sensitive, so that "3LDK" and "score (M)" hold no unit.
-SYMBOLS = (
-    r"[kcdmμun]?m|[kmμun]?g|[kmdμ]?[lL]|[mμn]?s|[kMGT]?Wh?|[kmM]V|mAh?|[kM]J|kN|[hkMG]?Pa|[kMG]?Hz|[kKMGT]B|[kMG]?bps"
-    r"|[mμ]?mol|k?cal|m?bar|mmHg|m?Sv|t|h|ha|cc|dB|pp[mb]|psi|[rb]pm|mp[hg]|kph|hp|px|lx|IU|[°º˚] ?[CF]?|%|‰|Kg|KG"
-)
-WORDS = (
-    r"(?i:(?:second|sec|minute|min|hour|hr|day|week|month|year|yr|dollar|euro|pound|point|pt|person|unit|mile|ton|tonne"
-    r"|(?:kilo|centi|milli)?(?:met(?:er|re)|gram|lit(?:er|re))|degree|deg|acre|lb|gallon|knot|byte|time|item|piece"
-    r"|thousand|million|billion)s?|yen|usd|jpy|eur|gbp|percent|pct|people|pcs|in|inch|inches|ft|feet|mi|oz"
-    r"|sq\.? ?(?:ft|m))"
-)
-JAPANESE = (
-    r"[十百千万億兆]*(?:円|ドル|ユーロ|人|名|件|個|台|回|本|枚|冊|戸|軒|棟|社|店|校|頭|匹|世帯|トン|点|歩|株|床|室|席|食|杯|箱|kWh?|t)"
-    r"|[十百千万億兆]+|年[間度]?|[かヶケカヵ箇]月|週間?|日間?|時間|分間?|秒|歳|才|度|倍|割|坪|畳|帖|階|泊|[かヶ箇]所"
-    r"|(?:平方|立方)?(?:キロ|センチ|ミリ)?(?:メートル|グラム|リットル)|キロ|センチ|平米|ヘクタール|ポイント|パーセント"
-)
+from ..lexicon import load_lexicon
+
+UNITS = load_lexicon("units")
+CURRENCIES = UNITS.pattern("currencies")
+SYMBOLS = UNITS.pattern("symbols")
+WORDS = f"(?i:{UNITS.pattern('english_nouns')}s?|{UNITS.pattern('english_words')})"
+MULTIPLIERS: dict[str, int] = UNITS.table("multipliers")
+MULTIPLIER = f"[{''.join(MULTIPLIERS)}]"
+JAPANESE = f"{MULTIPLIER}*{UNITS.pattern('japanese_counters')}|{MULTIPLIER}+|{UNITS.pattern('japanese_words')}"
 SIMPLE = rf"(?:(?:{CURRENCIES})[kKMm]?|(?:{SYMBOLS}|{WORDS})(?:\^?[23])?|{JAPANESE})"
 UNIT = re.compile(rf"{SIMPLE}(?:(?: ?[/·・] ?| per | )(?:\d*{SIMPLE}|月|capita))*")
 # In brackets or in a row of units there is less doubt, so single letters and scales count too.
@@ -30,13 +22,8 @@ BRACKETED_UNIT = re.compile(
 NAME_WITH_BRACKETS = re.compile(
     r"(.+?)\s*[(（\[［【〔]\s*(?:(?:単位|unit)\s*[:：]?\s*)?([^()（）\[\]【】]+?)\s*[)）\]］】〕]"
 )
-# Left out as ambiguous: _m (male), _min (minimum), _s, _t, _h, _l, _in, _year and _day.
-SUFFIXES = {
-    **{unit: unit for unit in ("mm", "cm", "km", "mg", "g", "kg", "ml", "ms", "sec", "kcal", "ppm", "mph", "yen")},
-    **{unit: unit for unit in ("seconds", "minutes", "hours", "days", "weeks", "months", "years", "lbs", "ft")},
-    **{unit.lower(): unit for unit in ("USD", "JPY", "EUR", "GBP", "kW", "kWh", "hPa", "Hz", "mmHg")},
-    **{"pct": "%", "percent": "%", "m2": "m²", "km2": "km²", "m3": "m³", "sqm": "m²", "kmh": "km/h", "degc": "°C"},
-}
+SUFFIXES = {unit.lower(): unit for unit in UNITS.words("suffixes")} | UNITS.table("spelled_suffixes")
+SYNONYMS: dict[str, str] = UNITS.table("synonyms")
 
 
 def narrow(text: str) -> str:
@@ -45,6 +32,12 @@ def narrow(text: str) -> str:
 
 def is_unit(text: str) -> bool:
     return UNIT.fullmatch(narrow(text)) is not None
+
+
+def unit_key(unit: str) -> str:
+    """The form in which units are compared. The digit of m2 is 9, as it is in a cell's shape."""
+    unit = narrow(unit).replace("m2", "m9").replace("m3", "m9")
+    return SYNONYMS.get(unit, unit)
 
 
 def tidy_unit(text: str) -> str:
@@ -66,7 +59,7 @@ def split_unit(name: str) -> tuple[str, str | None]:
     """The label and the unit in a column's name."""
     if (parts := NAME_WITH_BRACKETS.fullmatch(name)) and (unit := stated_unit(parts[2])):
         # "price (min)" is a minimum; only the name can say that minutes are meant.
-        if unit != "min" or re.search(r"(?i)time|duration|wait|walk|length|delay|commute|時間|徒歩", parts[1]):
+        if unit != "min" or re.search(load_lexicon("measures").pattern("timed"), parts[1].lower()):
             return parts[1], unit
         return name, None
     if parts := re.fullmatch(r"(.+?)\s*([㎎㎏㎜㎝㎞㎡㎢㎥℃%％])", name):

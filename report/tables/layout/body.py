@@ -7,26 +7,24 @@ import numpy as np
 import pyarrow as pa
 
 from ...core.data import ReadingNote
-from ...core.errors import InputError
+from ...core.errors import InputError, fold
+from ...core.option_syntax import written_option
 from ...core.reading_options import ReadOptions
+from ...core.terminal import TerminalMessages
 from ..arrays import Cells, Integers, among, is_blank, matches, take, trim
-from ..cells.kinds import count_filled, is_value, kind_of, value_columns
-from ..grid import Grid, Row
+from ..cells.kinds import count_filled, holds_value, kind_of, value_columns
+from ..cells.missing import POSITIVE_GRADE
+from ..grid import Grid
 from ..notes import lines_note
-from ..totals import TOTAL_PATTERN, edge_totals
+from ..totals import edge_totals
+from .footer import footer_start
 from .header import Header
 
-RULE_ROWS = 5
-RULE = re.compile(r':?[-=]{3,}:?|\{"ImportId":.*')
-FOOTER_ROWS = 60
-FOOTNOTE = re.compile(
-    r"(?i)※|[*＊†]+\s*\w|#\s|```|©|[(（\[【]?(?:注|備考|出典|出所|資料|単位|脚注)(?:$|[\s\d:：)）\]】意記釈])"
-    r"|以上。?$|(?:担当者?|作成者|作成日|連絡先|お?問い?合わ?せ先?)(?:$|[\s:：])"
-    r"|(?:contact|author|(?:prepared|compiled) by)\b"
-    r"|(?:notes?|sources?|footnotes?|generated|exported|downloaded|printed|copyright|last updated)\b"
-    r"|\(\d+ rows?( affected)?\)|end of (?:report|file|data)"
-)
-ROW_COUNT = re.compile(r"(?i)(?:count|rows|records|row count|件数|行数)\s*[:：]?$")
+message = TerminalMessages(__file__)
+
+RULE_ROWS = 60
+RULE = re.compile(r':?[-=_─━+]{3,}:?|\{"ImportId":.*')
+DASHES = re.compile("[-‐–—―−－ー─━=]+")
 COMMENT = r"^\s*(?:# |※|```)"
 
 
@@ -51,12 +49,17 @@ def trim_body(grid: Grid, header: Header, options: ReadOptions) -> list[ReadingN
 
 
 def drop_rules(grid: Grid) -> list[ReadingNote]:
-    """Near the header, a row of dashes or of a survey tool's JSON is neither names nor data."""
-    rows = [
-        index
-        for index, row in enumerate(grid.rows(0, RULE_ROWS))
-        if index and count_filled(row) > 1 and all(RULE.fullmatch(cell) for cell in row if cell)
-    ]
+    """Near either end, a row of dashes or of a survey tool's JSON is neither names nor data."""
+    top, offset = grid.rows(0, RULE_ROWS), max(RULE_ROWS, len(grid) - RULE_ROWS)
+    ends = dict(enumerate(top)) | dict(enumerate(grid.rows(offset, len(grid)), offset))
+    filled = {index: cells for index, row in ends.items() if (cells := [cell for cell in row if cell])}
+    rules = {index for index, cells in filled.items() if all(map(RULE.fullmatch, cells)) and len(grid.columns) > 1}
+    dashed = [index for index, cells in filled.items() if len(cells) > 1 and all(map(DASHES.fullmatch, cells))]
+    # Further down, short dashes are a row's missing values. Beside a plus they are negative test results.
+    if dashed and not any(POSITIVE_GRADE.fullmatch(fold(cells[0])) for cells in filled.values()):
+        above = [cells for index, cells in filled.items() if index < dashed[0] and len(cells) == len(filled[dashed[0]])]
+        rules |= {dashed[0]} if len(above) <= 1 else set()
+    rows = sorted(rules)
     notes = lines_note("rule_rows", grid.lines[rows])
     drop_rows(grid, rows)
     return notes
@@ -95,54 +98,21 @@ def drop_blank_rows(grid: Grid) -> tuple[Integers, Integers, Integers]:
 
 def drop_repeated_headers(grid: Grid, header: Header) -> list[ReadingNote]:
     """Files that were joined end to end repeat their header."""
-    headings = [(cells, text) for cells, text in zip(grid.columns, header.last_row or [], strict=False) if text]
-    if len(headings) < 2 or all(is_value(kind_of(text)) for _, text in headings):
+    # Blank headings must match too, or a respondent who ticked every option would be taken for the header.
+    headings = sorted(zip(header.last_row or [], range(len(grid.columns)), strict=False), key=lambda pair: not pair[0])
+    words = [text for text, _ in headings if text]
+    if len(words) < 2 or all(map(holds_value, words)):
         return []
-    rows = np.flatnonzero(among(trim(headings[0][0]), [headings[0][1]]))
-    for cells, text in headings[1:]:
+    rows = np.flatnonzero(among(trim(grid.columns[headings[0][1]]), words[:1]))
+    for text, column in headings[1:]:
         if len(rows):
-            rows = rows[among(trim(take(cells, rows)), [text])]
+            rows = rows[among(trim(take(grid.columns[column], rows)), [text])]
+    # Where every column holds its own heading or nothing, the rows are ticks.
+    if len(rows) and all(among(trim(grid.columns[column]), ["", text]).all() for text, column in headings):
+        return []
     notes = lines_note("repeated_header", grid.lines[rows])
     drop_rows(grid, rows)
     return notes
-
-
-def footer_start(grid: Grid, values: dict[int, str], after_blank: Integers) -> int:
-    offset = max(0, len(grid) - FOOTER_ROWS)
-    rows = grid.rows(offset, len(grid))
-    start = len(rows)
-    usual_width = max(map(count_filled, rows), default=0)
-    for index in range(len(rows) - 1, 0, -1):
-        row, position = rows[index], offset + index
-        filled = [cell for cell in row if cell]
-        is_sparse = len(set(filled)) <= max(1, min(3, usual_width / 2))
-        has_values = any(kind_of(row[column]) == kind for column, kind in values.items())
-        is_marked = FOOTNOTE.match(filled[0]) is not None
-        is_apart = grid.lines[position] in after_blank
-        is_footnote = is_marked and not has_values and (is_sparse or bool(values))
-        is_detail = is_apart and len(filled) <= 2 and (is_marked or ROW_COUNT.match(filled[0]) is not None)
-        if not (is_footnote or is_detail) and (has_values or not is_sparse or usual_width == 1):
-            break
-        # A row that is only sparse may be data with missing values, so it goes only with a footer above it.
-        follows_end = (is_apart and (bool(values) or len(filled) == 1)) or has_total(rows[:index][-2:])
-        if is_footnote or is_detail or follows_end or is_remark(row, rows[:index], values):
-            start = index
-    return offset + start
-
-
-def has_total(rows: list[Row]) -> bool:
-    return any(re.match(TOTAL_PATTERN, cell) for row in rows for cell in row)
-
-
-def is_remark(row: Row, above: list[Row], values: dict[int, str]) -> bool:
-    """Whether a row with one cell holds something unlike the rest of its column."""
-    if count_filled(row) > 1:
-        return False
-    column, cell = next((index, cell) for index, cell in enumerate(row) if cell)
-    if column in values:
-        return kind_of(cell) == "word" and (column == 0 or len(cell) > 12)
-    longest = max((len(other[column]) for other in above if count_filled(other) > 1), default=len(cell))
-    return column == 0 and (len(cell) > max(2 * longest, longest + 8) or re.search("[:：。]", cell) is not None)
 
 
 def check_single_table(grid: Grid, values: dict[int, str], after_blank: Integers) -> None:
@@ -150,15 +120,14 @@ def check_single_table(grid: Grid, values: dict[int, str], after_blank: Integers
     for position in np.searchsorted(grid.lines, after_blank[:100]):
         rows = grid.rows(int(position), int(position) + 3)
         for row, below in pairwise(rows):
-            if any(is_value(kind_of(cell)) for cell in row):
+            if any(holds_value(cell) for cell in row):
                 break
             words = {row[column] for column in values if kind_of(row[column]) == "word"}
             is_heading = count_filled(row) > 1 and len(words) >= max(1, min(2, len(values)))
-            if is_heading and any(is_value(kind_of(cell)) for cell in below):
-                raise InputError(
-                    f"A second table starts on {grid.place(position)}. Keep one table in the file, or choose one "
-                    f"with --header-row, or with last_row = {grid.lines[position - 1]} under [data] in post.toml."
-                )
+            if is_heading and any(holds_value(cell) for cell in below):
+                first = written_option("last_row", int(grid.lines[position - 1]))
+                second = written_option("header_row", int(grid.lines[position]))
+                raise InputError(message("second_table", place=grid.place(position), first=first, second=second))
 
 
 def clear_margin(grid: Grid, header: Header) -> list[ReadingNote]:
@@ -199,11 +168,8 @@ def check_extra_values(grid: Grid, header: Header) -> None:
     if not named and grid.widths is not None and len(grid):
         strays += list(np.flatnonzero(grid.widths > np.median(grid.widths) + 0.5)[:1])
     if strays:
-        advice = "Put quotation marks around a value that holds the separator, or add" if grid.separator else "Add"
-        raise InputError(
-            f"There are more values than headings on {grid.place(min(strays))}. {advice} the missing heading. "
-            "If the header is on another line, name it with --header-row."
-        )
+        key = "extra_values" if grid.separator else "extra_cells"
+        raise InputError(message(key, place=grid.place(min(strays)), option=written_option("header_row", 2)))
 
 
 def drop_totals(grid: Grid, options: ReadOptions, values: dict[int, str]) -> list[ReadingNote]:
@@ -219,8 +185,5 @@ def short_rows(grid: Grid, header: Header, last_line: int) -> list[ReadingNote]:
     needed = max((index + 1 for index, name in enumerate(header.names) if name), default=grid.widths[0])
     lines = grid.lines[grid.widths < needed]
     if grid.ends_mid_line and len(grid) > 1 and list(lines[:2]) == [last_line]:
-        raise InputError(
-            f"It stops in the middle of line {last_line}, so it seems to be cut off. Export it again, or leave that "
-            f"line out with last_row = {last_line - 1} under [data] in post.toml."
-        )
+        raise InputError(message("cut_off", line=str(last_line), option=written_option("last_row", int(last_line) - 1)))
     return lines_note("short_rows", lines)

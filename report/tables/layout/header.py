@@ -8,19 +8,26 @@ import numpy as np
 
 from ...core.data import ReadingNote
 from ...core.errors import InputError
+from ...core.option_syntax import written_option
 from ...core.reading_options import ReadOptions
-from ..cells.kinds import count_filled, is_period, is_value, kind_of, value_columns
+from ...core.terminal import TerminalMessages
+from ..cells.amounts import amount_of
+from ..cells.kinds import AS_NINES, count_filled, holds_value, is_period, kind_of, value_columns
 from ..cells.units import stated_unit, unbracketed
 from ..grid import Grid, Row
+from ..lexicon import load_lexicon
 from ..notes import lines_note
 from ..privacy import has_contact
-from .names import count_unclear, join_rows
+from .names import count_unclear, fewest_naming_rows, join_rows
+
+message = TerminalMessages(__file__)
 
 ROWS_INSPECTED = 120
-MOST_HEADER_ROWS = 6
+MOST_HEADER_ROWS = 8
 CODE = re.compile(r"[A-Za-z#][-A-Za-z_]*\d[-\w]*", re.ASCII)
-UNITS_LABEL = re.compile(r"(?i)units?|単位|[-ymdh/:]{5,}")
-DETAIL = re.compile(r"(?i)source|title|exported|generated|author|出典|表題|作成者|作成日|出力日時?")
+LAYOUT = load_lexicon("layout")
+UNITS_LABEL = re.compile(f"{LAYOUT.pattern('unit_labels')}|[-ymdh/:]{{5,}}", re.IGNORECASE)
+DETAIL = re.compile(LAYOUT.pattern("details"), re.IGNORECASE)
 REMARK = re.compile(r"^[#※]|^[(（]?単位|[:：](\s|$)|：")
 
 
@@ -43,11 +50,11 @@ class Top:
         self.positions = [start + index for index, row in enumerate(rows) if any(row)]
         self.rows = [row for row in rows if any(row)]
         wide = [row for row in self.rows if count_filled(row) > 1]
-        lone = [row for row in self.rows if count_filled(row) == 1 and is_value(kind_of("".join(row)))]
+        lone = [row for row in self.rows if count_filled(row) == 1 and holds_value("".join(row))]
         # In a table of one column, the rows with several cells are the export's details.
         is_single = not wide or (len(lone) > len(wide) and self.rows[0] not in wide) or len(grid.columns) == 1
         table = self.rows if is_single else wide
-        with_values = [row for row in table if any(is_value(kind_of(cell)) for cell in row)]
+        with_values = [row for row in table if any(holds_value(cell) for cell in row)]
         table = with_values if len(with_values) * 4 >= len(table) else table
         self.body = table[len(table) // 2 :][-30:]
         self.values = value_columns(self.body)
@@ -101,7 +108,7 @@ def find_header(grid: Grid, options: ReadOptions) -> Header:
     start = start_of(grid, options.header_row)
     top = Top(grid, start)
     if not top.rows:
-        raise InputError("It holds no table." if not start else f"There is nothing from {grid.place(start)} on.")
+        raise InputError(message("nothing_from", place=grid.place(start)) if start else message("no_table"))
     anchor = 0 if options.header_row else first_heading(top)
     if not options.header_row and not options.header_rows and is_data(top, anchor, grid):
         notes = [*lines_note("title_rows", grid.lines[top.positions[:anchor]]), ReadingNote("no_header")]
@@ -139,7 +146,9 @@ def find_header(grid: Grid, options: ReadOptions) -> Header:
 
 def start_of(grid: Grid, header_row: int | None) -> int:
     if header_row and header_row > grid.lines[-1]:
-        raise InputError(f"--header-row is {header_row}, but the table ends on {grid.place(-1)}.")
+        raise InputError(
+            message("header_past_end", option=written_option("header_row", header_row), place=grid.place(-1))
+        )
     return int(np.searchsorted(grid.lines, header_row or 0))
 
 
@@ -177,15 +186,33 @@ def is_data(top: Top, index: int, grid: Grid) -> bool:
     if top.has_contacts and has_contact(row):
         return True
     if not top.looks_like_data(row):
-        return False
+        return not top.words(row) and recurs_below(top, index)
     labels = [column for column in top.used if column not in top.values and row[column]]
-    if all(any(other[column] == row[column] for other in top.rows[index + 1 :]) for column in labels):
+    shapes = [[other[column].translate(AS_NINES) for column in labels] for other in top.rows[index:]]
+    if all(cells[0] in cells[1:] for cells in zip(*shapes, strict=True)) or has_unsorted_numbers(top, row):
         return True
-    line = grid.lines[top.positions[index]]
-    raise InputError(
-        f"The first row of the table, {grid.place(top.positions[index])}, holds numbers, so it may be data and not "
-        f"names. Use --header-row {line} if it is the header, or --header-row 0 if there is none."
-    )
+    position = top.positions[index]
+    as_header, as_data = written_option("header_row", int(grid.lines[position])), written_option("header_row", 0)
+    raise InputError(message("unclear_header", place=grid.place(position), as_header=as_header, as_data=as_data))
+
+
+def has_unsorted_numbers(top: Top, row: Row) -> bool:
+    """Numbers that head columns, such as doses or ages, rise or fall from left to right, and are seldom fractions."""
+    numbers = [amount.number for column in top.values if (amount := amount_of(row[column]))]
+    is_sorted = numbers in (sorted(numbers), sorted(numbers, reverse=True))
+    return not is_sorted and (any(number % 1 for number in numbers) or 0 in top.values)
+
+
+def recurs_below(top: Top, index: int) -> bool:
+    """Whether the row's words are among the answers of their own columns, as no heading is."""
+    row = top.rows[index]
+    # Files that were joined end to end repeat their whole header.
+    below = [other for other in top.rows[index + 1 :] if other != row or len(top.used) == 1]
+    answers = {column: [other[column] for other in below if other[column]] for column in top.used}
+    # A tick column holds nothing but its own heading.
+    repeating = [column for column, cells in answers.items() if 1 < len(set(cells)) <= len(cells) / 2]
+    recurring = sum(answers[column].count(row[column]) > (len(top.used) == 1) for column in repeating)
+    return recurring >= min(2, len(top.used)) and recurring * 2 > len(repeating)
 
 
 def is_sub_heading(top: Top, row: Row) -> bool:
@@ -252,8 +279,7 @@ def naming_rows(top: Top, anchor: int, last: int, may_rise: bool) -> list[int]:
             break
         first -= 1
     first += first < last and is_signed_title(top, top.rows[first], top.rows[last])
-    choices = [list(range(start, last + 1)) for start in range(last, first - 1, -1)]
-    rows = min(choices, key=lambda rows: count_unclear(join_rows([top.rows[index] for index in rows]), top.used))
+    rows = list(range(last + 1 - fewest_naming_rows(top.rows[first : last + 1], top.used), last + 1))
     # Where names must be joined anyway, the groups above them are kept too.
     while len(rows) > 1 and rows[0] > anchor and has_groups(top.rows[rows[0] - 1]):
         rows.insert(0, rows[0] - 1)
@@ -280,7 +306,7 @@ def are_codes(row: Row) -> bool:
 def has_units(top: Top, row: Row, options: ReadOptions) -> bool:
     if options.units_row is not None:
         return options.units_row
-    if any(is_value(kind_of(cell)) and not stated_unit(cell) for cell in row):
+    if any(holds_value(cell) and not stated_unit(cell) for cell in row):
         return False
     cells = {index: cell for index, cell in enumerate(row) if unit_in(cell)}
     known = [index for index, cell in cells.items() if stated_unit(cell) or cell != unbracketed(cell)]

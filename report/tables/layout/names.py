@@ -36,6 +36,11 @@ def count_unclear(names: list[str], columns: list[int]) -> int:
     return len(columns) - len({names[index] for index in columns} - {""})
 
 
+def fewest_naming_rows(rows: list[Row], columns: list[int]) -> int:
+    """How many rows, from the last one up, tell these columns apart as well as any do."""
+    return min(range(1, len(rows) + 1), key=lambda count: count_unclear(join_rows(rows[-count:]), columns))
+
+
 def distinct_names(headings: list[str]) -> tuple[list[str], list[ReadingNote]]:
     typed = [re.sub(r"\s*[\r\n\t]\s*", " ", unicodedata.normalize("NFC", text)).strip(SPACES) for text in headings]
     taken, seen = set(typed), set()

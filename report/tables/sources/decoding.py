@@ -2,49 +2,52 @@
 
 import codecs
 import re
-from collections.abc import Iterator
-from pathlib import Path
 
 import charset_normalizer
 
 from ...core.errors import InputError
+from ...core.option_syntax import written_option
+from ...core.terminal import TerminalMessages
+
+message = TerminalMessages(__file__)
 
 ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp932": "CP932", "cp1252": "CP1252"}
-ASCII_LINES = re.compile(rb"[\x01-\x7f]*[\r\n]")
-# After D8, these bytes are half of an emoji in UTF-16.
-CELL_END = re.compile(rb"(?<!\xd8)[,;\t\r\n]")
-BLOCK_BYTES = 1 << 16
-ADVICE = "Name its encoding with --encoding (encoding under [data] in post.toml), or save it as CSV UTF-8."
+LINE_BREAK = re.compile(r"\r\n?|\n")
+FOREIGN_WORD = re.compile(r'[^\s,;"]{0,20}[^\0-\x7f][^\s,;"]{0,20}')
 
 
-def blocks(path: Path, size: int = BLOCK_BYTES) -> Iterator[bytes]:
-    """The file in pieces that end between characters in each of the encodings."""
-    with path.open("rb") as file:
-        while block := file.read(size):
-            # No byte below "0" is the first part of a character, and UTF-16 needs an even length.
-            while block[-1] >= ord("0") and len(block) < size + 4096 and (pair := file.read(2)):
-                block += pair
-            yield block
-
-
-def detect_encoding(path: Path) -> str:
-    # ASCII says nothing about the encoding, so the sample starts at the first line that holds anything else.
-    block = next((block for block in blocks(path) if not block.isascii()), b"")
-    sample = block[leading.end() :] if (leading := ASCII_LINES.match(block)) else block
-    matches = charset_normalizer.from_bytes(
-        # The library expects prose, and takes cells dense with £, ▲ or ℃ for garbage unless they are spaced out.
-        CELL_END.sub(rb"\g<0>" + b" " * 10, sample),
-        steps=1,
-        cp_isolation=list(ENCODINGS),
-        threshold=10,
-        # English headings in a Japanese file are no sign of a Western code page.
-        language_threshold=2,
-        preemptive_behaviour=False,
-    )
+def detect_encoding(content: bytes) -> str:
+    matches = charset_normalizer.from_bytes(content, cp_isolation=list(ENCODINGS), threshold=10, steps=1)
     if not matches:
-        raise InputError(f"It is not text in UTF-8, UTF-16, CP932 or CP1252. If it is a table: {ADVICE}")
+        raise InputError(message("unknown_encoding", option=written_option("encoding", "euc-jp")))
     # The library can rank a code page higher, but bytes are hardly ever sound UTF-8 by chance.
-    return ENCODINGS[min(matches, key=lambda match: match.encoding != "utf_8").encoding]
+    if any("utf_8" in match.could_be_from_charset for match in matches):
+        return "UTF-8"
+    best, *others = matches
+    if others and "utf_16" not in (best.encoding, others[0].encoding) and are_tied(best, others[0]):
+        raise InputError(describe_tie(content))
+    return ENCODINGS[best.encoding]
+
+
+def are_tied(best: charset_normalizer.CharsetMatch, second: charset_normalizer.CharsetMatch) -> bool:
+    """The library's scores are equal, or they point one way while the presence of kanji points the other."""
+    if best.encoding == "cp932" and not best.multi_byte_usage:
+        return True
+    return best.chaos >= second.chaos and (best.coherence == second.coherence or second.multi_byte_usage > 0)
+
+
+def describe_tie(content: bytes) -> str:
+    """Shows the first word that the two code pages read differently."""
+    line = next(line for line in content.splitlines() if not line.isascii())
+    japanese, western = (FOREIGN_WORD.findall(line.decode(page, "replace"))[0] for page in ("cp932", "cp1252"))
+    return message(
+        "encodings_tie",
+        line=str(len(content[: content.index(line) + 1].splitlines())),
+        japanese=japanese,
+        western=western,
+        use_japanese=written_option("encoding", "cp932"),
+        use_western=written_option("encoding", "cp1252"),
+    )
 
 
 def codec_name(encoding: str) -> str:
@@ -52,21 +55,17 @@ def codec_name(encoding: str) -> str:
         "".encode(encoding)
         name = codecs.lookup(encoding).name
     except (LookupError, ValueError):
-        raise InputError(f'There is no encoding "{encoding}". Try utf-8, utf-16, cp932 or cp1252.') from None
+        raise InputError(message("no_such_encoding", encoding=encoding)) from None
     # What people call Shift JIS is the Windows code page, which adds characters such as ① and ㎡.
     return {"shift_jis": "cp932", "utf-8-sig": "utf-8"}.get(name, name)
 
 
-def transcode(path: Path, encoding: str) -> bytearray:
-    decoder = codecs.getincrementaldecoder(codec_name(encoding))()
-    content = bytearray()
+def decode(content: bytes, encoding: str) -> str:
+    codec = codec_name(encoding)
     try:
-        for block in blocks(path):
-            content += decoder.decode(block).encode()
-        content += decoder.decode(b"", final=True).encode()
+        return content.decode(codec)
     except UnicodeError as error:
-        if isinstance(error, UnicodeDecodeError):
-            content += error.object[: error.start].decode(error.encoding, "replace").encode()
-        line = len(re.findall(rb"\r\n?|\n", content)) + 1
-        raise InputError(f"Line {line} is not valid {encoding}, or the file is cut off there. {ADVICE}") from None
-    return content
+        before = content[: getattr(error, "start", 0)].decode(codec, "replace")
+        line = str(len(LINE_BREAK.findall(before)) + 1)
+        other = written_option("encoding", "cp932" if codec == "utf-8" else "utf-8")
+        raise InputError(message("wrong_encoding", line=line, encoding=encoding, option=other)) from None

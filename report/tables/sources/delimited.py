@@ -20,21 +20,27 @@ import pyarrow.csv
 
 from ...core.data import ReadingNote
 from ...core.errors import InputError
+from ...core.option_syntax import written_option
 from ...core.reading_options import ReadOptions
+from ...core.terminal import TerminalMessages
 from ..arrays import Cells, Integers, chunks, has_character, texts
 from ..grid import Grid, Row
 from ..limits import MAX_COLUMNS, check_columns
 from ..notes import lines_note
-from .decoding import ADVICE, codec_name, detect_encoding, transcode
-from .separators import NO_SEPARATOR, check_separator, declared_separator, detect_separator
+from .decoding import codec_name, decode, detect_encoding
+from .preamble import read_preamble
+from .r_tables import has_row_names, quotes_only_text
+from .separators import NO_SEPARATOR
+
+message = TerminalMessages(__file__)
 
 HEAD_ROWS = 120
+MOST_COMMENTS = 1000
 HEAD_BYTES = 1 << 22
 TAIL_BYTES = 1 << 14
 LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 LINE_BREAK = r"\r\n?|\n"
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0e-\x19]")
-UNCLOSED_QUOTE = "A quotation mark {place} is never closed, so the file may be cut off. Close it, or export again."
 
 
 @dataclass(frozen=True)
@@ -46,23 +52,29 @@ class Part:
 
 
 def read_delimited(path: Path, options: ReadOptions) -> tuple[Grid, list[ReadingNote]]:
-    encoding = options.encoding or detect_encoding(path)
+    encoding = options.encoding or detect_encoding(path.read_bytes())
     try:
-        with pa.OSFile(str(path)) if codec_name(encoding) == "utf-8" else in_memory(transcode(path, encoding)) as file:
-            grid = parse(file, options)
+        with open_as_utf_8(path, encoding) as file:
+            grid, layout_notes = parse(file, options)
     except (pa.ArrowInvalid, UnicodeDecodeError, csv.Error) as error:
-        transcode(path, encoding)  # Names the line, when the cause is a byte that the encoding lacks.
-        raise InputError(UNCLOSED_QUOTE.format(place="in it")) from error
+        decode(path.read_bytes(), encoding)  # Names the line, when the cause is a byte that the encoding lacks.
+        raise InputError(message("unclosed_quote")) from error
     if grid.separator == NO_SEPARATOR:
         notes = [ReadingNote("one_column_file", {"encoding": encoding})]
     else:
         notes = [ReadingNote("text_file", {"encoding": encoding, "separator": grid.separator})]
     if options.encoding is None and encoding.startswith("CP"):
         notes.append(ReadingNote("inferred_encoding"))
-    return grid, notes + lines_note("multiline_rows", grid.lines[:-1][np.diff(grid.lines) > 1])
+    return grid, notes + layout_notes + lines_note("multiline_rows", grid.lines[:-1][np.diff(grid.lines) > 1])
 
 
-def in_memory(content: bytes | bytearray) -> pa.NativeFile:
+def open_as_utf_8(path: Path, encoding: str) -> pa.NativeFile:
+    if codec_name(encoding) == "utf-8":
+        return pa.OSFile(str(path))
+    return in_memory(decode(path.read_bytes(), encoding).encode())
+
+
+def in_memory(content: bytes) -> pa.NativeFile:
     return pa.BufferReader(pa.py_buffer(content))
 
 
@@ -72,54 +84,40 @@ def first_lines(file: pa.NativeFile, start: int) -> Iterator[str]:
             yield line[0].decode()
 
 
-def parse(file: pa.NativeFile, options: ReadOptions) -> Grid:
+def parse(file: pa.NativeFile, options: ReadOptions) -> tuple[Grid, list[ReadingNote]]:
     start = len(codecs.BOM_UTF8) if file.read_at(min(3, file.size()), 0) == codecs.BOM_UTF8 else 0
-    lines = list(islice(first_lines(file, start), HEAD_ROWS))
+    lines = list(islice(first_lines(file, start), MOST_COMMENTS + HEAD_ROWS))
     check_is_text("".join(lines))
     csv.field_size_limit(max(csv.field_size_limit(), HEAD_BYTES))
-    if declared := declared_separator(lines[0]):
-        start += len(lines.pop(0).encode())
-    separator = check_separator(options.separator or declared or detect_separator(lines))
+    separator, comments, above = read_preamble(lines, options)
+    start += len(above.encode())
+    skipped = len(re.findall(LINE_BREAK, above))
+    lines = list(islice(first_lines(file, start), HEAD_ROWS))
     if separator == " " or has_spaces_before_quotes(lines, separator):
         file, start = in_memory(without_padding(file.read_at(file.size() - start, start), separator)), 0
 
     head, head_bytes = read_head(file, start, separator)
     width = Counter(len(row) for row in head[len(head) // 2 :] if row).most_common(1) or [(1, 0)]
     is_from_r = quotes_only_text(lines)
-    if is_from_r and has_row_names(head):
+    notes = lines_note("title_rows", comments)
+    if has_row_names(head, separator, is_from_r):
         head[0].insert(0, "")
-    parts = [part_of(head), *read_rest(file, start + head_bytes, separator, width[0][0])]
-    whole = stack(parts)
-    line_numbers = number_lines(whole, first=2 if declared else 1)
+        notes.append(ReadingNote("row_names"))
+    whole = stack([part_of(head), *read_rest(file, start + head_bytes, separator, width[0][0])])
     ends_mid_line = file.read_at(1, file.size() - 1) not in b"\r\n"
-    grid = Grid(whole.columns, line_numbers, whole.widths, separator, ends_mid_line)
+    grid = Grid(whole.columns, number_lines(whole, first=skipped + 1), whole.widths, separator, ends_mid_line)
     grid.has_bare_na = is_from_r and b'"NA"' not in file.read_at(min(HEAD_BYTES, file.size()), 0)
     check_last_quote(grid, whole, file)
-    return grid
+    return grid, notes
 
 
 def check_is_text(head: str) -> None:
     if not head.strip():
-        raise InputError("It holds no text.")
+        raise InputError(message("no_text"))
     if len(CONTROL_CHARACTERS.findall(head)) > max(2, len(head) / 20):
-        raise InputError(f"It holds binary data, not a table. If it is UTF-16 without a byte-order mark: {ADVICE}")
+        raise InputError(message("binary", option=written_option("encoding", "utf-16-le")))
     if re.match(r'\s*(<[!?a-zA-Z][^,\n]*>|\[\s*[{\[]|\{\s*")', head):
-        raise InputError("It holds HTML, XML or JSON, not a table. Save it as CSV or xlsx.")
-
-
-def quotes_only_text(lines: list[str]) -> bool:
-    """Whether names and words have quotation marks while numbers and NA have none, as R writes a table."""
-    body = "".join(lines[1:])
-    has_bare_values = re.search(r"\d|NA", re.sub(r'"[^"]*"', "", body)) is not None
-    has_quoted_words = re.search(r'"[\w .-]+"', body) is not None
-    return re.fullmatch(r'(?:"[^"]*"[^"\w]?)+\s*', lines[0]) is not None and has_bare_values and has_quoted_words
-
-
-def has_row_names(rows: list[Row]) -> bool:
-    """R's write.table gives the column of row names no heading, not even an empty one."""
-    header, *body = rows
-    is_one_short = all(len(row) == len(header) + 1 and row[-1] for row in body)
-    return len(header) > 1 and is_one_short and len({row[0] for row in body}) == len(body)
+        raise InputError(message("markup"))
 
 
 def has_spaces_before_quotes(lines: list[str], separator: str) -> bool:
@@ -131,6 +129,9 @@ def has_spaces_before_quotes(lines: list[str], separator: str) -> bool:
 
 def without_padding(content: bytes, separator: str) -> bytes:
     if separator == " ":
+        content = content.replace(b"\t", b" ")
+        if not any(padding in content for padding in (b"  ", b"\n ", b"\r ", b" \n", b" \r")):
+            return content.strip(b" ")
         return re.sub(rb'("[^"]*")|(?<![^\r\n]) +| +(?=[ \r\n]|\Z)', rb"\1", content)
     return re.sub(b"(" + re.escape(separator.encode()) + b') +(?=")', rb"\1", content)
 
@@ -236,4 +237,4 @@ def check_last_quote(grid: Grid, rows: Part, file: pa.NativeFile) -> None:
         and len(opened) <= file.size()
         and file.read_at(len(opened), file.size() - len(opened)) == opened
     ):
-        raise InputError(UNCLOSED_QUOTE.format(place=f"on {grid.place(last)}"))
+        raise InputError(message("unclosed_quote_at", place=grid.place(last)))

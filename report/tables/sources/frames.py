@@ -8,9 +8,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...core.errors import InputError
-from ..arrays import Cells, to_floats
+from ...core.terminal import TerminalMessages
+from ..arrays import Cells, level_text, to_floats
 from ..grid import Grid
 from ..limits import MAX_PARQUET_CELLS, check_cells, check_columns
+
+message = TerminalMessages(__file__)
 
 
 def read_frame(frame: pd.DataFrame) -> tuple[Grid, list[str]]:
@@ -28,22 +31,35 @@ def read_frame(frame: pd.DataFrame) -> tuple[Grid, list[str]]:
 
 
 def read_parquet(path: Path) -> tuple[Grid, list[str]]:
+    """By way of pandas, which restores the index and the periods, so that a file and its DataFrame read alike."""
     import pyarrow.parquet
 
     try:
         with pyarrow.parquet.ParquetFile(path) as file:
-            check_columns(len(file.schema_arrow))
-            check_cells(file.metadata.num_rows * len(file.schema_arrow), MAX_PARQUET_CELLS)
-            table = file.read()
-    except (pa.ArrowException, OSError) as error:
-        raise InputError("It is damaged, cut off, encrypted or not Parquet. Export it again.") from error
-    names, columns = [], []
-    for name, cells in zip(table.column_names, table.columns, strict=True):
-        is_unnamed_index = name.startswith("__index_level_")
-        if not (is_unnamed_index and pa.types.is_integer(cells.type)):
-            names.append("index" if is_unnamed_index else name)
-            columns.append(plain_cells(cells))
-    return Grid(columns, np.arange(1, len(table) + 1, dtype=np.int32)), names
+            schema = file.schema_arrow
+            check_columns(len(schema))
+            check_cells(file.metadata.num_rows * len(schema), MAX_PARQUET_CELLS)
+        for zone in {kind.tz for kind in schema.types if getattr(kind, "tz", None)}:
+            check_zone(zone)
+        with path.open("rb") as stream:
+            frame = pd.read_parquet(stream, dtype_backend="pyarrow")
+    except InputError:
+        raise
+    except (pa.ArrowException, OSError, ValueError, LookupError, TypeError) as error:
+        raise InputError(message("damaged_parquet")) from error
+    # Parquet itself keeps only categories of text.
+    for column in (schema.pandas_metadata or {}).get("columns", ()):
+        name = column["name"]
+        if column["pandas_type"] == "categorical" and name in frame and frame[name].dtype.kind in "iufb":
+            frame[name] = pd.Categorical(frame[name], ordered=column["metadata"]["ordered"])
+    return read_frame(frame)
+
+
+def check_zone(zone: str) -> None:
+    try:
+        pa.array([0], pa.timestamp("s", zone)).to_pandas()
+    except (ValueError, LookupError):
+        raise InputError(message("unknown_zone", zone=zone)) from None
 
 
 def name_text(name: object) -> str:
@@ -54,6 +70,8 @@ def name_text(name: object) -> str:
 
 
 def series_cells(series: pd.Series) -> Cells:
+    if isinstance(series.dtype, pd.ArrowDtype) and isinstance(series.dtype.pyarrow_dtype, pa.ExtensionType):
+        series = pa.array(series).to_pandas()
     if isinstance(series.dtype, pd.PeriodDtype):
         series = series.dt.to_timestamp()
     elif isinstance(series.dtype, pd.SparseDtype):
@@ -70,11 +88,6 @@ def series_cells(series: pd.Series) -> Cells:
     return pa.array(series.astype(object).map(str).where(series.notna(), ""), pa.string())
 
 
-def level_text(level: object) -> str:
-    """1 and not 1.0, as the level would be typed."""
-    return str(level).removesuffix(".0") if isinstance(level, float) else str(level)
-
-
 def plain_cells(cells: Cells) -> Cells:
     """The column as numbers, timestamps, durations, text, or levels of text."""
     kind = cells.type
@@ -87,7 +100,10 @@ def plain_cells(cells: Cells) -> Cells:
     if pa.types.is_decimal(kind):
         return pa.array(to_floats(cells.cast(pa.string())))
     if pa.types.is_timestamp(kind) or pa.types.is_date(kind):
-        local = pc.local_timestamp(cells) if getattr(kind, "tz", None) else cells
+        if zone := getattr(kind, "tz", None):
+            check_zone(zone)
+        # Arrow's own local_timestamp needs a database of zones, and older versions refuse an offset such as +09:00.
+        local = pa.array(cells.to_pandas().dt.tz_localize(None)) if zone else cells
         return local.cast(pa.timestamp("us"), safe=False)
     try:
         text = pc.fill_null(cells.cast(pa.string()), "")

@@ -1,30 +1,28 @@
 """Finds the character between the fields of a text file."""
 
 import csv
-import re
 from collections import Counter
 from itertools import islice
 
 from ...core.errors import InputError
-from ..cells.kinds import is_value, kind_of
+from ...core.terminal import TerminalMessages
+from ..cells.kinds import holds_value
 from ..grid import Row
+
+message = TerminalMessages(__file__)
 
 CANDIDATES = ("\t", ";", ",", "|")
 NO_SEPARATOR = "\x1f"
 ROWS_COMPARED = 100
-DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*[\r\n]*', re.IGNORECASE)
-
-
-def declared_separator(first_line: str) -> str | None:
-    """The separator that Excel's `sep=;` line names."""
-    declared = DECLARATION.fullmatch(first_line)
-    return declared[1] if declared else None
+NAMED = {"tab": "\t", "\\t": "\t", "space": " "}
+# Titles and footnotes aside, this share of the rows must have the same number of words.
+MOST_ROWS = 0.8
 
 
 def check_separator(separator: str) -> str:
-    separator = "\t" if separator in ("tab", "\\t") else separator
+    separator = NAMED.get(separator, separator)
     if len(separator) != 1 or not separator.isascii() or separator in '"\r\n\0':
-        raise InputError(f'The separator must be one character, such as "," or "\\t", and not "{separator}".')
+        raise InputError(message("bad_separator", separator=separator))
     return separator
 
 
@@ -39,17 +37,35 @@ def detect_separator(lines: list[str]) -> str:
     if best == ",":
         # Decimal commas split the rows into numbers too, but leave the header whole.
         best = next((other for other in "\t;" if scores[other] and divides_more(splits[other], splits[","])), best)
-    if scores[best]:
-        return best
-    if len(lines) > 1 and all(is_spaced_numbers(line) for line in lines[-5:][1:]):
-        raise InputError(
-            'Its values are separated by spaces. Save it as CSV, or set separator = " " under [data] in post.toml.'
-        )
-    return NO_SEPARATOR
+    if is_space_separated(lines, splits[best] if scores[best] else []):
+        return " "
+    return best if scores[best] else NO_SEPARATOR
 
 
 def split(lines: list[str], separator: str) -> list[Row]:
+    """A space stands for any run of spaces and tabs."""
+    if separator == " ":
+        lines = [line.replace("\t", " ").strip() for line in lines]
     return list(islice(csv.reader(lines, delimiter=separator, skipinitialspace=True), ROWS_COMPARED))
+
+
+def is_space_separated(lines: list[str], rival: list[Row]) -> bool:
+    """`rival` holds the rows as the best other separator splits them, if there is one."""
+    rows = split(lines, " ")
+    if len(rows) < 2:
+        return False
+    width = Counter(map(len, rows[len(rows) // 2 :])).most_common(1)[0][0]
+    body = [row for row in rows[1:] if len(row) == width]
+    if width < 2 or len(body) < MOST_ROWS * (len(rows) - 1) or holds_value(lines[len(lines) // 2].strip()):
+        return False
+    if sum(len(row) > 1 for row in rival) * 2 > len(rows):
+        hides_numbers = sum(any(map(is_spaced_numbers, row)) for row in rival)
+        return len(rows[0]) == width and hides_numbers >= MOST_ROWS * len(body)
+    # R gives its row names no heading.
+    has_heading = any(len(row) in (width, max(2, width - 1)) and not any(map(holds_value, row)) for row in rows[:5])
+    has_values = any(sum(map(holds_value, cells)) * 2 > len(body) for cells in zip(*body, strict=True))
+    is_quoted = all(line.count('"') >= 4 for line in lines)
+    return is_quoted or (has_values and (has_heading or len(rows[0]) == width))
 
 
 def divides_more(rows: list[Row], rival: list[Row]) -> bool:
@@ -67,13 +83,13 @@ def score(rows: list[Row], separator: str) -> float:
         return 0
     width, count = widths.most_common(1)[0]
     cells = [cell.strip() for row in [row for row in rows if len(row) == width][-10:] for cell in row[:50]]
-    return (count + widths.total()) * (1 + sum(is_value(kind_of(cell)) for cell in cells) / len(cells))
+    return (count + widths.total()) * (1 + sum(holds_value(cell) for cell in cells) / len(cells))
 
 
 def is_one_column(lines: list[str]) -> bool:
     marked = [line for line in lines if any(mark in line for mark in CANDIDATES)]
-    return bool(marked) and marked[0] != lines[0] and all(is_value(kind_of(line.strip())) for line in marked)
+    return bool(marked) and marked[0] != lines[0] and all(holds_value(line.strip()) for line in marked)
 
 
-def is_spaced_numbers(line: str) -> bool:
-    return not is_value(kind_of(line.strip())) and sum(is_value(kind_of(part)) for part in line.split()) > 1
+def is_spaced_numbers(cell: str) -> bool:
+    return not holds_value(cell.strip()) and sum(map(holds_value, cell.split())) > 1

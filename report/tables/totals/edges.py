@@ -1,16 +1,13 @@
-"""Rows of totals, which would be counted as one more observation."""
+"""Totals at the top and the bottom of a grid, which are known by their labels before any column is typed."""
 
 import re
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
-from ..arrays import among, matches, to_text, trim
-from ..cells.kinds import is_value, kind_of
+from ..arrays import among, to_text, trim
+from ..cells.kinds import holds_value
 from ..grid import Grid, Row
-from ..typed import TypedColumn
-from .labels import ANY_TOTAL_PATTERN, AVERAGE, FULL_MARKS, STATISTIC, TOTAL_PATTERN
+from .labels import AVERAGE, FULL_MARKS, STATISTIC, TOTAL_PATTERN
 
 MOST_TOTALS = 8
 
@@ -27,7 +24,7 @@ def edge_totals(grid: Grid, values: dict[int, str]) -> list[int]:
 def leading_totals(grid: Grid, rows: list[Row], values: dict[int, str]) -> int:
     count, has_total, has_support = 0, False, False
     for row in rows:
-        labels = {index: cell for index, cell in enumerate(row) if cell and not is_value(kind_of(cell))}
+        labels = {index: cell for index, cell in enumerate(row) if cell and not holds_value(cell)}
         if len(labels) == sum(map(bool, row)):
             break
         averages = [index for index, label in labels.items() if AVERAGE.fullmatch(label)]
@@ -48,10 +45,3 @@ def leading_totals(grid: Grid, rows: list[Row], values: dict[int, str]) -> int:
 
 def occurs_once(grid: Grid, column: int, label: str) -> bool:
     return bool(np.count_nonzero(among(trim(to_text(grid.columns[column])), [label])) == 1)
-
-
-def kept_totals(columns: list[TypedColumn]) -> tuple[int, ...]:
-    """The positions of the rows that have a label for totals and are still in the table."""
-    labels = [each.values for each in columns if each.type in ("category", "text") and each.has_note("inner_totals")]
-    rows = [matches(pc.fill_null(pa.array(values).cast(pa.string()), ""), ANY_TOTAL_PATTERN) for values in labels]
-    return tuple(np.flatnonzero(np.any(rows, axis=0)).tolist()) if rows else ()

@@ -1,4 +1,4 @@
-"""Rows that no label marks as totals, but whose numbers add up other rows."""
+"""A first or last row that no label marks as a total, but whose numbers add up the other rows."""
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,6 @@ from .labels import AVERAGE
 
 FEWEST_ROWS = 4
 NEIGHBOURS = 30
-PIVOT_HEADINGS = ("Row Labels", "行ラベル", "Zeilenbeschriftungen", "Étiquettes de lignes")
 
 
 def drop_sum_rows(columns: list[TypedColumn], lines: Integers) -> list[ReadingNote]:
@@ -25,25 +24,6 @@ def drop_sum_rows(columns: list[TypedColumn], lines: Integers) -> list[ReadingNo
                     column.values = column.values.remove_unused_categories()
             return lines_note("sum_rows", lines[[row]])
     return []
-
-
-def pivot_groups(names: list[str], columns: list[TypedColumn]) -> tuple[int, ...]:
-    """In Excel's compact pivot table, each group's sum stands above its members, under the group's bare name."""
-    if names[0] not in PIVOT_HEADINGS:
-        return ()
-    return next(filter(None, (leading_sums(np.nan_to_num(values)) for values in measures(columns))), ())
-
-
-def leading_sums(values: Floats) -> tuple[int, ...]:
-    """The first row of each run, if the whole column divides into runs that start with the sum of their rest."""
-    starts, row = [], 0
-    while row < len(values):
-        ends = np.flatnonzero(np.isclose(np.cumsum(values[row + 1 :]), values[row], rtol=1e-9, atol=0))
-        if not len(ends):
-            return ()
-        starts.append(row)
-        row += int(ends[-1]) + 2
-    return tuple(starts) if 2 * len(starts) < len(values) else ()
 
 
 def measures(columns: list[TypedColumn]) -> list[Floats]:

@@ -12,11 +12,12 @@ from ..arrays import Cells, is_text, matches, sample, to_text
 from ..grid import Grid
 from ..hints import ColumnHints
 from ..notes import column_note
+from ..privacy import date_privacy
 from ..typed import TypedColumn
 from .decimal_marks import file_decimal_mark
 from .levels import type_words
 from .quantities import type_quantity
-from .shorthand import written_out
+from .shorthand import write_out
 
 # Each thread holds one more column in memory, and below this many rows threads gain nothing.
 MAX_THREADS = 4
@@ -26,16 +27,15 @@ ROWS_FOR_THREADS = 50_000
 def type_columns(grid: Grid, hints: list[ColumnHints]) -> list[TypedColumn]:
     """Empties the grid on the way, so that the text of a large file and its numbers are not held together."""
     grid.columns = [without_formulas(cells) for cells in grid.columns]
-    shorthand_notes = []
-    for index, each in enumerate(hints):
-        grid.columns[index], notes = written_out(grid.columns[index], each)
-        shorthand_notes.append(notes)
+    shorthand_notes = write_out(grid.columns, hints)
     mark = file_decimal_mark(grid.columns, grid.separator, [each.name for each in hints])
     is_large = len(grid) >= ROWS_FOR_THREADS
 
     def as_quantity(index: int) -> TypedColumn | None:
         typed = type_quantity(grid.columns[index], hints[index], mark, grid.lines)
         if typed:
+            if typed.type == "date" and hints[index].type != "date":
+                typed.private = date_privacy(hints[index].name)
             grid.columns[index] = None
             if is_large:
                 pa.default_memory_pool().release_unused()
@@ -44,7 +44,8 @@ def type_columns(grid: Grid, hints: list[ColumnHints]) -> list[TypedColumn]:
     def as_words(index: int) -> TypedColumn:
         cells, grid.columns[index] = grid.columns[index], None
         typed = type_words(cells, hints[index], grid.lines, file_gaps)
-        if hints[index].type is None and typed.private in (None, "identifier") and (code := why_no_number(cells)):
+        may_be_numbers = hints[index].type is None and typed.private in (None, "identifier", "personal_number")
+        if may_be_numbers and not typed.ordered and (code := why_no_number(cells)):
             typed.notes.append(column_note(code, hints[index].name))
         return typed
 

@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 
 from ...core.data import ReadingNote
 from ...core.errors import InputError, fold
+from ...core.option_syntax import written_option
+from ...core.terminal import TerminalMessages
 from ..arrays import Cells, Floats, Integers, Mask, distinct, sample, to_mask, trim
 from ..cells.date_forms import ERAS, FORMS, MONTHS
 from ..cells.kinds import kind_of
@@ -21,6 +23,8 @@ from ..notes import column_note
 
 Dates: TypeAlias = NDArray[np.datetime64]
 Fields: TypeAlias = dict[str, Floats]
+
+message = TerminalMessages(__file__)
 
 NOT_A_DATE = np.datetime64("NaT", "us")
 DATE_HEADING = re.compile(r"(^|[^a-z])(date|datetime|ymd|yyyymmdd)$|^date[^a-z]|日付|日時|年月日|.日$")
@@ -115,6 +119,8 @@ def in_order(fields: Fields, order: str) -> Fields:
 
 def choose_order(fields: Fields, hints: ColumnHints, line: int) -> str:
     """The one order in which the column makes sense. The option decides when several do."""
+    if hints.is_settled and hints.date_order:
+        return hints.date_order
     unordered = ~np.isnan(fields["first"])
     readings = {order: assemble(in_order(fields, order))[unordered] for order in ORDERS}
     valid = {order: ~np.isnat(dates) for order, dates in readings.items()}
@@ -126,11 +132,8 @@ def choose_order(fields: Fields, hints: ColumnHints, line: int) -> str:
         return best
     if hints.date_order in (best, *rivals):
         return str(hints.date_order)
-    choices = " or ".join(f"--date-order {order}" for order in ORDERS if order in (best, *rivals))
-    raise InputError(
-        f'The dates in the column "{hints.name}", from line {line}, do not show which part is the day and which '
-        f"the month. Say so with {choices} (date_order under [data] in post.toml)."
-    )
+    choices = [written_option("date_order", order) for order in ORDERS if order in (best, *rivals)]
+    raise InputError(message("unclear_date_order", column=hints.name, line=str(line), choices=" / ".join(choices)))
 
 
 def explains_less(rival: Mask, best: Mask) -> bool:

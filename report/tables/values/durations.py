@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Cells, distinct, trim
-from ..cells.headings import DURATION_HEADING, heading_words
+from ..arrays import Cells, Floats, distinct, trim
+from ..cells.amounts import size_and_base
+from ..cells.headings import heading_says
 from ..cells.missing import is_missing_number
 from ..cells.units import narrow
 from ..hints import ColumnHints
@@ -15,8 +16,9 @@ from .numbers import NEWLY_BUILT, ParsedNumbers
 
 MONTHS = "[かヶケカヵ箇]月"
 SECONDS = r"([0-5]\d(?:\.\d+)?)"
-IN_SECONDS = {"h": 3600, "時間": 3600, "min": 60, "分": 60, "s": 1, "秒": 1}
-PAST_MIDNIGHT = re.compile(r"(?:2[5-9]|[3-9]\d|\d{3,}):")
+# No time of day has a sign or an hour past 24, and a stopwatch starts from 0.
+NO_TIME_OF_DAY = re.compile(r"[-+−▲]\d+:|(?:2[5-9]|[3-9]\d|\d{3,}):|0:\d\d:\d\d\.")
+SIGNS = "+-−▲"
 
 
 @dataclass(frozen=True)
@@ -27,14 +29,17 @@ class Form:
     base: int = 60
 
     def parts(self, text: str) -> tuple[str, ...]:
-        found = re.fullmatch(self.pattern, text)
+        found = re.fullmatch(self.pattern, text.lstrip(SIGNS))
         return found.groups("") if found else ()
 
     def value(self, text: str) -> float:
         if text in ("0", NEWLY_BUILT):
             return 0
         parts = self.parts(text)
-        return sum(float(part or 0) / self.base**place for place, part in enumerate(parts)) if any(parts) else np.nan
+        if not any(parts):
+            return np.nan
+        length = sum(float(part or 0) / self.base**place for place, part in enumerate(parts))
+        return 0 - length if text[0] in SIGNS[1:] else length
 
 
 FORMS = (
@@ -58,8 +63,8 @@ def likely_forms(words: list[str], hints: ColumnHints) -> list[Form]:
         return []
     texts = [text for text in map(narrow, words) if text not in ("0", NEWLY_BUILT)]
     # 8:30 may be a time of day.
-    is_stated = hints.type == "number" or DURATION_HEADING.search(heading_words(hints.name))
-    if any(":" in text for text in texts) and not (is_stated or any(map(PAST_MIDNIGHT.match, texts))):
+    is_stated = hints.type == "number" or heading_says(hints.name, "durations")
+    if any(":" in text for text in texts) and not (is_stated or any(map(NO_TIME_OF_DAY.match, texts))):
         return []
     forms = []
     for form in FORMS:
@@ -80,7 +85,21 @@ def parse_durations(cells: Cells, forms: list[Form], hints: ColumnHints) -> Pars
     gaps = [words[index] for index in unread if is_missing_number(words[index])]
     strays = np.isin(positions, [index for index in unread if words[index] not in gaps])
     unit = form.unit
-    if unit in IN_SECONDS and hints.unit in IN_SECONDS:
-        values, unit = values * (IN_SECONDS[unit] / IN_SECONDS[hints.unit]), hints.unit
-    note = column_note("durations", hints.name)
-    return ParsedNumbers(values[positions], np.flatnonzero(strays), gaps, unit, [note])
+    if is_time_unit(unit) and is_time_unit(hints.unit):
+        unit = hints.unit
+    elif unit == "h" and np.nanmax(np.abs(values)) < 1 and any("." in word for word in words):
+        unit = "s"  # Split seconds would be tiny fractions of an hour.
+    note = column_note("durations", hints.name, form=FORMS.index(form))
+    return ParsedNumbers(converted(values, form, unit)[positions], np.flatnonzero(strays), gaps, unit, [note])
+
+
+def is_time_unit(unit: str | None) -> bool:
+    return unit is not None and size_and_base(unit)[1] == "time"
+
+
+def converted(values: Floats, form: Form, unit: str | None) -> Floats:
+    """From the form's own unit to another unit of time. Any other unit changes nothing."""
+    if not (form.unit and unit and is_time_unit(form.unit) and is_time_unit(unit)) or unit == form.unit:
+        return values
+    # Rounding undoes the error of going through the larger unit.
+    return np.round(values * (size_and_base(form.unit)[0] / size_and_base(unit)[0]), 9)

@@ -6,9 +6,10 @@ import numpy as np
 import pyarrow.compute as pc
 
 from ..arrays import Cells, matches, trim
+from ..cells.date_forms import FULL_ERAS
 from ..cells.units import narrow
 
-ERA = "明治|大正|昭和|平成|令和"
+ERA = "|".join(FULL_ERAS)
 WITH_ERA = rf"^({ERA}) *(?:\d\d?|元) *(?:年度?)?$"
 WITHOUT_ERA = r"^(\d\d?) *(?:年度?)?$"
 

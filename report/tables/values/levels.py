@@ -10,14 +10,14 @@ import pyarrow.compute as pc
 
 from ...core.data import Privacy
 from ...core.errors import fold
-from ..arrays import Cells, Floats, Integers, among, distinct, matches, sample, to_text, trim
+from ..arrays import Cells, Floats, Integers, among, distinct, level_text, matches, sample, text_array, to_text, trim
 from ..cells.missing import missing_levels
 from ..hints import ColumnHints
 from ..notes import column_note, line_details
 from ..privacy import text_privacy
-from ..sources.frames import level_text
 from ..totals import ANY_TOTAL_PATTERN
 from ..typed import TypedColumn
+from .order import natural_order, sorted_levels
 
 # Spellings that differ in case or width may still merge into few enough levels.
 SPELLINGS_PER_LEVEL = 5
@@ -46,7 +46,7 @@ def type_words(cells: Cells, hints: ColumnHints, lines: Integers, file_gaps: set
         notes.append(column_note("inner_totals", name, **line_details(lines[totals[positions]])))
     spellings = (sample(present) if too_many else present).to_pylist()
     level_of = {} if too_many else merge_spellings(spellings, counts[~absent], hints.merge_levels)
-    levels = in_stated_order(sort_levels(set(level_of.values())), cells)
+    levels = sorted_levels(set(level_of.values()))
     too_many = too_many or len(levels) > hints.max_levels
     private: Privacy | None = None
     if hints.type != "category":
@@ -63,10 +63,19 @@ def type_words(cells: Cells, hints: ColumnHints, lines: Integers, file_gaps: set
         notes.append(column_note("real_levels", name, words=words))
     if len(levels) < len(spellings):
         notes.append(column_note("merged_levels", name))
-    code_of = {level: code for code, level in enumerate(levels)}
+    stated = stated_order(levels, cells)
+    natural = None if stated else natural_order(levels)
+    in_order = stated or natural or levels
+    code_of = {level: code for code, level in enumerate(in_order)}
     codes = np.full(len(values), -1, np.int32)
     codes[~absent] = [code_of[level_of[spelling]] for spelling in spellings]
-    return TypedColumn("category", categorical(codes[positions], levels), notes=notes)
+    return TypedColumn(
+        "category",
+        categorical(codes[positions], in_order),
+        notes=notes,
+        ordered=bool(stated or natural),
+        plain_order=tuple(levels) if natural else (),
+    )
 
 
 def merge_spellings(spellings: list[str], counts: Integers, merge: bool) -> dict[str, str]:
@@ -78,21 +87,19 @@ def merge_spellings(spellings: list[str], counts: Integers, merge: bool) -> dict
     groups = defaultdict(list)
     for spelling, count in zip(spellings, counts, strict=True):
         is_odd_width = re.search("[\uff01-\uff9f]", spelling) is not None
-        key = spelling if GENOTYPE.fullmatch(spelling) else re.sub(r"(?<=\w)[.。]$", "", fold(spelling))
-        groups[key].append((-count, is_odd_width, spelling))
+        groups[level_key(spelling)].append((-count, is_odd_width, spelling))
     return {spelling: min(group)[2] for group in groups.values() for _, _, spelling in group}
 
 
-def sort_levels(levels: set[str]) -> list[str]:
-    if all(re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", level) for level in levels):
-        return sorted(levels, key=lambda level: (float(level), level))
-    return sorted(levels)
+def level_key(spelling: str) -> str:
+    """What the spellings of one level share."""
+    return spelling if GENOTYPE.fullmatch(spelling) else re.sub(r"(?<=\w)[.。]$", "", fold(spelling))
 
 
-def in_stated_order(levels: list[str], cells: Cells) -> list[str]:
+def stated_order(levels: list[str], cells: Cells) -> list[str] | None:
     """An ordered Categorical, such as pandas.cut gives, knows that (5, 10] comes before (10, 20]."""
     if not (pa.types.is_dictionary(cells.type) and cells.type.ordered):
-        return levels
+        return None
     ranks = {fold(level): rank for rank, level in enumerate(cells.dictionary.to_pylist())}
     return sorted(levels, key=lambda level: ranks.get(fold(level), len(ranks)))
 
@@ -106,5 +113,5 @@ def levels_from_numbers(values: Floats) -> pd.Categorical:
     return categorical(codes, [level_text(float(number)) for number in numbers])
 
 
-def as_text(values: Cells, absent: object, positions: Integers) -> pd.api.extensions.ExtensionArray:
-    return pd.array(pc.if_else(absent, None, values).cast(pa.large_string()).take(positions), dtype="str")
+def as_text(values: Cells, absent: object, positions: Integers) -> object:
+    return text_array(pc.if_else(absent, None, values).cast(pa.large_string()).take(positions))

@@ -10,23 +10,24 @@ import pyarrow.compute as pc
 
 from ...core.data import ReadingNote
 from ...core.errors import InputError
+from ...core.option_syntax import written_option
 from ...core.reading_options import DecimalMark
+from ...core.terminal import TerminalMessages
 from ..arrays import SPACES, Cells, Floats, Integers, has_character, matches, take, to_floats, trim
 from ..cells.missing import is_missing_number
 from ..cells.spelling import ACCOUNTING_ZERO, CURRENCY, GROUP_MARKS, Spelling, flagged_spelling, spelling_of
-from ..cells.units import is_unit, narrow
+from ..cells.units import UNITS, is_unit, unit_key
 from ..hints import ColumnHints
 from ..notes import column_note
 from .decimal_marks import proves
 from .shapes import narrow_digits, shapes_of
 
+message = TerminalMessages(__file__)
+
 COMMON_GAPS = ["", "NA"]
 # With this many different values, a suffix that all of them share is a unit even if it is not a known one.
 MANY_VALUES = 12
 NEWLY_BUILT = "新築"
-# Other units are typed because they differ from the rest, as "8 months" does among ages.
-GO_WITHOUT_SAYING = {"歳", "人", "回", "個", "点", "件", "cm", "kg", "years"}
-SAME_UNIT = {"¥": "円", "JPY": "円", "yen": "円", "才": "歳", "名": "人"}
 
 
 @dataclass
@@ -38,6 +39,8 @@ class ParsedNumbers:
     missing_words: list[str] = field(default_factory=list)
     unit: str | None = None
     notes: list[ReadingNote] = field(default_factory=list)
+    mark: DecimalMark = "."
+    censored: int = 0
 
 
 def parse_plain(cells: Cells, hints: ColumnHints, file_mark: DecimalMark | None) -> ParsedNumbers | None:
@@ -76,13 +79,14 @@ def parse_spelled(cells: Cells, hints: ColumnHints, file_mark: DecimalMark | Non
     gaps = {index: shape.strip(SPACES) for index, shape in enumerate(shapes) if is_missing_number(shape.strip(SPACES))}
     unit = shared_unit(spellings, counts, cells, hints)
     spellings = {index: each for index, each in spellings.items() if unit_key(each.unit) in ("", unit_key(unit))}
-    mark, doubt = choose_mark(spellings, cells, positions, hints, file_mark, lines)
+    is_mixed = marks_differ_safely(spellings)
+    mark, doubt = (".", None) if is_mixed else choose_mark(spellings, cells, positions, hints, file_mark, lines)
     if doubt:
         others = sum(counts[index] for index in range(len(shapes)) if index not in spellings and index not in gaps)
         # In a column that is mostly words, the mark does not matter.
         if hints.type != "category" and counts[list(spellings)].sum() > 2 * others:
             raise InputError(doubt)
-    spellings = {index: spelling for index, spelling in spellings.items() if mark in spelling.decimal_marks}
+    spellings = {index: each for index, each in spellings.items() if is_mixed or mark in each.decimal_marks}
 
     values = convert(cells, spellings, positions, len(shapes), mark)
     zeros = [index for index, shape in enumerate(shapes) if ACCOUNTING_ZERO.fullmatch(shape)]
@@ -94,12 +98,14 @@ def parse_spelled(cells: Cells, hints: ColumnHints, file_mark: DecimalMark | Non
     if "9" in unit:  # The digit of m2 was masked with all the others.
         example = next(index for index, spelling in spellings.items() if spelling.unit)
         unit = unit.replace("9", cells[int(np.argmax(positions == example))].as_py().rstrip(SPACES + ")）")[-1])
-    notes = spelling_notes(hints.name, [(shapes[index], each) for index, each in spellings.items()], mark, unit)
+    notes = mark_notes(hints.name, list(spellings.values()), mark, is_mixed)
+    notes += sign_notes(hints.name, [shapes[index] for index, each in spellings.items() if each.negative])
+    notes += [column_note("cell_unit", hints.name, unit=unit)] if unit else []
     notes += [column_note("flagged_numbers", hints.name)] if flagged else []
     notes += [column_note("accounting_zeros", hints.name)] if zeros else []
     notes += [column_note("newly_built", hints.name)] if new else []
     words = list({word.replace("/9!", "/0!") for word in gaps.values() if word})
-    return ParsedNumbers(values, np.flatnonzero(~understood[positions]), words, unit or None, notes)
+    return ParsedNumbers(values, np.flatnonzero(~understood[positions]), words, unit or None, notes, mark)
 
 
 def in_ten_thousands(cells: Cells) -> Cells:
@@ -115,11 +121,6 @@ def in_ten_thousands(cells: Cells) -> Cells:
     return pa.chunked_array([pc.replace_with_mask(cells.combine_chunks(), large, amounts)])
 
 
-def unit_key(unit: str) -> str:
-    unit = narrow(unit).replace("m2", "m9").replace("m3", "m9")
-    return SAME_UNIT.get(unit, unit)
-
-
 def shared_unit(spellings: dict[int, Spelling], counts: Integers, cells: Cells, hints: ColumnHints) -> str:
     units: Counter[str] = Counter()
     for index, spelling in spellings.items():
@@ -127,14 +128,14 @@ def shared_unit(spellings: dict[int, Spelling], counts: Integers, cells: Cells, 
     bare = units.pop("", 0)
     if not units:
         return ""
-    unit, count = units.most_common(1)[0]
+    unit, count = max(units.items(), key=lambda pair: (pair[1], pair[0]))
     if hints.type == "number" or is_unit(unit.replace("9", "2")):
         # Among bare numbers, one "50%" or "3万" may be on another scale. A plain currency is not.
         is_money = re.fullmatch(f"{CURRENCY}|円", unit) and hints.unit is None
         is_stated = unit_key(unit) == unit_key(hints.unit or "")
         is_optional = hints.unit is None and fits_bare_numbers(unit, spellings, counts)
         return unit if count >= bare or is_money or is_stated or is_optional else ""
-    is_word = len(unit) > 2 if unit.isascii() else unit not in ("代", "月", "番", "号", "組", "期", "丁目")
+    is_word = len(unit) > 2 if unit.isascii() else unit not in UNITS.words("labels")
     return unit if is_word and len(units) == 1 and not bare and len(cells[:5000].unique()) > MANY_VALUES else ""
 
 
@@ -144,7 +145,14 @@ def fits_bare_numbers(unit: str, spellings: dict[int, Spelling], counts: Integer
     for index, spelling in spellings.items():
         lengths[unit_key(spelling.unit)][len(re.split(r"[.,]\d{1,2}$", spelling.digits)[0])] += int(counts[index])
     usual = {each.most_common(1)[0][0] for each in lengths.values()}
-    return len(lengths) == 2 and len(usual) == 1 and unit_key(unit) in GO_WITHOUT_SAYING
+    return len(lengths) == 2 and len(usual) == 1 and unit_key(unit) in UNITS.words("optional")
+
+
+def marks_differ_safely(spellings: dict[int, Spelling]) -> bool:
+    """Whether some typed 2.5 and others 1,5, while no cell has a mark that could group thousands."""
+    marked = [each for each in spellings.values() if re.search("[.,]", each.digits)]
+    could_group = any(len(each.decimal_marks) == 2 or len(re.findall("[.,]", each.digits)) > 1 for each in marked)
+    return not could_group and len({each.decimal_marks for each in marked}) == 2
 
 
 def choose_mark(
@@ -174,22 +182,26 @@ def choose_mark(
         rare, usual = sorted(marks, key=lambda mark: len(rows[mark]))
         if len(rows[rare]) * 10 <= len(rows[usual]):
             return usual, None
-        cause = f"has a decimal point on line {lines[rows['.'][0]]} and a decimal comma on line {lines[rows[','][0]]}"
-    elif file_mark:
+        point, comma = (str(lines[rows[mark][0]]) for mark in marks)
+        return ".", message("two_decimal_marks", column=hints.name, point=point, comma=comma, **mark_options())
+    if file_mark:
         return file_mark, None
-    else:
-        row = int(np.argmax(np.isin(positions, open_shapes)))
-        cause = f"has {cells[row].as_py().strip()} on line {lines[row]}, where the mark may be decimal or for thousands"
-    advice = 'Name the decimal mark with --decimal "." or --decimal "," (decimal under [data] in post.toml).'
-    return ".", f'The column "{hints.name}" {cause}. {advice}'
+    row = int(np.argmax(np.isin(positions, open_shapes)))
+    cell = cells[row].as_py().strip()
+    return ".", message("unclear_decimal_mark", column=hints.name, cell=cell, line=str(lines[row]), **mark_options())
 
 
-def convert(cells: Cells, spellings: dict[int, Spelling], positions: Integers, shapes: int, mark: str) -> Floats:
+def mark_options() -> dict[str, str]:
+    return {"use_point": written_option("decimal", "."), "use_comma": written_option("decimal", ",")}
+
+
+def convert(cells: Cells, spellings: dict[int, Spelling], positions: Integers, shapes: int, usual_mark: str) -> Floats:
     groups = defaultdict(list)
     for index, spelling in spellings.items():
-        groups[spelling.before, spelling.after, spelling.negative].append(index)
+        own_mark = usual_mark if usual_mark in spelling.decimal_marks else spelling.decimal_marks
+        groups[spelling.before, spelling.after, spelling.negative, own_mark].append(index)
     values = np.full(len(cells), np.nan)
-    for (before, after, negative), members in groups.items():
+    for (before, after, negative, mark), members in groups.items():
         is_member = np.zeros(shapes, bool)
         is_member[members] = True
         rows = is_member[positions]
@@ -209,25 +221,18 @@ def convert(cells: Cells, spellings: dict[int, Spelling], positions: Integers, s
     return values
 
 
-def spelling_notes(name: str, spelled: list[tuple[str, Spelling]], mark: str, unit: str) -> list[ReadingNote]:
-    notes = []
-    used = {character for _, spelling in spelled for character in spelling.digits}
+def mark_notes(name: str, spellings: list[Spelling], mark: str, is_mixed: bool) -> list[ReadingNote]:
+    used = {character for spelling in spellings for character in spelling.digits}
+    if is_mixed:
+        return [column_note("both_decimal_marks", name)]
     if mark == "," and used & {".", ","}:
-        notes.append(column_note("decimal_comma", name))
-    elif "," in used:
-        notes.append(column_note("thousands_comma", name))
-    signs = {
-        "( )" if sign in "(（" else sign
-        for shape, each in spelled
-        if each.negative
-        for sign in shape
-        if sign in "(（▲△"
-    }
-    if signs:
-        notes.append(column_note("minus_signs", name, words=sorted(signs)))
-    if unit:
-        notes.append(column_note("cell_unit", name, unit=unit))
-    return notes
+        return [column_note("decimal_comma", name)]
+    return [column_note("thousands_comma", name)] if "," in used else []
+
+
+def sign_notes(name: str, negative_shapes: list[str]) -> list[ReadingNote]:
+    signs = {"( )" if sign in "(（" else sign for sign in "".join(negative_shapes) if sign in "(（▲△"}
+    return [column_note("minus_signs", name, words=sorted(signs))] if signs else []
 
 
 def has_fractions(values: Floats) -> bool:

@@ -11,25 +11,29 @@ import pyarrow.compute as pc
 from ...core.data import ReadingNote
 from ...core.errors import InputError
 from ...core.reading_options import DecimalMark
-from ..arrays import SPACES, Cells, Floats, Integers, among, is_text, matches, sample, take, to_floats, trim
-from ..cells.headings import has_legend, is_code_heading
+from ...core.terminal import TerminalMessages
+from ..arrays import SPACES, Cells, Floats, Integers, among, is_text, matches, sample, take, text_array, to_floats, trim
+from ..cells.headings import has_legend, heading_says
 from ..cells.kinds import AS_NINES
-from ..cells.missing import NO_ANSWER, error_code, is_missing_number
+from ..cells.missing import NO_ANSWER, is_missing_number
 from ..cells.spelling import spelling_of
 from ..hints import ColumnHints
 from ..notes import column_note, line_details
 from ..privacy import number_privacy
 from ..totals import TOTAL_PATTERN
 from ..typed import TypedColumn
+from .bounds import SHORT_SCALE, with_bounds
 from .dates import dates_from_numbers, mostly_dates, parse_dates, to_dates
 from .durations import likely_forms, parse_durations
 from .eras import carry_eras, omits_eras
 from .levels import levels_from_numbers
 from .numbers import ParsedNumbers, are_codes, has_fractions, parse_plain, parse_spelled
+from .sentinels import clear_numbers, clear_sentinels
+
+message = TerminalMessages(__file__)
 
 WORDS_QUOTED = 3
-# A scale with no more steps than this is a set of levels when it has a step such as "5+".
-SHORT_SCALE = 10
+LONGEST_QUOTE = 30
 
 
 def type_quantity(cells: Cells, hints: ColumnHints, mark: DecimalMark | None, lines: Integers) -> TypedColumn | None:
@@ -54,10 +58,13 @@ def type_quantity(cells: Cells, hints: ColumnHints, mark: DecimalMark | None, li
             return typed
     if hints.type != "category" and (forms := likely_forms(words, hints)):
         return with_strays(parse_durations(cells, forms, hints), cells, hints, lines)
-    numbers = sum(spelling_of(word.translate(AS_NINES)) is not None for word in words)
-    if hints.type in ("number", "date") or (words and numbers * 5 >= len(words)):
+    if hints.type in ("number", "date") or (words and sum(map(may_be_number, words)) * 5 >= len(words)):
         return type_numbers(cells, words, hints, mark, lines)
     return None
+
+
+def may_be_number(word: str) -> bool:
+    return word[0] in "<>＜＞" or spelling_of(word.translate(AS_NINES)) is not None
 
 
 def telling_words(cells: Cells) -> list[str]:
@@ -74,7 +81,7 @@ def telling_words(cells: Cells) -> list[str]:
 def type_stored(cells: Cells, hints: ColumnHints) -> TypedColumn | None:
     if pa.types.is_timestamp(cells.type):
         if hints.type == "number":
-            raise InputError(f'The column "{hints.name}" holds dates, so it cannot have type = "number".')
+            raise InputError(message("dates_are_no_numbers", column=hints.name))
         return None if hints.type == "category" else TypedColumn("date", to_dates(cells))
     if pa.types.is_duration(cells.type):
         seconds = cells.to_numpy(zero_copy_only=False) / np.timedelta64(1, "s")
@@ -86,7 +93,10 @@ def type_stored(cells: Cells, hints: ColumnHints) -> TypedColumn | None:
         return None
     if hints.type is None and np.isnan(values).all():
         return TypedColumn(
-            "text", pd.array([None] * len(values), "str"), "free_text", notes=[column_note("empty", hints.name)]
+            "text",
+            text_array(pa.nulls(len(values), pa.large_string())),
+            "free_text",
+            notes=[column_note("empty", hints.name)],
         )
     return from_numbers(ParsedNumbers(values, missing_words=["inf"] if infinite.any() else []), hints)
 
@@ -107,12 +117,12 @@ def type_numbers(
     cells: Cells, words: list[str], hints: ColumnHints, mark: DecimalMark | None, lines: Integers
 ) -> TypedColumn | None:
     parsed = parse_plain(cells, hints, mark) or parse_spelled(cells, hints, mark, lines)
+    if hints.type in (None, "number"):
+        parsed = with_bounds(parsed, cells, hints)
     count = int((~np.isnan(parsed.values)).sum())
     if hints.type in ("number", "date"):
         if not count and len(parsed.strays):
-            raise InputError(
-                f'The column "{hints.name}" has type = "{hints.type}", but no cell in it can be read as one.'
-            )
+            raise InputError(message("no_cell_fits_type", column=hints.name, type=hints.type))
     elif not count or hints.not_missing.intersection(parsed.missing_words) or are_labels(cells, words, parsed):
         return None
     elif hints.type == "category":
@@ -125,7 +135,7 @@ def type_numbers(
 
 def with_strays(parsed: ParsedNumbers, cells: Cells, hints: ColumnHints, lines: Integers) -> TypedColumn:
     typed = from_numbers(parsed, hints)
-    typed.notes += stray_notes("stray_words", cells, parsed.strays, hints, lines, quote=not typed.private)
+    typed.notes += stray_notes("stray_cells", cells, parsed.strays, hints, lines, quote=not typed.private)
     return typed
 
 
@@ -139,7 +149,7 @@ def are_few(strays: int, values: int) -> bool:
 
 
 def strays_allow_numbers(strays: Cells, values: Floats, count: int) -> bool:
-    strays = strays.filter(~matches(strays, NO_ANSWER))
+    strays = strays.filter(~matches(trim(strays), f"(?i)^{NO_ANSWER}$"))
     if not len(strays):
         return True
     is_short_scale = len(pd.unique(values[~np.isnan(values)])) <= SHORT_SCALE
@@ -152,14 +162,11 @@ def strays_allow_numbers(strays: Cells, values: Floats, count: int) -> bool:
 
 def from_numbers(parsed: ParsedNumbers, hints: ColumnHints) -> TypedColumn:
     name, values = hints.name, parsed.values
-    for word in hints.missing:
-        if re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", word):
-            values[values == float(word)] = np.nan
+    clear_numbers(values, hints.missing)
+    codes = clear_sentinels(values, hints, parsed.unit or hints.unit)
     notes = parsed.notes + gap_notes(name, parsed.missing_words)
-    while hints.type is None and (code := error_code(values)) and code not in hints.not_missing:
-        values[values == float(code)] = np.nan
-        notes += gap_notes(name, [code])
-    typed = TypedColumn("number", values, unit=parsed.unit, notes=notes)
+    notes += [column_note("missing_codes", name, words=sorted(codes, key=float))] if codes else []
+    typed = TypedColumn("number", values, unit=parsed.unit, notes=notes, censored=parsed.censored)
     if hints.type == "category":
         return replace(typed, type="category", values=levels_from_numbers(values))
     if hints.type == "number":
@@ -167,10 +174,10 @@ def from_numbers(parsed: ParsedNumbers, hints: ColumnHints) -> TypedColumn:
     if dates := dates_from_numbers(values, hints):
         return TypedColumn("date", dates.values, notes=notes + dates.notes)
     if hints.type == "date":
-        raise InputError(f'The column "{name}" has type = "date", but its numbers are not dates such as 20240131.')
+        raise InputError(message("numbers_are_no_dates", column=name))
     if private := number_privacy(hints, values):
         return TypedColumn("number", values, private)
-    if (is_code_heading(name) or has_legend(name, values)) and not has_fractions(values):
+    if (heading_says(name, "codes") or has_legend(name, values)) and not has_fractions(values):
         levels = levels_from_numbers(values)
         if len(levels.categories) > min(hints.max_levels, 0.8 * len(values)):
             return TypedColumn("number", values, "identifier")
@@ -186,20 +193,19 @@ def gap_notes(name: str, words: list[str]) -> list[ReadingNote]:
 def stray_notes(
     code: str, cells: Cells, rows: Integers, hints: ColumnHints, lines: Integers, quote: bool = False
 ) -> list[ReadingNote]:
+    """The quoted words reach the terminal alone, because they may be remarks about someone."""
     if not len(rows):
         return []
     strays = trim(take(cells, rows))
-    details = line_details(lines[rows])
-    # Anything longer than a word or two may be a remark about someone.
-    words = [word for word in strays.unique()[:WORDS_QUOTED].to_pylist() if is_quotable(word)]
-    if quote and words:
-        notes = [column_note(code, hints.name, words=words, **details)]
-    else:
-        notes = [column_note("stray_cells" if code == "stray_words" else code, hints.name, **details)]
+    notes = [column_note(code, hints.name, **line_details(lines[rows]))]
+    if quote:
+        words = [excerpt(word) for word in strays.unique().sort()[:WORDS_QUOTED].to_pylist()]
+        notes.append(column_note("stray_words", hints.name, words=words))
     if (totals := matches(strays, TOTAL_PATTERN)).any():
         notes.append(column_note("inner_totals", hints.name, **line_details(lines[rows[totals]])))
     return notes
 
 
-def is_quotable(word: str) -> bool:
-    return len(word.encode()) <= 15 and "@" not in word and sum(map(str.isdigit, word)) < 7
+def excerpt(word: str) -> str:
+    printable = "".join(character if character.isprintable() else " " for character in word[:LONGEST_QUOTE])
+    return printable + "…" * (len(word) > LONGEST_QUOTE)

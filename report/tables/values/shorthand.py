@@ -1,32 +1,90 @@
-"""What people type into a sheet to save writing: ditto marks, and a tick with blanks for the rest."""
+"""What people and survey tools write to save space: ditto marks, and a tick with blanks for the rest."""
 
+import re
+
+import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...core.data import ReadingNote
-from ..arrays import Cells, among, is_text, trim
+from ...core.errors import fold
+from ..arrays import Cells, among, is_blank, is_text, to_text, trim
+from ..cells.missing import is_missing_number
 from ..hints import ColumnHints
+from ..lexicon import load_lexicon
 from ..notes import column_note
 
-DITTO_MARKS = ("〃", "同上", "″", "仝")
-TICKS = {"○", "〇", "◯", "●", "✓", "✔", "✔\ufe0f", "✅", "☑", "レ"}
+ANSWERS = load_lexicon("answers")
+TICKS = frozenset(ANSWERS.words("ticks"))
 NO_TICK = "×"
 # Such tables are typed by hand, so the top of a long file shows whether it is one.
 ROWS_INSPECTED = 5000
+# In fewer rows, a 1 beside a blank may well be a number and a gap.
+FEWEST_ROWS = 6
 
 
-def written_out(cells: Cells, hints: ColumnHints) -> tuple[Cells, list[ReadingNote]]:
+def write_out(columns: list[Cells], hints: list[ColumnHints]) -> list[list[ReadingNote]]:
+    """Replaces the shorthand in these columns, and gives each column's notes."""
+    notes: list[list[ReadingNote]] = [[] for _ in columns]
+    for index, each in enumerate(hints):
+        if has_dittos(columns[index], each):
+            columns[index] = without_dittos(columns[index], each)
+            notes[index].append(column_note("ditto_marks", each.name))
+    words = [lone_word(cells, each) for cells, each in zip(columns, hints, strict=True)]
+    for index, (word, each) in enumerate(zip(words, hints, strict=True)):
+        if word is None:
+            continue
+        neighbours = [hints[other].name for other in (index - 1, index + 1) if 0 <= other < len(words) and words[other]]
+        is_ticked = ~is_blank(columns[index])
+        if word in TICKS and each.type != "number":
+            columns[index] = pc.if_else(is_ticked, word, NO_TICK)
+            notes[index].append(column_note("blank_is_no", each.name))
+        elif len(is_ticked) >= FEWEST_ROWS and not each.unit and is_tick(word, each.name, neighbours):
+            columns[index] = pa.array(is_ticked.astype(np.int8))
+            notes[index].append(column_note("blank_is_zero", each.name))
+    return notes
+
+
+def ditto_marks(hints: ColumnHints) -> set[str]:
+    return set(ANSWERS.words("ditto_marks")) - hints.not_missing - hints.missing
+
+
+def has_dittos(cells: Cells, hints: ColumnHints) -> bool:
     if not is_text(cells) or hints.type == "text":
-        return cells, []
-    notes = []
-    top = trim(cells[:ROWS_INSPECTED])
-    marks = set(DITTO_MARKS) - hints.not_missing - hints.missing
-    if among(top, marks).any():
-        cells = pc.fill_null(pc.fill_null_forward(pc.if_else(among(trim(cells), marks), None, cells)), "")
-        notes.append(column_note("ditto_marks", hints.name))
-    if "" not in hints.missing and among(top, {"", *TICKS, *marks}).all():
-        circled = pc.replace_substring_regex(trim(cells), "[〇◯]", "○")
-        words = set(circled.unique().to_pylist())
-        if len(words) == 2 and "" in words and words & TICKS:
-            cells = pc.if_else(among(circled, [""]), NO_TICK, circled)
-            notes.append(column_note("blank_is_no", hints.name))
-    return cells, notes
+        return False
+    return bool(among(trim(cells[:ROWS_INSPECTED]), ditto_marks(hints)).any())
+
+
+def without_dittos(cells: Cells, hints: ColumnHints) -> Cells:
+    return pc.fill_null(pc.fill_null_forward(pc.if_else(among(trim(cells), ditto_marks(hints)), None, cells)), "")
+
+
+def same_circle(word: str) -> str:
+    """Three characters look like a circle, and typists mix them."""
+    return re.sub("[〇◯]", "○", word)
+
+
+def lone_word(cells: Cells, hints: ColumnHints) -> str | None:
+    """The one value of a column that is otherwise blank."""
+    if hints.type in ("text", "date") or "" in hints.missing or pa.types.is_dictionary(cells.type):
+        return None
+    if hints.type == "number" and not is_text(cells):
+        return None
+    words: set[str] = set()
+    for some in (cells[:50], cells[:ROWS_INSPECTED], cells):
+        words = set(map(same_circle, trim(to_text(some.unique())).to_pylist()))
+        if len(words - {""}) > 1:
+            return None
+    word = max(words)
+    return word if len(words) == 2 and word not in hints.not_missing | hints.missing else None
+
+
+def is_tick(word: str, name: str, neighbours: list[str]) -> bool:
+    """Whether the word is a tick or the option's own label. `neighbours` are columns that have one value too."""
+    if fold(word) in ANSWERS.words("ticks", "lone_ticks", "yes"):
+        return True
+    if is_missing_number(word) or fold(word) in ("0", *ANSWERS.words("no")):
+        return False
+    is_own_label = re.search(rf"(?<![a-z0-9]){re.escape(fold(word))}(?![a-z0-9])", fold(name)) is not None
+    # The options of one question have headings such as Q3_1 and Q3_2.
+    return is_own_label or any(name[:2] == other[:2] for other in neighbours)
