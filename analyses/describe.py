@@ -35,7 +35,7 @@ from .explore.summaries import (
     summarize_numbers,
 )
 
-BLOCKS = ("summary", "columns", "head", "numbers", "categories", "dates")
+BLOCKS = ("summary", "columns", "head", "numbers", "categories", "dates", "advice")
 MAX_HEAD_ROWS = 100
 MAX_HEAD_COLUMNS = 30
 ROWS_UNFOLDED, MAX_ROWS_UNFOLDED = 15, 25
@@ -97,13 +97,15 @@ def present(result: Result, t: Translator) -> Blocks:
     if result.head:
         blocks["head"] = _head(result, t)
     elif result.head_withheld:
-        blocks["head"] = [Text(t("head_withheld")), Advice(t("head_advice", option=t.option("people", False)))]
+        blocks["head"] = Text(t("head_withheld"))
     if result.numbers:
         blocks["numbers"] = _folded(_numbers(result, t), t)
     if result.categories:
         blocks["categories"] = _folded(_categories(result, t), t)
     if result.dates:
         blocks["dates"] = _folded(_dates(result, t), t)
+    if result.people:
+        blocks["advice"] = Advice(t("people_advice", option=t.option("people", False)))
     return blocks
 
 

@@ -10,7 +10,7 @@ from .group_comparison import GroupResult, Histograms, Result
 from .grouping import explain_pooling, group_labels
 
 MAX_GROUPS_DRAWN = 12
-MAX_RATE_DECIMALS = 2
+MAX_DECIMALS = 8
 
 
 def _measure(result: Result, t: Translator) -> str:
@@ -18,20 +18,35 @@ def _measure(result: Result, t: Translator) -> str:
     target = t.label(result.target)
     if not result.positive:
         return t("mean_of", target=target)
-    return t("rate_of", target=target, classes=[t("class", level=t.level(result.target, c)) for c in result.positive])
+    levels = [t.level(result.target, level) for level in result.positive]
+    if levels in (["1"], ["true"]):
+        return t("rate_of_event", target=target)
+    return t("rate_of", target=target, classes=[t("class", level=level) for level in levels])
+
+
+def _scale(result: Result) -> int:
+    """Rates are told in percent."""
+    return 100 if result.positive else 1
+
+
+def _decimals(result: Result) -> int:
+    """One number of decimals for all the figures, so that the differences add up as they are printed."""
+    if result.positive:
+        return 1
+    means = [group.mean for group in result.groups.values()]
+    size = min(filter(None, (max(means) - min(means), max(map(abs, means)) / 10)), default=1)
+    return 1 - math.floor(math.log10(size))
 
 
 def summary(result: Result, labels: dict[str, str], t: Translator) -> str:
     # A group of a few rows is in the tables, but it is no finding.
     large = {key: group for key, group in result.groups.items() if group.rows >= SMALLEST_GROUP}
     told = large if len(large) > 1 and result.reference in large else result.groups
-    low, high = (pick(told, key=lambda key: told[key].mean) for pick in (min, max))
-    if low == high:
-        high = next(key for key in told if key != low)
+    low, *_, high = sorted(told, key=lambda key: told[key].mean)
     differences = {key: each for key, each in result.differences.items() if key in told}
     largest = max(differences, key=lambda key: (differences[key].is_clear, abs(differences[key].estimate)))
-    clear = sum(each.is_clear for each in differences.values())
-    low_value, high_value = _values([told[low], told[high]], result, t)
+    clear, set_aside = sum(each.is_clear for each in differences.values()), len(result.groups) - len(told)
+    tally = "none_clear" if not clear else "all_clear" if clear == len(differences) else "some_clear"
     return t.paragraph(
         t(
             "two_groups" if len(told) == 2 else "many_groups",
@@ -40,47 +55,43 @@ def summary(result: Result, labels: dict[str, str], t: Translator) -> str:
             count=len(told),
             low=labels[low],
             high=labels[high],
-            low_value=low_value,
-            high_value=high_value,
+            low_value=_value(told[low], result, t),
+            high_value=_value(told[high], result, t),
             low_rows=told[low].rows,
             high_rows=told[high].rows,
         ),
         _difference(result, largest, labels, t),
-        t(
-            "some_clear" if clear else "none_clear",
-            clear=clear,
-            count=len(differences),
-            reference=labels[result.reference],
-        )
-        if len(differences) > 1
-        else "",
+        t(tally, clear=clear, count=len(differences), reference=labels[result.reference]) if len(told) > 2 else "",
+        t("set_aside", count=set_aside, fewest=SMALLEST_GROUP) if set_aside else "",
     )
 
 
-def _values(groups: list[GroupResult], result: Result, t: Translator) -> list[str]:
-    """To the same digit, and with enough digits to tell them apart."""
-    scale = 100 if result.positive else 1
-    means = [scale * group.mean for group in groups]
-    sizes = [max(means) - min(means), max(map(abs, means)) / 10]
-    size = min(filter(None, sizes), default=1)
-    decimals = min(1 - math.floor(math.log10(size)), MAX_RATE_DECIMALS if result.positive else math.inf)
-    numbers = [amounts.rounded(mean, int(decimals)) for mean in means]
+def _value(group: GroupResult, result: Result, t: Translator) -> str:
+    number = amounts.rounded(_scale(result) * group.mean, _decimals(result))
     if result.positive or t.words(result.target).unit in amounts.PERCENT_SIGNS:
-        return [f"{number}%" for number in numbers]
-    return [amounts.difference(number, result.target, t) for number in numbers]
+        return f"{number}%"
+    return amounts.difference(number, result.target, t)
 
 
 def _difference(result: Result, key: str, labels: dict[str, str], t: Translator) -> str:
-    difference, scale = result.differences[key], 100 if result.positive else 1
-    names = {"level": labels[key], "reference": labels[result.reference]}
+    difference, names = result.differences[key], {"level": labels[key], "reference": labels[result.reference]}
     if difference.ci_low is None or difference.ci_high is None:
         return t("no_interval", **names)
-    sign = -scale if difference.estimate < 0 else scale
-    bounds = sorted((sign * difference.ci_low, sign * difference.ci_high))
-    size, low, high = amounts.with_interval(sign * difference.estimate, *bounds)
+    scale = math.copysign(_scale(result), difference.estimate)
+    bounds, decimals = sorted((scale * difference.ci_low, scale * difference.ci_high)), _decimals(result)
+    # A bound that was rounded to 0 would contradict the words beside it.
+    while difference.is_clear and not round(bounds[0], decimals):
+        decimals += 1
+    size, low, high = (amounts.rounded(value, decimals) for value in (scale * difference.estimate, *bounds))
     amount = t("points", number=size) if result.positive else amounts.difference(size, result.target, t)
-    direction = "unclear" if not difference.is_clear else "higher" if sign > 0 else "lower"
-    return t(direction, amount=amount, low=low, high=high, **names)
+    direction = "unclear" if not difference.is_clear else "higher" if scale > 0 else "lower"
+    interval = t("interval", low=low, high=high)
+    return t(direction, amount=amount, interval=interval, **names)
+
+
+def _number_format(result: Result) -> str:
+    decimals = _decimals(result)
+    return f",.{max(decimals, 0)}f" if abs(decimals) <= MAX_DECIMALS else ""
 
 
 def groups_table(result: Result, labels: dict[str, str], t: Translator) -> Table:
@@ -95,11 +106,11 @@ def groups_table(result: Result, labels: dict[str, str], t: Translator) -> Table
         explain_pooling(result.grouping, t),
     )
     caption = t("groups", measure=_measure(result, t), by=t.label(result.by))
-    return Table(caption, header, rows, dict.fromkeys((2, 3, 4), ".1%") if result.positive else "", note)
+    return Table(caption, header, rows, dict.fromkeys((2, 3, 4), ".1%" if result.positive else _number_format(result)), note)
 
 
 def differences_table(result: Result, labels: dict[str, str], t: Translator) -> Table:
-    scale = 100 if result.positive else 1
+    scale = _scale(result)
     rows: list[list[Cell]] = [
         [
             labels[key],
@@ -115,7 +126,7 @@ def differences_table(result: Result, labels: dict[str, str], t: Translator) -> 
     ]
     note = t.paragraph(_unit(result, t), t("plain"), t("many_comparisons") if len(rows) > 2 else "")
     caption = t("differences", measure=_measure(result, t), reference=labels[result.reference])
-    return Table(caption, header, rows, ".1f" if result.positive else "", note)
+    return Table(caption, header, rows, _number_format(result), note)
 
 
 def _unit(result: Result, t: Translator) -> str:

@@ -190,7 +190,7 @@ def test_personal_numbers_are_withheld(read, heading, length):
     data = read_column(read, heading, digits(length))
     assert data.columns[heading].private == "personal_number"
     assert rows_are_people(data.columns.values())
-    assert data.frame[heading].tolist() == digits(length).tolist()
+    assert data.frame[heading].astype("int64").tolist() == digits(length).tolist()
 
 
 @pytest.mark.parametrize(
