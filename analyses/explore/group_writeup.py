@@ -106,7 +106,9 @@ def groups_table(result: Result, labels: dict[str, str], t: Translator) -> Table
         explain_pooling(result.grouping, t),
     )
     caption = t("groups", measure=_measure(result, t), by=t.label(result.by))
-    return Table(caption, header, rows, dict.fromkeys((2, 3, 4), ".1%" if result.positive else _number_format(result)), note)
+    return Table(
+        caption, header, rows, dict.fromkeys((2, 3, 4), ".1%" if result.positive else _number_format(result)), note
+    )
 
 
 def differences_table(result: Result, labels: dict[str, str], t: Translator) -> Table:

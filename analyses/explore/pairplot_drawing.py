@@ -34,8 +34,8 @@ from .pairs import Pairs
 GUTTER, PADDING, EDGE, GAP = 4, 3, 2, 3
 MIN_PITCH, SMALL_GRID, SMALL_GRID_WIDTH = 60, 6, 292
 MAX_PIXELS, MAX_BYTES = 2100, 230_000
-# What one point adds to a picture's weight for each pixel per point, as measured.
-BYTES_PER_MARK = 2.9
+# About what a mark weighs at one pixel per point. The weight grows with the square of the pixels.
+BYTES_PER_MARK = 0.37
 MEAN_SIZE = 6
 MIN_PIXELS_PER_POINT, MAX_PIXELS_PER_POINT, DENSITY_PIXELS_PER_POINT = 1, 4, 2
 
@@ -149,7 +149,7 @@ def _pictures(pairs: Pairs) -> list[tuple[str, Stencil]]:
     budget = MAX_BYTES - sum(len(picture.data_url) for _, picture in pictures)
     # A good first guess saves painting and compressing the picture twice.
     marks = max(len(pairs.groups), 1) * grid.size * (grid.size - 1)
-    fineness = np.clip(budget / (BYTES_PER_MARK * marks), MIN_PIXELS_PER_POINT, MAX_PIXELS_PER_POINT)
+    fineness = np.clip((max(budget, 0) / (BYTES_PER_MARK * marks)) ** 0.5, MIN_PIXELS_PER_POINT, MAX_PIXELS_PER_POINT)
     pixels = int(min(MAX_PIXELS, fineness * grid.side))
     while has_points:
         layers = _points(pairs, grid, pixels)

@@ -52,7 +52,10 @@ def test_of_people_only_figures_that_rest_on_five_rows_are_given(run, rows, show
 
 def test_of_people_small_levels_end_dates_and_rows_stay_out(run):
     frame = pd.DataFrame(
-        {"dept": ["Sales"] * 18 + ["Legal", "Audit", "Audit"], "hired": pd.date_range("2020-01-01", periods=21, freq="MS")}
+        {
+            "dept": ["Sales"] * 18 + ["Legal", "Audit", "Audit"],
+            "hired": pd.date_range("2020-01-01", periods=21, freq="MS"),
+        }
     )
     result = run(describe, frame, people=True, rows=5)
     dept, hired = result.categories["dept"], result.dates["hired"]
@@ -64,7 +67,8 @@ def test_of_people_small_levels_end_dates_and_rows_stay_out(run):
     assert shown["categories"][0].rows == [["dept", 3, "Sales (18) and 2 more"]]
 
 
-def test_ordered_levels_are_listed_in_their_order(run):
+def test_ordered_levels_are_listed_in_their_order():
     size = pd.Categorical(["large"] * 3 + ["small"] + ["medium"] * 2, ["small", "medium", "large"], ordered=True)
-    table = blocks(run(describe, pd.DataFrame({"size": size})))["categories"][0]
+    data = kaiki.Data(pd.DataFrame({"size": size}), {"size": kaiki.Column("size", "category", "size", ordered=True)})
+    table = blocks(describe.compute(data, describe.Options()))["categories"][0]
     assert table.rows[0][2] == "small (1), medium (2), large (3)"

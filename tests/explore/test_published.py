@@ -1,5 +1,7 @@
 """What the descriptive analyses publish, down to the bytes of their figures."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,6 +10,7 @@ import kaiki
 from kaiki.analyses import by_group, describe, heatmap, pairplot
 from kaiki.core.blocks import figures_in
 from kaiki.core.messages import catalog_beside
+from kaiki.figures.export import render_svg
 from kaiki.posts import results
 from kaiki.tables import read_table
 
@@ -40,7 +43,7 @@ def published(analysis, result):
     for shown in analysis.present(result, kaiki.Translator("en", catalog_beside(analysis.__file__))).values():
         blocks = shown if isinstance(shown, list) else [shown]
         parts += [repr(block) for block in blocks if not isinstance(block, kaiki.Figure)]
-        parts += [figure.caption + figure.alt + to_svg(figure.draw) for figure in figures_in(blocks)]
+        parts += [figure.caption + figure.alt + render_svg(figure.draw, "f").markup for figure in figures_in(blocks)]
     return "\n".join(parts)
 
 
@@ -68,8 +71,11 @@ def test_a_pairplot_of_people_does_not_show_how_much_the_top_earner_gets(run):
 
 def test_the_summary_of_the_data_keeps_to_the_same_rules():
     frame = staff(600).assign(email=[f"u{number}@example.com" for number in range(600)])
-    summary = results.summarize(read_table(frame))
-    assert summary == results.summarize(read_table(frame[::-1].reset_index(drop=True)))
+    summary = results.summarize(replace(read_table(frame), people=True))
+    assert summary == results.summarize(replace(read_table(frame[::-1].reset_index(drop=True)), people=True))
     assert summary["people"]
-    assert (list(summary["columns"][0]["levels"]), summary["columns"][0]["pooled_rows"]) == (["Design", "Sales", "Support"], 1)
+    assert (list(summary["columns"][0]["levels"]), summary["columns"][0]["pooled_rows"]) == (
+        ["Design", "Sales", "Support"],
+        1,
+    )
     assert results.shown_columns(read_table(frame)) == ["dept", "remote", "age", "hours", "salary"]
