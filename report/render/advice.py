@@ -13,7 +13,7 @@ from .rendering import typeset
 def gather_advice(post: Post, runs: Iterable[Run], language: Language) -> list[str]:
     """Each piece of advice as HTML: from the analyses that the page uses, then on how its table was read."""
     pieces = [piece for run in runs for piece in _from_analysis(run, language)]
-    return list(dict.fromkeys(pieces))
+    return list(dict.fromkeys([*pieces, *_from_reading(post, language)]))
 
 
 def _from_analysis(run: Run, language: Language) -> list[str]:
@@ -21,6 +21,19 @@ def _from_analysis(run: Run, language: Language) -> list[str]:
         return [_as_html(advice) for blocks in run.blocks(language).values() for advice in advice_in(blocks)]
 
     return run.context.cache.fetch(run.key, f"advice/{language}", list[str], make)
+
+
+def _from_reading(post: Post, language: Language) -> list[str]:
+    if (table := post.table) is None:
+        return []
+
+    def make() -> list[str]:
+        from ..tables import advise_on
+
+        t = post.translator(language)
+        return [_as_html(Advice(text)) for note in table.data.notes if (text := advise_on(note, t))]
+
+    return post.context.cache.fetch(table.key, f"advice/{language}", list[str], make)
 
 
 def _as_html(advice: Advice) -> str:

@@ -38,6 +38,14 @@ def test_a_preview_and_a_build_share_a_cache_but_not_the_advice(advised, order):
     page = sites[True]["en/walk/index.html"].decode()
     advice = re.search(r'<details class="advice">.*?</details>', page, re.DOTALL)[0]
     assert "<strong>Skewed</strong><br>SECRET &lt;step&gt;" in advice and "SECRET option" in advice
+    assert "header_row" in advice
     assert page.count("SECRET") == 2 and "Empty fold" not in page
     assert b"For readers." in sites[False]["en/walk/index.html"]
-    assert not [name for name, content in sites[False].items() if re.search(b"SECRET", content)]
+    assert not [name for name, content in sites[False].items() if re.search(b"SECRET|header.row", content)]
+
+
+def test_a_report_has_one_folded_section_of_advice(advised, kaiki_command, tmp_path):
+    assert kaiki_command("report", advised / "posts/walk/walk.csv", "--lang", "en").status == 0
+    page = (tmp_path / "walk-report/en/index.html").read_text(encoding="utf-8")
+    story, advice = page.split('<details class="advice">')
+    assert re.search("header.row", advice) and not re.search("header.row", story)

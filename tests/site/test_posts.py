@@ -117,6 +117,13 @@ def test_labels_units_and_prepare_reach_the_sentences(blog):
     assert "駅徒歩が1分増えるごとに、yenは約2,800円低い" in visible_text(build_blog(blog)["ja/walk/index.html"])
 
 
+def test_labels_reach_the_notes_on_reading(blog):
+    write_files(blog, {"posts/walk/walk.csv": "minutes,rent,面積\n1,9,20㎡\n2,8,25㎡\n4,8,31㎡\n5,7,22㎡\n8,5,40㎡\n"})
+    append(blog / TOML, '[columns."面積"]\nlabel.en = "Area"\nunit.en = "sq m"\n')
+    notes = visible_text(page(blog, "").partition('id="reading"')[2].partition("</section>")[0])
+    assert "Area" in notes and "面積" not in notes
+
+
 def test_a_prose_edit_loads_no_analysis_to_find_the_lead_figure(blog):
     replace_in(blog / TOML, "[data]", 'lead = "ols.predicted"\n[data]')
     page(blog, "{{ ols.predicted }}")
