@@ -1,6 +1,6 @@
 """Times whole commands, Kaiki's beside its peers', and prints each target as a ratio within this run.
 
-    python benchmarks/speed.py [--repeats 5] [--only boston million ten-million wide blog] [--folder DIR]
+    python benchmarks/speed.py [--repeats 5] [--only GROUP...] [--folder DIR] [--release KAIKI] [--ames FILE]
 
 Needs uv, which installs the peers in an environment of their own, and Linux, which reports peak memory in kilobytes.
 """
@@ -26,6 +26,7 @@ import pyarrow.csv
 ROOT = Path(__file__).resolve().parent.parent
 STARTER = ROOT / "templates" / "starter"
 BOSTON = STARTER / "posts" / "boston" / "boston.csv"
+RELEASED_BLOG = ROOT / "tests" / "released" / "blog"
 KAIKI = [sys.executable, "-m", "kaiki"]
 PEERS = ["skrub", "seaborn", "scikit-learn"]
 SKRUB = "import sys, pandas, skrub; skrub.TableReport(pandas.read_csv(sys.argv[1])).write_html('skrub.html')"
@@ -38,18 +39,43 @@ plt.figure()
 seaborn.heatmap(frame.corr(), annot=True).figure.savefig("heatmap.png")
 LinearRegression().fit(frame.drop(columns="MEDV"), frame["MEDV"])
 """
-GROUPS = ["boston", "million", "ten-million", "wide", "blog"]
+# Each is timed on a table of `survey`, and on one with ten times the rows.
+FEATURES = {
+    "predict": "predict TABLE TABLE -y spend",
+    "json": "report TABLE -y spend --json",
+    "compare": "report TABLE -y spend --compare plan --out out",
+    "groups": "report TABLE -y spend --group shop --out out",
+    "time": "report TABLE -y spend --time hour --out out",
+    "gaps": "report TABLE -y spend --out out",
+    "20 classes": "report TABLE -y segment --out out",
+    "workbook": "report TABLE -y spend --out out",
+}
+FEATURE_ROWS = {"small": 20_000, "large": 200_000}
+GROUPS = ["boston", "million", "ten-million", "levels", "wide", "features", "blog", "large-blog"]
 TARGETS = [
-    ("Boston", "Boston, skrub", 1.4),
+    ("Boston", "Boston, skrub", 0.75),
+    ("Boston, no search", "Boston, skrub", 0.6),
     ("Boston", "Boston, plain script", 0.25),
-    ("1M", "1M, skrub", 2),
+    ("1M", "1M, skrub", 1.5),
+    ("1M, no search", "1M, skrub", 0.7),
     ("1M, logistic", "1M", 2),
     ("10M", "1M", 11),
+    ("1M, 47 levels", "1M", 3),
     ("200 x 10,000", "Boston", 4),
+    ("82 columns", "Boston", 3),
+    *((f"{feature}, large", f"{feature}, small", 10) for feature in FEATURES),
     ("starter, edited", "starter, cold", 0.15),
     ("50 posts, edited", "starter, edited", 2),
+    ("200 posts, cold", "200 posts, release", 0.6),
 ]
-TEN_MILLION_AS_FLOAT64 = 10_000_000 * 14 * 8
+MEMORY_TARGETS = {"10M": 4 * 10_000_000 * 14 * 8, "1M, 47 levels": 10**9}
+SECOND_CALL = """
+import sys, time, kaiki
+for _ in range(2):
+    started = time.perf_counter()
+    kaiki.report(sys.argv[1], "MEDV", "out")
+print(time.perf_counter() - started)
+"""
 CHUNK_ROWS = 250_000
 
 
@@ -60,6 +86,8 @@ class Case:
     before: Callable[[], object] = lambda: None
     seconds: list[float] = field(default_factory=list)
     peak_bytes: int = 0
+    times_itself: bool = False
+    """The command's last line is the time to record."""
 
     def run(self) -> None:
         self.before()
@@ -69,7 +97,8 @@ class Case:
             _, status, usage = os.wait4(process.pid, 0)
         if status:
             sys.exit(f"{self.name} failed:\n{Path('last.log').read_text()}")
-        self.seconds.append(time.perf_counter() - started)
+        elapsed = time.perf_counter() - started
+        self.seconds.append(float(Path("last.log").read_text().split()[-1]) if self.times_itself else elapsed)
         self.peak_bytes = max(self.peak_bytes, usage.ru_maxrss * 1024)
 
 
@@ -98,6 +127,61 @@ def wide_table() -> str:
     return "wide.csv"
 
 
+def many_levels(rows: int) -> str:
+    name, random = f"{rows}-levels.csv", np.random.default_rng(0)
+    if not Path(name).exists():
+        frame = pd.read_csv(boston_like(rows))
+        for number in range(5):
+            codes = random.integers(0, 47, rows)
+            frame[f"area{number}"] = pd.Categorical.from_codes(codes, pd.Index([f"zone {code}" for code in range(47)]))
+            frame["MEDV"] = (frame["MEDV"] + random.normal(size=47)[codes]).round(4)
+        frame.to_csv(name, index=False)
+    return name
+
+
+def ames_like() -> str:
+    """The shape of the Ames housing table: 2,930 rows, with 38 numbers and 43 categories, some with gaps."""
+    random, rows = np.random.default_rng(0), 2930
+    quality = random.normal(size=(rows, 1))
+    numbers = np.exp(0.3 * quality + 0.4 * random.normal(size=(rows, 38)))
+    frame = pd.DataFrame(numbers.round(3)).add_prefix("size")
+    for number in range(43):
+        shares = random.dirichlet(np.full(random.integers(2, 13), 0.7))
+        frame[f"kind{number}"] = [f"type {code}" for code in random.choice(len(shares), rows, p=shares)]
+    frame.iloc[:, ::9] = frame.iloc[:, ::9].mask(random.random((rows, 9)) < 0.1)
+    frame["MEDV"] = np.exp(12 + np.log(numbers[:, :8]).sum(axis=1) / 8 + random.normal(0, 0.12, rows)).round()
+    frame.to_csv("ames-like.csv", index=False)
+    return "ames-like.csv"
+
+
+def survey(feature: str, rows: int) -> str:
+    """Customers' spending, with whatever else the feature needs."""
+    name = f"{feature.replace(' ', '-')}-{rows}.{'xlsx' if feature == 'workbook' else 'csv'}"
+    if Path(name).exists():
+        return name
+    random = np.random.default_rng(1)
+    frame = pd.DataFrame(random.gamma(4, size=(rows, 5)).round(3)).add_prefix("measure")
+    frame["plan"] = random.choice(["basic", "plus", "premium"], rows)
+    spend = 5 * np.sqrt(frame["measure0"]) + frame["measure1"] * (frame["plan"] == "plus") + random.normal(size=rows)
+    if feature == "groups":
+        frame["shop"] = random.integers(0, rows // 20, rows)
+        spend += random.normal(size=rows // 20)[frame["shop"]]
+    elif feature == "time":
+        frame["hour"] = pd.date_range("2000-01-01", periods=rows, freq="h")
+        spend += np.sin(np.arange(rows) * np.pi / 12)
+    elif feature == "gaps":
+        frame = frame.mask(random.random(frame.shape) < 0.1)
+    if feature == "20 classes":
+        frame["segment"] = pd.qcut(spend, 20, labels=[f"tier {number}" for number in range(20)])
+    else:
+        frame["spend"] = spend.round(2)
+    if feature == "workbook":
+        frame.to_excel(name, index=False)
+    else:
+        frame.to_csv(name, index=False)
+    return name
+
+
 def peer_python() -> str:
     python = "peers/bin/python"
     subprocess.run(["uv", "venv", "-q", "--allow-existing", "--python", sys.executable, "peers"], check=True)
@@ -105,9 +189,41 @@ def peer_python() -> str:
     return python
 
 
-def report(name: str, table: str) -> Case:
-    command = [*KAIKI, "report", table, "-y", "MEDV", "--out", "out"]
-    return Case(name, command, lambda: shutil.rmtree("out", ignore_errors=True))
+def remove_output() -> None:
+    shutil.rmtree("out", ignore_errors=True)
+
+
+def report(name: str, table: str, *options: str, target: str = "MEDV") -> Case:
+    return Case(name, [*KAIKI, "report", table, "-y", target, "--out", "out", *options], remove_output)
+
+
+def feature_cases() -> Iterator[Case]:
+    for feature, command in FEATURES.items():
+        for size, rows in FEATURE_ROWS.items():
+            arguments = command.replace("TABLE", survey(feature, rows)).split()
+            yield Case(f"{feature}, {size}", [*KAIKI, *arguments], remove_output)
+    yield Case("Boston, second call", [sys.executable, "-c", SECOND_CALL, str(BOSTON)], times_itself=True)
+
+
+def large_blog(name: str, kaiki: list[str], posts: int) -> Case:
+    """Copies of two posts that version 0.1.0 generated. Each has a table of its own, so that no work is shared."""
+
+    def write() -> None:
+        shutil.rmtree("large", ignore_errors=True)
+        originals = sorted((RELEASED_BLOG / "posts").iterdir())
+        for number in range(posts):
+            post = shutil.copytree(originals[number % 2], Path("large", "posts", f"post-{number}"))
+            table = next(post.glob("*.csv"))
+            pd.read_csv(table).sample(300, replace=True, random_state=number).to_csv(table, index=False)
+        shutil.copy(RELEASED_BLOG / "kaiki.toml", "large")
+
+    return Case(name, [*kaiki, "build", "large"], write)
+
+
+def served_change() -> Case:
+    """The time from saving a changed option to the end of the preview's rebuild."""
+    command = [sys.executable, str(Path(__file__).with_name("serving.py")), "served"]
+    return Case("serve, option changed", command, lambda: copy_starter("served"), times_itself=True)
 
 
 def copy_starter(folder: str, posts: int = 2) -> None:
@@ -128,25 +244,37 @@ def edited_blog(name: str, posts: int) -> Case:
     return Case(name, [*KAIKI, "build", folder], edit)
 
 
-def cases(groups: list[str]) -> Iterator[Case]:
+def cases(groups: list[str], release: Path | None, ames: Path | None) -> Iterator[Case]:
     if {"boston", "wide"} & {*groups}:
         yield report("Boston", str(BOSTON))
     if "boston" in groups:
+        yield report("Boston, no search", str(BOSTON), "--no-search")
         yield Case("Boston, skrub", [peer_python(), "-c", SKRUB, str(BOSTON)])
         yield Case("Boston, plain script", [peer_python(), "-c", PLAIN, str(BOSTON)])
-    if {"million", "ten-million"} & {*groups}:
+    if {"million", "ten-million", "levels"} & {*groups}:
         yield report("1M", boston_like(1_000_000))
     if "million" in groups:
+        yield report("1M, no search", boston_like(1_000_000), "--no-search")
         yield Case("1M, skrub", [peer_python(), "-c", SKRUB, boston_like(1_000_000)])
         yield report("1M, logistic", boston_like(1_000_000, classes=True))
     if "ten-million" in groups:
         yield report("10M", boston_like(10_000_000))
+    if "levels" in groups:
+        yield report("1M, 47 levels", many_levels(1_000_000))
+    if "features" in groups:
+        yield from feature_cases()
     if "wide" in groups:
+        yield report("82 columns", str(ames), target="SalePrice") if ames else report("82 columns", ames_like())
         yield report("200 x 10,000", wide_table())
     if "blog" in groups:
         yield Case("starter, cold", [*KAIKI, "build", "cold"], lambda: copy_starter("cold"))
         yield edited_blog("starter, edited", 2)
         yield edited_blog("50 posts, edited", 50)
+        yield served_change()
+    if "large-blog" in groups:
+        yield large_blog("200 posts, cold", KAIKI, 200)
+        if release:
+            yield large_blog("200 posts, release", [str(release)], 200)
 
 
 def compare(chosen: list[Case], repeats: int) -> None:
@@ -159,9 +287,17 @@ def compare(chosen: list[Case], repeats: int) -> None:
         spread = f"({min(case.seconds):.2f} to {max(case.seconds):.2f})"
         print(f"{case.name:22}{medians[case.name]:7.2f} s {spread:18}{case.peak_bytes / 1e6:6.0f} MB")
     ratios = [(f"{a} / {b}", medians[a] / medians[b], most) for a, b, most in TARGETS if {a, b} <= {*medians}]
-    ratios += [("10M memory / float64", c.peak_bytes / TEN_MILLION_AS_FLOAT64, 4) for c in chosen if c.name == "10M"]
+    ratios += [
+        (f"{case.name}, memory / allowed", case.peak_bytes / MEMORY_TARGETS[case.name], 1)
+        for case in chosen
+        if case.name in MEMORY_TARGETS
+    ]
     for name, ratio, most in ratios:
-        print(f"{name:38}{ratio:6.2f}  target {most:<5} {'met' if ratio <= most else 'MISSED'}")
+        print(f"{name:42}{ratio:6.2f}  target {most:<5} {'met' if ratio <= most else 'MISSED'}")
+
+
+def absolute(path: str) -> Path:
+    return Path(path).absolute()
 
 
 def main() -> None:
@@ -169,6 +305,8 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=5)
     parser.add_argument("--only", nargs="+", choices=GROUPS, default=GROUPS)
     parser.add_argument("--folder", type=Path, help="keep the tables and the peers here, for the next run")
+    parser.add_argument("--release", type=absolute, help="the kaiki command of version 0.1.0, for the large blog")
+    parser.add_argument("--ames", type=absolute, help="the Ames housing table, in place of a random one of its shape")
     options = parser.parse_args()
     for package in ("report", "analyses", "templates"):
         compileall.compile_dir(ROOT / package, quiet=1)
@@ -176,7 +314,7 @@ def main() -> None:
         folder = options.folder or Path(temporary)
         folder.mkdir(parents=True, exist_ok=True)
         os.chdir(folder)
-        compare(list(cases(options.only)), options.repeats)
+        compare(list(cases(options.only, options.release, options.ames)), options.repeats)
 
 
 if __name__ == "__main__":

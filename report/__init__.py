@@ -25,6 +25,7 @@ from .core.errors import InputError, fold, match_name
 from .core.formatting import format_number, shell_word
 from .core.messages import Translator, join
 from .core.option_syntax import Flag, written_option
+from .core.preloading import call_preloaded
 from .core.terminal import TerminalMessages
 
 __all__ = [
@@ -54,6 +55,7 @@ __all__ = [
     "Text",
     "Translator",
     "Verdict",
+    "call_preloaded",
     "fold",
     "format_number",
     "internal",

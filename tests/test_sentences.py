@@ -1,5 +1,6 @@
 """Japanese and English say the same things."""
 
+import ast
 import re
 import tomllib
 
@@ -8,6 +9,10 @@ from samples import ROOT, STARTER
 
 TOML_FILES = sorted(path for folder in ("report", "analyses") for path in (ROOT / folder).rglob("*.toml"))
 CATALOGS = [path for path in TOML_FILES if path.parent.name != "lexicon"]
+SOURCES = sorted(path for folder in ("report", "analyses") for path in (ROOT / folder).rglob("*.py"))
+SPEAKERS = [
+    path for path in SOURCES if re.search(r"(?m)^message = .*Messages\(__file__", path.read_text(encoding="utf-8"))
+]
 # A field with a bar or a colon and words chooses between singular and plural, which Japanese does not need.
 PLURAL_ONLY = re.compile(r"\{\w+:[^{}#]*\|[^{}#]*\}")
 JAPANESE = re.compile(r"[ぁ-んァ-ヶ一-龠]")
@@ -32,3 +37,13 @@ def test_a_starter_post_shows_the_same_results_in_both_languages(slug):
         for name in ("ja.md", "en.md")
     )
     assert ja == en and ja
+
+
+@pytest.mark.parametrize("path", SPEAKERS, ids=lambda path: str(path.relative_to(ROOT)))
+def test_every_terminal_message_exists_and_is_given_its_values(path):
+    catalog = tomllib.loads(path.with_name("terminal.toml").read_text(encoding="utf-8"))
+    for call in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        match call:
+            case ast.Call(ast.Name("message"), [ast.Constant(key)], keywords) if all(word.arg for word in keywords):
+                wanted = {name for text in catalog[key].values() for name in re.findall(r"\{(\w+)[:}]", text)}
+                assert wanted <= {word.arg for word in keywords}, key

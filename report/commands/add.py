@@ -1,63 +1,46 @@
 """`kaiki add`: a generated report, saved as a post that its author can edit."""
 
-import datetime
-import re
-import shutil
-import tempfile
-import unicodedata
-from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-import tomli_w
+import click
 
 from ..core.errors import InputError
+from ..core.formatting import shell_word
+from ..core.preloading import preloading
 from ..core.progress import show_progress
-from ..posts.post import Post
-from ..site.blog import SLUG, load_blog_settings
-from .request import Request
-from .standalone import generate_post
+from ..core.terminal import TerminalMessages
+from ..generated.plan import plan
+from .localized import command
+from .parameters import PATH, TABLE, options_as_flags, report_options, request_from, say
 
-LABEL_HINT = """
-# Each language can have its own name and unit for a column:
-# [columns.{key}]
-# label = {{ ja = "...", en = "..." }}
-# unit = {{ ja = "...", en = "..." }}
-"""
+message = TerminalMessages(__file__)
 
 
-def add_post(source: Path, request: Request, blog: Path, slug: str | None) -> Path:
-    """The new post's folder."""
-    languages = load_blog_settings(blog).languages
-    if strange := [language for language in request.languages if language not in languages]:
-        raise InputError(f'kaiki.toml does not list "{strange[0]}" in languages. Add it there first.')
-    name = unicodedata.normalize("NFKC", source.stem).lower()
-    slug = slug or re.sub(r"[\W_]+", "-", name).strip("-") or "post"
-    if not SLUG.fullmatch(slug):
-        raise InputError(f'"{slug}" cannot be part of an address. Give --slug letters, digits, - and _.')
-    folder = blog / "posts" / slug
-    if folder.exists():
-        raise InputError(f"posts/{slug} already exists, and Kaiki never overwrites a post. Choose another --slug.")
-    with show_progress() as progress:
-        post = generate_post(source, replace(request, languages=request.languages or list(languages)), progress)
-    folder.parent.mkdir(exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".adding-", dir=folder.parent) as temporary:
-        staged = Path(temporary) / slug
-        staged.mkdir()
-        shutil.copyfile(source, staged / source.name)
-        (staged / "post.toml").write_text(_settings_as_toml(post, request), encoding="utf-8")
-        for language, text in post.texts.items():
-            (staged / f"{language}.md").write_text(text, encoding="utf-8")
-        staged.rename(folder)
-    return folder
+@command(
+    TABLE,
+    *report_options(),
+    click.Option(["--site"], type=PATH, default=".", metavar="DIR"),
+    click.Option(["--slug"], metavar="NAME"),
+)
+def add(file: Path, site: Path, slug: str | None, **given: Any) -> None:
+    from ..generated.closing import closing_lines
+    from ..generated.post import generate_post
+    from ..generated.saving import holds_withheld_values, new_post_folder, save_post
+    from ..posts.loading import load_blog_settings
 
-
-def _settings_as_toml(post: Post, request: Request) -> str:
-    assert post.table
-    data = post.table.data
-    head = {"date": datetime.date.today(), "tags": [], "draft": False}
-    head["data"] = {"file": post.table.name, **request.reading}
-    if request.categorical:
-        head["columns"] = {data.column(name).name: {"type": "category"} for name in request.categorical}
-    example = data.column(request.target).name if request.target else next(iter(data.columns))
-    hint = LABEL_HINT.format(key=tomli_w.dumps({example: 0}).rpartition(" = ")[0])
-    return f"{tomli_w.dumps(head)}{hint}\n{tomli_w.dumps({'analyses': post.settings.analyses})}"
+    languages = load_blog_settings(site).languages
+    request = request_from(given | {"languages": given["languages"] or languages})
+    if unlisted := [language for language in request.page.languages if language not in languages]:
+        raise InputError(message("language_not_listed", language=unlisted[0]))
+    folder = new_post_folder(site, file, slug)
+    with options_as_flags(), preloading(plan.slow_imports(request.model)), show_progress() as progress:
+        generated = generate_post(file, request, progress)
+    # From here on the options live in post.toml, so the advice is written for that file.
+    say(*closing_lines(generated))
+    save_post(generated, request, folder)
+    if holds_withheld_values(generated.table):
+        say(message("kept_out_of_git", file=generated.table.name, ignore=str(folder / ".gitignore")))
+    texts = [f"{language}.md" for language in generated.post.texts]
+    say(message("added", folder=str(folder), file=generated.table.name, texts=texts))
+    say("  kaiki serve" if site == Path() else f"  kaiki serve {shell_word(str(site))}")

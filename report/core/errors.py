@@ -63,10 +63,15 @@ def match_name(name: str, known: Iterable[str], kind: str) -> str:
     raise InputError(message("unknown_name", kind=noun, name=name, hint=suggest(name, options)))
 
 
+def names_column(name: str, columns: Iterable[str]) -> bool:
+    """Whether the user could mean one of these columns by this name."""
+    return any(fold(name) in (fold(column), without_bracket(column)) for column in columns)
+
+
 def match_column(name: str, known: Iterable[str]) -> str:
     """As `match_name`, and 家賃 is enough for 家賃（万円） where no other column could be meant."""
     options = list(known)
-    matches = [option for option in options if fold(name) in (fold(option), without_bracket(option))]
+    matches = [option for option in options if names_column(name, [option])]
     return matches[0] if len(matches) == 1 else match_name(name, options, "column")
 
 

@@ -4,7 +4,7 @@ import functools
 import re
 import tomllib
 import typing
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -55,15 +55,24 @@ def load_settings(path: Path, kind: type[Settings], where: str) -> Settings:
 
 
 def convert(table: Mapping[str, Any], kind: type[Settings], where: str, prefix: str = "") -> Settings:
+    with errors_at(where):
+        values = convert_keys(table, kind, prefix)
+        if missing := [name for name, field in fields_of(kind).items() if field.required and name not in table]:
+            raise InputError(message("required_option", name=prefix + missing[0]))
+        return kind(**values)
+
+
+def convert_keys(table: Mapping[str, Any], kind: type[msgspec.Struct], prefix: str = "") -> dict[str, Any]:
     """Check one key at a time, because msgspec's own errors do not name the keys of nested tables."""
     fields = fields_of(kind)
-    with errors_at(where):
-        for key in table:
-            if key not in fields:
-                raise InputError(message("unknown_option", name=prefix + key, hint=suggest(key, fields)))
-        if missing := [name for name, field in fields.items() if field.required and name not in table]:
-            raise InputError(message("required_option", name=prefix + missing[0]))
-        return kind(**{key: _convert_value(value, fields[key].type, prefix + key) for key, value in table.items()})
+    check_keys(table, fields, prefix)
+    return {key: _convert_value(value, fields[key].type, prefix + key) for key, value in table.items()}
+
+
+def check_keys(keys: Iterable[str], known: Collection[str], prefix: str = "") -> None:
+    for key in keys:
+        if key not in known:
+            raise InputError(message("unknown_option", name=prefix + key, hint=suggest(key, known)))
 
 
 @functools.lru_cache

@@ -38,6 +38,10 @@ class Cache:
             _write(path, value)
         return value
 
+    def has(self, key: str) -> bool:
+        """Whether any part is kept under this key."""
+        return self.folder is not None and (self.folder / digest(self.salt, key)).is_dir()
+
     def prune(self) -> None:
         """Remove the groups that none of the last few different builds used."""
         if self.folder is None or not self.folder.is_dir():

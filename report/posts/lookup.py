@@ -4,17 +4,19 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ..core.errors import InputError, fold, suggest
+from ..core.errors import NAMES_LISTED, InputError, fold, suggest
+from ..core.terminal import TerminalMessages
 
 SEGMENT = re.compile(r"""\[\s*"([^"]*)"\s*\]|\[\s*'([^']*)'\s*\]|\[\s*(\d+)\s*\]|\.?([^.\[\]]+)""")
 # An item of a list is picked by the first of these that tells the items apart.
 NAMING_KEYS = ("term", "name", "code", "column", "class")
+message = TerminalMessages(__file__)
 
 
 def split_path(path: str) -> list[str]:
     matches = list(SEGMENT.finditer(path))
     if not matches or "".join(match[0] for match in matches) != path:
-        raise InputError(f'"{path}" is not a placeholder. Write names joined by dots, as in fit.terms["a.b"].estimate.')
+        raise InputError(message("bad_path", path=path))
     return [match[match.lastindex or 0] for match in matches]
 
 
@@ -30,11 +32,11 @@ def look_up(root: Any, name: str, segments: Sequence[str]) -> Any:
         elif isinstance(value, list) and rest[0].isdecimal() and int(rest[0]) < len(value):
             count, key, value = 1, rest[0], value[int(rest[0])]
         else:
-            raise InputError(f'"{walked}" has no value "{rest[0]}". {suggest(rest[0], children)}')
+            raise InputError(message("no_value", path=walked, name=rest[0], hint=suggest(rest[0], children)))
         rest, walked = rest[count:], f"{walked}.{key}"
     if isinstance(value, Mapping) or (isinstance(value, list) and any(isinstance(item, Mapping) for item in value)):
         names = list(_children(value)) or ["0"]
-        raise InputError(f'"{walked}" holds several values. Add one of these: {", ".join(names[:12])}.')
+        raise InputError(message("several_values", path=walked, names=", ".join(names[:NAMES_LISTED])))
     return value
 
 

@@ -1,26 +1,37 @@
-"""A post's table: read on first need, prepared, and labelled for each language."""
+"""A post's table: read on first need, prepared, cleared of hidden columns, and labelled for each language."""
 
 from __future__ import annotations
 
 import sys
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..core.data import Data
-from ..core.errors import InputError, match_column, match_name
-from ..core.messages import ColumnWords, Language, Translator
+from ..core.errors import InputError, errors_at, match_column, match_name, names_column
+from ..core.messages import ColumnWords, Language
 from ..core.progress import Progress
 from ..core.reading_options import ReadOptions
+from ..core.terminal import TerminalMessages
 from .fingerprints import digest, digest_file, digest_files, files_in
-from .settings import ColumnSettings, localize
+from .settings import ColumnSettings, Localized, localize
 from .user_code import import_fresh, located_in, own_pyplot_figures
 
 if TYPE_CHECKING:
     import pandas as pd
 
 PREPARE = "prepare.py"
+message = TerminalMessages(__file__)
+
+
+def as_stored(path: Path) -> Path:
+    """The file's path as the disk spells it. A name from a Mac may be decomposed, and on Linux that is another name."""
+    spellings = [path.parent / unicodedata.normalize(form, path.name) for form in ("NFC", "NFD")]
+    return next((spelling for spelling in [path, *spellings] if spelling.exists()), path)
 
 
 @dataclass
@@ -32,13 +43,15 @@ class PostTable:
     folder: Path | None = None
     """The post's folder, if it has one."""
     where: str = ""
-    language: Language = "en"
-    """Of the notes in the terminal."""
-    _settings_by_name: dict[str, ColumnSettings] = field(default_factory=dict)
+    hide: Sequence[str] = ()
+    hidden: list[str] = field(default_factory=list, init=False)
+    """The exact names of the columns in `hide`, once the table is read."""
+    _settings_by_name: dict[str, ColumnSettings] = field(default_factory=dict, init=False)
 
     @property
     def name(self) -> str | None:
-        return self.source.name if isinstance(self.source, Path) else None
+        """The file's name. A Mac may spell が as two characters, and this is the usual spelling."""
+        return unicodedata.normalize("NFC", self.source.name) if isinstance(self.source, Path) else None
 
     @cached_property
     def sha256(self) -> str | None:
@@ -55,27 +68,47 @@ class PostTable:
         # prepare.py may read any of its neighbours.
         inputs = [path for path in files_in(self.folder) if path.suffix != ".md" and path.name != "post.toml"]
         prepared = self.preparation and digest_files(self.folder, inputs)
-        return digest(self.name, self.sha256, self.options, self.columns, prepared)
+        return digest(self.name, self.sha256, self.options, self.columns, self.hide, prepared)
 
     @cached_property
     def data(self) -> Data:
-        self.progress.working(f"Reading {self.name or 'the table'}")
-        from ..tables import describe_note, read_table
+        self.progress.working(message("reading_file", file=self.name) if self.name else message("reading_frame"))
+        from ..tables import drop_columns, read_table, terminal_notes
 
-        try:
+        with errors_at(self.where):
             as_read = read_table(self.source, self.options, self.columns)
-        except InputError as error:
-            raise InputError(f"{self.where}: {error}" if self.where else str(error)) from error
         data = self._prepared(as_read, self.preparation) if self.preparation else as_read
-        for name, settings in self.columns.items():
-            try:
-                exact = match_column(name, {**as_read.columns, **data.columns})
-                self._settings_by_name[exact] = settings
-            except InputError as error:
-                raise InputError(f"{self.where}/post.toml: columns: {error}" if self.where else str(error)) from None
-        for note in data.notes:
-            self.progress.say(f"  {describe_note(note, Translator(self.language))}")
+        known = {**as_read.columns, **data.columns}
+        with errors_at(self._place("columns")):
+            self._settings_by_name = {match_column(name, known): column for name, column in self.columns.items()}
+        with errors_at(self._place("data.hide")):
+            self.hidden = [match_column(name, known) for name in self.hide]
+            if data.columns.keys() <= set(self.hidden):
+                raise InputError(message("every_column_hidden"))
+        if to_drop := [name for name in data.columns if name in self.hidden]:
+            data = drop_columns(data, to_drop)
+        if notes := terminal_notes(data):
+            heading = [f"{self.where}/{self.name}:"] if self.where else []
+            self.progress.say("\n".join([*heading, *(f"  {note}" for note in notes)]))
         return data
+
+    def words(self, language: Language) -> dict[str, ColumnWords]:
+        words = {}
+        for name, column in self.data.columns.items():
+            settings = self._settings_by_name.get(name, ColumnSettings())
+            label = localize(settings.label, language, column.label)
+            levels = self._level_labels.get(name, {})
+            words[name] = ColumnWords(
+                label=label,
+                short=localize(settings.short, language, label),
+                unit=localize(settings.unit, language, column.unit or ""),
+                description=localize(settings.description, language),
+                levels={level: localize(text, language, level) for level, text in levels.items()},
+            )
+        return words
+
+    def _place(self, key: str) -> str:
+        return f"{self.where}/post.toml: {key}" if self.where else ""
 
     def _prepared(self, data: Data, path: Path) -> Data:
         from ..tables import retype
@@ -84,33 +117,38 @@ class PostTable:
             prepare = getattr(import_fresh(path), "prepare", None)
             frame = prepare(data.frame.copy()) if callable(prepare) else None
         if not isinstance(frame, sys.modules["pandas"].DataFrame):
-            raise InputError(f"{self.where}/{PREPARE} needs a function prepare(frame) that returns a DataFrame.")
-        try:
+            raise InputError(message("prepare_needs_function", file=f"{self.where}/{PREPARE}"))
+        with errors_at(f"{self.where}/{PREPARE}"):
             return retype(data, frame, self.columns)
-        except InputError as error:
-            raise InputError(f"{self.where}/{PREPARE}: {error}") from error
 
-    def words(self, language: Language) -> dict[str, ColumnWords]:
-        words = {}
-        for name, column in self.data.columns.items():
-            settings = self._settings_by_name.get(name, ColumnSettings())
-            label = localize(settings.label, language, column.label)
-            words[name] = ColumnWords(
-                label=label,
-                short=localize(settings.short, language, label),
-                unit=localize(settings.unit, language, column.unit or ""),
-                description=localize(settings.description, language),
-                levels=self._level_words(name, settings, language),
-            )
-        return words
+    @cached_property
+    def _level_labels(self) -> dict[str, dict[str, Localized]]:
+        """For each column, the author's labels by the exact name of the level."""
+        shown = [name for name, column in self.data.columns.items() if not column.private]
+        labelled = {name: settings.levels for name, settings in self._settings_by_name.items() if settings.levels}
+        return {name: self._match_levels(name, labelled[name]) for name in shown if name in labelled}
 
-    def _level_words(self, name: str, settings: ColumnSettings, language: Language) -> dict[str, str]:
-        if not settings.levels or self.data.columns[name].private:
-            return {}
+    def _match_levels(self, name: str, labels: dict[str, Localized]) -> dict[str, Localized]:
         present = self.data.frame[name].dropna().unique()
         known = [f"{value:.15g}" if isinstance(value, float) else str(value) for value in present]
-        try:
-            exact = {match_name(level, known, "level"): text for level, text in settings.levels.items()}
-        except InputError as error:
-            raise InputError(f"{self.where}/post.toml: columns.{name}.levels: {error}") from None
-        return {level: localize(text, language, level) for level, text in exact.items()}
+        matched = {}
+        for level, label in labels.items():
+            try:
+                matched[match_name(level, known, "level")] = label
+            except InputError as error:
+                # The level may be back in next month's table.
+                self.progress.say(f"{self._place(f'columns.{name}.levels')}: {message('unused_label', cause=error)}")
+        return matched
+
+
+@contextmanager
+def explaining_hidden_columns(table: PostTable | None, options: Mapping[str, object]) -> Iterator[None]:
+    """When an option names a hidden column, say so. An analysis would only say that there is no such column."""
+    try:
+        yield
+    except InputError as error:
+        for option, value in options.items():
+            for name in value if isinstance(value, list | tuple | Mapping) else [value]:
+                if table and names_column(str(name), table.hidden):
+                    raise InputError(message("hidden_column_used", column=name, option=option)) from error
+        raise

@@ -9,9 +9,11 @@ from typing import Any
 from ..core.blocks import Block, Cell, Figure, Table, Text
 from ..core.errors import InputError
 from ..core.messages import Translator
+from ..core.terminal import TerminalMessages
 
 ONLY_BLOCK = "main"
 MAX_TABLE_ROWS = 2000
+message = TerminalMessages(__file__)
 
 
 def to_blocks(presented: object, t: Translator) -> dict[str, list[Block]]:
@@ -35,7 +37,7 @@ def _to_block(value: Any, name: str, t: Translator) -> Block:
         value = value.to_frame()
     drawing = getattr(value, "figure", None) if not _is(value, "pandas", "DataFrame") else None
     if not _is(drawing, "matplotlib.figure", "Figure") and not _is(value, "pandas", "DataFrame"):
-        raise InputError(f"present must return blocks, a matplotlib figure or a DataFrame, not {type(value).__name__}.")
+        raise InputError(message("not_presentable", kind=type(value).__name__))
     caption = t("caption" if name == ONLY_BLOCK else name)
     if drawing is None:
         return _frame_table(value, caption, t)
@@ -45,7 +47,7 @@ def _to_block(value: Any, name: str, t: Translator) -> Block:
 
 def _frame_table(frame: Any, caption: str, t: Translator) -> Table:
     if len(frame) > MAX_TABLE_ROWS:
-        raise InputError(f"The table has {len(frame):,} rows, and the limit on a page is {MAX_TABLE_ROWS:,}.")
+        raise InputError(message("table_too_long", rows=len(frame), limit=MAX_TABLE_ROWS))
     if any(frame.index.names) or set(frame.index) != set(range(len(frame))):
         frame = frame.reset_index(names=[name or " " for name in frame.index.names], allow_duplicates=True)
     names = [" ".join(map(str, name)).strip() if isinstance(name, tuple) else str(name) for name in frame.columns]

@@ -13,10 +13,14 @@ from types import ModuleType
 from ..core.contract import INTERNAL, Options
 from ..core.errors import InputError, suggest
 from ..core.messages import Catalog
+from ..core.terminal import TerminalMessages
 from ..core.toml_files import parse_toml, read_text
 from .user_code import import_fresh, located_in
 
 BUILT_IN = "kaiki.analyses"
+SAME_OPTIONS = "same_options_as"
+"""If an analysis declares this option, it receives the name of the analysis whose options it took unchanged."""
+message = TerminalMessages(__file__)
 
 
 @dataclass(frozen=True)
@@ -39,10 +43,7 @@ class Analysis:
             module = importlib.import_module(f"{BUILT_IN}.{self.name}") if self.built_in else import_fresh(self.path)
         for function in ("compute", "present"):
             if not callable(getattr(module, function, None)):
-                raise InputError(
-                    f"analyses/{self.path.name} has no function {function}. "
-                    "If the file is not an analysis, start its name with an underscore."
-                )
+                raise InputError(message("no_function", file=f"analyses/{self.path.name}", function=function))
         return module
 
     @property
@@ -53,7 +54,7 @@ class Analysis:
     def options(self) -> type[Options]:
         declared = getattr(self.module, "Options", Options)
         if not (isinstance(declared, type) and issubclass(declared, Options)):
-            raise InputError(f"analyses/{self.path.name}: Options must be a subclass of kaiki.Options.")
+            raise InputError(f"analyses/{self.path.name}: {message('bad_options_class')}")
         return declared
 
     @property
@@ -78,7 +79,7 @@ class Analysis:
         sentences = {**written, **getattr(self.module, "SENTENCES", {})}
         for key, versions in sentences.items():
             if not isinstance(versions, dict):
-                raise InputError(f'analyses/{self.path.name}: The sentence "{key}" needs a "ja" and an "en" version.')
+                raise InputError(f"analyses/{self.path.name}: {message('sentence_needs_versions', name=key)}")
         return sentences
 
 
@@ -96,5 +97,5 @@ class Registry:
 
     def find(self, name: str) -> Analysis:
         if name not in self.analyses:
-            raise InputError(f'There is no analysis "{name}". {suggest(name, self.analyses)}')
+            raise InputError(message("unknown_analysis", name=name, hint=suggest(name, self.analyses)))
         return self.analyses[name]

@@ -1,10 +1,10 @@
-"""One analysis of one post. It is computed, presented and rendered only as far as the cache falls short."""
+"""One analysis of one post. It is computed and presented only when the cache lacks the answer."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -13,24 +13,26 @@ import msgspec
 from ..core.blocks import Block, Note
 from ..core.contract import NotApplicable, Options
 from ..core.data import Data
-from ..core.errors import InputError
+from ..core.errors import InputError, errors_at
 from ..core.messages import Language, Translator
-from ..core.toml_files import convert
+from ..core.terminal import TerminalMessages
+from ..core.toml_files import convert, fields_of
 from .context import BuildContext
 from .fingerprints import digest
-from .post_table import PostTable
+from .post_table import PostTable, explaining_hidden_columns
 from .presenting import to_blocks
-from .registry import Analysis
+from .registry import SAME_OPTIONS, Analysis
 from .results import export
 from .user_code import own_pyplot_figures
 
 REASON = "reason"
+message = TerminalMessages(__file__)
 
 
 class Outcome(msgspec.Struct, frozen=True):
     values: dict[str, Any]
     options: dict[str, Any]
-    """Those that were given, and the seed."""
+    """Those that were given or taken from another analysis, and the seed."""
     applies: bool
 
 
@@ -44,23 +46,56 @@ class BlockNames(msgspec.Struct, frozen=True):
 class Run:
     name: str
     analysis: Analysis
-    given: dict[str, Any]
+    own_options: dict[str, Any]
     table: PostTable | None
     context: BuildContext
     where: str
     """The file that asks for it, or nothing when the command line does."""
-
-    def __post_init__(self) -> None:
-        self._presented: dict[Language, dict[str, list[Block]]] = {}
+    options_from: Run | None = None
+    _presented: dict[Language, dict[str, list[Block]]] = field(default_factory=dict, init=False)
 
     @cached_property
     def key(self) -> str:
         code = None if self.analysis.built_in else self.context.own_analyses_digest
-        return digest(self.name, self.analysis.name, code, self.given, self.table and self.table.key)
+        source = self.options_from and self.options_from.key
+        return digest(self.name, self.analysis.name, code, self.own_options, source, self.table and self.table.key)
+
+    @cached_property
+    def given(self) -> dict[str, Any]:
+        """Its own options, on top of those of `options_from` that the analysis accepts."""
+        offered = self.options_from.given if self.options_from else {}
+        return {name: value for name, value in offered.items() if self.accepts(name)} | self.own_options
+
+    def accepts(self, option: str) -> bool:
+        return option in fields_of(self.analysis.options)
 
     @cached_property
     def outcome(self) -> Outcome:
         return self.context.cache.fetch(self.key, "outcome", Outcome, self._make_outcome)
+
+    @cached_property
+    def result(self) -> object:
+        """What `compute` returned, or the NotApplicable that it raised."""
+        options = self._options
+        if self.table is None and self.analysis.needs_table:
+            raise InputError(f"{self.where}: {message('needs_table', name=self.name)}")
+        data = self._own_copy()
+        self.context.progress.working(message("computing", name=self.name))
+        try:
+            with self.running(), explaining_hidden_columns(self.table, self.given):
+                return self.analysis.module.compute(data, options)
+        except NotApplicable as reason:
+            return reason
+
+    def translator(self, language: Language) -> Translator:
+        return Translator(language, self.analysis.sentences, self.table.words(language) if self.table else {})
+
+    def reason(self, language: Language) -> str:
+        """Why the analysis does not apply."""
+        reason, t = self.result, self.translator(language)
+        assert isinstance(reason, NotApplicable)
+        with self.running():
+            return (t.beside(reason.source) if reason.source else t)(reason.reason, **reason.details)
 
     def block_names(self, language: Language) -> BlockNames:
         def make() -> BlockNames:
@@ -68,61 +103,51 @@ class Run:
 
         return self.context.cache.fetch(self.key, f"names/{language}", BlockNames, make)
 
-    def translator(self, language: Language) -> Translator:
-        words = self.table.words(language) if self.table else {}
-        return Translator(language, self.analysis.sentences, words)
-
-    def reason(self, language: Language) -> str:
-        """Why the analysis does not apply."""
-        reason, t = self._result, self.translator(language)
-        assert isinstance(reason, NotApplicable)
-        with self.running():
-            return (t.beside(reason.source) if reason.source else t)(reason.reason, **reason.details)
-
-    @cached_property
-    def _options(self) -> Options:
-        return convert(self.given, self.analysis.options, self.where or "Options", f"analyses.{self.name}.")
-
-    @cached_property
-    def _result(self) -> object:
-        options = self._options
-        if self.table is None and self.analysis.needs_table:
-            raise InputError(f'{self.where}: analyses.{self.name} needs a table. Add [data] with file = "...".')
-        data = self._own_copy()
-        self.context.progress.working(f"Computing {self.name}")
-        try:
-            with self.running():
-                return self.analysis.module.compute(data, options)
-        except NotApplicable as reason:
-            return reason
-
-    def _own_copy(self) -> Data:
-        """Under pandas' copy-on-write this costs nothing, and one analysis cannot change the next one's table."""
-        import pandas as pd
-
-        if self.table is None:
-            return Data(pd.DataFrame(), {})
-        return replace(self.table.data, frame=self.table.data.frame.copy(deep=False))
-
-    def _make_outcome(self) -> Outcome:
-        options = {name: value for name, value in export(self._options).items() if name in self.given or name == "seed"}
-        if isinstance(self._result, NotApplicable):
-            return Outcome(export({"not_applicable": self._result.reason, **self._result.values}), options, False)
-        return Outcome(export(self._result), options, True)
-
     def blocks(self, language: Language) -> dict[str, list[Block]]:
         if language not in self._presented:
             self._presented[language] = self.present(language)
         return self._presented[language]
 
     def present(self, language: Language) -> dict[str, list[Block]]:
-        result, t = self._result, self.translator(language)
+        """New blocks on every call. Those that are declared come first, and empty ones are left out."""
+        result, t = self.result, self.translator(language)
         if isinstance(result, NotApplicable):
             return {REASON: [Note(self.reason(language))]}
         with self.running(), self._figure_style():
             blocks = to_blocks(self.analysis.module.present(result, t), t)
         order = [name for name in self.analysis.blocks if name in blocks]
         return {name: blocks[name] for name in [*order, *blocks] if blocks[name]}
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Wraps every call into the analysis, so that an error names its place."""
+        place = self.where and f"{self.where}: analyses.{self.name}"
+        with errors_at(place), self.analysis.running(), own_pyplot_figures():
+            yield
+
+    @cached_property
+    def _options(self) -> Options:
+        given = self.given
+        if self.accepts(SAME_OPTIONS):
+            source = self.options_from
+            given = given | {SAME_OPTIONS: source.analysis.name if source and source.given == given else None}
+        return convert(given, self.analysis.options, self.where, f"analyses.{self.name}." if self.where else "")
+
+    def _own_copy(self) -> Data:
+        """The table, such that one analysis cannot change the next one's."""
+        import pandas as pd
+
+        if self.table is None:
+            return Data(pd.DataFrame(), {})
+        # Before pandas 3 a shallow copy shares its values. Only the built-in analyses are known to leave them alone.
+        return replace(self.table.data, frame=self.table.data.frame.copy(deep=not self.analysis.built_in))
+
+    def _make_outcome(self) -> Outcome:
+        published = {*self.given, "seed"}
+        options = {name: value for name, value in export(self._options).items() if name in published}
+        if isinstance(self.result, NotApplicable):
+            return Outcome(export({"not_applicable": self.result.reason, **self.result.values}), options, False)
+        return Outcome(export(self.result), options, True)
 
     def _figure_style(self) -> AbstractContextManager[object]:
         """For a blog's own analysis, which may draw in `present`. The built-in ones need not load matplotlib."""
@@ -131,11 +156,3 @@ class Run:
         from ..figures import style
 
         return style()
-
-    @contextmanager
-    def running(self) -> Iterator[None]:
-        try:
-            with self.analysis.running(), own_pyplot_figures():
-                yield
-        except InputError as error:
-            raise InputError(f"{self.where}: analyses.{self.name}: {error}" if self.where else str(error)) from error

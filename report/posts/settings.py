@@ -36,6 +36,8 @@ class DataSettings(ReadOptions, frozen=True, kw_only=True):
     download: bool = False
     """Publish a copy of the file."""
     source: Localized = ""
+    hide: tuple[str, ...] = ()
+    """Columns that no analysis sees and no output names."""
 
 
 class ColumnSettings(ColumnOptions, frozen=True, kw_only=True):

@@ -57,7 +57,7 @@ def _options_as_toml(post: Post) -> str:
     tables: dict[str, object] = {}
     if post.table:
         tables["data"] = _changed(post.table.options, ReadOptions)
-        columns = {name: _changed(column, ColumnOptions) for name, column in post.table.columns.items()}
+        columns = {name: _changed(column, ColumnOptions) for name, column in post.published_column_settings.items()}
         tables["columns"] = {name: changed for name, changed in columns.items() if changed}
     tables["analyses"] = {
         name: {key: value for key, value in options.items() if value is not None and (key, value) != ("use", name)}

@@ -1,95 +1,95 @@
-"""A blog's folder, loaded and built."""
+"""Builds every post of a blog, and gathers the files of its site."""
 
 import re
-import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from ..core.errors import InputError, suggest
-from ..core.messages import LANGUAGES
+from ..core.errors import InputError
 from ..core.progress import show_progress
-from ..core.toml_files import load_settings, read_text
+from ..core.terminal import TerminalMessages
 from ..posts.context import BuildContext
+from ..posts.loading import is_draft, load_blog_settings, load_post, post_folders
 from ..posts.post import Post
-from ..posts.post_table import PostTable
-from ..posts.settings import BlogSettings, PostSettings
+from ..posts.settings import PostSettings
+from ..render.documents import BuiltPost
 from ..render.environment import make_environment
 from .assembly import assemble_blog
 from .link_check import check_links
 from .pipeline import build_post
+from .workers import filling_cache
 
-SLUG = re.compile(r"[^\W_][\w.-]*")
 SOURCE_FOLDERS = ("posts", "analyses", "templates")
-BASE_URL = re.compile(r"https?://[^\s/?#]+(/[^\s?#]*)?")
-
-
-def load_blog_settings(folder: Path) -> BlogSettings:
-    if not (folder / "kaiki.toml").is_file():
-        raise InputError(f'There is no kaiki.toml in "{folder}". Go to your blog\'s folder, or make one: kaiki new DIR')
-    settings = load_settings(folder / "kaiki.toml", BlogSettings, "kaiki.toml")
-    if settings.base_url and not BASE_URL.fullmatch(settings.base_url):
-        raise InputError('kaiki.toml: base_url must be a full address, such as "https://example.com/blog/".')
-    if len(set(settings.languages)) < len(settings.languages):
-        raise InputError("kaiki.toml: languages lists a language twice.")
-    return settings
+message = TerminalMessages(__file__)
 
 
 def check_outside_sources(folder: Path, out: Path) -> None:
     for name in SOURCE_FOLDERS:
         if out.resolve().is_relative_to((folder / name).resolve()):
-            raise InputError(f'Cannot write to "{out}": the next build would read it as a part of {name}/.')
+            raise InputError(message("output_among_sources", out=str(out), folder=name))
 
 
 def build_blog(folder: Path, *, drafts: bool = False) -> dict[str, bytes]:
     """Every file of the site, by its path. Nothing is written but the cache."""
-    settings = load_blog_settings(folder)
     with show_progress() as progress:
-        context = BuildContext(progress, folder)
-        environment = make_environment(folder / "templates")
-        folders = sorted(path for path in (folder / "posts").glob("*/") if not path.name.startswith((".", "_")))
-        posts = [post for path in folders if (post := _load_post(path, settings, context, drafts))]
-        progress.expect(sum(post.steps for post in posts))
-        languages = {post.slug: list(post.texts) for post in posts}
-        # Each post is let go once built, so that only one table is in memory.
-        built = [build_post(posts.pop(0), languages, environment) for _ in range(len(posts))]
-        check_links(built)
-        files = assemble_blog(settings, built, environment, preview=drafts)
-    context.cache.prune()
+        build = _Build(folder, BuildContext(progress, folder))
+        posts = build.load_posts(with_drafts=drafts)
+        built = build.build_posts(posts)
+        progress.working(message("assembling"))
+        files = assemble_blog(build.settings, list(built.values()), build.environment, preview=drafts)
+    build.context.cache.prune()
     return files
 
 
-def _load_post(folder: Path, blog: BlogSettings, context: BuildContext, drafts: bool) -> Post | None:
-    slug = unicodedata.normalize("NFC", folder.name)
-    where, names = f"posts/{slug}", [path.name for path in folder.iterdir() if not path.name.startswith(".")]
-    if not names:
-        return None
-    if "post.toml" not in names:
-        raise InputError(f"{where} has no post.toml. Add one; a line such as date = 2026-04-01 is enough.")
-    settings = load_settings(folder / "post.toml", PostSettings, f"{where}/post.toml")
-    if settings.draft and not drafts:
-        return None
-    if not SLUG.fullmatch(slug):
-        raise InputError(f"{where}: The folder's name becomes the address, so use only letters, digits, - and _.")
-    if "jp.md" in names:
-        raise InputError(f"{where}/jp.md: Japanese is ja, so rename it to ja.md.")
-    written = [language for language in LANGUAGES if f"{language}.md" in names]
-    if not written:
-        raise InputError(f"{where} has neither ja.md nor en.md.")
-    texts = {
-        language: read_text(folder / f"{language}.md", f"{where}/{language}.md")
-        for language in blog.languages
-        if language in written
-    }
-    if not texts:
-        context.progress.say(f"{where} is left out: it is not written in a language that kaiki.toml lists.")
-        return None
-    return Post(slug, settings, texts, _table(folder, settings, context, where), context, folder)
+class _Build:
+    """A mistake in a post stops the build. One in a draft only takes the place of that draft's page."""
 
+    def __init__(self, folder: Path, context: BuildContext) -> None:
+        self.folder, self.context = folder, context
+        self.settings = load_blog_settings(folder)
+        self.environment = make_environment(folder / "templates")
+        self.folders = post_folders(folder)
+        self.drafts = [slug for slug, path in self.folders.items() if is_draft(path)]
+        self.error_pages: dict[str, BuiltPost] = {}
 
-def _table(folder: Path, settings: PostSettings, context: BuildContext, where: str) -> PostTable | None:
-    if settings.data is None:
-        return None
-    path = folder / settings.data.file
-    if not path.is_file():
-        known = suggest(path.name, (path.name for path in folder.iterdir() if path.suffix not in (".md", ".toml")))
-        raise InputError(f'{where}/post.toml: data.file: There is no file "{settings.data.file}". {known}')
-    return PostTable(path, settings.data, settings.columns, context.progress, folder, where)
+    def load_posts(self, *, with_drafts: bool) -> list[Post]:
+        posts = []
+        for slug, path in self.folders.items():
+            if with_drafts or slug not in self.drafts:
+                with self._tolerating_drafts(slug):
+                    if post := load_post(slug, path, self.settings, self.context):
+                        self.context.progress.expect(post.steps)
+                        posts.append(post)
+        return posts
+
+    def build_posts(self, posts: list[Post]) -> dict[str, BuiltPost]:
+        """Empties `posts`, so that only one table at a time is in memory."""
+        languages = {post.slug: list(post.texts) for post in posts}
+        languages |= {slug: list(page.articles) for slug, page in self.error_pages.items()}
+        built = {}
+        with filling_cache(self.folder, posts, languages, self.context.progress):
+            while posts:
+                post = posts.pop(0)
+                with self._tolerating_drafts(post.slug):
+                    built[post.slug] = build_post(post, languages, self.environment)
+        for slug in built:
+            with self._tolerating_drafts(slug):
+                check_links(built[slug], built | self.error_pages)
+        return built | self.error_pages
+
+    @contextmanager
+    def _tolerating_drafts(self, slug: str) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            if slug not in self.drafts:
+                raise
+            self.context.progress.say(message("broken_draft", cause=error))
+            self.error_pages[slug] = self._error_page(slug, str(error))
+
+    def _error_page(self, slug: str, error: str) -> BuiltPost:
+        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", error))])
+        settings = PostSettings(draft=True, title=message("broken_draft_title", slug=slug))
+        texts = dict.fromkeys(self.settings.languages, f"{fence}text\n{error}\n{fence}\n")
+        post = Post(slug, settings, texts, None, BuildContext(self.context.progress))
+        return build_post(post, {}, self.environment)

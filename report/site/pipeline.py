@@ -1,24 +1,28 @@
 """From a post to its finished articles: read, compute, present, render."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import jinja2
-from msgspec.structs import replace
+import msgspec
 
 from ..core.errors import InputError, errors_at
 from ..core.messages import Language
+from ..core.terminal import TerminalMessages
 from ..posts.fingerprints import digest
+from ..posts.missing_labels import missing_labels
 from ..posts.post import Post
 from ..posts.results import to_json
 from ..render.documents import Article, BuiltPost
 
-PostLanguages = Mapping[str, Sequence[Language]]
+message = TerminalMessages(__file__)
+
+
+PostLanguages = dict[str, list[Language]]
+"""The languages of every post in the build, by slug, for the links between them."""
 
 
 def build_post(post: Post, posts: PostLanguages, environment: jinja2.Environment) -> BuiltPost:
-    """`posts` names every post in the build, for the links between them."""
     results, articles = post.results, {}
     for language in post.texts:
         articles[language] = _with_attachments(post, _article(post, language, posts, environment))
@@ -37,37 +41,43 @@ def _article(post: Post, language: Language, posts: PostLanguages, environment: 
     def render() -> Article:
         from ..render.article import render_article
 
-        post.context.progress.working(f"Rendering {post.slug} ({language})")
+        post.context.progress.working(message("rendering", slug=post.slug, language=language))
         return render_article(post, language, posts, environment)
 
     if post.folder is None:
         return render()
     # Links and images were checked against these, so a change in either has to be seen.
-    surroundings = posts, [(path.relative_to(post.folder).as_posix(), path.is_symlink()) for path in _listing(post)]
-    key = digest(post.slug, language, post.texts[language], post.settings, post.inputs, surroundings)
-    return post.context.cache.fetch(key, "article", Article, render)
+    files = [(path.relative_to(post.folder).as_posix(), path.is_symlink()) for path in _files_in(post.folder)]
+    key = digest(post.slug, language, post.texts[language], post.settings, post.inputs, posts, files)
+    cache = post.context.cache
+    article = cache.fetch(key, "article", Article, render)
+    if language == "en" and (
+        keys := cache.fetch(key, "unlabelled", list[str], lambda: missing_labels(post, article.body))
+    ):
+        post.context.progress.say(f"{post.where('post.toml')}: {message('missing_labels', keys=keys)}")
+    return article
 
 
-def _listing(post: Post) -> list[Path]:
-    assert post.folder
-    return sorted(path for path in post.folder.rglob("*") if path.is_file())
+def _files_in(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.rglob("*") if path.is_file())
 
 
 def _with_attachments(post: Post, article: Article) -> Article:
     if post.folder is None:
         return article
-    attached = {name: post.folder / name for name in article.attachments}
+    attached = {name: _public_copy(post, name) for name in article.attachments}
     if post.settings.data and post.settings.data.download:
-        attached[Path(post.settings.data.file).name] = post.folder / post.settings.data.file
+        assert post.table and post.table.name and isinstance(post.table.source, Path)
+        attached[post.table.name] = post.table.source.read_bytes()
     if taken := sorted(attached.keys() & {*article.files, "index.html"}):
-        raise InputError(f"{post.where(taken[0])}: Kaiki writes a file of this name beside the page. Rename yours.")
-    return replace(
-        article, files=article.files | {name: _public_copy(post, name, path) for name, path in attached.items()}
-    )
+        raise InputError(f"{post.where(taken[0])}: {message('file_name_taken')}")
+    return msgspec.structs.replace(article, files=article.files | attached)
 
 
-def _public_copy(post: Post, name: str, path: Path) -> bytes:
+def _public_copy(post: Post, name: str) -> bytes:
     """The file as it is published: an image loses its metadata."""
+    assert post.folder
+    path = post.folder / name
     content = path.read_bytes()
 
     def cleaned() -> bytes:

@@ -11,7 +11,8 @@ from pathlib import Path
 
 from ..core.errors import InputError
 from ..core.terminal import TerminalMessages
-from .blog import build_blog, load_blog_settings
+from ..posts.loading import load_blog_settings
+from .blog import build_blog
 from .output import ForeignFilesError, write_output
 
 message = TerminalMessages(__file__)

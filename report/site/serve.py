@@ -12,7 +12,8 @@ import watchfiles
 from ..core.errors import InputError
 from ..core.progress import Progress
 from ..core.terminal import TerminalMessages
-from .blog import build_blog, load_blog_settings
+from ..posts.loading import load_blog_settings
+from .blog import build_blog
 from .preview import Snapshot, open_server
 
 message = TerminalMessages(__file__)

@@ -2,12 +2,15 @@
 
 import os
 import shutil
+from contextlib import contextmanager
 
 import pytest
 from samples import append, replace_in, write_files
 
+from kaiki.core.progress import Progress
 from kaiki.posts import context
 from kaiki.posts.cache import BUILDS_KEPT, CACHE_FOLDER
+from kaiki.site import workers
 from kaiki.site.blog import build_blog
 
 OWN_ANALYSIS = """
@@ -66,11 +69,20 @@ def cold_build(blog):
     return build_blog(blog)
 
 
-def test_an_unchanged_blog_computes_nothing(blog, capsys):
+@pytest.fixture
+def steps(monkeypatch):
+    """The steps that builds in this process have worked through."""
+    named = []
+    monkeypatch.setattr(Progress, "working", lambda self, step: named.append(step))
+    return named
+
+
+def test_an_unchanged_blog_computes_nothing(blog, steps):
     first = build_blog(blog)
-    assert "Computing" in capsys.readouterr().err
+    assert "Computing ols" in steps
+    steps.clear()
     assert build_blog(blog) == first
-    assert capsys.readouterr().err == ""
+    assert steps == ["Assembling the site"]
 
 
 @pytest.mark.parametrize("change", CHANGES)
@@ -85,12 +97,12 @@ def test_nothing_goes_stale(blog, change):
 
 
 @pytest.mark.parametrize("source", ["installed_libraries", "digest_kaiki"])
-def test_new_code_or_libraries_compute_everything_again(blog, source, monkeypatch, capsys):
+def test_new_code_or_libraries_compute_everything_again(blog, source, monkeypatch, steps):
     build_blog(blog)
-    capsys.readouterr()
+    steps.clear()
     monkeypatch.setattr(context, source, lambda: "upgraded")
     build_blog(blog)
-    assert "Computing ols" in capsys.readouterr().err
+    assert "Computing ols" in steps
 
 
 @pytest.mark.parametrize("damage", [lambda data: b"", lambda data: data[:-3], lambda data: data[:-1] + b"\xc1"])
@@ -110,9 +122,36 @@ def test_old_entries_are_pruned(blog):
     assert sizes[0] < sizes[-1] == sizes[-3]
 
 
-def test_a_moved_blog_keeps_its_cache_and_its_bytes(blog, capsys):
+def test_a_moved_blog_keeps_its_cache_and_its_bytes(blog, steps):
     first = build_blog(blog)
-    capsys.readouterr()
+    steps.clear()
     moved = blog.rename(blog.with_name("別の場所"))
-    assert build_blog(moved) == first and capsys.readouterr().err == ""
+    assert build_blog(moved) == first and steps == ["Assembling the site"]
     assert cold_build(moved) == first
+
+
+def test_a_worker_spares_the_build_its_work_and_changes_no_byte(blog, monkeypatch, steps):
+    for number in range(workers.POSTS_PER_WORKER):
+        copy = shutil.copytree(blog / "posts/walk", blog / f"posts/walk-{number}")
+        append(copy / "walk.csv", f"{20 + number},4\n")
+    start_worker = workers.worker_process
+
+    @contextmanager
+    def recording(*arguments):
+        with start_worker(*arguments) as worker:
+            started.append(worker)
+            yield worker
+
+    def build_after_worker(*arguments):
+        started[0].wait()
+        return build_post(*arguments)
+
+    started, build_post = [], workers.build_post
+    with monkeypatch.context() as patch:
+        patch.setattr(workers, "spare_cores", lambda: 1)
+        patch.setattr(workers, "worker_process", recording)
+        patch.setattr("kaiki.site.blog.build_post", build_after_worker)
+        shared = build_blog(blog)
+    assert steps == ["Assembling the site"]
+    monkeypatch.setattr(workers, "spare_cores", lambda: 0)
+    assert cold_build(blog) == shared

@@ -1,0 +1,79 @@
+"""Which analyses a generated report runs, and with which options."""
+
+import importlib.util
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from kaiki import Data, InputError, TerminalMessages, written_option
+
+Values = Mapping[str, Any]
+RunAnalysis = Callable[[str, dict[str, Any]], Values]
+"""Adds an analysis to the report, given its name and its table in post.toml, and returns its results."""
+
+MAX_HUES = 6
+message = TerminalMessages(__file__)
+
+
+def choose_analyses(data: Data, given: Values, run: RunAnalysis) -> str:
+    """Run the report's analyses, and return the name of the one that leads the page.
+
+    `given` holds the options that differ from their defaults.
+    """
+    if "target" not in given:
+        _describe_alone(data, given, run)
+        return "describe"
+    # The model comes first, so that a mistake in its options is found before any other work.
+    name, options = choose_predictor(data, given)
+    target, model = options["target"], run(name, options)
+    straight = _straight_model(data, given)
+    if name != straight:
+        run(straight, {"options_from": name})
+    if "compare" in given:
+        run("by_group", {"options_from": name, "by": data.column(given["compare"]).name})
+    weights = {"weights": model["weights"]} if model.get("weights") else {}
+    has_few_classes = straight == "logistic" and data.frame[target].nunique() <= MAX_HUES
+    run("describe", {**weights})
+    run("pairplot", {"target": target, **({"hue": target} if has_few_classes else {}), **weights})
+    run("heatmap", {"target": target, **weights})
+    if straight == "ols":
+        run("sklearn_comparison", {"options_from": straight})
+    return "by_group" if "compare" in given else name
+
+
+def choose_predictor(data: Data, given: Values) -> tuple[str, dict[str, Any]]:
+    """The analysis that models the target and scores new rows, with its options."""
+    if "target" not in given:
+        raise InputError(message("needs_target", example=written_option("target", "COLUMN")))
+    if "positive" in given and given.get("model", "logistic") != "logistic":
+        positive, model = (written_option(name, given[name]) for name in ("positive", "model"))
+        raise InputError(message("positive_needs_classes", positive=positive, model=model))
+    options = {**given, "target": data.column(given["target"]).name}
+    if importlib.util.find_spec("..model", __package__):
+        return "model", options
+    return _straight_model(data, given), {name: value for name, value in options.items() if name != "model"}
+
+
+def slow_imports(given: Values) -> list[str]:
+    """What the command imports in a second process, before the table is read, for `kaiki.call_preloaded`."""
+    may_be_linear = "target" in given and "positive" not in given and given.get("model") != "logistic"
+    return ["sklearn.linear_model"] if may_be_linear else []
+
+
+def _describe_alone(data: Data, given: Values, run: RunAnalysis) -> None:
+    if modelling := [written_option(name, value) for name, value in given.items() if name != "weights"]:
+        example = written_option("target", "COLUMN")
+        raise InputError(message("option_needs_target", option=modelling[0], example=example))
+    weights = {"weights": data.column(given["weights"]).name} if given.get("weights") else {}
+    for name in ("describe", "pairplot", "heatmap"):
+        run(name, {**weights})
+
+
+def _straight_model(data: Data, given: Values) -> str:
+    if "model" in given:
+        return "logistic" if given["model"] == "logistic" else "ols"
+    target = data.column(given["target"])
+    if target.type != "number" or "positive" in given:
+        return "logistic"
+    values = data.frame[target.name]
+    has_third_value = ((values > values.min()) & (values < values.max())).any()
+    return "ols" if has_third_value else "logistic"

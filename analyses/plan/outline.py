@@ -1,0 +1,34 @@
+"""The Markdown of a generated report. It holds placeholders alone, and never a name or value from the table.
+
+Each analysis brings its sections in NAME.outline.toml, and may leave out any of them:
+
+- `title`, `lead` and `details`, for when it leads the page
+- `data`, which describes the table, and `supporting`, which ends the page, for when another leads
+"""
+
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+ANALYSES = Path(__file__).parent.parent
+
+
+def write_outline(results: Mapping[str, Any], leader: str, language: str) -> str:
+    """`results` is what the results file holds, and `leader` names the analysis that leads the page."""
+    applying = [name for name, values in results["analyses"].items() if "not_applicable" not in values]
+    own = _sections(leader, language)
+    others = [_sections(name, language) for name in applying if name != leader]
+    title = own["title"] if results["data"]["file"] else own.get("title_without_file", own["title"])
+    data = [sections.get("data") for sections in others]
+    if leader in applying:
+        body = [own["lead"], *data, own.get("details"), *(sections.get("supporting") for sections in others)]
+    else:
+        # In place of an analysis that does not apply, its placeholder shows the reason.
+        body = [f"{{{{ {leader} }}}}", *data]
+    return "\n\n".join(filter(None, [title, *body])) + "\n"
+
+
+def _sections(analysis: str, language: str) -> dict[str, str]:
+    sections = tomllib.loads((ANALYSES / f"{analysis}.outline.toml").read_text(encoding="utf-8"))
+    return {name: versions[language].strip() for name, versions in sections.items()}

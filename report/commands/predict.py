@@ -1,0 +1,42 @@
+"""`kaiki predict`: fit the model of a report, and score new rows with it."""
+
+import codecs
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ..core.blocks import Table
+from ..core.errors import InputError
+from ..core.progress import show_progress
+from ..core.terminal import TerminalMessages
+from .localized import command
+from .parameters import PATH, TABLE, options_as_flags, report_options, request_from
+
+message = TerminalMessages(__file__)
+
+
+@command(
+    TABLE,
+    click.Argument(["new_rows"], type=PATH, metavar="NEW_ROWS"),
+    *report_options(without=("languages",)),
+    click.Option(["--out", "csv_file"], type=PATH, metavar="FILE"),
+)
+def predict(file: Path, new_rows: Path, csv_file: Path | None, **given: Any) -> None:
+    from ..generated.post import empty_post
+    from ..generated.prediction import predict_rows
+    from ..render.downloads import to_csv
+
+    request = request_from(given)
+    if csv_file and csv_file.exists():
+        raise InputError(message("file_exists", path=str(csv_file)))
+    with options_as_flags(), show_progress() as progress:
+        post, _ = empty_post(file, request, progress)
+        predictions = predict_rows(post, request, new_rows, progress)
+        progress.working(message("writing_predictions"))
+        content = to_csv(Table("", list(predictions.columns), list(predictions.itertuples(index=False, name=None))))
+    if csv_file:
+        csv_file.write_bytes(content)
+    else:
+        # Excel needs the byte order mark, but the next program in a pipe would take it for a part of the header.
+        click.echo(content.removeprefix(codecs.BOM_UTF8), nl=False)

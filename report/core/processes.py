@@ -1,0 +1,37 @@
+"""Starts Python processes that share the work.
+
+They are plain subprocesses: multiprocessing would run an unguarded script again, and cannot find a notebook's code.
+"""
+
+import os
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from .threads import BLAS_VARIABLES
+
+
+def spare_cores() -> int:
+    usable = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
+    return (usable or 1) - 1
+
+
+@contextmanager
+def worker_process(module: str, *arguments: str) -> Iterator[subprocess.Popen[bytes]]:
+    """Run a module with pipes for its input and output, and end it on leaving. It imports what this process would."""
+    environment = {
+        **dict.fromkeys(BLAS_VARIABLES, "1"),
+        **os.environ,
+        "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),
+    }
+    command = [sys.executable, "-P", "-m", module, *arguments]
+    pipe = subprocess.PIPE
+    process = subprocess.Popen(command, env=environment, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
+    try:
+        yield process
+    finally:
+        process.kill()
+        # Leaving closes the pipes, and the input's may still hold what a dead process did not read.
+        with suppress(OSError), process:
+            process.wait()

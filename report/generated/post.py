@@ -1,0 +1,66 @@
+"""Makes the post that a request asks for."""
+
+from __future__ import annotations
+
+import os
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from ..core.errors import InputError
+from ..core.messages import LANGUAGES
+from ..core.progress import Progress
+from ..core.reading_options import ReadOptions
+from ..core.terminal import TerminalMessages
+from ..posts.context import BuildContext
+from ..posts.post import Post
+from ..posts.post_table import PostTable, as_stored, explaining_hidden_columns
+from ..posts.runs import Run
+from ..posts.settings import ColumnSettings, PostSettings
+from .plan import plan
+from .request import Request
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Source: TypeAlias = "pd.DataFrame | str | os.PathLike[str]"
+message = TerminalMessages(__file__)
+
+
+@dataclass(frozen=True)
+class GeneratedPost:
+    post: Post
+    table: PostTable
+    leader: Run
+    """The analysis that leads the page."""
+
+
+def generate_post(source: Source, request: Request, progress: Progress) -> GeneratedPost:
+    """The post with its results computed and its Markdown written."""
+    post, table = empty_post(source, request, progress)
+
+    def run(name: str, options: dict[str, Any]) -> dict[str, Any]:
+        return post.add_analysis(name, options).outcome.values
+
+    with explaining_hidden_columns(table, request.model):
+        leader = plan.choose_analyses(table.data, request.model, run)
+    for language in request.page.languages or LANGUAGES:
+        post.texts[language] = plan.write_outline(post.results, leader, language)
+    post.command = request.command(table.name, table.hidden) if table.name else ""
+    return GeneratedPost(post, table, post.runs[leader])
+
+
+def empty_post(source: Source, request: Request, progress: Progress) -> tuple[Post, PostTable]:
+    """A post with a table, and as yet no analyses or words."""
+    columns = {name: ColumnSettings(type="category") for name in request.page.categorical}
+    table = PostTable(as_table(source), ReadOptions(**request.reading), columns, progress, hide=request.page.hide)
+    return Post("report", PostSettings(), {}, table, BuildContext(progress)), table
+
+
+def as_table(source: Source) -> Path | pd.DataFrame:
+    if isinstance(source, str | os.PathLike):
+        return as_stored(Path(source).expanduser())
+    if not isinstance(source, getattr(sys.modules.get("pandas"), "DataFrame", ())):
+        raise InputError(message("not_a_table", kind=type(source).__name__))
+    return source

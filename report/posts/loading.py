@@ -1,0 +1,86 @@
+"""Loads a blog's settings and its posts from their folders."""
+
+import re
+import unicodedata
+from pathlib import Path
+
+from ..core.errors import InputError, suggest
+from ..core.messages import LANGUAGES
+from ..core.terminal import TerminalMessages
+from ..core.toml_files import load_settings, read_text
+from .context import BuildContext
+from .post import Post
+from .post_table import PostTable, as_stored
+from .settings import BlogSettings, PostSettings
+
+SLUG = re.compile(r"[^\W_][\w.-]*")
+BASE_URL = re.compile(r"https?://[^\s/?#]+(/[^\s?#]*)?")
+DRAFT_LINE = re.compile(rb"^(\xef\xbb\xbf)?[ \t]*draft[ \t]*=[ \t]*true\b", re.MULTILINE)
+message = TerminalMessages(__file__)
+
+
+def load_blog_settings(folder: Path) -> BlogSettings:
+    if not (folder / "kaiki.toml").is_file():
+        raise InputError(message("not_a_blog", folder=str(folder)))
+    settings = load_settings(folder / "kaiki.toml", BlogSettings, "kaiki.toml")
+    if settings.base_url and not BASE_URL.fullmatch(settings.base_url):
+        raise InputError(f"kaiki.toml: {message('bad_base_url')}")
+    if len(set(settings.languages)) < len(settings.languages):
+        raise InputError(f"kaiki.toml: {message('language_twice')}")
+    return settings
+
+
+def post_folders(blog: Path) -> dict[str, Path]:
+    """Each post's folder, by its slug."""
+    folders = (path for path in (blog / "posts").glob("*/") if not path.name.startswith((".", "_")))
+    return dict(sorted((unicodedata.normalize("NFC", path.name), path) for path in folders if _file_names(path)))
+
+
+def is_draft(folder: Path) -> bool:
+    """Whether the post is a draft, even if its post.toml has a mistake."""
+    path = folder / "post.toml"
+    try:
+        return path.is_file() and load_settings(path, PostSettings, "").draft
+    except InputError:
+        return DRAFT_LINE.search(path.read_bytes()) is not None
+
+
+def load_post(slug: str, folder: Path, blog: BlogSettings, context: BuildContext) -> Post | None:
+    """None for a post that is written in none of the blog's languages."""
+    where, names = f"posts/{slug}", _file_names(folder)
+    if "post.toml" not in names:
+        raise InputError(message("no_post_toml", folder=where))
+    settings = load_settings(folder / "post.toml", PostSettings, f"{where}/post.toml")
+    if not SLUG.fullmatch(slug):
+        raise InputError(f"{where}: {message('bad_folder_name')}")
+    if "jp.md" in names:
+        raise InputError(f"{where}/jp.md: {message('jp_is_ja')}")
+    written = [language for language in LANGUAGES if f"{language}.md" in names]
+    if not written:
+        raise InputError(message("no_markdown", folder=where))
+    texts = {
+        language: read_text(folder / f"{language}.md", f"{where}/{language}.md")
+        for language in blog.languages
+        if language in written
+    }
+    if not texts:
+        context.progress.say(message("other_language", folder=where))
+        return None
+    return Post(slug, settings, texts, _table(folder, settings, context, where), context, folder)
+
+
+def _file_names(folder: Path) -> list[str]:
+    return [path.name for path in folder.iterdir() if not path.name.startswith(".")]
+
+
+def _table(folder: Path, settings: PostSettings, context: BuildContext, where: str) -> PostTable | None:
+    if (data := settings.data) is None:
+        return None
+    path = as_stored(folder / data.file)
+    if not path.is_file():
+        tables = [name for name in _file_names(folder) if not name.endswith((".md", ".toml"))]
+        hint = message("table_not_in_git") if (folder / ".gitignore").is_file() else suggest(path.name, tables)
+        raise InputError(f"{where}/post.toml: data.file: {message('no_table_file', file=data.file, hint=hint)}")
+    if data.hide and data.download:
+        raise InputError(f"{where}/post.toml: data.download: {message('download_shows_hidden')}")
+    return PostTable(path, data, settings.columns, context.progress, folder, where, data.hide)
