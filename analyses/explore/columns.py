@@ -17,6 +17,12 @@ def present_values(values: Floats) -> Floats:
     return values[~missing] if missing.any() else values
 
 
+def sorted_values(values: Floats) -> Floats:
+    """Without the missing ones. Sorted, the values give the same sums whatever the order of the rows."""
+    ordered = np.sort(values)
+    return ordered[: np.searchsorted(ordered, np.nan)]
+
+
 def smallest_group(data: Data) -> int:
     """The fewest rows that a published figure may describe."""
     return SMALLEST_GROUP if data.people else 1

@@ -10,7 +10,7 @@ from kaiki import SMALLEST_GROUP
 
 from ..models.arrays import Floats, Integers
 from ..plotting.bins import MAX_POINTS, Bins, blur_small_counts, coarse_bin_count, make_bins
-from .columns import present_values
+from .columns import sorted_values
 
 MAX_POINTS_IN_ALL = 100_000
 DENSITY_BINS, HISTOGRAM_BINS = 32, 18
@@ -42,7 +42,7 @@ def make_pairs(columns: Sequence[Floats], groups: Integers, group_count: int, *,
         most = coarse_bin_count(rows, HISTOGRAM_BINS)
     else:
         most = int(np.clip(1.5 * rows**0.5, 5, HISTOGRAM_BINS)) if as_points else DENSITY_BINS
-    bins = [make_bins(np.sort(present_values(column)), most, people=people) for column in columns]
+    bins = [make_bins(sorted_values(column), most, people=people) for column in columns]
     pairs = [] if as_points else list(itertools.combinations(range(size), 2))
     histograms, counts = _count(columns, bins, groups, group_count, pairs)
 
@@ -82,7 +82,7 @@ def _count(
 
 def _group_means(column: Floats, groups: Integers, group_count: int) -> Floats:
     """NaN where too few of a group have a value."""
-    members = (np.sort(present_values(column[groups == group])) for group in range(group_count))
+    members = (sorted_values(column[groups == group]) for group in range(group_count))
     return np.array([values.mean() if len(values) >= SMALLEST_GROUP else np.nan for values in members])
 
 

@@ -12,7 +12,7 @@ from kaiki import SMALLEST_GROUP, internal
 
 from ..models.arrays import Floats
 from ..plotting.bins import coarse_bin_count, make_bins
-from .columns import present_values
+from .columns import sorted_values
 
 HISTOGRAM_BINS = 14
 LEVELS_KEPT = 50
@@ -69,8 +69,7 @@ def count_incomplete_rows(frame: pd.DataFrame) -> int:
 
 
 def summarize_numbers(series: pd.Series[Any], people: bool) -> NumberSummary:
-    # Sorted, the values give the same sums whatever the order of the rows.
-    ordered = np.sort(present_values(series.to_numpy(dtype=np.float64)))
+    ordered = sorted_values(series.to_numpy(dtype=np.float64))
     count, missing = len(ordered), len(series) - len(ordered)
     if count < (SMALLEST_GROUP if people else 1):
         return NumberSummary(count, missing)

@@ -1,7 +1,5 @@
 """What the descriptive analyses publish, down to the bytes of their figures."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -71,8 +69,8 @@ def test_a_pairplot_of_people_does_not_show_how_much_the_top_earner_gets(run):
 
 def test_the_summary_of_the_data_keeps_to_the_same_rules():
     frame = staff(600).assign(email=[f"u{number}@example.com" for number in range(600)])
-    summary = results.summarize(replace(read_table(frame), people=True))
-    assert summary == results.summarize(replace(read_table(frame[::-1].reset_index(drop=True)), people=True))
+    summary = results.summarize(read_table(frame))
+    assert summary == results.summarize(read_table(frame[::-1].reset_index(drop=True)))
     assert summary["people"]
     assert (list(summary["columns"][0]["levels"]), summary["columns"][0]["pooled_rows"]) == (
         ["Design", "Sales", "Support"],

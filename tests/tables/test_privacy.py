@@ -5,7 +5,6 @@ import pandas as pd
 import pytest
 
 from kaiki.tables.lexicon import load_lexicon
-from kaiki.tables.privacy import rows_are_people
 
 
 @pytest.mark.parametrize(
@@ -29,6 +28,7 @@ from kaiki.tables.privacy import rows_are_people
         ("Street", ["12 Elm", "340 Oak"] * 9, "address"),
         ("v", [f"B{100 + index % 18}" for index in range(180)], "identifier"),
         ("Specimen", [20_240_001 + 7 * (index * 3 % 20) for index in range(20)], "identifier"),
+        *((name, ["1984-12-15", "1960-04-23"] * 3, "birth_date") for name in ("D.O.B.", "Born", "生年月日")),
         ("BirthDate", [30_665, 22_029] * 3, "birth_date"),
         ("Card Last4", [4242, 5556] * 5, "personal_number"),
         ("LocationLatitude", [51.8998, 51.0244] * 5, "address"),
@@ -134,7 +134,7 @@ def read_column(read, name, cells):
 def test_names_are_withheld_under_any_heading(read, heading, names):
     data = read_column(read, heading, names.split("|") * 20)
     assert data.columns[heading].private == "name"
-    assert rows_are_people(data.columns.values())
+    assert data.people
     assert data.frame[heading].nunique() == names.count("|") + 1
 
 
@@ -163,7 +163,7 @@ def test_names_are_withheld_under_any_heading(read, heading, names):
 def test_places_brands_and_ordinary_words_are_no_names(read, levels):
     data = read_column(read, "Q7", levels.split("|") * 20)
     assert data.names("category") == ["Q7"]
-    assert not rows_are_people(data.columns.values())
+    assert not data.people
 
 
 @pytest.mark.parametrize(
@@ -189,8 +189,13 @@ def digits(count):
 def test_personal_numbers_are_withheld(read, heading, length):
     data = read_column(read, heading, digits(length))
     assert data.columns[heading].private == "personal_number"
-    assert rows_are_people(data.columns.values())
+    assert data.people
     assert data.frame[heading].astype("int64").tolist() == digits(length).tolist()
+
+
+def test_mobile_numbers_that_lost_their_zero_are_withheld(read):
+    prefixes = np.repeat([70, 80, 90], [6, 6, 48])
+    assert read_column(read, "Q7", prefixes * 10**8 + digits(8)).people
 
 
 @pytest.mark.parametrize(
@@ -200,6 +205,7 @@ def test_personal_numbers_are_withheld(read, heading, length):
         ("Q7", np.random.default_rng(0).lognormal(20, 1.5, 60).round()),
         ("Q7", digits(7) * 1000),
         ("Q7", np.random.default_rng(0).normal(5e7, 5e6, 60).round()),
+        *((heading, np.random.default_rng(0).normal(5e9, 6e8, 60).round()) for heading in ("Q7", "Pension")),
         ("Insurance", digits(4)),
         ("Credit card", np.random.default_rng(0).lognormal(11, 1.5, 60).round()),
         ("created", 1_700_000_000 + digits(6)),
@@ -208,7 +214,7 @@ def test_personal_numbers_are_withheld(read, heading, length):
 def test_large_amounts_stay_numbers(read, heading, values):
     data = read_column(read, heading, values)
     assert data.columns[heading].private is None
-    assert not rows_are_people(data.columns.values())
+    assert not data.people
 
 
 @pytest.mark.parametrize(
@@ -217,4 +223,4 @@ def test_large_amounts_stay_numbers(read, heading, values):
 def test_identifiers_of_things_do_not_make_the_rows_people(read, heading, cells):
     data = read_column(read, heading, cells)
     assert data.columns[heading].private == "identifier"
-    assert not rows_are_people(data.columns.values())
+    assert not data.people

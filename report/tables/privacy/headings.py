@@ -58,7 +58,12 @@ THING_CODE = Pattern(_numbered(words("things_en", "groups_en"), words("things_ja
 ROW_NUMBER = Pattern(rf"^{words('row_numbers')}?$")
 
 MEASURE = Pattern("^[ntx]$", rf"(?:^| ){words('measures_en')}s?(?: |$)", words("measures_ja"))
-AMOUNT = Pattern(r"^[xy]?[ \d]*$", rf"(?:^| ){words('amounts_en')}s?(?: |$)", words("amounts_ja"))
+AMOUNT = Pattern(
+    r"^[xy]?[ \d]*$",
+    rf"(?:^| ){words('amounts_en', 'measures_en')}s?(?: |$)",
+    words("amounts_ja"),
+    words("measures_ja") + "$",
+)
 FREE_TEXT = Pattern(rf"(?:^| ){words('text_en')}s?(?: \d+)?$", words("text_anywhere"))
 GROUP = Pattern(_ending(rf"{words('groups_en')}(?: name)?", rf"{words('groups_ja')}名?"))
 THING = Pattern(_ending(rf"{words('things_en')}(?: name)?", rf"{words('things_ja')}名?"))

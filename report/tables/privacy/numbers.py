@@ -11,7 +11,9 @@ from . import headings
 # From this many rows, 1, 2, 3 and so on in the first column is a row number, unless its heading names a measure.
 LONG_SEQUENCE = 30
 VALUES_JUDGED = 2000
-MIN_DISTINCT = 10
+MIN_DISTINCT, MIN_DISTINCT_FOR_SHAPE = 10, 30
+# As shares of the range. The middle half of evenly spread values takes 0.5, and that of a bell curve under 0.3.
+MIDDLE_HALF_OF_AMOUNTS, BLOCK_GAP = 0.36, 0.3
 # The fewest digits of an identifier: under a heading that hints at one, when evenly spread, and in any case.
 HINTED_DIGITS, EVEN_DIGITS, LONG_DIGITS = 4, 7, 9
 CARD_DIGITS = 14
@@ -76,23 +78,36 @@ def _long_number_privacy(heading: str, distinct: Floats) -> Privacy | None:
     digits = int(np.median(_digits(distinct)))
     if digits < HINTED_DIGITS or not _have_one_length(distinct) or (distinct % 10 == 0).mean() > 0.5:
         return None
-    # Under "insurance" or "card", four or five digits may well be a sum of money.
-    if headings.DOCUMENT.matches(heading) and (digits > 5 or headings.NUMBERED_PAPER.matches(heading)):
+    if headings.NUMBERED_PAPER.matches(heading):
         return "personal_number"
-    if digits > 5 and headings.ROLE.matches(heading):
-        return "personal_number"
-    if digits > 4 and headings.NUMBER.matches(heading):
+    if digits > HINTED_DIGITS and headings.NUMBER.matches(heading):
         return "personal_number" if digits >= LONG_DIGITS and not headings.RECORD.matches(heading) else "identifier"
-    if digits < EVEN_DIGITS or headings.AMOUNT.matches(heading) or headings.MEASURE.matches(heading):
+    if digits < CARD_DIGITS and _bunch_like_amounts(distinct) and not _fill_their_length(distinct, digits):
         return None
-    if headings.RECORD.matches(heading):
-        return "identifier"
+    # Under "insurance" or "card", four or five digits may well be a sum of money.
+    if digits > 5 and (headings.DOCUMENT.matches(heading) or headings.ROLE.matches(heading)):
+        return "personal_number"
+    if digits < EVEN_DIGITS or headings.AMOUNT.matches(heading):
+        return None
+    return "identifier" if headings.RECORD.matches(heading) else _privacy_without_hint(distinct, digits)
+
+
+def _privacy_without_hint(distinct: Floats, digits: int) -> Privacy | None:
     if (len(distinct) < MIN_DISTINCT and digits < CARD_DIGITS) or _are_timestamps(distinct, digits):
         return None
     if digits >= LONG_DIGITS or _fill_their_length(distinct, digits):
         return "personal_number"
-    is_serial = distinct[-1] - distinct[0] < SERIAL_SPREAD * distinct[0]
-    return "identifier" if is_serial else None
+    return "identifier" if distinct[-1] - distinct[0] < SERIAL_SPREAD * distinct[0] else None
+
+
+def _bunch_like_amounts(distinct: Floats) -> bool:
+    """Amounts crowd around a usual value and thin out. Identifiers lie evenly, or in blocks that share a prefix."""
+    if len(distinct) < MIN_DISTINCT_FOR_SHAPE:
+        return False
+    low, first, third, high = np.quantile(distinct, [0, 0.25, 0.75, 1])
+    tail = len(distinct) // 20 + 1
+    has_blocks = np.diff(distinct[tail:-tail]).max() > BLOCK_GAP * (distinct[-tail - 1] - distinct[tail])
+    return bool(third - first < MIDDLE_HALF_OF_AMOUNTS * (high - low) and not has_blocks)
 
 
 def _digits(values: Floats) -> Floats:

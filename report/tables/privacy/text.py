@@ -32,6 +32,7 @@ BANK_ACCOUNT = r"(?:普通|当座)(?:預金)?\W{0,3}\d{7}"
 CODE = r"^(?!fy|cy)[a-z]{1,8}[-_#]?\d{3,}[a-z]?$"
 # A hash, a postcode, a web address and an IP address.
 OTHER_IDENTIFIER = r"^(?=.*\d)(?=.*[a-f])[0-9a-f-]{8,}$|^〒?\d{3}-\d{4}$|https?://|^\d+(?:\.\d+){3}$"
+SEVERAL_WORDS = r"\S[ ._]+\S|[ぁ-鿿]{3}"
 KIND_OF_PERSON = rf"\b{load_lexicon('private_values').pattern('kinds_of_people')}\b"
 
 
@@ -122,7 +123,8 @@ def _name(column: TextColumn) -> Privacy | None:
     if column.is_headed(headings.PERSON_NAME):
         return "name"
     if column.is_headed(headings.THING):
-        return "name" if column.names.is_certain else None
+        # Loading the lists of names takes a moment, and single words are no full names.
+        return "name" if column.share(SEVERAL_WORDS) > 0.5 and column.names.is_certain else None
     if column.names.is_likely:
         return "name"
     if column.is_headed(headings.ROLE):
