@@ -15,10 +15,10 @@
   function cutText(scroller) {
     const pinned = scroller.querySelector(".pinned-names, .table-scroll:not(.unpinned) tr > :first-child");
     const edge = pinned ? pinned.getBoundingClientRect().right : scroller.getBoundingClientRect().left;
-    const isCut = (element) => crosses(element.getBoundingClientRect(), edge);
+    const boxOf = (element) => element.getBoundingClientRect();
     const table = scroller.querySelector("table");
-    if (!table) return [...scroller.querySelectorAll(".figure-image > svg text")].filter(isCut);
-    const column = [...table.rows[0].cells].findIndex(isCut);
+    if (!table) return [...scroller.querySelectorAll(".figure-image > svg text")].filter((text) => boxOf(text).left < edge);
+    const column = [...table.rows[0].cells].findIndex((cell) => crosses(boxOf(cell), edge));
     return [...table.rows].map((row) => row.cells[column]).filter((cell) => cell && crosses(textBox(cell), edge));
   }
 
