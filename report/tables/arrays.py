@@ -1,7 +1,8 @@
 """Small operations on Arrow columns that the other steps share."""
 
+import unicodedata
 from collections.abc import Iterable
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -45,6 +46,20 @@ def matches(cells: Cells, pattern: str) -> Mask:
 
 def among(cells: Cells, words: Iterable[str]) -> Mask:
     return to_mask(pc.is_in(cells, texts(words)))
+
+
+def replace_where(cells: Cells, mask: Mask, text: str | None) -> Cells:
+    # Given a single value and a slice of an array, the if_else of pyarrow 18 garbles the text.
+    return pc.if_else(mask, pa.repeat(pa.scalar(text, cells.type), len(cells)), cells)
+
+
+def normalized(cells: Cells, form: Literal["NFC", "NFKC"]) -> Cells:
+    """The utf8_normalize of pyarrow 18 never composes, so Python does it for the cells that it may change."""
+    cells = cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
+    may_change = pc.not_equal(pc.utf8_normalize(cells, form), cells)
+    may_change = pc.or_(may_change, pc.match_substring_regex(cells, r"[\pM\x{1100}-\x{11ff}]"))
+    changed = texts(unicodedata.normalize(form, cell) for cell in cells.filter(may_change).to_pylist())
+    return pc.replace_with_mask(cells, may_change, changed)
 
 
 def is_blank(cells: Cells) -> Mask:
@@ -111,7 +126,7 @@ def to_text(cells: Cells) -> Cells:
         # Arrow writes long whole numbers with an exponent, and NaN as a word.
         is_whole = pc.and_(pc.equal(pc.floor(cells), cells), pc.less(pc.abs(cells), 1e16))
         digits = pc.if_else(is_whole, cells, None).cast(pa.int64()).cast(pa.string())
-        text = pc.if_else(pc.is_nan(cells), None, pc.coalesce(digits, text))
+        text = replace_where(pc.coalesce(digits, text), pc.is_nan(cells), None)
     return pc.fill_null(text, "")
 
 

@@ -15,7 +15,7 @@ from ...core.data import ReadingNote
 from ...core.errors import InputError, fold
 from ...core.option_syntax import written_option
 from ...core.terminal import TerminalMessages
-from ..arrays import Cells, Floats, Integers, Mask, distinct, sample, to_mask, trim
+from ..arrays import Cells, Floats, Integers, Mask, among, distinct, normalized, replace_where, sample, to_mask, trim
 from ..cells.date_forms import ERAS, FORMS, MONTHS
 from ..cells.kinds import kind_of
 from ..hints import ColumnHints
@@ -59,11 +59,11 @@ FIELD_READERS: dict[str, Callable[[str], float]] = {
 def parse_dates(cells: Cells, hints: ColumnHints, lines: Integers) -> ParsedDates:
     """NaT wherever a cell is no date."""
     try:
-        return ParsedDates(to_dates(pc.if_else(pc.equal(cells, ""), None, cells).cast(pa.timestamp("us"))))
+        return ParsedDates(to_dates(replace_where(cells, among(cells, [""]), None).cast(pa.timestamp("us"))))
     except pa.ArrowInvalid:
         pass  # Not plain ISO 8601 throughout.
     values, positions = distinct(cells)
-    fields = read_fields(pc.utf8_normalize(trim(values), "NFKC"))
+    fields = read_fields(normalized(trim(values), "NFKC"))
     notes = []
     if (unordered := ~np.isnan(fields["first"])).any():
         order = choose_order(fields, hints, int(lines[np.argmax(unordered[positions])]))

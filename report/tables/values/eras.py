@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pyarrow.compute as pc
 
-from ..arrays import Cells, matches, trim
+from ..arrays import Cells, matches, normalized, replace_where, trim
 from ..cells.date_forms import FULL_ERAS
 from ..cells.units import narrow
 
@@ -25,9 +25,9 @@ def omits_eras(words: list[str]) -> bool:
 
 def carry_eras(cells: Cells) -> Cells:
     """Gives each bare year the era that was last named above it."""
-    text = pc.utf8_normalize(trim(cells), "NFKC")
+    text = normalized(trim(cells), "NFKC")
     named = matches(text, WITH_ERA)
-    eras = pc.fill_null_forward(pc.if_else(named, pc.utf8_slice_codeunits(text, 0, 2), None))
+    eras = pc.fill_null_forward(replace_where(pc.utf8_slice_codeunits(text, 0, 2), ~named, None))
     years = pc.replace_substring_regex(text, r"^\D*?(\d\d?|元).*", r"\1年")
     full = pc.binary_join_element_wise(eras, years, "")
     return pc.coalesce(pc.if_else(np.logical_or(named, matches(text, WITHOUT_ERA)), full, text), text)

@@ -11,7 +11,20 @@ import pyarrow.compute as pc
 
 from ...core.data import Column
 from ...core.errors import fold
-from ..arrays import Cells, Floats, Integers, among, distinct, is_text, text_array, to_floats, to_text, trim
+from ..arrays import (
+    Cells,
+    Floats,
+    Integers,
+    among,
+    distinct,
+    is_text,
+    normalized,
+    replace_where,
+    text_array,
+    to_floats,
+    to_text,
+    trim,
+)
 from ..cells.amounts import Amount, amount_of, bounded_value
 from ..cells.headings import no_answer_codes
 from ..cells.missing import is_missing_number, missing_levels
@@ -51,8 +64,8 @@ def type_familiar(cells: Cells, precedent: Precedent, hints: ColumnHints, lines:
     if has_dittos(cells, hints):
         cells = without_dittos(cells, hints)
     if kind == "text":
-        text = pc.utf8_normalize(trim(to_text(cells)), "NFC")
-        return TypedColumn(kind, text_array(pc.if_else(among(text, {"", *hints.missing}), None, text)))
+        text = normalized(trim(to_text(cells)), "NFC")
+        return TypedColumn(kind, text_array(replace_where(text, among(text, {"", *hints.missing}), None)))
     if kind == "date":
         values = familiar_dates(cells, hints, lines)
         return TypedColumn(kind, values, notes=stray_notes("stray_dates", cells, unread(cells, values), hints, lines))
@@ -112,7 +125,7 @@ def familiar_number(word: str, precedent: Precedent, hints: ColumnHints) -> floa
 
 def familiar_levels(cells: Cells, precedent: Precedent, hints: ColumnHints) -> Any:
     """The earlier levels in their order, and then any new ones."""
-    spellings, positions = distinct(pc.utf8_normalize(trim(to_text(cells)), "NFC"))
+    spellings, positions = distinct(normalized(trim(to_text(cells)), "NFC"))
     words, known = spellings.to_pylist(), precedent.levels
     gaps = missing_levels([*words, *known], ()) - hints.not_missing | precedent.missing_words() | hints.missing
     by_key = {loose_key(level): level for level in known} if hints.merge_levels else {}

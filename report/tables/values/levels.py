@@ -6,11 +6,25 @@ from collections import Counter, defaultdict
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from ...core.data import Privacy
 from ...core.errors import fold
-from ..arrays import Cells, Floats, Integers, among, distinct, level_text, matches, sample, text_array, to_text, trim
+from ..arrays import (
+    Cells,
+    Floats,
+    Integers,
+    Mask,
+    among,
+    distinct,
+    level_text,
+    matches,
+    normalized,
+    replace_where,
+    sample,
+    text_array,
+    to_text,
+    trim,
+)
 from ..cells.missing import missing_levels
 from ..hints import ColumnHints
 from ..notes import column_note, line_details
@@ -28,7 +42,7 @@ GENOTYPE = re.compile(r"(?:([a-z])\1)+", re.IGNORECASE | re.ASCII)
 def type_words(cells: Cells, hints: ColumnHints, lines: Integers, file_gaps: set[str]) -> TypedColumn:
     """`file_gaps` holds "na" and "none" where the rest of the file shows that they mean a missing value."""
     raw, positions = distinct(to_text(cells))
-    values, merged = distinct(pc.utf8_normalize(trim(raw), "NFC"))
+    values, merged = distinct(normalized(trim(raw), "NFC"))
     positions = merged[positions]
     counts = np.bincount(positions, minlength=len(values))
     too_many = hints.type != "category" and len(values) > hints.max_levels * SPELLINGS_PER_LEVEL
@@ -113,5 +127,5 @@ def levels_from_numbers(values: Floats) -> pd.Categorical:
     return categorical(codes, [level_text(float(number)) for number in numbers])
 
 
-def as_text(values: Cells, absent: object, positions: Integers) -> object:
-    return text_array(pc.if_else(absent, None, values).cast(pa.large_string()).take(positions))
+def as_text(values: Cells, absent: Mask, positions: Integers) -> object:
+    return text_array(replace_where(values, absent, None).cast(pa.large_string()).take(positions))

@@ -13,7 +13,19 @@ from ...core.errors import InputError
 from ...core.option_syntax import written_option
 from ...core.reading_options import DecimalMark
 from ...core.terminal import TerminalMessages
-from ..arrays import SPACES, Cells, Floats, Integers, has_character, matches, take, to_floats, trim
+from ..arrays import (
+    SPACES,
+    Cells,
+    Floats,
+    Integers,
+    among,
+    has_character,
+    matches,
+    replace_where,
+    take,
+    to_floats,
+    trim,
+)
 from ..cells.missing import is_missing_number
 from ..cells.spelling import ACCOUNTING_ZERO, CURRENCY, GROUP_MARKS, Spelling, flagged_spelling, spelling_of
 from ..cells.units import UNITS, is_unit, unit_key
@@ -51,9 +63,9 @@ def parse_plain(cells: Cells, hints: ColumnHints, file_mark: DecimalMark | None)
     try:
         values = to_floats(cells)
     except pa.ArrowInvalid:
-        gaps = pc.is_in(cells, pa.array(COMMON_GAPS))
+        gaps = among(cells, COMMON_GAPS)
         try:
-            values = to_floats(pc.if_else(gaps, None, cells))
+            values = to_floats(replace_where(cells, gaps, None))
         except pa.ArrowInvalid:
             return None
     if (absent := ~np.isfinite(values)).any():

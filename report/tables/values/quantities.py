@@ -6,13 +6,26 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from ...core.data import ReadingNote
 from ...core.errors import InputError
 from ...core.reading_options import DecimalMark
 from ...core.terminal import TerminalMessages
-from ..arrays import SPACES, Cells, Floats, Integers, among, is_text, matches, sample, take, text_array, to_floats, trim
+from ..arrays import (
+    SPACES,
+    Cells,
+    Floats,
+    Integers,
+    among,
+    is_text,
+    matches,
+    replace_where,
+    sample,
+    take,
+    text_array,
+    to_floats,
+    trim,
+)
 from ..cells.headings import has_legend, heading_says
 from ..cells.kinds import AS_NINES
 from ..cells.missing import NO_ANSWER, is_missing_number
@@ -47,7 +60,7 @@ def type_quantity(cells: Cells, hints: ColumnHints, mark: DecimalMark | None, li
     if not is_text(cells):
         return type_stored(cells, hints)
     if hints.missing:
-        cells = pc.if_else(among(trim(cells), hints.missing), "", cells)
+        cells = replace_where(cells, among(trim(cells), hints.missing), "")
     words = telling_words(cells)
     if hints.type in (None, "date") and omits_eras(words):
         cells = carry_eras(cells)
@@ -175,7 +188,7 @@ def from_numbers(parsed: ParsedNumbers, hints: ColumnHints) -> TypedColumn:
         return TypedColumn("date", dates.values, notes=notes + dates.notes)
     if hints.type == "date":
         raise InputError(message("numbers_are_no_dates", column=name))
-    if private := number_privacy(hints, values):
+    if private := number_privacy(replace(hints, unit=hints.unit or parsed.unit), values):
         return TypedColumn("number", values, private)
     if (heading_says(name, "codes") or has_legend(name, values)) and not has_fractions(values):
         levels = levels_from_numbers(values)

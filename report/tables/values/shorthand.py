@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from ...core.data import ReadingNote
 from ...core.errors import fold
-from ..arrays import Cells, among, is_blank, is_text, to_text, trim
+from ..arrays import Cells, among, is_blank, is_text, replace_where, to_text, trim
 from ..cells.missing import is_missing_number
 from ..hints import ColumnHints
 from ..lexicon import load_lexicon
@@ -56,7 +56,7 @@ def has_dittos(cells: Cells, hints: ColumnHints) -> bool:
 
 
 def without_dittos(cells: Cells, hints: ColumnHints) -> Cells:
-    return pc.fill_null(pc.fill_null_forward(pc.if_else(among(trim(cells), ditto_marks(hints)), None, cells)), "")
+    return pc.fill_null(pc.fill_null_forward(replace_where(cells, among(trim(cells), ditto_marks(hints)), None)), "")
 
 
 def same_circle(word: str) -> str:
