@@ -48,7 +48,8 @@ def render_svg(draw: Callable[[], object], id_prefix: str) -> Svg:
 
 def render_card(draw: Callable[[], object]) -> bytes:
     room = (CARD_SIZE[0] - 2 * CARD_MARGIN, CARD_SIZE[1] - 2 * CARD_MARGIN)
-    with _drawn(draw) as figure:
+    with style():
+        figure: Any = draw()
         if isinstance(figure, Sheet):
             from .sheet_image import sheet_to_image
 

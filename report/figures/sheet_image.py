@@ -1,4 +1,4 @@
-"""A sheet as pixels in the light colours, painted by matplotlib's Agg renderer."""
+"""A sheet as pixels in the light colours, painted by matplotlib's Agg renderer. Call it within `style()`."""
 
 import math
 from typing import Any
@@ -13,7 +13,6 @@ from matplotlib.transforms import Affine2D, Bbox
 from PIL import Image
 
 from .markers import outline
-from .matplotlib_style import style
 from .shapes import DASH_PATTERN, HOLLOW_EDGE_WIDTH, Box, Fill, Label, Lines, Marks, Picture, Points, Shape, TextStyle
 from .sheet import Sheet
 from .text_layout import text_width
@@ -23,13 +22,12 @@ SHARE_BEFORE_ANCHOR = {"left": 0.0, "center": 0.5, "right": 1.0}
 
 
 def sheet_to_image(sheet: Sheet, pixels_per_point: float) -> Image.Image:
-    with style():
-        painter = _Painter(sheet, pixels_per_point)
-        for shape in sheet.shapes:
-            painter.paint(shape)
-        for text_style, labels in sheet.labels.items():
-            for label in labels:
-                painter.write(label, text_style)
+    painter = _Painter(sheet, pixels_per_point)
+    for shape in sheet.shapes:
+        painter.paint(shape)
+    for text_style, labels in sheet.labels.items():
+        for label in labels:
+            painter.write(label, text_style)
     return Image.fromarray(np.asarray(painter.renderer.buffer_rgba()))
 
 
