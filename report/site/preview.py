@@ -24,14 +24,24 @@ PORTS_TRIED = 20
 VERSION_PATH = ".kaiki-version"
 TEXT = "text/plain; charset=utf-8"
 HTML = "text/html; charset=utf-8"
+# A broken draft's page is too short for the author's place, so that is carried on until the author scrolls.
 RELOAD = """<script>
-setInterval(async () => {
-  const answer = await fetch("/%s").catch(() => null);
-  if (answer?.ok && await answer.text() !== "%s") location.reload();
-}, 400);
+addEventListener("load", () => {
+  const key = `kaiki-place:${location.pathname}`;
+  const place = Number(sessionStorage.getItem(key) ?? scrollY);
+  if (sessionStorage.getItem(key)) scrollTo({ top: place, behavior: "instant" });
+  sessionStorage.removeItem(key);
+  const reached = scrollY;
+  setInterval(async () => {
+    const answer = await fetch("/%s").catch(() => null);
+    if (!answer?.ok || await answer.text() === "%s") return;
+    sessionStorage.setItem(key, scrollY === reached ? place : scrollY);
+    location.reload();
+  }, 400);
+});
 </script>"""
 BLANK_PAGE = b'<!doctype html><meta name="viewport" content="width=device-width"><title>Kaiki</title>'
-# It covers the page rather than replacing it, so the browser keeps the scroll position through both reloads.
+# It covers the page rather than replacing it, so the page keeps its length and its place.
 ERROR_NOTICE = """<div id="kaiki-error" role="alert" lang="{language}">
 <style>
 #kaiki-error {{ position: fixed; inset: 0; z-index: 1000; padding: 12vh max(1.25rem, 50vw - 26rem); overflow: auto;

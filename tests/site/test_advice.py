@@ -48,4 +48,4 @@ def test_a_report_has_one_folded_section_of_advice(advised, kaiki_command, tmp_p
     assert kaiki_command("report", advised / "posts/walk/walk.csv", "--lang", "en").status == 0
     page = (tmp_path / "walk-report/en/index.html").read_text(encoding="utf-8")
     story, advice = page.split('<details class="advice">')
-    assert re.search("header.row", advice) and not re.search("header.row", story)
+    assert "--header-row" in advice and not re.search("header.row", story)
