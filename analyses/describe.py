@@ -9,7 +9,6 @@ import pandas as pd
 import kaiki
 from kaiki import (
     SMALLEST_GROUP,
-    Advice,
     Bars,
     Block,
     Blocks,
@@ -35,7 +34,7 @@ from .explore.summaries import (
     summarize_numbers,
 )
 
-BLOCKS = ("summary", "columns", "head", "numbers", "categories", "dates", "advice")
+BLOCKS = ("summary", "columns", "head", "numbers", "categories", "dates")
 MAX_HEAD_ROWS = 100
 MAX_HEAD_COLUMNS = 30
 ROWS_UNFOLDED, MAX_ROWS_UNFOLDED = 15, 25
@@ -104,8 +103,6 @@ def present(result: Result, t: Translator) -> Blocks:
         blocks["categories"] = _folded(_categories(result, t), t)
     if result.dates:
         blocks["dates"] = _folded(_dates(result, t), t)
-    if result.people:
-        blocks["advice"] = Advice(t("people_advice", option=t.option("people", False)))
     return blocks
 
 

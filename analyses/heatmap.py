@@ -75,6 +75,7 @@ def present(result: Result, t: Translator) -> Blocks:
     from .explore.heatmap_drawing import draw_heatmap
 
     names = [t.words(column).short for column in result.columns]
+    full_names = [t.bare_label(column) for column in result.columns]
     rows = [list(row.values()) for row in result.correlations.values()]
     strongest = _strongest(result, t)
     caption = t.paragraph(
@@ -83,9 +84,9 @@ def present(result: Result, t: Translator) -> Blocks:
         t("missing") if result.has_missing else "",
         t("undefined") if any(None in row for row in rows) else "",
     )
-    alt = t.paragraph(t("alt", columns=names), strongest)
+    alt = t.paragraph(t("alt", columns=t.labels(result.columns)), strongest)
     return {
-        "plot": Figure(lambda: draw_heatmap(rows, names, t("scale")), caption, alt, hint=t("hint")),
+        "plot": Figure(lambda: draw_heatmap(rows, names, full_names, t("scale")), caption, alt, hint=t("hint")),
         "strongest": Text(strongest),
     }
 

@@ -164,5 +164,5 @@ def distribution_figure(result: Result, labels: dict[str, str], t: Translator) -
         kind = "rates" if distribution is None else "classes"
         remarks = [explain_pooling(distribution.classes, t)] if distribution else []
     largest = t("largest_groups", shown=len(drawn), count=len(groups)) if len(drawn) < len(groups) else ""
-    caption = t.paragraph(t(f"{kind}_caption", **words), *remarks, largest)
+    caption = t.paragraph(t(f"{kind}_caption", **words), *remarks, explain_pooling(result.grouping, t), largest)
     return Figure(draw, caption, t(f"{kind}_alt", groups=names, **words), t(f"{kind}_hint"))

@@ -16,7 +16,10 @@ BAR_WIDTH, BAR_HEIGHT = 123, 7
 Cells = dict[int, list[Box]]
 
 
-def draw_heatmap(rows: Sequence[Sequence[float | None]], names: Sequence[str], scale_title: str) -> Sheet:
+def draw_heatmap(
+    rows: Sequence[Sequence[float | None]], names: Sequence[str], full_names: Sequence[str], scale_title: str
+) -> Sheet:
+    """`names` stand beside the grid, and `full_names` beside a cell that is shown large."""
     count = len(names)
     # Names that are too long to stand under their columns are numbered instead.
     numbered = max(text_width(name, SMALL_SIZE) for name in names) > SLANTED_WIDTH
@@ -47,8 +50,8 @@ def draw_heatmap(rows: Sequence[Sequence[float | None]], names: Sequence[str], s
             sheet.text(x, bottom + 3 + len(heads[index]) * line_height(SMALL_SIZE) / 2, heads[index], size=SMALL_SIZE)
 
     sheet.panels = Panels(
-        columns=[Band(name, left + index * width, left + (index + 1) * width) for index, name in enumerate(names)],
-        rows=[Band(name, EDGE + index * height, EDGE + (index + 1) * height) for index, name in enumerate(names)],
+        columns=[Band(name, left + index * width, left + (index + 1) * width) for index, name in enumerate(full_names)],
+        rows=[Band(name, EDGE + index * height, EDGE + (index + 1) * height) for index, name in enumerate(full_names)],
     )
     cells, diagonal = _draw_scale(sheet, scale_title, right, bar_top), []
     for row, column in itertools.product(range(count), repeat=2):

@@ -23,7 +23,9 @@ def _ending(english: str, japanese: str) -> str:
 
 def _numbered(english: str, japanese: str) -> str:
     """Such as "patient no" and 患者番号."""
-    return _ending(rf"{english} ?{words('number_words_en')}", rf"{japanese} ?{words('number_words_ja')}")
+    return _ending(
+        rf"{english} ?{words('number_words_en')}", rf"{japanese} ?{words('number_words_ja', 'number_words_en')}"
+    )
 
 
 _ROLE = words("roles_en", "roles_ja")
@@ -57,13 +59,13 @@ IDENTIFIER = Pattern(
 THING_CODE = Pattern(_numbered(words("things_en", "groups_en"), words("things_ja", "groups_ja")))
 ROW_NUMBER = Pattern(rf"^{words('row_numbers')}?$")
 
-MEASURE = Pattern("^[ntx]$", rf"(?:^| ){words('measures_en')}s?(?: |$)", words("measures_ja"))
+MEASURE = Pattern("^[ntx]$", rf"(?:^| ){words('measures_en', 'scales_en')}s?(?: |$)", words("measures_ja"))
 AMOUNT = Pattern(
     r"^[xy]?[ \d]*$",
-    rf"(?:^| ){words('amounts_en', 'measures_en')}s?(?: |$)",
+    rf"(?:^| ){words('amounts_en', 'measures_en', 'scales_en')}s?(?: |$)",
     words("amounts_ja"),
     words("measures_ja") + "$",
 )
 FREE_TEXT = Pattern(rf"(?:^| ){words('text_en')}s?(?: \d+)?$", words("text_anywhere"))
 GROUP = Pattern(_ending(rf"{words('groups_en')}(?: name)?", rf"{words('groups_ja')}名?"))
-THING = Pattern(_ending(rf"{words('things_en')}(?: name)?", rf"{words('things_ja')}名?"))
+THING = Pattern(_ending(rf"{words('things_en', 'scales_en')}(?: name)?", rf"{words('things_ja')}名?"))
