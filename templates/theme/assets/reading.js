@@ -82,7 +82,7 @@
 
   // Escape puts away a term's definition, until the reader comes back to the term.
   for (const term of post.querySelectorAll(".term")) {
-    addEventListener("keydown", ({ key }) => key === "Escape" && term.classList.add("dismissed"));
-    for (const name of ["pointerenter", "focusin"]) term.addEventListener(name, () => term.classList.remove("dismissed"));
+    addEventListener("keydown", ({ key }) => key === "Escape" && term.classList.add("closed"));
+    for (const name of ["pointerenter", "focusin"]) term.addEventListener(name, () => term.classList.remove("closed"));
   }
 })();
