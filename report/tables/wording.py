@@ -80,8 +80,13 @@ def advise_on(note: ReadingNote, t: Translator) -> Phrase | None:
 
 
 def terminal_notes(data: Data) -> list[str]:
-    """Every decision with its advice, in the user's language. These quote cells, and name what a workbook hides."""
+    """The decisions with their advice, in the user's language. These quote cells, and name what a workbook hides."""
     t = Translator(terminal_language())
-    decisions = [note for note in data.decisions if note.code != "not_people"]
+    decisions = [note for note in data.decisions if not goes_without_saying(note)]
     decisions += [ReadingNote("people")] if data.people else []
     return [str(t.paragraph(describe_note(note, t), advise_on(note, t) or "")) for note in group_notes(decisions)]
+
+
+def goes_without_saying(note: ReadingNote) -> bool:
+    is_plain_csv = note.code == "text_file" and note.details == {"encoding": "UTF-8", "separator": ","}
+    return is_plain_csv or note.code in ("data_frame", "parquet_file", "not_people")

@@ -2,6 +2,8 @@ import decimal
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet
 import pytest
 
 from kaiki.core.errors import InputError
@@ -115,3 +117,27 @@ def test_private_values_stay_private_when_renamed_or_recast(visits):
 def test_retype_refuses_an_empty_result(visits):
     with pytest.raises(InputError, match="no rows"):
         retype(visits, visits.frame.iloc[:0], {})
+
+
+def test_a_parquet_file_reads_like_its_data_frame(read, values, tmp_path):
+    frame = pd.DataFrame(
+        {
+            "month": pd.period_range("2024-01", periods=4, freq="M"),
+            "when": pd.date_range("2024-01-01 09:00", periods=4, tz="+09:00"),
+            "size": pd.Categorical([10, 2, 2, 10]),
+            "shop": ["East", None, "East", "East"],
+        },
+        index=pd.RangeIndex(2020, 2024, name="year"),
+    )
+    frame.to_parquet(tmp_path / "table.parquet")
+    data, twin = read(tmp_path / "table.parquet"), read(frame)
+    assert (values(data), data.columns) == (values(twin), twin.columns)
+    first_row = [cells[0] for cells in values(data).values()]
+    assert first_row == [2020, pd.Timestamp("2024-01-01"), pd.Timestamp("2024-01-01 09:00"), "10", "East"]
+
+
+def test_an_unknown_time_zone_is_named(read, tmp_path):
+    times = pa.array([1, 2], pa.timestamp("us", "Mars/Olympus"))
+    pyarrow.parquet.write_table(pa.table({"when": times}), tmp_path / "table.parquet")
+    with pytest.raises(InputError, match='zone "Mars/Olympus"'):
+        read(tmp_path / "table.parquet")

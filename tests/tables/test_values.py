@@ -7,17 +7,6 @@ import pytest
 from kaiki.core.errors import InputError
 
 
-@pytest.fixture
-def column(read):
-    """Reads cells as the column v, beside a plain one."""
-
-    def read_cells(cells, name="v", separator=",", options=None, **column_options):
-        rows = "".join(f'{index * 7 % 5}{separator}"{cell}"\n' for index, cell in enumerate(cells))
-        return read(f"w{separator}{name}\n{rows}", columns={name: column_options}, **options or {})
-
-    return read_cells
-
-
 @pytest.mark.parametrize(
     ("cells", "numbers", "unit"),
     [

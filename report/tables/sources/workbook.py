@@ -80,7 +80,7 @@ class Workbook:
         if self.format == "xlsx":
             xml = XlsxSheet(self.path, name)
             details = xml.details()
-            if positions := xml.closed_up:
+            if positions := xml.closed_up():
                 book = calamine.CalamineWorkbook.from_filelike(xml.closed_up_copy(*positions))
             del xml  # It is as large as the values that come next.
         else:

@@ -4,11 +4,11 @@ import io
 import posixpath
 import re
 import zipfile
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 from xml.etree import ElementTree
 
-from ..limits import MAX_SHEET_CELLS, check_cells
+from ..limits import MAX_COLUMNS, MAX_SHEET_CELLS, check_cells
 from .sheet_details import CHEAP_SPAN, Cell, Format, SheetDetails, address, column_letters, format_of
 
 BUILT_IN_FORMATS: dict[int, Format] = {
@@ -37,12 +37,13 @@ class XlsxSheet:
             self.xml = with_addresses(self.xml)
             columns = re.findall(rb'<c r="([A-Z]+)', self.xml)
         last = re.match(CELL, self.xml[self.xml.rfind(b'<c r="') :])
-        self.span = int(last[2]) * (max(map(column_index, set(columns))) + 1) if last else 0
+        self.width = max(map(column_index, set(columns)), default=-1) + 1
+        self.span = int(last[2]) * self.width if last else 0
 
-    @cached_property
     def closed_up(self) -> tuple[list[int], list[int]] | None:
         """The rows and the columns to keep, where leaving out the empty ones saves much memory."""
-        if self.span <= CHEAP_SPAN or self.span <= SPAN_PER_FILLED_CELL * self.xml.count(b"</c>"):
+        is_cheap = self.span <= CHEAP_SPAN or self.span <= SPAN_PER_FILLED_CELL * self.xml.count(b"</c>")
+        if is_cheap and self.width <= MAX_COLUMNS:
             check_cells(self.span, MAX_SHEET_CELLS)
             return None
         filled = re.findall(CELL + rb"[^>]*(?<!/)>", self.xml)

@@ -29,7 +29,7 @@ class Form:
     base: int = 60
 
     def parts(self, text: str) -> tuple[str, ...]:
-        found = re.fullmatch(self.pattern, text.lstrip(SIGNS))
+        found = re.fullmatch(self.pattern, text) or re.fullmatch(self.pattern, text.lstrip(SIGNS))
         return found.groups("") if found else ()
 
     def value(self, text: str) -> float:
@@ -46,6 +46,8 @@ FORMS = (
     Form(rf"(\d+):([0-5]\d):{SECONDS}", "h"),
     # Hours and minutes, or minutes and seconds: the number is the same. Excel adds :00 from 24 hours on.
     Form(rf"(?!(?:[01]?\d|2[0-3]):\d\d:)(\d+):{SECONDS}(?::00)?", None),
+    # A workbook's lengths of time, which have a sign, beside some that were typed as text.
+    Form(r"(?:[-+]|(?!.*:.*:))(\d+):([0-5]\d)(?::00)?", "h"),
     Form(rf"(?:(\d+):)?([0-5]?\d):{SECONDS}", "h"),
     Form(r"(?:(\d+)分)? ?(?:(\d+(?:\.\d+)?)秒)?", "分"),
     Form(r"(?:(\d+)時間)? ?(?:(\d+)分)? ?(?:(\d+)秒)?", "時間"),
