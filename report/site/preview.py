@@ -32,10 +32,13 @@ addEventListener("load", () => {
   if (sessionStorage.getItem(key)) scrollTo({ top: place, behavior: "instant" });
   sessionStorage.removeItem(key);
   const reached = scrollY;
-  setInterval(async () => {
+  const polling = setInterval(async () => {
+    history.scrollRestoration = "auto";
     const answer = await fetch("/%s").catch(() => null);
     if (!answer?.ok || await answer.text() === "%s") return;
+    clearInterval(polling);
     sessionStorage.setItem(key, scrollY === reached ? place : scrollY);
+    history.scrollRestoration = "manual";
     location.reload();
   }, 400);
 });
