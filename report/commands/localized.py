@@ -50,7 +50,7 @@ class LocalizedCommand(click.Command):
                 if isinstance(option, SectionOption):
                     section, messages = option.section, option.messages
                 # Click names its own two options differently from one release to the next.
-                key = f"help_{option.opts[-1].lstrip('-') if option.is_eager else option.name}"
+                key = f"help_{max(option.opts, key=len).lstrip('-') if option.is_eager else option.name}"
                 sections.setdefault(section, []).append((_term(option), messages(key) if key in messages else ""))
         return sections
 
