@@ -32,12 +32,7 @@ def _findings(generated: GeneratedPost) -> list[str]:
 
 
 def _advice(generated: GeneratedPost) -> list[str]:
-    """All of the leading analysis's, and what another puts in a block named `advice`."""
-    language = terminal_language()
-    blocks = [block for named in generated.leader.blocks(language).values() for block in named]
-    for run in generated.post.runs.values():
-        if "advice" in run.analysis.blocks:
-            blocks += run.blocks(language).get("advice", [])
+    blocks = [block for named in generated.leader.blocks(terminal_language()).values() for block in named]
     texts = list(dict.fromkeys(advice.text for advice in advice_in(blocks)))
     lines = [message("advice", text=text) for text in texts[:ADVICE_SHOWN]]
     if len(texts) > ADVICE_SHOWN:
