@@ -100,6 +100,16 @@ def has_character(cells: Cells, characters: str) -> bool:
     return False
 
 
+def may_start_with_zero(cells: Cells) -> bool:
+    """False where every cell of two or more bytes plainly starts with another digit, a letter or a sign."""
+    for chunk in filter(len, chunks(cells)):
+        starts, content = text_bytes(chunk)
+        first = content[starts[:-1][np.diff(starts) > 1]]
+        if ((first == ord("0")) | (first <= ord(" ")) | (first > 127)).any():
+            return True
+    return False
+
+
 def distinct(cells: Cells) -> tuple[Cells, Integers]:
     """The distinct values, and the position of each cell's value among them."""
     encoded = chunks(cells.dictionary_encode())

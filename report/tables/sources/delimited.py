@@ -52,10 +52,14 @@ class Part:
 
 
 def read_delimited(path: Path, options: ReadOptions) -> tuple[Grid, list[ReadingNote]]:
-    encoding = options.encoding or detect_encoding(path.read_bytes())
+    content = path.read_bytes()
+    encoding, has_quotes = options.encoding or detect_encoding(content), b'"' in content
+    # Arrow reads UTF-8 from the disk in pieces, so that the file is not held beside its columns.
+    file = pa.OSFile(str(path)) if codec_name(encoding) == "utf-8" else in_memory(decode(content, encoding).encode())
+    del content
     try:
-        with open_as_utf_8(path, encoding) as file:
-            grid, layout_notes = parse(file, options)
+        with file:
+            grid, layout_notes = parse(file, options, has_quotes)
     except (pa.ArrowInvalid, UnicodeDecodeError, csv.Error) as error:
         decode(path.read_bytes(), encoding)  # Names the line, when the cause is a byte that the encoding lacks.
         raise InputError(message("unclosed_quote")) from error
@@ -68,12 +72,6 @@ def read_delimited(path: Path, options: ReadOptions) -> tuple[Grid, list[Reading
     return grid, notes + layout_notes + lines_note("multiline_rows", grid.lines[:-1][np.diff(grid.lines) > 1])
 
 
-def open_as_utf_8(path: Path, encoding: str) -> pa.NativeFile:
-    if codec_name(encoding) == "utf-8":
-        return pa.OSFile(str(path))
-    return in_memory(decode(path.read_bytes(), encoding).encode())
-
-
 def in_memory(content: bytes) -> pa.NativeFile:
     return pa.BufferReader(pa.py_buffer(content))
 
@@ -84,7 +82,8 @@ def first_lines(file: pa.NativeFile, start: int) -> Iterator[str]:
             yield line[0].decode()
 
 
-def parse(file: pa.NativeFile, options: ReadOptions) -> tuple[Grid, list[ReadingNote]]:
+def parse(file: pa.NativeFile, options: ReadOptions, has_quotes: bool) -> tuple[Grid, list[ReadingNote]]:
+    """Without quotation marks no value holds a line break, which saves looking for any."""
     start = len(codecs.BOM_UTF8) if file.read_at(min(3, file.size()), 0) == codecs.BOM_UTF8 else 0
     lines = list(islice(first_lines(file, start), MOST_COMMENTS + HEAD_ROWS))
     check_is_text("".join(lines))
@@ -103,9 +102,9 @@ def parse(file: pa.NativeFile, options: ReadOptions) -> tuple[Grid, list[Reading
     if has_row_names(head, separator, is_from_r):
         head[0].insert(0, "")
         notes.append(ReadingNote("row_names"))
-    whole = stack([part_of(head), *read_rest(file, start + head_bytes, separator, width[0][0])])
+    whole = stack([part_of(head), *read_rest(file, start + head_bytes, separator, width[0][0], has_quotes)])
     ends_mid_line = file.read_at(1, file.size() - 1) not in b"\r\n"
-    grid = Grid(whole.columns, number_lines(whole, first=skipped + 1), whole.widths, separator, ends_mid_line)
+    grid = Grid(whole.columns, number_lines(whole, skipped + 1, has_quotes), whole.widths, separator, ends_mid_line)
     grid.has_bare_na = is_from_r and b'"NA"' not in file.read_at(min(HEAD_BYTES, file.size()), 0)
     check_last_quote(grid, whole, file)
     return grid, notes
@@ -146,7 +145,7 @@ def read_head(file: pa.NativeFile, start: int, separator: str) -> tuple[list[Row
     return [row for row, _ in rows], sum(len(line.encode()) for line in lines)
 
 
-def read_rest(file: pa.NativeFile, start: int, separator: str, width: int) -> Iterator[Part]:
+def read_rest(file: pa.NativeFile, start: int, separator: str, width: int, has_quotes: bool) -> Iterator[Part]:
     size = min(TAIL_BYTES, file.size() - start)
     last_lines = file.read_at(size, file.size() - size).splitlines(keepends=True)[1:]
     tail: list[bytes] = []
@@ -156,11 +155,11 @@ def read_rest(file: pa.NativeFile, start: int, separator: str, width: int) -> It
         tail.insert(0, line)
     stop = file.size() - sum(map(len, tail))
     if stop > start:
-        yield read_bulk(file, start, stop, separator, width)
+        yield read_bulk(file, start, stop, separator, width, has_quotes)
     yield part_of(list(csv.reader([line.decode() for line in tail], delimiter=separator)))
 
 
-def read_bulk(file: pa.NativeFile, start: int, stop: int, separator: str, width: int) -> Part:
+def read_bulk(file: pa.NativeFile, start: int, stop: int, separator: str, width: int, has_quotes: bool) -> Part:
     names = [str(index) for index in range(width)]
     uneven: dict[int, str] = {}
 
@@ -176,7 +175,7 @@ def read_bulk(file: pa.NativeFile, start: int, stop: int, separator: str, width:
             pyarrow.csv.ReadOptions(column_names=names, use_threads=not in_order, block_size=block_size),
             pyarrow.csv.ParseOptions(
                 delimiter=separator,
-                newlines_in_values=True,
+                newlines_in_values=has_quotes,
                 ignore_empty_lines=False,
                 invalid_row_handler=set_aside if in_order else None,
             ),
@@ -216,10 +215,10 @@ def stack(parts: list[Part]) -> Part:
     return Part([pa.chunked_array(column, pa.string()) for column in pieces], widths)
 
 
-def number_lines(rows: Part, first: int) -> Integers:
+def number_lines(rows: Part, first: int, has_quotes: bool) -> Integers:
     lines = np.arange(first, first + len(rows.widths), dtype=np.int32)
     for column in rows.columns:
-        if has_character(column, "\r\n"):
+        if has_quotes and has_character(column, "\r\n"):
             lines[1:] += np.cumsum(pc.count_substring_regex(column, LINE_BREAK).to_numpy(), dtype=np.int32)[:-1]
     return lines
 

@@ -11,7 +11,7 @@ import python_calamine as calamine
 
 from ...core.data import ReadingNote
 from ...core.reading_options import ReadOptions
-from ..arrays import Cells, Mask, is_blank, level_text, texts, to_text
+from ..arrays import Cells, Mask, is_blank, level_text, texts, to_mask, to_text
 from ..cells.kinds import holds_value, is_period
 from ..cells.missing import is_missing_number
 from ..grid import Grid, Row
@@ -101,11 +101,15 @@ def covered(positions: Sequence[int], spans: list[range]) -> Mask:
 
 def column_text(values: Sequence[Any]) -> Cells:
     """Arrow writes the numbers, which are most of a large sheet, far faster than Python does."""
+    kinds = set(map(type, values))
+    if not kinds & {float, calamine.CellError}:
+        return texts(map(str, values))
     numbers = pa.array([value if type(value) is float else None for value in values], pa.float64())
-    others = texts(value if type(value) is str else cell_text(value) for value in values if type(value) is not float)
+    are_others = numbers.is_null()
+    others = texts(cell_text(values[row]) for row in np.flatnonzero(to_mask(are_others)).tolist())
     # A stored 1.234 is not in doubt, and a fourth decimal keeps it from being taken for thousands.
     digits = pc.replace_substring_regex(to_text(numbers), THREE_DECIMALS, r"\10")
-    return pc.replace_with_mask(digits, numbers.is_null(), others)
+    return pc.replace_with_mask(digits, are_others, others)
 
 
 def cell_text(cell: object) -> str:

@@ -17,6 +17,7 @@ BUILT_IN_FORMATS: dict[int, Format] = {
     **dict.fromkeys((45, 46, 47), "elapsed"),
 }
 CELL = rb'<c r="([A-Z]+)(\d+)"'
+NUMBER_CELL = re.compile(CELL + rb'(?![^>]* t="[^n])')
 FORMULA = rb"\s*<f\b[^>]*(?:/>|>[^<]*</f>)\s*"
 SPAN_PER_FILLED_CELL = 4
 
@@ -70,14 +71,16 @@ class XlsxSheet:
     def details(self) -> SheetDetails:
         details = SheetDetails(self.hidden_rows(), self.hidden_columns(), unsaved_formulas=self.unsaved_formulas())
         if self.formats:
-            styles = b"|".join(self.formats)
-            pattern = CELL + rb'([^>]*? s="(%b)"[^>]*)>(?:%b|\s*)<v>([^<]+)</v>' % (styles, FORMULA)
-            for letters, row, attributes, style, value in re.findall(pattern, self.xml):
-                if b' t="' not in attributes or b' t="n"' in attributes:
-                    details.show(cell_at(letters, row), float(value), self.formats[style])
+            # A search for the style skips the other cells at once. The cell's tag then starts just before it.
+            pattern = rb' s="(%b)"[^>]*(?<!/)>(?:%b|\s*)<v>([^<]+)</v>' % (b"|".join(self.formats), FORMULA)
+            for found in re.finditer(pattern, self.xml):
+                if cell := NUMBER_CELL.match(self.xml, self.xml.rfind(b"<", 0, found.start())):
+                    details.show(cell_at(cell[1], cell[2]), float(found[2]), self.formats[found[1]])
         return details
 
     def hidden_rows(self) -> list[range]:
+        if b'hidden="' not in self.xml and b'ht="0"' not in self.xml:
+            return []
         tags = re.findall(rb'<row [^>]*\b(?:hidden="(?:1|true)"|ht="0")[^>]*>', self.xml)
         numbers = [int(attributes_of(tag)[b"r"]) for tag in tags]
         return [range(number - 1, number) for number in numbers]

@@ -21,6 +21,7 @@ from ..arrays import (
     among,
     has_character,
     matches,
+    may_start_with_zero,
     replace_where,
     take,
     to_floats,
@@ -257,6 +258,8 @@ def are_codes(cells: Cells, values: Floats) -> bool:
         return False
     if np.fmin.reduce(values) >= 1e15 and not has_character(cells, "eE"):
         return True
+    if not may_start_with_zero(cells):
+        return False
     padded = np.flatnonzero(matches(cells, r"^[\s\x{3000}]*[0０][0-9０-９]+[\s\x{3000}]*$"))
     if not len(padded) or len(padded) > min(3, len(cells) / 10):
         return bool(len(padded))
