@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 from .core.option_syntax import as_python, options_written
 from .core.progress import Progress, show_progress
-from .core.terminal import terminal_language
 from .core.threads import one_blas_thread
 
 if TYPE_CHECKING:
@@ -56,10 +55,9 @@ class Report:
         return pd.DataFrame(next((values[name] for values in self.results["analyses"].values() if name in values), []))
 
     def _repr_html_(self) -> str:
-        from .site.single_file import notebook_frame, single_pages
+        from .site.single_file import notebook_frame, single_page
 
-        pages = single_pages(self._written.files)
-        return notebook_frame(pages.get(terminal_language(), next(iter(pages.values()))))
+        return notebook_frame(single_page(self._written.files, self._written.generated.preferred_language))
 
 
 def report(

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ..core.errors import InputError
-from ..core.messages import LANGUAGES
+from ..core.messages import LANGUAGES, Language
 from ..core.progress import Progress
 from ..core.reading_options import ReadOptions
-from ..core.terminal import TerminalMessages
+from ..core.terminal import TerminalMessages, terminal_language
 from ..posts.context import BuildContext
 from ..posts.post import Post
 from ..posts.post_table import PostTable, as_stored, explaining_hidden_columns
@@ -34,6 +34,11 @@ class GeneratedPost:
     table: PostTable
     leader: Run
     """The analysis that leads the page."""
+
+    @property
+    def preferred_language(self) -> Language:
+        """The user's language if the post has it, and otherwise its first."""
+        return terminal_language() if terminal_language() in self.post.texts else next(iter(self.post.texts))
 
 
 def generate_post(source: Source, request: Request, progress: Progress) -> GeneratedPost:

@@ -6,7 +6,7 @@ from pathlib import Path
 from ..core.errors import InputError
 from ..core.messages import LANGUAGES
 from ..core.progress import show_progress
-from ..core.terminal import TerminalMessages, terminal_language
+from ..core.terminal import TerminalMessages
 from ..render.environment import make_environment
 from ..site.assembly import assemble_report
 from ..site.output import check_output, write_output
@@ -62,4 +62,4 @@ def _write_single_files(source: Source, request: Request, stem: Path) -> Written
             paths[language].write_bytes(page)
     except OSError as error:
         raise InputError(message("cannot_write", path=str(stem.parent), cause=error.strerror)) from error
-    return WrittenReport(generated, files, paths.get(terminal_language(), next(iter(paths.values()))))
+    return WrittenReport(generated, files, paths[generated.preferred_language])

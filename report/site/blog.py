@@ -16,7 +16,7 @@ from ..render.documents import BuiltPost
 from ..render.environment import make_environment
 from .assembly import assemble_blog
 from .link_check import check_links
-from .pipeline import build_post
+from .pipeline import build_post, name_missing_labels
 from .workers import filling_cache
 
 SOURCE_FOLDERS = ("posts", "analyses", "templates")
@@ -72,6 +72,7 @@ class _Build:
                 post = posts.pop(0)
                 with self._tolerating_drafts(post.slug):
                     built[post.slug] = build_post(post, languages, self.environment)
+                    name_missing_labels(post, built[post.slug], languages)
         for slug in built:
             with self._tolerating_drafts(slug):
                 check_links(built[slug], built | self.error_pages)

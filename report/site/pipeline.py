@@ -46,20 +46,23 @@ def _article(post: Post, language: Language, posts: PostLanguages, environment: 
 
     if post.folder is None:
         return render()
-    # Links and images were checked against these, so a change in either has to be seen.
-    files = [(path.relative_to(post.folder).as_posix(), path.is_symlink()) for path in _files_in(post.folder)]
-    key = digest(post.slug, language, post.texts[language], post.settings, post.inputs, posts, files)
-    cache = post.context.cache
-    article = cache.fetch(key, "article", Article, render)
-    if language == "en" and (
-        keys := cache.fetch(key, "unlabelled", list[str], lambda: missing_labels(post, article.body))
-    ):
+    return post.context.cache.fetch(_article_key(post, language, posts), "article", Article, render)
+
+
+def _article_key(post: Post, language: Language, posts: PostLanguages) -> str:
+    assert post.folder
+    # Links and images were checked against the other posts and these files, so a change in either has to be seen.
+    paths = sorted(path for path in post.folder.rglob("*") if path.is_file())
+    files = [(path.relative_to(post.folder).as_posix(), path.is_symlink()) for path in paths]
+    return digest(post.slug, language, post.texts[language], post.settings, post.inputs, posts, files)
+
+
+def name_missing_labels(post: Post, built: BuiltPost, posts: PostLanguages) -> None:
+    if post.table is None or "en" not in built.articles:
+        return
+    key, page = _article_key(post, "en", posts), built.articles["en"].body
+    if keys := post.context.cache.fetch(key, "missing labels", list[str], lambda: missing_labels(post, page)):
         post.context.progress.say(f"{post.where('post.toml')}: {message('missing_labels', keys=keys)}")
-    return article
-
-
-def _files_in(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.rglob("*") if path.is_file())
 
 
 def _with_attachments(post: Post, article: Article) -> Article:
