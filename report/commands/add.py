@@ -37,8 +37,9 @@ def add(file: Path, site: Path, slug: str | None, **given: Any) -> None:
     with options_as_flags(), preloading(plan.slow_imports(request.model)), show_progress() as progress:
         generated = generate_post(file, request, progress)
     # From here on the options live in post.toml, so the advice is written for that file.
-    say(*closing_lines(generated))
+    findings = closing_lines(generated)
     save_post(generated, request, folder)
+    say(*findings)
     if holds_withheld_values(generated.table):
         say(message("kept_out_of_git", file=generated.table.name, ignore=str(folder / ".gitignore")))
     texts = [f"{language}.md" for language in generated.post.texts]

@@ -48,8 +48,9 @@ def generate_post(source: Source, request: Request, progress: Progress) -> Gener
     def run(name: str, options: dict[str, Any]) -> dict[str, Any]:
         return post.add_analysis(name, options).outcome.values
 
+    data = table.data
     with explaining_hidden_columns(table, request.model):
-        leader = plan.choose_analyses(table.data, request.model, run)
+        leader = plan.choose_analyses(data, request.model, run)
     for language in request.page.languages or LANGUAGES:
         post.texts[language] = plan.write_outline(post.results, leader, language)
     post.command = request.command(table.name, table.hidden) if table.name else ""
