@@ -201,7 +201,10 @@ def test_mobile_numbers_that_lost_their_zero_are_withheld(read):
 @pytest.mark.parametrize(
     ("heading", "values"),
     [
-        *((heading, digits(9)) for heading in ("Turnover", "total_assets", "時価総額", "売上高", "Q7 (yen)", "2024")),
+        *(
+            (heading, digits(9))
+            for heading in ("Turnover", "Bid", "total_assets", "時価総額", "売上高", "Q7 (yen)", "2024")
+        ),
         ("Q7", np.random.default_rng(0).lognormal(20, 1.5, 60).round()),
         ("Q7", digits(7) * 1000),
         ("Q7", np.random.default_rng(0).normal(5e7, 5e6, 60).round()),
@@ -218,7 +221,8 @@ def test_large_amounts_stay_numbers(read, heading, values):
 
 
 @pytest.mark.parametrize(
-    ("heading", "cells"), [("order_id", digits(9)), ("JAN", digits(13)), ("name", ["Fiat 128", "Volvo"])]
+    ("heading", "cells"),
+    [("order_id", digits(9)), ("PID", digits(8) * 10), ("JAN", digits(13)), ("name", ["Fiat 128", "Volvo"])],
 )
 def test_identifiers_of_things_do_not_make_the_rows_people(read, heading, cells):
     data = read_column(read, heading, cells)

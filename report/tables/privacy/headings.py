@@ -56,6 +56,8 @@ IDENTIFIER = Pattern(
     _ending(words("identifiers_en"), words("identifiers_ja")),
     "^id ",
 )
+# Such as PID and parcelid.
+JOINED_ID = Pattern(rf"(?:^| )(?!{words('not_identifiers')}$)[a-z]+id$")
 THING_CODE = Pattern(_numbered(words("things_en", "groups_en"), words("things_ja", "groups_ja")))
 ROW_NUMBER = Pattern(rf"^{words('row_numbers')}?$")
 

@@ -76,7 +76,11 @@ def _is_index(heading: str, hints: ColumnHints, present: Floats) -> bool:
 def _long_number_privacy(heading: str, distinct: Floats) -> Privacy | None:
     """Identifiers have a fixed length and end in any digit. Amounts spread over several lengths, or are rounded."""
     digits = int(np.median(_digits(distinct)))
-    if digits < HINTED_DIGITS or not _have_one_length(distinct) or (distinct % 10 == 0).mean() > 0.5:
+    if digits < HINTED_DIGITS or not _have_one_length(distinct):
+        return None
+    if digits > HINTED_DIGITS and headings.JOINED_ID.matches(heading):
+        return "identifier"
+    if (distinct % 10 == 0).mean() > 0.5:
         return None
     if headings.NUMBERED_PAPER.matches(heading):
         return "personal_number"
