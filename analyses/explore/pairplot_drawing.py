@@ -36,7 +36,7 @@ MIN_PITCH, SMALL_GRID, SMALL_GRID_WIDTH = 60, 6, 292
 MAX_PIXELS, MAX_BYTES = 2100, 230_000
 # About what a mark weighs at one pixel per point. The weight grows with the square of the pixels.
 BYTES_PER_MARK = 0.37
-MEAN_SIZE = 6
+MEAN_SIZE = 5
 MIN_PIXELS_PER_POINT, MAX_PIXELS_PER_POINT, DENSITY_PIXELS_PER_POINT = 1, 4, 2
 
 
@@ -123,6 +123,10 @@ def draw_pairs(
     _draw_histograms(sheet, pairs, grid, (left, top))
     for colour, picture in _pictures(pairs):
         sheet.stencil(picture, Box(left, top, left + grid.side, bottom), colour)
+    if pairs.people:
+        for group in pairs.groups.tolist():
+            colour, marker = figures.group_style(group)
+            sheet.marks(_places(pairs, grid, group) + np.array([left, top]), colour, MEAN_SIZE, marker=marker)
     return sheet
 
 
@@ -151,7 +155,7 @@ def _pictures(pairs: Pairs) -> list[tuple[str, Stencil]]:
     marks = max(len(pairs.groups), 1) * grid.size * (grid.size - 1)
     fineness = np.clip((max(budget, 0) / (BYTES_PER_MARK * marks)) ** 0.5, MIN_PIXELS_PER_POINT, MAX_PIXELS_PER_POINT)
     pixels = int(min(MAX_PIXELS, fineness * grid.side))
-    while has_points:
+    while has_points and not pairs.people:
         layers = _points(pairs, grid, pixels)
         weight = sum(len(picture.data_url) for _, picture in layers)
         if weight <= budget or pixels <= MIN_PIXELS_PER_POINT * grid.side:
@@ -164,16 +168,20 @@ def _points(pairs: Pairs, grid: Grid, pixels: int) -> list[tuple[str, Stencil]]:
     rows, group_count, scale = len(pairs.groups), len(pairs.histograms[0]), pixels / grid.side
     # Shapes need more room than dots to be told apart.
     size = float(np.clip(0.75 * grid.inner / rows**0.5, 1.7 if group_count == 1 else 2.6, 3.8))
-    size = MEAN_SIZE if pairs.people else size
     opacity = 0.8 if rows < 50 or pairs.counts else 0.66 if rows < 300 else 0.53
     layers: dict[str, NDArray[np.uint8]] = {}
     for group in range(group_count):
-        (colour, marker), points = figures.group_style(group), pairs.points[:, pairs.groups == group]
-        panels = itertools.permutations(range(grid.size), 2)
-        places = np.concatenate([grid.place(i, j, points[i], points[j]) for i, j in panels])
+        colour, marker = figures.group_style(group)
         steps = layers.setdefault(colour, np.zeros((pixels, pixels), np.uint8))
-        figures.stamp(steps, places[~np.isnan(places).any(axis=1)] * scale, marker, size * scale, opacity)
+        figures.stamp(steps, _places(pairs, grid, group) * scale, marker, size * scale, opacity)
     return [(colour, Stencil(steps)) for colour, steps in layers.items()]
+
+
+def _places(pairs: Pairs, grid: Grid, group: int) -> Floats:
+    """Where the group's points are, in every panel off the diagonal."""
+    points, panels = pairs.points[:, pairs.groups == group], itertools.permutations(range(grid.size), 2)
+    places = np.concatenate([grid.place(i, j, points[i], points[j]) for i, j in panels])
+    return places[~np.isnan(places).any(axis=1)]
 
 
 def _density(pairs: Pairs, grid: Grid, *, faint: bool) -> Stencil:
