@@ -57,8 +57,9 @@ def drop_rules(grid: Grid) -> list[ReadingNote]:
     dashed = [index for index, cells in filled.items() if len(cells) > 1 and all(map(DASHES.fullmatch, cells))]
     # Further down, short dashes are a row's missing values. Beside a plus they are negative test results.
     if dashed and not any(POSITIVE_GRADE.fullmatch(fold(cells[0])) for cells in filled.values()):
-        above = [cells for index, cells in filled.items() if index < dashed[0] and len(cells) == len(filled[dashed[0]])]
-        rules |= {dashed[0]} if len(above) <= 1 else set()
+        above = [cells for index, cells in filled.items() if index < dashed[0]]
+        is_data_above = len(above) > 1 and any(sum(map(holds_value, cells)) * 3 >= len(cells) for cells in above[-2:])
+        rules |= set() if is_data_above else {dashed[0]}
     rows = sorted(rules)
     notes = lines_note("rule_rows", grid.lines[rows])
     drop_rows(grid, rows)

@@ -9,7 +9,7 @@ from .separators import check_separator, detect_separator, split
 
 DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*[\r\n]*', re.IGNORECASE)
 # Not #1, #N/A or a colour such as #ff0000.
-COMMENT = re.compile(r"#(?!\d|N/A|[0-9a-fA-F]{6}\b)")
+COMMENT = re.compile(r'"?#(?!\d|N/A|[0-9a-fA-F]{6}\b)')
 LINES_INSPECTED = 120
 
 
@@ -40,4 +40,4 @@ def is_header(comment: str, rows: list[str], separator: str) -> bool:
     if len(names) != len(first_row) or not all(names[1:]):
         return False
     has_values = any(holds_value(cell.strip()) for cell in first_row)
-    return has_values or (len(names) > 1 and not comment.startswith(("# ", "##")))
+    return has_values or (len(names) > 1 and not comment.lstrip('"').startswith(("# ", "##")))
