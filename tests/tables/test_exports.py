@@ -19,6 +19,7 @@ def rows(form, names=("1", "2", "5", "9")):
         "  height   site\n" + rows("{:8}   {:6}"),
         "height\tsite\n" + rows("{}   {}"),
         "# height site\n" + rows("{} {}"),
+        "Seedlings of plot 7, measured in May\n\nheight site\n" + rows("{} {}"),
         '# plot 7, north\n# "cm\n\n# height site\n' + rows("{} {}"),
         "# made by a script, version 2\n# units: cm, none\nheight,site\n" + rows("{},{}"),
         "#made by a script,version 2\n##\nheight;site\n" + rows("{};{}"),

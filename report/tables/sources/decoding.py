@@ -13,7 +13,7 @@ message = TerminalMessages(__file__)
 
 ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp932": "CP932", "cp1252": "CP1252"}
 LINE_BREAK = re.compile(r"\r\n?|\n")
-FOREIGN_WORD = re.compile(r'[^\s,;"]{0,20}[^\0-\x7f][^\s,;"]{0,20}')
+FOREIGN_WORD = re.compile(r'[^\0- ,;"]{0,20}[^\0-\x7f][^\0- ,;"]{0,20}')
 
 
 def detect_encoding(content: bytes) -> str:

@@ -1,11 +1,11 @@
-"""The lines at the top of a text file that are no rows: Excel's `sep=;` and comments that start with #."""
+"""The lines at the top of a text file that are no rows: Excel's `sep=;`, comments that start with #, and prose."""
 
 import re
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from ...core.reading_options import ReadOptions
 from ..cells.kinds import holds_value
-from .separators import check_separator, detect_separator, split
+from .separators import check_separator, detect_separator, split, usual_width
 
 DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*[\r\n]*', re.IGNORECASE)
 # Not #1, #N/A or a colour such as #ff0000.
@@ -27,10 +27,24 @@ def read_preamble(lines: list[str], options: ReadOptions) -> tuple[str, list[int
         comments = [index for index in comments if index < options.header_row - 1]
     elif comments and is_header(lines[comments[-1]], rows, separator):
         comments.pop()
+    if separator == " " and not options.header_row and (prose := count_prose(rows)):
+        comments = [index for index in range(first, start + prose) if lines[index].strip()]
     end = comments[-1] + 1 if comments else first
     # Where spaces separate, the # before a header would count as one more heading.
     marker = re.match(r"\s*#+[ \t]+", "".join(lines[end:start])) if separator == " " else None
     return separator, [index + 1 for index in comments], "".join(lines[:end]) + (marker[0] if marker else "")
+
+
+def count_prose(lines: list[str]) -> int:
+    """How many lines come before a table that spaces separate. Split into words, they could pass for its header."""
+    rows = [split([line], " ")[0] for line in lines]
+    width = usual_width(list(filter(None, rows)))
+    filled = [(index, len(row)) for index, row in enumerate(rows) if any(map(str.isalnum, "".join(row)))]
+    for (index, above), (_, below) in pairwise(filled):
+        is_header_width = above in (width, max(2, width - 1))
+        if is_header_width and (below == width or not index):
+            return index
+    return 0
 
 
 def is_header(comment: str, rows: list[str], separator: str) -> bool:

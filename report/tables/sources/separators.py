@@ -15,7 +15,7 @@ CANDIDATES = ("\t", ";", ",", "|")
 NO_SEPARATOR = "\x1f"
 ROWS_COMPARED = 100
 NAMED = {"tab": "\t", "\\t": "\t", "space": " "}
-# Titles and footnotes aside, this share of the rows must have the same number of words.
+# Footnotes aside, this share of the rows must have the same number of words.
 MOST_ROWS = 0.8
 
 
@@ -52,20 +52,24 @@ def split(lines: list[str], separator: str) -> list[Row]:
 def is_space_separated(lines: list[str], rival: list[Row]) -> bool:
     """`rival` holds the rows as the best other separator splits them, if there is one."""
     rows = split(lines, " ")
-    if len(rows) < 2:
+    # The first half may be a description in prose.
+    half = len(rows) // 2
+    width = usual_width(rows)
+    body = [row for row in rows[half:] if len(row) == width]
+    if not half or width < 2 or len(body) < MOST_ROWS * (len(rows) - half) or holds_value(lines[half].strip()):
         return False
-    width = Counter(map(len, rows[len(rows) // 2 :])).most_common(1)[0][0]
-    body = [row for row in rows[1:] if len(row) == width]
-    if width < 2 or len(body) < MOST_ROWS * (len(rows) - 1) or holds_value(lines[len(lines) // 2].strip()):
-        return False
-    if sum(len(row) > 1 for row in rival) * 2 > len(rows):
-        hides_numbers = sum(any(map(is_spaced_numbers, row)) for row in rival)
+    if sum(len(row) > 1 for row in rival[half:]) * 2 > len(body):
+        hides_numbers = sum(any(map(is_spaced_numbers, row)) for row in rival[half:])
         return len(rows[0]) == width and hides_numbers >= MOST_ROWS * len(body)
     # R gives its row names no heading.
-    has_heading = any(len(row) in (width, max(2, width - 1)) and not any(map(holds_value, row)) for row in rows[:5])
-    has_values = any(sum(map(holds_value, cells)) * 2 > len(body) for cells in zip(*body, strict=True))
+    has_heading = any(len(row) in (width, max(2, width - 1)) and not any(map(holds_value, row)) for row in rows[:half])
+    value_columns = sum(sum(map(holds_value, cells)) * 2 > len(body) for cells in zip(*body, strict=True))
     is_quoted = all(line.count('"') >= 4 for line in lines)
-    return is_quoted or (has_values and (has_heading or len(rows[0]) == width))
+    return is_quoted or value_columns >= (1 if has_heading or len(rows[0]) == width else 2)
+
+
+def usual_width(rows: list[Row]) -> int:
+    return Counter(map(len, rows[len(rows) // 2 :])).most_common(1)[0][0] if rows else 0
 
 
 def divides_more(rows: list[Row], rival: list[Row]) -> bool:

@@ -45,4 +45,5 @@ def correspond(codes: TypedColumn, names: TypedColumn) -> bool:
         # Each numbers its values as they first appear, so columns that correspond get the same numbers.
         if not np.array_equal(left, right):
             return False
-    return bool(right.max() > 0)
+    # Any two columns without repeated values would correspond.
+    return bool(0 < right.max() < len(right) - 1)
