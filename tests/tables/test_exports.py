@@ -170,3 +170,20 @@ def test_a_last_row_with_gaps_is_data(read, last):
 def test_a_unit_noted_above_the_header(read, note, header, units):
     data = read(f"{note}\n{header}\n2020,35,12\n2021,41,18\n2022,38,15\n")
     assert [column.unit for column in data.columns.values()] == units
+
+
+def test_rows_of_codes_and_units_in_a_tall_header(read, values):
+    header = ",,人口,人口,人口,人口\n,,A1,A2,A3,A4\n,,男,男,女,女\n,,1,1,2,2\n"
+    header += ",,人,人,人,人\nコード,地域,若年,高齢,若年,高齢\n"
+    data = read(header + "01,北海道,53,52,51,58\n02,青森県,13,12,15,11\n03,岩手県,12,14,10,17\n")
+    assert list(data.columns) == ["コード", "地域", "男 若年", "男 高齢", "女 若年", "女 高齢"]
+    assert (values(data)["女 高齢"], data.columns["女 高齢"].unit) == ([58, 11, 17], "人")
+
+
+def test_comments_with_commas_among_the_rows(read, values):
+    assert values(read("x,y\n1,2\n# paused, for lunch, twice\n4,5\n7,9\n")) == {"x": [1, 4, 7], "y": [2, 5, 9]}
+
+
+def test_numbered_questions_above_numbered_answers_are_a_header(read):
+    body = "".join(f"{'AB'[row % 2]},{row % 3 + 1},{row * 2 % 3 + 1},{row // 2 % 3 + 1}\n" for row in range(12))
+    assert list(read("class,1,2,3\n" + body).columns) == ["class", "1", "2", "3"]

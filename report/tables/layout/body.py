@@ -5,13 +5,14 @@ from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from ...core.data import ReadingNote
 from ...core.errors import InputError, fold
 from ...core.option_syntax import written_option
 from ...core.reading_options import ReadOptions
 from ...core.terminal import TerminalMessages
-from ..arrays import Cells, Integers, among, is_blank, matches, take, trim
+from ..arrays import Cells, Integers, among, is_blank, matches, take, to_mask, trim
 from ..cells.kinds import count_filled, holds_value, kind_of, value_columns
 from ..cells.missing import POSITIVE_GRADE
 from ..grid import Grid
@@ -25,6 +26,7 @@ message = TerminalMessages(__file__)
 RULE_ROWS = 60
 RULE = re.compile(r':?[-=_─━+]{3,}:?|\{"ImportId":.*')
 DASHES = re.compile("[-‐–—―−－ー─━=]+")
+MOST_COMMENTS = 1000
 COMMENT = r"^\s*(?:# |※|```)"
 
 
@@ -32,6 +34,7 @@ def trim_body(grid: Grid, header: Header, options: ReadOptions) -> list[ReadingN
     """`grid` holds the rows below the header."""
     last_line = grid.lines[-1] if len(grid) else 0
     blank_lines, comment_lines, after_blank = drop_blank_rows(grid)
+    comment_lines = np.union1d(comment_lines, drop_split_comments(grid))
     notes = drop_repeated_headers(grid, header)
     values = value_columns(grid.rows(0, 30))
     if not options.keep_footer:
@@ -95,6 +98,19 @@ def drop_blank_rows(grid: Grid) -> tuple[Integers, Integers, Integers]:
     after_blank = grid.lines[inner + 1] if len(inner) * 2 < len(grid) - 2 or len(inner) < 3 else inner[:0]
     drop_rows(grid, np.concatenate([blank, comments]))
     return blank_lines, comment_lines, after_blank
+
+
+def drop_split_comments(grid: Grid) -> Integers:
+    """A comment that holds the separator has become several cells, none of them a value. Gives the lines."""
+    if grid.widths is None or len(grid.columns) < 2:
+        return grid.lines[:0]
+    marked = np.flatnonzero(to_mask(pc.starts_with(grid.columns[0], "# ")))
+    if len(marked) * 2 > len(grid):
+        return grid.lines[:0]
+    rows = [row for row in marked[:MOST_COMMENTS].tolist() if not any(map(holds_value, grid.rows(row, row + 1)[0]))]
+    lines = grid.lines[rows]
+    drop_rows(grid, rows)
+    return lines
 
 
 def drop_repeated_headers(grid: Grid, header: Header) -> list[ReadingNote]:

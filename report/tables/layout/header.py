@@ -160,6 +160,8 @@ def first_heading(top: Top) -> int:
         return first - 1
     for index in range(first + 1, len(top.rows) - 1):
         row, above = top.rows[index], top.rows[first:index]
+        if row[0].startswith("# ") and any(map(top.count_values, above)):
+            continue
         widest = max(map(count_filled, above))
         is_wider = count_filled(row) > widest and len(above) <= 30
         if top.values:
@@ -186,7 +188,7 @@ def is_data(top: Top, index: int, grid: Grid) -> bool:
     if top.has_contacts and has_contact(row):
         return True
     if not top.looks_like_data(row):
-        return not top.words(row) and recurs_below(top, index)
+        return recurs_below(top, index)
     labels = [column for column in top.used if column not in top.values and row[column]]
     shapes = [[other[column].translate(AS_NINES) for column in labels] for other in top.rows[index:]]
     if all(cells[0] in cells[1:] for cells in zip(*shapes, strict=True)) or has_unsorted_numbers(top, row):
@@ -208,11 +210,14 @@ def recurs_below(top: Top, index: int) -> bool:
     row = top.rows[index]
     # Files that were joined end to end repeat their whole header.
     below = [other for other in top.rows[index + 1 :] if other != row or len(top.used) == 1]
-    answers = {column: [other[column] for other in below if other[column]] for column in top.used}
+    # Questions may be headed 1, 2 and 3 above such answers, so only words count.
+    worded = [column for column in top.used if not holds_value(row[column])]
+    answers = {column: [other[column] for other in below if other[column]] for column in worded}
     # A tick column holds nothing but its own heading.
-    repeating = [column for column, cells in answers.items() if 1 < len(set(cells)) <= len(cells) / 2]
-    recurring = sum(answers[column].count(row[column]) > (len(top.used) == 1) for column in repeating)
-    return recurring >= min(2, len(top.used)) and recurring * 2 > len(repeating)
+    repeating = {column for column, cells in answers.items() if 1 < len(set(cells)) <= len(cells) / 2}
+    recurring = {column for column in repeating if answers[column].count(row[column]) > (len(top.used) == 1)}
+    heads_values = any(kind_of(row[column]) == "word" and column not in recurring for column in top.values)
+    return not heads_values and len(recurring) >= min(2, len(top.used)) and len(recurring) * 2 > len(repeating)
 
 
 def is_sub_heading(top: Top, row: Row) -> bool:

@@ -16,7 +16,7 @@ from ...core.errors import InputError, fold
 from ...core.option_syntax import written_option
 from ...core.terminal import TerminalMessages
 from ..arrays import Cells, Floats, Integers, Mask, among, distinct, normalized, replace_where, sample, to_mask, trim
-from ..cells.date_forms import ERAS, FORMS, MONTHS
+from ..cells.date_forms import DATES, ERAS, FORMS, MONTHS
 from ..cells.kinds import kind_of
 from ..hints import ColumnHints
 from ..notes import column_note
@@ -27,7 +27,8 @@ Fields: TypeAlias = dict[str, Floats]
 message = TerminalMessages(__file__)
 
 NOT_A_DATE = np.datetime64("NaT", "us")
-DATE_HEADING = re.compile(r"(^|[^a-z])(date|datetime|ymd|yyyymmdd)$|^date[^a-z]|日付|日時|年月日|.日$")
+DATE_HEADING = DATES.pattern("date_headings")
+DAY_HEADING = DATES.pattern("date_headings", "day_headings")
 # As in POSIX, a two-digit year from here up is in the 1900s.
 CENTURY_PIVOT = 69
 ORDERS = {"dmy": ("last", "middle", "first"), "mdy": ("last", "first", "middle"), "ymd": ("first", "middle", "last")}
@@ -160,8 +161,8 @@ def assemble(fields: Fields) -> Dates:
 def dates_from_numbers(numbers: Floats, hints: ColumnHints) -> ParsedDates | None:
     """20240131, or a spreadsheet's count of days, where the heading or the author says that the column holds dates."""
     declared = hints.type == "date"
-    is_monthly = re.search(r"年月$|^y{2,4}mm$|^year.?month$", fold(hints.name))
-    if not declared and not is_monthly and not DATE_HEADING.search(fold(hints.name)):
+    is_monthly = re.search(DATES.pattern("month_headings"), fold(hints.name))
+    if not declared and not is_monthly and not re.search(DAY_HEADING, fold(hints.name)):
         return None
     present = numbers[~np.isnan(numbers)]
     if not len(present):
@@ -174,7 +175,7 @@ def dates_from_numbers(numbers: Floats, hints: ColumnHints) -> ParsedDates | Non
         fields.update(year=numbers // 100, month=numbers % 100)
     elif declared and low >= 1000 and high < 3000:
         fields.update(year=numbers)
-    elif low >= 10_000 and high < 80_000 and (declared or re.search("date|日付|日時|年月日", fold(hints.name))):
+    elif low >= 10_000 and high < 80_000 and (declared or re.search(DATE_HEADING, fold(hints.name))):
         elapsed = np.round(np.nan_to_num(numbers) * 86400).astype("timedelta64[s]")
         dates = np.where(np.isnan(numbers), NOT_A_DATE, np.datetime64("1899-12-30", "us") + elapsed)
         return ParsedDates(dates, [column_note("serial_dates", hints.name)])
