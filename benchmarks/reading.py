@@ -1,6 +1,6 @@
-"""Times the table reader: a messy CP932 file against its clean twin, and large or wide numeric files.
+"""Times the table reader: a messy CP932 file against its clean twin, large or wide numeric files, and a workbook.
 
-    python benchmarks/reading.py [--rows 1000000] [--repeats 5] [--only clean messy numeric wide]
+    python benchmarks/reading.py [--rows 1000000] [--repeats 5] [--only clean messy numeric wide workbook]
 
 Each reading runs in a new process, and the fastest of the repeats is reported.
 """
@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
@@ -75,6 +76,14 @@ def write_numeric(path: Path, rows: int, columns: int = 14) -> None:
     pyarrow.csv.write_csv(table, path)
 
 
+def write_workbook(path: Path, rows: int) -> None:
+    book = openpyxl.Workbook(write_only=True)
+    sheet, table = book.create_sheet(), sales(rows).astype({"来客": float}).fillna(0)
+    for row in (list(table), *table.itertuples(index=False)):
+        sheet.append(row)
+    book.save(path)
+
+
 def measure(path: Path, repeats: int) -> dict[str, Any]:
     command = [sys.executable, "-c", READ_ONCE, str(path)]
     runs = [json.loads(subprocess.run(command, capture_output=True, check=True).stdout) for _ in range(repeats)]
@@ -87,6 +96,7 @@ def main() -> None:
         "messy": write_messy,
         "numeric": write_numeric,
         "wide": lambda path, _: write_numeric(path, 10_000, 200),
+        "workbook": lambda path, rows: write_workbook(path, rows // 5),
     }
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--rows", type=int, default=1_000_000)
@@ -102,7 +112,7 @@ def main() -> None:
             writers[name](path, options.rows)
             result = results[name] = measure(path, options.repeats)
             print(
-                f"{name:8}{path.stat().st_size / 1e6:6.0f} MB  read {result['read']:.2f} s  "
+                f"{name:9}{path.stat().st_size / 1e6:6.0f} MB  read {result['read']:.2f} s  "
                 f"with imports {result['whole']:.2f} s  peak {result['peak'] / 1e6:.0f} MB "
                 f"({result['peak'] / result['cells'] / 8:.1f} x float64)"
             )

@@ -163,6 +163,8 @@ def test_a_last_row_with_gaps_is_data(read, last):
         ("（単位：千円）", "年,売上,面積（㎡）", [None, "千円", "㎡"]),
         (",,（千円）", "年,東京,大阪", [None, "千円", "千円"]),
         ("Sales (in thousands)", "year,North,South", [None, "thousands", "thousands"]),
+        ("（単位：千円）", "年,売上,Q1", [None, "千円", None]),
+        ("（単位：ha）", "年,田,畑", [None, "ha", "ha"]),
         ("（単位：kW）", "年,発電所数,最大出力", [None, None, None]),
         ("（単位：千円、人）", "年,東京,大阪", [None, None, None]),
     ],

@@ -37,19 +37,19 @@ def kind_of_unit(unit: str) -> str:
 def units_for_columns(units: list[str], names: list[str]) -> dict[str, str]:
     """`names` are the numeric columns that have no unit of their own."""
     kinds = {name: kind_of_quantity(name) for name in names}
+    named_kinds = set(kinds.values()) - {None, "position", "ratio"}
     unit_kinds = [kind_of_unit(unit) for unit in units]
-    # Stores and floor areas are both "other", but no one unit fits both.
-    other_words = {
-        found[0]
-        for name in names
-        if kinds[name] == "other" and (found := re.search(MEASURES.pattern("other"), heading_words(name)))
-    }
     covered: dict[str, str] = {}
     for unit, kind in zip(units, unit_kinds, strict=True):
-        if unit_kinds.count(kind) > 1 or (kind == "other" and len(other_words) + (None in kinds.values()) > 1):
+        if unit_kinds.count(kind) > 1 or (kind == "other" and not name_one_quantity(kinds)):
             continue
-        # Headings such as 東京 or 2020年 name no quantity. They take the unit where nothing suggests another.
-        rivals = {*kinds.values(), *unit_kinds} - {kind, None, "position", "ratio"}
-        takes_the_rest = not rivals and (kind != "ratio" or len(units) == 1)
+        # Headings such as 東京 or 2020年 name no quantity. They take the unit where no heading names one.
+        takes_the_rest = not named_kinds and set(unit_kinds) - {"ratio"} <= {kind}
         covered |= {name: unit for name in names if kinds[name] == kind or (kinds[name] is None and takes_the_rest)}
     return covered
+
+
+def name_one_quantity(kinds: dict[str, str | None]) -> bool:
+    """Counts of shops and floor areas are both of the kind "other", but no one unit fits both."""
+    headings = [heading_words(name) for name, kind in kinds.items() if kind in ("other", None)]
+    return len({tuple(re.findall(MEASURES.pattern("other"), heading)) for heading in headings}) <= 1

@@ -18,6 +18,8 @@ from .noted_units import units_noted_in
 
 message = TerminalMessages(__file__)
 
+EVERY_ROW = slice(None)
+
 
 @dataclass
 class Table:
@@ -37,6 +39,8 @@ def find_table(grid: Grid, names: list[str] | None, options: ReadOptions) -> Tab
         return Table(grid, names, [None] * len(names), notes + drop_totals(grid, options, {}))
     header = read_header(grid, options)
     noted_units = units_noted_in(grid.rows(0, header.body_start)[:-1])
+    if header.last_row:
+        check_formulas(grid, slice(header.body_start - 1, header.body_start))
     grid.cut(header.body_start, len(grid))
     notes += header.notes + trim_body(grid, header, options)
     check_formulas(grid)
@@ -66,6 +70,6 @@ def cut_at_last_row(grid: Grid, options: ReadOptions) -> list[ReadingNote]:
     return [ReadingNote("last_row", {"line": options.last_row})]
 
 
-def check_formulas(grid: Grid) -> None:
-    if grid.unsaved_formulas and len(lines := np.intersect1d(grid.lines, list(grid.unsaved_formulas))):
+def check_formulas(grid: Grid, rows: slice = EVERY_ROW) -> None:
+    if grid.unsaved_formulas and len(lines := np.intersect1d(grid.lines[rows], list(grid.unsaved_formulas))):
         raise InputError(message("unsaved_formulas", cell=grid.unsaved_formulas[lines[0]]))

@@ -4,6 +4,7 @@ import io
 import posixpath
 import re
 import zipfile
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from xml.etree import ElementTree
@@ -20,6 +21,7 @@ CELL = rb'<c r="([A-Z]+)(\d+)"'
 NUMBER_CELL = re.compile(CELL + rb'(?![^>]* t="[^n])')
 FORMULA = rb"\s*<f\b[^>]*(?:/>|>[^<]*</f>)\s*"
 SPAN_PER_FILLED_CELL = 4
+PIECE_BYTES = 1 << 20
 
 
 class XlsxSheet:
@@ -47,9 +49,11 @@ class XlsxSheet:
         if is_cheap and self.width <= MAX_COLUMNS:
             check_cells(self.span, MAX_SHEET_CELLS)
             return None
-        filled = re.findall(CELL + rb"[^>]*(?<!/)>", self.xml)
-        rows = with_one_gap({int(row) - 1 for _, row in filled})
-        columns = with_one_gap({column_index(letters) for letters, _ in filled})
+        numbers, letters = set(), set()
+        for cell in re.finditer(CELL + rb"[^>]*(?<!/)>", self.xml):
+            letters.add(cell[1])
+            numbers.add(cell[2])
+        rows, columns = with_one_gap({int(row) - 1 for row in numbers}), with_one_gap(set(map(column_index, letters)))
         check_cells(len(rows) * len(columns), MAX_SHEET_CELLS)
         return rows, columns
 
@@ -57,14 +61,18 @@ class XlsxSheet:
         """A workbook in which this sheet has only these rows and columns."""
         new_row = {b"%d" % (old + 1): b"%d" % new for new, old in enumerate(rows, 1)}
         new_column = {column_letters(old).encode(): column_letters(new).encode() for new, old in enumerate(columns)}
-        xml = re.sub(rb"<(?:c|dimension) [^>]*/>", b"", self.xml)
-        xml = re.sub(CELL, lambda cell: b'<c r="' + new_column[cell[1]] + new_row[cell[2]] + b'"', xml)
+
+        def moved(cell: re.Match[bytes]) -> bytes:
+            return b'<c r="' + new_column[cell[1]] + new_row[cell[2]] + b'"'
+
         copy = io.BytesIO()
         with zipfile.ZipFile(self.path) as archive, zipfile.ZipFile(copy, "w") as smaller:
             for name in archive.namelist():
                 if name != self.part and not name.startswith(("xl/worksheets/", "xl/media/")):
                     smaller.writestr(name, archive.read(name))
-            smaller.writestr(self.part, xml)
+            with smaller.open(self.part, "w") as part:
+                for piece in whole_rows(self.xml):
+                    part.write(re.sub(CELL, moved, re.sub(rb"<(?:c|dimension) [^>]*/>", b"", piece)))
         copy.seek(0)
         return copy
 
@@ -142,6 +150,15 @@ def with_addresses(xml: bytes) -> bytes:
         return b'<%b r="%b"%b%b>' % (tag[1], place, others, tag[3])
 
     return re.sub(rb"<(row|c)(?=[\s/>])([^>]*?)(/?)>", rewrite, re.sub(rb"<(/?)\w+:", rb"<\1", xml))
+
+
+def whole_rows(xml: bytes) -> Iterator[bytes]:
+    """The XML in pieces that end between rows, since a substitution takes several times the memory of its text."""
+    start = 0
+    while (stop := xml.find(b"<row ", start + PIECE_BYTES)) > 0:
+        yield xml[start:stop]
+        start = stop
+    yield xml[start:]
 
 
 def attributes_of(tag: bytes) -> dict[bytes, bytes]:
