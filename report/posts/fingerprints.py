@@ -3,6 +3,7 @@
 import functools
 import hashlib
 import importlib.util
+import os
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -22,11 +23,12 @@ def digest_file(path: Path) -> str:
 
 
 def files_in(folder: Path) -> list[Path]:
-    return sorted(
-        path
-        for path in folder.rglob("*")
-        if not any(part.startswith((".", "__pycache__")) for part in path.relative_to(folder).parts) and path.is_file()
-    )
+    """Every file under the folder, without hidden ones and Python's bytecode."""
+    files: list[Path] = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not name.startswith((".", "__pycache__"))]
+        files += [Path(parent, name) for name in names if not name.startswith(".")]
+    return sorted(path for path in files if path.is_file())
 
 
 def digest_files(folder: Path, paths: Iterable[Path]) -> str:
