@@ -180,8 +180,8 @@ def _points(pairs: Pairs, grid: Grid, pixels: int) -> list[tuple[str, Stencil]]:
 def _places(pairs: Pairs, grid: Grid, group: int) -> Floats:
     """Where the group's points are, in every panel off the diagonal."""
     points, panels = pairs.points[:, pairs.groups == group], itertools.permutations(range(grid.size), 2)
-    places = np.concatenate([grid.place(i, j, points[i], points[j]) for i, j in panels])
-    return places[~np.isnan(places).any(axis=1)]
+    places: Floats = np.concatenate([grid.place(i, j, points[i], points[j]) for i, j in panels])
+    return np.compress(~np.isnan(places).any(axis=1), places, axis=0)
 
 
 def _density(pairs: Pairs, grid: Grid, *, faint: bool) -> Stencil:

@@ -27,27 +27,38 @@ def number_privacy(hints: ColumnHints, values: Floats) -> Privacy | None:
     heading = heading_words(hints.name.replace("#", " no"))
     if headings.WHEREABOUTS.matches(heading):
         return "address"
-    present = values[~np.isnan(values)]
-    some = present[:: len(present) // VALUES_JUDGED + 1]
+    some = _sample(values)
     if not len(some) or (some % 1).any() or some.min() < 0:
         return None
-    if counts_rows(values) and _is_row_heading(heading, hints, len(values)):
+    if _counts_rows(values) and _is_row_heading(heading, hints, len(values)):
         return "personal_number" if headings.ROLE.matches(heading) else "identifier"
     if headings.BIRTH_DATE.matches(heading) and np.median(some) > 9999:
         return "birth_date"
     if headings.PHONE.matches(heading) and np.median(some) >= 1e6 and _have_one_length(some, spread=2):
         return "phone"
     # has_id is a flag.
-    if headings.PERSONAL_NUMBER.matches(heading) and present.max() > 1:
+    if headings.PERSONAL_NUMBER.matches(heading) and np.fmax.reduce(values) > 1:
         return "personal_number"
-    if headings.IDENTIFIER.matches(heading) and present.max() > 1:
+    if headings.IDENTIFIER.matches(heading) and np.fmax.reduce(values) > 1:
         return "identifier"
     if not hints.unit and (private := _long_number_privacy(heading, np.unique(some))):
         return private
-    return "identifier" if _is_index(heading, hints, present) else None
+    return "identifier" if _is_index(heading, hints, values) else None
 
 
-def counts_rows(values: Floats) -> bool:
+def _sample(values: Floats) -> Floats:
+    """Values from all over the column. Only a column that is mostly empty is read in full."""
+    some = _present(values[:: len(values) // VALUES_JUDGED + 1])
+    if len(some) < VALUES_JUDGED / 10:
+        some = _present(values)
+    return some[:: len(some) // VALUES_JUDGED + 1]
+
+
+def _present(values: Floats) -> Floats:
+    return values[~np.isnan(values)]
+
+
+def _counts_rows(values: Floats) -> bool:
     spans_rows = len(values) > 2 and values[0] in (0, 1) and values[-1] - values[0] == len(values) - 1
     return bool(spans_rows and (np.diff(values) == 1).all())
 
@@ -61,15 +72,16 @@ def _is_row_heading(heading: str, hints: ColumnHints, rows: int) -> bool:
     return hints.first_column is not None and rows >= LONG_SEQUENCE and not is_measure
 
 
-def _is_index(heading: str, hints: ColumnHints, present: Floats) -> bool:
+def _is_index(heading: str, hints: ColumnHints, values: Floats) -> bool:
+    if hints.first_column != "unnamed" and not headings.ROW_NUMBER.matches(heading):
+        return False
+    present = _present(values)
     if hints.first_column == "unnamed":
         # An empty corner cell stands above pandas' index, which may restart, or above the years of a time series.
         if present.min() >= 1800 and present.max() <= 2200:
             return False
         if list(present[:2]) == [0, 1]:
             return True
-    elif not headings.ROW_NUMBER.matches(heading):
-        return False
     return len(np.unique(present)) == len(present)
 
 
