@@ -1,6 +1,5 @@
 """The kaiki command. A command imports what it needs only when it runs, so that --help starts at once."""
 
-import gc
 import io
 import sys
 from collections.abc import Sequence
@@ -8,6 +7,7 @@ from collections.abc import Sequence
 import click
 
 from ..core.errors import InputError
+from ..core.processes import collect_garbage_rarely
 from ..core.progress import printable
 from ..core.terminal import TerminalMessages
 from ..core.threads import ask_for_one_blas_thread
@@ -39,8 +39,7 @@ def app(context: click.Context) -> None:
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    # By default the collector spends a tenth of a run on searching modules that were just imported.
-    gc.set_threshold(50_000)
+    collect_garbage_rarely()
     ask_for_one_blas_thread()
     if isinstance(sys.stdout, io.TextIOWrapper):
         # On Japanese Windows a pipe is in cp932, which lacks characters such as ² and é.

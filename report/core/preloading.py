@@ -3,7 +3,6 @@
 A thread would not help, because an import holds the interpreter's lock.
 """
 
-import gc
 import importlib
 import pickle
 import subprocess
@@ -13,7 +12,7 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from typing import ParamSpec, TypeVar, cast
 
-from .processes import spare_cores, worker_process
+from .processes import collect_garbage_rarely, spare_cores, worker_process
 
 Parameters = ParamSpec("Parameters")
 Returned = TypeVar("Returned")
@@ -53,7 +52,7 @@ def call_preloaded(
 def _serve(modules: Sequence[str]) -> None:
     # Whatever a library prints must stay out of the answers.
     calls, answers, sys.stdout = sys.stdin.buffer, sys.stdout.buffer, sys.stderr
-    gc.disable()
+    collect_garbage_rarely()
     for module in modules:
         importlib.import_module(module)
     # This ends with an EOFError if the first process is killed.

@@ -3,6 +3,7 @@
 They are plain subprocesses: multiprocessing would run an unguarded script again, and cannot find a notebook's code.
 """
 
+import gc
 import os
 import subprocess
 import sys
@@ -10,6 +11,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from .threads import BLAS_VARIABLES
+
+
+def collect_garbage_rarely() -> None:
+    """For a process of Kaiki's own. By default a tenth of a run goes on searching modules that were just imported."""
+    gc.set_threshold(50_000)
 
 
 def spare_cores() -> int:

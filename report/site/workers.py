@@ -15,7 +15,7 @@ from typing import IO
 import msgspec
 
 from ..core.errors import InputError
-from ..core.processes import spare_cores, worker_process
+from ..core.processes import collect_garbage_rarely, spare_cores, worker_process
 from ..core.progress import Progress
 from ..posts.context import BuildContext
 from ..posts.loading import load_blog_settings, load_post, post_folders
@@ -50,6 +50,7 @@ def _relay(lines: IO[bytes], progress: Progress) -> None:
 
 
 def _work(blog: Path) -> None:
+    collect_garbage_rarely()
     slugs, languages = msgspec.json.decode(sys.stdin.buffer.read(), type=tuple[list[str], PostLanguages])
     # Notes go up the pipe, for the build to show.
     sys.stdout = sys.stderr = io.TextIOWrapper(sys.stdout.buffer, "utf-8", "replace", line_buffering=True)
