@@ -33,7 +33,19 @@ def is_text(cells: Cells) -> bool:
 
 
 def trim(cells: Cells) -> Cells:
-    return pc.utf8_trim(cells, SPACES)
+    return (
+        cells if len(cells) > SAMPLE_SIZE and is_text(cells) and is_bare_ascii(cells) else pc.utf8_trim(cells, SPACES)
+    )
+
+
+def is_bare_ascii(cells: Cells) -> bool:
+    """Whether no cell has a space or anything outside ASCII. The bytes show this far faster than the cells."""
+    for chunk in filter(len, chunks(cells)):
+        starts, content = text_bytes(chunk)
+        used = content[starts[0] :]
+        if used.min(initial=ord("0")) <= ord(" ") or used.max(initial=0) > 127:
+            return False
+    return True
 
 
 def to_mask(flags: Cells) -> Mask:
@@ -45,10 +57,13 @@ def matches(cells: Cells, pattern: str) -> Mask:
 
 
 def among(cells: Cells, words: Iterable[str]) -> Mask:
-    return to_mask(pc.is_in(cells, texts(words)))
+    wanted = list(words)
+    return to_mask(pc.equal(cells, wanted[0]) if len(wanted) == 1 else pc.is_in(cells, texts(wanted)))
 
 
 def replace_where(cells: Cells, mask: Mask, text: str | None) -> Cells:
+    if not np.asarray(mask).any():
+        return cells
     # Given a single value and a slice of an array, the if_else of pyarrow 18 garbles the text.
     return pc.if_else(mask, pa.repeat(pa.scalar(text, cells.type), len(cells)), cells)
 

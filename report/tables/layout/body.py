@@ -12,7 +12,7 @@ from ...core.errors import InputError, fold
 from ...core.option_syntax import written_option
 from ...core.reading_options import ReadOptions
 from ...core.terminal import TerminalMessages
-from ..arrays import Cells, Integers, among, is_blank, matches, take, to_mask, trim
+from ..arrays import Cells, Integers, among, has_character, is_blank, matches, take, to_mask, trim
 from ..cells.kinds import count_filled, holds_value, kind_of, value_columns
 from ..cells.missing import POSITIVE_GRADE
 from ..grid import Grid
@@ -102,7 +102,7 @@ def drop_blank_rows(grid: Grid) -> tuple[Integers, Integers, Integers]:
 
 def drop_split_comments(grid: Grid) -> Integers:
     """A comment that holds the separator has become several cells, none of them a value. Gives the lines."""
-    if grid.widths is None or len(grid.columns) < 2:
+    if grid.widths is None or len(grid.columns) < 2 or not has_character(grid.columns[0], "#"):
         return grid.lines[:0]
     marked = np.flatnonzero(to_mask(pc.starts_with(grid.columns[0], "# ")))
     if len(marked) * 2 > len(grid):
