@@ -21,7 +21,7 @@ from .explore.group_comparison import (
 )
 from .explore.grouping import Grouping, group_labels, make_grouping
 from .models.arrays import Floats, Integers, Mask
-from .models.columns import as_classes
+from .models.frame.target import class_target
 from .models.options import Level
 
 BLOCKS = ("summary", "groups", "differences", "distribution")
@@ -103,8 +103,8 @@ def _outcome(data: Data, target: str, rows: Mask, positive: tuple[Level, ...] | 
         raise NotApplicable("one_class", {"target": target})
     if positive == () and series.nunique() > 2:
         positive = str(counts.idxmax())
-    classes = as_classes(series, column, positive, None)
-    return classes.codes.astype(np.float64), list(classes.groups[1])
+    classes = class_target(series, column, positive, None)
+    return classes.values.astype(np.float64), list(classes.classes[1])
 
 
 def _reference(data: Data, grouping: Grouping, codes: Integers, options: Options) -> int:

@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import numpy as np
 from msgspec import Meta
 
 import kaiki
 from kaiki import Blocks, Cell, Data, Explainer, Figure, Formula, InputError, Table, Translator
+from kaiki.figures import PALETTE, Axis, Chart, Key, Sheet
 
-from .teaching.explainer_parts import Score, script_words, source_code
+from .plotting.explainers import script_words
+from .teaching import message
+from .teaching.explainer_parts import Score, source_code
 from .teaching.learning import cross_entropy, sigmoid
-
-if TYPE_CHECKING:
-    import matplotlib.figure
 
 BLOCKS = ("formula", "code", "curves", "example")
 NEEDS_TABLE = False
@@ -38,10 +38,7 @@ class Result:
 
 def compute(data: Data, options: Options) -> Result:
     if len(options.logits) != len(options.labels):
-        raise InputError(
-            f"logits has {len(options.logits)} values and labels has {len(options.labels)}. "
-            "Give one label, 0 or 1, for each logit."
-        )
+        raise InputError(message("unequal_lengths", logits=len(options.logits), labels=len(options.labels)))
     z, y = np.array(options.logits, dtype=float), np.array(options.labels)
     losses = [cross_entropy(logit, label) for logit, label in zip(z, y, strict=True)]
     return Result(z.tolist(), y.tolist(), sigmoid(z).tolist(), losses, cross_entropy(z, y))
@@ -70,13 +67,11 @@ def present(result: Result, t: Translator) -> Blocks:
     }
 
 
-def _draw(t: Translator) -> matplotlib.figure.Figure:
-    from kaiki.figures import PALETTE, Axis, Chart, Key
-
+def _draw(t: Translator) -> Sheet:
     keys = [Key(t("if_one"), PALETTE[1], "-"), Key(t("if_zero"), PALETTE[0], "--")]
     chart = Chart(Axis(t("probability"), (0, 1)), Axis(t("loss"), (0, HIGHEST_LOSS)), t.language, keys=keys)
     logits = np.linspace(-HIGHEST_LOSS, HIGHEST_LOSS, 61)
     for label in (0, 1):
         losses = [cross_entropy(logit, np.array(label)) for logit in logits]
         chart.curve(np.column_stack([sigmoid(logits), losses]), PALETTE[label], 2, dashed=label == 0)
-    return chart.figure
+    return chart

@@ -1,17 +1,15 @@
 """Train a two-class logistic model by gradient descent in plain numpy, and check it against scikit-learn."""
 
 from dataclasses import dataclass
-from typing import Annotated, cast
+from typing import Annotated
 
 import numpy as np
 from msgspec import Meta
 
-from kaiki import Blocks, Data, Formula, InputError, NotApplicable, Table, Translator, internal
+from kaiki import Blocks, Data, Formula, NotApplicable, Table, Translator, internal
 
-from .models.folds import training_rows
-from .models.logistic_model import LogisticModel, class_target
 from .models.options import ClassOptions
-from .models.selection import select
+from .models.straight import class_design, training_design, training_rows
 from .teaching.descent import (
     MAX_STEPS,
     SAFE_RATE,
@@ -69,22 +67,21 @@ class Result:
 
 
 def compute(data: Data, options: Options) -> Result:
-    selection = select(data, options)
-    classes, whole = class_target(data, selection, options), selection.design
-    if len(classes.groups) > 2:
-        raise NotApplicable("many_classes", {"count": len(classes.groups)})
-    training = training_rows(classes.codes, options.test_size, options.seed)
-    rows = sample_rows(training, classes.codes, MAX_ROWS, options.seed)
-    design, codes = whole if rows.all() else whole.subset(rows), classes.codes[rows]
-    if not design.predictors:
-        raise InputError("No column varies among the rows that are left to train on. Make test_size smaller.")
+    whole = class_design(data, options)
+    target = whole.frame.target
+    if len(target.classes) > 2:
+        raise NotApplicable("many_classes", {"count": len(target.classes)})
+    training = training_rows(whole.frame, options.test_size, options.seed)
+    rows = sample_rows(training, target.values, MAX_ROWS, options.seed)
+    design, codes = whole if rows.all() else training_design(whole, rows, options.test_size), target.values[rows]
     c, standardize, rate = options.c, options.standardize, options.learning_rate
     descent = descend(design, codes, c=c, standardize=standardize, learning_rate=rate, steps=options.steps)
     ours, theirs = descent.weights[-1], scikit_learn_weights(design, codes, c=c, standardize=standardize)
-    logged = {predictor.name for predictor in design.predictors if predictor.logged}
+    logged = {name for name, variable in design.frame.variables.items() if variable.logged}
+    columns = [heading.variables[0] if heading.variables else None for heading in design.headings]
     return Result(
-        target=selection.target.name,
-        classes=classes.groups,
+        target=target.name,
+        classes=target.classes,
         rows_fitted=design.rows,
         sampled=design.rows < int(training.sum()),
         c=c,
@@ -96,8 +93,8 @@ def compute(data: Data, options: Options) -> Result:
         final_loss=descent.losses[-1],
         largest_difference=float(np.abs(ours - theirs).max()),
         weights=[
-            Weight(term.name, term.column, term.level, float(our), float(their), term.column in logged)
-            for term, our, their in zip(design.terms, ours, theirs, strict=True)
+            Weight(heading.name, column, heading.level, float(our), float(their), column in logged)
+            for heading, column, our, their in zip(design.headings, columns, ours, theirs, strict=True)
         ],
         descent=descent,
         tally=tally_plane(design, codes),
@@ -105,8 +102,7 @@ def compute(data: Data, options: Options) -> Result:
 
 
 def present(result: Result, t: Translator) -> Blocks:
-    # A class's label depends on `target` and `classes` alone, which this result shares with a model.
-    names = [class_label(cast(LogisticModel, result), index, t) for index in (0, 1)]
+    names = [class_label(result.target, result.classes, index, t) for index in (0, 1)]
     return {
         "formula": [
             Formula(r"J(w) = L(w) + \frac{1}{2Cn} \sum_{j \ge 1} w_j^2"),

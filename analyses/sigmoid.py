@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import numpy as np
 from msgspec import Meta
 
 import kaiki
 from kaiki import Blocks, Data, Explainer, Figure, Formula, Table, Translator
+from kaiki.figures import MUTED, PALETTE, Axis, Chart, Sheet
 
-from .teaching.explainer_parts import Score, script_words, source_code
+from .plotting.explainers import script_words
+from .teaching.explainer_parts import Score, source_code
 from .teaching.learning import sigmoid
-
-if TYPE_CHECKING:
-    import matplotlib.figure
 
 BLOCKS = ("formula", "code", "curve", "table")
 NEEDS_TABLE = False
@@ -55,12 +54,10 @@ def present(result: Result, t: Translator) -> Blocks:
     }
 
 
-def _draw(t: Translator) -> matplotlib.figure.Figure:
-    from kaiki.figures import MUTED, PALETTE, Axis, Chart
-
+def _draw(t: Translator) -> Sheet:
     chart = Chart(Axis(t("score"), (-REACH, REACH)), Axis(t("output"), (-0.02, 1.02)), t.language)
     z = np.linspace(-REACH, REACH, 81)
     chart.curve([(-REACH, 0.5), (0, 0.5), (0, 0)], MUTED, dashed=True)
     chart.curve(np.column_stack([z, sigmoid(z)]), PALETTE[0], 2)
     chart.marks(chart.place((0, 0.5)), PALETTE[0], 7)
-    return chart.figure
+    return chart

@@ -1,26 +1,31 @@
 """One linear model solved three ways: the normal equations, Kaiki's QR solver and scikit-learn."""
 
-import inspect
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from kaiki import Blocks, Cell, Code, Data, Table, Text, Translator
+from kaiki import Blocks, Cell, Data, Table, Text, Translator, call_preloaded
 
 from .models.arrays import Floats
 from .models.design import Design
-from .models.least_squares import solve, standardize
-from .models.linear_model import numeric_target
 from .models.options import ModelOptions
-from .models.selection import select
+from .models.solvers.least_squares import solve
+from .models.straight import linear_design
+from .teaching.explainer_parts import source_code
+from .teaching.solvers import with_kaiki, with_normal_equations, with_scikit_learn
 from .writeup.term_labels import folded_if_long, four_decimals_if_enough, term_label
 
 BLOCKS = ("verdict", "table", "code")
-Options = ModelOptions
+# It checks solvers against each other, which needs no more of a large table than this.
+MAX_ROWS, MAX_CELLS, MIN_ROWS = 50_000, 1_000_000, 5000
 SOLVERS = ("normal_equations", "kaiki", "scikit_learn")
 FLOAT_DIGITS = 15
 ENOUGH_DIGITS = 8
+
+
+class Options(ModelOptions):
+    same_options_as: str | None = None
+    """Set by the engine when `options_from` gave it exactly the options of that analysis."""
 
 
 @dataclass(frozen=True)
@@ -48,66 +53,50 @@ class Result:
     normal_equations_digits: int
     """How many digits agree with Kaiki's solver, for the raw data."""
     scikit_learn_digits: int
-
-
-def with_normal_equations(X: Floats, y: Floats) -> Floats:
-    return np.linalg.solve(X.T @ X, X.T @ y)
-
-
-def with_kaiki(design: Design, y: Floats) -> Floats:
-    return solve(design, y).estimates
-
-
-def with_scikit_learn(X: Floats, y: Floats, intercept: bool) -> Floats:
-    from sklearn.linear_model import LinearRegression
-
-    model = LinearRegression(fit_intercept=intercept, tol=0, copy_X=False)
-    model.fit(X, y)
-    return np.append([model.intercept_] if intercept else [], model.coef_)
+    rows: int
+    sampled: bool
+    same_options_as: str | None
 
 
 def compute(data: Data, options: Options) -> Result:
-    selection = select(data, options)
-    design, y = selection.design, numeric_target(selection)
+    design = whole = linear_design(data, options)
+    if whole.rows > (most := max(min(MAX_ROWS, MAX_CELLS // whole.size), MIN_ROWS)):
+        design = Design.of(whole.frame.sample(most), whole.terms)
+    y, own = design.frame.y, solve(design).estimates
     centre, spread = float(y.mean()) * design.intercept, float(y.std(ddof=1))
-    deviations = np.array([term.deviation or 1.0 for term in design.terms])
-    own = with_kaiki(design, y)
-
-    # One matrix is rescaled in place, because a copy of ten million rows is a gigabyte.
-    matrix = np.empty((design.rows, len(design.terms)), order="F")
-    for rows, block in design.blocks(raw=True):
-        matrix[rows] = block
-    normal_raw = _unless_singular(matrix, y)
-    matrix -= design.centre
-    matrix /= deviations
-    scores = (y - centre) / spread
-    normal = _unless_singular(matrix, scores)
-    library = with_scikit_learn(matrix[:, int(design.intercept) :], scores, design.intercept)
+    deviations = np.where(design.deviations > 0, design.deviations, 1.0)
+    matrix = design.encode(design.frame.cases, raw=True).T
+    scaled, scores = (matrix - design.centre) / deviations, (y - centre) / spread
+    library = np.asarray(
+        call_preloaded(with_scikit_learn, scaled[:, int(design.intercept) :], scores, design.intercept)
+    )
 
     # On raw columns of very different sizes, scikit-learn takes the small ones for zero.
     library_raw = library * spread / deviations
     library_raw[0] += centre - library_raw @ design.centre
-    raw, standardized = (
-        np.array([normal_raw, own, library_raw]),
-        np.array([normal, standardize(design, own, spread), library]),
-    )
-    logged = {predictor.name for predictor in design.predictors if predictor.logged}
+    raw = np.array([_unless_singular(matrix, y), own, library_raw])
+    standardized = np.array([_unless_singular(scaled, scores), own * design.deviations / spread + 0.0, library])
+    terms = []
+    for heading, first, second in zip(design.headings, raw.T.tolist(), standardized.T.tolist(), strict=True):
+        column = heading.variables[0] if heading.variables else None
+        logged = column is not None and design.frame.variables[column].logged
+        terms.append(Term(heading.name, column, heading.level, logged, Estimates(*first), Estimates(*second)))
     return Result(
-        terms=[
-            Term(term.name, term.column, term.level, term.column in logged, Estimates(*first), Estimates(*second))
-            for term, first, second in zip(design.terms, raw.T.tolist(), standardized.T.tolist(), strict=True)
-        ],
+        terms=terms,
         largest_difference=float(np.ptp(raw, axis=0).max()),
         largest_standardized_difference=float(np.ptp(standardized, axis=0).max()),
-        normal_equations_digits=_digits(normal_raw * deviations, own * deviations, design),
+        normal_equations_digits=_digits(raw[0] * deviations, own * deviations, design),
         scikit_learn_digits=_digits(library_raw * deviations, own * deviations, design),
+        rows=design.rows,
+        sampled=design.rows < whole.rows,
+        same_options_as=options.same_options_as,
     )
 
 
 def _unless_singular(matrix: Floats, y: Floats) -> Floats:
     try:
         with np.errstate(all="ignore"):
-            estimates = with_normal_equations(matrix, y)
+            estimates = np.asarray(with_normal_equations(matrix, y))
     except np.linalg.LinAlgError:
         return np.full(matrix.shape[1], np.nan)
     return np.where(np.isfinite(estimates), estimates, np.nan)
@@ -130,18 +119,19 @@ def present(result: Result, t: Translator) -> Blocks:
     raw_format = four_decimals_if_enough(term.raw.kaiki for term in result.terms)
     formats = {index: raw_format if index <= len(SOLVERS) else ".4f" for index in range(1, len(header))}
     note = t("differences", raw=result.largest_difference, standardized=result.largest_standardized_difference)
-    functions: list[Callable[..., Floats]] = [with_normal_equations, with_kaiki, with_scikit_learn]
-    sources = zip(map(inspect.getsource, functions), SOLVERS, strict=True)
+    functions = zip((with_normal_equations, with_kaiki, with_scikit_learn), SOLVERS, strict=True)
     return {
         "verdict": Text(_verdict(result, t)),
         "table": folded_if_long(Table(t("caption"), header, rows, formats, note), t),
-        "code": [Code(source, caption=t(f"{solver}_code")) for source, solver in sources],
+        "code": [source_code(function, caption=t(f"{solver}_code")) for function, solver in functions],
     }
 
 
 def _verdict(result: Result, t: Translator) -> str:
     normal, library = result.normal_equations_digits, result.scikit_learn_digits
+    introduction = t("same_model" if result.same_options_as else "a_model", terms=len(result.terms))
+    introduction = t.paragraph(introduction, t("sampled", rows=result.rows) if result.sampled else "")
     if min(normal, library) >= ENOUGH_DIGITS:
-        return t.paragraph(t("introduction"), t("agree", digits=min(normal, library)))
+        return t.paragraph(introduction, t("agree", digits=min(normal, library)))
     key = "normal_agrees" if normal >= ENOUGH_DIGITS else "normal_loses" if normal else "normal_fails"
-    return t.paragraph(t("introduction"), t(key, digits=normal), t("library_agrees", digits=library))
+    return t.paragraph(introduction, t(key, digits=normal), t("library_agrees", digits=library))

@@ -18,8 +18,7 @@ from scipy.signal import lfilter
 from scipy.special import expit
 
 from kaiki.analyses import logistic, ols
-from kaiki.analyses.models.linear_model import LinearModel
-from kaiki.analyses.models.logistic_model import LogisticModel
+from kaiki.analyses.models.straight import LinearModel, LogisticModel
 from kaiki.core.reading_options import ReadOptions
 from kaiki.tables import read_table
 

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from kaiki.analyses import logistic, ols
+from kaiki.analyses import logistic, model, ols
 from kaiki.core.reading_options import ReadOptions
-from kaiki.tables import read_table
+from kaiki.tables import read_like, read_table
 
 
 def fit_ols(frame, target="y", **options):
@@ -15,6 +15,23 @@ def fit_ols(frame, target="y", **options):
 
 def fit_logistic(frame, target="y", **options):
     return logistic.compute(read_table(frame, ReadOptions(), {}), logistic.Options(target=target, **options))
+
+
+def fit_model(frame, target="y", **options):
+    return model.compute(read_table(frame, ReadOptions(), {}), model.Options(target=target, **options))
+
+
+def predict(fitted, training, rows):
+    return model.predict(fitted, read_like(rows, read_table(training, ReadOptions(), {}), ReadOptions(), {}))
+
+
+def folds_in_table_order(fitted):
+    frame = fitted.held_out.frame
+    return frame.split.parts[np.argsort(frame.positions)]
+
+
+def comparison(fitted, column, level=None):
+    return next(each for each in fitted.comparisons if each.column == column and level in (None, each.level))
 
 
 def values(model, field):

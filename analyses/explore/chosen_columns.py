@@ -7,7 +7,7 @@ import numpy as np
 from kaiki import Data, InputError, Translator
 
 from ..models.arrays import Floats
-from ..models.columns import level_codes
+from ..models.variables import level_codes
 from . import message
 from .columns import numbers
 from .correlation import DECIMALS, MIN_ROWS

@@ -7,7 +7,7 @@ import numpy as np
 from kaiki import SMALLEST_GROUP, Data, InputError, Translator
 
 from ..models.arrays import Integers, Mask
-from ..models.columns import level_codes
+from ..models.variables import level_codes
 from . import message
 from .columns import smallest_group
 

@@ -1,1 +1,1 @@
-"""The numerics that the analyses share. Nothing here has words or draws."""
+"""The models: numbers from a table, with no drawing. `pipeline` shows how the parts fit together."""

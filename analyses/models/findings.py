@@ -1,10 +1,7 @@
-"""What a model has to report about its data and its assumptions."""
+"""What a model has to report about its data and its assumptions, in the form that the results hold."""
 
 from dataclasses import dataclass, field
 from typing import Any
-
-# Each check may raise a false alarm this often. Together with its size threshold, that keeps alarms rare.
-ALPHA = 0.005
 
 
 @dataclass(frozen=True)
@@ -15,7 +12,7 @@ class Finding:
 
 
 @dataclass(frozen=True)
-class Check(Finding):
+class CheckRecord(Finding):
     """A check that was run, whether or not it found its fault."""
 
     found: bool = False

@@ -1,21 +1,26 @@
 """What the results of every model have in common."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import TypeVar, cast
 
 from kaiki import internal
 
-from .arrays import Floats
-from .effects import Effect
-from .findings import Check, Finding
-from .scenario import Scenario
-from .selection import Selection
-from .terms import Coefficient
+from .checks import Check
+from .coefficients import Coefficient
+from .comparisons.associations import Association
+from .comparisons.comparison import Comparer, Comparison
+from .comparisons.interactions import Interaction
+from .comparisons.unadjusted import Reversal
+from .findings import CheckRecord, Finding
+from .fitted import Fitted
+from .scores import Scores
+from .validation import Errors, HeldOut
 
-LOGGABLE_RATIO = 2
+Value = TypeVar("Value")
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Model:
     target: str
     rows_used: int
@@ -23,20 +28,35 @@ class Model:
     references: dict[str, str]
     intercept: bool
     seed: int
+    family: str
+    group: str | None
+    time: list[str]
+    weights: str | None
+    covariance: str
     terms: Sequence[Coefficient]
-    effects: list[Effect]
-    checks: list[Check]
+    comparisons: list[Comparison]
+    associations: list[Association]
+    """One for each column, the clear and important first."""
+    checks: list[CheckRecord]
     findings: list[Finding]
-    loggable: list[str] = internal()
-    scenario: Scenario = internal()
+    cross_validation: Errors | Scores
+    fitted: Fitted = internal()
+    held_out: HeldOut = internal()
+    verdicts: list[Check] = internal()
+    comparer: Comparer = internal()
+    quick_comparer: Comparer = internal()
+    """Averages over fewer rows, for figures."""
+    memory: dict[str, object] = internal()
+    moderations: Sequence[Interaction] = internal(())
+    reversals: Sequence[Reversal] = internal(())
+    compared: str | None = internal(None)
+    """The column whose levels the report is about."""
+
+    def remembered(self, key: str, compute: Callable[[], Value]) -> Value:
+        """For numbers that only a figure needs. They are computed when it is first drawn, once for all languages."""
+        if key not in self.memory:
+            self.memory[key] = compute()
+        return cast(Value, self.memory[key])
 
     def finding(self, code: str) -> Finding | None:
         return next((finding for finding in self.findings if finding.code == code), None)
-
-
-def loggable_columns(selection: Selection, y: Floats | None = None) -> list[str]:
-    """The columns that are not logged yet, and that range widely enough for a logarithm to change their shape."""
-    bounds = {p.name: p.bounds for p in selection.design.predictors if not (p.levels or p.logged)}
-    if y is not None and not selection.target_logged:
-        bounds[selection.target.name] = y.min(), y.max()
-    return [name for name, (low, high) in bounds.items() if 0 < LOGGABLE_RATIO * low <= high]

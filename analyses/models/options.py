@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, field
 
-from kaiki import Flag, Options
+from kaiki import Data, Flag, Options
 
 Seed = Annotated[int, Meta(ge=0, lt=2**32)]
 Level = str | int
@@ -50,3 +50,14 @@ class SearchOptions(ModelOptions):
     compare: Annotated[str | None, COLUMN] = None
     fill_gaps: Annotated[bool, Flag(off="--no-fill")] = True
     pool_levels: Annotated[bool, Flag(off="--no-pool")] = True
+
+
+def wants_classes(data: Data, target: str, model: str | None, has_positive: bool) -> bool:
+    """Unless the author says otherwise, a number with more than two values is modelled as a number."""
+    if model:
+        return model == "logistic"
+    column = data.column(target)
+    if has_positive or column.type != "number":
+        return True
+    values = data.frame[column.name]
+    return not ((values > values.min()) & (values < values.max())).any()

@@ -47,6 +47,11 @@ class Scores:
     """Actual classes by predicted classes."""
     calibration: list[CalibrationGroup]
     curves: Curves | None = internal()
+    split: str = "random"
+
+    @property
+    def loss(self) -> float:
+        return self.log_loss
 
 
 def score(codes: Integers, probabilities: Floats, counts: Integers, *, beyond_luck: bool = True) -> Scores:

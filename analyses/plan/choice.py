@@ -1,10 +1,11 @@
 """Which analyses a generated report runs, and with which options."""
 
-import importlib.util
 from collections.abc import Callable, Mapping
 from typing import Any
 
 from kaiki import Data, InputError, TerminalMessages, written_option
+
+from ..models.options import wants_classes
 
 Values = Mapping[str, Any]
 RunAnalysis = Callable[[str, dict[str, Any]], Values]
@@ -25,9 +26,8 @@ def choose_analyses(data: Data, given: Values, run: RunAnalysis) -> str:
     # The model comes first, so that a mistake in its options is found before any other work.
     name, options = choose_predictor(data, given)
     target, model = options["target"], run(name, options)
-    straight = _straight_model(data, given)
-    if name != straight:
-        run(straight, {"options_from": name})
+    straight = "logistic" if wants_classes(data, target, given.get("model"), "positive" in given) else "ols"
+    run(straight, {"options_from": name})
     if "compare" in given:
         run("by_group", {"options_from": name, "by": data.column(given["compare"]).name})
     weights = {"weights": model["weights"]} if model.get("weights") else {}
@@ -47,10 +47,7 @@ def choose_predictor(data: Data, given: Values) -> tuple[str, dict[str, Any]]:
     if "positive" in given and given.get("model", "logistic") != "logistic":
         positive, model = (written_option(name, given[name]) for name in ("positive", "model"))
         raise InputError(message("positive_needs_classes", positive=positive, model=model))
-    options = {**given, "target": data.column(given["target"]).name}
-    if importlib.util.find_spec("..model", __package__):
-        return "model", options
-    return _straight_model(data, given), {name: value for name, value in options.items() if name != "model"}
+    return "model", {**given, "target": data.column(given["target"]).name}
 
 
 def slow_imports(given: Values) -> list[str]:
@@ -66,14 +63,3 @@ def _describe_alone(data: Data, given: Values, run: RunAnalysis) -> None:
     weights = {"weights": data.column(given["weights"]).name} if given.get("weights") else {}
     for name in ("describe", "pairplot", "heatmap"):
         run(name, {**weights})
-
-
-def _straight_model(data: Data, given: Values) -> str:
-    if "model" in given:
-        return "logistic" if given["model"] == "logistic" else "ols"
-    target = data.column(given["target"])
-    if target.type != "number" or "positive" in given:
-        return "logistic"
-    values = data.frame[target.name]
-    has_third_value = ((values > values.min()) & (values < values.max())).any()
-    return "ols" if has_third_value else "logistic"

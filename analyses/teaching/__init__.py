@@ -1,1 +1,5 @@
-"""What the three lessons on logistic regression share."""
+"""What the lessons share: the three on logistic regression, and the comparison of solvers."""
+
+from kaiki import TerminalMessages
+
+message = TerminalMessages(__file__)

@@ -9,7 +9,10 @@ from kaiki import InputError
 
 from ..models.arrays import Floats, Integers, Mask
 from ..models.design import Design
-from ..plotting.clouds import Limits, padded, to_cells
+from ..plotting.clouds import to_cells
+from ..plotting.planes import plane_of
+from ..plotting.ranges import Limits, padded
+from . import message
 from .learning import gradient_descent, objective
 
 MAX_STEPS = 50_000
@@ -61,19 +64,15 @@ def descend(
     design: Design, codes: Integers, *, c: float, standardize: bool, learning_rate: float, steps: int | None
 ) -> Descent:
     scaled, y = _matrix(design), codes.astype(float)
-    is_slope = np.array([term.column is not None for term in design.terms])
-    ridge = np.diag(is_slope / _stretch(design, standardize) ** 2) / (c * design.rows)
+    ridge = np.diag(design.is_slope / _stretch(design, standardize) ** 2) / (c * design.rows)
     whitening = _whitening(scaled.T @ scaled / design.rows + 4 * ridge)
     x, penalty = scaled @ whitening, whitening.T @ ridge @ whitening
-    limit = steps or min(MAX_STEPS, int(WORK_BUDGET / (design.rows * (len(design.terms) + SIGMOID_COST))))
+    limit = steps or min(MAX_STEPS, int(WORK_BUDGET / (design.rows * (design.size + SIGMOID_COST))))
     with np.errstate(over="ignore", invalid="ignore"):
         path = gradient_descent(_start(design), x, y, penalty, learning_rate, limit)
         closing = [objective(w, x, y, penalty) for w in (path[0], *path[1:][-CLOSING_STEPS:])]
     if not np.isfinite(closing).all() or np.diff(closing).max(initial=0) > 1e-10:
-        raise InputError(
-            f"With learning_rate = {learning_rate:g}, each step overshoots and the loss does not settle. "
-            f"Make it smaller: {SAFE_RATE:g} or less is always safe."
-        )
+        raise InputError(message("overshoots", rate=f"{learning_rate:g}", safe=f"{SAFE_RATE:g}"))
     kept = np.unique(np.geomspace(1, len(path), FRAMES).round().astype(int) - 1).tolist()
     return Descent(
         steps=kept,
@@ -102,26 +101,27 @@ def scikit_learn_weights(design: Design, codes: Integers, *, c: float, standardi
 
 
 def tally_plane(design: Design, codes: Integers) -> Tally | None:
-    if not design.is_plane:
+    variables = plane_of(design)
+    if not variables or design.frame.people:
         return None
-    limits = [padded(*predictor.bounds) for predictor in design.predictors]
-    axes = zip(design.predictors, limits, TALLY_CELLS, strict=True)
-    places = np.column_stack([to_cells(predictor.values, span, cells) for predictor, span, cells in axes])
+    limits = [padded(*variable.bounds) for variable in variables]
+    axes = zip(variables, limits, TALLY_CELLS, strict=True)
+    places = np.column_stack([to_cells(variable.values, span, cells) for variable, span, cells in axes])
     low, high = np.array(limits).T
     cells = []
     for code in (0, 1):
         occupied, counts = np.unique(places[codes == code], axis=0, return_counts=True)
         cells.append(np.column_stack([low + (occupied + 0.5) / TALLY_CELLS * (high - low), counts]))
-    return Tally(list(design.spans), limits, cells)
+    return Tally(list(design.main_spans), limits, cells)
 
 
 def _matrix(design: Design) -> Floats:
-    return np.vstack([block for _, block in design.blocks()])
+    return design.encode(design.frame.cases).T
 
 
 def _stretch(design: Design, standardize: bool) -> Floats:
     """What turns the design's columns into those whose weights are penalized: standardized, or in the data's units."""
-    deviations = np.array([term.deviation or 1.0 for term in design.terms])
+    deviations = np.where(design.deviations > 0, design.deviations, 1.0)
     return np.asarray(design.scale / deviations) if standardize else design.scale
 
 
@@ -135,6 +135,6 @@ def _whitening(moments: Floats) -> Floats:
 
 def _start(design: Design) -> Floats:
     """Arbitrary weights. Zeros would do as well, but they have no boundary to watch."""
-    start = np.zeros(len(design.terms))
+    start = np.zeros(design.size)
     start[int(design.intercept) :] = -((-1.0) ** np.arange(design.slopes)) * START_LENGTH / np.sqrt(design.slopes)
     return start

@@ -3,20 +3,32 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from kaiki import Explainer, Figure, Translator
+from kaiki.figures import (
+    GRID,
+    INK,
+    MUTED,
+    PALETTE,
+    SMALL_SIZE,
+    WIDTH,
+    Box,
+    Key,
+    Legend,
+    Scale,
+    Sheet,
+    group_style,
+    line_height,
+    text_width,
+    wrap,
+)
 
-from ..plotting.clouds import Limits
+from ..plotting.explainers import compact, script_words
+from ..plotting.ranges import Limits
 from .descent import Descent, Tally
-from .explainer_parts import compact, script_words
-
-if TYPE_CHECKING:
-    import matplotlib.figure
-
-    from kaiki.figures import Scale, Sheet
 
 WORDS = ("step", "loss", "play", "pause", "next", "restart", "status", "boundary", "shading")
 PLANE_HEIGHT = 190
@@ -46,10 +58,8 @@ def _lines(descent: Descent) -> np.ndarray:
     return np.pad(descent.weights, ((0, 0), (3 - descent.weights.shape[1], 0)))
 
 
-def _draw(descent: Descent, tally: Tally | None, names: list[str], t: Translator) -> matplotlib.figure.Figure:
-    from kaiki.figures import INK, MUTED, PALETTE, WIDTH, Key, Legend, Scale, Sheet, group_look
-
-    keys = [Key(name, *group_look(index)) for index, name in enumerate(names)]
+def _draw(descent: Descent, tally: Tally | None, names: list[str], t: Translator) -> Sheet:
+    keys = [Key(name, *group_style(index)) for index, name in enumerate(names)]
     legend = Legend([*keys, Key(t("first"), MUTED, "--"), Key(t("last"), INK, "-")], WIDTH - 4)
     top = legend.height + PLANE_HEIGHT if tally else 0
     bottom = top + (110 if tally else 180)
@@ -62,18 +72,16 @@ def _draw(descent: Descent, tally: Tally | None, names: list[str], t: Translator
     ticks = [tick for tick in (0, 1, 10, 100, 1000, 10_000) if tick <= descent.steps[-1]]
     _label_ticks(sheet, y.start, [(float(steps(np.log1p(tick))), str(tick)) for tick in ticks])
     sheet.lines([np.column_stack([steps(np.log1p(descent.steps)), y(descent.losses)])], PALETTE[2], 2)
-    return sheet.figure
+    return sheet
 
 
 def _draw_plane(sheet: Sheet, span: Limits, descent: Descent, tally: Tally, t: Translator) -> None:
-    from kaiki.figures import INK, MUTED, Box, Scale, group_look
-
     sides, y = _frame(sheet, span, [t.axis(column) for column in tally.columns], tally.limits[1], t)
     x = Scale(tally.limits[0], *sides)
     _label_ticks(sheet, y.start, [(tick.label_place, tick.label) for tick in x.ticks(t.language, overhang=8)])
     most = max(4, *(cells[:, 2].max() for cells in tally.cells))
     for index, cells in enumerate(tally.cells):
-        colour, marker = group_look(index)
+        colour, marker = group_style(index)
         sizes = np.sqrt(16 + 56 * (cells[:, 2] - 1) / (most - 1)).round()
         for size in np.unique(sizes):
             across, up, _ = cells[sizes == size].T
@@ -90,8 +98,6 @@ def _draw_plane(sheet: Sheet, span: Limits, descent: Descent, tally: Tally, t: T
 
 def _frame(sheet: Sheet, span: Limits, titles: Sequence[str], limits: Limits, t: Translator) -> tuple[Limits, Scale]:
     """Draw a panel's titles and vertical axis between two heights. Returns its sides and its vertical scale."""
-    from kaiki.figures import GRID, MUTED, SMALL_SIZE, WIDTH, Scale, line_height, text_width, wrap
-
     x_title, y_title = (wrap(title, WIDTH - 40) for title in titles)
     below, above = (len(lines) * line_height() for lines in (x_title, y_title))
     y = Scale(limits, span[1] - below - 20, span[0] + above + 9)
@@ -107,7 +113,5 @@ def _frame(sheet: Sheet, span: Limits, titles: Sequence[str], limits: Limits, t:
 
 
 def _label_ticks(sheet: Sheet, baseline: float, ticks: list[tuple[float, str]]) -> None:
-    from kaiki.figures import MUTED, SMALL_SIZE
-
     for place, label in ticks:
         sheet.text(place, baseline + 9, [label], size=SMALL_SIZE, colour=MUTED)

@@ -1,29 +1,20 @@
-"""What the explainers share: code as it ran, and sentences for a script to fill."""
+"""Code as it ran, and the scores that the lessons take as options."""
 
 import inspect
 from collections.abc import Callable
-from typing import Annotated, Any
+from typing import Annotated
 
-import numpy as np
 from msgspec import Meta
-from numpy.typing import ArrayLike
 
-from kaiki import Code, Translator
+from kaiki import Code
 
 # The bounds keep out TOML's inf and nan.
 Score = Annotated[float, Meta(ge=-1e15, le=1e15)]
+IMPORTS = {"np.": "import numpy as np", "ArrayLike": "from numpy.typing import ArrayLike"}
 
 
 def source_code(*functions: Callable[..., object], caption: str) -> Code:
+    """With the imports that it needs to run when it is copied."""
     sources = [inspect.getsource(function).rstrip() for function in functions]
-    return Code("\n\n\n".join(["import numpy as np", *sources]), caption=caption)
-
-
-def script_words(t: Translator, *keys: str) -> dict[str, str]:
-    """Sentences with their placeholders left open. The script fills them in one pass, so a value stays text."""
-    return {key: t.catalog[key][t.language] for key in keys}
-
-
-def compact(values: ArrayLike, digits: int = 12) -> Any:
-    """Numbers as nested lists for JSON, without the digits that would only add weight to the page."""
-    return np.vectorize(lambda value: float(f"{value:.{digits}g}"), otypes=[float])(values).tolist()
+    imports = "\n".join(line for name, line in IMPORTS.items() if any(name in source for source in sources))
+    return Code("\n\n\n".join(filter(None, [imports, *sources])), caption=caption)

@@ -1,6 +1,7 @@
 """Numbers in sentences: rounded to what their interval supports, and in the user's units."""
 
 import math
+from collections.abc import Sequence
 
 from kaiki import Translator, format_number
 
@@ -75,3 +76,29 @@ def step(size: float, column: str, t: Translator) -> str:
     if t.language != "ja" or said is None or digits > SPOKEN_DIGITS:
         return difference(number, column, t)
     return difference(said, column, t) if plain_unit == unit else said + plain_unit
+
+
+def quantity(number: str, column: str, t: Translator) -> str:
+    """A value of a column, with its unit."""
+    return f"{number}%" if t.words(column).unit in PERCENT_SIGNS else difference(number, column, t)
+
+
+def apart(values: Sequence[float]) -> list[str]:
+    """With the digits that show how they differ: two of their largest difference."""
+    decimals = _decimals_for(max(values) - min(values) or max(map(abs, values)), 2)
+    return [rounded(value, decimals) for value in values]
+
+
+def percentages(shares: Sequence[float]) -> list[str]:
+    """With the digits that tell them apart. None is rounded to all or nothing."""
+    spread = max(shares) - min(shares) or min(max(shares), 1 - min(shares))
+    decimals = min(max(_decimals_for(100 * spread, 2 if spread < 0.05 else 1), 0), MAX_EXTRA_DECIMALS - 1)
+    least = 10.0**-decimals
+    return [
+        f"<{rounded(least, decimals)}%"
+        if 100 * share < least / 2
+        else f">{rounded(100 - least, decimals)}%"
+        if 100 * share > 100 - least / 2
+        else f"{rounded(100 * share, decimals)}%"
+        for share in shares
+    ]

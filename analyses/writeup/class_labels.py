@@ -2,15 +2,13 @@
 
 from kaiki import Translator
 
-from ..models.logistic_model import LogisticModel
-
 LEVELS_NAMED = 3
 
 
-def class_label(model: LogisticModel, index: int, t: Translator) -> str:
+def class_label(target: str, classes: list[list[str]], index: int, t: Translator) -> str:
     """The class's levels in the page's language, or a short name if it groups many."""
     t = t.beside(__file__)
-    groups = [[t.level(model.target, level) for level in group] for group in model.classes]
+    groups = [[t.level(target, level) for level in group] for group in classes]
     levels = groups[index]
     if len(levels) <= LEVELS_NAMED:
         return _one_of(levels, t)

@@ -1,115 +1,149 @@
-"""The strongest associations of a model, as sentences."""
+"""The strongest associations and interactions of a model, as sentences, each with its figure."""
 
-from collections.abc import Callable, Sequence
+from kaiki import Figure, Findings
 
-from kaiki import Findings, Translator
-
-from ..models.effects import LOG_STEP, Effect
-from ..models.linear_model import LinearModel
-from ..models.logistic_model import LogisticModel, exponential
+from ..models.comparisons.associations import Association
+from ..models.comparisons.comparison import Comparison
+from ..models.comparisons.interactions import Interaction, Subgroup
 from ..models.model import Model
 from . import amounts
-from .class_labels import class_label
+from .figures.effects import effect_figure, interaction_figure
+from .voice import Voice
 
-FEWEST, MOST = 3, 5
-MANY = 5
-MAX_PERCENT = 200
-
-
-def linear_findings(model: LinearModel, t: Translator, about_the_fit: Sequence[str]) -> Findings:
-    t = t.beside(__file__)
-    notes = ["hc3"] if model.intervals == "hc3" else []
-    return _findings(model, t, lambda effect: _linear(model, effect, t), about_the_fit, notes)
+FEWEST, MOST, MOST_INTERACTIONS = 3, 5, 2
+MANY_COMPARISONS = 5
+# Past the first ratio a percentage is hard to read, and past the second so is a multiple.
+PERCENT_BELOW, MULTIPLE_BELOW = 3, 30
+PEAKS_NAMED = 3
 
 
-def logistic_findings(model: LogisticModel, t: Translator, about_the_fit: Sequence[str]) -> Findings:
-    t = t.beside(__file__)
-    notes = ["odds", *([] if model.method == "maximum_likelihood" else [model.method])]
-    return _findings(model, t, lambda effect: _logistic(model, effect, t), about_the_fit, notes)
+def told(model: Model) -> list[Association | Interaction]:
+    """The clear associations, each interaction at its own rank, and unclear ones only to make up a few."""
+    solid = [each for each in model.associations if not each.rare]
+    interactions = list(model.moderations[:MOST_INTERACTIONS])
+    clear = [each for each in solid if each.is_clear][: MOST - len(interactions) // 2]
+    later: list[Association | Interaction] = [*clear[1:], *interactions]
+    items = [*clear[:1], *sorted(later, key=lambda item: -item.importance)]
+    involved = {name for each in interactions for name in each.variables}
+    unclear = [each for each in solid if not each.is_clear and each.variable not in involved]
+    return items + unclear[: max(FEWEST - len(items), 0)]
 
 
-def _findings(
-    model: Model, t: Translator, word: Callable[[Effect], str], about_the_fit: Sequence[str], notes: list[str]
-) -> Findings:
-    def item(effect: Effect) -> str:
-        if effect.by_chance and not effect.spans_zero:
-            return _in_context(model, t("by_chance", column=t.label(effect.column), count=effect.comparisons), t)
-        picked = t("picked", count=effect.comparisons) if effect.is_clear and effect.comparisons >= MANY else ""
-        return t.paragraph(word(effect), *_reservations(model, effect, t) or [picked])
-
-    items = [item(effect) for effect in model.effects[:MOST]]
-    items += about_the_fit[: max(FEWEST - len(items), 0)]
-    if model.finding("autocorrelation"):
-        notes.append("autocorrelation")
-    if model.finding("few_rows"):
-        notes.append("few_rows")
-    order = ["order"] if len(model.effects) > 1 else []
-    return Findings(items, t.paragraph(*(t(f"note_{name}") for name in [*order, "association", *notes])))
+def findings(voice: Voice) -> Findings:
+    model, t = voice.model, voice.t.beside(__file__)
+    items: list[str] = []
+    figures: list[Figure | None] = []
+    for item in told(model):
+        if isinstance(item, Interaction):
+            items.append(_interaction(voice, item))
+            figures.append(interaction_figure(voice, item))
+        else:
+            items.append(t.paragraph(_association(voice, item), _reservation(voice, item)))
+            figures.append(effect_figure(voice, item) if item.is_clear else None)
+    notes = ["adjusted"] * (len(model.predictors) > 1) + ["order"] * (len(items) > 1) + ["association"]
+    notes += ["rough"] * model.fitted.fit.is_penalized
+    note = t.paragraph(*(t(f"note_{name}") for name in notes))
+    return Findings(items or [t("nothing")], note, figures=figures or [None])
 
 
-def _reservations(model: Model, effect: Effect, t: Translator) -> Sequence[str]:
-    findings = filter(None, map(model.finding, ("leakage", "nonlinearity", "collinearity")))
-    return [t(f"but_{finding.code}") for finding in findings if effect.column in finding.columns][:1]
+def _association(voice: Voice, association: Association) -> str:
+    t, lead = voice.t.beside(__file__), association.lead
+    column = voice.name(voice.variable(association.variable))
+    if association.by_chance and not lead.spans_zero:
+        return t("by_chance", column=column, count=association.count)
+    if association.shape and association.is_clear:
+        return _curve(voice, association)
+    return comparison_sentence(voice, association.legs[0] if association.legs and association.is_clear else lead)
 
 
-def _in_context(model: Model, finding: str, t: Translator) -> str:
-    return t("adjusted" if len(model.predictors) > 1 else "alone", finding=finding)
+def comparison_sentence(voice: Voice, comparison: Comparison) -> str:
+    t, model = voice.t.beside(__file__), voice.model
+    words = {"subject": voice.subject(comparison.outcome), "change": voice.change(comparison)}
+    direction = "higher" if comparison.estimate > 0 else "lower"
+    if model.fitted.fit.is_exact:
+        if abs(comparison.estimate) <= 1e-9 * max(abs(each.estimate) for each in model.comparisons):
+            return t("same", **words)
+        return t(
+            f"exactly_{direction}", amount=voice.difference(amounts.significant(abs(comparison.estimate), 4)), **words
+        )
+    amount, interval = _sizes(voice, comparison)
+    if comparison.spans_zero:
+        return t("unclear", interval=interval, **words)
+    if voice.target.classes and voice.ends(comparison):
+        before, after = voice.predictions(comparison.before, comparison.after)
+        return t(f"goes_{direction}", before=before, after=after, amount=amount, interval=interval, **words)
+    ratios = comparison.ratio, comparison.ratio_low, comparison.ratio_high
+    if ratios[0] and ratios[1] and ratios[2] and ratios[2] < MULTIPLE_BELOW and not ratios[1] <= 1 <= ratios[2]:
+        in_units = t("in_units", amount=amount)
+        if ratios[0] >= PERCENT_BELOW:
+            times, low, high = amounts.ratio_with_interval(ratios[0], ratios[1], ratios[2])
+            return t.paragraph(t("times", times=times, interval=voice.interval(low, high), **words), in_units)
+        size, *bounds = (100 * abs(ratio - 1) for ratio in ratios if ratio)
+        percent, low, high = (f"{number}%" for number in amounts.with_interval(size, *sorted(bounds)))
+        return t.paragraph(t(direction, amount=percent, interval=voice.interval(low, high), **words), in_units)
+    return t(direction, amount=amount, interval=interval, **words)
 
 
-def _change(effect: Effect, t: Translator) -> str:
-    column = effect.column
-    return t(
-        f"change_{effect.kind}",
-        column=t.label(column),
-        step=amounts.step(effect.step, column, t),
-        days=effect.step,
-        percent=LOG_STEP,
-        level=t.level(column, effect.level or "1"),
-        reference=t.level(column, effect.reference or "0"),
+def _sizes(voice: Voice, comparison: Comparison) -> tuple[str, str]:
+    """The size of the difference, and its interval: without their sign if it is clear, and with it if not."""
+    size, *bounds = (voice.scale * value for value in (comparison.estimate, comparison.ci_low, comparison.ci_high))
+    if not comparison.spans_zero:
+        size, bounds = abs(size), sorted(map(abs, bounds))
+    amount, low, high = amounts.with_interval(size, *bounds)
+    return voice.difference(amount), voice.interval(low, voice.difference(high) if comparison.spans_zero else high)
+
+
+def _curve(voice: Voice, association: Association) -> str:
+    t, legs = voice.t.beside(__file__), association.legs
+    variable, first = voice.variable(association.variable), legs[0]
+    places = [voice.point(variable, float(value or 0)) for value in (first.start, *(leg.end for leg in legs))]
+    heights = [first.before, *(leg.after for leg in legs)]
+    values = voice.predictions(*heights)
+    words = {"subject": voice.subject(first.outcome), "column": voice.name(variable)}
+    direction = "up" if first.estimate > 0 else "down"
+    if association.shape == "waves":
+        order = sorted(range(len(heights)), key=lambda index: -heights[index])
+        peaks = sorted([index for index in order if index % 2 == (first.estimate > 0)][:PEAKS_NAMED])
+        ends = {"highest": values[order[0]], "top": places[order[0]], "lowest": values[order[-1]]}
+        return t("waves", peaks=[places[index] for index in peaks], bottom=places[order[-1]], **ends, **words)
+    ends = {"start": places[0], "end": places[-1], "before": values[0], "after": values[-1]}
+    if association.shape == "turns":
+        return t(f"turns_{direction}", turn=places[1], turning=values[1], **ends, **words)
+    amount, interval = _sizes(voice, first)
+    shape = "trend" if variable.is_trend and association.shape == "steady" else association.shape
+    told = t(f"{shape}_{direction}", start=places[0], end=places[-1], **words)
+    rate = ""
+    if shape == "trend" and not association.lead.spans_zero:
+        rate = t("rate", amount=voice.signed(association.lead.estimate), change=voice.change(association.lead))
+    return t.paragraph(told, t("from_to", amount=amount, interval=interval, **ends), rate)
+
+
+def _reservation(voice: Voice, association: Association) -> str:
+    t, model = voice.t.beside(__file__), voice.model
+    if not association.is_clear:
+        return ""
+    for code in ("leakage", "shared_trend", "nonlinearity", "collinearity"):
+        if any(check.code == code and association.variable in check.columns for check in model.checks if check.found):
+            return t(f"but_{code}")
+    is_picked = association.count >= MANY_COMPARISONS and (association.lead.p_value or 0) > 1e-4 / association.count
+    return t("picked", count=association.count) if is_picked and not association.shape else ""
+
+
+def _interaction(voice: Voice, interaction: Interaction) -> str:
+    t, (focal, moderator) = voice.t.beside(__file__), map(voice.variable, interaction.variables)
+    first = interaction.subgroups[0].comparison
+    parts = [
+        t("subgroup", amount=voice.signed(each.comparison.estimate), where=subgroup_name(voice, interaction, each))
+        for each in interaction.subgroups
+    ]
+    return t.paragraph(
+        t("depends", column=voice.name(focal), moderator=voice.name(moderator)),
+        t("differences", subject=voice.subject(first.outcome), change=voice.change(first), parts=parts),
     )
 
 
-def _linear(model: LinearModel, effect: Effect, t: Translator) -> str:
-    words = {"target": t.label(model.target), "change": _change(effect, t)}
-    assert effect.low is not None and effect.high is not None
-    values = [effect.estimate, effect.low, effect.high]
-    if model.target_logged:
-        ratios = [exponential(value) for value in values]
-        if 100 * (max(ratios) - 1) > MAX_PERCENT and effect.is_clear and not model.exact:
-            times, low, high = amounts.ratio_with_interval(*ratios)
-            return _in_context(model, t("times", times=times, low=low, high=high, **words), t)
-        values = [100 * (value - 1) for value in ratios]
-
-    def amount(number: str) -> str:
-        return f"{number}%" if model.target_logged else amounts.difference(number, model.target, t)
-
-    direction = "higher" if effect.estimate > 0 else "lower"
-    if model.exact:
-        size = amount(amounts.significant(abs(values[0]), 4))
-        sentence = t(f"exactly_{direction}", amount=size, **words)
-        return _in_context(model, sentence if effect.size > 1e-9 * model.effects[0].size else t("same", **words), t)
-    if effect.is_clear:
-        size, low, high = amounts.with_interval(abs(values[0]), *sorted(map(abs, values[1:])))
-    else:
-        size, low, high = amounts.with_interval(*values)
-    high = amount(high) if model.target_logged or not effect.is_clear else high
-    key = direction if effect.is_clear else "unclear"
-    return _in_context(model, t(key, amount=amount(size), low=low, high=high, **words), t)
-
-
-def _logistic(model: LogisticModel, effect: Effect, t: Translator) -> str:
-    names = {"level": class_label(model, effect.class_index + 1, t), "reference": class_label(model, 0, t)}
-    event = t("event" if len(model.classes) == 2 else "event_against", target=t.label(model.target), **names)
-    words = {"event": event, "change": _change(effect, t)}
-    if effect.low is None or effect.high is None:
-        sentence = t("odds_without_interval", times=amounts.ratio(exponential(effect.estimate)), **words)
-    else:
-        times, low, high = amounts.ratio_with_interval(*map(exponential, (effect.estimate, effect.low, effect.high)))
-        sentence = t("odds" if effect.is_clear else "odds_unclear", times=times, low=low, high=high, **words)
-    sentences = [_in_context(model, sentence, t)]
-    if effect.is_clear and effect.probability_change is not None:
-        points = 100 * abs(effect.probability_change)
-        direction = "tiny" if points < 0.01 else "higher" if effect.probability_change > 0 else "lower"
-        size = amounts.significant(points, 2 if points >= 1 else 1)
-        sentences.append(t(f"probability_{direction}", points=size, level=names["level"]))
-    return t.paragraph(*sentences)
+def subgroup_name(voice: Voice, interaction: Interaction, subgroup: Subgroup) -> str:
+    t, moderator = voice.t.beside(__file__), voice.variable(interaction.variables[1])
+    if isinstance(subgroup.at, str):
+        return t("is_level", column=voice.name(moderator), value=voice.level(moderator, subgroup.at))
+    return t("is_value", column=voice.name(moderator), value=voice.point(moderator, subgroup.at))

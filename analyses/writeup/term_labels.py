@@ -4,7 +4,10 @@ from collections.abc import Iterable
 
 from kaiki import Details, Table, Translator
 
+from ..models.coefficients import Coefficient
 from ..models.model import Model
+from ..models.variables import MISSING_LEVEL, POOLED_LEVEL
+from .voice import Voice
 
 FIXED_RANGE = (5e-4, 1e7)
 MAX_ROWS_UNFOLDED = 65
@@ -21,6 +24,20 @@ def term_label(column: str | None, level: str | None, logged: bool, t: Translato
     if level is not None:
         return t("level", label=label, level=t.level(column, level))
     return t("logged", label=label) if logged else label if has_short or bare else t.axis(column)
+
+
+def coefficient_label(term: Coefficient, voice: Voice, *, bare: bool = False) -> str:
+    variables = [voice.variable(name) for name in term.variables]
+    if not variables:
+        return term_label(None, None, False, voice.t)
+    variable, t = variables[0], voice.t.beside(__file__)
+    if term.level is not None and (variable.part or term.level in (MISSING_LEVEL, POOLED_LEVEL)):
+        return t("level", label=str(voice.name(variable)), level=voice.level(variable, term.level))
+    if variable.part:
+        return voice.name(variable)
+    if term.level is None and term.term != variable.name:
+        return term.term
+    return term_label(term.column, term.level, term.logged, t, bare=bare)
 
 
 def how_to_read(model: Model, t: Translator) -> str:

@@ -4,14 +4,12 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
-from fitting import fit_ols, linear_table, values
+from fitting import fit_ols, folds_in_table_order, linear_table, values
 from numpy.testing import assert_allclose
 from statsmodels.stats.outliers_influence import variance_inflation_factor
 
 from kaiki import InputError
 from kaiki.analyses import sklearn_comparison
-from kaiki.analyses.models.folds import assign_folds
-from kaiki.analyses.models.selection import select
 from kaiki.core.reading_options import ReadOptions
 from kaiki.tables import read_table
 
@@ -121,8 +119,7 @@ def test_the_comparison_notices_when_the_normal_equations_lose_digits():
 
 def test_cross_validation_equals_refitting_without_each_fold():
     frame, matrix = linear_table(3)
-    y, options = frame.y.to_numpy(), sklearn_comparison.Options(target="y")
-    folds = assign_folds(select(read_table(frame, ReadOptions(), {}), options).design, y, 0)
+    y, folds = frame.y.to_numpy(), folds_in_table_order(fit_ols(frame))
     errors, baseline = np.empty((2, len(y)))
     for held in (folds == fold for fold in range(5)):
         errors[held] = y[held] - matrix[held] @ np.linalg.lstsq(matrix[~held], y[~held])[0]

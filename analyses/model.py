@@ -1,0 +1,81 @@
+"""The model that suits the table: curves, interactions and a log link where they help, with groups, time and gaps."""
+
+import pandas as pd
+
+from kaiki import Advice, Block, Blocks, Data, Items, Text, Translator
+
+from .models import prediction
+from .models.options import SearchOptions
+from .models.search.model import SearchedModel, fit_searched_model
+from .models.search.stepwise import AddedTerm
+from .writeup.blocks import Parts, model_blocks
+from .writeup.coefficient_tables import coefficient_tables
+from .writeup.comparison_table import adjusted_difference
+from .writeup.figures.residuals import predicted_figure
+from .writeup.performance import contest
+from .writeup.voice import Voice
+
+BLOCKS = (
+    "headline",
+    "summary",
+    "alert",
+    "adjusted",
+    "findings",
+    "series",
+    "comparison_table",
+    "performance",
+    "contest",
+    "predicted",
+    "confusion",
+    "threshold",
+    "what_if",
+    "cautions",
+    "left_out",
+    "approach",
+    "coefficients",
+    "checks",
+    "diagnostics",
+)
+Options = SearchOptions
+
+
+def compute(data: Data, options: Options) -> SearchedModel:
+    return fit_searched_model(data, options)
+
+
+def predict(model: SearchedModel, rows: Data) -> pd.DataFrame:
+    return prediction.predict(model, rows)
+
+
+def present(model: SearchedModel, t: Translator) -> Blocks:
+    voice = Voice(model, t)
+    own: Parts = {
+        "adjusted": adjusted_difference(voice),
+        "contest": [contest(voice, model.straight_line)],
+        "predicted": [predicted_figure(voice, held_out=True)],
+        "approach": _approach(model, voice, t),
+        "coefficients": coefficient_tables(voice),
+    }
+    return model_blocks(voice, own, BLOCKS)
+
+
+def _approach(model: SearchedModel, voice: Voice, t: Translator) -> list[Block]:
+    """What kind of model it is, and what was added to the straight line and why."""
+    target = t.label(model.target)
+    sentences = [t(model.family, target=target, count=len(model.predictors))]
+    sentences += [] if model.covariance == "classical" else [t(model.covariance)]
+    sentences += [t("rejected")] * model.search_rejected
+    if not model.added:
+        sentences += [t("nothing_found")] * (model.searched and not model.search_rejected)
+        return [Text(t.paragraph(*sentences))]
+    blocks: list[Block] = [
+        Text(t.paragraph(*sentences, t("added"))),
+        Items([_added(each, voice, t) for each in model.added]),
+    ]
+    was_explored = any(not term.forced and term.kind != "season" for term in model.added)
+    return blocks + [Advice(t("no_search", option=t.option("search", False)))] * was_explored
+
+
+def _added(term: AddedTerm, voice: Voice, t: Translator) -> str:
+    what = t(term.kind, columns=[voice.name(voice.variable(name)) for name in term.variables])
+    return t.paragraph(what, t("forced") if term.forced else "", t("gain", share=term.gain) if term.gain else "")

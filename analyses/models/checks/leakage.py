@@ -1,0 +1,99 @@
+"""One column that nearly restates the target."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from kaiki import Translator
+
+from ..arrays import Floats, Integers, correlation
+from ..fitted import Fitted
+from ..variables import Variable
+from .check import Check
+
+LEAK_SHARE = 0.98
+SAME_ORDER = 0.998
+MIN_ROWS = 10
+MIN_CLASS_ROWS = 3
+ROWS_PER_LEVEL = 5
+# Ranking a column is slow, so a column is ranked in full only when this many rows come near the limit.
+SCREENED_ROWS = 2000
+NEAR_SHARE = 0.95
+
+
+@dataclass(frozen=True, kw_only=True)
+class Leakage(Check):
+    code = "leakage"
+    r_squared: float | None = None
+    """Of the best single column, for a numeric target."""
+    of_ranks: bool | None = None
+
+    @classmethod
+    def run(cls, fitted: Fitted) -> Self | None:
+        frame = fitted.frame
+        # A series may follow its own clock closely, and a group its own level, without either restating it.
+        structure = (*(frame.timeline.columns if frame.timeline else ()), frame.groups and frame.groups.column)
+        variables = [each for each in frame.variables.values() if each.part is None and each.name not in structure]
+        if frame.rows < MIN_ROWS or not variables:
+            return None
+        if frame.target.classes:
+            members: list[Integers] = [np.flatnonzero(frame.y == code) for code in range(len(frame.target.classes))]
+            if min(map(len, members)) < MIN_CLASS_ROWS:
+                return None
+            leaks = [variable.name for variable in variables if _tells_class(variable, members)]
+            return cls(found=bool(leaks), columns=leaks)
+        centred = frame.y - frame.y.mean()
+        shares = {variable.name: _share_explained(variable, centred) for variable in variables}
+        leaks = sorted((name for name in shares if shares[name][0] >= LEAK_SHARE), key=lambda name: -shares[name][0])
+        share, of_ranks = max(shares.values())
+        return cls(found=bool(leaks), columns=leaks, r_squared=share, of_ranks=of_ranks)
+
+    def evidence(self, t: Translator, fitted: Fitted) -> str:
+        if self.r_squared is None:
+            return self.say(t, "evidence_classes", count=len(self.columns))
+        return self.say(t, "evidence_ranks" if self.of_ranks else "evidence")
+
+    def remedy(self, t: Translator, fitted: Fitted) -> str:
+        return self.say(t, "remedy", option=t.option("exclude", self.columns))
+
+    def urgency(self, fitted: Fitted) -> int:
+        return 9
+
+
+def _share_explained(variable: Variable, centred: Floats) -> tuple[float, bool]:
+    """With whether it is the share for the ranks."""
+    rows, x = len(centred), variable.values
+    if variable.levels:
+        between = (np.bincount(x, centred, len(variable.levels)) ** 2 / np.maximum(variable.counts, 1)).sum()
+        unexplained = 1 - between / (centred @ centred)
+        return float(1 - unexplained * (rows - 1) / max(rows - len(variable.levels), 1)), False
+    share = correlation(x, centred) ** 2
+    # A logarithm, a square or a ranking of the target restates it too, and keeps its order.
+    some = slice(None, None, max(1, rows // SCREENED_ROWS))
+    if rows >= 3 * MIN_ROWS and share < LEAK_SHARE and _shared_order(x[some], centred[some]) >= NEAR_SHARE:
+        order = _shared_order(x, centred)
+        if order >= SAME_ORDER:
+            return order, True
+    return share, False
+
+
+def _shared_order(x: Floats, y: Floats) -> float:
+    return correlation(*(pd.Series(values, copy=False).rank().to_numpy() for values in (x, y))) ** 2
+
+
+def _tells_class(variable: Variable, members: list[Integers]) -> bool:
+    groups = [variable.values[rows] for rows in members]
+    if variable.levels:
+        table = np.array([np.bincount(group, minlength=len(variable.levels)) for group in groups])
+        is_commonest = table.argmax(axis=0) == np.arange(len(groups))[:, None]
+        recalled = (table * is_commonest).sum(axis=1) / table.sum(axis=1)
+        return bool(recalled.min() >= LEAK_SHARE and table.sum() >= ROWS_PER_LEVEL * len(variable.levels))
+    ranges = []
+    for group in groups:
+        strays = int((1 - LEAK_SHARE) * len(group))
+        group.partition([strays, len(group) - 1 - strays])
+        ranges.append((group[strays], group[-1 - strays]))
+    return all(lower[1] < upper[0] for lower, upper in pairwise(sorted(ranges)))

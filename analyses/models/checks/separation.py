@@ -1,0 +1,44 @@
+"""Classes that the predictors split without error. The solver proves it, since the method of fitting depends on it."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from kaiki import Translator
+
+from ..fitted import Fitted
+from .check import Check
+
+
+@dataclass(frozen=True, kw_only=True)
+class Separated(Check):
+    code = "separation"
+    kind: str | None = None
+    jointly: bool | None = None
+    too_large_for_firth: bool | None = None
+
+    @classmethod
+    def run(cls, fitted: Fitted) -> Self | None:
+        if not fitted.frame.target.classes:
+            return None
+        if (separation := fitted.fit.separation) is None:
+            return cls(found=False)
+        columns = list(dict.fromkeys(fitted.frame.variables[name].column for name in separation.variables))
+        too_large = fitted.fit.too_large_for_firth or None
+        return cls(
+            found=True, columns=columns, kind=separation.kind, jointly=separation.jointly, too_large_for_firth=too_large
+        )
+
+    def evidence(self, t: Translator, fitted: Fitted) -> str:
+        return self.say(t, f"evidence_{self.kind or 'none'}")
+
+    def explanation(self, t: Translator, fitted: Fitted) -> str:
+        what = self.say(t, f"{self.kind}{'_jointly' * bool(self.jointly)}", target=t.label(fitted.frame.target.name))
+        return t.paragraph(what, self.say(t, "consequence"), self.say(t, fitted.fit.method))
+
+    def remedy(self, t: Translator, fitted: Fitted) -> str:
+        if len(self.columns) < len(fitted.design.main_spans):
+            return self.say(t, "remedy", option=t.option("exclude", self.columns))
+        return self.say(t, "remedy_more_rows")
+
+    def urgency(self, fitted: Fitted) -> int:
+        return 4 if self.kind == "complete" else 0

@@ -1,0 +1,121 @@
+"""The table of coefficients that every model gives."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from kaiki import internal
+
+from .arrays import exponential
+from .checks.collinearity import variance_inflation
+from .covariance import classical, hc3
+from .design import Design
+from .fitted import Fitted
+from .intervals import wald
+
+
+@dataclass(frozen=True, kw_only=True)
+class Coefficient:
+    term: str
+    column: str | None
+    level: str | None
+    estimate: float
+    standardized: float
+    std_error: float | None = None
+    """As if the rows were independent and their errors even. The interval and the test may use another."""
+    statistic: float | None = None
+    p_value: float | None = None
+    ci_low: float | None = None
+    ci_high: float | None = None
+    vif: float | None = None
+    logged: bool = False
+    interval_std_error: float | None = None
+    """Under the model's covariance."""
+    spread: float = internal(1.0)
+    """A typical change in the term: one standard deviation, or 1 for a level or a 0/1 column."""
+    variables: tuple[str, ...] = internal(())
+
+
+@dataclass(frozen=True, kw_only=True)
+class NumericCoefficient(Coefficient):
+    robust_std_error: float
+    """HC3."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClassCoefficient(Coefficient):
+    class_: str
+    odds_ratio: float
+    odds_ratio_low: float | None
+    odds_ratio_high: float | None
+    interval: Literal["wald", "profile"] | None = None
+
+
+def coefficient_table(fitted: Fitted) -> list[Coefficient]:
+    """Output after output."""
+    fit, design, target = fitted.fit, fitted.design, fitted.frame.target
+    plain = _described(design)
+    rows = [_with_inference(fitted, output, plain) for output in range(len(fit.estimates))]
+    if not target.classes:
+        errors = np.linalg.norm(design.to_raw @ hc3(fit).root, axis=1).tolist()
+        pairs = zip(rows[0], errors, strict=True)
+        return [NumericCoefficient(**vars(row), robust_std_error=error) for row, error in pairs]
+    return [
+        ClassCoefficient(
+            **vars(row),
+            class_=name,
+            odds_ratio=exponential(row.estimate),
+            odds_ratio_low=None if row.ci_low is None else exponential(row.ci_low),
+            odds_ratio_high=None if row.ci_high is None else exponential(row.ci_high),
+            interval=None if row.ci_low is None else "wald" if row.statistic is not None else "profile",
+        )
+        for name, output in zip(target.class_names[1:], rows, strict=True)
+        for row in output
+    ]
+
+
+def _described(design: Design) -> list[Coefficient]:
+    """The fields that come from the design alone."""
+    inflation, rows = variance_inflation(design), []
+    for heading, deviation in zip(design.headings, design.deviations.tolist(), strict=True):
+        row = Coefficient(term=heading.name, column=None, level=heading.level, estimate=0, standardized=0)
+        if heading.variables:
+            variable = design.frame.variables[heading.variables[0]]
+            row = replace(
+                row,
+                column=variable.column,
+                vif=inflation.get(variable.name) if len(heading.variables) == 1 else None,
+                logged=variable.logged,
+                spread=1.0 if variable.levels or variable.is_switch else deviation,
+                variables=heading.variables,
+            )
+        rows.append(row)
+    return rows
+
+
+def _with_inference(fitted: Fitted, output: int, described: list[Coefficient]) -> list[Coefficient]:
+    fit, design, covariance = fitted.fit, fitted.design, fitted.covariance
+    span = slice(output * design.size, (output + 1) * design.size)
+    plain, chosen = (np.linalg.norm(design.to_raw @ each.root[span], axis=1) for each in (classical(fit), covariance))
+    unit = float(fitted.frame.y.std(ddof=1)) if fit.family.has_even_variance else 1.0
+    rows = []
+    for index, (row, estimate) in enumerate(zip(described, fit.estimates[output].tolist(), strict=True)):
+        row = replace(row, estimate=estimate, standardized=estimate * float(design.deviations[index]) / unit + 0.0)
+        # A ridge estimate is shrunk by a penalty that the author chose, so no interval about it would be honest.
+        if fit.method != "ridge":
+            result = wald(estimate, chosen[index], covariance.degrees_of_freedom)
+            statistic = estimate / result.error if result.error and not fit.is_exact else None
+            if index in fit.profiles and covariance.clusters is None:
+                result, statistic = fit.profiles[index](), None
+            row = replace(
+                row,
+                std_error=float(plain[index]),
+                interval_std_error=float(chosen[index]),
+                statistic=statistic,
+                p_value=None if fit.is_exact else result.p_value,
+                ci_low=result.low,
+                ci_high=result.high,
+            )
+        rows.append(row)
+    return rows

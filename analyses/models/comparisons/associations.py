@@ -1,0 +1,194 @@
+"""Each variable's comparisons, the one that speaks for it, and its rank."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from kaiki import internal
+
+from ..arrays import Integers, Mask
+from ..design import Design
+from ..frame.categories import POOLED_SHARE
+from ..frame.frame import Frame
+from ..terms import Spline
+from ..variables import MISSING_LEVEL, POOLED_LEVEL, RARE_BELOW, Variable
+from .averages import Average, Averager
+from .comparison import Comparer, Comparison
+from .importance import importance_of
+from .profiles import Shape, shape_of
+from .steps import Step, quantiles, step_for
+
+# A variable with several comparisons has two tests to pass by, so each gets half of 5%.
+HALF_ALPHA = 0.025
+# Nobody can picture a larger factor on the odds.
+MAX_FACTOR = 50
+
+
+@dataclass(frozen=True, kw_only=True)
+class Association:
+    column: str
+    importance: float
+    lead: Comparison
+    """The comparison that speaks for the column."""
+    count: int = 1
+    """How many it was picked from: one for each other level and each class."""
+    by_chance: bool = False
+    """Whether chance could give the best of that many."""
+    rare: bool = False
+    """Whether it rests on a level of under five rows or groups, and so is no finding."""
+    shape: Shape | None = None
+    legs: tuple[Comparison, ...] = ()
+    """The rises and falls of a curve. For classes, a straight number has one, from a low value to a high one."""
+    comparisons: tuple[Comparison, ...] = internal(())
+
+    @property
+    def variable(self) -> str:
+        return self.lead.variable
+
+    @property
+    def is_clear(self) -> bool:
+        if self.shape:
+            return self.shape != "flat"
+        return not (self.lead.spans_zero or self.by_chance or self.rare)
+
+
+def associations_of(comparer: Comparer, quick: Comparer) -> list[Association]:
+    """Clear ones first, and then by importance."""
+    design, frame = comparer.averager.design, comparer.averager.design.frame
+    curved = {term.variable for term in design.terms if isinstance(term, Spline)}
+    estimable, associations = _estimable_columns(design), []
+    for name in design.main_spans:
+        variable = frame.variables[name]
+        if (
+            variable.part == "gap"
+            or (variable.levels and variable.private)
+            or (frame.clusters and frame.clusters.column == name)
+        ):
+            continue
+        if variable.levels:
+            association = _of_levels(comparer, variable, estimable)
+        else:
+            association = _of_number(comparer, quick, variable, is_curved=name in curved)
+        if association:
+            associations.append(replace(association, importance=importance_of(comparer, variable)))
+    return sorted(associations, key=lambda each: (not each.is_clear, -each.importance, each.variable))
+
+
+def _of_number(comparer: Comparer, quick: Comparer, variable: Variable, *, is_curved: bool) -> Association:
+    averager, sampled = comparer.averager, comparer.averager.frame.variables[variable.name]
+    step = _fitting_step(averager, variable, is_curved)
+    ends = [averager.at(end) for end in step.ends(sampled if variable.can_bend else variable)]
+    comparisons = comparer.compare(variable, *ends, kind=step.kind, step=step.size)
+    association = _picked(comparer, comparisons, ends[0], ends[1:])
+    if variable.is_two_valued:
+        is_high = variable.values == variable.bounds[1]
+        return replace(
+            association, rare=bool(_support(averager.design.frame, is_high.astype(int), 2).min() < RARE_BELOW)
+        )
+    if sampled.is_constant:
+        return association
+    if is_curved:
+        shape, legs = shape_of(comparer, quick, sampled)
+        return replace(association, shape=shape, legs=tuple(legs))
+    low, high = quantiles(sampled, [0.1, 0.9])
+    if averager.family.link == "logit" and low < high:
+        return replace(association, legs=(comparer.across(variable, low, high)[association.lead.outcome],))
+    return association
+
+
+def _fitting_step(averager: Averager, variable: Variable, is_curved: bool) -> Step:
+    """The round step, or a tenth of it if it would take a curve off the data or multiply the odds beyond picturing."""
+    sampled, step = averager.frame.variables[variable.name], step_for(variable)
+    if step.kind != "step" or not variable.can_bend or (step.size == 1 and variable.is_whole):
+        return step
+    ends, (low, high) = step.ends(sampled), variable.bounds
+    if is_curved:
+        is_too_large = ((sampled.values < low + step.size / 2) | (sampled.values > high - step.size / 2)).mean() > 0.4
+    else:
+        before, after = (averager.scores_at(averager.encoded(end)) for end in ends)
+        factor = np.abs((after - before).mean(axis=1)).max()
+        is_too_large = bool(averager.frame.target.classes) and factor > np.log(MAX_FACTOR)
+    return Step("step", float(f"{step.size / 10:.0e}")) if is_too_large else step
+
+
+def _of_levels(comparer: Comparer, variable: Variable, estimable: dict[str, bool]) -> Association | None:
+    levels, counts = variable.levels, variable.counts
+    is_tiny = (counts < RARE_BELOW) & (counts < POOLED_SHARE * counts.sum())
+    reference = levels.index(variable.reference) if variable.reference else int(counts.argmax())
+    codes = [
+        code
+        for code, level in enumerate(levels)
+        if estimable.get(f"{variable.name}={level}", True) and (code == reference or not is_tiny[code])
+    ]
+    if len(codes) < 2 or reference not in codes:
+        return None
+    averages = {code: comparer.averager.at({variable.name: code}) for code in codes}
+    is_large = _support(comparer.averager.design.frame, variable.values, len(levels)) >= RARE_BELOW
+
+    def against(base: int) -> Association:
+        others = [code for code in codes if code != base]
+        comparisons = [
+            comparison
+            for code in others
+            for comparison in comparer.compare(
+                variable, averages[base], averages[code], kind="level", level=levels[code], reference=levels[base]
+            )
+        ]
+        solid = [code for code in others if is_large[code] and is_large[base]]
+        named = [code for code in solid if levels[code] not in (MISSING_LEVEL, POOLED_LEVEL)] or solid or others
+        eligible = [each for each in comparisons if each.level in {levels[code] for code in named}]
+        picked = _picked(comparer, eligible, averages[base], [averages[code] for code in named])
+        return replace(picked, rare=not solid, comparisons=tuple(comparisons))
+
+    association = against(reference)
+    if variable.is_season:
+        # A season is told from its lowest level, as no level of it is a natural reference.
+        other = min(codes, key=lambda code: averages[code].means[0])
+    else:
+        # Against a small reference every comparison is unclear, however much the other levels differ.
+        other = (
+            max(codes, key=lambda code: counts[code]) if association.lead.spans_zero or association.rare else reference
+        )
+    if other != reference and (second := against(other)).is_clear:
+        return replace(second, comparisons=association.comparisons)
+    return association
+
+
+def _picked(comparer: Comparer, comparisons: list[Comparison], base: Average, others: list[Average]) -> Association:
+    """The comparison furthest from zero, and whether the variable as a whole passes Bonferroni's or a joint test."""
+    lead = max(comparisons, key=lambda comparison: comparison.assured_size)
+    association = Association(
+        column=lead.column, importance=0, lead=lead, count=len(comparisons), comparisons=tuple(comparisons)
+    )
+    p_values = [each.p_value for each in comparisons if each.p_value is not None]
+    if len(p_values) < 2 or len(p_values) * min(p_values) < HALF_ALPHA:
+        return association
+    # The probabilities of all classes add up to one, so one of them says nothing new.
+    free = slice(int(len(base.gradient) > 1), None)
+    values = np.concatenate([(other.means - base.means)[free] for other in others])
+    joint = comparer.covariance.joint_test(
+        values, np.vstack([(each.gradient - base.gradient)[free] for each in others])
+    )
+    return replace(association, by_chance=joint is None or joint[1] >= HALF_ALPHA)
+
+
+def _support(frame: Frame, codes: Integers, levels: int) -> Integers:
+    """The number of independent cases in each level: its rows, or its groups."""
+    if frame.clusters:
+        codes = np.unique(frame.clusters.codes.astype(np.int64) * levels + codes) % levels
+    return np.bincount(codes, minlength=levels)
+
+
+def _estimable_columns(design: Design) -> dict[str, bool]:
+    """For each level's column, whether the data can tell its effect from those of other main effects."""
+    whole = design.whole
+    dropped = [index for index in design.dropped if whole and len(whole.headings[index].variables) == 1]
+    if not whole or not dropped:
+        return {}
+    kept = np.delete(np.arange(whole.size), design.dropped)
+    combinations = np.linalg.lstsq(whole.factor[:, kept], whole.factor[:, dropped], rcond=None)[0]
+    is_tied: Mask = np.ones(whole.size, dtype=bool)
+    # A flag for gaps that repeats a level only stands for it.
+    of_levels = [whole.headings[index].level is not None for index in dropped]
+    is_tied[kept] = (np.abs(combinations[:, of_levels]) > 1e-6).any(axis=1)
+    return {heading.name: not tied for heading, tied in zip(whole.headings, is_tied, strict=True)}

@@ -1,0 +1,65 @@
+"""The average prediction when some variables are set to other values, with its gradient for the delta method."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..arrays import Floats
+from ..design import Design
+from ..families import Family
+
+MAX_ROWS, MIN_ROWS, MAX_CELLS = 20_000, 3000, 1_000_000
+Changes = Mapping[str, NDArray[Any] | float]
+"""New values for some variables: one for all rows, or one for each."""
+
+
+@dataclass(frozen=True, eq=False)
+class Average:
+    predictions: Floats
+    """Outcomes by rows."""
+    gradient: Floats
+    """Of each outcome's mean, in the scaled coefficients."""
+
+    @property
+    def means(self) -> Floats:
+        means: Floats = self.predictions.mean(axis=1)
+        return means
+
+
+class Averager:
+    """It averages over the model's rows or, for a large table, over a seeded sample of them."""
+
+    def __init__(self, design: Design, family: Family, coefficients: Floats, most: int = MAX_ROWS) -> None:
+        self.design, self.family, self.coefficients = design, family, coefficients
+        self.frame = design.frame.sample(min(most, max(MAX_CELLS // coefficients.size, MIN_ROWS)))
+        self.block = design.encode(self.frame.cases)
+        self.scores = coefficients @ self.block
+
+    @property
+    def unsampled_share(self) -> float:
+        return 1 - self.frame.rows / self.design.rows
+
+    def encoded(self, changes: Changes) -> list[tuple[slice, Floats]]:
+        """The columns that the changes touch, with their new values."""
+        design, cases = self.design, dict(self.frame.cases)
+        cases |= {name: np.atleast_1d(np.asarray(values, dtype=cases[name].dtype)) for name, values in changes.items()}
+        touched = [index for index, term in enumerate(design.terms) if not changes.keys().isdisjoint(term.variables)]
+        return [(design.spans[index], design.encode_term(index, cases)) for index in touched]
+
+    def scores_at(self, encoded: list[tuple[slice, Floats]]) -> Floats:
+        scores = self.scores
+        for span, columns in encoded:
+            scores = scores + (self.coefficients[:, span] @ columns - self.coefficients[:, span] @ self.block[span])
+        return scores
+
+    def at(self, changes: Changes) -> Average:
+        encoded = self.encoded(changes)
+        predictions, slopes = self.family.predict(self.scores_at(encoded))
+        slopes = slopes.reshape(-1, self.frame.rows) / self.frame.rows
+        gradient = slopes @ self.block.T
+        for span, columns in encoded:
+            gradient[:, span] = (slopes if columns.shape[1] > 1 else slopes.sum(axis=1, keepdims=True)) @ columns.T
+        return Average(predictions, gradient.reshape(len(predictions), -1))

@@ -1,0 +1,153 @@
+"""Each comparison with its column as the only predictor, and those that the other columns overturn."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..arrays import Floats
+from ..covariance import classical, for_dependent_rows, hc3
+from ..design import Design
+from ..findings import Finding
+from ..fitted import Fitted
+from ..frame.frame import Frame
+from ..solvers.rows import TrainingRows
+from ..terms import Term, main_effect
+from ..variables import MISSING_LEVEL, POOLED_LEVEL, Variable
+from .associations import Association
+from .averages import MAX_ROWS, Averager
+from .comparison import Comparer, Comparison
+
+CLEAR_P_VALUE = 0.005
+# A comparison has vanished when it is unclear and under the first share of its unadjusted size, or under the second.
+VANISHED, ALL_BUT_GONE = 0.35, 0.1
+MAX_REVERSALS, MAX_SUSPECTS, MAX_TESTED = 3, 12, 6
+SUSPECT_ROWS = 5000
+# A column explains a reversal if adding it alone covers this share of the way.
+EXPLAINS = 0.5
+
+
+@dataclass(frozen=True)
+class Reversal:
+    comparison: Comparison
+    changes_sign: bool
+    explained_by: str | None
+
+    @property
+    def finding(self) -> Finding:
+        comparison = self.comparison
+        details = {name: getattr(comparison, name) for name in ("level", "reference", "step", "estimate", "unadjusted")}
+        details |= {"changes_sign": self.changes_sign, "explained_by": self.explained_by}
+        return Finding("reversal", [comparison.column], details)
+
+
+def with_unadjusted(fitted: Fitted, associations: list[Association]) -> list[Association]:
+    sample, filled = replace(fitted.frame.sample(MAX_ROWS), intercept=True, split=None), []
+    for association in associations:
+        variable = fitted.frame.variables[association.variable]
+        comparisons = [association.lead, *association.comparisons]
+        if variable.levels or (variable.is_two_valued and not variable.logged and variable.origin is None):
+            values = _differences_of_means(fitted.frame, variable, comparisons)
+        else:
+            frame = sample if variable.gaps is None else _observed(sample, variable.name)
+            values = _refitted(fitted, frame, [_main_term(fitted, variable.name)], comparisons)
+        lead, *rest = (replace(each, unadjusted=value) for each, value in zip(comparisons, values, strict=True))
+        filled.append(replace(association, lead=lead, comparisons=tuple(rest)))
+    return filled
+
+
+def _observed(frame: Frame, name: str) -> Frame:
+    gaps = frame.variables[name].gaps
+    return frame if gaps is None else frame.take(~gaps)
+
+
+def _main_term(fitted: Fitted, name: str) -> Term:
+    return next(term for term in fitted.design.terms if term.variables == (name,))
+
+
+def _differences_of_means(frame: Frame, variable: Variable, comparisons: Sequence[Comparison]) -> list[float | None]:
+    """With a term for each level and no other, every family predicts each level's own mean."""
+    codes = variable.values if variable.levels else (variable.values == variable.bounds[1]).astype(np.intp)
+    classes, counts = len(frame.target.classes), np.bincount(codes)
+    outcomes = [frame.y == code for code in range(classes)] if classes > 2 else [frame.y]
+    means: Floats = np.array([np.bincount(codes, outcome) for outcome in outcomes]) / np.maximum(counts, 1)
+    means = np.exp(means) if frame.target.logged else means
+    differences: list[float | None] = []
+    for each in comparisons:
+        before, after = (int(end[variable.name]) for end in each.ends(variable)) if variable.levels else (0, 1)
+        differences.append(float(means[each.outcome, after] - means[each.outcome, before]))
+    return differences
+
+
+def _refitted(fitted: Fitted, frame: Frame, terms: list[Term], comparisons: Sequence[Comparison]) -> list[float | None]:
+    """The estimates of comparisons that differ in their outcome alone, under a model with only these terms."""
+    variable, family = frame.variables[comparisons[0].variable], fitted.fit.family
+    if frame.rows <= 1 + sum(term.width for term in terms) or variable.is_constant:
+        return [None] * len(comparisons)
+    design = Design.of(frame, terms)
+    averager = Averager(design, family, family.refit(TrainingRows.of(design)))
+    before, after = (averager.at(end).means for end in comparisons[0].ends(averager.frame.variables[variable.name]))
+    return [float(after[each.outcome] - before[each.outcome]) for each in comparisons]
+
+
+def reversals_of(fitted: Fitted, associations: list[Association]) -> list[Reversal]:
+    """Clear comparisons that change sign, or else vanish, once the other columns are held fixed."""
+    if len(fitted.design.main_spans) < 2 or fitted.fit.is_exact or fitted.fit.is_penalized:
+        return []
+    suspects = []
+    for association in associations:
+        variable = fitted.frame.variables[association.variable]
+        # One step cannot sum up a curve, and one level among several that hold up is no reversal of the column.
+        if not (association.shape or association.rare or (len(variable.levels) > 2 and association.is_clear)):
+            named = [each for each in association.comparisons if each.level not in (MISSING_LEVEL, POOLED_LEVEL)]
+            largest = max(named, key=lambda each: _unadjusted_size(variable, each), default=None)
+            if largest and _is_overturned(largest):
+                suspects.append((_changes_sign(largest), _unadjusted_size(variable, largest), largest))
+    suspects.sort(key=lambda suspect: suspect[:2], reverse=True)
+    sample = replace(fitted.frame.sample(MAX_ROWS), intercept=True, split=None)
+    reversals: list[Reversal] = []
+    for changes_sign, _, comparison in suspects[:MAX_TESTED]:
+        if len(reversals) < MAX_REVERSALS and _was_clear(fitted, _observed(sample, comparison.variable), comparison):
+            reversals.append(Reversal(comparison, changes_sign, _explanation(fitted, sample, comparison, associations)))
+    return reversals
+
+
+def _unadjusted_size(variable: Variable, comparison: Comparison) -> float:
+    """Comparable between columns: the spread of predictions that it would give."""
+    size = abs(comparison.unadjusted or 0)
+    if variable.levels:
+        share = variable.counts[variable.levels.index(str(comparison.level))] / len(variable.values)
+        return size * float(np.sqrt(share * (1 - share)))
+    return size * variable.deviation / (comparison.step or 1)
+
+
+def _changes_sign(comparison: Comparison) -> bool:
+    return not comparison.spans_zero and comparison.estimate * (comparison.unadjusted or 0) < 0
+
+
+def _is_overturned(comparison: Comparison) -> bool:
+    if not comparison.unadjusted or comparison.ci_low <= comparison.unadjusted <= comparison.ci_high:
+        return False
+    return comparison.estimate / comparison.unadjusted < (VANISHED if comparison.spans_zero else ALL_BUT_GONE)
+
+
+def _was_clear(fitted: Fitted, frame: Frame, comparison: Comparison) -> bool:
+    fit = fitted.fit.family.fit(Design.of(frame, [main_effect(frame.variables[comparison.variable])]))
+    covariance = for_dependent_rows(fit) or (classical(fit) if fit.is_penalized else hc3(fit))
+    p_value = Comparer(Averager(fit.design, fit.family, fit.coefficients), covariance).repeat(comparison).p_value
+    return p_value is not None and p_value < CLEAR_P_VALUE
+
+
+def _explanation(fitted: Fitted, sample: Frame, comparison: Comparison, ranked: list[Association]) -> str | None:
+    """The column that, added alone, takes the comparison furthest towards its adjusted value."""
+    assert comparison.unadjusted is not None
+    others = sorted(
+        (each for each in ranked if each.variable != comparison.variable), key=lambda each: -each.importance
+    )
+    frame, own, progress = sample.sample(SUSPECT_ROWS), _main_term(fitted, comparison.variable), {}
+    for other in others[:MAX_SUSPECTS]:
+        (estimate,) = _refitted(fitted, frame, [own, _main_term(fitted, other.variable)], [comparison])
+        if estimate is not None:
+            progress[other.column] = (estimate - comparison.unadjusted) / (comparison.estimate - comparison.unadjusted)
+    best = max(progress, key=lambda column: progress[column], default=None)
+    return best if best and progress[best] >= EXPLAINS else None

@@ -1,0 +1,86 @@
+"""A count or a skewed amount, whose mean is the exponential of the score. Zeros and fractions are allowed."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import xlogy
+
+from ..arrays import Floats
+from ..design import Design
+from ..solvers.factors import inverse_root
+from ..solvers.irls import fit_irls
+from ..solvers.rows import TrainingRows
+from .family import Family, Fit, Link
+
+SCORE_LIMIT = 300
+TIGHT, LOOSE = 1e-10, 1e-5
+# Relative to the information. It changes no estimate that exists, and stops one that would run to minus infinity.
+RIDGE = 1e-10
+STARTING_ROWS = 20_000
+
+
+@dataclass(frozen=True)
+class Poisson(Family):
+    trusts_variances = False
+
+    @property
+    def name(self) -> str:
+        return "poisson"
+
+    @property
+    def link(self) -> Link:
+        return "log"
+
+    def fit(self, design: Design) -> Fit:
+        training = TrainingRows.of(design)
+        weights, information = self._solve(training, self._start(training), TIGHT)
+        coefficients = (training.basis @ weights)[None]
+        scores = design.scores(coefficients)
+        return Fit(
+            design=design,
+            family=self,
+            method="maximum_likelihood",
+            coefficients=coefficients,
+            estimates=coefficients @ design.to_raw.T,
+            scores=scores,
+            residuals=self.residuals(design.frame.y, scores),
+            inverse_root=training.basis @ inverse_root(information),
+        )
+
+    def refit(self, training: TrainingRows, like: Fit | None = None) -> Floats:
+        start = training.weights_for(like.coefficients)[0] if like else self._start(training)
+        return (training.basis @ self._solve(training, start, LOOSE)[0])[None]
+
+    def _start(self, training: TrainingRows) -> Floats:
+        design = training.design
+        constant = np.zeros(design.size) if design.constant is None else design.constant
+        start = training.weights_for(constant * self.null_score(design.frame.y))
+        if design.rows <= 2 * STARTING_ROWS:
+            return start
+        # A fit to some of the rows leaves only a step or two to take on all of them.
+        some = np.arange(0, design.rows, design.rows // STARTING_ROWS)
+        blocks = [(training.basis.T @ block, design.frame.y[rows]) for rows, block in design.blocks(some)]
+        ridge = np.full(training.size, design.frame.y.mean() / design.rows)
+        return fit_irls(lambda: blocks, self, start, ridge, LOOSE)[0]
+
+    def _solve(self, training: TrainingRows, start: Floats, tolerance: float) -> tuple[Floats, Floats]:
+        ridge = np.full(training.size, RIDGE * training.design.frame.y.mean())
+        return fit_irls(training.blocks, self, start, ridge, tolerance)
+
+    def null_score(self, y: NDArray[Any]) -> float:
+        return float(np.log(max(y.mean(), 1e-100)))
+
+    def means(self, scores: Floats) -> Floats:
+        return np.exp(np.clip(scores, -SCORE_LIMIT, SCORE_LIMIT))
+
+    def residuals(self, y: NDArray[Any], scores: Floats) -> Floats:
+        return np.asarray(y - self.means(scores))
+
+    def variances(self, scores: Floats) -> Floats:
+        return self.means(scores)[None]
+
+    def deviances(self, y: NDArray[Any], scores: Floats) -> Floats:
+        deviances: Floats = 2 * (xlogy(y, y) - y * scores[0] - y + self.means(scores)[0])
+        return deviances

@@ -1,0 +1,181 @@
+"""Predictions for new rows, with 95% intervals and a note wherever a row is unlike the training data."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit, logit
+
+from kaiki import Data, InputError, TerminalMessages
+
+from .arrays import Floats, Integers, Mask
+from .fitted import Fitted
+from .frame.gaps import Filling
+from .frame.seasons import SEASONS, season_of
+from .intervals import critical_value
+from .model import Model
+from .variables import MISSING_LEVEL, POOLED_LEVEL, Cases, Variable, days_since, level_codes
+
+message = TerminalMessages(__file__)
+
+MIN_ROWS_FOR_QUANTILES = 60
+MAX_BINS, ROWS_PER_BIN, MAX_ROWS, PLACES = 8, 60, 100_000, 25
+# Under a log link, an interval that reaches zero reaches this far down on the scale of the score.
+FAR_BELOW = 12.0
+
+
+@dataclass(frozen=True, eq=False)
+class Scatter:
+    """How far below and above its score a single case falls 95% of the time, at several scores."""
+
+    scores: Floats
+    below: Floats
+    above: Floats
+
+    @classmethod
+    def of(cls, model: Model) -> Scatter:
+        """From the normal distribution where the checks allow, and otherwise from the errors themselves."""
+        fit, frame = model.fitted.fit, model.fitted.frame
+        if frame.target.classes:
+            return cls(*np.zeros((3, 1)))
+        is_normal = model.covariance == "classical" and not model.finding("non_normal")
+        if fit.family.has_even_variance and (is_normal or frame.rows < MIN_ROWS_FOR_QUANTILES):
+            reach = np.array([critical_value(fit.residual_degrees_of_freedom) * np.sqrt(fit.dispersion)])
+            return cls(np.zeros(1), reach, reach)
+        some = slice(None, None, max(1, frame.rows // MAX_ROWS))
+        order = np.argsort(fit.scores[0, some])
+        scores, errors = fit.scores[0, some][order], fit.residuals[0, some][order]
+        errors = errors * np.sqrt(frame.rows / fit.residual_degrees_of_freedom)
+
+        def deviations(at: Floats) -> Floats:
+            return np.asarray(np.sqrt(fit.family.variances(at[None])[0, 0]))
+
+        bins = int(np.clip(len(scores) // ROWS_PER_BIN, 1, MAX_BINS))
+        middles = [part.mean() for part in np.array_split(scores, bins)]
+        sizes = [np.abs(part).mean() + 1e-300 for part in np.array_split(errors / deviations(scores), bins)]
+        places = np.linspace(np.quantile(scores, 0.005), np.quantile(scores, 0.995), PLACES)
+        scales, shown = (np.interp(at, middles, sizes) * deviations(at) for at in (scores, places))
+        # The ranks that a new error falls between 95% of the time.
+        low, high = np.quantile(errors / scales, [0.025, 0.975], method="weibull")[:, None] * shown
+        if fit.family.has_even_variance:
+            return cls(places, np.maximum(-low, 0), np.maximum(high, 0))
+        means = np.exp(places)
+        below = -np.log(np.clip(1 + low / means, np.exp(-FAR_BELOW), 1))
+        return cls(places, below, np.log1p(np.maximum(high, 0) / means))
+
+    def reach(self, scores: Floats) -> Floats:
+        return np.array([np.interp(scores, self.scores, ends) for ends in (self.below, self.above)])
+
+
+def scatter_of(model: Model) -> Scatter:
+    return model.remembered("scatter", lambda: Scatter.of(model))
+
+
+def predict(model: Model, data: Data) -> pd.DataFrame:
+    """For a number the interval is where a single case will fall. For classes it is that of the probability."""
+    if absent := [name for name in model.predictors if name not in data.columns]:
+        raise InputError(message("columns_absent", columns=absent))
+    cases, notes, is_future = _cases(model.fitted, data)
+    outcomes, values, low, high = predict_cases(model, cases, np.where(is_future, _forecast_inflation(model), 1))
+    names = model.fitted.frame.target.class_names
+    prediction = np.array(names, dtype=object)[outcomes] if len(names) > 2 else values
+    return pd.DataFrame({"prediction": prediction, "low": low, "high": high, "note": notes})
+
+
+def predict_cases(
+    model: Model, cases: Cases, inflation: Floats | None = None
+) -> tuple[Integers, Floats, Floats, Floats]:
+    """Each case's likeliest outcome, its prediction and the ends of its interval. `inflation` widens the scatter."""
+    results = [
+        _predict_block(model.fitted, block, scatter_of(model), 1.0 if inflation is None else inflation[rows])
+        for rows, block in model.fitted.design.blocks(cases=cases)
+    ]
+    outcomes, values, low, high = (np.concatenate(parts) for parts in zip(*results, strict=True))
+    return outcomes, values, low, high
+
+
+def _predict_block(
+    fitted: Fitted, block: Floats, scatter: Scatter, inflation: Floats | float
+) -> tuple[Integers, Floats, Floats, Floats]:
+    fit, covariance = fitted.fit, fitted.covariance
+    scores, rows = fit.coefficients @ block, np.arange(block.shape[1])
+    predictions, slopes = fit.family.predict(scores)
+    outcomes, critical = predictions.argmax(axis=0), covariance.critical_value
+    values = predictions[outcomes, rows]
+    if len(predictions) > 1:
+        chances = np.clip(values, 1e-12, 1 - 1e-12)
+        gradients = (slopes[outcomes, :, rows].T[:, None] * block).reshape(-1, len(rows))
+        margins = critical * np.linalg.norm(covariance.root.T @ gradients, axis=0) / (chances * (1 - chances))
+        return outcomes, values, expit(logit(chances) - margins), expit(logit(chances) + margins)
+    reach = scatter.reach(scores[0]) * inflation
+    below, above = np.hypot(reach, critical * np.linalg.norm(covariance.root.T @ block, axis=0))
+    scores, unbounded = np.clip(scores, *fit.family.limits), replace(fit.family, limits=(-np.inf, np.inf))
+    low, high = (unbounded.predict(ends)[0][0] for ends in (scores - below, scores + above))
+    return outcomes, values, np.where(below >= FAR_BELOW, 0, low) if fit.family.link == "log" else low, high
+
+
+def _forecast_inflation(model: Model) -> float:
+    """How much larger the errors were beyond the end of the training rows than within them."""
+    validation, fit = model.cross_validation, model.fitted.fit
+    if validation.split != "forward" or model.fitted.frame.target.classes:
+        return 1.0
+    timeline = model.fitted.frame.timeline
+    assert timeline
+    recent = fit.residuals[0, timeline.ticks >= np.median(timeline.ticks)]
+    return max(1.0, validation.loss / (float(np.sqrt(np.square(recent).mean())) or np.inf))
+
+
+def _cases(fitted: Fitted, data: Data) -> tuple[Cases, list[str], Mask]:
+    """The new rows as the model's variables, each row's note, and which rows lie after the end of a trend."""
+    frame, count = fitted.frame, len(data.frame)
+    cases: dict[str, Any] = {}
+    gaps: dict[str, Mask] = {}
+    flags: dict[str, Mask] = {}
+    is_future = np.zeros(count, dtype=bool)
+    for name, variable in frame.variables.items():
+        series = data.frame[variable.column]
+        if variable.part == "gap":
+            cases[name] = gaps.get(variable.column, np.zeros(count)).astype(np.float64)
+        elif variable.levels:
+            cases[name], missing, unseen = _codes(variable, series)
+            if name in fitted.design.main_spans:
+                is_gap = missing & (variable.part is None)
+                flags |= {message("note_missing", column=name): is_gap, message("note_unseen", column=name): unseen}
+        else:
+            cases[name] = values = _numbers(variable, series)
+            flags[message("note_missing", column=name)] = missing = np.isnan(values)
+            low, high = variable.bounds
+            flags[message("note_beyond", column=name)] = (values < low) | (values > high)
+            is_future |= variable.is_trend & (values > variable.bounds[1])
+            gaps |= {name: missing} if missing.any() else {}
+    notes: list[list[str]] = [[] for _ in range(count)]
+    for note, rows in flags.items():
+        for row in np.flatnonzero(rows):
+            notes[row].append(note)
+    return Filling.learn(frame, gaps).fill(cases, gaps) if gaps else cases, list(map("; ".join, notes)), is_future
+
+
+def _numbers(variable: Variable, series: pd.Series[Any]) -> Floats:
+    """A value that has no logarithm counts as half the smallest that the training rows had."""
+    if series.isna().all():
+        return np.full(len(series), np.nan)
+    if variable.origin is not None:
+        return days_since(series, variable.origin)
+    values = series.to_numpy(dtype=np.float64)
+    return np.log(np.where(values <= 0, np.exp(variable.bounds[0]) / 2, values)) if variable.logged else values
+
+
+def _codes(variable: Variable, series: pd.Series[Any]) -> tuple[Integers, Mask, Mask]:
+    """With which rows are missing and which unseen. An unseen level counts as the pooled one, or else the commonest."""
+    if variable.part in SEASONS and variable.part and series.notna().any():
+        series = pd.Series(season_of(series, variable.part)).where(series.notna().to_numpy())
+    codes, names = level_codes(series)
+    known = {level: code for code, level in enumerate(variable.levels)}
+    known |= {level: known[str(variable.pooled_into)] for level in variable.pooled}
+    found = np.array([known.get(variable.aliases.get(name, name), -1) for name in (*names, MISSING_LEVEL)])[codes]
+    commonest = int(variable.counts.argmax())
+    fallback = np.where(codes < 0, commonest, known.get(POOLED_LEVEL, commonest))
+    return np.where(found < 0, fallback, found).astype(np.int32), codes < 0, (found < 0) & (codes >= 0)

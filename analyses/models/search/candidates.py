@@ -1,0 +1,169 @@
+"""The terms that a search may add, and the score test of all of them at once."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from ..arrays import Floats, Integers
+from ..frame.frame import Frame
+from ..terms import Levels, Number, Product, Spline, Term, main_effect
+from ..variables import Variable
+from .working_model import WorkingModel
+
+Key = tuple[str, ...]
+"""A variable's name, for its main effect. For a product, both names and which of them bend."""
+
+MAX_PAIRED_VARIABLES = 14
+MAX_CELLS = 2_000_000
+ROWS_PER_PRODUCT_COLUMN, MAX_PRODUCT_COLUMNS = 25, 160
+MIN_LEVEL_ROWS = 15
+SURFACE_WIDTH, FEW_LEVELS = 5, 6
+SURFACE_ROWS = 2000
+ROWS_PER_GROUP_COLUMN = 25
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    """A term whose first columns are its simpler forms."""
+
+    key: Key
+    first: Term
+    second: Term | None = None
+    straight_too: bool = False
+    """Whether the first column of a spline is worth trying alone."""
+
+    @property
+    def width(self) -> int:
+        return self.first.width * (self.second.width if self.second else 1)
+
+    @property
+    def widths(self) -> list[int]:
+        if not isinstance(self.first, Spline):
+            return [self.width]
+        sizes = [1] * self.straight_too + list(self.first.sizes)
+        return [size * self.width // self.first.width for size in sizes]
+
+    def term(self, width: int) -> Term:
+        first = self.first
+        if isinstance(first, Spline):
+            first = first.narrowed(width * first.width // self.width)
+        return Product(first, self.second) if self.second else first
+
+
+@dataclass(frozen=True, eq=False)
+class Form:
+    """A candidate's first columns, weighted, with the deviance that they would remove."""
+
+    candidate: Candidate
+    columns: Floats
+    gain: float
+    degrees: int
+
+
+def straight_factor(variable: Variable) -> Term:
+    return main_effect(variable) if variable.levels else Number(variable.name, variable.mean)
+
+
+def product_candidates(
+    frame: Frame, terms: Mapping[Key, Term], splines: Mapping[str, Spline], ranked: list[str]
+) -> Iterator[Candidate]:
+    """For each pair of the `ranked` variables, their product with neither, either or both of their curves."""
+    names, variables, cells = ranked[:MAX_PAIRED_VARIABLES], frame.variables, 0
+    curves = {name: term.confined() for name in names if isinstance(term := terms[(name,)], Spline)}
+    straight = {name: _simplest_factor(variables[name], curves.get(name), splines.get(name)) for name in names}
+    widest = min(frame.rows // ROWS_PER_PRODUCT_COLUMN, MAX_PRODUCT_COLUMNS)
+    for indexes in sorted(combinations(range(len(names)), 2), key=lambda pair: (pair[0] + 1) * (pair[1] + 1)):
+        pair = sorted(names[index] for index in indexes)
+        bent = [name for name in pair if name in curves and not variables[name].is_trend]
+        forms = [] if bent else [Candidate((*pair, ""), straight[pair[0]], straight[pair[1]])]
+        for name in bent:
+            other = pair[1 - pair.index(name)]
+            # A few groups can each have a curve in full detail.
+            is_few = not variables[other].can_bend and straight[other].width <= FEW_LEVELS
+            most = curves[name].width if is_few else SURFACE_WIDTH if straight[other].width == 1 else 1
+            if not variables[other].can_bend:
+                most = min(most, _smallest_group(variables[other]) // ROWS_PER_GROUP_COLUMN)
+            most = min(most, widest // max(straight[other].width, 1))
+            forms.append(Candidate((*pair, name), _at_most(curves[name], most), straight[other], name == bent[0]))
+        if len(bent) == 2 and frame.rows >= SURFACE_ROWS:
+            first, second = (_at_most(curves[name], SURFACE_WIDTH) for name in pair)
+            forms.append(Candidate((*pair, *pair), first, second))
+        for form in forms:
+            if 0 < form.width <= max(widest, 1) and form.widths and cells + form.width * frame.rows <= MAX_CELLS:
+                cells += form.width * frame.rows
+                yield form
+
+
+def _smallest_group(variable: Variable) -> int:
+    counts = np.unique_counts(variable.values).counts
+    return int(counts[counts >= min(MIN_LEVEL_ROWS, counts.max())].min())
+
+
+def _at_most(spline: Spline, width: int) -> Spline:
+    return spline.narrowed(max((size for size in spline.sizes if size <= width), default=1))
+
+
+def _simplest_factor(variable: Variable, curve: Spline | None, unused: Spline | None) -> Term:
+    if variable.levels:
+        # A small level shares the reference's slope.
+        coded = tuple(code for code in variable.coded if variable.counts[code] >= MIN_LEVEL_ROWS)
+        return Levels(variable.name, variable.levels, coded)
+    if not curve and unused and unused.compression:
+        # A long tail would let a few rows decide the product.
+        curve = unused.confined()
+    return curve.narrowed(1) if curve else straight_factor(variable)
+
+
+class Scoreboard:
+    """The gain of every form of every candidate, kept up to date as the model grows."""
+
+    def __init__(self, model: WorkingModel, candidates: list[Candidate], encode: Callable[[Term], Floats]) -> None:
+        self.model = model
+        by_width: dict[int, list[Candidate]] = defaultdict(list)
+        for candidate in candidates:
+            by_width[candidate.width].append(candidate)
+        self.stacks = [_Stack(model, members, encode) for members in by_width.values()]
+
+    def forms(self, least_gain: float) -> Iterator[Form]:
+        """A candidate's simpler forms come first."""
+        for stack in self.stacks:
+            gains, degrees = stack.score(self.model)
+            for index in np.flatnonzero(gains[:, -1] >= least_gain):
+                for width in (candidate := stack.candidates[index]).widths:
+                    if (gain := float(gains[index, width - 1])) >= least_gain:
+                        yield Form(candidate, stack.columns[index, :width], gain, int(degrees[index, width - 1]))
+
+    def account_for(self, directions: Floats) -> None:
+        for stack in self.stacks:
+            stack.account_for(directions)
+
+
+class _Stack:
+    """Candidates of one width, which numpy can score together."""
+
+    def __init__(self, model: WorkingModel, candidates: list[Candidate], encode: Callable[[Term], Floats]) -> None:
+        self.candidates = candidates
+        self.columns = np.empty((len(candidates), candidates[0].width, model.frame.rows))
+        for columns, candidate in zip(self.columns, candidates, strict=True):
+            first = encode(candidate.first)
+            second = encode(candidate.second) * model.roots if candidate.second else model.roots[None]
+            np.multiply(first[:, None], second, out=columns.reshape(len(first), len(second), -1))
+        self.products = self.columns @ self.columns.transpose(0, 2, 1)
+        self.lengths = np.maximum(self.products.diagonal(axis1=1, axis2=2), 1e-12 * model.roots @ model.roots)
+        self.account_for(model.basis)
+
+    def account_for(self, directions: Floats) -> None:
+        count, width, rows = self.columns.shape
+        overlap = (self.columns.reshape(-1, rows) @ directions.T).reshape(count, width, -1)
+        self.products = self.products - overlap @ overlap.transpose(0, 2, 1)
+
+    def score(self, model: WorkingModel) -> tuple[Floats, Integers]:
+        """For each candidate and each number of its first columns, the gain and how many of them are new."""
+        jitter = 1e-6 * self.lengths[:, None] * np.eye(self.lengths.shape[1])
+        factors = np.linalg.cholesky(self.products + jitter)
+        whitened = np.linalg.solve(factors, (self.columns @ model.residuals)[..., None])[..., 0]
+        is_new = np.square(factors.diagonal(axis1=1, axis2=2)) > 1e-4 * self.lengths
+        return np.cumsum(whitened**2 * is_new, axis=1), np.cumsum(is_new, axis=1)

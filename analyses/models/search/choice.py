@@ -1,0 +1,108 @@
+"""Choosing between the straight line and what the search finds, by how each predicts held-out rows."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from ..arrays import Floats
+from ..families import Family, Poisson
+from ..frame.frame import Frame
+from ..frame.gaps import gaps_of
+from ..frame.seasons import SEASONS
+from ..terms import Term
+from ..validation import HeldOut, cross_validate_afresh, folds_of
+from .stepwise import SEARCH_ROWS, AddedTerm, Found, Plan, search, straight_terms
+
+VALIDATION_ROWS, VALIDATION_CELLS = 50_000, 3_000_000
+# Where the target varies by less than this share of its mean, a log link is all but straight.
+MIN_VARIATION = 0.1
+# The log link must cut the squared error by this share, or for counts must not add more than this.
+LINK_MARGIN = 0.02
+OVERSHOOT = 0.25
+
+
+@dataclass(frozen=True, eq=False)
+class Choice:
+    family: Family
+    terms: list[Term]
+    added: list[AddedTerm]
+    held_out: HeldOut | None = None
+    """None if the model is the straight line and learns nothing in a fold, so that the usual validation will do."""
+    straight: HeldOut | None = None
+    """The straight line on the same rows, if the model is anything else."""
+    search_rejected: bool = False
+    """Whether the search found something that did not help on held-out rows."""
+
+
+def choose_model(frame: Frame, straight: Family, asked: Family | None, plan: Plan) -> Choice:
+    """`asked` is the family that the author chose, if any."""
+    family, found = _search_families(frame, straight, asked, plan)
+    plain = Choice(straight, list(straight_terms(frame).values()), [])
+    if family == straight and not found.added and not gaps_of(frame):
+        return plain
+    width = sum(term.width for term in found.terms.values())
+    sample = frame.sample(max(SEARCH_ROWS, min(VALIDATION_ROWS, VALIDATION_CELLS // width))).with_split()
+    validate = partial(cross_validate_afresh, sample, folds_of(sample))
+    plain = replace(plain, held_out=validate(straight, lambda training: list(straight_terms(training).values())))
+
+    def validated(found: Found, plan: Plan) -> Choice:
+        if family == straight and not found.added:
+            return plain
+        tamed = _tamed(family, frame) if any(not term.forced for term in found.added) else family
+        held_out = validate(tamed, lambda training: search(training, family, plan).in_order)
+        return Choice(tamed, found.in_order, found.added, held_out, plain.held_out)
+
+    best = validated(found, plan)
+    is_required = asked not in (None, straight) or plan.curves or plan.interactions
+    choices = [best]
+    has_seasons = any(variable.part in SEASONS for variable in frame.variables.values())
+    was_explored = any(not term.forced and term.kind != "season" for term in found.added)
+    if was_explored and (is_required or has_seasons or frame.timeline or _loss(best) >= _loss(plain)):
+        unexplored = replace(plan, explore=False)
+        choices.insert(0, validated(search(frame, family, unexplored), unexplored))
+    allowance = 1 + LINK_MARGIN / 2 if family != straight and _looks_like_counts(frame.y) else 1
+    chosen = min(choices, key=_loss)
+    if not is_required and _loss(chosen) >= allowance * _loss(plain):
+        chosen = plain
+    return replace(chosen, search_rejected=chosen is not best)
+
+
+def _tamed(family: Family, frame: Frame) -> Family:
+    """Terms can pile up where the data hardly reach, so predictions stop a little beyond the target's range."""
+    if frame.target.classes or frame.timeline:
+        return family
+    low, high = frame.y.min(), frame.y.max()
+    room = OVERSHOOT * (high - low)
+    limits = (low - room, high + room) if family.has_even_variance else (-np.inf, np.log(high + room))
+    return replace(family, limits=limits)
+
+
+def _loss(choice: Choice) -> float:
+    assert choice.held_out
+    return choice.held_out.summarize().loss
+
+
+def _search_families(frame: Frame, straight: Family, asked: Family | None, plan: Plan) -> tuple[Family, Found]:
+    family, y = asked or straight, frame.y
+    found = search(frame, family, plan)
+    can_log = family.link == "identity" and frame.intercept and y.min() >= 0 and y.std() >= MIN_VARIATION * y.mean()
+    if asked or not can_log or not plan.explore or found.left_out_means is None:
+        return family, found
+    logged = search(frame, Poisson(), plan)
+    assert logged.left_out_means is not None
+    searched = frame.sample(SEARCH_ROWS).y
+    plain, other = (
+        np.square(searched - np.minimum(means, 1e100)) for means in (found.left_out_means, logged.left_out_means)
+    )
+    gains = plain - other
+    if _looks_like_counts(y):
+        is_better = gains.mean() > -LINK_MARGIN * plain.mean()
+    else:
+        is_better = gains.mean() > max(LINK_MARGIN * plain.mean(), gains.std() / np.sqrt(len(gains)))
+    return (Poisson(), logged) if is_better else (family, found)
+
+
+def _looks_like_counts(y: Floats) -> bool:
+    """Whole numbers that pile up against zero, for which a straight line is apt to predict below it."""
+    return bool(y.min() <= 1 and y.std() >= 0.6 * y.mean() and not (y % 1).any())

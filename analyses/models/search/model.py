@@ -1,0 +1,114 @@
+"""The model that a report leads with: every row that has a target, and the terms and link that the data bear out."""
+
+from dataclasses import dataclass, replace
+
+import msgspec
+
+from kaiki import Data, InputError, TerminalMessages, written_option
+
+from ..design import Design
+from ..families import Family, Linear, Logistic, Poisson
+from ..frame.columns import Handling
+from ..frame.frame import Frame
+from ..frame.selection import MAX_TERMS, select, with_exact_names
+from ..model import Model
+from ..options import SearchOptions, wants_classes
+from ..pipeline import build_model
+from ..scores import Scores
+from ..straight import class_reader, numeric_reader
+from ..terms import Spline
+from ..validation import Errors
+from .choice import choose_model
+from .stepwise import AddedTerm, Plan
+
+message = TerminalMessages(__file__)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class SearchedModel(Model):
+    curves: list[str]
+    interactions: list[list[str]]
+    added: list[AddedTerm]
+    straight_line: Errors | Scores | None
+    """How a straight line in the same columns does on the same held-out rows, unless the model is that line."""
+    searched: bool
+    search_rejected: bool
+    r_squared: float | None
+    positive: list[str]
+    classes: list[list[str]]
+
+
+def fit_searched_model(data: Data, options: SearchOptions) -> SearchedModel:
+    options = with_exact_names(data, options)
+    curves = tuple(data.column(name).name for name in options.curve)
+    plan = Plan(curves, tuple(_pair(data, text) for text in options.interact), explore=options.search)
+    compared = data.column(options.compare).name if options.compare else None
+    required = (*curves, *(name for pair in plan.interactions for name in pair), *([compared] if compared else []))
+    if compared and data.columns[compared].type == "number":
+        options = msgspec.structs.replace(options, categorical=(*options.categorical, compared))
+    handling = Handling(adapts=True, fill_gaps=options.fill_gaps, pool_levels=options.pool_levels, required=required)
+    has_classes = wants_classes(data, options.target, options.model, options.positive != ())
+    reader = class_reader(options) if has_classes else numeric_reader(options)
+    design = select(data, options, reader, handling)
+    frame, target = design.frame, design.frame.target
+    _check_plan(frame, plan, required)
+
+    straight = Logistic(len(target.classes), profile_intervals=False) if target.classes else Linear(target.logged)
+    choice = choose_model(frame, straight, _asked_family(frame, options, straight), plan)
+    if choice.added:
+        design = Design.of(frame if choice.held_out is None else replace(frame, split=None), choice.terms)
+    model = build_model(design, choice.family, options.seed, adapts=True, held_out=choice.held_out)
+    columns = {name: variable.column for name, variable in frame.variables.items()}
+    pairs = [[columns[name] for name in term.variables] for term in choice.added if term.kind == "interaction"]
+    return SearchedModel(
+        **vars(replace(model, compared=compared)),
+        curves=[term.variable for term in design.terms if isinstance(term, Spline)],
+        interactions=pairs,
+        added=choice.added,
+        straight_line=choice.straight.summarize() if choice.straight else None,
+        searched=options.search,
+        search_rejected=choice.search_rejected,
+        r_squared=None if target.classes else model.fitted.explained,
+        positive=[level for levels in target.classes[1:] for level in levels],
+        classes=target.classes,
+    )
+
+
+def _pair(data: Data, text: str) -> tuple[str, str]:
+    """A column's own name may hold a colon, so each is tried as the divider."""
+    errors = []
+    for position in (index for index, character in enumerate(text) if character in ":："):
+        try:
+            first, second = (data.column(name).name for name in (text[:position], text[position + 1 :]))
+        except InputError as error:
+            errors.append(error)
+        else:
+            if first != second:
+                return first, second
+    raise errors[0] if errors else InputError(message("not_a_pair", option=written_option("interact", ["A:B"])))
+
+
+def _check_plan(frame: Frame, plan: Plan, required: tuple[str, ...]) -> None:
+    for name in required:
+        if name not in frame.variables:
+            raise InputError(message("not_a_predictor", column=name))
+    for name in plan.curves:
+        if not frame.variables[name].can_bend or frame.variables[name].private:
+            raise InputError(message("cannot_bend", column=name))
+    added = 4 * len(plan.curves) + sum(
+        max(len(frame.variables[first].coded), 1) * max(len(frame.variables[second].coded), 1)
+        for first, second in plan.interactions
+    )
+    terms = added + sum(max(len(variable.coded), 1) for variable in frame.variables.values())
+    if added and terms + 1 >= min(frame.rows, MAX_TERMS):
+        raise InputError(message("too_many_forced", terms=terms, rows=frame.rows, limit=MAX_TERMS))
+
+
+def _asked_family(frame: Frame, options: SearchOptions, straight: Family) -> Family | None:
+    if options.model != "poisson":
+        return straight if options.model else None
+    if frame.target.logged or frame.y.min() < 0:
+        raise InputError(
+            message("poisson_logged" if frame.target.logged else "poisson_negative", column=options.target)
+        )
+    return Poisson()

@@ -1,0 +1,254 @@
+"""The stepwise search: add the best term while the evidence is strong and the gain matters, then prune."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Literal
+
+import numpy as np
+from scipy.special import chdtrc
+
+from ..arrays import Floats
+from ..families import Family, Logistic
+from ..frame.frame import Frame
+from ..frame.seasons import SEASONS
+from ..terms import Product, Spline, Term, main_effect
+from .candidates import Candidate, Form, Key, Scoreboard, product_candidates, straight_factor
+from .working_model import WorkingModel
+
+SEARCH_ROWS = 10_000
+MIN_ROWS, ROWS_PER_COLUMN = 20, 4
+# The chance that a straight, additive truth gains a curve, and again that it gains a product.
+FALSE_ALARM = 0.02
+# A term that is in the model already needs less evidence to gain detail, or to stay.
+DETAIL_P_VALUE = 0.002
+# Once the data have shown that they are not straight and additive, the robust test is only a guard against a few rows.
+LATER_P_VALUE = 0.02
+MIN_GAIN = 0.005
+# Forms are ranked by their statistic, less this share of the Bayesian information criterion's penalty.
+PENALTY = 0.7
+# A term enters in its simplest form that has this share of its best form's merit. More detail must earn its place.
+SIMPLER_SHARE = 0.6
+MAX_PAIRS, MAX_ROUNDS, MAX_REFUSALS = 8, 3, 12
+FORCED_WIDTH = 5
+MAX_CLASS_PAIRS, MIN_CLASS_ROWS = 4, 30
+
+
+@dataclass(frozen=True)
+class Plan:
+    curves: tuple[str, ...] = ()
+    interactions: tuple[tuple[str, str], ...] = ()
+    """These and the `curves` are in the model whatever the evidence."""
+    explore: bool = True
+    """Whether other curves and products may be added. Seasons always may."""
+
+
+@dataclass(frozen=True)
+class AddedTerm:
+    kind: Literal["curve", "interaction", "season"]
+    variables: list[str]
+    gain: float | None
+    """The share of the deviance that it removes, given the other terms."""
+    forced: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Found:
+    terms: dict[Key, Term]
+    added: list[AddedTerm]
+    left_out_means: Floats | None = None
+    """Each searched row's prediction from the other rows."""
+
+    @property
+    def in_order(self) -> list[Term]:
+        """Main effects come before products, so that it is a product's column that goes if one is redundant."""
+        return sorted(self.terms.values(), key=lambda term: len(term.variables))
+
+
+def straight_terms(frame: Frame) -> dict[Key, Term]:
+    variables = sorted(frame.variables.values(), key=lambda variable: variable.part == "gap")
+    return {(each.name,): main_effect(each) for each in variables if each.part not in SEASONS}
+
+
+def search(frame: Frame, family: Family, plan: Plan) -> Found:
+    frame = frame.sample(SEARCH_ROWS)
+    bendable = [each for each in frame.variables.values() if each.can_bend and not each.private and not each.part]
+    wanted = [variable for variable in bendable if plan.explore or variable.name in plan.curves]
+    splines = {variable.name: spline for variable in wanted if (spline := Spline.learn(variable))}
+    if len(frame.target.classes) > 2:
+        return _search_classes(frame, plan, splines)
+    return _Search(frame, family, plan, splines).run()
+
+
+def _search_classes(frame: Frame, plan: Plan, splines: dict[str, Spline]) -> Found:
+    """Each large class against the commonest is a two-class model with the same terms. All that they find is kept."""
+    counts = frame.target.counts
+    commonest, *others = np.argsort(-counts, kind="stable")[: 1 + MAX_CLASS_PAIRS]
+    others = [code for code in others if counts[code] >= MIN_CLASS_ROWS] or others[:1]
+    terms: dict[Key, Term] = {}
+    added: dict[tuple[str, ...], AddedTerm] = {}
+    for code in others:
+        pair = frame.take((frame.y == commonest) | (frame.y == code))
+        target = replace(pair.target, values=(pair.y == code).astype(np.int8), classes=[[], []])
+        found = _Search(replace(pair, target=target), Logistic(), plan, splines, FALSE_ALARM / len(others)).run()
+        terms |= {key: term for key, term in found.terms.items() if key not in terms or term.width > terms[key].width}
+        added |= {tuple(each.variables): replace(each, gain=None) for each in found.added}
+    return Found(terms, list(added.values()))
+
+
+class _Search:
+    def __init__(
+        self, frame: Frame, family: Family, plan: Plan, splines: dict[str, Spline], false_alarm: float = FALSE_ALARM
+    ) -> None:
+        self.frame, self.family, self.plan, self.splines, self.false_alarm = frame, family, plan, splines, false_alarm
+        self.encode = cache(lambda term: term.encode(frame.cases))
+        self.standardize = cache(self._standardize)
+        self.straight = straight_terms(frame)
+        self.terms = dict(self.straight)
+        for name in plan.curves:
+            if spline := splines.get(name):
+                width = max(size for size in spline.sizes if size <= max(FORCED_WIDTH, spline.sizes[0]))
+                self.terms[(name,)] = spline.narrowed(width)
+        for pair in plan.interactions:
+            self.terms[(*sorted(pair), "")] = Product(*(straight_factor(frame.variables[name]) for name in pair))
+        self.refused: set[tuple[Key, int]] = set()
+        self.forced = {key for key, term in self.terms.items() if term is not self.straight.get(key)}
+
+    def run(self) -> Found:
+        model = self._fit(None)
+        can_grow = self.frame.rows >= MIN_ROWS and self.frame.intercept and not self._is_perfect(model)
+        for number in range(MAX_ROUNDS if can_grow else 0):
+            # Curves go first, or products of columns that move together would stand in for them.
+            candidates = self._main_candidates() + (self._product_candidates(model) if number else [])
+            if self._grow(model, candidates):
+                model = self._fit(model.scores)
+            elif number:
+                break
+        while can_grow and self._prune(model):
+            model = self._fit(model.scores)
+        return Found(self.terms, self._added(model), model.left_out_means())
+
+    def _is_perfect(self, model: WorkingModel) -> bool:
+        null = self.family.deviances(self.frame.y, np.full((1, self.frame.rows), self.family.null_score(self.frame.y)))
+        return bool(model.deviance <= (1e-12 if self.family.has_dispersion else 0.02) * null.sum())
+
+    def _standardize(self, term: Term) -> Floats:
+        """A curve's straight line comes first, so that its other columns are what the curve adds."""
+        columns = self.encode(term)
+        if isinstance(term, Spline):
+            straight = np.clip(self.frame.cases[term.variable], *term.limits)
+            columns = np.vstack([straight, np.delete(columns, term.straight_column, axis=0)])
+        columns = columns - columns.mean(axis=1, keepdims=True)
+        deviations = np.sqrt(np.square(columns).mean(axis=1, keepdims=True))
+        scaled: Floats = columns / np.where(deviations > 0, deviations, 1)
+        return scaled
+
+    def _fit(self, near: Floats | None) -> WorkingModel:
+        return WorkingModel(self.frame, self.family, [self.standardize(term) for term in self.terms.values()], near)
+
+    def _spans(self) -> dict[Key, slice]:
+        """Where each term's columns lie in a fresh working model."""
+        ends = np.cumsum([1, *(term.width for term in self.terms.values())]).tolist()
+        return {key: slice(ends[index], ends[index + 1]) for index, key in enumerate(self.terms)}
+
+    def _main_candidates(self) -> list[Candidate]:
+        seasons = [each for each in self.frame.variables.values() if each.part in SEASONS]
+        unused = [Candidate((each.name,), main_effect(each)) for each in seasons if (each.name,) not in self.terms]
+        return unused + [Candidate((name,), spline) for name, spline in self.splines.items()]
+
+    def _product_candidates(self, model: WorkingModel) -> list[Candidate]:
+        group, variables = self.frame.groups and self.frame.groups.column, self.frame.variables
+        spans = {key[0]: span for key, span in self._spans().items() if len(key) == 1 and key[0] != group}
+        names = [name for name in spans if variables[name].part != "gap" and not variables[name].private]
+        losses = dict(zip(names, model.losses_without([spans[name] for name in names]), strict=True))
+        ranked = sorted(names, key=lambda name: -losses[name])
+        if self.plan.explore:
+            return list(product_candidates(self.frame, self.terms, self.splines, ranked))
+        forms = (product_candidates(self.frame, self.terms, {}, list(pair)) for pair in self.plan.interactions)
+        return [candidate for each in forms for candidate in each]
+
+    def _grow(self, model: WorkingModel, candidates: list[Candidate]) -> bool:
+        board, grew = Scoreboard(model, candidates, self.encode), False
+        tried = Counter(len(key) == 2 for key in {candidate.key[:2] for candidate in candidates})
+        while True:
+            for form, needed in self._promising(model, board, tried)[:MAX_REFUSALS]:
+                needed = LATER_P_VALUE if self._has_found_shape else needed
+                if (addition := model.examine(form.columns)) and addition.p_value < needed:
+                    self.terms[form.candidate.key], grew = form.candidate.term(len(form.columns)), True
+                    model.add(addition)
+                    board.account_for(addition.directions)
+                    break
+                self.refused.add((form.candidate.key, len(form.columns)))
+            else:
+                return grew
+
+    @property
+    def _has_found_shape(self) -> bool:
+        added = (key for key, term in self.terms.items() if term is not self.straight.get(key))
+        return any(key not in self.forced and (len(key) > 1 or key in self.straight) for key in added)
+
+    def _promising(self, model: WorkingModel, board: Scoreboard, tried: Counter[bool]) -> list[tuple[Form, float]]:
+        """The forms that pass the plain score test, the best first, with the p-value that the robust test needs."""
+        pairs = {key[:2] for key in self.terms if len(key) > 1}
+        has_room = len(pairs - {key[:2] for key in self.forced}) < MAX_PAIRS
+        penalty, dispersion = PENALTY * np.log(self.frame.rows), model.dispersion
+        most = self.frame.rows / ROWS_PER_COLUMN - model.size
+        passing: dict[Key, list[tuple[float, Form, float]]] = {}
+        for form in board.forms(least_gain=MIN_GAIN * model.deviance):
+            key, is_product = form.candidate.key, form.candidate.second is not None
+            is_present = key[:2] in pairs if is_product else self.terms.get(key) is not self.straight.get(key)
+            needed = DETAIL_P_VALUE if is_present else self.false_alarm / tried[is_product]
+            is_allowed = (is_present or has_room or not is_product) and (key, len(form.columns)) not in self.refused
+            if is_allowed and form.degrees <= most and chdtrc(form.degrees, form.gain / dispersion) < needed:
+                passing.setdefault(key, []).append((form.gain / dispersion - penalty * form.degrees, form, needed))
+        ranked = sorted(passing.values(), key=lambda forms: -max(merit for merit, _, _ in forms))
+        return [
+            (form, needed)
+            for forms in ranked
+            for merit, form, needed in forms
+            if merit >= SIMPLER_SHARE * max(merit for merit, _, _ in forms) > 0
+        ]
+
+    def _losses(self, model: WorkingModel) -> dict[Key, tuple[float, int]]:
+        """For each added term, the deviance that going back to straight lines would cost, and the columns saved."""
+        spans = {key: span for key, span in self._spans().items() if self.terms[key] is not self.straight.get(key)}
+        spans |= {key: slice(span.start + 1, span.stop) for key, span in spans.items() if key in self.straight}
+        losses = model.losses_without(list(spans.values()))
+        return {key: (loss, span.stop - span.start) for (key, span), loss in zip(spans.items(), losses, strict=True)}
+
+    def _prune(self, model: WorkingModel) -> bool:
+        """Drop the weakest term, if later ones have made it needless."""
+        factors = [factor for term in self.terms.values() if len(term.factors) > 1 for factor in term.factors]
+        # A product needs its factors as main effects.
+        bent = [each for each in factors if isinstance(each, Spline) and each.width > 1]
+        needed = {each.variables for each in factors if each in bent or each.variables not in self.straight}
+        p_values = {
+            key: float(chdtrc(width, loss / model.dispersion))
+            for key, (loss, width) in self._losses(model).items()
+            if key not in self.forced | needed
+        }
+        weakest = max(p_values, key=lambda key: p_values[key], default=None)
+        if weakest is None or p_values[weakest] < DETAIL_P_VALUE:
+            return False
+        if weakest in self.straight:
+            self.terms[weakest] = self.straight[weakest]
+        else:
+            del self.terms[weakest]
+        return True
+
+    def _added(self, model: WorkingModel) -> list[AddedTerm]:
+        losses: dict[Key, float] = {}
+        for key, (loss, _) in self._losses(model).items():
+            losses[key[:2]] = losses.get(key[:2], 0) + loss
+        forced = {key[:2] for key in self.forced}
+        return [
+            AddedTerm(
+                "interaction" if len(key) == 2 else "curve" if key in self.straight else "season",
+                list(key),
+                loss / (loss + model.deviance) if loss + model.deviance else None,
+                key in forced,
+            )
+            for key, loss in sorted(losses.items(), key=lambda item: -item[1])
+        ]

@@ -1,0 +1,1 @@
+"""The numerical methods that find a family's coefficients."""

@@ -1,0 +1,143 @@
+"""Firth's penalized logistic regression, which stays finite under separation, and its profile likelihood."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import chdtrc
+
+from ..arrays import Floats
+from ..intervals import Z_95, Estimate
+from .likelihood import MAX_HALVINGS, Optimum
+from .rows import TrainingRows
+
+MAX_ITERATIONS = 500
+MAX_BOUND_ROUNDS = 60
+SECANTS_KEPT = 8
+
+
+@dataclass(frozen=True)
+class _Point:
+    weights: Floats
+    penalized: float
+    score: Floats
+    inverse_curvature: Floats
+    """Roughly: the exact curvature of the penalty costs a further factor of the number of terms."""
+
+
+def fit_firth(training: TrainingRows, tolerance: float = 1e-14) -> Optimum:
+    start = _evaluate(training, np.zeros(training.size))
+    assert start is not None, "The coordinates are orthonormal."
+    return Optimum(training, _climb(training, start, tolerance).weights[None])
+
+
+class Profile:
+    """The penalized likelihood as a function of one coefficient, with the others refitted."""
+
+    def __init__(self, fit: Optimum) -> None:
+        best = _evaluate(fit.training, fit.weights[0])
+        assert best is not None
+        self.training, self.best = fit.training, best
+        self.contrasts = fit.training.design.to_raw @ fit.training.basis
+
+    def estimate(self, column: int) -> Estimate:
+        """The coefficient with its profile-likelihood interval and p-value. Its standard error is not known here."""
+        contrast = self.contrasts[column]
+        at_zero = self._held_at(contrast, 0.0, self.best)
+        p_value = float(chdtrc(1, max(2 * (self.best.penalized - at_zero.penalized), 0.0)))
+        low, high = self._bound(contrast, -1), self._bound(contrast, 1)
+        return Estimate(float(contrast @ self.best.weights), np.nan, low, high, p_value)
+
+    def _bound(self, contrast: Floats, side: int) -> float:
+        """Newton's method on the signed root of the deviance, kept inside a bracket."""
+        estimate = float(contrast @ self.best.weights)
+        distance = Z_95 * float(np.sqrt(contrast @ self.best.inverse_curvature @ contrast))
+        inside, outside, point = 0.0, np.inf, self.best
+        for _ in range(MAX_BOUND_ROUNDS):
+            point = self._held_at(contrast, estimate + side * distance, point)
+            root = float(np.sqrt(max(2 * (self.best.penalized - point.penalized), 1e-12)))
+            inside, outside = (distance, outside) if root < Z_95 else (inside, distance)
+            direction = point.inverse_curvature @ contrast
+            slope = -side * float(direction @ point.score / (direction @ contrast)) / root
+            proposal = min(distance + (Z_95 - root) / slope, 3 * distance) if slope > 0 else 2 * distance
+            if not inside <= proposal <= outside:
+                proposal = (inside + min(outside, 3 * distance)) / 2
+            distance, change = proposal, abs(proposal / distance - 1)
+            if change < 1e-5 or (change < 5e-3 and abs(root - Z_95) < 5e-3):
+                break
+        return estimate + side * distance
+
+    def _held_at(self, contrast: Floats, value: float, near: _Point) -> _Point:
+        gap = value - float(contrast @ near.weights)
+        direction = near.inverse_curvature @ contrast
+        start = _evaluate(self.training, near.weights + direction * gap / (direction @ contrast))
+        # The quadratic guess can land where every probability is 0 or 1; the smallest weights cannot.
+        if start is None or start.penalized < near.penalized - 10:
+            plain = _evaluate(self.training, contrast * value / (contrast @ contrast))
+            start = max(filter(None, (start, plain)), key=lambda point: point.penalized, default=None)
+        if start is None:
+            return self._held_at(contrast, value, self._held_at(contrast, value - gap / 2, near))
+        return _climb(self.training, start, tolerance=1e-5, fixed=contrast)
+
+
+def _climb(training: TrainingRows, point: _Point, tolerance: float, fixed: Floats | None = None) -> _Point:
+    """Limited-memory BFGS on top of each point's rough curvature, leaving `fixed @ weights` as it is."""
+    secants: list[tuple[Floats, Floats]] = []
+    for _ in range(MAX_ITERATIONS):
+        step = _step(point, secants, fixed)
+        if (promise := point.score @ step) < tolerance:
+            break
+        for _ in range(MAX_HALVINGS):
+            trial = _evaluate(training, point.weights + step)
+            if trial and trial.penalized >= point.penalized - 1e-13 * (1 + abs(point.penalized)):
+                break
+            step /= 2
+        else:
+            break
+        change = point.score - trial.score
+        # Far from the top the curvature changes too fast for earlier steps to tell anything about it.
+        secants = [*secants[1 - SECANTS_KEPT :], (step, change)] if promise < 1 and step @ change > 0 else []
+        point = trial
+    return point
+
+
+def _step(point: _Point, secants: list[tuple[Floats, Floats]], fixed: Floats | None) -> Floats:
+    rest, amounts = point.score, []
+    for moved, change in reversed(secants):
+        amounts.append(moved @ rest / (moved @ change))
+        rest = rest - amounts[-1] * change
+    step = point.inverse_curvature @ rest
+    if fixed is not None:
+        direction = point.inverse_curvature @ fixed
+        step -= direction * (fixed @ step) / (fixed @ direction)
+    for (moved, change), amount in zip(secants, reversed(amounts), strict=True):
+        step += moved * (amount - change @ step / (moved @ change))
+    return step
+
+
+def _evaluate(training: TrainingRows, weights: Floats) -> _Point | None:
+    """None where the information is singular, so that the penalized likelihood is zero."""
+    value, information = 0.0, np.zeros((training.size,) * 2)
+    moments = []
+    for block, events in training.blocks():
+        logits = weights @ block
+        odds = np.exp(-np.minimum(np.abs(logits), 200))
+        value += float(np.minimum(np.where(events, logits, -logits), 0).sum() - np.log1p(odds).sum())
+        chance, variance = np.where(logits > 0, 1, odds) / (1 + odds), odds / (1 + odds) ** 2
+        rooted = block * np.sqrt(variance)
+        information += rooted @ rooted.T
+        moments.append((chance, variance))
+    try:
+        root = np.linalg.cholesky(information)
+    except np.linalg.LinAlgError:
+        return None
+    if (root.diagonal() < 1e-7 * root.diagonal().max(initial=1e-10)).any():
+        return None
+    whiten, score, curvature = np.linalg.inv(root), np.zeros(training.size), np.eye(training.size)
+    for (block, events), (chance, variance) in zip(training.blocks(), moments, strict=True):
+        white = whiten @ block
+        leverage = variance * np.einsum("ij,ij->j", white, white)
+        score += block @ (events - chance + leverage * (0.5 - chance))
+        white *= np.sqrt(variance * leverage)
+        curvature += white @ white.T
+    penalized = value + float(np.log(root.diagonal()).sum())
+    return _Point(weights, penalized, score, whiten.T @ np.linalg.solve(curvature, whiten))

@@ -1,0 +1,105 @@
+"""Whether some combination of the predictors splits the classes without error, so that the likelihood has no maximum.
+
+A margin is the logit of a row's own class minus that of another. The classes are separated when coefficients exist
+that make no margin negative and some positive, and completely so when all are positive. Each verdict rests on a
+proof: a fit that settles, a fit that classifies every row, one column that splits the classes, or a linear programme.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from ..arrays import Floats, Integers
+from ..design import Design
+from ..variables import Variable
+from .likelihood import TIGHT, Optimum, fit_newton
+
+TOLERANCE = 1e-8
+ROWS_PER_ROUND = 400
+ROUGH = 1e-2
+
+
+@dataclass(frozen=True)
+class Separation:
+    kind: Literal["complete", "quasi"]
+    variables: list[str]
+    jointly: bool = False
+
+
+def fit_or_separate(start: Optimum) -> tuple[Optimum, Separation | None]:
+    """The maximum-likelihood fit, which means nothing if the classes prove to be separated."""
+    design, classes = start.training.design, start.training.classes
+    codes, variables = design.frame.y, design.frame.variables
+    fit = fit_newton(start, ROUGH)
+    if not fit.settled and design.constant is not None:
+        alone = {name: _separation_by(variables[name], codes, classes) for name in design.main_spans}
+        kind: Literal["complete", "quasi"] = "complete" if fit.splits or "complete" in alone.values() else "quasi"
+        if names := [name for name in alone if alone[name] == kind]:
+            return fit, Separation(kind, names)
+    fit = fit_newton(fit, TIGHT)
+    direction = None if fit.settled else fit.coefficients if fit.splits else _widest(design, codes, classes)
+    if direction is None:
+        return fit, None
+    sizes: dict[str, float] = {}
+    for heading, size in zip(design.headings, np.abs(direction).max(axis=0), strict=True):
+        sizes |= {name: max(size, sizes.get(name, 0)) for name in heading.variables}
+    names = [name for name in sorted(sizes, key=lambda name: -sizes[name]) if sizes[name] > 1e-6]
+    return fit, Separation("complete" if fit.splits else "quasi", names, jointly=len(names) > 1)
+
+
+def _separation_by(variable: Variable, codes: Integers, classes: int) -> Literal["complete", "quasi"] | None:
+    groups = [variable.values[codes == code] for code in range(classes)]
+    if variable.levels:
+        seen = sum(np.bincount(group, minlength=len(variable.levels)) > 0 for group in groups)
+        classes_seen = np.asarray(seen)[variable.counts > 0]
+        return "complete" if classes_seen.max() == 1 else "quasi" if classes_seen.min() < classes else None
+    ranges = sorted((group.min(), group.max()) for group in groups)
+    gaps = [ranges[cut][0] - max(high for _, high in ranges[:cut]) for cut in range(1, classes)]
+    return "complete" if min(gaps) > 0 else "quasi" if max(gaps) >= 0 else None
+
+
+def _widest(design: Design, codes: Integers, classes: int) -> Floats | None:
+    """Coefficients that maximize the sum of the margins with none negative; None if that maximum is zero.
+
+    Only the rows that bind are handed to the solver, so the answer is exact at any size.
+    """
+    from scipy.optimize import linprog
+
+    later = np.arange(1, classes)[:, None]
+    objective = np.ravel(sum((classes * (codes[rows] == later) - 1) @ block.T for rows, block in design.blocks()))
+    constraints = np.empty((0, len(objective)))
+    while True:
+        answer = linprog(
+            -objective / max(np.abs(objective).max(), 1.0),
+            A_ub=-constraints,
+            b_ub=np.zeros(len(constraints)),
+            bounds=(-1, 1),
+            options={"primal_feasibility_tolerance": TOLERANCE / 10},
+        )
+        if answer.x is None or objective @ answer.x <= 10 * TOLERANCE:
+            return None
+        direction = answer.x.reshape(classes - 1, -1)
+        grown = np.unique(np.vstack([constraints, _worst_margins(design, codes, direction)]), axis=0)
+        if len(grown) == len(constraints):
+            return direction
+        constraints = grown
+
+
+def _worst_margins(design: Design, codes: Integers, direction: Floats) -> Floats:
+    """The constraints of the margins that fall furthest below zero."""
+    weights = np.vstack([np.zeros(direction.shape[1]), direction])
+    found, depths = [], []
+    for rows, block in design.blocks():
+        own, logits = codes[rows], (weights @ block).T
+        index = np.arange(len(own))
+        margins = logits[index, own][:, None] - logits
+        margins[index, own] = np.inf
+        rival, depth = margins.argmin(axis=1), margins.min(axis=1)
+        below = np.flatnonzero(depth < -TOLERANCE)
+        # Equal depths are nearly always equal rows, and one of them is enough.
+        worst = below[np.unique(depth[below], return_index=True)[1][:ROWS_PER_ROUND]]
+        signs = np.eye(len(weights))[own[worst], 1:] - np.eye(len(weights))[rival[worst], 1:]
+        found.append((signs[:, :, None] * block.T[worst, None, :]).reshape(len(worst), direction.size))
+        depths.append(depth[worst])
+    return np.vstack(found)[np.argsort(np.concatenate(depths))[:ROWS_PER_ROUND]]

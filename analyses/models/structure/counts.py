@@ -1,0 +1,81 @@
+"""A table of counts, in which each row stands for several identical cases."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from kaiki import Data, InputError, TerminalMessages, written_option
+
+from ..arrays import Floats, Integers, Mask
+from . import headings
+
+message = TerminalMessages(__file__)
+
+MAX_CASES = 20_000_000
+MAX_CELLS, MAX_TARGET_VALUES = 100_000, 30
+# The share of rows that must have a twin which differs in the target alone.
+MIN_PAIRED = 0.6
+
+
+def find_weights(data: Data, target: str, option: str | bool = True, features: Sequence[str] = ()) -> str | None:
+    """The column of counts: the one that is named, or else one beside which the others form a cross-table."""
+    if isinstance(option, str):
+        name = data.column(option).name
+        if name == target or data.columns[name].type != "number" or not _are_counts(data.frame[name].to_numpy()):
+            raise InputError(message("not_counts", column=name))
+        return name
+    if not option or len(data.frame) > MAX_CELLS:
+        return None
+    for name in data.names("number"):
+        is_free = name != target and name not in features and headings.COUNT.fullmatch(headings.words(name))
+        if is_free and _are_counts(data.frame[name].to_numpy()) and _is_cross_table(data, name, target):
+            return name
+    return None
+
+
+def _are_counts(values: Floats) -> bool:
+    present = values[~np.isnan(values)]
+    return bool(len(present) and present.min() >= 0 and present.max() > 0 and not (present % 1).any())
+
+
+def _derived_columns(data: Data, weights: str) -> list[str]:
+    """Row numbers, and shares that were worked out from the counts."""
+    return [
+        name
+        for name, column in data.columns.items()
+        if name != weights
+        and column.type == "number"
+        and (column.private or headings.SHARE.fullmatch(headings.words(name)))
+    ]
+
+
+def _is_cross_table(data: Data, weights: str, target: str) -> bool:
+    """Each combination occurs once, and the target is one of the dimensions, as no outcome of single cases would be."""
+    ignored = {weights, target, *_derived_columns(data, weights)}
+    others, table = [name for name in data.columns if name not in ignored], data.frame
+    if not others or table[weights].max() < 2 or table[target].nunique() > min(MAX_TARGET_VALUES, len(table) / 2):
+        return False
+    return not table.duplicated([*others, target]).any() and table.duplicated(others, keep=False).mean() >= MIN_PAIRED
+
+
+def expand(data: Data, weights: str, rows: Mask, keep: Sequence[str] = ()) -> tuple[Data, Integers]:
+    """The table with a row for each case of the chosen rows, and the position that each came from."""
+    counts = np.nan_to_num(data.frame[weights].to_numpy()) * rows
+    if counts.sum() > MAX_CASES:
+        option = written_option("weights", False)
+        raise InputError(message("many_cases", column=weights, cases=int(counts.sum()), limit=MAX_CASES, option=option))
+    positions = np.repeat(np.arange(len(counts)), counts.astype(np.intp))
+    gone = {weights, *_derived_columns(data, weights)} - set(keep)
+    columns = {name: column for name, column in data.columns.items() if name not in gone}
+    frame = data.frame[list(columns)].iloc[positions].reset_index(drop=True)
+    return replace(data, frame=frame, columns=columns, total_rows=(), proven_totals=(), likely_totals=()), positions
+
+
+def expanded(data: Data, weights: str | bool) -> Data:
+    """The table of cases, if `weights` names a column of counts. Rows of totals stand for no cases."""
+    if not isinstance(weights, str):
+        return data
+    rows = np.ones(len(data.frame), dtype=bool)
+    rows[list(data.proven_totals)] = False
+    return expand(data, str(find_weights(data, "", weights)), rows)[0]

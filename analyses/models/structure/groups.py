@@ -1,0 +1,145 @@
+"""Columns that name a unit which was measured repeatedly: a person, a firm, a school or a country."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import fdtrc
+
+from kaiki import Column, Data
+
+from ..arrays import Floats, Integers, Mask, Rows, correlation
+from . import headings
+
+# With fewer groups, their spread says too little, and each gets a term instead.
+MIN_GROUPS = 10
+MAX_ORDINARY_LEVELS = 60
+MIN_REPEATED_SHARE = 0.5
+MIN_FILLED_CELLS = 0.6
+ALIKE_P_VALUE = 0.002
+GLANCE = 20_000
+
+
+@dataclass(frozen=True, eq=False)
+class Groups:
+    column: str
+    codes: Integers
+    """From 0, with none skipped. A row that names no group is a group of its own."""
+    is_sample: bool
+    """Whether there are enough groups to stand for others like them."""
+
+    @classmethod
+    def of(cls, series: pd.Series[Any]) -> Groups:
+        codes, named = pd.factorize(series, sort=True)
+        codes = np.where(codes < 0, len(named) + np.cumsum(codes < 0) - 1, codes)
+        return cls(str(series.name), codes, len(named) >= MIN_GROUPS)
+
+    @property
+    def count(self) -> int:
+        return int(self.codes.max()) + 1
+
+    def take(self, rows: Rows) -> Groups:
+        kept = self.codes[rows]
+        codes = (np.cumsum(np.bincount(kept) > 0) - 1)[kept]
+        return replace(self, codes=codes, is_sample=self.is_sample and codes.max() >= MIN_GROUPS // 2)
+
+    def lies_within(self, codes: Integers) -> bool:
+        """Whether every group has one value of `codes`."""
+        last = np.empty(self.count, dtype=codes.dtype)
+        last[self.codes] = codes
+        return bool((last[self.codes] == codes).all())
+
+    def rows_in_each_cell(self, ticks: Integers) -> int:
+        """How often each group was seen at each time, if nearly all were seen at most times alike, and otherwise 0."""
+        steps = np.unique(ticks, return_inverse=True)[1]
+        times = int(steps.max()) + 1
+        counts = np.unique(self.codes.astype(np.int64) * times + steps, return_counts=True)[1]
+        usual = int(np.median(counts))
+        is_even = (counts == usual).mean() >= 0.95 and len(counts) >= MIN_FILLED_CELLS * self.count * times
+        return usual if is_even and times > 1 else 0
+
+    def are_alike(self, y: Floats) -> bool:
+        """Whether rows of one group resemble each other more than chance allows, by one-way analysis of variance."""
+        centred = y - y.mean()
+        between = float((np.bincount(self.codes, centred) ** 2 / np.bincount(self.codes)).sum())
+        within, spare = max(float(centred @ centred) - between, 1e-12 * between), len(y) - self.count
+        statistic = between / (self.count - 1) / (within / spare)
+        return bool(fdtrc(self.count - 1, spare, statistic) < ALIKE_P_VALUE)
+
+
+def repeated_units(
+    data: Data, rows: Mask, y: Floats, clocks: Sequence[Integers], ignored: Sequence[str]
+) -> list[Groups]:
+    """Every column that names repeated units. `clocks` are the times or occasions that a panel could run over."""
+    found = []
+    for name, column in data.columns.items():
+        if name in ignored or not _could_name_units(column, bool(clocks)):
+            continue
+        series = data.frame[name][rows]
+        glance = series.iloc[:: max(1, len(series) // GLANCE)].dropna()
+        if column.type == "number" and (glance % 1).any():
+            continue
+        if glance.is_unique and series.iloc[:GLANCE].dropna().is_unique:
+            continue
+        groups = Groups.of(series)
+        repeated = (np.bincount(groups.codes)[groups.codes] > 1).mean()
+        if groups.count > 1 and repeated >= MIN_REPEATED_SHARE and _names_units(data, rows, groups, y, clocks):
+            found.append(groups)
+    return found
+
+
+def _could_name_units(column: Column, has_clock: bool) -> bool:
+    heading = headings.words(column.name)
+    if column.type == "date" or column.private == "free_text" or (column.ordered and column.type == "category"):
+        return column.type == "category" and headings.INDIVIDUAL.search(heading) is not None
+    is_named = any(kind.search(heading) for kind in (headings.INDIVIDUAL, headings.ORGANIZATION, headings.PLACE))
+    return bool(is_named or column.private or (has_clock and not column.unit and not headings.MEASURE.search(heading)))
+
+
+def _names_units(data: Data, rows: Mask, groups: Groups, y: Floats, clocks: Sequence[Integers]) -> bool:
+    """A heading alone is enough for individuals. Anything else needs the rows to bear it out."""
+    column, heading = data.columns[groups.column], headings.words(groups.column)
+    cells = {groups.rows_in_each_cell(ticks) for ticks in clocks} - {0}
+    is_code = column.type == "number"
+    is_individual = headings.INDIVIDUAL.search(heading) is not None
+    is_organization = headings.ORGANIZATION.search(heading) is not None
+    if not groups.is_sample:
+        # A few levels of text are a category already. A few codes must not become a slope.
+        is_unit = is_individual or (is_organization and bool(column.private or cells))
+        is_hidden = is_code or column.private is not None
+        return is_unit and is_hidden and groups.count > 2 and (bool(cells) or groups.are_alike(y))
+    if is_individual:
+        return bool(is_code or column.private or cells or groups.are_alike(y) or _has_own_columns(data, rows, groups))
+    if is_organization and is_code and not column.private:
+        return bool(cells) or not _is_smooth(groups, y)
+    if is_organization:
+        return bool(cells) or groups.are_alike(y) or _has_own_columns(data, rows, groups)
+    if headings.PLACE.search(heading):
+        return bool(cells) or (groups.count > MAX_ORDINARY_LEVELS and groups.are_alike(y))
+    if column.private:
+        return 1 in cells or groups.are_alike(y)
+    return 1 in cells and (not is_code or (groups.are_alike(y) and not _is_smooth(groups, y)))
+
+
+def _is_smooth(groups: Groups, y: Floats) -> bool:
+    """Whether neighbouring numbers have similar targets, as years of school do and the numbers of schools do not."""
+    means = np.bincount(groups.codes, y) / np.bincount(groups.codes)
+    return correlation(means[1:], means[:-1]) > max(0.5, 2.5 / np.sqrt(len(means)))
+
+
+def _has_own_columns(data: Data, rows: Mask, groups: Groups) -> bool:
+    """Whether another column describes whole groups, as a treatment given to whole schools does."""
+    for name, column in data.columns.items():
+        if name != groups.column and not column.private and column.code_for != groups.column:
+            codes, levels = pd.factorize(data.frame[name][rows])
+            if (
+                len(levels) > 1
+                and (column.type == "number" or len(levels) < groups.count)
+                and groups.lies_within(codes)
+            ):
+                return True
+    return False

@@ -1,0 +1,157 @@
+"""Deciding on the groups and the time order together, since a panel is recognized by both."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from kaiki import Data, InputError, TerminalMessages
+
+from ..arrays import Floats, Integers, Mask, correlation
+from ..options import ModelOptions
+from . import headings
+from .groups import Groups, repeated_units
+from .timeline import Timeline, time_columns
+
+if TYPE_CHECKING:
+    from ..frame.target import Target
+
+message = TerminalMessages(__file__)
+
+# In standard errors. Together they take independent rows for a series in about one table of 200.
+NEIGHBOUR_EVIDENCE, OTHER_EVIDENCE = 2.9, 3.5
+MIN_CORRELATION = 0.05
+MAX_SERIES = 60
+FIRST_YEAR, LAST_YEAR = 1800, 2200
+
+
+@dataclass(frozen=True)
+class Structure:
+    groups: Groups | None
+    timeline: Timeline | None
+    other_units: tuple[str, ...] = ()
+    """More columns that name units, such as the pupils within schools. None of them is a predictor."""
+    stamps: tuple[Timeline, ...] = ()
+    """Where there is no timeline, the columns that could have given one."""
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return (*([self.groups.column] if self.groups else []), *(self.timeline.columns if self.timeline else ()))
+
+
+def find_structure(data: Data, rows: Mask, target: Target, options: ModelOptions) -> Structure:
+    """`target` has a value for each of the chosen `rows`, and so do the groups and the timeline."""
+    y = (target.values == target.counts.argmax()).astype(np.float64) if target.classes else target.values
+    timelines = _timelines(data, rows, target.name, options.time)
+    units = _units(data, rows, y, target.name, options.group, timelines)
+    groups = _outermost(units)
+    others = tuple(
+        each.column for each in units if each is not groups and (each.is_sample or data.columns[each.column].private)
+    )
+    if options.time is False:
+        timelines = []
+    for timeline in timelines:
+        in_series = _with_series(data, rows, timeline, units, target.name)
+        if options.time is not True:
+            return Structure(groups, in_series or timeline, others)
+        if in_series and _follows_time(data, rows, y, in_series, groups, options):
+            return Structure(groups, in_series, others)
+    return Structure(groups, None, others, _stamps(data, rows, target.name))
+
+
+def find_groups(data: Data, rows: Mask, y: Floats, target: str, option: str | bool = True) -> Groups | None:
+    """The groups alone. `y` is the target in the chosen `rows`, as a number or as 0 and 1."""
+    return _outermost(_units(data, rows, y, target, option, _timelines(data, rows, target, True)))
+
+
+def _stamps(data: Data, rows: Mask, target: str) -> tuple[Timeline, ...]:
+    """Each date, and each number that runs 1990, 1991 and so on, with successive times as neighbours."""
+    names = data.names("date")
+    for name in data.names("number") if len(data.frame) <= LAST_YEAR - FIRST_YEAR else ():
+        years = np.sort(data.frame[name].dropna().to_numpy())
+        if name != target and len(years) and FIRST_YEAR <= years[0] <= LAST_YEAR and (np.diff(years) == 1).all():
+            names.append(name)
+    timelines = filter(None, (Timeline.of(data, (name,), rows) for name in sorted(names)))
+    return tuple(replace(each, ticks=np.unique(each.ticks, return_inverse=True)[1], period=None) for each in timelines)
+
+
+def _timelines(data: Data, rows: Mask, target: str, option: tuple[str, ...] | bool) -> list[Timeline]:
+    if isinstance(option, bool) or not option:
+        return list(filter(None, (Timeline.of(data, columns, rows) for columns in time_columns(data, target))))
+    columns = tuple(data.column(name).name for name in option)
+    is_usable = target not in columns and not any(data.columns[name].private for name in columns)
+    timeline = Timeline.of(data, columns, rows) if is_usable else None
+    if timeline is None:
+        raise InputError(message("not_time", columns=list(columns)))
+    return [timeline]
+
+
+def _units(
+    data: Data, rows: Mask, y: Floats, target: str, option: str | bool, timelines: list[Timeline]
+) -> list[Groups]:
+    if isinstance(option, str):
+        groups = Groups.of(data.frame[data.column(option).name][rows])
+        if groups.column == target or groups.count < 2:
+            raise InputError(message("not_group", column=groups.column))
+        return [groups]
+    if not option:
+        return []
+    occasions = [name for name in data.columns if name != target and headings.OCCASION.fullmatch(headings.words(name))]
+    clocks: list[Integers] = [each.ticks for each in timelines if not each.has_one_row_each]
+    clocks += [pd.factorize(data.frame[name][rows])[0] for name in occasions]
+    ignored = [target, *occasions, *(name for each in timelines for name in each.columns)]
+    return repeated_units(data, rows, y, clocks, ignored)
+
+
+def _outermost(units: list[Groups]) -> Groups | None:
+    """The finest units, or larger ones that hold them whole, as schools hold pupils, if those are many enough."""
+    ranked = sorted(units, key=lambda each: (not each.is_sample, -each.count, each.column))
+    chosen = ranked[0] if ranked else None
+    for outer in ranked[1:]:
+        if chosen and outer.is_sample and outer.count < chosen.count and chosen.lies_within(outer.codes):
+            chosen = outer
+    return chosen
+
+
+def _with_series(data: Data, rows: Mask, timeline: Timeline, units: list[Groups], target: str) -> Timeline | None:
+    """The timeline, if it has one row for each time, or for each time and level of some column."""
+    if timeline.has_one_row_each:
+        return timeline
+    names = [name for name in sorted(data.names("category")) if name != target and name not in timeline.columns]
+    few = (Groups.of(data.frame[name][rows]) for name in names if data.frame[name].nunique() <= MAX_SERIES)
+    for groups in (*units, *(each for each in few if each.rows_in_each_cell(timeline.ticks) == 1)):
+        if (in_series := timeline.in_series(groups.column, groups.codes)).has_one_row_each:
+            return in_series
+    return None
+
+
+def _follows_time(
+    data: Data, rows: Mask, y: Floats, timeline: Timeline, groups: Groups | None, options: ModelOptions
+) -> bool:
+    """Whether time matters to the target, or the dates merely stamp independent rows."""
+    if groups and groups.is_sample and groups.rows_in_each_cell(timeline.ticks):
+        return True
+    if not timeline.can_forecast:
+        return False
+    public = [name for name in options.features or data.columns if not data.columns[name].private]
+    others = [name for name in public if name not in (options.target, *timeline.columns, *options.exclude)]
+    if not others and timeline.is_regular:
+        return True
+    numbers = data.frame[[name for name in others if data.columns[name].type == "number"]][rows]
+    scores = ((numbers - numbers.mean()) / numbers.std()).fillna(0).to_numpy()
+    within = y - (np.bincount(timeline.series, y) / np.maximum(np.bincount(timeline.series), 1))[timeline.series]
+    residuals = within - scores @ np.linalg.lstsq(scores.T @ scores, within @ scores, rcond=1e-10)[0]
+    return any(_shows_time(timeline, values) for values in (within, residuals) if values.std() > 1e-9 * y.std())
+
+
+def _shows_time(timeline: Timeline, values: Floats) -> bool:
+    tests = [(*timeline.autocorrelation(values, 1), NEIGHBOUR_EVIDENCE)]
+    if timeline.is_regular:
+        trend = min(abs(correlation(timeline.clock, values)), 0.999)
+        tests.append((float(np.arctanh(trend)), len(values) - 3, OTHER_EVIDENCE))
+        if timeline.period:
+            tests.append((*timeline.autocorrelation(values, timeline.period), OTHER_EVIDENCE))
+    return any(size >= MIN_CORRELATION and size * np.sqrt(pairs) > needed for size, pairs, needed in tests)

@@ -1,0 +1,144 @@
+"""The order of the rows in time, from a date or from columns such as year and month."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from kaiki import Data
+
+from ..arrays import Floats, Integers, Mask, Rows
+from ..variables import days_since
+from . import headings
+
+MONTH_NAMES = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+# The steps in a cycle, by the days between one row and the next: hours, days, weeks, months and quarters.
+CYCLES = {1 / 24: 24, 1: 7, 7: 52, 30.5: 12, 91.3: 4}
+MAX_CYCLE = 60
+MIN_TIMES = 8
+EPOCH = pd.Timestamp("1970-01-01")
+
+
+@dataclass(frozen=True, eq=False)
+class Timeline:
+    columns: tuple[str, ...]
+    clock: Floats
+    """Days since 1970 for a date, and otherwise the first column, with the later ones as its fraction."""
+    is_date: bool
+    ticks: Integers
+    """The usual steps since the first time. A gap in the series skips some."""
+    period: int | None
+    """The steps in a season's cycle."""
+    is_regular: bool
+    series: Integers
+    """Which of several parallel series each row belongs to."""
+    series_column: str | None = None
+
+    @classmethod
+    def of(cls, data: Data, columns: tuple[str, ...], rows: Mask) -> Timeline | None:
+        """None if over a tenth of the rows have no time. The others that have none stand in the middle."""
+        parts = [_as_numbers(data.frame[name][rows]) for name in columns]
+        if headings.FISCAL_YEAR.fullmatch(headings.words(columns[0])) and _has_month(columns):
+            parts[1] = np.where(parts[1] < 4, parts[1] + 12, parts[1])
+        clock = parts[-1]
+        for part in reversed(parts[:-1]):
+            low, high = np.fmin.reduce(clock), np.fmax.reduce(clock)
+            clock = part + (clock - low) / (np.floor(high) - low + 1)
+        undated = np.isnan(clock)
+        times, steps = np.unique(clock[~undated], return_inverse=True)
+        if undated.mean() > 0.1 or len(times) < 2:
+            return None
+        gaps = np.diff(times)
+        usual = float(np.median(gaps))
+        counted = np.append(0, np.cumsum(np.clip(np.round(gaps / usual), 1, len(times)))).astype(np.int64)
+        ticks = np.full(len(clock), counted[len(counted) // 2])
+        ticks[~undated] = counted[steps]
+        is_date = data.columns[columns[0]].type == "date"
+        days = usual * (1 if is_date else 365.25 if len(columns) == 3 else np.nan)
+        period = next((steps for gap, steps in CYCLES.items() if abs(days / gap - 1) < 0.1), None)
+        if not is_date and len(columns) == 2 and 1 < round(1 / usual) <= MAX_CYCLE:
+            period = round(1 / usual)
+        is_regular = bool((np.abs(gaps / usual - 1) < 0.15).mean() >= 0.7)
+        clock = np.where(undated, times[len(times) // 2], clock)
+        return cls(columns, clock, is_date, ticks, period, is_regular, np.cumsum(undated) * undated)
+
+    def take(self, rows: Rows) -> Timeline:
+        return replace(self, clock=self.clock[rows], ticks=self.ticks[rows], series=self.series[rows])
+
+    def in_series(self, column: str, codes: Integers) -> Timeline:
+        series = np.where(self.series > 0, self.series + codes.max(), codes)
+        return replace(self, series=series, series_column=column)
+
+    @property
+    def times(self) -> int:
+        return len(np.unique(self.ticks))
+
+    @property
+    def can_forecast(self) -> bool:
+        return self.times >= MIN_TIMES
+
+    @property
+    def slots(self) -> Integers:
+        """A number for each series and time. The time before is one less, and no two series come near each other."""
+        return self.series.astype(np.int64) * (2 * int(self.ticks.max()) + 2 * MAX_CYCLE) + self.ticks
+
+    @property
+    def has_one_row_each(self) -> bool:
+        return len(np.unique(self.slots)) >= 0.95 * len(self.ticks)
+
+    def lagged(self, values: Floats, lag: int) -> tuple[Floats, Floats, Integers]:
+        """The mean value at each time, the mean so many steps later, and the number of pairs of rows behind them."""
+        slots, index, counts = np.unique(self.slots, return_inverse=True, return_counts=True)
+        means = np.bincount(index, values) / counts
+        later = np.minimum(np.searchsorted(slots, slots + lag), len(slots) - 1)
+        paired = slots[later] == slots + lag
+        return means[paired], means[later[paired]], counts[paired] * counts[later[paired]]
+
+    def autocorrelation(self, values: Floats, lag: int) -> tuple[float, int]:
+        """With the number of pairs. Every row is paired with every row of the later time, so ties need no order."""
+        centred = values - values.mean()
+        before, after, pairs = self.lagged(centred, lag)
+        if not pairs.sum():
+            return 0.0, 0
+        covariance = (before * after) @ pairs / pairs.sum()
+        return float(np.clip(covariance / (centred.var(ddof=1) or 1.0), -1, 1)), int(pairs.sum())
+
+
+def time_columns(data: Data, target: str) -> list[tuple[str, ...]]:
+    """Each set of columns that could order the rows, the finer ones first."""
+
+    def headed(pattern: re.Pattern[str]) -> list[str]:
+        usable = (name for name, column in data.columns.items() if not column.private and column.type != "date")
+        return [name for name in usable if name != target and pattern.fullmatch(headings.words(name))][:1]
+
+    dates = sorted(name for name in data.names("date") if name != target)
+    found = [(date, *hour) for date in dates for hour in (headed(headings.HOUR), [])]
+    for year in headed(headings.YEAR):
+        months = headed(headings.MONTH)
+        found += [(year, month, *day) for month in months for day in (headed(headings.DAY), [])]
+        found += [(year, quarter) for quarter in headed(headings.QUARTER)] + [(year,)]
+    return list(dict.fromkeys(found))
+
+
+def _has_month(columns: tuple[str, ...]) -> bool:
+    return len(columns) > 1 and headings.MONTH.fullmatch(headings.words(columns[1])) is not None
+
+
+def _as_numbers(series: pd.Series[Any]) -> Floats:
+    if pd.api.types.is_datetime64_any_dtype(series):
+        return days_since(series.dt.tz_localize(None), EPOCH)
+    if pd.api.types.is_numeric_dtype(series):
+        return series.to_numpy(dtype=np.float64)
+    levels = series.astype("category").cat
+    labels = [headings.words(str(level)) for level in levels.categories]
+    numbers = [re.findall(r"\d+", label) for label in labels]
+    values: list[int] = list(range(len(labels)))
+    if all(label[:3] in MONTH_NAMES for label in labels):
+        values = [MONTH_NAMES.index(label[:3]) + 1 for label in labels]
+    elif all(len(found) == 1 for found in numbers):
+        values = [int(found[0]) for found in numbers]
+    return np.append(values, np.nan)[levels.codes.to_numpy()]

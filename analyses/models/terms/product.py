@@ -1,0 +1,37 @@
+"""An interaction: every column of one term times every column of another."""
+
+from dataclasses import dataclass
+
+from ..arrays import Floats
+from ..variables import Cases
+from .term import Heading, Term
+
+
+@dataclass(frozen=True, eq=False)
+class Product(Term):
+    first: Term
+    second: Term
+
+    @property
+    def factors(self) -> tuple[Term, ...]:
+        return self.first, self.second
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        return self.first.variables + self.second.variables
+
+    @property
+    def width(self) -> int:
+        return self.first.width * self.second.width
+
+    @property
+    def headings(self) -> list[Heading]:
+        return [
+            Heading(f"{first.name}:{second.name}", self.variables, is_plain=False)
+            for first in self.first.headings
+            for second in self.second.headings
+        ]
+
+    def encode(self, cases: Cases) -> Floats:
+        first, second = self.first.encode(cases), self.second.encode(cases)
+        return (first[:, None] * second).reshape(self.width, -1)

@@ -1,0 +1,141 @@
+"""A smooth curve in a number: a natural cubic spline, whose simpler forms are its first columns."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..arrays import Floats
+from ..variables import Cases, Variable
+from .term import Heading, Term
+
+# Each set of knots lies between the earlier ones, so a curve gains detail by gaining columns.
+KNOT_QUANTILES = ([1 / 2], [1 / 4, 3 / 4], [n / 8 for n in range(1, 8, 2)], [n / 16 for n in range(1, 16, 2)])
+ROWS_PER_KNOT = 12
+# Knots that crowd together let a curve swing wildly in the gaps beside them.
+KNOT_GAP = 0.04
+LEARNING_ROWS = 3000
+TAIL_SHARE, TAIL_ROWS = 0.02, 10
+# A column is skewed when its upper tail is this many times as long as its lower one.
+SKEWED_RATIO = 2.3
+# A curve goes on straight for this share of its span beyond its outer knots, and is flat from there.
+OVERHANG = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class Spline(Term):
+    """Within its limits the columns span the number itself, so the spline stands in for its straight line."""
+
+    variable: str
+    limits: tuple[float, float]
+    compression: tuple[float, float] | None
+    """For a skewed column, the start and unit of a scale that is even near the start and logarithmic far from it."""
+    boundary: tuple[float, float]
+    knots: Floats
+    means: Floats
+    rotation: Floats
+    """Lower triangular. It makes the columns uncorrelated, with unit variance, in the training rows."""
+    sizes: tuple[int, ...]
+    """The widths at which a set of knots is complete."""
+
+    @classmethod
+    def learn(cls, variable: Variable) -> Spline | None:
+        """The most detailed spline that the rows can bear, or None if the variable has too few values to bend."""
+        values = np.sort(variable.values[:LEARNING_ROWS])
+        tail = min(max(TAIL_SHARE, TAIL_ROWS / len(values)), 0.1)
+        ends = values[[int(tail * len(values)), -1 - int(tail * len(values))]]
+        if not ((values > ends[0]) & (values < ends[1])).any():
+            ends = np.array([values.min(), values.max()])
+        inner = values[(values > ends[0]) & (values < ends[1])]
+        if not len(inner):
+            return None
+        low, high = ends
+        room = np.inf if variable.is_trend else OVERHANG * (high - low)
+        compression = None if variable.is_trend else _compression(values, *ends)
+
+        first, last = _compress(ends, compression)
+        knots: list[float] = []
+        sizes = [2] if compression else []
+        for quantiles in KNOT_QUANTILES:
+            if knots and (len(knots) + len(quantiles)) * ROWS_PER_KNOT > len(inner):
+                break
+            for knot in _compress(inner[(np.array(quantiles) * len(inner)).astype(int)], compression).tolist():
+                if not knots or min(abs(knot - other) for other in (first, last, *knots)) >= KNOT_GAP * (last - first):
+                    knots.append(knot)
+            sizes.append(1 + bool(compression) + len(knots))
+        raw = cls(variable.name, (low - room, high + room), compression, (first, last), np.array(knots), ends, ends, ())
+        return raw._orthonormal(values, sizes)
+
+    def _orthonormal(self, values: Floats, sizes: list[int]) -> Spline | None:
+        columns = self._raw_columns(values, sizes[-1])
+        means = columns.mean(axis=1)
+        factor = np.asarray(np.linalg.qr((columns - means[:, None]).T / np.sqrt(len(values)), mode="r"))
+        # A column with few distinct values has no room for all the knots.
+        is_new = np.abs(factor.diagonal()) > 1e-7 * np.linalg.norm(factor, axis=0)[: len(factor)]
+        width = len(is_new) if is_new.all() else int(is_new.argmin())
+        if width < 2:
+            return None
+        factor = factor[:width, :width] * np.sign(factor.diagonal()[:width, None])
+        usable = tuple(sorted({min(size, width) for size in sizes}))
+        return replace(self, means=means[:width], rotation=np.tril(np.linalg.inv(factor).T), sizes=usable)
+
+    def confined(self) -> Spline:
+        """The same spline, flat from its outer knots on. In a product, no far row can then multiply another."""
+        room = (self.limits[1] - self.limits[0]) * OVERHANG / (1 + 2 * OVERHANG)
+        return replace(self, limits=(self.limits[0] + room, self.limits[1] - room)) if np.isfinite(room) else self
+
+    def narrowed(self, width: int) -> Spline:
+        """The same spline with its first columns only."""
+        sizes = tuple(size for size in self.sizes if size <= width)
+        return replace(self, means=self.means[:width], rotation=self.rotation[:width, :width], sizes=sizes)
+
+    @property
+    def straight_column(self) -> int:
+        """The column that brings the number itself into the span."""
+        return int(self.compression is not None)
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        return (self.variable,)
+
+    @property
+    def width(self) -> int:
+        return len(self.means)
+
+    @property
+    def headings(self) -> list[Heading]:
+        names = [f"curve({self.variable}){number + 1}" for number in range(self.width)]
+        return [Heading(name, self.variables, is_plain=False) for name in names]
+
+    def encode(self, cases: Cases) -> Floats:
+        columns = self._raw_columns(cases[self.variable], self.width)
+        columns -= self.means[:, None]
+        return self.rotation @ columns
+
+    def _raw_columns(self, values: Floats, width: int) -> Floats:
+        values = np.clip(values, *self.limits)
+        places = _compress(values, self.compression)
+        straight = [places, values][: min(width, 2 if self.compression else 1)]
+        columns = np.empty((width, len(values)))
+        columns[: len(straight)] = straight
+        if width > len(straight):
+            first, last = self.boundary
+            starts = np.append(first, self.knots[: width - len(straight)])[:, None]
+            # Truncated cubes, combined so that each is straight before the first knot and after the last.
+            within, beyond = np.minimum(places, last), np.maximum(places - last, 0)
+            rises = np.maximum(within - starts, 0)
+            cubes = rises * rises * rises / (last - starts) + 3 * (last - starts) * beyond
+            columns[len(straight) :] = cubes[1:] - cubes[0]
+        return columns
+
+
+def _compression(values: Floats, low: float, high: float) -> tuple[float, float] | None:
+    median = np.median(values)
+    if high - median <= SKEWED_RATIO * (median - low):
+        return None
+    return low, float(np.quantile(values[values > low], 0.1) - low)
+
+
+def _compress(values: Floats, compression: tuple[float, float] | None) -> Floats:
+    return values if compression is None else np.arcsinh((values - compression[0]) / compression[1])

@@ -1,0 +1,56 @@
+"""What every term can do."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats
+from ..variables import Cases, Variable
+
+SUMMARY_ROWS = 5000
+
+
+@dataclass(frozen=True)
+class Heading:
+    """What one column of the design matrix is."""
+
+    name: str
+    variables: tuple[str, ...] = ()
+    level: str | None = None
+    is_plain: bool = True
+    """Whether its coefficient can be read alone, as a slope or as a difference from the reference."""
+
+
+class Term(ABC):
+    """A term keeps what it learned from the training rows, so that it encodes any other rows in the same way."""
+
+    @property
+    @abstractmethod
+    def headings(self) -> list[Heading]: ...
+
+    @abstractmethod
+    def encode(self, cases: Cases) -> Floats:
+        """A row for each of its columns, and a column for each case."""
+
+    @property
+    def factors(self) -> tuple[Term, ...]:
+        """The terms of one variable each whose product it is."""
+        return (self,)
+
+    @property
+    @abstractmethod
+    def variables(self) -> tuple[str, ...]: ...
+
+    @property
+    @abstractmethod
+    def width(self) -> int: ...
+
+    def summarize(self, variables: Mapping[str, Variable]) -> Floats:
+        """Each column's mean, standard deviation, minimum and maximum. For scaling, some of the rows are enough."""
+        step = max(1, len(variables[self.variables[0]].values) // SUMMARY_ROWS)
+        columns = self.encode({name: variables[name].values[::step] for name in self.variables})
+        return np.column_stack([columns.mean(1), columns.std(1, ddof=1), columns.min(1), columns.max(1)])

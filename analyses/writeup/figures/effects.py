@@ -1,0 +1,157 @@
+"""The small figure beside a finding: the average prediction across a column, with its interval."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from kaiki import Figure
+from kaiki.figures import Axis, Sheet
+
+from ...models.arrays import Floats
+from ...models.comparisons.associations import Association
+from ...models.comparisons.interactions import Interaction
+from ...models.comparisons.profiles import Profile, profile_of
+from ...models.comparisons.steps import grid_for
+from ...models.variables import RARE_BELOW, Variable
+from ...plotting.bins import blur_small_counts, make_bins
+from ...plotting.ranges import padded, shown_range
+from ..voice import Voice
+from .axes import variable_axis
+from .profile_drawing import Trace, draw_dots, draw_lines, height_limits
+
+LEVELS_DRAWN, CLASSES_DRAWN, GROUPS_DRAWN = 7, 4, 4
+STRAIGHT_POINTS, BINS = 13, 30
+
+
+def effect_figure(voice: Voice, association: Association) -> Figure:
+    t, model, variable = voice.t.beside(__file__), voice.model, voice.variable(association.variable)
+
+    def draw() -> Sheet:
+        values = _values(voice, variable, detailed=association.shape is not None)
+        profile = _profile(voice, variable, values)
+        outcomes = sorted({association.lead.outcome, *np.argsort(-np.ptp(profile.means, axis=1))[: CLASSES_DRAWN - 1]})
+        several = len(profile.means) > 1
+        traces = [_trace(voice.class_name(outcome) if several else "", profile, outcome) for outcome in outcomes]
+        named = [association.lead.level, association.lead.reference]
+        return _draw(voice, variable, values, traces, voice.axis(None if several else 0), named)
+
+    words = {"column": voice.name(variable), "target": t.label(model.target)}
+    kind = "levels" if _is_dotted(variable) else "season" if variable.levels or variable.is_trend else "number"
+    return Figure(draw, t(f"caption_{kind}"), t("alt", **words))
+
+
+def interaction_figure(voice: Voice, interaction: Interaction) -> Figure:
+    """A line for each group. The variable with more values runs along the axis."""
+    t, (focal, moderator) = voice.t.beside(__file__), map(voice.variable, interaction.variables)
+    comparison = interaction.subgroups[0].comparison
+    along, groups, at = focal, moderator, [subgroup.value for subgroup in interaction.subgroups]
+    if not focal.can_bend and (moderator.can_bend or len(moderator.levels) > len(focal.levels)):
+        along, groups = moderator, focal
+        at = [float(np.asarray(end[focal.name])) for end in comparison.ends(focal)]
+
+    def draw() -> Sheet:
+        values = _values(voice, along, detailed=True)
+        traces = [
+            _trace(_group_name(voice, groups, value), _profile(voice, along, values, groups, value), comparison.outcome)
+            for value in at[:GROUPS_DRAWN]
+        ]
+        named = [comparison.level, comparison.reference, *(subgroup.at for subgroup in interaction.subgroups)]
+        return _draw(voice, along, values, traces, voice.axis(comparison.outcome), named)
+
+    words = {"column": voice.name(along), "groups": voice.name(groups)}
+    alt = t("alt_groups", target=t.label(voice.model.target), **words)
+    return Figure(draw, t("caption_groups", groups=words["groups"]), alt)
+
+
+def _group_name(voice: Voice, variable: Variable, value: float) -> str:
+    if variable.levels:
+        label = voice.level(variable, variable.levels[int(value)])
+    else:
+        label = voice.point(variable, float(f"{variable.in_units(value):.12g}"))
+    return voice.t.beside(__file__)("group", column=str(voice.name(variable)), value=label)
+
+
+def _values(voice: Voice, variable: Variable, *, detailed: bool) -> Floats:
+    if variable.levels:
+        return np.flatnonzero(variable.counts >= min(RARE_BELOW, variable.counts.max())).astype(np.float64)
+    if variable.is_two_valued:
+        return np.array(variable.bounds)
+    sampled = voice.model.comparer.averager.frame.variables[variable.name]
+    grid = grid_for(variable if sampled.is_constant else sampled)
+    if voice.model.fitted.frame.people and not variable.is_trend and variable.origin is None:
+        low, high = shown_range(variable.in_units(sampled.observed), True)
+        inside = grid[(variable.in_units(grid) >= low) & (variable.in_units(grid) <= high)]
+        grid = inside if len(inside) > 1 else grid
+    return grid if detailed or len(grid) <= STRAIGHT_POINTS else np.linspace(grid[0], grid[-1], STRAIGHT_POINTS)
+
+
+def _profile(voice: Voice, variable: Variable, values: Floats, held: Variable | None = None, at: float = 0) -> Profile:
+    model = voice.model
+    comparer = model.comparer if variable.levels and len(values) <= LEVELS_DRAWN else model.quick_comparer
+    changes = {held.name: at} if held else {}
+    key = f"profile {variable.name} {len(values)} {changes}"
+    return model.remembered(key, lambda: profile_of(comparer, variable, values, changes))
+
+
+def _trace(label: str, profile: Profile, outcome: int) -> Trace:
+    return Trace(label, profile.means[outcome], profile.low[outcome], profile.high[outcome])
+
+
+def _is_dotted(variable: Variable) -> bool:
+    """Many levels of a season make a line."""
+    return not variable.can_bend and not (variable.is_season and len(variable.levels) > LEVELS_DRAWN)
+
+
+def _draw(
+    voice: Voice, variable: Variable, values: Floats, traces: list[Trace], title: str, named: Sequence[object]
+) -> Sheet:
+    """The `named` levels are drawn even if most are left out."""
+    t, shares = voice.t.beside(__file__), bool(voice.target.classes)
+    if _is_dotted(variable):
+        shown = _levels_shown(variable, values, traces[0].means, named)
+        traces = [trace.take(shown) for trace in traces]
+        heading = voice.title(variable)
+        if len(shown) < len(values):
+            heading = t("some_levels", name=heading, shown=len(shown), count=len(values))
+        labels = [_counted_label(voice, variable, value) for value in values[shown]]
+        outcome = Axis(title, height_limits(traces, shares=shares), percent=shares)
+        return draw_dots(heading, outcome, labels, traces, t.language, small=True)
+    outcome = Axis(title, height_limits(traces, shares=shares), percent=shares)
+    if variable.levels:
+        labels = [voice.level(variable, variable.levels[int(code)]) for code in values]
+        ticks = [(code, label[:3] if label.isalpha() else label) for code, label in zip(values, labels, strict=True)]
+        axis = Axis(voice.title(variable), padded(values[0], values[-1]), ticks=ticks)
+        return draw_lines(axis, outcome, values, traces, None, t.language, small=True)
+    places = variable.in_units(values)
+    axis = variable_axis(voice, variable, padded(places[0], places[-1], 0.03))
+    return draw_lines(axis, outcome, places, traces, _histogram(voice, variable, axis), t.language, small=True)
+
+
+def _levels_shown(variable: Variable, values: Floats, means: Floats, named: Sequence[object]) -> list[int]:
+    """All of a few levels in their own order. Of many, the named ones and the extremes, from high to low."""
+    if len(values) <= LEVELS_DRAWN:
+        return list(range(len(values)))
+    order = np.argsort(-means, kind="stable").tolist()
+    extremes = [index for pair in zip(order, reversed(order), strict=True) for index in pair]
+    wanted = [index for index, code in enumerate(values) if variable.levels[int(code)] in named]
+    return sorted(list(dict.fromkeys(wanted + extremes))[:LEVELS_DRAWN], key=order.index)
+
+
+def _counted_label(voice: Voice, variable: Variable, value: float) -> str:
+    label = voice.level(variable, variable.levels[int(value)]) if variable.levels else voice.point(variable, value)
+    return voice.t.beside(__file__)("counted", label=label, rows=int((variable.values == value).sum()))
+
+
+def _histogram(voice: Voice, variable: Variable, axis: Axis) -> tuple[Floats, Floats] | None:
+    values = variable.in_units(voice.model.comparer.averager.frame.variables[variable.name].observed)
+    values, people = (
+        np.sort(values[(values >= axis.limits[0]) & (values <= axis.limits[1])]),
+        voice.model.fitted.frame.people,
+    )
+    if variable.is_trend or len(values) < RARE_BELOW:
+        return None
+    bins = make_bins(values, BINS, people=people)
+    counts = np.bincount(bins.index(values), minlength=bins.count)[: bins.count]
+    return np.linspace(*bins.limits, bins.count + 1), (blur_small_counts(counts) if people else counts).astype(
+        np.float64
+    )

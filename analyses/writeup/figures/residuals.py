@@ -1,0 +1,141 @@
+"""The figures of a numeric model's predictions and residuals."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from kaiki import Block, Details, Figure, Translator
+from kaiki.figures import Sheet
+
+from ...models.arrays import Floats, correlation
+from ...models.checks.autocorrelation import Autocorrelation, timelines
+from ...plotting.captions import explain_people
+from ...plotting.cloud_drawing import draw_cloud
+from ...plotting.clouds import Cloud, make_cloud, normal_quantiles, trend
+from ...plotting.guides import Guide, diagonal
+from ..voice import Voice
+
+
+class Plot(NamedTuple):
+    cloud: Cloud
+    titles: tuple[str, str]
+    guides: Callable[[Cloud], Sequence[Guide]]
+    square: bool = False
+    close_up: bool = True
+    """Off where the far rows are the very thing to look at."""
+
+
+def predicted_figure(voice: Voice, *, held_out: bool) -> Figure | None:
+    t, model = voice.t.beside(__file__), voice.model
+    if voice.target.classes:
+        return None
+
+    def points() -> tuple[Cloud, float]:
+        if held_out:
+            predicted, observed = model.held_out.means[0], model.held_out.frame.y[model.held_out.rows]
+        else:
+            predicted, observed = model.fitted.frame.y - model.fitted.fit.residuals[0], model.fitted.frame.y
+        cloud = make_cloud(predicted, observed, same_limits=True, people=model.fitted.frame.people)
+        return cloud, correlation(predicted, observed)
+
+    cloud, r = model.remembered(f"predicted {held_out}", points)
+    kind = "held_out" if held_out else "fitted"
+    titles = t(f"{kind}_axis", target=_target(voice, t)), t("observed_axis", target=_target(voice, t))
+    plot = Plot(cloud, titles, lambda shown: [diagonal(shown.x_limits, t("perfect"))], square=True)
+    return _figure(voice, "predicted", plot, note=t(kind), r=r)
+
+
+def diagnostics(voice: Voice) -> list[Block]:
+    """The figures behind a failed check, and then the others folded away."""
+    t, model = voice.t.beside(__file__), voice.model
+    if model.fitted.fit.is_exact:
+        return []
+    figures = {
+        ("nonlinearity", "heteroscedasticity"): _residuals(voice, t),
+        ("non_normal",): _quantiles(voice, t) if model.fitted.fit.family.has_even_variance else None,
+        ("influential",): _influence(voice, t),
+        ("autocorrelation",): _lag(voice, t),
+    }
+    failed: list[Block] = [figure for codes, figure in figures.items() if figure and any(map(model.finding, codes))]
+    passed = [figure for figure in figures.values() if figure and figure not in failed]
+    return failed + ([Details(t("folded"), passed)] if passed else [])
+
+
+def _target(voice: Voice, t: Translator) -> str:
+    name = t.axis(voice.model.target)
+    return t("logged", target=name) if voice.target.logged else name
+
+
+def _zero_line(cloud: Cloud) -> Floats:
+    return np.column_stack([cloud.x_limits, (0, 0)])
+
+
+def _residuals(voice: Voice, t: Translator) -> Figure:
+    fit, frame = voice.model.fitted.screened, voice.model.fitted.frame
+
+    def points() -> tuple[Cloud, Floats]:
+        predicted = fit.design.frame.y - fit.residuals[0]
+        return make_cloud(predicted, fit.residuals[0], people=frame.people), trend(predicted, fit.residuals[0])
+
+    cloud, means = voice.model.remembered("residuals", points)
+    guides = [Guide([_zero_line(cloud)])] + [Guide([means], t("trend"), prominent=True)] * (len(means) > 2)
+    plot = Plot(cloud, (t("fitted_axis", target=_target(voice, t)), t("residual_axis")), lambda _: guides)
+    return _figure(voice, "residual", plot, note=t("sampled", rows=fit.design.rows) * (fit.design.rows < frame.rows))
+
+
+def _quantiles(voice: Voice, t: Translator) -> Figure:
+    fit, frame = voice.model.fitted.fit, voice.model.fitted.frame
+    cloud = voice.model.remembered("quantiles", lambda: normal_quantiles(fit.studentized, people=frame.people))
+    points = frame.rows if cloud.points is None or frame.people else len(cloud.points)
+    titles = t("normal_axis"), t("standardized_axis")
+    plot = Plot(cloud, titles, lambda shown: [diagonal(shown.x_limits, t("normal"))], close_up=False)
+    return _figure(voice, "quantile", plot, note=t("thinned", points=points, rows=frame.rows) * (points < frame.rows))
+
+
+def _influence(voice: Voice, t: Translator) -> Figure:
+    fit, people = voice.model.fitted.fit, voice.model.fitted.frame.people
+    cloud = voice.model.remembered("influence", lambda: make_cloud(fit.leverage, fit.studentized, people=people))
+    highest, curves = min(cloud.x_limits[1], 1), []
+    for residual in cloud.y_limits:
+        # Along this curve, leaving out a row can move a coefficient by one standard error.
+        if (entry := 1 / (1 + residual**2)) < highest:
+            leverage = np.geomspace(entry, highest, 50)
+            curves.append(np.column_stack([leverage, np.sign(residual) * np.sqrt(np.abs(1 - leverage) / leverage)]))
+    guides = [Guide([_zero_line(cloud)])] + [Guide(curves, t("one_error"), prominent=True)] * bool(curves)
+    plot = Plot(cloud, (t("leverage_axis"), t("standardized_axis")), lambda _: guides, close_up=False)
+    return _figure(voice, "influence", plot, hint="" if curves or people else t("influence_hint_none"))
+
+
+def _lag(voice: Voice, t: Translator) -> Figure | None:
+    fitted = voice.model.fitted
+    check = next((check for check in voice.model.verdicts if isinstance(check, Autocorrelation)), None)
+    if check is None:
+        return None
+    timeline = next(each for each in timelines(fitted) if list(each.columns) == check.columns)
+    before, after, _ = timeline.lagged(fitted.fit.residuals[0], check.lag)
+    if len(before) < 2:
+        return None
+    cloud = make_cloud(before, after, same_limits=True, people=fitted.frame.people)
+    guides = [Guide([_zero_line(cloud), _zero_line(cloud)[:, ::-1]])]
+    plot = Plot(cloud, (t("previous_axis", lag=check.lag), t("residual_axis")), lambda _: guides, square=True)
+    return _figure(voice, "lag", plot, lag=check.lag)
+
+
+def _figure(voice: Voice, name: str, plot: Plot, *, note: str = "", hint: str = "", **values: float) -> Figure:
+    t = voice.t.beside(__file__)
+    near = plot.cloud.close_up if plot.close_up else None
+    cloud, target = near.cloud if near else plot.cloud, t.label(voice.model.target)
+
+    def draw() -> Sheet:
+        far = (near.far_points, t("far_key")) if near else None
+        return draw_cloud(cloud, plot.titles, plot.guides(cloud), far, t.language, square=plot.square)
+
+    caption = t.paragraph(
+        t(f"{name}_caption", target=target, **values),
+        note,
+        t("log_scale", target=target) if voice.target.logged and name in ("predicted", "residual") else "",
+        explain_people(cloud, t) or (t("density") if cloud.points is None else ""),
+        t("far", count=near.far_rows) if near else "",
+    )
+    return Figure(draw, caption, t(f"{name}_alt", target=target, **values), hint or t(f"{name}_hint"))
