@@ -23,6 +23,7 @@ from .explore.grouping import Grouping, group_labels, make_grouping
 from .models.arrays import Floats, Integers, Mask
 from .models.frame.target import class_target
 from .models.options import Level
+from .models.structure import expand, find_groups, find_weights
 
 BLOCKS = ("summary", "groups", "differences", "distribution")
 MAX_CLASSES_DRAWN = 8
@@ -44,24 +45,31 @@ def compute(data: Data, options: Options) -> Result:
     target = data.column(options.target)
     if target.private or target.type == "date":
         raise InputError(message("not_comparable", column=target.name))
-    weights = None
-    by = _grouping_column(data, options, weights)
+    by = _grouping_column(data, options.by, target.name)
     rows = _rows_to_use(data, target.name, options.skip_rows)
+    if weights := find_weights(data, target.name, options.weights, features=[by]):
+        if weights == by:
+            raise InputError(message("not_groups", column=by))
+        keep = [target.name, by, *([data.column(options.group).name] if isinstance(options.group, str) else [])]
+        data, _ = expand(data, weights, rows, keep)
+        rows = np.ones(len(data.frame), dtype=bool)
     if not rows.any():
         raise NotApplicable("one_group", {"by": by})
     codes, grouping = make_grouping(data, by, rows)
     if grouping.count < 2:
         raise NotApplicable("one_group", {"by": by})
     y, positive = _outcome(data, target.name, rows, options.positive)
-    clusters = None
+    units = find_groups(data, rows, y, target.name, options.group)
+    # A few units cannot stand for others like them, and the groups themselves are no sample.
+    units = units if units and units.is_sample and units.column != by else None
     reference = _reference(data, grouping, codes, options)
-    groups, differences = compare_groups(y, codes, reference, clusters, is_rate=bool(positive))
+    groups, differences = compare_groups(y, codes, reference, units.codes if units else None, is_rate=bool(positive))
     return Result(
         target=target.name,
         by=by,
         positive=positive,
         rows_used=len(y),
-        group=None,
+        group=units.column if units else None,
         weights=weights,
         reference=grouping.keys[reference],
         groups=dict(zip(grouping.keys, groups, strict=True)),
@@ -74,14 +82,13 @@ def compute(data: Data, options: Options) -> Result:
     )
 
 
-def _grouping_column(data: Data, options: Options, weights: str | None) -> str:
-    target = data.column(options.target).name
-    if options.by is None:
+def _grouping_column(data: Data, asked: str | None, target: str) -> str:
+    if asked is None:
         if candidates := [name for name in data.names("category") if name != target]:
             return candidates[0]
         raise NotApplicable("no_groups")
-    by = data.column(options.by).name
-    if by in (target, weights):
+    by = data.column(asked).name
+    if by == target:
         raise InputError(message("not_groups", column=by))
     return by
 

@@ -33,6 +33,7 @@ from .explore.summaries import (
     summarize_dates,
     summarize_numbers,
 )
+from .models.structure import expanded
 
 BLOCKS = ("summary", "columns", "head", "numbers", "categories", "dates")
 MAX_HEAD_ROWS = 100
@@ -44,6 +45,7 @@ MAX_DECIMALS = 6
 
 class Options(kaiki.Options):
     rows: int = 0
+    weights: str | bool = False
 
 
 @dataclass(frozen=True)
@@ -59,11 +61,14 @@ class Result:
     head: dict[str, list[Cell]] = kaiki.internal()
     people: bool = kaiki.internal()
     head_withheld: bool = kaiki.internal()
+    weights: str | None = kaiki.internal()
 
 
 def compute(data: Data, options: Options) -> Result:
     if not 0 <= options.rows <= MAX_HEAD_ROWS:
         raise InputError(message("head_rows", rows=options.rows, most=MAX_HEAD_ROWS))
+    counts = data.column(options.weights).name if isinstance(options.weights, str) else None
+    data = expanded(data, options.weights)
     frame, people, head = data.frame, data.people, {}
     if options.rows and not people:
         public = [column for column in data.columns.values() if not column.private]
@@ -79,6 +84,7 @@ def compute(data: Data, options: Options) -> Result:
         empty=[name for name, column in data.columns.items() if column.private and frame[name].isna().all()],
         head=head,
         people=people,
+        weights=counts,
         head_withheld=people and options.rows > 0,
     )
 
@@ -112,6 +118,7 @@ def _summary(result: Result, t: Translator) -> str:
     counts |= {"private": len(private), "empty": len(result.empty)}
     kinds = [t(f"kind_{kind}", count=count) for kind, count in counts.items() if count]
     return t.paragraph(
+        t("expanded", weights=t.label(result.weights)) if result.weights else "",
         t("size", rows=result.rows, columns=result.column_count, kinds=kinds),
         t("incomplete", rows=result.incomplete_rows) if result.incomplete_rows else t("complete"),
         t("private", columns=t.labels(private)) if private else "",

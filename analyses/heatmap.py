@@ -11,6 +11,7 @@ from kaiki import Blocks, Data, Figure, NotApplicable, Text, Translator
 from .explore.chosen_columns import choose_columns, explain_choice
 from .explore.columns import numbers, smallest_group
 from .explore.correlation import MIN_ROWS, correlations
+from .models.structure import expanded
 
 BLOCKS = ("plot", "strongest")
 MAX_COLUMNS = 40
@@ -22,6 +23,7 @@ class Options(kaiki.Options):
     columns: tuple[str, ...] = ()
     target: str | None = None
     limit: int = 20
+    weights: str | bool = False
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,7 @@ class Result:
 
 
 def compute(data: Data, options: Options) -> Result:
+    data = expanded(data, options.weights)
     target = None if options.target is None else data.column(options.target).name
     columns, candidates = choose_columns(data, options.columns, target, options.limit, MAX_COLUMNS)
     if len(columns) < 2:

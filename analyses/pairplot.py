@@ -11,6 +11,7 @@ from .explore.chosen_columns import choose_columns, explain_choice
 from .explore.columns import numbers
 from .explore.grouping import Grouping, explain_pooling, group_labels, make_grouping
 from .explore.pairs import Pairs, make_pairs
+from .models.structure import expanded
 
 BLOCKS = ("plot",)
 MAX_COLUMNS = 20
@@ -21,6 +22,7 @@ class Options(kaiki.Options):
     target: str | None = None
     hue: str | None = None
     limit: int = 8
+    weights: str | bool = False
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class Result:
 
 
 def compute(data: Data, options: Options) -> Result:
+    data = expanded(data, options.weights)
     target, hue = (None if name is None else data.column(name).name for name in (options.target, options.hue))
     columns, candidates = choose_columns(data, options.columns, target, options.limit, MAX_COLUMNS)
     if len(columns) < 2:

@@ -7,12 +7,11 @@ import numpy as np
 from kaiki import SMALLEST_GROUP, Data, InputError, Translator
 
 from ..models.arrays import Integers, Mask
-from ..models.variables import level_codes
+from ..models.variables import MISSING_LEVEL, POOLED_LEVEL, level_codes
 from . import message
 from .columns import smallest_group
 
 MAX_GROUPS = 60
-MISSING_LEVEL, POOLED_LEVEL = "(missing)", "(other)"
 
 
 @dataclass(frozen=True)

@@ -81,3 +81,38 @@ def test_withheld_values_cannot_name_the_groups(run):
     frame = pd.DataFrame({"email": ["a@example.com", "b@example.com"] * 6, "y": np.arange(12) / 2})
     with pytest.raises(kaiki.InputError, match="withheld"):
         run(by_group, frame, target="y", by="email")
+
+
+def test_repeated_units_are_recognized_and_compared_with_themselves(run):
+    random = np.random.default_rng(1)
+    before = random.normal(50, 10, 24)
+    after = before + random.normal(2, 1, 24)
+    frame = pd.DataFrame({"patient_id": [*range(101, 125)] * 2, "arm": ["a"] * 24 + ["b"] * 24, "y": [*before, *after]})
+    result = run(by_group, frame, target="y", by="arm")
+    assert result.group == "patient_id"
+    assert tuple(stats.ttest_rel(after, before).confidence_interval()) == interval(result.differences["b"])
+    independent = run(by_group, frame, target="y", by="arm", group=False)
+    assert (result.differences["b"].is_clear, independent.differences["b"].is_clear) == (True, False)
+
+
+def test_units_within_one_group_count_once_each(run):
+    random = np.random.default_rng(2)
+    schools = np.repeat(np.arange(20), 6)
+    y = random.normal(size=20)[schools] + random.normal(size=120)
+    frame = pd.DataFrame({"school": schools + 101, "arm": np.where(schools < 8, "a", "b"), "y": y})
+    means = y.reshape(20, 6).mean(axis=1)
+    result = run(by_group, frame, target="y", by="arm", group="school")
+    expected = stats.ttest_ind(means[:8], means[8:], equal_var=False).confidence_interval()
+    assert tuple(expected) == interval(result.differences["a"])
+    rates = frame.assign(y=(y > 0).astype(int))
+    clustered, plain = (
+        run(by_group, rates, target="y", by="arm", group=each).groups["b"] for each in ("school", False)
+    )
+    assert clustered.ci_low < plain.ci_low < plain.ci_high < clustered.ci_high
+
+
+def test_a_table_of_counts_gives_what_its_cases_give(run):
+    cases = trial({"new": (15, 5), "old": (10, 30)})
+    counted = run(by_group, cases.value_counts().reset_index(), target="cured", by="arm")
+    plain = run(by_group, cases, target="cured", by="arm")
+    assert (counted.weights, counted.groups, counted.differences) == ("count", plain.groups, plain.differences)

@@ -77,3 +77,11 @@ def test_the_summary_of_the_data_keeps_to_the_same_rules():
         1,
     )
     assert results.shown_columns(read_table(frame)) == ["dept", "remote", "age", "hours", "salary"]
+
+
+@pytest.mark.parametrize(("analysis", "options"), RUNS[:3])
+def test_a_table_of_counts_is_described_as_its_cases(run, analysis, options):
+    counted = staff(30).assign(n=np.arange(30) % 4 + 1)
+    cases = counted.loc[counted.index.repeat(counted["n"])].drop(columns="n").reset_index(drop=True)
+    expected = results.export(run(analysis, cases, **options))
+    assert results.export(run(analysis, counted, weights="n", **options)) == expected
