@@ -33,8 +33,11 @@ class Caution:
 
 def main_caution(voice: Voice) -> Caution:
     t = voice.t.beside(__file__)
-    key = "experiment" if voice.model.compared else "association"
-    usual = Caution(key, 1, t("association_title"), t(key, target=t.label(voice.model.target)))
+    is_series = voice.model.covariance == "hac"
+    key = "experiment" if voice.model.compared else "past" if is_series else "association"
+    usual = Caution(
+        key, 1, t("past_title" if key == "past" else "association_title"), t(key, target=t.label(voice.model.target))
+    )
     return max([usual, *_all_cautions(voice)], key=lambda caution: caution.urgency)
 
 
@@ -106,17 +109,18 @@ def _about_the_fit(voice: Voice) -> Iterator[Caution]:
             yield Caution("overfit", 6, t("overfit_title"), text)
     if groups and groups.count < FEW_GROUPS:
         values = {"rows": model.rows_used, "count": groups.count, "column": t.label(groups.column)}
-        yield Caution("few_groups", 3, t("few_groups_title", count=groups.count), t("few_groups", **values))
+        yield Caution("few_groups", 3, t("few_groups_title"), t("few_groups", **values))
 
 
 def _reversals(voice: Voice) -> Caution:
     t, model = voice.t.beside(__file__), voice.model
     first = max(model.reversals, key=lambda reversal: reversal.comparison.column == model.compared)
     is_central = first.comparison.column == model.compared or len(model.predictors) <= FEW_COLUMNS
+    is_leading = any(each.variable == first.comparison.variable for each in model.associations[:FEW_COLUMNS])
     column = voice.name(voice.variable(first.comparison.variable))
     return Caution(
         "reversal",
-        7 if is_central else 4 if first.changes_sign else 2,
+        7 if is_central else 4 if first.changes_sign and is_leading else 0,
         t("reversal_title", column=column),
         t.paragraph(*(_reversal(voice, reversal) for reversal in model.reversals)),
         warning=_reversal(voice, first),

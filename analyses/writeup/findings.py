@@ -71,7 +71,9 @@ def comparison_sentence(voice: Voice, comparison: Comparison) -> str:
         return t("unclear", interval=interval, **words)
     if voice.target.classes and voice.ends(comparison):
         before, after = voice.predictions(comparison.before, comparison.after)
-        return t(f"goes_{direction}", before=before, after=after, amount=amount, interval=interval, **words)
+        return t(
+            f"goes_{direction}", before=before, after=after, interval=_interval_with_unit(voice, comparison), **words
+        )
     ratios = comparison.ratio, comparison.ratio_low, comparison.ratio_high
     if ratios[0] and ratios[1] and ratios[2] and ratios[2] < MULTIPLE_BELOW and not ratios[1] <= 1 <= ratios[2]:
         in_units = t("in_units", amount=amount)
@@ -84,13 +86,19 @@ def comparison_sentence(voice: Voice, comparison: Comparison) -> str:
     return t(direction, amount=amount, interval=interval, **words)
 
 
-def _sizes(voice: Voice, comparison: Comparison) -> tuple[str, str]:
+def _interval_with_unit(voice: Voice, comparison: Comparison) -> str:
+    return _sizes(voice, comparison, with_unit=True)[1]
+
+
+def _sizes(voice: Voice, comparison: Comparison, *, with_unit: bool = False) -> tuple[str, str]:
     """The size of the difference, and its interval: without their sign if it is clear, and with it if not."""
     size, *bounds = (voice.scale * value for value in (comparison.estimate, comparison.ci_low, comparison.ci_high))
     if not comparison.spans_zero:
         size, bounds = abs(size), sorted(map(abs, bounds))
     amount, low, high = amounts.with_interval(size, *bounds)
-    return voice.difference(amount), voice.interval(low, voice.difference(high) if comparison.spans_zero else high)
+    return voice.difference(amount), voice.interval(
+        low, voice.difference(high) if with_unit or comparison.spans_zero else high
+    )
 
 
 def _curve(voice: Voice, association: Association) -> str:
@@ -109,13 +117,12 @@ def _curve(voice: Voice, association: Association) -> str:
     ends = {"start": places[0], "end": places[-1], "before": values[0], "after": values[-1]}
     if association.shape == "turns":
         return t(f"turns_{direction}", turn=places[1], turning=values[1], **ends, **words)
-    amount, interval = _sizes(voice, first)
     shape = "trend" if variable.is_trend and association.shape == "steady" else association.shape
     told = t(f"{shape}_{direction}", start=places[0], end=places[-1], **words)
-    rate = ""
+    key, rate = "from_to_time" if variable.is_trend else "from_to", ""
     if shape == "trend" and not association.lead.spans_zero:
         rate = t("rate", amount=voice.signed(association.lead.estimate), change=voice.change(association.lead))
-    return t.paragraph(told, t("from_to", amount=amount, interval=interval, **ends), rate)
+    return t.paragraph(told, t(key, column=words["column"], interval=_interval_with_unit(voice, first), **ends), rate)
 
 
 def _reservation(voice: Voice, association: Association) -> str:

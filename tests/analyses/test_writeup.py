@@ -28,7 +28,7 @@ def findings(module, model, language="en", **units):
 
 def test_findings_are_ranked_and_an_interval_across_zero_is_unclear():
     items = findings(ols, fit_ols(pd.DataFrame({"idle": OTHER, "x": X, "y": 2 * X + NOISE})))
-    assert 3 <= len(items) <= 5
+    assert len(items) == 2
     assert "higher for each increase of 1 in x" in items[0]
     assert "unclear" in items[1] and "idle" in items[1]
     assert not re.search(r"no effect|cause|significant", " ".join(items))
@@ -44,9 +44,10 @@ def test_logarithms_are_worded_as_percentages():
     assert re.search(r"about 4\.\d+% higher for each 10% increase in x", findings(ols, model)[0])
 
 
-def test_an_odds_ratio_names_the_event_and_comes_with_a_change_in_probability():
+def test_classes_are_told_in_probabilities():
     first = findings(logistic, fit_logistic(pd.DataFrame({"x": X, "y": np.where(X + NOISE > 0, "yes", "no")})))[0]
-    assert re.search(r"odds that y is “yes” tend to be about [\d.]+ times.*percentage points higher", first)
+    assert re.search(r"The chance of “y” rises from \d+% to \d+% as x goes from −1\.\d to 1\.\d", first)
+    assert "odds" not in first
 
 
 def test_a_huge_odds_ratio_gets_a_smaller_step():
@@ -56,9 +57,9 @@ def test_a_huge_odds_ratio_gets_a_smaller_step():
 
 def test_robust_intervals_leaks_and_a_useless_model_are_said_plainly():
     uneven = blocks(ols, fit_ols(pd.DataFrame({"x": X, "y": X + NOISE * np.exp(X)})))
-    assert "HC3" in uneven["findings"][0].note and "HC3" in uneven["coefficients"][0].note
+    assert "HC3" not in uneven["findings"][0].note and "HC3" in uneven["coefficients"][0].note
     leaky = blocks(ols, fit_ols(pd.DataFrame({"x": X, "y": X + NOISE / 100})))
-    assert "--exclude x" in leaky["alert"][0].next_step
+    assert 'exclude = ["x"]' in leaky["alert"][0].next_step
     useless = blocks(ols, fit_ols(pd.DataFrame({"x": OTHER[:40], "z": X[:40], "y": NOISE[:40]})))
     assert useless["performance"][-1].kind == "caution"
 
@@ -91,8 +92,10 @@ def levels(count, seed, rows=1000):
 
 def test_the_most_extreme_of_many_idle_levels_is_not_a_finding():
     models = [fit_ols(levels(47, seed)) for seed in range(20)]
-    assert sum(model.effects[0].is_clear for model in models) <= 2
-    lucky = next(model for model in models if not model.effects[0].spans_zero and not model.effects[0].is_clear)
+    assert sum(model.associations[0].is_clear for model in models) <= 2
+    lucky = next(
+        model for model in models if model.associations[0].by_chance and not model.associations[0].lead.spans_zero
+    )
     assert "46 comparisons could be chance" in findings(ols, lucky)[0]
 
 
@@ -103,28 +106,29 @@ def test_a_rare_or_absent_reference_level_does_not_hide_a_difference(intercept):
     model = fit_ols(frame, intercept=intercept)
     expected = smf.ols("y ~ x + C(group, Treatment('b'))", frame).fit().conf_int().iloc[2]
     effect = model.effects[0]
-    assert (effect.level, effect.reference, effect.is_clear) == ("c", "b", True)
+    assert (effect.level, effect.reference, model.associations[0].is_clear) == ("c", "b", True)
     assert [effect.low, effect.high] == pytest.approx(expected.tolist())
     assert not model.finding("collinearity")
 
 
 @pytest.mark.parametrize(
-    ("curve", "advice"), [(np.log, "--log x"), (lambda x: np.exp(x / 4), "--log y"), (lambda x: -(x**2), "a square")]
+    ("curve", "advice"),
+    [(np.log, 'log = ["x"]'), (lambda x: np.exp(x / 4), 'log = ["y"]'), (lambda x: -(x**2), "analysis model")],
 )
 def test_a_logarithm_is_advised_only_where_it_straightens_the_curve(curve, advice):
     x = np.linspace(1, 12, len(NOISE))
     notes = blocks(ols, fit_ols(pd.DataFrame({"x": x, "y": curve(x) * np.exp(NOISE / 20)})))["cautions"][1:]
-    assert advice in next(note.next_step for note in notes if "curved" in note.title)
+    assert advice in next(note.next_step for note in notes if "curve" in note.title)
 
 
 def test_totals_that_stay_in_the_model_are_the_first_thing_said():
     frame = pd.DataFrame({"shop": [f"shop {row}" for row in range(30)], "x": X[:30], "y": NOISE[:30]})
     frame.loc[[9, 19], "shop"] = ["North Total", "South Total"]
     frame.loc[[9, 19], ["x", "y"]] = 0.1
-    assert not blocks(ols, fit_ols(frame))["alert"]
+    assert "totals" not in blocks(ols, fit_ols(frame))["alert"][0].title
     frame.loc[[9, 19], "x"] = 9
-    assert "--skip-row 10 --skip-row 20" in blocks(ols, fit_ols(frame))["alert"][0].next_step
-    assert not blocks(ols, fit_ols(frame, skip_rows=(10, 20)))["alert"]
+    assert "skip_rows = [10, 20]" in blocks(ols, fit_ols(frame))["alert"][0].next_step
+    assert "totals" not in blocks(ols, fit_ols(frame, skip_rows=(10, 20)))["alert"][0].title
 
 
 @pytest.mark.parametrize(
@@ -141,20 +145,13 @@ def test_a_step_is_said_in_japanese_powers(size, unit, said):
     assert amounts.step(size, "x", Translator("ja", columns={"x": ColumnWords("x", "x", unit)})) == said
 
 
-@pytest.mark.parametrize(
-    ("gap", "japanese", "english"),
-    [
-        (25, "25円", "25 円"),
-        (0.15, "0.15円", "0.15 円"),
-        (25_000, "2.5万円", "25,000 円"),
-        (12_345, "12,345円", "12,345 円"),
-    ],
-)
-def test_the_step_between_two_values_is_not_rounded(gap, japanese, english):
+@pytest.mark.parametrize(("gap", "high"), [(25, "35"), (0.15, "10.15"), (12_345, "12,355")])
+def test_a_column_with_two_values_is_told_by_those_values(gap, high):
     x = np.resize([10, 10 + gap], len(NOISE))
     model = fit_ols(pd.DataFrame({"x": x, "y": 3 * x / gap + NOISE}))
-    assert f"が{japanese}増える" in blocks(ols, model, "ja", x="円")["findings"][0].items[0]
-    assert f"increase of {english} in" in blocks(ols, model, x="円")["findings"][0].items[0]
+    assert f"xが10円から{high}円になると、yは約3.0" in findings(ols, model, "ja", x="円")[0]
+    assert f"as x goes from 10 円 to {high} 円" in findings(ols, model, x="円")[0]
+    assert model.effects[0].step == gap
 
 
 def test_a_coin_flip_is_seldom_said_to_beat_the_baseline():
@@ -171,7 +168,7 @@ def test_a_win_over_the_mean_that_may_be_luck_is_called_so():
     assert lucky
     assert not any(model.cross_validation.beats_baseline for model in lucky)
     text, note = blocks(ols, lucky[0])["performance"]
-    assert ("can be luck" in text.text, note.kind) == (True, "caution")
+    assert ("may be luck" in text.text, note.kind) == (True, "caution")
 
 
 def test_no_bound_is_rounded_onto_zero_or_onto_the_estimate():

@@ -61,7 +61,7 @@ def shape_of(comparer: Comparer, quick: Comparer, variable: Variable) -> tuple[S
 
 
 def _corners(means: Floats, gradients: Floats, comparer: Comparer) -> list[int]:
-    """Both ends, and the peaks and troughs between them that are large and clear."""
+    """Where each large and clear rise or fall starts and ends."""
     slopes = np.sign(np.diff(means))
     corners = [0, *(np.flatnonzero(slopes[1:] != slopes[:-1]) + 1).tolist(), len(means) - 1]
 
@@ -71,7 +71,9 @@ def _corners(means: Floats, gradients: Floats, comparer: Comparer) -> list[int]:
 
     while len(corners) > 2 and (minor := [leg for leg in pairwise(corners) if is_minor(*leg)]):
         smallest = min(minor, key=lambda leg: abs(means[leg[1]] - means[leg[0]]))
-        corners = [corner for corner in corners if corner not in smallest or corner in (0, len(means) - 1)]
+        # A minor stretch at either end is cut off, and one in the middle is bridged.
+        gone = [corner for corner in smallest if corner in (corners[0], corners[-1])] or smallest
+        corners = [corner for corner in corners if corner not in gone]
     return corners
 
 

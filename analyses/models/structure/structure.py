@@ -14,7 +14,7 @@ from ..arrays import Floats, Integers, Mask, correlation
 from ..options import ModelOptions
 from . import headings
 from .groups import Groups, repeated_units
-from .timeline import Timeline, time_columns
+from .timeline import Timeline, partial_time_columns, time_columns
 
 if TYPE_CHECKING:
     from ..frame.target import Target
@@ -68,13 +68,14 @@ def find_groups(data: Data, rows: Mask, y: Floats, target: str, option: str | bo
 
 
 def _stamps(data: Data, rows: Mask, target: str) -> tuple[Timeline, ...]:
-    """Each date, and each number that runs 1990, 1991 and so on, with successive times as neighbours."""
+    """Dates, numbers that run 1990, 1991 and so on, and times with no year. Successive ones are neighbours."""
     names = data.names("date")
     for name in data.names("number") if len(data.frame) <= LAST_YEAR - FIRST_YEAR else ():
         years = np.sort(data.frame[name].dropna().to_numpy())
         if name != target and len(years) and FIRST_YEAR <= years[0] <= LAST_YEAR and (np.diff(years) == 1).all():
             names.append(name)
-    timelines = filter(None, (Timeline.of(data, (name,), rows) for name in sorted(names)))
+    candidates = [*((name,) for name in sorted(names)), *partial_time_columns(data, target)]
+    timelines = filter(None, (Timeline.of(data, columns, rows) for columns in candidates))
     return tuple(replace(each, ticks=np.unique(each.ticks, return_inverse=True)[1], period=None) for each in timelines)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -110,11 +111,7 @@ class Timeline:
 
 def time_columns(data: Data, target: str) -> list[tuple[str, ...]]:
     """Each set of columns that could order the rows, the finer ones first."""
-
-    def headed(pattern: re.Pattern[str]) -> list[str]:
-        usable = (name for name, column in data.columns.items() if not column.private and column.type != "date")
-        return [name for name in usable if name != target and pattern.fullmatch(headings.words(name))][:1]
-
+    headed = partial(_headed, data, target)
     dates = sorted(name for name in data.names("date") if name != target)
     found = [(date, *hour) for date in dates for hour in (headed(headings.HOUR), [])]
     for year in headed(headings.YEAR):
@@ -122,6 +119,19 @@ def time_columns(data: Data, target: str) -> list[tuple[str, ...]]:
         found += [(year, month, *day) for month in months for day in (headed(headings.DAY), [])]
         found += [(year, quarter) for quarter in headed(headings.QUARTER)] + [(year,)]
     return list(dict.fromkeys(found))
+
+
+def partial_time_columns(data: Data, target: str) -> list[tuple[str, ...]]:
+    """A month and a day, or a day and an hour, that tell the rows apart. With no year, they are only checked."""
+    month, day, hour = (_headed(data, target, each) for each in (headings.MONTH, headings.DAY, headings.HOUR))
+    found = [(*day, *hour), (*month, *day), (*month, *day, *hour)]
+    return [each for each in found if len(each) > 1 and not data.frame.duplicated(list(each)).any()][:1]
+
+
+def _headed(data: Data, target: str, pattern: re.Pattern[str]) -> list[str]:
+    """The first column with such a heading, if there is one."""
+    usable = (name for name, column in data.columns.items() if not column.private and column.type != "date")
+    return [name for name in usable if name != target and pattern.fullmatch(headings.words(name))][:1]
 
 
 def _has_month(columns: tuple[str, ...]) -> bool:
