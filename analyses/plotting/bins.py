@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from kaiki import SMALLEST_GROUP
+
 from ..models.arrays import Floats, Integers
-from .ranges import SMALLEST_GROUP, inner_range, is_flat, without_outliers
-from .ranges import Limits as Limits
-from .ranges import usual_range as usual_range
+from .ranges import Limits, inner_range, is_flat, without_outliers
 
 MAX_POINTS = 1200
 """A figure of more rows than this counts them in bins."""

@@ -1,9 +1,8 @@
 """What a caption says when a figure keeps single people out of sight."""
 
-from kaiki import Translator
+from kaiki import SMALLEST_GROUP, Translator
 
 from .clouds import Cloud
-from .ranges import SMALLEST_GROUP
 
 
 def explain_people(cloud: Cloud, t: Translator) -> str:

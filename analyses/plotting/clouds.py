@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import ndtr, ndtri
 
+from kaiki import SMALLEST_GROUP
+
 from ..models.arrays import Floats, Integers
 from .bins import MAX_POINTS as MAX_POINTS
 from .bins import blur_small_counts, coarse_bin_count, make_bins
-from .ranges import SMALLEST_GROUP, usual_range
-from .ranges import Limits as Limits
-from .ranges import padded as padded
+from .ranges import Limits, padded, usual_range
 
 GRID, COARSE_GRID = 72, 30
 PLACES = 1 << 16

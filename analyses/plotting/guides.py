@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..models.arrays import Floats
-from .bins import Limits
+from .ranges import Limits
 
 
 class Guide(NamedTuple):

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from kaiki import SMALLEST_GROUP as SMALLEST_GROUP
+from kaiki import SMALLEST_GROUP
 
 from ..models.arrays import Floats
 
