@@ -34,9 +34,8 @@ def press(control, key, times=1):
 
 def type_into(panel, values):
     for label, value in values.items():
-        box = panel.get_by_role("spinbutton", name=label)
+        box = panel.get_by_role("textbox", name=label)
         box.fill(str(value))
-        box.press("Tab")
 
 
 def test_sigmoid(iris):

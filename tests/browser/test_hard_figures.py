@@ -54,4 +54,4 @@ def test_no_label_overlaps_is_cut_off_or_goes_missing(browser, tmp_path, name):
                 assert [label for label in labels if label not in drawn] == []
                 assert text_faults(visit.page) == []
                 assert visit.problems == [] and not visit.scrolls_sideways()
-                assert visit.bytes_loaded() <= 800_000
+                assert visit.bytes_loaded() <= 500_000

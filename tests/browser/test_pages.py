@@ -8,7 +8,7 @@ from visiting import DESKTOP, PHONE, page_of_blocks, text_faults, visiting
 
 import kaiki
 
-MAX_BYTES = 800_000
+MAX_BYTES = 500_000
 A4_TEXT_WIDTH = 680
 POSTS = ["boston/index.html", "iris/index.html", "report"]
 

@@ -1,167 +1,287 @@
 // The model's prediction for inputs of the reader's choice. The chart follows the input that was changed last.
-Explainers.define("what-if", ({ data, say, view }) => {
+// A value is a number, the index of a level, or a date as days since 1970-01-01.
+(() => {
   const { button, chart, html, legend, lineSample, marker, percent, series, shorten, significant, slider } = Explainers;
-  const { spread, textWidth, CAUTION, GUIDE, PAPER } = Explainers;
-  const { inputs, classes, interval } = data;
-  const HEIGHT = 205;
-  const DASHES = ["none", "6 3", "2 2", "8 3 2 3", "12 3", "6 2 2 2 2 2"];
-  const typical = inputs.map((input) => input.typical);
-  let values = [...typical];
+  const { spread, textWidth, CAUTION, GUIDE, LANGUAGE, PAPER } = Explainers;
+  const DAY = 86_400_000;
+  const toDate = (days) => new Date(days * DAY);
+  const dateText = (days, options) => toDate(days).toLocaleDateString(LANGUAGE, { timeZone: "UTC", ...options });
+  const valueText = (input, value) =>
+    input.kind === "date" ? dateText(value, { dateStyle: "medium" }) : significant(value, 8);
 
-  // The model
+  // The model. Its terms come as tables, so nothing here knows how a column is encoded.
 
-  const dot = (weights, terms) => weights.reduce((sum, weight, index) => sum + weight * terms[index], 0);
+  const dot = (weights, row) => weights.reduce((sum, weight, index) => sum + weight * row[index], 0);
 
-  // One estimate for each class, or a single one with the ends of its interval.
-  function predict(chosen) {
-    const terms = [1, ...inputs.flatMap((input, index) => offsets(input, chosen[index]))];
-    const scores = data.weights.map((weights) => dot(weights, terms));
-    if (classes) {
-      const odds = [0, ...scores].map((score) => Math.exp(score - Math.max(0, ...scores)));
-      return { estimates: odds.map((value) => value / odds.reduce((sum, other) => sum + other)), ends: [] };
-    }
-    const restore = (score) => (data.logged ? Math.exp(Math.min(score, 700)) : score);
-    const ends = interval ? [-1, 1].map((side) => scores[0] + side * margin(terms)) : [];
-    return { estimates: scores.map(restore), ends: ends.map(restore) };
+  // The two neighbours in `at` to interpolate between, and how far the value is from the first to the second.
+  function locate(at, value) {
+    const above = at.findIndex((place) => place > value);
+    const second = above < 0 ? at.length - 1 : Math.min(Math.max(above, 1), at.length - 1);
+    const first = Math.max(second - 1, 0);
+    return { first, second, share: first === second ? 0 : (value - at[first]) / (at[second] - at[first]) };
   }
 
-  function offsets(input, value) {
-    if (input.levels) return input.coded.map((code) => (code === value) - (code === input.typical));
-    return [input.logged ? Math.log(value / input.typical) : value - input.typical];
+  const mix = (from, to, share) => from + share * (to - from);
+
+  function factorColumns({ columns, at, part, level_count: levelCount }, value) {
+    if (levelCount) return Array.from({ length: levelCount }, (_, level) => Number(level === value));
+    if (part === "month") return columns[toDate(value).getUTCMonth()];
+    if (part === "weekday") return columns[(toDate(value).getUTCDay() + 6) % 7];
+    if (!at) return columns[value];
+    const { first, second, share } = locate(at, value);
+    return columns[first].map((from, index) => mix(from, columns[second][index], share));
   }
 
-  // The covariance comes as its lower triangle.
-  function margin(terms) {
-    const rows = interval.covariance.map((row, index) => 2 * dot(row, terms) - row[index] * terms[index]);
-    return interval.critical * Math.sqrt(Math.max(dot(rows, terms), 0) + interval.sigma ** 2);
+  function termColumns(factors, values) {
+    const [first, second = [1]] = factors.map((factor) => factorColumns(factor, values[factor.input]));
+    return first.flatMap((one) => second.map((other) => one * other));
   }
 
-  const sweep = (chosen, index, places) => places.map((at) => ({ at, ...predict(chosen.with(index, at)) }));
-  const heights = (swept) => swept.flatMap(({ estimates, ends }) => [...estimates, ...ends]);
-  const isOutside = (input, index) => values[index] < input.low || values[index] > input.high;
+  // The scores at the ends of the interval. The covariance comes as its lower triangle.
+  function intervalScores({ covariance = [], critical, at, below, above }, row, score) {
+    const halves = covariance.map((line, index) => 2 * dot(line, row) - line[index] * row[index]);
+    const margin = critical * Math.sqrt(Math.max(dot(halves, row), 0));
+    const { first, second, share } = locate(at, score);
+    const scatter = (side) => mix(side[first], side[second], Math.min(Math.max(share, 0), 1));
+    return [score - Math.hypot(scatter(below), margin), score + Math.hypot(scatter(above), margin)];
+  }
 
-  // The controls
+  function softmax(scores) {
+    const odds = scores.map((score) => Math.exp(score - Math.max(...scores)));
+    const total = odds.reduce((sum, value) => sum + value);
+    return odds.map((value) => value / total);
+  }
 
-  function levelField(input, index) {
+  const INVERSE_LINKS = {
+    identity: (scores) => scores,
+    log: (scores) => scores.map((score) => Math.exp(Math.min(score, 700))),
+    logit: (scores) => softmax([0, ...scores]),
+  };
+
+  const hasInterval = ({ interval, weights }) => Boolean(interval) && weights.length === 1;
+
+  // `estimates` has one number, or a probability for each class. `ends` is the interval of the last one, or empty.
+  function predict(data, values) {
+    const inverseLink = INVERSE_LINKS[data.link];
+    const row = [1, ...data.terms.flatMap((factors) => termColumns(factors, values))];
+    const scores = data.weights.map((weights) => dot(weights, row));
+    const ends = hasInterval(data) ? intervalScores(data.interval, row, scores[0]) : [];
+    return { estimates: inverseLink(scores), ends: ends.map((score) => inverseLink([score]).at(-1)) };
+  }
+
+  // The fields. Each has its `row`, `show(value)`, and `mistake()`, the key of a sentence on text that it cannot use.
+
+  // A comma parts thousands where it can, as in 1,234, and is otherwise the decimal mark, as in 45,5.
+  function parseNumber(typed) {
+    const text = typed.normalize("NFKC").trim().replace(/^[−ー]/, "-").replace("。", ".").replaceAll("、", ",");
+    const hasThousands = /^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/.test(text);
+    const plain = hasThousands ? text.replaceAll(",", "") : text.replace(",", ".");
+    return /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i.test(plain) ? Number(plain) : NaN;
+  }
+
+  function levelField(input, choose) {
     const select = html("select", {}, ...input.levels.map((level) => html("option", {}, level)));
-    select.addEventListener("change", () => change(index, select.selectedIndex));
-    const row = html("label", { class: "explainer-field" }, html("span", {}, input.label), select);
-    return { row, show: () => (select.selectedIndex = values[index]) };
+    select.addEventListener("input", () => choose(select.selectedIndex));
+    return {
+      row: html("label", { class: "explainer-field" }, html("span", {}, input.label), select),
+      show: (value) => (select.selectedIndex = value),
+      mistake: () => null,
+    };
   }
 
-  function numberField(input, index) {
-    const { label: name, stops } = input;
-    const control = slider(name, { min: 0, max: stops.length - 1 }, () => change(index, stops[control.input.value]));
-    const box = html("input", { type: "number", class: "explainer-box", step: "any", "aria-label": say("exact", { name }) });
-    control.shown.replaceWith(box);
-    box.addEventListener("change", () => {
-      const typed = box.valueAsNumber;
-      const isUsable = Math.abs(typed) < 1e100 && (typed > 0 || !input.logged);
-      change(index, isUsable ? typed : values[index]);
-      if (!isUsable) warning.append(html("p", {}, say("invalid", { name, value: significant(values[index]) })));
-    });
-    function show() {
-      const above = stops.findIndex((stop) => stop >= values[index]);
-      control.input.value = above < 0 ? stops.length - 1 : above;
-      control.show(significant(values[index]));
-      control.row.classList.toggle("explainer-outside", isOutside(input, index));
-      box.value = values[index];
+  function numberBox(input) {
+    // A phone's decimal keypad has no minus sign.
+    const box = html("input", { type: "text", inputmode: input.low < 0 ? "text" : "decimal" });
+    const read = () => parseNumber(box.value);
+    function mistake() {
+      if (!(Math.abs(read()) < 1e100)) return "not_a_number";
+      return input.positive && read() <= 0 ? "not_positive" : null;
     }
-    return { row: control.row, show };
+    return { box, read, mistake, write: (value) => (box.value = value) };
   }
 
-  const fields = inputs.map((input, index) => (input.levels ? levelField : numberField)(input, index));
-  const readout = html("div", { class: "explainer-prediction", role: "status" });
-  const warning = html("div", { class: "explainer-warning", role: "status" });
+  function dateBox() {
+    const box = html("input", { type: "date", max: "9999-12-31" });
+    return {
+      box,
+      read: () => box.valueAsNumber / DAY,
+      mistake: () => (box.value ? null : "not_a_date"),
+      write: (days) => (box.valueAsNumber = Math.round(days) * DAY),
+    };
+  }
 
-  function change(index, value) {
-    values[index] = value;
-    fields.forEach((field) => field.show());
-    const now = predict(values);
-    readout.replaceChildren(...describe(now));
-    warning.replaceChildren(
-      ...inputs.filter(isOutside).map(({ label, low, high }) =>
-        html("p", {}, say("outside", { name: label, low: significant(low, 6), high: significant(high, 6) })),
-      ),
+  function sliderField(input, choose, say) {
+    const { label: name, stops } = input;
+    const { box, read, write, mistake } = input.kind === "date" ? dateBox() : numberBox(input);
+    // After Back only the box is restored, since the slider cannot hold every value that can be typed.
+    const control = slider(name, { min: 0, max: stops.length - 1, autocomplete: "off" }, () => {
+      show(stops[control.input.value]);
+      choose(read());
+    });
+    box.className = "explainer-box";
+    box.setAttribute("aria-label", say("exact", { name }));
+    control.shown.replaceWith(box);
+
+    function moveSlider(value) {
+      const { first, second, share } = locate(stops, value);
+      control.input.value = share < 0.5 ? first : second;
+      control.show(valueText(input, value));
+    }
+
+    function show(value) {
+      write(value);
+      moveSlider(value);
+    }
+
+    box.addEventListener("input", () => {
+      if (!mistake()) moveSlider(read());
+      choose(mistake() ? null : read());
+    });
+    // Writing the number back shows how it was read.
+    if (input.kind === "number") box.addEventListener("change", () => mistake() || write(read()));
+    return { row: control.row, box, show, mistake };
+  }
+
+  function foldedFields(inputs, fields, say) {
+    const MOST_NAMED = 8;
+    const labels = inputs.filter((input) => input.folded).map((input) => input.label);
+    if (!labels.length) return [];
+    const names = labels.slice(0, MOST_NAMED).join(say("list_separator"));
+    const count = labels.length - MOST_NAMED;
+    const summary = html("summary", {}, say(count > 0 ? "fixed_many" : "fixed", { names, count }));
+    const rows = fields.filter((_, index) => inputs[index].folded).map((field) => field.row);
+    return [html("details", {}, summary, html("div", { class: "explainer-fields" }, ...rows))];
+  }
+
+  // The prediction and its warnings, in words
+
+  // No model is certain, so a probability never rounds to 0% or 100%.
+  function probabilityText(probability, say) {
+    if (probability > 0.999) return say("nearly_certain", { percent: percent(0.999) });
+    if (probability < 0.001) return say("nearly_never", { percent: percent(0.001) });
+    return percent(probability);
+  }
+
+  const intervalName = (data, say) => say(data.classes ? "probability_interval" : "interval");
+
+  function describePrediction(data, say, { estimates, ends }) {
+    const { classes, outcome, digits } = data;
+    const text = (value) => (classes ? probabilityText(value, say) : significant(value, digits));
+    const entry = (name, shown, attributes) => html("p", attributes, html("span", {}, name), " ", html("b", {}, shown));
+    if (classes?.length > 2) return classes.map((name, index) => entry(name, text(estimates[index])));
+    const estimate = entry(outcome, text(estimates.at(-1)));
+    if (!ends.length) return [estimate];
+    const [low, high] = ends.map(text);
+    return [estimate, entry(intervalName(data, say), say("range", { low, high }), { class: "explainer-range" })];
+  }
+
+  function impossibility({ floor, ceiling }, say, [estimate]) {
+    if (estimate < (floor ?? -Infinity)) return [say("below_floor", { limit: significant(floor) })];
+    if (estimate > (ceiling ?? Infinity)) return [say("above_ceiling", { limit: significant(ceiling) })];
+    return [];
+  }
+
+  const isOutside = (input, value) => input.kind !== "level" && (value < input.low || value > input.high);
+
+  function outsideTheData({ inputs }, say, values) {
+    const outside = inputs.filter((input, index) => isOutside(input, values[index]));
+    return outside.map((input) =>
+      say("outside", { name: input.label, low: valueText(input, input.low), high: valueText(input, input.high) }),
     );
-    draw(index, now);
   }
 
-  function reset() {
-    values = [...typical];
-    change(0, values[0]);
-  }
-
-  function describe({ estimates, ends }) {
-    const figure = (name, value, attributes) =>
-      html("p", attributes, html("span", {}, name), " ", html("b", {}, value));
-    if (classes?.length > 2) return classes.map((name, index) => figure(name, percent(estimates[index])));
-    if (classes) return [figure(data.outcome, percent(estimates[1]))];
-    const [estimate, low, high] = [...estimates, ...ends].map((value) => significant(value, data.digits));
-    const range = interval ? [figure(say("interval"), say("range", { low, high }), { class: "explainer-range" })] : [];
-    return [figure(data.outcome, estimate), ...range];
+  function unseenCombinations({ inputs, unseen = [] }, say, values) {
+    return unseen.flatMap(({ inputs: [i, j], pairs }) => {
+      if (!pairs.some(([one, other]) => one === values[i] && other === values[j])) return [];
+      const levels = { first_level: inputs[i].levels[values[i]], second_level: inputs[j].levels[values[j]] };
+      return [say("unseen", { first: inputs[i].label, second: inputs[j].label, ...levels })];
+    });
   }
 
   // The chart
 
-  // All inputs share one vertical scale as far as they can, so that a steeper line means a stronger input.
-  const usual = inputs.flatMap((input, index) =>
-    heights(sweep(typical, index, input.levels ? [...input.levels.keys()] : [input.low, input.high])),
-  );
+  const HEIGHT = 205;
+  const DASHES = ["none", "6 3", "2 2", "8 3 2 3", "12 3", "6 2 2 2 2 2"];
+  const lineStyle = (order) => ({ stroke: series(order), "stroke-dasharray": DASHES[order] });
+  const heights = (swept) => swept.flatMap(({ estimates, ends }) => [...estimates, ...ends]);
 
-  function outcomeAxis(swept) {
-    if (classes) return { range: [0, 1], ticks: [0, 0.5, 1], format: (p) => percent(p, 0), label: data.outcome };
-    const all = [...usual, ...heights(swept)];
-    const [low, high] = [Math.min(...all), Math.max(...all)];
+  // The prediction at each of `places` of one input, with the others at `values`.
+  function sweep(data, values, index, places) {
+    const changedTo = (at) => values.map((value, other) => (other === index ? at : value));
+    return places.map((at) => ({ at, ...predict(data, changedTo(at)) }));
+  }
+
+  function placesToDraw(input, value) {
+    if (input.kind === "level") return [...input.levels.keys()];
+    const [low, high] = [Math.min(input.stops[0], value), Math.max(input.stops.at(-1), value)];
+    if (input.kind === "date") return daysToDraw(low, high, value);
+    return input.positive ? spread(Math.log(low), Math.log(high), 81).map(Math.exp) : spread(low, high, 81);
+  }
+
+  // Over a long span the line keeps to the chosen day of the week, or a weekly pattern would look like noise.
+  function daysToDraw(low, high, chosen) {
+    const MOST = 150;
+    const step = high - low <= MOST ? 1 : 7 * Math.ceil((high - low) / (14 * MOST));
+    const first = chosen - step * Math.floor((chosen - low) / step);
+    return Array.from({ length: Math.floor((high - first) / step) + 1 }, (_, index) => first + index * step);
+  }
+
+  // Ticks on the first days of years or months, or on days.
+  function dateAxis([low, high]) {
+    const MOST = 4;
+    const monthOf = (days) => 12 * (toDate(days).getUTCFullYear() - 1970) + toDate(days).getUTCMonth();
+    const [first, last] = [monthOf(low - 1) + 1, monthOf(high)];
+    if (last - first < 1) {
+      const ticks = [...new Set(spread(Math.ceil(low), Math.floor(high), MOST).map(Math.round))];
+      return { ticks, format: (days) => dateText(days, { month: "short", day: "numeric" }) };
+    }
+    const needed = (last - first + 1) / MOST;
+    const step = [1, 2, 3, 6].find((months) => months >= needed) ?? 12 * Math.ceil(needed / 12);
+    const months = spread(0, MOST, MOST + 1).map((index) => (Math.ceil(first / step) + index) * step);
+    return {
+      ticks: months.filter((month) => month <= last).map((month) => Date.UTC(1970, month) / DAY),
+      format: (days) => dateText(days, { year: "numeric", month: step < 12 ? "short" : undefined }),
+    };
+  }
+
+  function outcomeAxis({ classes, outcome: label }, shown) {
+    if (classes) return { range: [0, 1], ticks: [0, 0.5, 1], format: (share) => percent(share, 0), label };
+    const [low, high] = [Math.min(...shown), Math.max(...shown)];
     const room = Math.max(0.05 * (high - low), 1e-9 * Math.abs(high)) || 1;
-    return { range: [low - room, high + room], label: data.outcome };
+    return { range: [low - room, high + room], label };
   }
 
-  function places(input, value) {
-    if (input.levels) return [...input.levels.keys()];
-    const ends = [Math.min(input.stops[0], value), Math.max(input.stops.at(-1), value)];
-    return input.logged ? spread(...ends.map(Math.log), 81).map(Math.exp) : spread(...ends, 81);
-  }
-
-  function outputsToDraw(swept) {
+  // Of two classes, one says it all. Of many, those that reach the highest probabilities are drawn.
+  function outputsToDraw({ classes, classesDrawn }, swept) {
     if (!(classes?.length > 2)) return [classes ? 1 : 0];
     const peaks = classes.map((_, output) => Math.max(...swept.map(({ estimates }) => estimates[output])));
-    return [...classes.keys()].sort((a, b) => peaks[b] - peaks[a]).slice(0, data.classesDrawn).sort((a, b) => a - b);
+    const likeliest = [...classes.keys()].sort((a, b) => peaks[b] - peaks[a]);
+    return likeliest.slice(0, classesDrawn).sort((a, b) => a - b);
   }
 
-  const lineStyle = (order) => ({ stroke: series(order), "stroke-dasharray": DASHES[order] });
-
-  function draw(index, now) {
-    const [input, value] = [inputs[index], values[index]];
-    const swept = sweep(values, index, places(input, value));
-    const outputs = outputsToDraw(swept);
-    const sample = (order) => (input.levels ? (x, y) => marker(order, x, y, 3) : lineSample(lineStyle(order)));
-    const name = (output) => (outputs.length > 1 ? classes[output] : say("prediction"));
-    const swatch = (shade, opacity) => lineSample({ stroke: shade, "stroke-width": 8, opacity });
-    const key = legend([
-      ...(outputs.length > 1 || interval ? outputs.map((output, order) => [name(output), sample(order)]) : []),
-      ...(interval ? [[say("interval"), swatch(series(0), 0.2)]] : []),
-      ...(input.levels ? [] : [[say("beyond"), swatch(CAUTION, 0.15)]]),
-    ]);
-    const frame = (xAxis) => chart({ top: key.height, bottom: HEIGHT }, xAxis, outcomeAxis(swept));
-    const { plot, parts, at } = (input.levels ? drawLevels : drawLines)(input, value, swept, outputs, frame);
-    const current = outputs.map((output, order) =>
-      marker(order, plot.x(at), plot.y(now.estimates[output]), 4.5, { stroke: PAPER, "stroke-width": 1.5 }),
-    );
-    const guide = plot.line(outcomeAxis(swept).range.map((height) => [at, height]), GUIDE);
-    view(HEIGHT, [...key.parts, ...plot.axes(), ...parts, guide, ...current], say("live_alt", { name: input.label }));
+  function drawLegend(data, say, input, outputs) {
+    const isLevel = input.kind === "level";
+    const sample = (order) => (isLevel ? (x, y) => marker(order, x, y, 3) : lineSample(lineStyle(order)));
+    const swatch = (stroke, opacity) => lineSample({ stroke, opacity, "stroke-width": 8 });
+    const entries = [];
+    if (outputs.length > 1) entries.push(...outputs.map((output, order) => [data.classes[output], sample(order)]));
+    if (hasInterval(data)) entries.push([say("prediction"), sample(0)], [intervalName(data, say), swatch(series(0), 0.2)]);
+    if (!isLevel) entries.push([say("beyond"), swatch(CAUTION, 0.15)]);
+    return legend(entries);
   }
 
-  function drawLines(input, value, swept, outputs, frame) {
-    const range = [swept[0].at, swept.at(-1).at];
-    const ticks = input.stops.length === 2 && range[1] - range[0] === 1 ? input.stops : undefined;
-    const plot = frame({ range, ticks, logged: input.logged, label: input.label });
-    const [bottom, top] = outcomeAxis(swept).range;
-    const beyond = [[range[0], input.low], [input.high, range[1]]].map(([from, to]) =>
-      plot.area([[from, bottom], [from, top], [to, top], [to, bottom]], CAUTION, 0.09),
-    );
+  function drawLines({ input, value, swept, outputs, box, yAxis }) {
+    const [from, to] = [swept[0].at, swept.at(-1).at];
+    const range = from < to ? [from, to] : [from - 1, to + 1];
+    const ticks = input.stops.length === 2 && to - from === 1 ? input.stops : undefined;
+    const xAxis = input.kind === "date" ? dateAxis(range) : { ticks, logged: input.positive };
+    const plot = chart(box, { range, label: input.label, ...xAxis }, yAxis);
+    const [bottom, top] = yAxis.range;
+    const beyond = [[from, input.low], [input.high, to]]
+      .filter(([left, right]) => left < right)
+      .map(([left, right]) => plot.area([[left, bottom], [left, top], [right, top], [right, bottom]], CAUTION, 0.09));
     const edge = (side) => swept.map(({ at, ends }) => [at, ends[side]]);
-    const band = interval ? [plot.area([...edge(0), ...edge(1).reverse()], series(0), 0.16)] : [];
+    const band = swept[0].ends.length ? [plot.area([...edge(0), ...edge(1).reverse()], series(0), 0.16)] : [];
     const lines = outputs.map((output, order) =>
       plot.line(swept.map(({ at, estimates }) => [at, estimates[output]]), lineStyle(order)),
     );
@@ -169,17 +289,19 @@ Explainers.define("what-if", ({ data, say, view }) => {
   }
 
   // When the levels' names do not all fit, the levels are ranked and the chosen one alone is named.
-  function drawLevels(input, value, swept, outputs, frame) {
-    const slot = 280 / swept.length;
+  function drawLevels({ input, value, swept, outputs, box, yAxis }, say) {
+    const ROOM = 280;
+    const slot = ROOM / swept.length;
     const allFit = input.levels.every((level) => textWidth(level) < slot);
-    const ranked = allFit ? swept : swept.toSorted((a, b) => a.estimates[outputs[0]] - b.estimates[outputs[0]]);
+    const ranked = allFit ? swept : [...swept].sort((a, b) => a.estimates[outputs[0]] - b.estimates[outputs[0]]);
     const at = ranked.findIndex((level) => level.at === value);
-    const plot = frame({
+    const xAxis = {
       range: [-0.5, ranked.length - 0.5],
       ticks: allFit ? [...ranked.keys()] : [at],
-      format: (place) => shorten(input.levels[ranked[place].at], 280),
+      format: (place) => shorten(input.levels[ranked[place].at], ROOM),
       label: allFit ? input.label : say("ranked", { name: input.label }),
-    });
+    };
+    const plot = chart(box, xAxis, yAxis);
     const bar = { stroke: series(0), "stroke-width": Math.min(0.7 * slot, 10), opacity: 0.2 };
     const parts = ranked.flatMap(({ estimates, ends }, place) => [
       plot.line(ends.map((end) => [place, end]), bar),
@@ -188,12 +310,87 @@ Explainers.define("what-if", ({ data, say, view }) => {
     return { plot, parts, at };
   }
 
-  reset();
-  return [
-    readout,
-    html("div", { class: "explainer-fields", role: "group", "aria-label": say("inputs") }, ...fields.map((f) => f.row)),
-    warning,
-    html("div", { class: "explainer-buttons" }, button(say("reset"), reset)),
-    ...(data.note ? [html("p", { class: "explainer-note" }, data.note)] : []),
-  ];
-});
+  // All inputs share one vertical scale as far as they can, so that a steeper line means a stronger input.
+  function usualHeights(data) {
+    const typical = data.inputs.map((input) => input.typical);
+    return data.inputs.flatMap((input, index) => {
+      const places = input.kind === "level" ? [...input.levels.keys()] : [input.low, input.high];
+      return input.folded ? [] : heights(sweep(data, typical, index, places));
+    });
+  }
+
+  function drawChart(data, say, values, index, usual) {
+    const [input, value] = [data.inputs[index], values[index]];
+    const swept = sweep(data, values, index, placesToDraw(input, value));
+    const outputs = outputsToDraw(data, swept);
+    const key = drawLegend(data, say, input, outputs);
+    const yAxis = outcomeAxis(data, [...usual, ...heights(swept)]);
+    const scene = { input, value, swept, outputs, yAxis, box: { top: key.height, bottom: HEIGHT } };
+    const { plot, parts, at } = input.kind === "level" ? drawLevels(scene, say) : drawLines(scene);
+    const { estimates } = predict(data, values);
+    const current = outputs.map((output, order) =>
+      marker(order, plot.x(at), plot.y(estimates[output]), 4.5, { stroke: PAPER, "stroke-width": 1.5 }),
+    );
+    const guide = plot.line(yAxis.range.map((height) => [at, height]), GUIDE);
+    return [...key.parts, ...plot.axes(), ...parts, guide, ...current];
+  }
+
+  // The panel
+
+  Explainers.define("what-if", ({ data, say, view }) => {
+    const { inputs } = data;
+    const values = [];
+    const usual = usualHeights(data);
+    const fields = inputs.map((input, index) => {
+      const makeField = input.kind === "level" ? levelField : sliderField;
+      return makeField(input, (value) => choose(index, value), say);
+    });
+    const readout = html("div", { class: "explainer-prediction", role: "status" });
+    const warning = html("div", { class: "explainer-warning", role: "status" });
+    readout.classList.toggle("explainer-pinned", !(data.classes?.length > 3));
+
+    // Text that cannot be used comes as null, and leaves the value as it was.
+    function choose(index, value) {
+      values[index] = value ?? values[index];
+      const prediction = predict(data, values);
+      const impossible = impossibility(data, say, prediction.estimates);
+      const unsupported = [...outsideTheData(data, say, values), ...unseenCombinations(data, say, values)];
+      const mistakes = markFields();
+      const flag = impossible.length ? say("impossible") : unsupported.length ? say("unsupported") : "";
+      readout.replaceChildren(...describePrediction(data, say, prediction), html("p", { class: "explainer-flag" }, flag));
+      readout.classList.toggle("explainer-outside", Boolean(flag));
+      warning.replaceChildren(...[...mistakes, ...impossible, ...unsupported].map((text) => html("p", {}, text)));
+      view(HEIGHT, drawChart(data, say, values, index, usual), say("live_alt", { name: inputs[index].label }));
+    }
+
+    // Colours the fields that are outside the data or hold a mistake, and returns a sentence for each mistake.
+    function markFields() {
+      return fields.flatMap((field, index) => {
+        const [input, value, mistake] = [inputs[index], values[index], field.mistake()];
+        field.row.classList.toggle("explainer-outside", isOutside(input, value));
+        field.box?.setAttribute("aria-invalid", Boolean(mistake));
+        return mistake ? [say(mistake, { name: input.label, value: valueText(input, value) })] : [];
+      });
+    }
+
+    function reset() {
+      inputs.forEach((input, index) => {
+        values[index] = input.typical;
+        fields[index].show(input.typical);
+      });
+      choose(0, values[0]);
+    }
+
+    reset();
+    const rows = fields.filter((_, index) => !inputs[index].folded).map((field) => field.row);
+    // The warnings come after the button, which they would otherwise move from under the pointer.
+    return [
+      readout,
+      html("div", { class: "explainer-fields", role: "group", "aria-label": say("inputs") }, ...rows),
+      ...foldedFields(inputs, fields, say),
+      html("div", { class: "explainer-buttons" }, button(say("reset"), reset)),
+      warning,
+      ...(data.note ? [html("p", { class: "explainer-note" }, data.note)] : []),
+    ];
+  });
+})();
