@@ -15,8 +15,6 @@ from .text_layout import line_height, text_width, wrap
 from .theme import CAUTION, GRID, INK, MUTED, PALETTE, PAPER, SMALL_SIZE, SMALL_WIDTH, TEXT_SIZE, WIDTH
 from .ticks import Scale
 
-group_look, shades = group_style, density_steps
-
 __all__ = [
     "CAUTION",
     "GRID",
@@ -40,11 +38,9 @@ __all__ = [
     "Sheet",
     "Stencil",
     "density_steps",
-    "group_look",
     "group_style",
     "line_height",
     "new_figure",
-    "shades",
     "stamp",
     "style",
     "text_width",

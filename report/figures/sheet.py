@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,9 +11,6 @@ from .shapes import Align, Box, Fill, Label, Lines, Marks, Panels, Picture, Poin
 from .stencil import Stencil
 from .text_layout import line_height
 from .theme import INK, TEXT_SIZE
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 MIDDLE_TO_BASELINE = 0.36
 
@@ -27,10 +23,6 @@ class Sheet:
         self.shapes: list[Shape] = []
         self.labels: dict[TextStyle, list[Label]] = {}
         self.panels: Panels | None = None
-
-    @property
-    def figure(self) -> "Figure":
-        return cast("Figure", self)
 
     def text(
         self,

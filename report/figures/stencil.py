@@ -32,10 +32,6 @@ class Stencil:
         picture.save(saved, "PNG", bits=4, transparency=bytes(range(0, 256, 255 // STEPS)))
         return f"data:image/png;base64,{base64.b64encode(saved.getvalue()).decode()}"
 
-    @property
-    def address(self) -> str:
-        return self.data_url
-
     def opacities(self, width: int, height: int) -> NDArray[np.uint8]:
         """The picture at another size, from 0 to 255."""
         resampling = Image.Resampling.NEAREST if self.blocky else Image.Resampling.BOX

@@ -24,6 +24,7 @@ def test_every_explainer_matches_its_restored_inputs(browser, starter_site):
         chosen = panels.evaluate_all(STATE)
         assert len(chosen) == len(KINDS) and all(map(dict.__ne__, chosen, defaults))
         page.locator(".site-title").click()
+        page.wait_for_url("**/en/index.html")
         page.go_back()
         page.wait_for_function(
             f"chosen => JSON.stringify(({STATE})([...document.querySelectorAll('.explainer-controls')]))"

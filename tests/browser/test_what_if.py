@@ -142,6 +142,12 @@ def test_the_interval_joins_the_scatter_and_the_uncertainty_of_the_line(open_pan
         assert shown(panel) == pytest.approx([math.exp(score) for score in scores], rel=1e-5)
 
 
+def test_a_score_stops_at_its_limit_and_a_counts_interval_can_start_at_zero(open_panel):
+    interval = {"critical": 2, "at": [0], "below": [30], "above": [1]}
+    panel = open_panel(ONE_SLOPE | {"link": "log", "weights": [[0, 1]], "limits": [None, 2], "interval": interval})
+    assert shown(panel) == pytest.approx([math.exp(2), 0, math.exp(3)], rel=1e-5, abs=0)
+
+
 def test_a_probability_never_rounds_to_certainty(open_panel):
     panel = open_panel(ONE_SLOPE | {"link": "logit", "classes": ["no", "yes"], "weights": [[-30, 1]]})
     for area, text in [(30, "50.0%"), (60, "over 99.9%"), (10, "under 0.1%")]:

@@ -37,13 +37,13 @@
     return first.flatMap((one) => second.map((other) => one * other));
   }
 
-  // The scores at the ends of the interval. The covariance comes as its lower triangle.
-  function intervalScores({ covariance = [], critical, at, below, above }, row, score) {
+  // How far the interval reaches from the score, down and up. The covariance comes as its lower triangle.
+  function intervalReach({ covariance = [], critical, at, below, above }, row, score) {
     const halves = covariance.map((line, index) => 2 * dot(line, row) - line[index] * row[index]);
     const margin = critical * Math.sqrt(Math.max(dot(halves, row), 0));
     const { first, second, share } = locate(at, score);
     const scatter = (side) => mix(side[first], side[second], Math.min(Math.max(share, 0), 1));
-    return [score - Math.hypot(scatter(below), margin), score + Math.hypot(scatter(above), margin)];
+    return [-Math.hypot(scatter(below), margin), Math.hypot(scatter(above), margin)];
   }
 
   function softmax(scores) {
@@ -65,8 +65,10 @@
     const inverseLink = INVERSE_LINKS[data.link];
     const row = [1, ...data.terms.flatMap((factors) => termColumns(factors, values))];
     const scores = data.weights.map((weights) => dot(weights, row));
-    const ends = hasInterval(data) ? intervalScores(data.interval, row, scores[0]) : [];
-    return { estimates: inverseLink(scores), ends: ends.map((score) => inverseLink([score]).at(-1)) };
+    const [lowest, highest] = data.limits ?? [];
+    const bounded = scores.map((score) => Math.min(Math.max(score, lowest ?? -Infinity), highest ?? Infinity));
+    const reaches = hasInterval(data) ? intervalReach(data.interval, row, scores[0]) : [];
+    return { estimates: inverseLink(bounded), ends: reaches.map((reach) => inverseLink([bounded[0] + reach]).at(-1)) };
   }
 
   // The fields. Each has its `row`, `show(value)`, and `mistake()`, the key of a sentence on text that it cannot use.
@@ -171,7 +173,8 @@
     if (classes?.length > 2) return classes.map((name, index) => entry(name, text(estimates[index])));
     const estimate = entry(outcome, text(estimates.at(-1)));
     if (!ends.length) return [estimate];
-    const [low, high] = ends.map(text);
+    // A log link cannot give 0, so a count's interval starts at a tiny number that stands for it.
+    const [low, high] = ends.map((end) => (data.link === "log" && end < 1e-6 * estimates[0] ? 0 : end)).map(text);
     return [estimate, entry(intervalName(data, say), say("range", { low, high }), { class: "explainer-range" })];
   }
 
