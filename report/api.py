@@ -36,7 +36,7 @@ class Report:
 
     @property
     def terms(self) -> pd.DataFrame:
-        """The coefficients of the straight-line model. Empty without a model."""
+        """The coefficients of the model. Empty without a model."""
         return self._records("terms")
 
     def predict(self, rows: Source) -> pd.DataFrame:

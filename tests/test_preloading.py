@@ -2,11 +2,23 @@
 
 import math
 import os
+import sys
 
 import pytest
+from samples import read_files, rent_table, run
 
 from kaiki.core import preloading
 from kaiki.core.preloading import call_preloaded
+
+REPORT = """
+import contextlib, sys
+from kaiki.commands.cli import main
+from kaiki.core import preloading
+preloading.spare_cores = lambda: int(sys.argv[1])
+with contextlib.suppress(SystemExit):
+    main(["report", "rent.csv", "-y", "家賃", "--compare", "区", "--out", "out" + sys.argv[1]])
+print("sklearn" in sys.modules, "seaborn" in sys.modules)
+"""
 
 
 @pytest.fixture
@@ -29,3 +41,10 @@ def test_a_failure_is_raised_here_and_later_calls_still_work(worker):
 
 def test_without_a_worker_the_call_is_made_here():
     assert call_preloaded(os.getpid) == os.getpid()
+
+
+def test_a_report_has_the_same_bytes_and_spares_its_own_process_the_imports(tmp_path):
+    rent_table(60).to_csv(tmp_path / "rent.csv", index=False)
+    loaded = [run(sys.executable, "-c", REPORT, cores, cwd=tmp_path).splitlines()[-1] for cores in "01"]
+    assert loaded == ["True True", "False False"]
+    assert read_files(tmp_path / "out0") == read_files(tmp_path / "out1")

@@ -47,3 +47,15 @@ def test_every_terminal_message_exists_and_is_given_its_values(path):
             case ast.Call(ast.Name("message"), [ast.Constant(key)], keywords) if all(word.arg for word in keywords):
                 wanted = {name for text in catalog[key].values() for name in re.findall(r"\{(\w+)[:}]", text)}
                 assert wanted <= {word.arg for word in keywords}, key
+
+
+def test_no_error_is_worded_in_the_code():
+    worded = [
+        f"{path.relative_to(ROOT)}:{node.lineno}"
+        for path in SOURCES
+        for call in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if isinstance(call, ast.Call) and getattr(call.func, "id", "") == "InputError" and call.args
+        for node in (call.args[0].values if isinstance(call.args[0], ast.JoinedStr) else call.args)
+        if isinstance(node, ast.Constant) and re.search(r"[a-z] [a-z]", node.value)
+    ]
+    assert worded == []

@@ -1,6 +1,7 @@
 """The sentences, tables and figure of `by_group`. `labels` has the page's name for each group of the result."""
 
 import math
+from functools import partial
 from typing import Any
 
 from kaiki import SMALLEST_GROUP, Cell, Figure, Table, Translator
@@ -142,18 +143,6 @@ def distribution_figure(result: Result, labels: dict[str, str], t: Translator) -
     names = [label for code, label in enumerate(labels.values()) if code in drawn]
     words = {"target": t.label(result.target), "by": t.label(result.by), "measure": _measure(result, t)}
 
-    def draw() -> Any:
-        from . import group_drawing
-
-        if isinstance(distribution, Histograms):
-            shown = {code: groups[code] for code in drawn}
-            return group_drawing.draw_histograms(distribution, shown, names, t.axis(result.target), t.language)
-        if distribution is None:
-            title = t("rate_axis", measure=words["measure"])
-            return group_drawing.draw_rates([groups[code] for code in drawn], names, title, t.language)
-        classes, title = group_labels(distribution.classes, t), t("classes_axis", target=words["target"])
-        return group_drawing.draw_class_shares(distribution.counts[drawn], names, classes, title, t.language)
-
     if isinstance(distribution, Histograms):
         kind = "histograms"
         remarks = [
@@ -165,4 +154,20 @@ def distribution_figure(result: Result, labels: dict[str, str], t: Translator) -
         remarks = [explain_pooling(distribution.classes, t)] if distribution else []
     largest = t("largest_groups", shown=len(drawn), count=len(groups)) if len(drawn) < len(groups) else ""
     caption = t.paragraph(t(f"{kind}_caption", **words), *remarks, explain_pooling(result.grouping, t), largest)
-    return Figure(draw, caption, t(f"{kind}_alt", groups=names, **words), t(f"{kind}_hint"))
+    draw = partial(_draw_distribution, result, drawn, names, t)
+    return Figure(draw, caption, t(f"{kind}_alt", groups=names, **words), t(f"{kind}_hint"), preloaded=True)
+
+
+def _draw_distribution(result: Result, drawn: list[int], names: list[str], t: Translator) -> Any:
+    """`drawn` holds the positions of the groups to draw, and `names` their labels."""
+    from . import group_drawing
+
+    groups, distribution = list(result.groups.values()), result.distribution
+    if isinstance(distribution, Histograms):
+        shown = {code: groups[code] for code in drawn}
+        return group_drawing.draw_histograms(distribution, shown, names, t.axis(result.target), t.language)
+    if distribution is None:
+        title = t("rate_axis", measure=_measure(result, t))
+        return group_drawing.draw_rates([groups[code] for code in drawn], names, title, t.language)
+    classes, title = group_labels(distribution.classes, t), t("classes_axis", target=t.label(result.target))
+    return group_drawing.draw_class_shares(distribution.counts[drawn], names, classes, title, t.language)

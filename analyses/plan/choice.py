@@ -50,10 +50,11 @@ def choose_predictor(data: Data, given: Values) -> tuple[str, dict[str, Any]]:
     return "model", {**given, "target": data.column(given["target"]).name}
 
 
-def slow_imports(given: Values) -> list[str]:
+def slow_imports(given: Values, *, draws: bool) -> list[str]:
     """What the command imports in a second process, before the table is read, for `kaiki.call_preloaded`."""
     may_be_linear = "target" in given and "positive" not in given and given.get("model") != "logistic"
-    return ["sklearn.linear_model"] if may_be_linear else []
+    wanted = {"sklearn.linear_model": may_be_linear, "seaborn": draws and "compare" in given}
+    return [module for module, is_wanted in wanted.items() if is_wanted]
 
 
 def _describe_alone(data: Data, given: Values, run: RunAnalysis) -> None:

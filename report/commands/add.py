@@ -34,7 +34,7 @@ def add(file: Path, site: Path, slug: str | None, **given: Any) -> None:
     if unlisted := [language for language in request.page.languages if language not in languages]:
         raise InputError(message("language_not_listed", language=unlisted[0]))
     folder = new_post_folder(site, file, slug)
-    with options_as_flags(), preloading(plan.slow_imports(request.model)), show_progress() as progress:
+    with options_as_flags(), preloading(plan.slow_imports(request.model, draws=False)), show_progress() as progress:
         generated = generate_post(file, request, progress)
     # From here on the options live in post.toml, so the advice is written for that file.
     findings = closing_lines(generated)

@@ -8,7 +8,7 @@ import click
 from ..core.errors import InputError
 from ..core.preloading import preloading
 from ..core.progress import show_progress
-from ..core.terminal import TerminalMessages, terminal_language
+from ..core.terminal import TerminalMessages
 from ..generated.plan import plan
 from ..generated.request import Request
 from .localized import command
@@ -31,7 +31,7 @@ def report(
     if as_json and single_file:
         raise InputError(message("opposite_flags", on="--json", off="--single-file"))
     request = request_from(given)
-    with options_as_flags(), preloading(plan.slow_imports(request.model)):
+    with options_as_flags(), preloading(plan.slow_imports(request.model, draws=not as_json)):
         if as_json:
             _print_results(file, request)
             return
@@ -44,11 +44,12 @@ def report(
 
 
 def _print_results(file: Path, request: Request) -> None:
+    from ..generated.closing import reason_and_advice
     from ..generated.post import generate_post
     from ..posts.results import to_json
 
     with show_progress() as progress:
         generated = generate_post(file, request, progress)
         if not generated.leader.outcome.applies:
-            progress.say(generated.leader.reason(terminal_language()))
+            progress.say(reason_and_advice(generated.leader))
     click.echo(to_json(generated.post.results), nl=False)

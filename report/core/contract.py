@@ -1,10 +1,12 @@
 """What an analysis declares to the engine: its options, its private fields, and that it does not apply."""
 
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import msgspec
+
+from .messages import Translator
 
 INTERNAL = "kaiki_internal"
 
@@ -17,7 +19,8 @@ class NotApplicable(Exception):
     """Raised by `compute` when the table does not suit the analysis. The page shows the reason in its place.
 
     `reason` is the key of a sentence, which `details` fill. It is one of the analysis's own sentences, or one beside
-    the module `source`. `values` go into the results.
+    the module `source`. `values` go into the results. `advice` takes the `t` of those sentences, and words
+    what the author can do.
     """
 
     def __init__(
@@ -27,9 +30,11 @@ class NotApplicable(Exception):
         *,
         values: Mapping[str, object] | None = None,
         source: str | None = None,
+        advice: Callable[[Translator], str] | None = None,
     ) -> None:
         super().__init__(reason)
         self.reason, self.details, self.values, self.source = reason, details or {}, values or {}, source
+        self.advice = advice
 
 
 def internal(default: Any = dataclasses.MISSING) -> Any:

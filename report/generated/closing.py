@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from ..core.blocks import Block, Note, Text, advice_in
 from ..core.terminal import TerminalMessages, terminal_language
 from ..posts.results import shown_columns
+from ..posts.runs import Run
 from .post import GeneratedPost
 
 ADVICE_SHOWN = 3
@@ -12,7 +13,23 @@ message = TerminalMessages(__file__)
 
 
 def closing_lines(generated: GeneratedPost) -> list[str]:
-    return [*_findings(generated), *_advice(generated), shown_columns_line(generated)]
+    leader, language = generated.leader, terminal_language()
+    if not leader.outcome.applies:
+        return [reason_and_advice(leader), shown_columns_line(generated)]
+    blocks = leader.blocks(language)
+    headline = _first_paragraph(blocks.get("headline") or blocks.get("summary", []))
+    # A leader that makes no checks of its own, such as a comparison of groups, relies on the first analysis that does.
+    checked = next((run for run in (leader, *generated.post.runs.values()) if "alert" in run.analysis.blocks), leader)
+    caution = _first_paragraph(checked.blocks(language).get("alert", []))
+    advice = _advice([block for run in (leader, checked) for named in run.blocks(language).values() for block in named])
+    lines = [headline, caution and message("caution", text=caution), *advice, shown_columns_line(generated)]
+    return list(filter(None, lines))
+
+
+def reason_and_advice(run: Run) -> str:
+    """Why an analysis does not apply, and what to do about it."""
+    reason = run.reason(terminal_language())
+    return "\n".join([reason.text, *_advice([reason])])
 
 
 def shown_columns_line(generated: GeneratedPost) -> str:
@@ -21,18 +38,7 @@ def shown_columns_line(generated: GeneratedPost) -> str:
     return message("shown_columns", names=message("comma").join(names)) if names else message("no_shown_columns")
 
 
-def _findings(generated: GeneratedPost) -> list[str]:
-    leader, language = generated.leader, terminal_language()
-    if not leader.outcome.applies:
-        return [leader.reason(language)]
-    blocks = leader.blocks(language)
-    headline = _first_paragraph(blocks.get("headline") or blocks.get("summary", []))
-    caution = _first_paragraph(blocks.get("alert", []))
-    return list(filter(None, [headline, caution and message("caution", text=caution)]))
-
-
-def _advice(generated: GeneratedPost) -> list[str]:
-    blocks = [block for named in generated.leader.blocks(terminal_language()).values() for block in named]
+def _advice(blocks: Sequence[Block]) -> list[str]:
     texts = list(dict.fromkeys(advice.text for advice in advice_in(blocks)))
     lines = [message("advice", text=text) for text in texts[:ADVICE_SHOWN]]
     if len(texts) > ADVICE_SHOWN:

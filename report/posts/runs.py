@@ -90,12 +90,13 @@ class Run:
     def translator(self, language: Language) -> Translator:
         return Translator(language, self.analysis.sentences, self.table.words(language) if self.table else {})
 
-    def reason(self, language: Language) -> str:
-        """Why the analysis does not apply."""
+    def reason(self, language: Language) -> Note:
+        """Why the analysis does not apply, with any advice for the author as the next step."""
         reason, t = self.result, self.translator(language)
         assert isinstance(reason, NotApplicable)
+        t = t.beside(reason.source) if reason.source else t
         with self.running():
-            return (t.beside(reason.source) if reason.source else t)(reason.reason, **reason.details)
+            return Note(t(reason.reason, **reason.details), next_step=reason.advice(t) if reason.advice else "")
 
     def block_names(self, language: Language) -> BlockNames:
         def make() -> BlockNames:
@@ -112,7 +113,7 @@ class Run:
         """New blocks on every call. Those that are declared come first, and empty ones are left out."""
         result, t = self.result, self.translator(language)
         if isinstance(result, NotApplicable):
-            return {REASON: [Note(self.reason(language))]}
+            return {REASON: [self.reason(language)]}
         with self.running(), self._figure_style():
             blocks = to_blocks(self.analysis.module.present(result, t), t)
         order = [name for name in self.analysis.blocks if name in blocks]

@@ -15,6 +15,7 @@ from ..posts.settings import localize
 from .advice import gather_advice
 from .appendix import appendix
 from .documents import Article, Heading
+from .environment import theme_words
 from .filling import Filler
 from .links import Links
 from .markdown.conversion import render_markdown
@@ -34,6 +35,9 @@ def render_article(
     filler, links = Filler(post, language, environment), Links(post.folder, post.slug, language, posts)
     document = render_markdown(post.texts[language], where, filler, links)
     title = localize(post.settings.title, language) or document.title
+    if not title and not all(run.outcome.applies for run in filler.runs.values()):
+        # The heading may be an analysis's headline, and this month's table may give none.
+        title = str(theme_words(language)("no_result"))
     if not title:
         raise InputError(message("no_title", where=where))
     blocks = [block.rendered for block in filler.shown]

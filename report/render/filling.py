@@ -52,7 +52,7 @@ class Filler:
         except InputError as error:
             if run.outcome.applies:
                 raise
-            reason = run.reason(terminal_language())
+            reason = run.reason(terminal_language()).text
             raise InputError(message("does_not_apply", problem=str(error), reason=reason)) from None
         if placeholder.spec:
             raise InputError(message("takes_no_format", path=placeholder.path))

@@ -44,10 +44,12 @@ def test_a_kernel_shows_the_report_and_is_left_as_it_was(rent, tmp_path):
     assert second[0].text == "True set()\n"
 
 
-def test_the_terms_are_a_data_frame(tmp_path):
+def test_the_terms_and_comparisons_are_data_frames(tmp_path):
     done = kaiki.report(rent_table(80), "家賃", tmp_path / "out", languages="en")
-    estimates = {term["term"]: term["estimate"] for term in done.results["analyses"]["ols"]["terms"]}
+    estimates = {term["term"]: term["estimate"] for term in done.results["analyses"]["model"]["terms"]}
     assert done.terms.set_index("term")["estimate"].to_dict() == estimates
+    walk = done.comparisons.set_index("column").loc["駅徒歩（分）"]
+    assert walk["ci_low"] < walk["estimate"] == pytest.approx(walk["step"] * estimates["駅徒歩（分）"])
     assert kaiki.report(rent_table(30), out=tmp_path / "out", languages="en").terms.empty
 
 

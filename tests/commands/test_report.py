@@ -25,8 +25,8 @@ def test_a_report_has_its_pages_and_results(sample_report):
     assert {"index.html", "ja/index.html", "en/index.html", "results.json"} <= set(files)
     results = json.loads(files["results.json"])
     assert results["format"] == 1 and results["data"]["rows"] == 160
-    assert list(results["analyses"]) == ["ols", "describe", "pairplot", "heatmap", "sklearn_comparison"]
-    assert re.search(r"駅徒歩が1分増えるごとに、家賃は約0\.\d+万円低い傾向", visible_text(files["ja/index.html"]))
+    assert list(results["analyses"]) == ["model", "ols", "describe", "pairplot", "heatmap", "sklearn_comparison"]
+    assert re.search(r"駅徒歩が1分増えるごとに、家賃は約0\.\d+万円低く", visible_text(files["ja/index.html"]))
 
 
 def test_a_report_holds_no_identifiers_data_file_or_local_path(sample_report):
@@ -39,7 +39,13 @@ def test_a_report_holds_no_identifiers_data_file_or_local_path(sample_report):
 def test_the_same_table_gives_the_same_bytes_in_another_folder(sample_report, kaiki_command, rent, tmp_path):
     done = kaiki_command("report", rent, "-y", RENT)
     assert done.status == 0 and done.out.strip().endswith("index.html")
-    assert read_files(tmp_path / "rent-report") == read_files(sample_report)
+    assert read_files(kaiki.report(rent, RENT, "again").index.parent) == read_files(sample_report)
+    # The command and the function differ only in how their advice writes an option.
+    by_command, by_function = (
+        {name: re.sub(rb"<code>.*?</code>", b"", content) for name, content in read_files(folder).items()}
+        for folder in (tmp_path / "rent-report", sample_report)
+    )
+    assert by_command == by_function
 
 
 def test_json_prints_the_results_and_writes_nothing(sample_report, kaiki_command, rent, tmp_path):
@@ -60,8 +66,8 @@ def test_a_column_can_be_named_without_its_unit_unless_two_share_the_name(kaiki_
     ("arguments", "expected"),
     [
         ([], {"describe", "pairplot", "heatmap"}),
-        (["-y", "区"], {"logistic", "describe", "pairplot", "heatmap"}),
-        (["-y", "築年数（年）"], {"ols", "describe", "pairplot", "heatmap", "sklearn_comparison"}),
+        (["-y", "区"], {"model", "logistic", "describe", "pairplot", "heatmap"}),
+        (["-y", "築年数（年）"], {"model", "ols", "describe", "pairplot", "heatmap", "sklearn_comparison"}),
     ],
 )
 def test_the_target_chooses_the_model(kaiki_command, rent, arguments, expected):
@@ -129,9 +135,20 @@ def test_more_terms_than_rows_still_describes_the_table_and_says_what_to_choose(
     report = kaiki.report(frame, "x0", tmp_path / "out", languages="en")
     assert report.results["analyses"]["ols"]["not_applicable"] == "too_many_terms"
     text = visible_text(tmp_path / "out/en/index.html")
-    assert "-x" in text and "The data" in text
+    assert 'features=["COLUMN"]' in text and "The data" in text
 
 
 def test_an_empty_column_is_not_said_to_identify_anyone(tmp_path):
     text = visible_text(kaiki.report(rent_table().assign(blank=None), out=tmp_path).index.parent / "en/index.html")
     assert "1 empty" in text and "The values of 物件ID are not shown" in text
+
+
+def test_a_post_whose_model_no_longer_applies_builds_and_keeps_the_advice_to_its_author(blog, kaiki_command, tmp_path):
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(100, 9))).add_prefix("x")
+    frame.to_csv("wide.csv", index=False)
+    kaiki_command("add", "wide.csv", "-y", "x0", "--site", blog, "--lang", "en")
+    frame.head(6).to_csv(blog / "posts/wide/wide.csv", index=False)
+    assert kaiki_command("build", blog).status == 0
+    text = visible_text(blog / "site/en/wide/index.html")
+    assert "No result for this table" in text and "No model was fitted" in text and "COLUMN" not in text
+    assert "-x COLUMN" in kaiki_command("report", blog / "posts/wide/wide.csv", "-y", "x0").out

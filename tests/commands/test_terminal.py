@@ -124,3 +124,11 @@ def test_a_decomposed_file_name_is_found_under_either_spelling(blog, kaiki_comma
     assert composed in (post / "post.toml").read_text(encoding="utf-8") and (post / composed).is_file()
     (post / composed).rename(post / decomposed)
     assert kaiki_command("build", blog).status == 0
+
+
+def test_a_comparison_ends_with_its_groups_and_the_models_caution(kaiki_command):
+    table = rent_table()
+    table.loc[7, "家賃（万円）"] *= 100
+    table.to_csv("typo.csv", index=False)
+    headline, caution, *_ = kaiki_command("report", "typo.csv", "-y", "家賃", "--compare", "区").out.splitlines()
+    assert "区" in headline and caution.startswith("Caution: ")

@@ -82,3 +82,20 @@ def test_next_months_table_cannot_change_the_reference(blog, kaiki_command, tabl
     after = json.loads((blog / "site/results/plain.json").read_bytes())["analyses"]
     models = [name for name in settings["analyses"] if "references" in before[name]]
     assert models and all(after[name]["references"] == before[name]["references"] != {} for name in models)
+
+
+def test_a_pinned_reference_may_become_rare_but_not_vanish_unsaid(blog, kaiki_command, table):
+    kaiki_command("add", "plain.csv", "-y", "家賃", "--site", blog, "--lang", "en")
+    post = blog / "posts/plain"
+    pinned = tomllib.loads((post / "post.toml").read_text(encoding="utf-8"))["analyses"]["model"]["reference"]["区"]
+    later = rent_table(400).drop(columns="物件ID")
+    later = later[later["区"] != pinned]
+    later.to_csv(post / "plain.csv", index=False)
+    done = kaiki_command("build", blog)
+    assert done.status == 2 and "posts/plain/post.toml" in done.err and pinned in done.err.partition("Error")[2]
+    later.iloc[0, later.columns.get_loc("区")] = pinned
+    later.to_csv(post / "plain.csv", index=False)
+    assert kaiki_command("build", blog).status == 0
+    assert json.loads((blog / "site/results/plain.json").read_bytes())["analyses"]["model"]["references"] == {
+        "区": pinned
+    }

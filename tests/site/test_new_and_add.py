@@ -44,7 +44,7 @@ def test_an_added_post_keeps_its_options_and_words_and_follows_the_data(blog, ka
     reported = json.loads(kaiki_command("report", "rent.csv", "--json", *options).out)
     assert kaiki_command("add", "rent.csv", "--site", blog, "--lang", "ja", *options).status == 0
     post = blog / "posts/rent"
-    assert tomllib.loads((post / "post.toml").read_text(encoding="utf-8"))["analyses"]["ols"]["log"] == [RENT]
+    assert tomllib.loads((post / "post.toml").read_text(encoding="utf-8"))["analyses"]["model"]["log"] == [RENT]
 
     append(post / "ja.md", "\n私が調べたのは{{ ols.rows_used }}件です。\n")
     kaiki_command("build", blog)

@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 import pandas as pd
 
-from kaiki import Column, Data, InputError, NotApplicable, TerminalMessages, written_option
+from kaiki import Column, Data, InputError, NotApplicable, TerminalMessages, Translator, written_option
 
 from ..arrays import Integers, Mask
 from ..design import Design
@@ -250,7 +250,11 @@ def _with_references(variables: list[Variable], options: ModelOptions) -> list[V
 
 def _does_not_apply(reason: str, options: ModelOptions, findings: list[Finding], **details: int) -> NotApplicable:
     values = {"target": options.target, "terms": [], "findings": _merged(findings)}
-    return NotApplicable(reason, details, values=values, source=__file__)
+
+    def advice(t: Translator) -> str:
+        return t("choose_columns", option=t.option("features", ["COLUMN"]))
+
+    return NotApplicable(reason, details, values=values, source=__file__, advice=advice)
 
 
 def _merged(findings: list[Finding]) -> list[Finding]:
