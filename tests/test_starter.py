@@ -1,7 +1,9 @@
 """The starter posts show the published figures for Boston and iris."""
 
+import html
 import json
 import re
+import shutil
 
 import pytest
 from samples import STARTER, visible_text
@@ -38,6 +40,53 @@ def test_boston_coefficients(starter_site):
     assert "B" not in results["without_b"]["predictors"]
 
 
+def codes(model):
+    return {finding["code"] for finding in model["findings"]}
+
+
+def test_the_boston_prose_about_the_straight_line_holds(starter_site):
+    results = analyses(starter_site, "boston")
+    assert {"nonlinearity", "heteroscedasticity", "non_normal"} <= codes(results["ols"])
+    assert results["ols"]["covariance"] == "hc3"
+    assert results["sklearn_comparison"]["same_options_as"] == "ols"
+
+
+def test_the_search_mends_the_curve_without_column_b(starter_site):
+    results = analyses(starter_site, "boston")
+    model = results["model"]
+    assert model["predictors"] == results["without_b"]["predictors"]
+    assert model["family"] == "linear" and "LSTAT" in model["curves"] and "nonlinearity" not in codes(model)
+    assert model["straight_line"]["rmse"] == pytest.approx(results["without_b"]["cross_validation"]["rmse"])
+    assert model["cross_validation"]["rmse"] < 0.85 * model["straight_line"]["rmse"]
+
+
+def test_the_snippet_for_kaiki_gives_the_posts_coefficients(starter_site, monkeypatch, tmp_path):
+    markup = (starter_site / "en/boston/index.html").read_text(encoding="utf-8")
+    snippets = [html.unescape(re.sub(r"<[^>]+>", "", code)) for code in re.findall(r"(?s)<pre\b.*?</pre>", markup)]
+    names = {}
+    exec(next(code for code in snippets if "def with_kaiki" in code), names)
+    shutil.copy(starter_site / "en/boston/boston.csv", tmp_path)
+    monkeypatch.chdir(tmp_path)
+    shown = [term["estimate"] for term in analyses(starter_site, "boston")["ols"]["terms"]]
+    assert names["with_kaiki"]("boston.csv", "MEDV") == pytest.approx(shown)
+
+
+def test_the_iris_prose_about_groups_and_checks_holds(starter_site):
+    results = analyses(starter_site, "iris")
+    groups = results["by_group"]["groups"]
+    means = {species: group["mean"] for species, group in groups.items()}
+    assert means == pytest.approx({"setosa": 1.462, "versicolor": 4.26, "virginica": 5.552})
+    assert groups["versicolor"]["ci_high"] + 0.5 < groups["virginica"]["ci_low"]
+    assert {check["code"] for check in results["petals"]["checks"] if check["found"]} == {
+        "leakage",
+        "separation",
+        "collinearity",
+    }
+    sepals, petals = (results[name]["cross_validation"] for name in ("sepals", "petals"))
+    assert sepals["accuracy"] == pytest.approx(petals["accuracy"], abs=0.01)
+    assert petals["log_loss"] < sepals["log_loss"] / 2
+
+
 def test_iris_results(starter_site):
     results = analyses(starter_site, "iris")
     assert [results[name]["holdout"]["correct"] for name in ("sepals", "petals", "species")] == [44, 45, 35]
@@ -62,6 +111,17 @@ def test_a_page_is_complete_and_holds_no_local_path(starter_site, page):
     assert "<math" in markup and "<svg" in markup
     assert not re.search(r"\{\{|\$\$|\\\(|\*\*\S", re.sub(r"(?s)<(pre|script|style|annotation)\b.*?</\1>", "", markup))
     assert str(starter_site.parent) not in markup and str(STARTER) not in markup
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_a_page_is_under_half_a_megabyte(starter_site, page):
+    assert (starter_site / page).stat().st_size < 500_000
+
+
+@pytest.mark.parametrize("slug", ["boston", "iris"])
+def test_an_english_page_has_no_japanese_but_the_language_switch(starter_site, slug):
+    markup = (starter_site / "en" / slug / "index.html").read_text(encoding="utf-8")
+    assert set(re.findall(r"[\u3000-\u9fff]+", markup)) == {"日本語"}
 
 
 @pytest.mark.parametrize("slug", ["boston", "iris"])
