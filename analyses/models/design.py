@@ -11,6 +11,7 @@ import numpy as np
 
 from .arrays import EPSILON, Floats, Integers, Rows
 from .frame.frame import Frame
+from .parallel import in_parallel
 from .solvers.factors import dependent_columns, factor_of, stack_factors
 from .terms import Heading, Term
 from .variables import Cases
@@ -18,6 +19,7 @@ from .variables import Cases
 INTERCEPT = "(Intercept)"
 BLOCK_CELLS = 1 << 17
 MIN_BLOCK_ROWS = 2048
+STRETCHES = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +51,16 @@ class Design:
     @property
     def size(self) -> int:
         return len(self._kept)
+
+    @property
+    def cells(self) -> int:
+        return self.rows * self.size
+
+    @property
+    def stretches(self) -> list[slice]:
+        """The rows in a few runs, for threads to share."""
+        edges = np.linspace(0, self.rows, min(self.rows // (4 * MIN_BLOCK_ROWS) + 1, STRETCHES) + 1).astype(int)
+        return [slice(start, stop) for start, stop in pairwise(edges.tolist())]
 
     @property
     def slopes(self) -> int:
@@ -166,14 +178,15 @@ class Design:
         if self.whole:
             return [stack_factors([np.delete(factor, self.dropped, axis=1)]) for factor in self.whole.part_factors]
 
-        def factor(chosen: Integers | None) -> Floats:
+        def factor(chosen: Integers | slice) -> Floats:
             def blocks() -> Iterator[Floats]:
                 for rows, block in self.blocks(chosen):
                     yield np.vstack([block, self.frame.y[rows] - self.offset]).T
 
-            return factor_of(blocks, self.rows * self.size)
+            return factor_of(blocks, self.cells)
 
-        return [factor(rows) for rows in self.frame.split.rows_of_parts] if self.frame.split else [factor(None)]
+        parts: Sequence[Integers | slice] = self.frame.split.rows_of_parts if self.frame.split else self.stretches
+        return in_parallel(factor, parts, self.cells)
 
     @cached_property
     def factor(self) -> Floats:
@@ -186,35 +199,43 @@ class Design:
         noise = 16 * EPSILON * (1 + np.abs(self.centre) / self.scale)
         return dependent_columns((self.factor if factor is None else factor)[:, : self.size], noise, self.rows)
 
-    def encode_term(self, index: int, cases: Cases) -> Floats:
+    def encode_term(self, index: int, cases: Cases, known: dict[Term, Floats]) -> Floats:
         """One term's part of a block."""
         span = self.spans[index]
-        columns = self.terms[index].encode(cases)[self._kept_of_terms[index]]
+        columns = self.terms[index].encode_reusing(cases, known)[self._kept_of_terms[index]]
         return (columns - self.centre[span, None]) / self.scale[span, None]
 
-    def encode(self, cases: Cases, *, raw: bool = False) -> Floats:
+    def encode(self, cases: Cases, *, raw: bool = False, known: dict[Term, Floats] | None = None) -> Floats:
         """A block: a row for each column of the design, and a column for each case."""
         block = np.empty((self.size, len(next(iter(cases.values())))))
         block[: int(self.intercept)] = 1.0
+        known = {} if known is None else known
         for term, span, kept in zip(self.terms, self.spans, self._kept_of_terms, strict=True):
-            block[span] = term.encode(cases)[kept]
+            block[span] = term.encode_reusing(cases, known)[kept]
         if not raw:
             block -= self.centre[:, None]
             block *= 1 / self.scale[:, None]
         return block
 
     def blocks(
-        self, chosen: Integers | None = None, *, raw: bool = False, cases: Cases | None = None
+        self, chosen: Integers | slice | None = None, *, raw: bool = False, cases: Cases | None = None
     ) -> Iterator[tuple[Rows, Floats]]:
-        """Every row in order, or those at the chosen positions. The rows are the frame's, unless `cases` has others."""
+        """Every row in order, or the chosen ones. The rows are the frame's, unless `cases` has others."""
         given = cases or self.frame.cases
         cases = {name: given[name] for term in self.terms for name in term.variables}
         size = max(MIN_BLOCK_ROWS, BLOCK_CELLS // self.size)
-        count = len(next(iter(cases.values()))) if chosen is None else len(chosen)
-        for start in range(0, count, size):
-            rows: Rows = slice(start, start + size) if chosen is None else chosen[start : start + size]
+        if isinstance(chosen, np.ndarray):
+            pieces: list[Rows] = [chosen[start : start + size] for start in range(0, len(chosen), size)]
+        else:
+            first, stop, _ = (chosen or slice(None)).indices(len(next(iter(given.values()))))
+            pieces = [slice(start, min(start + size, stop)) for start in range(first, stop, size)]
+        for rows in pieces:
             yield rows, self.encode({name: values[rows] for name, values in cases.items()}, raw=raw)
 
     def scores(self, coefficients: Floats, cases: Cases | None = None) -> Floats:
         """The linear predictor of each row: one vector, or one for each row of a matrix of coefficients."""
-        return np.concatenate([coefficients @ block for _, block in self.blocks(cases=cases)], axis=-1)
+
+        def of_stretch(chosen: slice | None) -> Floats:
+            return np.concatenate([coefficients @ block for _, block in self.blocks(chosen, cases=cases)], axis=-1)
+
+        return of_stretch(None) if cases else np.concatenate(in_parallel(of_stretch, self.stretches, self.cells), -1)

@@ -35,10 +35,13 @@ class Split:
             return [(list(parts[:part]), part) for part in parts[1:]]
         return [([other for other in parts if other != part], part) for part in parts]
 
+    def rows_of(self, parts: list[int]) -> Integers:
+        return np.flatnonzero(np.isin(self.parts, parts))
+
     def __iter__(self) -> Iterator[tuple[Integers, Integers]]:
         """The training rows and the held-out rows of each fold."""
         for training, held_out in self.folds:
-            yield np.flatnonzero(np.isin(self.parts, training)), self.rows_of_parts[held_out]
+            yield self.rows_of(training), self.rows_of_parts[held_out]
 
 
 def at_random(order: Integers, y: NDArray[Any]) -> Split:

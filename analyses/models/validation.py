@@ -12,6 +12,7 @@ from .design import Design
 from .families import Family, Fit
 from .frame.frame import Frame
 from .frame.gaps import Filling, gaps_of
+from .parallel import in_parallel
 from .scores import Scores, score
 from .solvers.factors import stack_factors
 from .solvers.rows import TrainingRows
@@ -20,6 +21,7 @@ from .structure import Timeline
 from .terms import Term
 
 Baseline = Literal["mean", "last_value", "last_season"]
+TYPICAL_COLUMNS = 50
 
 
 @dataclass(frozen=True)
@@ -79,13 +81,23 @@ def cross_validate(fit: Fit) -> HeldOut:
     """For terms that learn nothing from the rows. The parts' factors give each fold's almost for free."""
     design, split = fit.design, fit.design.frame.split
     assert split
-    by_part = np.zeros((len(split.rows_of_parts), *fit.coefficients.shape))
-    for (parts, held_out), (training, _) in zip(split.folds, split, strict=True):
-        factor = stack_factors([np.vstack([design.part_factors[part] for part in parts])])
-        by_part[held_out] = fit.family.refit(TrainingRows.of(design, training, factor), fit)
+    factors = design.part_factors
+
+    def refit(parts: list[int]) -> Floats:
+        factor = stack_factors([np.vstack([factors[part] for part in parts])])
+        # Least squares needs the factor alone.
+        rows = None if fit.family.has_even_variance else split.rows_of(parts)
+        return fit.family.refit(TrainingRows.of(design, rows, factor), fit)
+
+    by_part = np.zeros((len(factors), *fit.coefficients.shape))
+    by_part[[part for _, part in split.folds]] = in_parallel(refit, [parts for parts, _ in split.folds], design.cells)
     scores = np.empty_like(fit.scores)
-    for rows, block in design.blocks():
-        scores[:, rows] = (by_part @ block)[split.parts[rows], :, np.arange(block.shape[1])].T
+
+    def predict(chosen: slice) -> None:
+        for rows, block in design.blocks(chosen):
+            scores[:, rows] = (by_part @ block)[split.parts[rows], :, np.arange(block.shape[1])].T
+
+    in_parallel(predict, design.stretches, design.cells)
     return HeldOut(design.frame, fit.family, scores)
 
 
@@ -104,12 +116,16 @@ def cross_validate_afresh(
 ) -> HeldOut:
     """Everything is learned again in each fold, the choice of terms included."""
     assert frame.split
-    scores = np.zeros((max(len(frame.target.classes) - 1, 1), frame.rows))
-    for (training, held_out), (_, part) in zip(folds, frame.split.folds, strict=True):
+
+    def predict(fold: tuple[Frame, Frame]) -> Floats:
+        training, held_out = fold
         design = Design.of(training, choose_terms(training))
-        scores[:, frame.split.rows_of_parts[part]] = design.scores(
-            family.refit(TrainingRows.of(design)), held_out.cases
-        )
+        return design.scores(family.refit(TrainingRows.of(design)), held_out.cases)
+
+    scores = np.zeros((max(len(frame.target.classes) - 1, 1), frame.rows))
+    predictions = in_parallel(predict, folds, frame.rows * TYPICAL_COLUMNS)
+    for (_, part), held_out in zip(frame.split.folds, predictions, strict=True):
+        scores[:, frame.split.rows_of_parts[part]] = held_out
     return HeldOut(frame, family, scores)
 
 

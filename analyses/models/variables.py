@@ -67,6 +67,12 @@ class Variable:
         return 0.0 if self.is_constant else float(self.values.std(ddof=1))
 
     @cached_property
+    def quartiles(self) -> tuple[float, float]:
+        """The lower and the upper one."""
+        ordered, quarter = np.sort(self.values), len(self.values) // 4
+        return float(ordered[quarter]), float(ordered[-1 - quarter])
+
+    @cached_property
     def counts(self) -> Integers:
         return np.bincount(self.values, minlength=len(self.levels))
 

@@ -10,7 +10,6 @@ from ..arrays import Integers, Mask
 from ..design import Design
 from ..frame.categories import POOLED_SHARE
 from ..frame.frame import Frame
-from ..terms import Spline
 from ..variables import MISSING_LEVEL, POOLED_LEVEL, RARE_BELOW, Variable
 from .averages import Average, Averager
 from .comparison import Comparer, Comparison
@@ -55,7 +54,7 @@ class Association:
 def associations_of(comparer: Comparer, quick: Comparer) -> list[Association]:
     """Clear ones first, and then by importance."""
     design, frame = comparer.averager.design, comparer.averager.design.frame
-    curved = {term.variable for term in design.terms if isinstance(term, Spline)}
+    curved = {term.variables[0] for term in design.terms if term.is_curve}
     estimable, associations = _estimable_columns(design), []
     for name in design.main_spans:
         variable = frame.variables[name]
@@ -98,7 +97,8 @@ def _of_number(comparer: Comparer, quick: Comparer, variable: Variable, *, is_cu
 
 def _fitting_step(averager: Averager, variable: Variable, is_curved: bool) -> Step:
     """The round step, or a tenth of it if it would take a curve off the data or multiply the odds beyond picturing."""
-    sampled, step = averager.frame.variables[variable.name], step_for(variable)
+    sampled = averager.frame.variables[variable.name]
+    step = step_for(sampled if sampled.can_bend and variable.origin is None else variable)
     if step.kind != "step" or not variable.can_bend or (step.size == 1 and variable.is_whole):
         return step
     ends, (low, high) = step.ends(sampled), variable.bounds

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from ..arrays import Floats
 from ..design import Design
 from ..families import Family
+from ..terms import Term
 
 MAX_ROWS, MIN_ROWS, MAX_CELLS = 20_000, 3000, 1_000_000
 Changes = Mapping[str, NDArray[Any] | float]
@@ -35,7 +36,8 @@ class Averager:
     def __init__(self, design: Design, family: Family, coefficients: Floats, most: int = MAX_ROWS) -> None:
         self.design, self.family, self.coefficients = design, family, coefficients
         self.frame = design.frame.sample(min(most, max(MAX_CELLS // coefficients.size, MIN_ROWS)))
-        self.block = design.encode(self.frame.cases)
+        self._curves: dict[Term, Floats] = {}
+        self.block = design.encode(self.frame.cases, known=self._curves)
         self.scores = coefficients @ self.block
 
     @property
@@ -47,7 +49,9 @@ class Averager:
         design, cases = self.design, dict(self.frame.cases)
         cases |= {name: np.atleast_1d(np.asarray(values, dtype=cases[name].dtype)) for name, values in changes.items()}
         touched = [index for index, term in enumerate(design.terms) if not changes.keys().isdisjoint(term.variables)]
-        return [(design.spans[index], design.encode_term(index, cases)) for index in touched]
+        # The curves of the other variables in a product need no encoding again.
+        known = {term: columns for term, columns in self._curves.items() if changes.keys().isdisjoint(term.variables)}
+        return [(design.spans[index], design.encode_term(index, cases, known)) for index in touched]
 
     def scores_at(self, encoded: list[tuple[slice, Floats]]) -> Floats:
         scores = self.scores

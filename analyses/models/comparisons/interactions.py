@@ -7,7 +7,6 @@ import numpy as np
 from kaiki import internal
 
 from ..arrays import Floats
-from ..terms import Spline
 from ..variables import MISSING_LEVEL, POOLED_LEVEL, RARE_BELOW, Variable
 from .associations import Association
 from .comparison import Comparer, Comparison
@@ -42,7 +41,7 @@ def interactions_of(comparer: Comparer, quick: Comparer, associations: list[Asso
     bent: dict[tuple[str, ...], set[str]] = {}
     for term in averager.design.terms:
         if len(term.variables) == 2 and set(term.variables) <= leads.keys():
-            curves = {each.variable for each in term.factors if isinstance(each, Spline) and each.width > 2}
+            curves = {each.variables[0] for each in term.factors if each.is_curve and each.width > 2}
             bent.setdefault(tuple(sorted(term.variables)), set()).update(curves)
     interactions = []
     for pair, curves in bent.items():

@@ -15,7 +15,7 @@ from .steps import grid_for
 
 Shape = Literal["steady", "levels_off", "takes_off", "turns", "waves", "flat"]
 # A rise or fall counts as a part of the shape from this share of the whole swing.
-MIN_LEG = 0.12
+MIN_LEG = 0.2
 # A curve levels off when it makes this share of its change in the first half of the range, and takes off likewise.
 MOST_OF_CHANGE = 0.85
 

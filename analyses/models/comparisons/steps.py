@@ -50,8 +50,7 @@ def step_for(variable: Variable) -> Step:
 
 def _round_step(variable: Variable) -> float:
     """A power of ten near the spread of the bulk of the values, and at least 1 for whole numbers."""
-    quarter = len(variable.values) // 4
-    lower, upper = np.partition(variable.values, [quarter, -1 - quarter])[[quarter, -1 - quarter]]
+    lower, upper = variable.quartiles
     # A few wild values inflate the standard deviation, but not the distance between the quartiles.
     spread = min(variable.deviation, upper - lower or variable.deviation)
     step = float(f"1e{int(np.floor(np.log10(spread) + 0.2))}")

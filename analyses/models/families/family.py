@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 from ..arrays import Floats
 from ..design import Design
 from ..intervals import Estimate
+from ..parallel import in_parallel
 from ..solvers.rows import TrainingRows
 from ..solvers.separation import Separation
 
@@ -130,17 +131,20 @@ class Fit:
     @cached_property
     def influence(self) -> tuple[Floats, Floats]:
         """For a fit with one output, each row's leverage, and the whitened middle of the HC3 sandwich."""
-        leverage, middle = np.empty(self.design.rows), np.zeros((self.design.size,) * 2)
-        typical = self.pearson.std()
-        for rows, block in self.design.blocks():
-            whitened = self.inverse_root.T @ block
-            leverage[rows] = np.einsum("ij,ij->j", whitened, whitened) * self.weights[rows]
-            room = 1 - leverage[rows]
-            left_out = self.residuals[0, rows] / np.maximum(room, LEVERAGE_TOLERANCE)
-            # A row with a term to itself has no residual to go by. It gets the typical error in place of 0 / 0.
-            whitened *= np.where(room < LEVERAGE_TOLERANCE, typical * np.sqrt(self.weights[rows]), left_out)
-            middle += whitened @ whitened.T
-        return leverage, middle
+        leverage, weights, typical = np.empty(self.design.rows), self.weights, self.pearson.std()
+
+        def middle_of(chosen: slice) -> Floats:
+            middle = np.zeros((self.design.size,) * 2)
+            for rows, block in self.design.blocks(chosen):
+                whitened = self.inverse_root.T @ block
+                leverage[rows] = own = np.einsum("ij,ij->j", whitened, whitened) * weights[rows]
+                left_out = self.residuals[0, rows] / np.maximum(1 - own, LEVERAGE_TOLERANCE)
+                # A row with a term to itself has no residual to go by. It gets the typical error in place of 0 / 0.
+                whitened *= np.where(1 - own < LEVERAGE_TOLERANCE, typical * np.sqrt(weights[rows]), left_out)
+                middle += whitened @ whitened.T
+            return middle
+
+        return leverage, np.sum(in_parallel(middle_of, self.design.stretches, self.design.cells), axis=0)
 
     @property
     def leverage(self) -> Floats:

@@ -3,9 +3,11 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 
 import numpy as np
+from scipy.special import chdtrc
 
 from ..arrays import Floats, Integers
 from ..frame.frame import Frame
@@ -20,6 +22,9 @@ MAX_PAIRED_VARIABLES = 14
 MAX_CELLS = 2_000_000
 ROWS_PER_PRODUCT_COLUMN, MAX_PRODUCT_COLUMNS = 25, 160
 MIN_LEVEL_ROWS = 15
+COLUMNS_PER_GAIN = 4
+# In a small table a call to numpy costs more than its arithmetic, so candidates are padded to a few widths.
+PADDED_ROWS = 1500
 SURFACE_WIDTH, FEW_LEVELS = 5, 6
 SURFACE_ROWS = 2000
 ROWS_PER_GROUP_COLUMN = 25
@@ -35,11 +40,11 @@ class Candidate:
     straight_too: bool = False
     """Whether the first column of a spline is worth trying alone."""
 
-    @property
+    @cached_property
     def width(self) -> int:
         return self.first.width * (self.second.width if self.second else 1)
 
-    @property
+    @cached_property
     def widths(self) -> list[int]:
         if not isinstance(self.first, Spline):
             return [self.width]
@@ -61,6 +66,7 @@ class Form:
     columns: Floats
     gain: float
     degrees: int
+    p_value: float
 
 
 def straight_factor(variable: Variable) -> Term:
@@ -72,7 +78,7 @@ def product_candidates(
 ) -> Iterator[Candidate]:
     """For each pair of the `ranked` variables, their product with neither, either or both of their curves."""
     names, variables, cells = ranked[:MAX_PAIRED_VARIABLES], frame.variables, 0
-    curves = {name: term.confined() for name in names if isinstance(term := terms[(name,)], Spline)}
+    curves = {name: term for name in names if isinstance(term := terms[(name,)], Spline)}
     straight = {name: _simplest_factor(variables[name], curves.get(name), splines.get(name)) for name in names}
     widest = min(frame.rows // ROWS_PER_PRODUCT_COLUMN, MAX_PRODUCT_COLUMNS)
     for indexes in sorted(combinations(range(len(names)), 2), key=lambda pair: (pair[0] + 1) * (pair[1] + 1)):
@@ -113,7 +119,7 @@ def _simplest_factor(variable: Variable, curve: Spline | None, unused: Spline | 
         return Levels(variable.name, variable.levels, coded)
     if not curve and unused and unused.compression:
         # A long tail would let a few rows decide the product.
-        curve = unused.confined()
+        curve = unused
     return curve.narrowed(1) if curve else straight_factor(variable)
 
 
@@ -124,17 +130,21 @@ class Scoreboard:
         self.model = model
         by_width: dict[int, list[Candidate]] = defaultdict(list)
         for candidate in candidates:
-            by_width[candidate.width].append(candidate)
+            padded = 1 << (candidate.width - 1).bit_length()
+            by_width[padded if model.frame.rows < PADDED_ROWS else candidate.width].append(candidate)
         self.stacks = [_Stack(model, members, encode) for members in by_width.values()]
 
-    def forms(self, least_gain: float) -> Iterator[Form]:
-        """A candidate's simpler forms come first."""
+    def forms(self, least_gain: float, most_p_value: float) -> Iterator[Form]:
+        """Those that gain `least_gain` for each few columns, and pass. A candidate's simpler forms come first."""
         for stack in self.stacks:
             gains, degrees = stack.score(self.model)
-            for index in np.flatnonzero(gains[:, -1] >= least_gain):
-                for width in (candidate := stack.candidates[index]).widths:
-                    if (gain := float(gains[index, width - 1])) >= least_gain:
-                        yield Form(candidate, stack.columns[index, :width], gain, int(degrees[index, width - 1]))
+            is_large = stack.is_form & (gains >= least_gain * np.maximum(degrees / COLUMNS_PER_GAIN, 1))
+            indexes, lasts = np.nonzero(is_large)
+            gains, degrees = gains[is_large], degrees[is_large]
+            p_values = chdtrc(degrees, gains / self.model.dispersion)
+            for form in np.flatnonzero(p_values < most_p_value).tolist():
+                candidate, columns = stack.candidates[indexes[form]], stack.columns[indexes[form], : lasts[form] + 1]
+                yield Form(candidate, columns, float(gains[form]), int(degrees[form]), float(p_values[form]))
 
     def account_for(self, directions: Floats) -> None:
         for stack in self.stacks:
@@ -142,15 +152,17 @@ class Scoreboard:
 
 
 class _Stack:
-    """Candidates of one width, which numpy can score together."""
+    """Candidates of about one width, which numpy can score together."""
 
     def __init__(self, model: WorkingModel, candidates: list[Candidate], encode: Callable[[Term], Floats]) -> None:
         self.candidates = candidates
-        self.columns = np.empty((len(candidates), candidates[0].width, model.frame.rows))
-        for columns, candidate in zip(self.columns, candidates, strict=True):
+        self.columns = np.zeros((len(candidates), max(each.width for each in candidates), model.frame.rows))
+        self.is_form = np.zeros(self.columns.shape[:2], dtype=bool)
+        for columns, is_form, candidate in zip(self.columns, self.is_form, candidates, strict=True):
+            is_form[np.subtract(candidate.widths, 1)] = True
             first = encode(candidate.first)
             second = encode(candidate.second) * model.roots if candidate.second else model.roots[None]
-            np.multiply(first[:, None], second, out=columns.reshape(len(first), len(second), -1))
+            np.multiply(first[:, None], second, out=columns[: candidate.width].reshape(len(first), len(second), -1))
         self.products = self.columns @ self.columns.transpose(0, 2, 1)
         self.lengths = np.maximum(self.products.diagonal(axis1=1, axis2=2), 1e-12 * model.roots @ model.roots)
         self.account_for(model.basis)

@@ -10,11 +10,12 @@ from ..families import Family, Poisson
 from ..frame.frame import Frame
 from ..frame.gaps import gaps_of
 from ..frame.seasons import SEASONS
+from ..parallel import in_parallel
 from ..terms import Term
-from ..validation import HeldOut, cross_validate_afresh, folds_of
+from ..validation import TYPICAL_COLUMNS, HeldOut, cross_validate_afresh, folds_of
 from .stepwise import SEARCH_ROWS, AddedTerm, Found, Plan, search, straight_terms
 
-VALIDATION_ROWS, VALIDATION_CELLS = 50_000, 3_000_000
+VALIDATION_ROWS, VALIDATION_CELLS = 30_000, 2_000_000
 # Where the target varies by less than this share of its mean, a log link is all but straight.
 MIN_VARIATION = 0.1
 # The log link must cut the squared error by this share, or for counts must not add more than this.
@@ -84,16 +85,15 @@ def _loss(choice: Choice) -> float:
 
 
 def _search_families(frame: Frame, straight: Family, asked: Family | None, plan: Plan) -> tuple[Family, Found]:
-    family, y = asked or straight, frame.y
-    found = search(frame, family, plan)
+    family, y, sample = asked or straight, frame.y, frame.sample(SEARCH_ROWS)
     can_log = family.link == "identity" and frame.intercept and y.min() >= 0 and y.std() >= MIN_VARIATION * y.mean()
-    if asked or not can_log or not plan.explore or found.left_out_means is None:
-        return family, found
-    logged = search(frame, Poisson(), plan)
-    assert logged.left_out_means is not None
-    searched = frame.sample(SEARCH_ROWS).y
+    if asked or not can_log or not plan.explore:
+        return family, search(sample, family, plan)
+    cells = sample.rows * TYPICAL_COLUMNS
+    found, logged = in_parallel(lambda each: search(sample, each, plan), [family, Poisson()], cells)
+    assert found.left_out_means is not None and logged.left_out_means is not None
     plain, other = (
-        np.square(searched - np.minimum(means, 1e100)) for means in (found.left_out_means, logged.left_out_means)
+        np.square(sample.y - np.minimum(means, 1e100)) for means in (found.left_out_means, logged.left_out_means)
     )
     gains = plain - other
     if _looks_like_counts(y):

@@ -16,7 +16,6 @@ from ..options import SearchOptions, wants_classes
 from ..pipeline import build_model
 from ..scores import Scores
 from ..straight import class_reader, numeric_reader
-from ..terms import Spline
 from ..validation import Errors
 from .choice import choose_model
 from .stepwise import AddedTerm, Plan
@@ -62,7 +61,7 @@ def fit_searched_model(data: Data, options: SearchOptions) -> SearchedModel:
     pairs = [[columns[name] for name in term.variables] for term in choice.added if term.kind == "interaction"]
     return SearchedModel(
         **vars(replace(model, compared=compared)),
-        curves=[term.variable for term in design.terms if isinstance(term, Spline)],
+        curves=[term.variables[0] for term in design.terms if term.is_curve],
         interactions=pairs,
         added=choice.added,
         straight_line=choice.straight.summarize() if choice.straight else None,

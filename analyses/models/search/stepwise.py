@@ -73,6 +73,9 @@ def straight_terms(frame: Frame) -> dict[Key, Term]:
 
 
 def search(frame: Frame, family: Family, plan: Plan) -> Found:
+    has_seasons = any(variable.part in SEASONS for variable in frame.variables.values())
+    if not (plan.explore or plan.curves or plan.interactions or has_seasons):
+        return Found(straight_terms(frame), [])
     frame = frame.sample(SEARCH_ROWS)
     bendable = [each for each in frame.variables.values() if each.can_bend and not each.private and not each.part]
     wanted = [variable for variable in bendable if plan.explore or variable.name in plan.curves]
@@ -103,7 +106,8 @@ class _Search:
         self, frame: Frame, family: Family, plan: Plan, splines: dict[str, Spline], false_alarm: float = FALSE_ALARM
     ) -> None:
         self.frame, self.family, self.plan, self.splines, self.false_alarm = frame, family, plan, splines, false_alarm
-        self.encode = cache(lambda term: term.encode(frame.cases))
+        known: dict[Term, Floats] = {}
+        self.encode = cache(lambda term: term.encode_reusing(frame.cases, known))
         self.standardize = cache(self._standardize)
         self.straight = straight_terms(frame)
         self.terms = dict(self.straight)
@@ -196,12 +200,12 @@ class _Search:
         penalty, dispersion = PENALTY * np.log(self.frame.rows), model.dispersion
         most = self.frame.rows / ROWS_PER_COLUMN - model.size
         passing: dict[Key, list[tuple[float, Form, float]]] = {}
-        for form in board.forms(least_gain=MIN_GAIN * model.deviance):
+        for form in board.forms(MIN_GAIN * model.deviance, max(DETAIL_P_VALUE, self.false_alarm)):
             key, is_product = form.candidate.key, form.candidate.second is not None
             is_present = key[:2] in pairs if is_product else self.terms.get(key) is not self.straight.get(key)
             needed = DETAIL_P_VALUE if is_present else self.false_alarm / tried[is_product]
             is_allowed = (is_present or has_room or not is_product) and (key, len(form.columns)) not in self.refused
-            if is_allowed and form.degrees <= most and chdtrc(form.degrees, form.gain / dispersion) < needed:
+            if is_allowed and form.degrees <= most and form.p_value < needed:
                 passing.setdefault(key, []).append((form.gain / dispersion - penalty * form.degrees, form, needed))
         ranked = sorted(passing.values(), key=lambda forms: -max(merit for merit, _, _ in forms))
         return [

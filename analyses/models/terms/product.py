@@ -33,5 +33,8 @@ class Product(Term):
         ]
 
     def encode(self, cases: Cases) -> Floats:
-        first, second = self.first.encode(cases), self.second.encode(cases)
+        return self.encode_reusing(cases, {})
+
+    def encode_reusing(self, cases: Cases, known: dict[Term, Floats]) -> Floats:
+        first, second = (factor.encode_reusing(cases, known) for factor in self.factors)
         return (first[:, None] * second).reshape(self.width, -1)

@@ -20,13 +20,14 @@ TAIL_SHARE, TAIL_ROWS = 0.02, 10
 # A column is skewed when its upper tail is this many times as long as its lower one.
 SKEWED_RATIO = 2.3
 # A curve goes on straight for this share of its span beyond its outer knots, and is flat from there.
-OVERHANG = 0.1
+OVERHANG = 0.05
 
 
 @dataclass(frozen=True, eq=False)
 class Spline(Term):
     """Within its limits the columns span the number itself, so the spline stands in for its straight line."""
 
+    is_curve = True
     variable: str
     limits: tuple[float, float]
     compression: tuple[float, float] | None
@@ -80,11 +81,6 @@ class Spline(Term):
         usable = tuple(sorted({min(size, width) for size in sizes}))
         return replace(self, means=means[:width], rotation=np.tril(np.linalg.inv(factor).T), sizes=usable)
 
-    def confined(self) -> Spline:
-        """The same spline, flat from its outer knots on. In a product, no far row can then multiply another."""
-        room = (self.limits[1] - self.limits[0]) * OVERHANG / (1 + 2 * OVERHANG)
-        return replace(self, limits=(self.limits[0] + room, self.limits[1] - room)) if np.isfinite(room) else self
-
     def narrowed(self, width: int) -> Spline:
         """The same spline with its first columns only."""
         sizes = tuple(size for size in self.sizes if size <= width)
@@ -113,21 +109,30 @@ class Spline(Term):
         columns -= self.means[:, None]
         return self.rotation @ columns
 
+    def encode_reusing(self, cases: Cases, known: dict[Term, Floats]) -> Floats:
+        for other, columns in known.items():
+            if isinstance(other, Spline) and other.knots is self.knots and other.width >= self.width:
+                return columns[: self.width]
+        known[self] = self.encode(cases)
+        return known[self]
+
     def _raw_columns(self, values: Floats, width: int) -> Floats:
-        values = np.clip(values, *self.limits)
-        places = _compress(values, self.compression)
-        straight = [places, values][: min(width, 2 if self.compression else 1)]
-        columns = np.empty((width, len(values)))
-        columns[: len(straight)] = straight
-        if width > len(straight):
+        values = np.minimum(np.maximum(values, self.limits[0]), self.limits[1])
+        places, straight = _compress(values, self.compression), 1 + self.straight_column
+        columns = np.empty((max(width, straight), len(values)))
+        if width > straight:
             first, last = self.boundary
-            starts = np.append(first, self.knots[: width - len(straight)])[:, None]
+            starts = np.append(first, self.knots[: width - straight])[:, None]
             # Truncated cubes, combined so that each is straight before the first knot and after the last.
-            within, beyond = np.minimum(places, last), np.maximum(places - last, 0)
-            rises = np.maximum(within - starts, 0)
-            cubes = rises * rises * rises / (last - starts) + 3 * (last - starts) * beyond
-            columns[len(straight) :] = cubes[1:] - cubes[0]
-        return columns
+            cubes = columns[straight - 1 :]
+            np.maximum(np.subtract(np.minimum(places, last), starts, out=cubes), 0, out=cubes)
+            cubes *= np.square(cubes)
+            cubes *= 1 / (last - starts)
+            beyond = np.flatnonzero(places > last)
+            cubes[:, beyond] += 3 * (last - starts) * (places[beyond] - last)
+            cubes[1:] -= cubes[0]
+        columns[0], columns[straight - 1] = places, values
+        return columns[:width]
 
 
 def _compression(values: Floats, low: float, high: float) -> tuple[float, float] | None:

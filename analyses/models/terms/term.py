@@ -28,6 +28,9 @@ class Heading:
 class Term(ABC):
     """A term keeps what it learned from the training rows, so that it encodes any other rows in the same way."""
 
+    is_curve = False
+    """Whether it bends, so that a finding must tell its shape."""
+
     @property
     @abstractmethod
     def headings(self) -> list[Heading]: ...
@@ -35,6 +38,10 @@ class Term(ABC):
     @abstractmethod
     def encode(self, cases: Cases) -> Floats:
         """A row for each of its columns, and a column for each case."""
+
+    def encode_reusing(self, cases: Cases, known: dict[Term, Floats]) -> Floats:
+        """As `encode`. `known` holds the columns of the terms already encoded for these cases."""
+        return self.encode(cases)
 
     @property
     def factors(self) -> tuple[Term, ...]:
