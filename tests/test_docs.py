@@ -52,7 +52,9 @@ def test_the_tutorial_ends_with_a_published_post(kaiki_command, git_user, monkey
             else:
                 assert program == "kaiki" and kaiki_command(*arguments).status == 0
     assert re.search(sentence, visible_text(run("git", "-C", origin, "show", f"gh-pages:{language}/rent/index.html")))
-    assert "Rent (¥10,000)" in visible_text(run("git", "-C", origin, "show", "gh-pages:en/rent/index.html"))
+    english = visible_text(run("git", "-C", origin, "show", "gh-pages:en/rent/index.html"))
+    assert "Rent (¥10,000)" in english and "Nerima" in english
+    assert "columns." not in kaiki_command("build").err
 
 
 def test_the_documented_analysis(kaiki_command):
