@@ -1,5 +1,6 @@
 """One linear model solved three ways: the normal equations, Kaiki's QR solver and scikit-learn."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -119,7 +120,8 @@ def present(result: Result, t: Translator) -> Blocks:
     raw_format = four_decimals_if_enough(term.raw.kaiki for term in result.terms)
     formats = {index: raw_format if index <= len(SOLVERS) else ".4f" for index in range(1, len(header))}
     note = t("differences", raw=result.largest_difference, standardized=result.largest_standardized_difference)
-    functions = zip((with_normal_equations, with_kaiki, with_scikit_learn), SOLVERS, strict=True)
+    shown: list[Callable[..., object]] = [with_normal_equations, with_kaiki, with_scikit_learn]
+    functions = zip(shown, SOLVERS, strict=True)
     return {
         "verdict": Text(_verdict(result, t)),
         "table": folded_if_long(Table(t("caption"), header, rows, formats, note), t),

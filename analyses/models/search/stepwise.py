@@ -23,14 +23,14 @@ MIN_ROWS, ROWS_PER_COLUMN = 20, 4
 # The chance that a straight, additive truth gains a curve, and again that it gains a product.
 FALSE_ALARM = 0.02
 # A term that is in the model already needs less evidence to gain detail, or to stay.
-DETAIL_P_VALUE = 0.002
+DETAIL_P_VALUE = 0.01
 # Once the data have shown that they are not straight and additive, the robust test is only a guard against a few rows.
 LATER_P_VALUE = 0.02
 MIN_GAIN = 0.005
 # Forms are ranked by their statistic, less this share of the Bayesian information criterion's penalty.
-PENALTY = 0.7
+PENALTY = 0.6
 # A term enters in its simplest form that has this share of its best form's merit. More detail must earn its place.
-SIMPLER_SHARE = 0.6
+SIMPLER_SHARE = 0.4
 MAX_PAIRS, MAX_ROUNDS, MAX_REFUSALS = 8, 3, 12
 FORCED_WIDTH = 5
 MAX_CLASS_PAIRS, MIN_CLASS_ROWS = 4, 30

@@ -20,7 +20,7 @@ TAIL_SHARE, TAIL_ROWS = 0.02, 10
 # A column is skewed when its upper tail is this many times as long as its lower one.
 SKEWED_RATIO = 2.3
 # A curve goes on straight for this share of its span beyond its outer knots, and is flat from there.
-OVERHANG = 0.05
+OVERHANG = 0.1
 
 
 @dataclass(frozen=True, eq=False)
