@@ -10,17 +10,17 @@ from .page_passes import bare_terms
 from .rendering import typeset
 
 
-def gather_advice(post: Post, runs: Iterable[Run], language: Language) -> list[str]:
-    """Each piece of advice as HTML: from the analyses that the page uses, then on how its table was read."""
-    pieces = [piece for run in runs for piece in _from_analysis(run, language)]
+def gather_advice(post: Post, placed: Iterable[tuple[Run, str]], language: Language) -> list[str]:
+    """Each piece of advice as HTML: from the blocks that the page places, then on how its table was read."""
+    pieces = [piece for run, block in placed for piece in _by_block(run, language)[block]]
     return list(dict.fromkeys([*pieces, *_from_reading(post, language)]))
 
 
-def _from_analysis(run: Run, language: Language) -> list[str]:
-    def make() -> list[str]:
-        return [_as_html(advice) for blocks in run.blocks(language).values() for advice in advice_in(blocks)]
+def _by_block(run: Run, language: Language) -> dict[str, list[str]]:
+    def make() -> dict[str, list[str]]:
+        return {name: list(map(_as_html, advice_in(blocks))) for name, blocks in run.blocks(language).items()}
 
-    return run.context.cache.fetch(run.key, f"advice/{language}", list[str], make)
+    return run.context.cache.fetch(run.key, f"advice/{language}", dict[str, list[str]], make)
 
 
 def _from_reading(post: Post, language: Language) -> list[str]:

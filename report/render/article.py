@@ -60,7 +60,7 @@ def render_article(
         attachments=links.attachments,
         files=files | ({CARD: card.image} if card else {}),
         explainers=list(dict.fromkeys(kind for block in blocks for kind in block.explainers)),
-        advice=gather_advice(post, filler.runs.values(), language),
+        advice=gather_advice(post, filler.placed, language),
         card=CARD if card else None,
         card_alt=card.alt if card else "",
     )

@@ -38,6 +38,8 @@ class Filler:
     environment: jinja2.Environment
     runs: dict[str, Run] = field(default_factory=dict)
     shown: list[ShownBlock] = field(default_factory=list)
+    placed: list[tuple[Run, str]] = field(default_factory=list)
+    """Each block that the page asks for, even one that holds only advice and so shows nothing."""
     _names: dict[str, BlockNames] = field(default_factory=dict)
 
     def __call__(self, placeholder: Placeholder) -> Filled:
@@ -102,6 +104,7 @@ class Filler:
         return Filled(to_html(text), str(text), is_block=False)
 
     def _blocks(self, run: Run, names: list[str], placeholder: Placeholder) -> Filled:
+        self.placed += [(run, name) for name in names]
         blocks = [ShownBlock(run, name, render_run_block(run, self.language, name, self.environment)) for name in names]
         blocks = [block for block in blocks if block.rendered.html]
         if len(blocks) == 1 and (inline := blocks[0].rendered.inline):

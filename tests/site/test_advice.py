@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from samples import append, replace_in, write_files
+from samples import append, replace_in, visible_text, write_files
 
 from kaiki.site.blog import build_blog
 
@@ -49,3 +49,15 @@ def test_a_report_has_one_folded_section_of_advice(advised, kaiki_command, tmp_p
     page = (tmp_path / "walk-report/en/index.html").read_text(encoding="utf-8")
     story, advice = page.split('<details class="advice">')
     assert "--header-row" in advice and not re.search("header.row", story)
+
+
+def test_the_advice_leaves_out_blocks_that_the_page_does_not_place(blog):
+    source = """
+import kaiki
+def compute(data, options): return {}
+def present(result, t): return {"placed": kaiki.Advice("Try this"), "other": kaiki.Advice("Try that")}
+"""
+    write_files(blog, {"analyses/mine.py": source, "posts/walk/en.md": "# Walk\n\n{{ mine.placed }}\n"})
+    append(blog / "posts/walk/post.toml", "[analyses.mine]\n")
+    text = visible_text(build_blog(blog, drafts=True)["en/walk/index.html"])
+    assert "Try this" in text and "Try that" not in text
