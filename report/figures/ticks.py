@@ -126,7 +126,7 @@ def _label(value: float, exponent: int, largest: float, language: str) -> str:
     elif largest >= LARGE:
         fitting = (pair for pair in LARGE_UNITS[language] if pair[0] <= min(abs(value), 10.0 ** (exponent + 2)))
         unit, suffix = next(fitting, (unit, suffix))
-    # Four digits take no comma, so that years look like years.
-    comma = "," if abs(value) / unit >= 1e4 else ""
+    # An axis of four digits takes no commas, so that years look like years.
+    comma = "," if largest / unit >= 1e4 else ""
     digits = f"{value / unit:{comma}.{max(0, round(math.log10(unit)) - exponent)}f}"
     return (re.sub(r"\.0+$", "", digits) + suffix if suffix else digits).replace("-", "−")

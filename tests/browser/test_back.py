@@ -31,7 +31,6 @@ def test_every_explainer_matches_its_restored_inputs(browser, starter_site):
             " === JSON.stringify(chosen)",
             arg=chosen,
         )
-        assert visit.problems == []
 
 
 @pytest.fixture

@@ -98,7 +98,7 @@ def test_code_is_copied_and_a_figure_is_enlarged_and_saved(browser, find):
         assert page.evaluate("navigator.clipboard.readText()") == code.locator("pre").text_content().rstrip("\n")
 
         figure = page.locator("#figure-pairplot-plot")
-        figure.locator(".figure-image").click()
+        figure.locator(".enlarge").click()
         assert (
             page.locator(".viewer svg").first.bounding_box()["width"]
             > figure.locator("svg").first.bounding_box()["width"]

@@ -13,6 +13,9 @@
       return other.every(({ x, y }) => (to.x - from.x) * (y - from.y) - (to.y - from.y) * (x - from.x) <= 0);
     });
 
+  // What is folded away has no layout to measure.
+  for (const details of document.querySelectorAll("details")) details.open = true;
+
   return [...document.querySelectorAll(".figure-image > svg")].flatMap((svg) => {
     const [name, frame] = [svg.closest("figure").id, svg.getBoundingClientRect()];
     const texts = [...svg.querySelectorAll("text")].filter((text) => text.textContent.trim());

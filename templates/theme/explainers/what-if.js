@@ -38,12 +38,17 @@
   }
 
   // How far the interval reaches from the score, down and up. The covariance comes as its lower triangle.
-  function intervalReach({ covariance = [], critical, at, below, above }, row, score) {
+  function intervalReach({ covariance = [], critical, at, below, above }, row, score, inflation) {
     const halves = covariance.map((line, index) => 2 * dot(line, row) - line[index] * row[index]);
     const margin = critical * Math.sqrt(Math.max(dot(halves, row), 0));
     const { first, second, share } = locate(at, score);
-    const scatter = (side) => mix(side[first], side[second], Math.min(Math.max(share, 0), 1));
+    const scatter = (side) => inflation * mix(side[first], side[second], Math.min(Math.max(share, 0), 1));
     return [-Math.hypot(scatter(below), margin), Math.hypot(scatter(above), margin)];
+  }
+
+  // Cases scatter more widely after the end of a time series than within it.
+  function inflationAt({ inputs, interval: { forecast } }, values) {
+    return forecast?.inputs.some((index) => values[index] > inputs[index].high) ? forecast.inflation : 1;
   }
 
   function softmax(scores) {
@@ -67,7 +72,7 @@
     const scores = data.weights.map((weights) => dot(weights, row));
     const [lowest, highest] = data.limits ?? [];
     const bounded = scores.map((score) => Math.min(Math.max(score, lowest ?? -Infinity), highest ?? Infinity));
-    const reaches = hasInterval(data) ? intervalReach(data.interval, row, scores[0]) : [];
+    const reaches = hasInterval(data) ? intervalReach(data.interval, row, scores[0], inflationAt(data, values)) : [];
     return { estimates: inverseLink(bounded), ends: reaches.map((reach) => inverseLink([bounded[0] + reach]).at(-1)) };
   }
 
@@ -173,8 +178,8 @@
     if (classes?.length > 2) return classes.map((name, index) => entry(name, text(estimates[index])));
     const estimate = entry(outcome, text(estimates.at(-1)));
     if (!ends.length) return [estimate];
-    // A log link cannot give 0, so a count's interval starts at a tiny number that stands for it.
-    const [low, high] = ends.map((end) => (data.link === "log" && end < 1e-6 * estimates[0] ? 0 : end)).map(text);
+    // A log link cannot give 0, so an interval that reaches it starts at a tiny share of the prediction.
+    const [low, high] = ends.map((end) => (data.link === "log" && end < 1e-5 * estimates[0] ? 0 : end)).map(text);
     return [estimate, entry(intervalName(data, say), say("range", { low, high }), { class: "explainer-range" })];
   }
 
