@@ -244,7 +244,7 @@
       return { ticks, format: (days) => dateText(days, { month: "short", day: "numeric" }) };
     }
     const needed = (last - first + 1) / MOST;
-    const step = [1, 2, 3, 6].find((months) => months >= needed) ?? 12 * Math.ceil(needed / 12);
+    const step = [1, 2, 3, 6, 12, 24, 60].find((months) => months >= needed) ?? 120 * Math.ceil(needed / 120);
     const months = spread(0, MOST, MOST + 1).map((index) => (Math.ceil(first / step) + index) * step);
     return {
       ticks: months.filter((month) => month <= last).map((month) => Date.UTC(1970, month) / DAY),
