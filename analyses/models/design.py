@@ -12,7 +12,8 @@ import numpy as np
 from .arrays import EPSILON, Floats, Integers, Rows
 from .frame.frame import Frame
 from .parallel import in_parallel
-from .solvers.factors import dependent_columns, factor_of, stack_factors
+from .solvers.compact import CompactRows
+from .solvers.factors import dependent_columns, factor_from_products, stack_factors
 from .terms import Heading, Term
 from .variables import Cases
 
@@ -20,6 +21,7 @@ INTERCEPT = "(Intercept)"
 BLOCK_CELLS = 1 << 17
 MIN_BLOCK_ROWS = 2048
 STRETCHES = 4
+CROSS_PRODUCT_CELLS = 500_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -177,16 +179,29 @@ class Design:
         """For each part of the frame's split, R of the QR decomposition, with the target as a last column."""
         if self.whole:
             return [stack_factors([np.delete(factor, self.dropped, axis=1)]) for factor in self.whole.part_factors]
-
-        def factor(chosen: Integers | slice) -> Floats:
-            def blocks() -> Iterator[Floats]:
-                for rows, block in self.blocks(chosen):
-                    yield np.vstack([block, self.frame.y[rows] - self.offset]).T
-
-            return factor_of(blocks, self.cells)
-
+        target = self.frame.y - self.offset
         parts: Sequence[Integers | slice] = self.frame.split.rows_of_parts if self.frame.split else self.stretches
-        return in_parallel(factor, parts, self.cells)
+        return in_parallel(lambda chosen: self._factor_of(chosen, target), parts, self.cells)
+
+    def _factor_of(self, chosen: Integers | slice, target: Floats) -> Floats:
+        """Cross-products are several times faster than QR, so a large table tries them first."""
+
+        def blocks() -> Iterator[Floats]:
+            return (np.vstack([block, target[rows]]).T for rows, block in self.blocks(chosen))
+
+        if self.compact:
+            sums = np.append(self.compact.sums(chosen, target), target[chosen] @ target[chosen])
+            products = np.column_stack([np.vstack([self.compact.cross_products(chosen), sums[:-1]]), sums])
+        elif self.cells >= CROSS_PRODUCT_CELLS:
+            products = np.asarray(sum(block.T @ block for block in blocks()))
+        else:
+            return stack_factors(blocks())
+        factor = factor_from_products(products)
+        return stack_factors(blocks()) if factor is None else factor
+
+    @cached_property
+    def compact(self) -> CompactRows | None:
+        return CompactRows.of(self)
 
     @cached_property
     def factor(self) -> Floats:
@@ -218,12 +233,13 @@ class Design:
         return block
 
     def blocks(
-        self, chosen: Integers | slice | None = None, *, raw: bool = False, cases: Cases | None = None
+        self, chosen: Integers | slice | None = None, *, raw: bool = False, cases: Cases | None = None, size: int = 0
     ) -> Iterator[tuple[Rows, Floats]]:
         """Every row in order, or the chosen ones. The rows are the frame's, unless `cases` has others."""
         given = cases or self.frame.cases
-        cases = {name: given[name] for term in self.terms for name in term.variables}
-        size = max(MIN_BLOCK_ROWS, BLOCK_CELLS // self.size)
+        # A design with no terms still needs one variable, to tell how many rows there are.
+        cases = {name: given[name] for term in self.terms for name in term.variables} or given
+        size = size or max(MIN_BLOCK_ROWS, BLOCK_CELLS // self.size)
         if isinstance(chosen, np.ndarray):
             pieces: list[Rows] = [chosen[start : start + size] for start in range(0, len(chosen), size)]
         else:
@@ -234,8 +250,12 @@ class Design:
 
     def scores(self, coefficients: Floats, cases: Cases | None = None) -> Floats:
         """The linear predictor of each row: one vector, or one for each row of a matrix of coefficients."""
+        if cases:
+            return np.concatenate([coefficients @ block for _, block in self.blocks(cases=cases)], axis=-1)
+        parts = in_parallel(lambda chosen: self.scores_of(chosen, coefficients), self.stretches, self.cells)
+        return np.concatenate(parts, axis=-1)
 
-        def of_stretch(chosen: slice | None) -> Floats:
-            return np.concatenate([coefficients @ block for _, block in self.blocks(chosen, cases=cases)], axis=-1)
-
-        return of_stretch(None) if cases else np.concatenate(in_parallel(of_stretch, self.stretches, self.cells), -1)
+    def scores_of(self, chosen: Integers | slice, coefficients: Floats) -> Floats:
+        if self.compact:
+            return self.compact.scores(chosen, coefficients)
+        return np.concatenate([coefficients @ block for _, block in self.blocks(chosen)], axis=-1)

@@ -81,23 +81,16 @@ def cross_validate(fit: Fit) -> HeldOut:
     """For terms that learn nothing from the rows. The parts' factors give each fold's almost for free."""
     design, split = fit.design, fit.design.frame.split
     assert split
-    factors = design.part_factors
+    factors, scores = design.part_factors, np.zeros_like(fit.scores)
 
-    def refit(parts: list[int]) -> Floats:
+    def predict(fold: tuple[list[int], int]) -> None:
+        parts, held_out = fold[0], split.rows_of_parts[fold[1]]
         factor = stack_factors([np.vstack([factors[part] for part in parts])])
         # Least squares needs the factor alone.
         rows = None if fit.family.has_even_variance else split.rows_of(parts)
-        return fit.family.refit(TrainingRows.of(design, rows, factor), fit)
+        scores[:, held_out] = design.scores_of(held_out, fit.family.refit(TrainingRows.of(design, rows, factor), fit))
 
-    by_part = np.zeros((len(factors), *fit.coefficients.shape))
-    by_part[[part for _, part in split.folds]] = in_parallel(refit, [parts for parts, _ in split.folds], design.cells)
-    scores = np.empty_like(fit.scores)
-
-    def predict(chosen: slice) -> None:
-        for rows, block in design.blocks(chosen):
-            scores[:, rows] = (by_part @ block)[split.parts[rows], :, np.arange(block.shape[1])].T
-
-    in_parallel(predict, design.stretches, design.cells)
+    in_parallel(predict, split.folds, design.cells)
     return HeldOut(design.frame, fit.family, scores)
 
 

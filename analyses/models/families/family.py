@@ -15,7 +15,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Floats
+from ..arrays import Floats, Rows
 from ..design import Design
 from ..intervals import Estimate
 from ..parallel import in_parallel
@@ -131,16 +131,25 @@ class Fit:
     @cached_property
     def influence(self) -> tuple[Floats, Floats]:
         """For a fit with one output, each row's leverage, and the whitened middle of the HC3 sandwich."""
-        leverage, weights, typical = np.empty(self.design.rows), self.weights, self.pearson.std()
+        leverage, squares = np.empty(self.design.rows), np.empty(self.design.rows)
+        weights, typical = self.weights, self.pearson.std()
+
+        def left_out(rows: Rows) -> Floats:
+            room = 1 - leverage[rows]
+            errors = self.residuals[0, rows] / np.maximum(room, LEVERAGE_TOLERANCE)
+            # A row with a term to itself has no residual to go by. It gets the typical error in place of 0 / 0.
+            return np.where(room < LEVERAGE_TOLERANCE, typical * np.sqrt(weights[rows]), errors)
 
         def middle_of(chosen: slice) -> Floats:
-            middle = np.zeros((self.design.size,) * 2)
+            root, middle = self.inverse_root, np.zeros((self.design.size,) * 2)
+            if compact := self.design.compact:
+                leverage[chosen] = compact.quadratic_forms(chosen, root @ root.T) * weights[chosen]
+                squares[chosen] = left_out(chosen) ** 2
+                return root.T @ compact.cross_products(chosen, squares) @ root
             for rows, block in self.design.blocks(chosen):
-                whitened = self.inverse_root.T @ block
-                leverage[rows] = own = np.einsum("ij,ij->j", whitened, whitened) * weights[rows]
-                left_out = self.residuals[0, rows] / np.maximum(1 - own, LEVERAGE_TOLERANCE)
-                # A row with a term to itself has no residual to go by. It gets the typical error in place of 0 / 0.
-                whitened *= np.where(1 - own < LEVERAGE_TOLERANCE, typical * np.sqrt(weights[rows]), left_out)
+                whitened = root.T @ block
+                leverage[rows] = np.einsum("ij,ij->j", whitened, whitened) * weights[rows]
+                whitened *= left_out(rows)
                 middle += whitened @ whitened.T
             return middle
 

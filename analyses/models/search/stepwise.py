@@ -32,6 +32,8 @@ PENALTY = 0.6
 # A term enters in its simplest form that has this share of its best form's merit. More detail must earn its place.
 SIMPLER_SHARE = 0.4
 MAX_PAIRS, MAX_ROUNDS, MAX_REFUSALS = 8, 3, 12
+# The first round, which has no products, may use half of these.
+MAX_ADDED_COLUMNS = 100
 FORCED_WIDTH = 5
 MAX_CLASS_PAIRS, MIN_CLASS_ROWS = 4, 30
 
@@ -198,7 +200,9 @@ class _Search:
         pairs = {key[:2] for key in self.terms if len(key) > 1}
         has_room = len(pairs - {key[:2] for key in self.forced}) < MAX_PAIRS
         penalty, dispersion = PENALTY * np.log(self.frame.rows), model.dispersion
-        most = self.frame.rows / ROWS_PER_COLUMN - model.size
+        added = model.size - 1 - sum(term.width for term in self.straight.values())
+        budget = MAX_ADDED_COLUMNS if tried[True] else MAX_ADDED_COLUMNS / 2
+        most = min(self.frame.rows / ROWS_PER_COLUMN - model.size, budget - added)
         passing: dict[Key, list[tuple[float, Form, float]]] = {}
         for form in board.forms(MIN_GAIN * model.deviance, max(DETAIL_P_VALUE, self.false_alarm)):
             key, is_product = form.candidate.key, form.candidate.second is not None

@@ -1,6 +1,6 @@
 """R of the QR decomposition of many rows, a block at a time, and the columns that it shows to be redundant."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -9,8 +9,7 @@ from ..arrays import Floats
 FACTORS_HELD = 16
 # NIST's Filip set, the worst that is still solvable, leaves about 1e-8 of its last column unexplained.
 REDUNDANT_BELOW = 1e-11
-# Cross-products are several times faster than QR, and square the condition number. Below this, ten digits remain.
-CROSS_PRODUCT_CELLS, CROSS_PRODUCT_CONDITION = 500_000, 1e3
+MAX_CONDITION = 1e3
 
 
 def triangle(matrix: Floats) -> Floats:
@@ -27,15 +26,13 @@ def stack_factors(blocks: Iterable[Floats]) -> Floats:
     return factors[0] if len(factors) == 1 else triangle(np.vstack(factors))
 
 
-def factor_of(blocks: Callable[[], Iterable[Floats]], cells: int) -> Floats:
-    """By cross-products where the table is large and they prove well conditioned, and otherwise by blocked QR."""
-    if cells >= CROSS_PRODUCT_CELLS:
-        products = np.asarray(sum(block.T @ block for block in blocks()))
-        lengths = np.sqrt(products.diagonal())
-        values = np.linalg.eigvalsh(products / np.outer(lengths, lengths)) if lengths.all() else np.zeros(1)
-        if values[0] * CROSS_PRODUCT_CONDITION**2 > values[-1]:
-            return np.asarray(np.linalg.cholesky(products).T)
-    return stack_factors(blocks())
+def factor_from_products(products: Floats) -> Floats | None:
+    """R from the cross-products, or None if they are too ill conditioned to keep ten digits."""
+    lengths = np.sqrt(np.maximum(products.diagonal(), 0))
+    if not lengths.all():
+        return None
+    values = np.linalg.eigvalsh(products / np.outer(lengths, lengths))
+    return np.asarray(np.linalg.cholesky(products).T) if values[0] * MAX_CONDITION**2 > values[-1] else None
 
 
 def dependent_columns(factor: Floats, noise: Floats, rows: int) -> list[int]:
