@@ -228,6 +228,7 @@ class Scenario:
         data = self._tables | {
             "inputs": [_control(voice, each, folded=index >= OPEN_INPUTS) for index, each in enumerate(self.inputs)],
             "outcome": voice.axis(None if len(frame.target.classes) > 2 else 0),
+            "usualRanges": frame.people,
             "words": script_words(words, *words.catalog),
         }
         if frame.target.classes:

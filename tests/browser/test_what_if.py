@@ -102,6 +102,12 @@ def test_a_value_that_must_be_positive_refuses_zero(open_panel):
     assert warnings(panel) == ["Enter a number above 0 for area. The prediction still uses 30."]
 
 
+def test_a_range_without_the_extremes_is_called_the_usual_one(open_panel):
+    panel = open_panel(RENT | {"usualRanges": True})
+    box(panel, "area").fill("65")
+    assert warnings(panel)[0].startswith("area is outside the usual range of 10 to 60, so little or no data")
+
+
 def test_a_date_sets_its_month_and_weekday(open_panel):
     panel = open_panel(RENT)
     box(panel, "day").fill("2024-03-03")  # A Sunday.

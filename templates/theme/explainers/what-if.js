@@ -189,12 +189,18 @@
     return [];
   }
 
+  // For a table of people, `low` and `high` are not the data's extremes, and the words must not say that they are.
+  const rangeKey = (data, key) => (data.usualRanges ? `${key}_usual` : key);
   const isOutside = (input, value) => input.kind !== "level" && (value < input.low || value > input.high);
 
-  function outsideTheData({ inputs }, say, values) {
-    const outside = inputs.filter((input, index) => isOutside(input, values[index]));
+  function outsideTheData(data, say, values) {
+    const outside = data.inputs.filter((input, index) => isOutside(input, values[index]));
     return outside.map((input) =>
-      say("outside", { name: input.label, low: valueText(input, input.low), high: valueText(input, input.high) }),
+      say(rangeKey(data, "outside"), {
+        name: input.label,
+        low: valueText(input, input.low),
+        high: valueText(input, input.high),
+      }),
     );
   }
 
@@ -274,7 +280,7 @@
     const entries = [];
     if (outputs.length > 1) entries.push(...outputs.map((output, order) => [data.classes[output], sample(order)]));
     if (hasInterval(data)) entries.push([say("prediction"), sample(0)], [intervalName(data, say), swatch(series(0), 0.2)]);
-    if (!isLevel) entries.push([say("beyond"), swatch(CAUTION, 0.15)]);
+    if (!isLevel) entries.push([say(rangeKey(data, "beyond")), swatch(CAUTION, 0.15)]);
     return legend(entries);
   }
 
@@ -364,7 +370,8 @@
       const impossible = impossibility(data, say, prediction.estimates);
       const unsupported = [...outsideTheData(data, say, values), ...unseenCombinations(data, say, values)];
       const mistakes = markFields();
-      const flag = impossible.length ? say("impossible") : unsupported.length ? say("unsupported") : "";
+      const doubt = unsupported.length ? say(rangeKey(data, "unsupported")) : "";
+      const flag = impossible.length ? say("impossible") : doubt;
       readout.replaceChildren(...describePrediction(data, say, prediction), html("p", { class: "explainer-flag" }, flag));
       readout.classList.toggle("explainer-outside", Boolean(flag));
       warning.replaceChildren(...[...mistakes, ...impossible, ...unsupported].map((text) => html("p", {}, text)));
