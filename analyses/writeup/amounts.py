@@ -31,12 +31,21 @@ def _decimals_for(value: float, digits: int) -> int:
 
 
 def with_interval(estimate: float, low: float, high: float, neutral: float = 0.0) -> list[str]:
-    """The three, to the first digit in which they are uncertain. No bound is rounded onto the neutral value."""
-    first = _decimals_for(min(high - estimate, estimate - low) / 2, 1)
-    nearest = min(abs(bound - neutral) for bound in (low, high))
-    needed = _decimals_for(nearest, 1) if nearest else first
-    decimals = min(max(first, needed), first + MAX_EXTRA_DECIMALS)
-    return [rounded(value, decimals) for value in (estimate, low, high)]
+    """The three, to the first digit in which they are uncertain. None is rounded onto the neutral value."""
+    usual, values = _decimals_for(min(high - estimate, estimate - low) / 2, 1), (estimate, low, high)
+    needed = [max(usual, _decimals_for(value - neutral, 1)) if value != neutral else usual for value in values]
+    # A bound that all but touches the neutral value does not give its many digits to the others.
+    shared = max(decimals for decimals in [usual, *needed[1:]] if decimals <= usual + 1)
+    return [
+        rounded(value, max(shared, min(decimals, usual + 2 * MAX_EXTRA_DECIMALS)))
+        for value, decimals in zip(values, needed, strict=True)
+    ]
+
+
+def interval(low: str, high: str, t: Translator, *, of_gap: bool = False) -> str:
+    """A 95% interval, whose name explains itself. `of_gap` is for a sentence that gives two values instead."""
+    t = t.beside(__file__)
+    return t("gap_interval" if of_gap else "interval", term=t("interval_term"), low=low, high=high)
 
 
 def ratio(value: float) -> str:
@@ -57,7 +66,8 @@ def difference(number: str, column: str, t: Translator) -> str:
     if unit in PERCENT_SIGNS:
         return t("point" if number == "1" else "points", number=number)
     if unit in CURRENCY_SIGNS:
-        return f"{unit}{number}"
+        digits = number.lstrip("+−")
+        return f"{number.removesuffix(digits)}{unit}{digits}"
     if number == "1" and unit in COUNTED_WORDS:
         unit = unit.removesuffix("s")
     if not unit:
@@ -86,7 +96,15 @@ def quantity(number: str, column: str, t: Translator) -> str:
 def apart(values: Sequence[float]) -> list[str]:
     """With the digits that show how they differ: two of their largest difference."""
     decimals = _decimals_for(max(values) - min(values) or max(map(abs, values)), 2)
-    return [rounded(value, decimals) for value in values]
+    # Beside 330, a 6 must not become 10.
+    return [rounded(value, decimals + (0 < abs(value) < 10.0**-decimals)) for value in values]
+
+
+def signed(values: Sequence[float]) -> list[str]:
+    """With their signs, to two digits of the largest."""
+    decimals = _decimals_for(max(map(abs, values)), 2)
+    texts = [rounded(value, decimals) for value in values]
+    return [f"+{text}" if round(value, decimals) > 0 else text for value, text in zip(values, texts, strict=True)]
 
 
 def percentages(shares: Sequence[float]) -> list[str]:

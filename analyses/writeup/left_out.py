@@ -16,7 +16,8 @@ CODES = (
     "constant",
     "redundant",
 )
-CAN_BE_NAMED = ("leakage", "identifier", "date", "mostly_missing")
+CAN_BE_NAMED = ("leakage", "date", "mostly_missing")
+PREDICTORS_LISTED = 5
 
 
 def left_out(voice: Voice) -> list[Block]:
@@ -24,7 +25,10 @@ def left_out(voice: Voice) -> list[Block]:
     findings = [finding for code in CODES for finding in frame.findings if finding.code == code]
     blocks: list[Block] = [Text(t("left_out")), Items([_reason(voice, each) for each in findings])] if findings else []
     if names := [finding.columns[0] for finding in findings if finding.code in CAN_BE_NAMED]:
-        blocks.append(Advice(t("name_them", option=t.option("features", names[:1]))))
+        # Naming that column alone would make it the only predictor.
+        others = voice.model.predictors
+        example = [names[0], *others] if len(others) <= PREDICTORS_LISTED else [names[0], others[0], "…"]
+        blocks.append(Advice(t("name_them", column=t.label(names[0]), option=t.option("features", example))))
     assumed = {"group": frame.groups, "time": frame.timeline, "weights": frame.weights}
     return blocks + [Advice(t(f"not_{name}", option=t.option(name, False))) for name, found in assumed.items() if found]
 

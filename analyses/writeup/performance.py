@@ -9,6 +9,9 @@ from ..models.validation import Errors
 from . import amounts
 from .voice import Voice
 
+# Removing this share of the squared error shortens the typical miss by under a tenth.
+SLIGHT_GAIN = 0.15
+
 
 def trust(voice: Voice) -> str:
     """The held-out score in one plain sentence."""
@@ -36,7 +39,15 @@ def _errors(voice: Voice, errors: Errors) -> str:
     else:
         error, baseline = (voice.difference(amounts.significant(size, digits)) for size in sizes)
     key = "misses" if errors.beats_baseline else "misses_by_luck" if sizes[0] < sizes[1] else "misses_no_better"
-    return t(key, error=error, baseline=baseline, new=t(f"new_{errors.split}"), guess=t(f"guess_{errors.baseline}"))
+    if errors.beats_baseline and errors.r_squared < SLIGHT_GAIN:
+        key = "misses_slightly_less"
+    return t(key, error=error, baseline=baseline, new=_unseen(voice), guess=t(f"guess_{errors.baseline}"))
+
+
+def _unseen(voice: Voice) -> str:
+    """What the model was tested on."""
+    t, groups = voice.t.beside(__file__), voice.model.fitted.frame.groups
+    return t(f"new_{voice.model.cross_validation.split}", column=t.label(groups.column) if groups else "")
 
 
 def _accuracy(voice: Voice, scores: Scores) -> str:
@@ -45,7 +56,7 @@ def _accuracy(voice: Voice, scores: Scores) -> str:
     spec = ".1%" if abs(shares[0] - shares[1]) < 0.02 or any(0.99 < each < 1 for each in shares) else ".0%"
     accuracy, baseline = (t.format(_short_of_one(each), spec) for each in shares)
     key = "accuracy" if scores.beats_baseline else "accuracy_by_luck" if shares[0] > shares[1] else "accuracy_no_better"
-    return t(key, accuracy=accuracy, baseline=baseline, new=t(f"new_{scores.split}"))
+    return t(key, accuracy=accuracy, baseline=baseline, new=_unseen(voice))
 
 
 def _short_of_one(value: float) -> float:

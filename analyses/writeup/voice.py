@@ -1,7 +1,9 @@
 """The words for one model's columns, values and changes, which its sentences, tables and figures share."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 import pandas as pd
 
@@ -15,10 +17,17 @@ from ..models.variables import MISSING_LEVEL, POOLED_LEVEL, Variable
 from . import amounts
 from .class_labels import class_label
 
+Style = Literal["change", "basis", "row"]
+
 TIME_UNITS = {YEAR: "year", MONTH: "month", WEEK: "week", DAY: "day", HOUR: "hour"}
 FIRST_YEAR, LAST_YEAR = 1800, 2200
 # A class with one of these names only says that the target's heading applies.
 YES = ("1", "yes", "y", "true", "はい")
+FISCAL_YEAR = "年度"
+# A name such as "x" or "lifeExp" keeps its case at the start of a sentence.
+PLAIN_WORDS = re.compile(r"[a-z]{3,}( |$)")
+PREPOSITION = re.compile(r" (?:of|per|in|to|for|on|at|by|from|with|since|after|before) ")
+PLURAL = re.compile(r"[a-z](?<![aisu])(?<!ic)s$")
 
 
 @dataclass(frozen=True)
@@ -40,9 +49,19 @@ class Voice:
     def class_name(self, index: int) -> str:
         return class_label(self.target.name, self.target.classes, index, self.t)
 
-    def subject(self, outcome: int = 0) -> str:
-        """What is predicted, as it starts a sentence."""
-        return self._outcome("subject", outcome) if self.target.classes else self.t.label(self.target.name)
+    def subject(self, outcome: int = 0) -> dict[str, object]:
+        """The values for a sentence about what is predicted: `Subject` starts one, and `n` is for its verb."""
+        if self.target.classes:
+            subject = self._outcome("subject", outcome)
+            return {"subject": subject, "Subject": subject[0].upper() + subject[1:], "n": 1}
+        label = self.t.label(self.target.name)
+        subject = self._answer(label)
+        is_words = PLAIN_WORDS.match(subject)
+        return {
+            "subject": subject,
+            "Subject": subject[0].upper() + subject[1:] if is_words else subject,
+            "n": 2 if subject is label and _is_plural(label) else 1,
+        }
 
     def axis(self, outcome: int | None = 0) -> str:
         """What is predicted, as an axis names it. With no `outcome`, the figure shows several."""
@@ -51,15 +70,29 @@ class Voice:
         return self.t("probability") if outcome is None else self._outcome("axis", outcome)
 
     def _outcome(self, key: str, outcome: int) -> str:
-        is_binary = len(self.target.classes) == 2
+        is_binary, label = len(self.target.classes) == 2, self.t.label(self.target.name)
         event = self.class_name(1 if is_binary else outcome)
+        if self._is_question(label):
+            return self.t(f"{key}_answer", target=label, event=event)
         if is_binary and fold(event) in YES:
-            return self.t(f"{key}_yes", target=self.t.bare_label(self.target.name))
-        return self.t(f"{key}_class", target=self.t.label(self.target.name), event=event)
+            return self.t(f"{key}_yes", target=label)
+        return self.t(f"{key}_class", target=label, event=event)
+
+    def _is_question(self, label: str) -> bool:
+        """Only such a label gains quotation marks in a sentence."""
+        return self.t.format(label) != label
+
+    def _answer(self, label: str) -> str:
+        """A question is neither high nor low, but its answer is."""
+        return self.t("answer", question=label) if self._is_question(label) else label
 
     def name(self, variable: Variable) -> str:
         label = self.t.label(variable.column)
         return self.t(f"part_{variable.part}", column=label) if variable.part else label
+
+    def mention(self, variable: Variable) -> str:
+        """Its name, in a sentence about its values."""
+        return self._answer(self.name(variable))
 
     def title(self, variable: Variable) -> str:
         """Its name with its unit, for an axis or a control."""
@@ -84,7 +117,9 @@ class Voice:
         text = f"{value:.15g}"
         if (label := self.t.level(variable.column, text)) != text:
             return label
-        is_year = variable.is_whole and variable.bounds[0] >= FIRST_YEAR and variable.bounds[1] <= LAST_YEAR
+        is_year = _is_year(variable)
+        if is_year and variable.is_trend:
+            return self.t("fiscal_year" if FISCAL_YEAR in variable.column else "year", year=text)
         number = text if is_year else format_number(value, ",.12g").replace("-", "−")
         return amounts.quantity(number, variable.column, self.t)
 
@@ -99,18 +134,22 @@ class Voice:
             return self.point(variable, variable.bounds[0]), self.point(variable, variable.bounds[1])
         return None
 
-    def change(self, comparison: Comparison, style: str = "change") -> str:
-        """What is compared: as a clause of a sentence, or with the style "row" as the heading of a table's row."""
+    def change(self, comparison: Comparison, style: Style = "change") -> str:
+        """What is compared, as a clause that opens a sentence, one that says which difference, or a row's heading."""
         variable = self.variable(comparison.variable)
-        column = self.name(variable)
+        column = self.mention(variable) if style != "row" else str(self.name(variable))
         if ends := self.ends(comparison):
             kind = "range" if comparison.kind in ("range", "step") else "level"
+            kind = variable.part if style == "change" and variable.levels and variable.part else kind
             return self.t(f"{style}_{kind}", column=column, start=ends[0], end=ends[1])
         assert comparison.step
-        if comparison.kind == "days":
-            return self.t(f"{style}_time", column=column, unit=self.t(f"unit_{TIME_UNITS[comparison.step]}"))
+        is_yearly = variable.is_trend and _is_year(variable) and comparison.step == 1
+        if comparison.kind == "days" or is_yearly:
+            unit = self.t(f"unit_{'year' if is_yearly else TIME_UNITS[comparison.step]}")
+            kind = "trend" if variable.is_trend and style != "row" else "time"
+            return self.t(f"{style}_{kind}", column=column, unit=unit)
         if comparison.kind == "percent":
-            return self.t(f"{style}_percent", column=column, percent=comparison.step)
+            return self.t(f"{style}_step", column=column, step=self.t.format(comparison.step, ".0%"))
         return self.t(f"{style}_step", column=column, step=amounts.step(comparison.step, variable.column, self.t))
 
     def predictions(self, *values: float) -> list[str]:
@@ -129,8 +168,20 @@ class Voice:
         """Probabilities are spoken of in percent."""
         return 100 if self.target.classes else 1
 
-    def signed(self, value: float) -> str:
-        return ("+" if value >= 0 else "−") + self.difference(amounts.significant(abs(value) * self.scale))
+    def signed(self, *differences: float) -> list[str]:
+        return [self.difference(number) for number in amounts.signed([self.scale * each for each in differences])]
 
-    def interval(self, low: str, high: str) -> str:
-        return self.t("interval", low=low, high=high)
+    def bounds(self, low: str, high: str) -> tuple[str, str]:
+        """The ends of a difference's interval. A unit that follows its number is written once."""
+        with_unit = self.difference(low)
+        return low if with_unit.startswith(low) else with_unit, self.difference(high)
+
+
+def _is_year(variable: Variable) -> bool:
+    low, high = variable.bounds
+    return variable.origin is None and variable.is_whole and low >= FIRST_YEAR and high <= LAST_YEAR
+
+
+def _is_plural(label: str) -> bool:
+    """In English: "sales" and "days of absence", but not "status" or "number of visits"."""
+    return bool(PLURAL.search(PREPOSITION.split(label)[0]))

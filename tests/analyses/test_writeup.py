@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
-from fitting import fit_logistic, fit_ols
+from fitting import fit_logistic, fit_model, fit_ols
 
 from kaiki import Translator, format_number
 from kaiki.analyses import logistic, ols
+from kaiki.analyses import model as searched
 from kaiki.analyses.writeup import amounts
 from kaiki.core.messages import ColumnWords
 
@@ -29,7 +30,7 @@ def findings(module, model, language="en", **units):
 def test_findings_are_ranked_and_an_interval_across_zero_is_unclear():
     items = findings(ols, fit_ols(pd.DataFrame({"idle": OTHER, "x": X, "y": 2 * X + NOISE})))
     assert len(items) == 2
-    assert "higher for each increase of 1 in x" in items[0]
+    assert items[0].startswith("For each increase of 1 in x, y is about 2.0")
     assert "unclear" in items[1] and "idle" in items[1]
     assert not re.search(r"no effect|cause|significant", " ".join(items))
 
@@ -41,12 +42,12 @@ def test_the_step_suits_the_column():
 
 def test_logarithms_are_worded_as_percentages():
     model = fit_ols(pd.DataFrame({"x": np.exp(X), "y": np.exp(0.5 * X + NOISE / 10)}), log=("x", "y"))
-    assert re.search(r"about 4\.\d+% higher for each 10% increase in x", findings(ols, model)[0])
+    assert re.search(r"For each increase of 10% in x, y is about 4\.\d+% higher", findings(ols, model)[0])
 
 
 def test_classes_are_told_in_probabilities():
     first = findings(logistic, fit_logistic(pd.DataFrame({"x": X, "y": np.where(X + NOISE > 0, "yes", "no")})))[0]
-    assert re.search(r"The chance of “y” rises from \d+% to \d+% as x goes from −1\.\d to 1\.\d", first)
+    assert re.search(r"As x goes from −1\.\d to 1\.\d, the chance of “y” rises from \d+% to \d+%", first)
     assert "odds" not in first
 
 
@@ -69,7 +70,8 @@ def test_robust_intervals_leaks_and_a_useless_model_are_said_plainly():
     [
         ((0.1012, 0.0613, 0.1411), ["0.10", "0.06", "0.14"]),
         ((12345.0, 10100.0, 14590.0), ["12,000", "10,000", "15,000"]),
-        ((3.04, 0.04, 6.04), ["3.04", "0.04", "6.04"]),
+        ((3.04, 0.4, 5.68), ["3.0", "0.4", "5.7"]),
+        ((8166.3, 0.06, 16332.5), ["8,000", "0.06", "16,000"]),
     ],
 )
 def test_numbers_are_rounded_to_their_interval_but_never_onto_zero(numbers, shown):
@@ -117,7 +119,7 @@ def test_a_rare_or_absent_reference_level_does_not_hide_a_difference(intercept):
 )
 def test_a_logarithm_is_advised_only_where_it_straightens_the_curve(curve, advice):
     x = np.linspace(1, 12, len(NOISE))
-    notes = blocks(ols, fit_ols(pd.DataFrame({"x": x, "y": curve(x) * np.exp(NOISE / 20)})))["cautions"][1:]
+    notes = blocks(ols, fit_ols(pd.DataFrame({"x": x, "y": curve(x) * np.exp(NOISE / 20)})))["cautions"]
     assert advice in next(note.next_step for note in notes if "curve" in note.title)
 
 
@@ -149,8 +151,8 @@ def test_a_step_is_said_in_japanese_powers(size, unit, said):
 def test_a_column_with_two_values_is_told_by_those_values(gap, high):
     x = np.resize([10, 10 + gap], len(NOISE))
     model = fit_ols(pd.DataFrame({"x": x, "y": 3 * x / gap + NOISE}))
-    assert f"xが10円から{high}円になると、yは約3.0" in findings(ols, model, "ja", x="円")[0]
-    assert f"as x goes from 10 円 to {high} 円" in findings(ols, model, x="円")[0]
+    assert f"xが10円から{high}円になると、yが約3.0" in findings(ols, model, "ja", x="円")[0]
+    assert f"As x goes from 10 円 to {high} 円" in findings(ols, model, x="円")[0]
     assert model.effects[0].step == gap
 
 
@@ -178,10 +180,250 @@ def test_no_bound_is_rounded_onto_zero_or_onto_the_estimate():
 
 def test_levels_that_fit_exactly_are_not_put_down_to_chance():
     model = fit_ols(pd.DataFrame({"group": list("abcd") * 8, "y": [0.0, 1.0, 2.0, 4.0] * 8}))
-    assert model.exact and "4.000 higher when group is “d”" in findings(ols, model)[0]
+    assert model.exact and "group is “d” rather than “a”, y is 4.000 higher" in findings(ols, model)[0]
 
 
 def test_a_table_of_very_many_terms_starts_folded_and_loses_none():
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(400, 80))).add_prefix("x").assign(y=NOISE)
     (folded,) = blocks(ols, fit_ols(frame))["coefficients"]
     assert "81 terms" in folded.summary and len(folded.blocks[0].rows) == 81
+
+
+def page(frame, target="y", **options):
+    """The blocks of `model`, in English and in Japanese."""
+    model = fit_model(frame, target, **options)
+    return blocks(searched, model), blocks(searched, model, "ja")
+
+
+def said(shown, name):
+    return shown["findings"][0].items[0] if name == "finding" else shown[name][0].text
+
+
+def assert_says(pages, name, *patterns):
+    for shown, pattern in zip(pages, patterns, strict=True):
+        assert re.search(pattern, said(shown, name)), said(shown, name)
+
+
+DOSE = np.resize(np.arange(21.0), 400)
+SHAPES = {
+    "steady": ((DOSE + 8) ** 2 / 20, "rises with x, though not at an even pace", "上がり方は一定ではありません"),
+    "levels off": (-20 * np.exp(-DOSE / 2), r"up to about \d, and then levels off", "上がり、その先はほぼ横ばい"),
+    "takes off": (-np.exp(DOSE / 2) / 900, r"little with x up to about 1\d, and then falls", "その先で下がります"),
+    "peak": (-((DOSE - 10) ** 2) / 4, "peaks near 10 and then falls", "10あたりをピークに下がります"),
+    "trough": ((DOSE - 10) ** 2 / 4, "bottoms out near 10 and then rises", "10あたりを底に上がります"),
+    "waves": (9 * np.sin(DOSE * np.pi / 6), r"peaking near 3 and 15\.", "3、15のあたりに山"),
+    "high at an end": (9 * np.cos(DOSE * np.pi / 7), r"peaking near 14\.", "、14のあたりに山"),
+}
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_a_curve_is_told_by_its_shape(shape):
+    curve, *patterns = SHAPES[shape]
+    assert_says(page(pd.DataFrame({"x": DOSE, "y": curve + NOISE / 3})), "finding", *patterns)
+
+
+@pytest.mark.parametrize(
+    ("y", "english", "japanese"),
+    [
+        (DOSE, "^Rent rises with x$", "^xが大きいほど、rentは高い$"),
+        (-DOSE, "^Rent falls with higher x$", "^xが大きいほど、rentは低い$"),
+        (SHAPES["peak"][0], "^Rent is highest when x is near 10$", "xが10のあたりで最も高い$"),
+        (SHAPES["trough"][0], "^Rent is lowest when x is near 10$", "xが10のあたりで最も低い$"),
+        (0, "^No clear link with rent was found$", "見つからなかった$"),
+    ],
+)
+def test_the_headline_gives_the_answer(y, english, japanese):
+    assert_says(page(pd.DataFrame({"x": DOSE, "rent": y + NOISE}), "rent"), "headline", english, japanese)
+
+
+@pytest.mark.parametrize(
+    ("target", "opening"),
+    [
+        ("sales", "Sales rise "),
+        ("days of leave", "Days of leave rise "),
+        ("number of visits", "Number of visits rises "),
+        ("status", "Status rises "),
+        ("lifeExp", "lifeExp rises "),
+    ],
+)
+def test_an_english_verb_agrees_with_the_target(target, opening):
+    assert said(page(pd.DataFrame({"x": X, target: X + NOISE}), target)[0], "headline").startswith(opening)
+
+
+GROUP = np.resize(["a", "a", "b"], 400)
+IS_B = GROUP == "b"
+
+
+def test_two_levels_of_a_class_are_told_as_two_chances():
+    y = np.where(IS_B, np.arange(400) % 4 > 0, np.arange(400) % 4 == 0)
+    pages = page(pd.DataFrame({"kind": GROUP, "won": y.astype(int)}), "won")
+    assert_says(pages, "headline", "^The chance of “won” is higher when kind is “b”$", "^kindが「b」のほうが、")
+    assert_says(
+        pages, "finding", "is 75% when kind is “b”, against 25% when it is “a”", "「b」なら75%、「a」なら25%です"
+    )
+
+
+@pytest.mark.parametrize(
+    ("ratio", "english", "japanese"),
+    [
+        (1.5, r"about 50(\.0)?% higher .* difference of about 10\b", r"約50(\.0)?%高く"),
+        (4, r"about 4\.0+ times as high", r"約4\.0+倍に"),
+        (0.07, r"about 93(\.0)?% lower", r"約93(\.0)?%低く"),
+        (2000, r"about 40,0\d\d higher", r"約40,0\d\d高く|約39,9\d\d高く"),
+    ],
+)
+def test_a_log_link_speaks_in_percent_or_in_a_multiple_that_can_be_pictured(ratio, english, japanese):
+    spread = 1 + (NOISE - pd.Series(NOISE).groupby(GROUP).transform("mean")) / 10
+    frame = pd.DataFrame({"kind": GROUP, "y": 20 * np.where(IS_B, ratio, 1) * spread})
+    assert_says(page(frame, model="poisson"), "finding", english, japanese)
+
+
+def test_an_interaction_is_the_difference_in_each_group_and_the_table_has_its_numbers():
+    pages = page(pd.DataFrame({"x": X, "kind": GROUP, "y": np.where(IS_B, -2, 5) * X + NOISE / 10}))
+    english, japanese = (" ".join(shown["findings"][0].items) for shown in pages)
+    assert "The link with x depends on kind." in english
+    assert "is +5.0 where kind is “a” and −2.0 where it is “b”." in english
+    assert "xが1増えるときのyの差は、kindが「a」なら+5.0、「b」なら−2.0です。" in japanese
+    differences = {row[0]: round(row[1], 1) for row in pages[0]["comparison_table"][0].rows}
+    assert (differences["x: +1, where kind is “a”"], differences["x: +1, where kind is “b”"]) == (5, -2)
+
+
+def test_the_table_has_the_numbers_of_a_curve():
+    english, _ = page(pd.DataFrame({"x": DOSE, "y": 100 + SHAPES["peak"][0] + NOISE}))
+    table = english["comparison_table"][0]
+    heights = {round(row[table.header.index(name)]) for row in table.rows if "→" in row[0] for name in ("From", "To")}
+    assert set(map(int, re.findall(r"(\d+) when", said(english, "finding")))) == heights
+
+
+def monthly(trend, december):
+    dates = pd.date_range("2010-01-01", periods=120, freq="MS")
+    return pd.DataFrame({"date": dates, "y": trend + december * (dates.month == 12) + NOISE[:120]})
+
+
+def test_a_season_is_told_by_its_months():
+    pages = page(monthly(0, 30))
+    assert_says(pages, "headline", r"^y is higher in December than in \w+$", r"^yは12月に高く、\d+月に低い$")
+    assert_says(pages, "finding", r"^In December, compared with \w+, y is about 3", r"^12月は\d+月と比べて、yが約3")
+    assert_says(pages, "summary", "the time of year", "季節")
+
+
+def test_a_trend_is_told_by_the_year_and_as_the_past():
+    pages = page(monthly(np.arange(120) / 2, 0))
+    assert_says(pages, "headline", "^y has risen over time$", "^yは長期的に上昇している$")
+    assert_says(pages, "finding", r"^With each passing year, y is about (6\.0|5\.9)", "^1年たつごとに、")
+    assert_says(pages, "summary", "a time series, ordered by date", "dateの順に並ぶ時系列")
+    assert pages[0]["alert"][0].title == "Past patterns may not continue"
+    turning = page(monthly(-((np.arange(120) - 66) ** 2) / 50, 0))
+    assert_says(turning, "headline", r"^y peaked around \w+ 2015$", r"^yは2015年\d+月ごろに最も高かった$")
+
+
+def test_a_question_is_quoted_and_it_is_the_answer_that_is_high():
+    frame = pd.DataFrame(
+        {"何回来ましたか？": DOSE, "また来たいですか？": np.where(DOSE / 5 + NOISE > 2, "はい", "いいえ")}
+    )
+    headline = said(page(frame, "また来たいですか？")[1], "headline")
+    assert headline == "「何回来ましたか？」の回答が大きいほど、「また来たいですか？」に「はい」と答える確率は高い"
+
+
+def repeated(count):
+    unit = np.arange(400) % count
+    return pd.DataFrame({"shop": [f"s{each}" for each in unit], "x": X, "y": X + 2 * OTHER[unit] + NOISE})
+
+
+@pytest.mark.parametrize(
+    ("frame", "options", "english", "japanese"),
+    [
+        (
+            repeated(40),
+            {"group": "shop"},
+            "a new shop.*same shop are treated as related, in 40 groups",
+            "40グループとして",
+        ),
+        (repeated(40), {"group": "shop", "features": ("shop", "x")}, "made within each shop", "同じshopの中で"),
+        (repeated(4), {"group": "shop"}, "only 4 of them it is treated as an ordinary category", "4グループしかない"),
+        (
+            repeated(40).assign(year=2000 + np.arange(400) // 40),
+            {"group": "shop", "time": ("year",)},
+            r"following each shop \(40 in all\) over time, by year",
+            "shopごと（40グループ）の推移",
+        ),
+        (
+            pd.DataFrame({"kind": list("aabb"), "y": ["no", "yes"] * 2, "count": [30, 10, 15, 45]}),
+            {"weights": "count"},
+            "100 cases.*count gives the number of cases",
+            "集計表とみなし、countを件数として",
+        ),
+    ],
+)
+def test_the_summary_says_what_was_assumed(frame, options, english, japanese):
+    assert_says(page(frame, **options), "summary", english, japanese)
+
+
+def mistyped():
+    frame = pd.DataFrame({"x": X, "y": 10 + 3 * X + NOISE})[:160]
+    frame.loc[40, "y"] = 110
+    return frame
+
+
+def titles(shown):
+    return [block.title for block in shown["cautions"]]
+
+
+def test_a_mistyped_value_is_the_first_caution_and_is_told_once():
+    pages = page(mistyped())
+    assert_says(
+        pages, "alert", r"mistyped.* explains \d+% .* with it, and (89|9\d)% without", "入力ミス.*この1件を除くと"
+    )
+    assert titles(pages[0]) == ["Unusual data sway the results", "A link need not be a cause"]
+    assert_says(pages, "cautions", "^Row 41,", "^41行目")
+
+
+def test_dropped_rows_are_the_alert_or_else_in_the_summary():
+    frame = pd.DataFrame({"x": X, "y": (X + NOISE)})
+    frame.loc[300:, "y"] = np.nan
+    pages = page(frame)
+    assert_says(pages, "alert", "^Of the 400 rows, 100 were left out", "^400行のうち100行は")
+    assert "left out" not in said(pages[0], "summary")
+    frame = mistyped()
+    frame.loc[120:, "y"] = np.nan
+    english, _ = page(frame)
+    assert "mistyped" in said(english, "alert") and "Of the 160 rows, 40 were left out" in said(english, "summary")
+
+
+@pytest.mark.parametrize(("as_classes", "pattern"), [(False, "of the variation.*but only"), (True, "right.*but only")])
+def test_a_much_worse_held_out_score_is_the_first_caution(as_classes, pattern):
+    frame = pd.DataFrame(np.random.default_rng(3).normal(size=(120, 30))).add_prefix("x")
+    score = 1.5 * frame.x0 + NOISE[:120]
+    english, _ = page(frame.assign(y=score > 0 if as_classes else score), search=False)
+    assert english["alert"][0].title == "The model does worse on new data"
+    assert re.search(pattern, said(english, "alert"))
+
+
+@pytest.mark.parametrize(
+    ("effect", "english", "japanese"),
+    [(-2, "goes the other way", "向きが逆に"), (0, "no clear difference remains", "はっきりした差はなくなります")],
+)
+def test_a_reversal_is_the_first_caution_and_names_its_cause(effect, english, japanese):
+    size = X + 2 * IS_B
+    pages = page(pd.DataFrame({"kind": GROUP, "size": size, "y": 4 * size + effect * IS_B + NOISE}))
+    assert_says(
+        pages, "alert", f"y looks .* higher.*{english}.*differences in size", f"高く見えます.*{japanese}.*主にsize"
+    )
+
+
+def test_the_alert_links_to_a_section_that_has_its_caution():
+    english, _ = page(pd.DataFrame({"x": X, "y": X + NOISE}))
+    assert (english["alert"][0].link, titles(english)) == ("cautions", [english["alert"][0].title])
+    english, _ = page(pd.DataFrame({"x": DOSE, "y": NOISE}))
+    assert english["alert"][0].link == "prediction" and english["performance"][-1].title == english["alert"][0].title
+    assert titles(english) == ["No clear link does not mean no link"]
+
+
+def test_advice_to_use_a_column_keeps_the_other_predictors():
+    english, _ = page(pd.DataFrame({"x": X, "double": 2 * (X + NOISE), "y": X + NOISE}))
+    assert 'features = ["double", "x"]' in english["left_out"][-1].text
+
+
+def test_a_currency_sign_stands_before_both_ends_of_an_interval():
+    model = fit_ols(pd.DataFrame({"x": X, "y": 50 * X + 20 * NOISE}))
+    assert re.search(r"about \$5\d higher \(95% interval: \$\d+ to \$\d+\)", findings(ols, model, y="$")[0])

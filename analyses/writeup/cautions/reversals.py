@@ -1,0 +1,39 @@
+"""Differences that a plain comparison shows, and that reverse or vanish once the other columns are held alike."""
+
+from collections.abc import Iterator
+
+from ...models.comparisons.unadjusted import Reversal
+from .. import amounts
+from ..voice import Voice
+from .caution import Caution
+
+FEW_COLUMNS = 3
+
+
+def reversals(voice: Voice) -> Iterator[Caution]:
+    t = voice.t.beside(__file__)
+    for reversal in voice.model.reversals:
+        comparison = reversal.comparison
+        assert comparison.unadjusted
+        plain = t(
+            "plainly_higher" if comparison.unadjusted > 0 else "plainly_lower",
+            change=voice.change(comparison),
+            amount=voice.difference(amounts.significant(abs(comparison.unadjusted) * voice.scale)),
+            **voice.subject(comparison.outcome),
+        )
+        key = "flips" if reversal.changes_sign else "unclear" if comparison.spans_zero else "shrinks"
+        why = t("explained_by", column=t.label(reversal.explained_by)) if reversal.explained_by else ""
+        column = voice.name(voice.variable(comparison.variable))
+        title = t("flips_title" if reversal.changes_sign else "vanishes_title", column=column)
+        text = t.paragraph(plain, t(key, amount=voice.signed(comparison.estimate)[0]), why)
+        yield Caution("reversal", _urgency(voice, reversal), title, text)
+
+
+def _urgency(voice: Voice, reversal: Reversal) -> int:
+    model, comparison = voice.model, reversal.comparison
+    if model.compared:
+        return 7 if comparison.column == model.compared else 0
+    if len(model.predictors) <= FEW_COLUMNS:
+        return 7
+    is_leading = any(each.variable == comparison.variable for each in model.associations[:FEW_COLUMNS])
+    return 4 if reversal.changes_sign and is_leading else 0
