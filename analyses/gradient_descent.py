@@ -22,7 +22,7 @@ from .teaching.descent import (
 )
 from .teaching.descent_figure import descent_figure
 from .teaching.explainer_parts import source_code
-from .teaching.learning import gradient_descent, objective
+from .teaching.learning import cross_entropy, gradient_descent, objective, sigmoid
 from .writeup.class_labels import class_label
 from .writeup.term_labels import term_label
 
@@ -109,7 +109,7 @@ def present(result: Result, t: Translator) -> Blocks:
             Formula(r"\nabla L(w) = \frac{1}{n} X^\top \left( \sigma(Xw) - y \right)"),
             Formula(r"w \leftarrow w - \eta \nabla J(w)"),
         ],
-        "code": source_code(objective, gradient_descent, caption=t("code")),
+        "code": source_code(sigmoid, cross_entropy, objective, gradient_descent, caption=t("code")),
         "descent": descent_figure(result.descent, result.tally, names, t),
         "weights": _weights(result, names[1], t),
     }

@@ -21,6 +21,7 @@ Style = Literal["change", "basis", "row"]
 
 TIME_UNITS = {YEAR: "year", MONTH: "month", WEEK: "week", DAY: "day", HOUR: "hour"}
 FIRST_YEAR, LAST_YEAR = 1800, 2200
+FIRST_YEAR_OF_SERIES = 1000
 # A class with one of these names only says that the target's heading applies.
 YES = ("1", "yes", "y", "true", "はい")
 FISCAL_YEAR = "年度"
@@ -179,7 +180,8 @@ class Voice:
 
 def _is_year(variable: Variable) -> bool:
     low, high = variable.bounds
-    return variable.origin is None and variable.is_whole and low >= FIRST_YEAR and high <= LAST_YEAR
+    first = FIRST_YEAR_OF_SERIES if variable.is_trend else FIRST_YEAR
+    return variable.origin is None and variable.is_whole and low >= first and high <= LAST_YEAR
 
 
 def _is_plural(label: str) -> bool:

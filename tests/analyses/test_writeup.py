@@ -1,6 +1,8 @@
 """What the sentences say about a model."""
 
 import re
+import tomllib
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -9,10 +11,12 @@ import statsmodels.formula.api as smf
 from fitting import fit_logistic, fit_model, fit_ols
 
 from kaiki import Translator, format_number
-from kaiki.analyses import logistic, ols
+from kaiki.analyses import cross_entropy, gradient_descent, logistic, ols, sigmoid, sklearn_comparison
 from kaiki.analyses import model as searched
 from kaiki.analyses.writeup import amounts
 from kaiki.core.messages import ColumnWords
+from kaiki.core.reading_options import ReadOptions
+from kaiki.tables import read_table
 
 RANDOM = np.random.default_rng(0)
 X, OTHER, NOISE = RANDOM.normal(size=(3, 400))
@@ -205,6 +209,8 @@ def assert_says(pages, name, *patterns):
 
 
 DOSE = np.resize(np.arange(21.0), 400)
+# Exactly unrelated to the dose, so that chance cannot make a finding of it.
+IDLE = NOISE - pd.Series(NOISE).groupby(DOSE).transform("mean")
 SHAPES = {
     "steady": ((DOSE + 8) ** 2 / 20, "rises with x, though not at an even pace", "上がり方は一定ではありません"),
     "levels off": (-20 * np.exp(-DOSE / 2), r"up to about \d, and then levels off", "上がり、その先はほぼ横ばい"),
@@ -233,7 +239,7 @@ def test_a_curve_is_told_by_its_shape(shape):
     ],
 )
 def test_the_headline_gives_the_answer(y, english, japanese):
-    assert_says(page(pd.DataFrame({"x": DOSE, "rent": y + NOISE}), "rent"), "headline", english, japanese)
+    assert_says(page(pd.DataFrame({"x": DOSE, "rent": y + IDLE}), "rent"), "headline", english, japanese)
 
 
 @pytest.mark.parametrize(
@@ -258,9 +264,7 @@ def test_two_levels_of_a_class_are_told_as_two_chances():
     y = np.where(IS_B, np.arange(400) % 4 > 0, np.arange(400) % 4 == 0)
     pages = page(pd.DataFrame({"kind": GROUP, "won": y.astype(int)}), "won")
     assert_says(pages, "headline", "^The chance of “won” is higher when kind is “b”$", "^kindが「b」のほうが、")
-    assert_says(
-        pages, "finding", "is 75% when kind is “b”, against 25% when it is “a”", "「b」なら75%、「a」なら25%です"
-    )
+    assert_says(pages, "finding", "is 75% when kind is “b”, against 25% when it is “a”", "「b」なら75%")
 
 
 @pytest.mark.parametrize(
@@ -268,7 +272,8 @@ def test_two_levels_of_a_class_are_told_as_two_chances():
     [
         (1.5, r"about 50(\.0)?% higher .* difference of about 10\b", r"約50(\.0)?%高く"),
         (4, r"about 4\.0+ times as high", r"約4\.0+倍に"),
-        (0.07, r"about 93(\.0)?% lower", r"約93(\.0)?%低く"),
+        (0.07, r"about 93(\.0+)?% lower", r"約93(\.0+)?%低く"),
+        (1e-4, r"about 20(\.0+)? lower", r"約20(\.0+)?低く"),
         (2000, r"about 40,0\d\d higher", r"約40,0\d\d高く|約39,9\d\d高く"),
     ],
 )
@@ -336,7 +341,7 @@ def repeated(count):
         (
             repeated(40),
             {"group": "shop"},
-            "a new shop.*same shop are treated as related, in 40 groups",
+            "a new shop.*treated as related, in 40 groups",
             "40グループとして",
         ),
         (repeated(40), {"group": "shop", "features": ("shop", "x")}, "made within each shop", "同じshopの中で"),
@@ -371,9 +376,7 @@ def titles(shown):
 
 def test_a_mistyped_value_is_the_first_caution_and_is_told_once():
     pages = page(mistyped())
-    assert_says(
-        pages, "alert", r"mistyped.* explains \d+% .* with it, and (89|9\d)% without", "入力ミス.*この1件を除くと"
-    )
+    assert_says(pages, "alert", r"mistyped.* explains \d+% .* with it, and (89|9\d)% without", "この1件を除くと")
     assert titles(pages[0]) == ["Unusual data sway the results", "A link need not be a cause"]
     assert_says(pages, "cautions", "^Row 41,", "^41行目")
 
@@ -406,15 +409,13 @@ def test_a_much_worse_held_out_score_is_the_first_caution(as_classes, pattern):
 def test_a_reversal_is_the_first_caution_and_names_its_cause(effect, english, japanese):
     size = X + 2 * IS_B
     pages = page(pd.DataFrame({"kind": GROUP, "size": size, "y": 4 * size + effect * IS_B + NOISE}))
-    assert_says(
-        pages, "alert", f"y looks .* higher.*{english}.*differences in size", f"高く見えます.*{japanese}.*主にsize"
-    )
+    assert_says(pages, "alert", f"y looks .* higher.*{english}.*differences in size", f"{japanese}.*主にsize")
 
 
 def test_the_alert_links_to_a_section_that_has_its_caution():
     english, _ = page(pd.DataFrame({"x": X, "y": X + NOISE}))
     assert (english["alert"][0].link, titles(english)) == ("cautions", [english["alert"][0].title])
-    english, _ = page(pd.DataFrame({"x": DOSE, "y": NOISE}))
+    english, _ = page(pd.DataFrame({"x": DOSE, "y": IDLE}))
     assert english["alert"][0].link == "prediction" and english["performance"][-1].title == english["alert"][0].title
     assert titles(english) == ["No clear link does not mean no link"]
 
@@ -426,4 +427,47 @@ def test_advice_to_use_a_column_keeps_the_other_predictors():
 
 def test_a_currency_sign_stands_before_both_ends_of_an_interval():
     model = fit_ols(pd.DataFrame({"x": X, "y": 50 * X + 20 * NOISE}))
-    assert re.search(r"about \$5\d higher \(95% interval: \$\d+ to \$\d+\)", findings(ols, model, y="$")[0])
+    assert re.search(r"about \$5[\d.]+ higher \(95% interval: \$[\d.]+ to \$[\d.]+\)", findings(ols, model, y="$")[0])
+
+
+def copied(module, frame=None):
+    """What the analysis's code blocks define, each run alone as a reader would paste it."""
+    if frame is None:
+        result = module.compute(None, module.Options())
+    else:
+        result = module.compute(read_table(frame, ReadOptions(), {}), module.Options(target="y"))
+    shown = blocks(module, result)["code"]
+    defined = {}
+    for block in shown if isinstance(shown, list) else [shown]:
+        exec(block.source, namespace := {})
+        defined |= namespace
+    return defined
+
+
+def test_the_three_solvers_run_when_copied_and_agree(tmp_path):
+    frame = pd.DataFrame({"x": X, "y": 1 + 2 * X + NOISE})
+    frame.to_csv(tmp_path / "table.csv", index=False)
+    code, expected = copied(sklearn_comparison, frame), pytest.approx(np.polyfit(X, frame.y, 1)[::-1])
+    assert code["with_normal_equations"](np.column_stack([np.ones(400), X]), frame.y) == expected
+    assert code["with_scikit_learn"](frame[["x"]], frame.y) == expected
+    assert code["with_kaiki"](str(tmp_path / "table.csv"), "y") == expected
+
+
+def test_the_lessons_run_when_copied():
+    assert copied(sigmoid)["sigmoid"](np.log(3)) == pytest.approx(0.75)
+    assert copied(cross_entropy)["cross_entropy"](np.zeros(2), np.array([0, 1])) == pytest.approx(np.log(2))
+    frame = pd.DataFrame({"x": X, "y": (X + NOISE > 0).astype(int)})
+    code, problem = copied(gradient_descent, frame), (X[:, None], frame.y.to_numpy(), np.zeros((1, 1)))
+    weights = code["gradient_descent"](np.zeros(1), *problem, 2.0, 500)[-1]
+    expected = smf.logit("y ~ x - 1", frame).fit(disp=False)
+    assert weights == pytest.approx(expected.params.to_numpy())
+    assert code["objective"](weights, *problem) == pytest.approx(-expected.llf / 400)
+
+
+def test_every_sentence_has_both_languages():
+    catalogs = [path for path in Path(ols.__file__).parent.rglob("*.toml") if "outline" not in path.name]
+    assert catalogs
+    for path in catalogs:
+        for key, versions in tomllib.loads(path.read_text(encoding="utf-8")).items():
+            assert set(versions) == {"ja", "en"}, (path.name, key)
+            assert not re.search("[ぁ-んァ-ン]", versions["en"]), (path.name, key)

@@ -33,8 +33,9 @@ def _total_rows(voice: Voice, finding: Finding) -> Caution:
 def _rows_dropped(voice: Voice, finding: Finding) -> Caution:
     t, dropped = voice.t.beside(__file__), dropped_rows(voice)
     share = finding.details["count"] / finding.details["of"]
-    can_fill = not voice.model.fitted.adapts and finding.columns != [voice.model.target]
-    urgency = 6 if share >= MANY_ROWS else 2 if share >= SOME_ROWS else 0
+    lacks_predictors = finding.columns != [voice.model.target]
+    can_fill = lacks_predictors and not voice.model.fitted.adapts
+    urgency = 6 if share >= MANY_ROWS else 2 if share >= SOME_ROWS and lacks_predictors else 0
     text = t.paragraph(dropped, t("dropped_may_differ"))
     return Caution(finding.code, urgency, t("dropped_title"), text, t("fill") if can_fill else "", mention=dropped)
 

@@ -66,9 +66,9 @@ def _unclear(voice: Voice, comparison: Comparison, words: dict[str, object]) -> 
 
 
 def _relative(voice: Voice, comparison: Comparison, words: dict[str, object]) -> str:
-    """Under a log link, unless the ratio is unclear or too large to picture."""
+    """Under a log link, unless the ratio is unclear or too far from 1 to picture."""
     t, ratio, low, high = voice.t.beside(__file__), comparison.ratio, comparison.ratio_low, comparison.ratio_high
-    if not (ratio and low and high) or high >= MULTIPLE_BELOW or low <= 1 <= high:
+    if not (ratio and low and high) or max(high, 1 / low) >= MULTIPLE_BELOW or low <= 1 <= high:
         return ""
     if ratio >= PERCENT_BELOW:
         times, least, most = amounts.ratio_with_interval(ratio, low, high)
