@@ -7,6 +7,7 @@ from scipy.special import chdtrc, stdtr
 
 from .arrays import Floats
 from .checks import run_checks
+from .checks.collinearity import variance_inflation
 from .coefficients import coefficient_table
 from .comparisons.associations import associations_of
 from .comparisons.averages import Averager
@@ -44,7 +45,7 @@ def build_model(
 
     comparer = Comparer(Averager(design, family, fit.coefficients), fitted.covariance, fit.is_penalized)
     quick = replace(comparer, averager=Averager(design, family, fit.coefficients, QUICK_ROWS))
-    associations = associations_of(comparer, quick)
+    associations = associations_of(comparer, quick, variance_inflation(design) if adapts else {})
     if adapts:
         associations = with_unadjusted(fitted, associations)
     reversals = reversals_of(fitted, associations) if adapts else []

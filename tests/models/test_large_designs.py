@@ -47,6 +47,7 @@ def test_cross_products_agree_with_statsmodels(large, levels, is_compact):
     assert model.cross_validation.rmse == pytest.approx(np.sqrt(np.mean(errors**2)))
 
 
+@pytest.mark.filterwarnings("ignore:The design matrix is rank-deficient")
 def test_categories_alone_and_a_redundant_level(large):
     frame = table(20).drop(columns=["x", "z"])
     frame["twin"] = np.where(frame.kind == "kind b", "same", np.resize(["p", "q"], ROWS))

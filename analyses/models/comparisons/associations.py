@@ -1,5 +1,6 @@
 """Each variable's comparisons, the one that speaks for it, and its rank."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -21,6 +22,7 @@ from .steps import Step, quantiles, step_for
 HALF_ALPHA = 0.025
 # Nobody can picture a larger factor on the odds.
 MAX_FACTOR = 50
+HARMLESS_VIF = 4
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,6 +41,8 @@ class Association:
     legs: tuple[Comparison, ...] = ()
     """The rises and falls of a curve. For classes, a straight number has one, from a low value to a high one."""
     comparisons: tuple[Comparison, ...] = internal(())
+    saturated: bool = internal(False)
+    """Whether the probabilities are so near 0 and 1 that a small step says nothing, and the leg must decide."""
 
     @property
     def variable(self) -> str:
@@ -48,11 +52,13 @@ class Association:
     def is_clear(self) -> bool:
         if self.shape:
             return self.shape != "flat"
+        if self.saturated:
+            return not self.legs[0].spans_zero
         return not (self.lead.spans_zero or self.by_chance or self.rare)
 
 
-def associations_of(comparer: Comparer, quick: Comparer) -> list[Association]:
-    """Clear ones first, and then by importance."""
+def associations_of(comparer: Comparer, quick: Comparer, inflation: Mapping[str, float]) -> list[Association]:
+    """Clear ones first, and then by importance. That is discounted for the variables whose VIF is in `inflation`."""
     design, frame = comparer.averager.design, comparer.averager.design.frame
     curved = {term.variables[0] for term in design.terms if term.is_curve}
     estimable, associations = _estimable_columns(design), []
@@ -69,7 +75,9 @@ def associations_of(comparer: Comparer, quick: Comparer) -> list[Association]:
         else:
             association = _of_number(comparer, quick, variable, is_curved=name in curved)
         if association:
-            associations.append(replace(association, importance=importance_of(comparer, variable)))
+            # Columns that nearly repeat each other get large parts that cancel.
+            discount = min(1.0, float(np.sqrt(HARMLESS_VIF / inflation.get(name, 1))))
+            associations.append(replace(association, importance=discount * importance_of(comparer, variable)))
     return sorted(associations, key=lambda each: (not each.is_clear, -each.importance, each.variable))
 
 
@@ -91,7 +99,9 @@ def _of_number(comparer: Comparer, quick: Comparer, variable: Variable, *, is_cu
         return replace(association, shape=shape, legs=tuple(legs))
     low, high = quantiles(sampled, [0.1, 0.9])
     if averager.family.link == "logit" and low < high:
-        return replace(association, legs=(comparer.across(variable, low, high)[association.lead.outcome],))
+        legs = comparer.across(variable, low, high)
+        leg = max(legs, key=lambda each: each.assured_size) if comparer.is_penalized else legs[association.lead.outcome]
+        return replace(association, legs=(leg,), saturated=comparer.is_penalized)
     return association
 
 

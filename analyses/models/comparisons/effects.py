@@ -7,8 +7,10 @@ import numpy as np
 from ..arrays import Floats
 from ..coefficients import Coefficient
 from ..fitted import Fitted
+from ..frame.categories import rare_levels
 from .associations import Association
 from .averages import Averager
+from .comparison import Comparison
 from .steps import Kind, Step
 
 EFFECTS_WITH_PROBABILITY = 5
@@ -34,18 +36,19 @@ class Effect:
 def effects_of(fitted: Fitted, averager: Averager, ranked: list[Association], terms: list[Coefficient]) -> list[Effect]:
     effects = []
     for rank, association in enumerate(ranked):
-        lead, variable = association.lead, averager.frame.variables[association.variable]
-        ends = lead.ends(variable, start=0)
-        ((span, before),), ((_, after),) = map(averager.encoded, ends)
-        contrast = np.zeros(fitted.design.size)
-        contrast[span] = (after - before).mean(axis=1)
-        outputs = [_on_link_scale(fitted, contrast, output, terms) for output in range(len(averager.coefficients))]
-        output = max(range(len(outputs)), key=lambda index: _assured_size(*outputs[index]))
+        variable = averager.frame.variables[association.variable]
+        options = [
+            (comparison, output, _on_link_scale(fitted, _contrast(averager, comparison), output, terms))
+            for comparison in _alternatives(fitted, association)
+            for output in range(len(averager.coefficients))
+        ]
+        lead, output, (estimate, low, high) = max(options, key=lambda option: _assured_size(*option[2]))
         change = None
         if fitted.frame.target.classes and rank < EFFECTS_WITH_PROBABILITY:
-            start, end = (averager.at(changes).means[output - len(outputs)] for changes in ends)
+            start, end = (
+                averager.at(each).means[output - len(averager.coefficients)] for each in lead.ends(variable, 0)
+            )
             change = float(end - start)
-        estimate, low, high = outputs[output]
         effects.append(
             Effect(
                 column=lead.column,
@@ -63,6 +66,25 @@ def effects_of(fitted: Fitted, averager: Averager, ranked: list[Association], te
             )
         )
     return effects
+
+
+def _alternatives(fitted: Fitted, association: Association) -> list[Comparison]:
+    """The lead, and any other level that could lead on this scale."""
+    lead, variable = association.lead, fitted.frame.variables[association.variable]
+    if not variable.levels:
+        return [association.comparisons[0]]
+    rare = rare_levels(variable)
+    others = [each for each in association.comparisons if each.reference == lead.reference and not each.outcome]
+    return [lead, *(each for each in others if each.level not in rare and fitted.frame.target.classes)]
+
+
+def _contrast(averager: Averager, comparison: Comparison) -> Floats:
+    """How the comparison changes a row of the design."""
+    ends = comparison.ends(averager.frame.variables[comparison.variable])
+    ((span, before),), ((_, after),) = map(averager.encoded, ends)
+    contrast = np.zeros(averager.design.size)
+    contrast[span] = (after - before).mean(axis=1)
+    return contrast
 
 
 def _on_link_scale(

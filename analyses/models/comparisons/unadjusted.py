@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Floats
+from ..checks.collinearity import VIF_LIMIT, variance_inflation
 from ..covariance import classical, for_dependent_rows, hc3
 from ..design import Design
 from ..findings import Finding
@@ -94,11 +95,14 @@ def reversals_of(fitted: Fitted, associations: list[Association]) -> list[Revers
     """Clear comparisons that change sign, or else vanish, once the other columns are held fixed."""
     if len(fitted.design.main_spans) < 2 or fitted.fit.is_exact or fitted.fit.is_penalized:
         return []
-    suspects = []
+    suspects, inflation = [], variance_inflation(fitted.design)
     for association in associations:
         variable = fitted.frame.variables[association.variable]
         # One step cannot sum up a curve, and one level among several that hold up is no reversal of the column.
-        if not (association.shape or association.rare or (len(variable.levels) > 2 and association.is_clear)):
+        is_unstable = inflation.get(variable.name, 1) >= VIF_LIMIT
+        if not (
+            association.shape or association.rare or is_unstable or (len(variable.levels) > 2 and association.is_clear)
+        ):
             named = [each for each in association.comparisons if each.level not in (MISSING_LEVEL, POOLED_LEVEL)]
             largest = max(named, key=lambda each: _unadjusted_size(variable, each), default=None)
             if largest and _is_overturned(largest):

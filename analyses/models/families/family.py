@@ -6,6 +6,7 @@ a row for each outcome: one, or one for each class where there are more than two
 
 from __future__ import annotations
 
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -73,6 +74,10 @@ class Family(ABC):
     @abstractmethod
     def deviances(self, y: NDArray[Any], scores: Floats) -> Floats:
         """Each row's loss."""
+
+    def most_columns(self, rows: int) -> int:
+        """The widest design that it can fit to so many rows in reasonable time."""
+        return sys.maxsize
 
     def predict(self, scores: Floats) -> tuple[Floats, Floats]:
         """The predictions in the target's units, and their slopes in the scores: outcomes by outputs by rows."""

@@ -27,6 +27,7 @@ MAX_PROFILE_WORK = 1e9
 # If crossing a coefficient's Wald interval moves no logit by this much, its profile gives nearly the same interval.
 STRAIGHT_BELOW = 0.5
 FOLD_TOLERANCE = 1e-4
+STARTING_RIDGE = 0.3
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class Logistic(Family):
     def fit(self, design: Design) -> Fit:
         self._check_size(design)
         training = TrainingRows.of(design)
-        optimum, separation = fit_or_separate(Optimum(training, np.zeros((self.classes - 1, training.size))))
+        optimum, separation = fit_or_separate(Optimum(training, self._start(training)))
         if not separation and not self.always_ridge:
             return self._finish("maximum_likelihood", optimum)
         wants_firth = self.classes == 2 and not self.always_ridge
@@ -59,10 +60,21 @@ class Logistic(Family):
         ridge = self._finish("ridge", fit_ridge(training, self.c, self.standardize))
         return replace(ridge, separation=separation, too_large_for_firth=wants_firth)
 
+    def _start(self, training: TrainingRows) -> Floats:
+        zeros: Floats = np.zeros((self.classes - 1, training.size))
+        if (sample := training.for_a_start()) is None:
+            return zeros
+        # A slight ridge keeps the start finite where a class or a level is missing from the sample.
+        roots = np.full(training.design.size, STARTING_RIDGE)
+        return training.weights_for(fit_newton(Optimum(sample, zeros), 1.0, roots).coefficients)
+
+    def most_columns(self, rows: int) -> int:
+        if self.classes == 2:
+            return MAX_COEFFICIENTS
+        return min(MAX_COEFFICIENTS, int(np.sqrt(MAX_CLASS_WORK / rows))) // (self.classes - 1)
+
     def _check_size(self, design: Design) -> None:
-        count, limit = (self.classes - 1) * design.size, MAX_COEFFICIENTS
-        if self.classes > 2:
-            limit = min(limit, int(np.sqrt(MAX_CLASS_WORK / design.rows)))
+        count, limit = ((self.classes - 1) * size for size in (design.size, self.most_columns(design.rows)))
         if count > limit:
             options = {name: written_option(name, ["..."]) for name in ("features", "positive")}
             sizes = {"classes": self.classes, "terms": design.size, "count": count, "rows": design.rows, "limit": limit}

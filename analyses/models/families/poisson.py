@@ -18,7 +18,6 @@ SCORE_LIMIT = 300
 TIGHT, LOOSE = 1e-10, 1e-5
 # Relative to the information. It changes no estimate that exists, and stops one that would run to minus infinity.
 RIDGE = 1e-10
-STARTING_ROWS = 20_000
 
 
 @dataclass(frozen=True)
@@ -35,7 +34,9 @@ class Poisson(Family):
 
     def fit(self, design: Design) -> Fit:
         training = TrainingRows.of(design)
-        weights, information = self._solve(training, self._start(training), TIGHT)
+        # From a sample's fit, the last step that Newton's method takes leaves far less than rounding shows.
+        tolerance = LOOSE if training.for_a_start() else TIGHT
+        weights, information = self._solve(training, self._start(training), tolerance)
         coefficients = (training.basis @ weights)[None]
         scores = design.scores(coefficients)
         return Fit(
@@ -57,17 +58,13 @@ class Poisson(Family):
         design = training.design
         constant = np.zeros(design.size) if design.constant is None else design.constant
         start = training.weights_for(constant * self.null_score(design.frame.y))
-        if design.rows <= 2 * STARTING_ROWS:
+        if (sample := training.for_a_start()) is None:
             return start
-        # A fit to some of the rows leaves only a step or two to take on all of them.
-        some = np.arange(0, design.rows, design.rows // STARTING_ROWS)
-        blocks = [(training.basis.T @ block, design.frame.y[rows]) for rows, block in design.blocks(some)]
-        ridge = np.full(training.size, design.frame.y.mean() / design.rows)
-        return fit_irls(lambda: blocks, self, start, ridge, LOOSE)[0]
+        return fit_irls(sample.total, self, start, np.full(sample.size, design.frame.y.mean() / design.rows), LOOSE)[0]
 
     def _solve(self, training: TrainingRows, start: Floats, tolerance: float) -> tuple[Floats, Floats]:
         ridge = np.full(training.size, RIDGE * training.design.frame.y.mean())
-        return fit_irls(training.blocks, self, start, ridge, tolerance)
+        return fit_irls(training.total, self, start, ridge, tolerance)
 
     def null_score(self, y: NDArray[Any]) -> float:
         return float(np.log(max(y.mean(), 1e-100)))

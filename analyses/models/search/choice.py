@@ -38,6 +38,8 @@ class Choice:
 
 def choose_model(frame: Frame, straight: Family, asked: Family | None, plan: Plan) -> Choice:
     """`asked` is the family that the author chose, if any."""
+    room = straight.most_columns(frame.rows) - 1 - sum(term.width for term in straight_terms(frame).values())
+    plan = replace(plan, most_added=min(plan.most_added, room))
     family, found = _search_families(frame, straight, asked, plan)
     plain = Choice(straight, list(straight_terms(frame).values()), [])
     if family == straight and not found.added and not gaps_of(frame):

@@ -45,6 +45,7 @@ class Plan:
     """These and the `curves` are in the model whatever the evidence."""
     explore: bool = True
     """Whether other curves and products may be added. Seasons always may."""
+    most_added: int = MAX_ADDED_COLUMNS
 
 
 @dataclass(frozen=True)
@@ -92,6 +93,7 @@ def _search_classes(frame: Frame, plan: Plan, splines: dict[str, Spline]) -> Fou
     counts = frame.target.counts
     commonest, *others = np.argsort(-counts, kind="stable")[: 1 + MAX_CLASS_PAIRS]
     others = [code for code in others if counts[code] >= MIN_CLASS_ROWS] or others[:1]
+    plan = replace(plan, most_added=plan.most_added // len(others))
     terms: dict[Key, Term] = {}
     added: dict[tuple[str, ...], AddedTerm] = {}
     for code in others:
@@ -201,7 +203,7 @@ class _Search:
         has_room = len(pairs - {key[:2] for key in self.forced}) < MAX_PAIRS
         penalty, dispersion = PENALTY * np.log(self.frame.rows), model.dispersion
         added = model.size - 1 - sum(term.width for term in self.straight.values())
-        budget = MAX_ADDED_COLUMNS if tried[True] else MAX_ADDED_COLUMNS / 2
+        budget = self.plan.most_added if tried[True] else self.plan.most_added / 2
         most = min(self.frame.rows / ROWS_PER_COLUMN - model.size, budget - added)
         passing: dict[Key, list[tuple[float, Form, float]]] = {}
         for form in board.forms(MIN_GAIN * model.deviance, max(DETAIL_P_VALUE, self.false_alarm)):

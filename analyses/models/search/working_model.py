@@ -12,7 +12,7 @@ from ..frame.frame import Frame
 from ..solvers.irls import fit_irls
 
 RIDGE, SINGULAR, TOLERANCE = 1e-2, 1e-8, 1e-4
-MAX_LEVERAGE = 0.99
+MAX_LEVERAGE, MAX_GROUP_SHARE = 0.99, 0.9
 # A column whose variance rests on k rows is tested with this many times k degrees of freedom, and not at all below 3.
 DEGREES_PER_ROW, MIN_SUPPORT = 3, 3
 MAX_CARRY_OVER = 0.95
@@ -37,7 +37,9 @@ class WorkingModel:
             if near is not None:
                 start = np.linalg.solve(matrix @ matrix.T + RIDGE * np.eye(len(matrix)), matrix @ near[0])
             ridge = np.full(len(matrix), RIDGE * family.variances(self.scores[:, :1]).item())
-            self.scores = fit_irls(lambda: [(matrix, frame.y)], family, start, ridge, TOLERANCE)[0][None] @ matrix
+            self.scores = (
+                fit_irls(lambda sums: sums([(matrix, frame.y)]), family, start, ridge, TOLERANCE)[0][None] @ matrix
+            )
         variances = family.variances(self.scores)[0, 0]
         self.roots = np.sqrt(np.maximum(variances, 1e-8 * variances.mean()))
         weighted = matrix * self.roots
@@ -97,6 +99,10 @@ class WorkingModel:
         variance, degrees = max(float(own @ left_out**2) / count, plain), DEGREES_PER_ROW * support
         if groups := self.frame.clusters:
             sums = np.array([np.bincount(groups.codes, direction * left_out) for direction in directions])
+            # A column that is constant within groups rests on those groups, however many rows they have.
+            shares = np.bincount(groups.codes, own)
+            sums = sums / (1 - np.minimum(shares / count, MAX_GROUP_SHARE))
+            degrees = min(degrees, DEGREES_PER_ROW * shares.sum() ** 2 / (shares @ shares) / 2)
             variance = max(float(np.square(sums).sum()) / count * groups.count / max(groups.count - count, 1), plain)
             degrees = min(degrees, groups.count - 1)
         elif self.frame.timeline:

@@ -1,16 +1,18 @@
 """Iteratively reweighted least squares, for any family with a single linear predictor."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Floats
+from .rows import Block
 
 MAX_ITERATIONS = 60
 MAX_HALVINGS = 30
-Blocks = Callable[[], Iterable[tuple[Floats, NDArray[Any]]]]
+Total = Callable[[Callable[[Iterable[Block]], Sequence[Any]]], Sequence[Any]]
+"""Applies a function to the blocks of rows, and adds up its results, as `TrainingRows.total` does."""
 
 
 class Likelihood(Protocol):
@@ -20,7 +22,7 @@ class Likelihood(Protocol):
 
 
 def fit_irls(
-    blocks: Blocks, family: Likelihood, start: Floats, penalty: Floats, tolerance: float
+    total: Total, family: Likelihood, start: Floats, penalty: Floats, tolerance: float
 ) -> tuple[Floats, Floats]:
     """The weights and their information. It stops once a step promises less than `tolerance` of the deviance.
 
@@ -28,15 +30,18 @@ def fit_irls(
     """
 
     def evaluate(weights: Floats) -> tuple[float, Floats, Floats]:
-        pull = penalty * (weights - start)
-        deviance, gradient, information = float(pull @ (weights - start)), -pull, np.diag(penalty)
-        for block, y in blocks():
-            scores = (weights @ block)[None]
-            deviance += float(family.deviances(y, scores).sum())
-            gradient = gradient + block @ family.residuals(y, scores)[0]
-            rooted = block * np.sqrt(family.variances(scores)[0, 0])
-            information = information + rooted @ rooted.T
-        return deviance, gradient, information
+        def sums(blocks: Iterable[Block]) -> tuple[float, Floats, Floats]:
+            deviance, gradient, information = 0.0, np.zeros(len(weights)), np.zeros((len(weights),) * 2)
+            for block, y in blocks:
+                scores = (weights @ block)[None]
+                deviance += float(family.deviances(y, scores).sum())
+                gradient += block @ family.residuals(y, scores)[0]
+                rooted = block * np.sqrt(family.variances(scores)[0, 0])
+                information += rooted @ rooted.T
+            return deviance, gradient, information
+
+        (deviance, gradient, information), pull = total(sums), penalty * (weights - start)
+        return deviance + float(pull @ (weights - start)), gradient - pull, information + np.diag(penalty)
 
     weights = start
     deviance, gradient, information = evaluate(weights)

@@ -3,13 +3,14 @@
 Weights are a matrix with one row for each class after the first, in the training rows' coordinates.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..arrays import Floats
 from .factors import inverse_root
-from .rows import TrainingRows
+from .rows import Block, TrainingRows
 
 MAX_ITERATIONS = 200
 MAX_HALVINGS = 40
@@ -114,19 +115,24 @@ def derivatives(
 ) -> tuple[float, Floats, Floats]:
     """The log-likelihood less any penalty, its gradient and its information."""
     others, size = weights.shape
-    value, score = 0.0, np.zeros((others, size))
-    own, shared = np.zeros((others, size, size)), np.zeros((others * size,) * 2)
-    for block, codes in training.blocks():
-        chances, shifted, totals = _softmax(weights @ block)
-        observed = codes == np.arange(others + 1, dtype=codes.dtype)[:, None]
-        value += float((shifted * observed).sum() - np.log(totals).sum())
-        score += (observed[1:] - chances[1:]) @ block.T
-        for index, chance in enumerate(chances[1:]):
-            rooted = block * np.sqrt(chance * (1 - chance))
-            own[index] += rooted @ rooted.T
-        if others > 1:
-            weighted = (chances[1:, None] * block).reshape(others * size, len(codes))
-            shared -= weighted @ weighted.T
+
+    def sums(blocks: Iterable[Block]) -> tuple[float, Floats, Floats, Floats]:
+        value, score = 0.0, np.zeros((others, size))
+        own, shared = np.zeros((others, size, size)), np.zeros((others * size,) * 2)
+        for block, codes in blocks:
+            chances, shifted, totals = _softmax(weights @ block)
+            observed = codes == np.arange(others + 1, dtype=codes.dtype)[:, None]
+            value += float((shifted * observed).sum() - np.log(totals).sum())
+            score += (observed[1:] - chances[1:]) @ block.T
+            for index, chance in enumerate(chances[1:]):
+                rooted = block * np.sqrt(chance * (1 - chance))
+                own[index] += rooted @ rooted.T
+            if others > 1:
+                weighted = (chances[1:, None] * block).reshape(others * size, len(codes))
+                shared -= weighted @ weighted.T
+        return value, score, own, shared
+
+    value, score, own, shared = training.total(sums)
     for index in range(others):
         shared[index * size : (index + 1) * size, index * size : (index + 1) * size] = own[index]
     if ridge_roots is None:

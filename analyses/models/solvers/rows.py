@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -12,9 +12,11 @@ from numpy.typing import NDArray
 
 from ..arrays import Floats, Integers
 from ..design import Design
+from ..parallel import in_parallel
 from .factors import triangle
 
 CACHED_CELLS = 1 << 22
+STARTING_ROWS = 20_000
 Block = tuple[Floats, NDArray[Any]]
 
 
@@ -47,7 +49,30 @@ class TrainingRows:
 
     def blocks(self) -> Iterable[Block]:
         """The coordinates, one column for each row, and the target in those rows."""
-        return self._cached if self.design.rows * self.size <= CACHED_CELLS else self._build()
+        return self._cached if self._is_small else self._build(self.chosen)
+
+    def total(self, function: Callable[[Iterable[Block]], Sequence[Any]]) -> list[Any]:
+        """Add up what the function makes of each run of blocks. The runs of a large table share the threads."""
+        if self._is_small:
+            return list(function(self._cached))
+        stretches = self.design.stretches
+        runs: Sequence[Integers | slice] = (
+            stretches if self.chosen is None else np.array_split(self.chosen, len(stretches))
+        )
+        results = in_parallel(lambda chosen: function(self._build(chosen)), runs, self.design.cells)
+        return [sum(parts) for parts in zip(*results, strict=True)]
+
+    @property
+    def _is_small(self) -> bool:
+        return (self.design.rows if self.chosen is None else len(self.chosen)) * self.size <= CACHED_CELLS
+
+    def for_a_start(self) -> TrainingRows | None:
+        """A seeded sample of a large table. Its fit leaves only a step or two to take on all the rows."""
+        design = self.design
+        if design.rows <= 4 * STARTING_ROWS or self.chosen is not None:
+            return None
+        order = design.frame.order
+        return replace(self, chosen=np.arange(STARTING_ROWS) if order is None else np.sort(order[:STARTING_ROWS]))
 
     def with_basis(self, basis: Floats) -> TrainingRows:
         return replace(self, basis=basis)
@@ -66,8 +91,8 @@ class TrainingRows:
 
     @cached_property
     def _cached(self) -> list[Block]:
-        return list(self._build())
+        return list(self._build(self.chosen))
 
-    def _build(self) -> Iterator[Block]:
-        for rows, block in self.design.blocks(self.chosen):
+    def _build(self, chosen: Integers | slice | None) -> Iterator[Block]:
+        for rows, block in self.design.blocks(chosen):
             yield self.basis.T @ block, self.design.frame.y[rows]
