@@ -16,6 +16,8 @@ MAX_CASES = 20_000_000
 MAX_CELLS, MAX_TARGET_VALUES = 100_000, 30
 # The share of rows that must have a twin which differs in the target alone.
 MIN_PAIRED = 0.6
+# A table with fewer of its cells filled must lack this many of the repeats that single cases would have had.
+MIN_FILLED, MIN_EXPECTED_REPEATS = 0.7, 4
 
 
 def find_weights(data: Data, target: str, option: str | bool = True, features: Sequence[str] = ()) -> str | None:
@@ -56,7 +58,12 @@ def _is_cross_table(data: Data, weights: str, target: str) -> bool:
     others, table = [name for name in data.columns if name not in ignored], data.frame
     if not others or table[weights].max() < 2 or table[target].nunique() > min(MAX_TARGET_VALUES, len(table) / 2):
         return False
-    return not table.duplicated([*others, target]).any() and table.duplicated(others, keep=False).mean() >= MIN_PAIRED
+    if table.duplicated([*others, target]).any() or table.duplicated(others, keep=False).mean() < MIN_PAIRED:
+        return False
+    sizes = table.groupby(others, observed=True, dropna=False).size().to_numpy()
+    shares = table[target].value_counts(normalize=True).to_numpy()
+    expected_repeats = (sizes * (sizes - 1) / 2).sum() * (shares @ shares)
+    return bool(sizes.mean() >= MIN_FILLED * table[target].nunique() or expected_repeats >= MIN_EXPECTED_REPEATS)
 
 
 def expand(data: Data, weights: str, rows: Mask, keep: Sequence[str] = ()) -> tuple[Data, Integers]:

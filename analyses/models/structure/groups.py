@@ -21,6 +21,10 @@ MAX_ORDINARY_LEVELS = 60
 MIN_REPEATED_SHARE = 0.5
 MIN_FILLED_CELLS = 0.6
 ALIKE_P_VALUE = 0.002
+# The constant, slope, square and cube that take up an amount's smooth link with the target.
+SMOOTH_TERMS = 4
+# In standard errors.
+TREND_EVIDENCE = 3.5
 GLANCE = 20_000
 
 
@@ -62,13 +66,28 @@ class Groups:
         is_even = (counts == usual).mean() >= 0.95 and len(counts) >= MIN_FILLED_CELLS * self.count * times
         return usual if is_even and times > 1 else 0
 
-    def are_alike(self, y: Floats) -> bool:
-        """Whether rows of one group resemble each other more than chance allows, by one-way analysis of variance."""
-        centred = y - y.mean()
-        between = float((np.bincount(self.codes, centred) ** 2 / np.bincount(self.codes)).sum())
-        within, spare = max(float(centred @ centred) - between, 1e-12 * between), len(y) - self.count
-        statistic = between / (self.count - 1) / (within / spare)
-        return bool(fdtrc(self.count - 1, spare, statistic) < ALIKE_P_VALUE)
+    def are_alike(self, y: Floats, *, beyond_a_curve: bool = False) -> bool:
+        """Whether rows of one group resemble each other more than chance allows, by analysis of variance of ranks.
+
+        `beyond_a_curve` discounts what neighbouring codes share, as years of school do and numbers of schools do not.
+        """
+        terms = SMOOTH_TERMS if beyond_a_curve else 1
+        if self.count <= terms:
+            return False
+        ranks, sizes = pd.Series(y).rank(pct=True).to_numpy(), np.bincount(self.codes)
+        means, roots = np.bincount(self.codes, ranks) / sizes, np.sqrt(sizes)
+        curve = np.vander(np.cumsum(sizes) / len(y) - sizes / len(y) / 2, terms) * roots[:, None]
+        between = np.square(means * roots - curve @ np.linalg.lstsq(curve, means * roots)[0]).sum()
+        within, spare = max(np.square(ranks - means[self.codes]).sum(), 1e-12), len(y) - self.count
+        statistic = between / (self.count - terms) / (within / spare)
+        return bool(fdtrc(self.count - terms, spare, statistic) < ALIKE_P_VALUE)
+
+    @property
+    def thin_out(self) -> bool:
+        """Whether the highest values have few rows each, as an amount's have and a code's have not."""
+        sizes = np.bincount(self.codes)
+        highest = np.median(sizes[-max(2, len(sizes) // 5) :])
+        return bool(np.ptp(sizes) and highest < max(3, np.median(sizes) / 2))
 
 
 def repeated_units(
@@ -96,17 +115,22 @@ def _could_name_units(column: Column, has_clock: bool) -> bool:
     heading = headings.words(column.name)
     if column.type == "date" or column.private == "free_text" or (column.ordered and column.type == "category"):
         return column.type == "category" and headings.INDIVIDUAL.search(heading) is not None
+    if column.type == "number" and not column.private and (column.unit or headings.ABOUT_A_UNIT.search(heading)):
+        return False
     is_named = any(kind.search(heading) for kind in (headings.INDIVIDUAL, headings.ORGANIZATION, headings.PLACE))
-    return bool(is_named or column.private or (has_clock and not column.unit and not headings.MEASURE.search(heading)))
+    return bool(is_named or column.private or (has_clock and not headings.MEASURE.search(heading)))
 
 
 def _names_units(data: Data, rows: Mask, groups: Groups, y: Floats, clocks: Sequence[Integers]) -> bool:
-    """A heading alone is enough for individuals. Anything else needs the rows to bear it out."""
+    """A heading is enough for a code that is plainly one. Anything else needs the rows to bear it out."""
     column, heading = data.columns[groups.column], headings.words(groups.column)
     cells = {groups.rows_in_each_cell(ticks) for ticks in clocks} - {0}
     is_code = column.type == "number"
     is_individual = headings.INDIVIDUAL.search(heading) is not None
     is_organization = headings.ORGANIZATION.search(heading) is not None
+    is_plain_code = headings.CODE.search(heading) or cells
+    if is_code and not is_plain_code and _is_amount(data.frame[groups.column][rows], y):
+        return False
     if not groups.is_sample:
         # A few levels of text are a category already. A few codes must not become a slope.
         is_unit = is_individual or (is_organization and bool(column.private or cells))
@@ -114,21 +138,30 @@ def _names_units(data: Data, rows: Mask, groups: Groups, y: Floats, clocks: Sequ
         return is_unit and is_hidden and groups.count > 2 and (bool(cells) or groups.are_alike(y))
     if is_individual:
         return bool(is_code or column.private or cells or groups.are_alike(y) or _has_own_columns(data, rows, groups))
-    if is_organization and is_code and not column.private:
-        return bool(cells) or not _is_smooth(groups, y)
     if is_organization:
-        return bool(cells) or groups.are_alike(y) or _has_own_columns(data, rows, groups)
+        return bool(is_code or cells) or groups.are_alike(y) or _has_own_columns(data, rows, groups)
     if headings.PLACE.search(heading):
         return bool(cells) or (groups.count > MAX_ORDINARY_LEVELS and groups.are_alike(y))
     if column.private:
         return 1 in cells or groups.are_alike(y)
-    return 1 in cells and (not is_code or (groups.are_alike(y) and not _is_smooth(groups, y)))
+    return 1 in cells and (not is_code or groups.are_alike(y, beyond_a_curve=True))
 
 
-def _is_smooth(groups: Groups, y: Floats) -> bool:
-    """Whether neighbouring numbers have similar targets, as years of school do and the numbers of schools do not."""
+def _is_amount(series: pd.Series[Any], y: Floats) -> bool:
+    """Whether whole numbers count something, as under "school" they may count years of it."""
+    known = series.notna().to_numpy()
+    groups, y = Groups.of(series[known]), y[known]
+    # Many units may have been numbered in order of their results, but a few steps that climb are a scale.
+    if groups.is_sample and groups.are_alike(y, beyond_a_curve=True):
+        return False
+    return groups.thin_out or _follows_the_numbers(groups, y)
+
+
+def _follows_the_numbers(groups: Groups, y: Floats) -> bool:
+    """Whether the groups' mean targets rise or fall with their numbers."""
     means = np.bincount(groups.codes, y) / np.bincount(groups.codes)
-    return correlation(means[1:], means[:-1]) > max(0.5, 2.5 / np.sqrt(len(means)))
+    closeness = min(abs(correlation(np.arange(groups.count, dtype=float), means)), 0.999)
+    return bool(np.arctanh(closeness) * np.sqrt(max(groups.count - 3, 0)) > TREND_EVIDENCE)
 
 
 def _has_own_columns(data: Data, rows: Mask, groups: Groups) -> bool:

@@ -15,12 +15,13 @@ def _ending(english: str, japanese: str, *, alone: bool = False) -> re.Pattern[s
 
 INDIVIDUAL = _ending(
     "subject|subj|participant|patient|person|individual|respondent|user|customer|client|member|employee|student|pupil"
-    "|player|athlete|rater|animal|mouse|rat|chick|cow|pig|dog|tree|firm|company|ticker|cluster|id|pid|uid|sid",
+    "|player|athlete|rater|animal|mouse|rat|chick|cow|pig|dog|tree|firm|company|ticker|cluster|id|pid|uid|sid|hhid",
     "被験者|被検者|参加者|対象者|回答者|患者|顧客|会員|社員|従業員|生徒|学生|児童|選手|個体|個人|ユーザー?|氏名|企業|会社|銘柄",
 )
 ORGANIZATION = _ending(
-    "school|class|classroom|teacher|hospital|clinic|doctor|cent(?:er|re)|site|store|shop|branch|team|household|family"
-    "|litter|herd|farm|plot|block|plant|factory|machine|device|sensor|batch|lot|village|unit|bank|fund|station",
+    "(?:.* )?(?:school|hospital|clinic|store|shop|branch|household)|class|classroom|teacher|doctor|cent(?:er|re)|site"
+    "|team|family|child|worker|driver|litter|herd|farm|plot|block|plant|factory|machine|device|sensor|batch|lot"
+    "|village|unit|bank|fund|station",
     "学校|学級|クラス|教員|病院|施設|医師|店舗|店|支店|営業所|事業所|拠点|チーム|世帯|農場|圃場|工場|装置|号機|ロット|担当者?",
     alone=True,
 )
@@ -28,8 +29,11 @@ PLACE = _ending(
     "country|nation|state|province|prefecture|county|city|town|municipality|district|region|iso ?3?",
     "国|都道府県|県|市区町村|市町村|都市|自治体|地域",
 )
+CODE = re.compile(r"(?:\b(?:id|no|nr|code|key)|番号|コード)$")
+# "Years at company" and "sales per customer" end in a unit's noun, and are about something else.
+ABOUT_A_UNIT = re.compile(r"^(?!(?:name|id|code) of ).*\b(?:per|at|with|of|by|to|from|in|for|as|since) |あたり|当たり")
 YEAR = re.compile(
-    r"(?:(?:fiscal|calendar|survey) )?(?:year|yr)|fy|jahr|(?:調査|会計|対象|時間軸)?(?:年度?|西暦|年次|暦年)"
+    r"(?:(?:fiscal|calendar|survey) )?(?:year|yr)|fy|fyear|jahr|(?:調査|会計|対象|時間軸)?(?:年度?|西暦|年次|暦年)"
 )
 FISCAL_YEAR = re.compile(r".*年度")
 MONTH = re.compile(r"month|mo|mon|mnth|monat|月度?")
@@ -41,8 +45,8 @@ MEASURE = re.compile(
     r"\b(?:age|dose|temp\w*|size|count|level|score|rate|price|month|day|hour|hr|week)\b|[齢数量度率月日時週]"
 )
 COUNT = re.compile(
-    r"(?:freq|frequency|counts?|n|cases|total|weight|(?:number|no|n) of \w+|people|persons|respondents)"
-    r"|.*(?:度数|頻度|件数|人数|者数|回答数|人口|世帯数|個数)"
+    r"(?:freq|frequency|counts?|cnt|n|n obs|num|number|cases|total|weight|(?:number|no|n) of \w+|people|persons)"
+    r"|respondents|数|合計|.*(?:度数|頻度|件数|人数|者数|例数|回答数|人口|世帯数|個数)"
 )
 SHARE = re.compile(r"percent(?:age)?|pct|share|proportion|prop|.*(?:割合|構成比|比率)|")
 

@@ -14,7 +14,7 @@ from ..arrays import Floats, Integers, Mask, correlation
 from ..options import ModelOptions
 from . import headings
 from .groups import Groups, repeated_units
-from .timeline import Timeline, partial_time_columns, time_columns
+from .timeline import Timeline, partial_time_columns, successive_years, time_columns
 
 if TYPE_CHECKING:
     from ..frame.target import Target
@@ -25,7 +25,6 @@ message = TerminalMessages(__file__)
 NEIGHBOUR_EVIDENCE, OTHER_EVIDENCE = 2.9, 3.5
 MIN_CORRELATION = 0.05
 MAX_SERIES = 60
-FIRST_YEAR, LAST_YEAR = 1800, 2200
 
 
 @dataclass(frozen=True)
@@ -68,12 +67,8 @@ def find_groups(data: Data, rows: Mask, y: Floats, target: str, option: str | bo
 
 
 def _stamps(data: Data, rows: Mask, target: str) -> tuple[Timeline, ...]:
-    """Dates, numbers that run 1990, 1991 and so on, and times with no year. Successive ones are neighbours."""
-    names = data.names("date")
-    for name in data.names("number") if len(data.frame) <= LAST_YEAR - FIRST_YEAR else ():
-        years = np.sort(data.frame[name].dropna().to_numpy())
-        if name != target and len(years) and FIRST_YEAR <= years[0] <= LAST_YEAR and (np.diff(years) == 1).all():
-            names.append(name)
+    """Dates, successive years, and times with no year. Successive ones are neighbours."""
+    names = [*data.names("date"), *successive_years(data, target)]
     candidates = [*((name,) for name in sorted(names)), *partial_time_columns(data, target)]
     timelines = filter(None, (Timeline.of(data, columns, rows) for columns in candidates))
     return tuple(replace(each, ticks=np.unique(each.ticks, return_inverse=True)[1], period=None) for each in timelines)

@@ -13,7 +13,7 @@ import pandas as pd
 from kaiki import Data
 
 from ..arrays import Floats, Integers, Mask, Rows
-from ..variables import days_since
+from ..variables import GLANCE, days_since
 from . import headings
 
 MONTH_NAMES = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -21,6 +21,7 @@ MONTH_NAMES = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "o
 CYCLES = {1 / 24: 24, 1: 7, 7: 52, 30.5: 12, 91.3: 4}
 MAX_CYCLE = 60
 MIN_TIMES = 8
+FIRST_YEAR, LAST_YEAR = 1800, 2200
 EPOCH = pd.Timestamp("1970-01-01")
 
 
@@ -118,7 +119,22 @@ def time_columns(data: Data, target: str) -> list[tuple[str, ...]]:
         months = headed(headings.MONTH)
         found += [(year, month, *day) for month in months for day in (headed(headings.DAY), [])]
         found += [(year, quarter) for quarter in headed(headings.QUARTER)] + [(year,)]
-    return list(dict.fromkeys(found))
+    return list(dict.fromkeys(found + [(name,) for name in successive_years(data, target)]))
+
+
+def successive_years(data: Data, target: str) -> list[str]:
+    """Under any heading, the numbers that run 1990, 1991 and so on, or 1990, 1990.25 and so on."""
+    return [name for name in sorted(data.names("number")) if name != target and _are_years(data.frame[name])]
+
+
+def _are_years(series: pd.Series[Any]) -> bool:
+    # The first rows rule out nearly every column, which saves sorting it.
+    for part in (series.iloc[:GLANCE], series):
+        years = np.sort(part.dropna().to_numpy())
+        if len(years) < MIN_TIMES or years[0] < FIRST_YEAR or years[-1] > LAST_YEAR:
+            return False
+    steps = np.diff(years)
+    return bool(0 < steps.max() <= min(1, 1.1 * steps.min()))
 
 
 def partial_time_columns(data: Data, target: str) -> list[tuple[str, ...]]:
