@@ -17,8 +17,6 @@ Kind = Literal["classical", "hc3", "cluster", "hac"]
 MAX_JACKKNIFE_GROUPS, MAX_JACKKNIFE_WORK = 1000, 3e10
 FILLED_ROWS_USED = 5000
 MIN_BLOCKS, MAX_BLOCKS = 6, 100
-# Blocks are made long enough that the correlation between neighbours hides about this share of the variance.
-HIDDEN_SHARE = 1 / 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +84,9 @@ def hac(fit: Fit) -> Covariance:
     steps = np.unique(timeline.ticks, return_inverse=True)[1]
     times = int(steps.max()) + 1
     carry_over = min(max(timeline.autocorrelation(fit.residuals[0], 1)[0], 0), 0.99)
-    length = max(2.5 * times ** (1 / 3), 2 * carry_over / (1 - carry_over**2) / HIDDEN_SHARE)
+    # Blocks miss the share memory / length of the variance, so they lengthen with the series as well as multiply.
+    memory = 2 * carry_over / (1 - carry_over**2)
+    length = max(2.5 * times ** (1 / 3), np.sqrt(memory * times))
     count = min(int(np.clip(times // length, MIN_BLOCKS, MAX_BLOCKS)), times)
     return replace(cluster(fit, steps * count // times), kind="hac")
 

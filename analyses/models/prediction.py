@@ -13,9 +13,10 @@ from kaiki import Data, InputError, TerminalMessages
 
 from .arrays import Floats, Integers, Mask
 from .fitted import Fitted
-from .frame.gaps import Filling
+from .frame.frame import Frame
+from .frame.gaps import Filling, gaps_of
 from .frame.seasons import SEASONS, season_of
-from .intervals import critical_value
+from .intervals import Z_95, critical_value
 from .model import Model
 from .variables import MISSING_LEVEL, POOLED_LEVEL, Cases, Variable, days_since, level_codes
 
@@ -45,7 +46,8 @@ class Scatter:
         if fit.family.has_even_variance and (is_normal or frame.rows < MIN_ROWS_FOR_QUANTILES):
             reach = np.array([critical_value(fit.residual_degrees_of_freedom) * np.sqrt(fit.dispersion)])
             return cls(np.zeros(1), reach, reach)
-        some = slice(None, None, max(1, frame.rows // MAX_ROWS))
+        some = _rows_with_no_gap(frame)
+        some = some[:: max(1, len(some) // MAX_ROWS)]
         order = np.argsort(fit.scores[0, some])
         scores, errors = fit.scores[0, some][order], fit.residuals[0, some][order]
         errors = errors * np.sqrt(frame.rows / fit.residual_degrees_of_freedom)
@@ -70,6 +72,12 @@ class Scatter:
         return np.array([np.interp(scores, self.scores, ends) for ends in (self.below, self.above)])
 
 
+def _rows_with_no_gap(frame: Frame) -> Integers:
+    """Filled rows have larger errors, which a new row gets only if it has a gap too. All rows, if few are complete."""
+    has_gap = np.logical_or.reduce([np.zeros(frame.rows, dtype=bool), *gaps_of(frame).values()])
+    return np.flatnonzero(~has_gap) if (~has_gap).sum() >= MIN_ROWS_FOR_QUANTILES else np.arange(frame.rows)
+
+
 def scatter_of(model: Model) -> Scatter:
     return model.remembered("scatter", lambda: Scatter.of(model))
 
@@ -78,19 +86,25 @@ def predict(model: Model, data: Data) -> pd.DataFrame:
     """For a number the interval is where a single case will fall. For classes it is that of the probability."""
     if absent := [name for name in model.predictors if name not in data.columns]:
         raise InputError(message("columns_absent", columns=absent))
-    cases, notes, is_future = _cases(model.fitted, data)
-    outcomes, values, low, high = predict_cases(model, cases, np.where(is_future, _forecast_inflation(model), 1))
+    cases, gaps, notes, is_future = _cases(model.fitted, data)
+    cases, filling_error = _filled(model.fitted, cases, gaps)
+    inflation = np.where(is_future, _forecast_inflation(model), 1)
+    outcomes, values, low, high = predict_cases(model, cases, inflation, filling_error)
     names = model.fitted.frame.target.class_names
     prediction = np.array(names, dtype=object)[outcomes] if len(names) > 2 else values
     return pd.DataFrame({"prediction": prediction, "low": low, "high": high, "note": notes})
 
 
 def predict_cases(
-    model: Model, cases: Cases, inflation: Floats | None = None
+    model: Model, cases: Cases, inflation: Floats | float = 1.0, filling_error: Floats | float = 0.0
 ) -> tuple[Integers, Floats, Floats, Floats]:
-    """Each case's likeliest outcome, its prediction and the ends of its interval. `inflation` widens the scatter."""
+    """Each case's likeliest outcome, its prediction and the ends of its interval.
+
+    `inflation` multiplies the scatter, and `filling_error` is the standard deviation that gaps add to the score.
+    """
+    inflations, errors, _ = np.broadcast_arrays(inflation, filling_error, next(iter(cases.values())))
     results = [
-        _predict_block(model.fitted, block, scatter_of(model), 1.0 if inflation is None else inflation[rows])
+        _predict_block(model.fitted, block, scatter_of(model), inflations[rows], errors[rows])
         for rows, block in model.fitted.design.blocks(cases=cases)
     ]
     outcomes, values, low, high = (np.concatenate(parts) for parts in zip(*results, strict=True))
@@ -98,7 +112,7 @@ def predict_cases(
 
 
 def _predict_block(
-    fitted: Fitted, block: Floats, scatter: Scatter, inflation: Floats | float
+    fitted: Fitted, block: Floats, scatter: Scatter, inflation: Floats, filling_error: Floats
 ) -> tuple[Integers, Floats, Floats, Floats]:
     fit, covariance = fitted.fit, fitted.covariance
     scores, rows = fit.coefficients @ block, np.arange(block.shape[1])
@@ -110,7 +124,7 @@ def _predict_block(
         gradients = (slopes[outcomes, :, rows].T[:, None] * block).reshape(-1, len(rows))
         margins = critical * np.linalg.norm(covariance.root.T @ gradients, axis=0) / (chances * (1 - chances))
         return outcomes, values, expit(logit(chances) - margins), expit(logit(chances) + margins)
-    reach = scatter.reach(scores[0]) * inflation
+    reach = np.hypot(scatter.reach(scores[0]) * inflation, Z_95 * filling_error)
     below, above = np.hypot(reach, critical * np.linalg.norm(covariance.root.T @ block, axis=0))
     scores, unbounded = np.clip(scores, *fit.family.limits), replace(fit.family, limits=(-np.inf, np.inf))
     low, high = (unbounded.predict(ends)[0][0] for ends in (scores - below, scores + above))
@@ -128,8 +142,26 @@ def _forecast_inflation(model: Model) -> float:
     return max(1.0, validation.loss / (float(np.sqrt(np.square(recent).mean())) or np.inf))
 
 
-def _cases(fitted: Fitted, data: Data) -> tuple[Cases, list[str], Mask]:
-    """The new rows as the model's variables, each row's note, and which rows lie after the end of a trend."""
+def _filled(fitted: Fitted, cases: Cases, gaps: dict[str, Mask]) -> tuple[Cases, Floats | float]:
+    """The cases with their gaps filled, and how far the true values would typically move each one's score."""
+    if not gaps:
+        return cases, 0.0
+    filling = Filling.learn(fitted.frame, gaps)
+    cases = filling.fill(cases, gaps)
+    # The interval for a class is that of its probability given what is known, and not that of a single case.
+    if fitted.frame.target.classes:
+        return cases, 0.0
+    moves = []
+    for name, missing in gaps.items():
+        shift = missing * filling.regressions[name].error
+        ends = ({**cases, name: cases[name] + sign * shift} for sign in (-1, 1))
+        below, above = (fitted.design.scores(fitted.fit.coefficients[0], end) for end in ends)
+        moves.append((above - below) / 2)
+    return cases, np.linalg.norm(moves, axis=0)
+
+
+def _cases(fitted: Fitted, data: Data) -> tuple[Cases, dict[str, Mask], list[str], Mask]:
+    """The new rows as the model's variables, their gaps, their notes, and which lie after the end of a trend."""
     frame, count = fitted.frame, len(data.frame)
     cases: dict[str, Any] = {}
     gaps: dict[str, Mask] = {}
@@ -155,7 +187,7 @@ def _cases(fitted: Fitted, data: Data) -> tuple[Cases, list[str], Mask]:
     for note, rows in flags.items():
         for row in np.flatnonzero(rows):
             notes[row].append(note)
-    return Filling.learn(frame, gaps).fill(cases, gaps) if gaps else cases, list(map("; ".join, notes)), is_future
+    return cases, gaps, list(map("; ".join, notes)), is_future
 
 
 def _numbers(variable: Variable, series: pd.Series[Any]) -> Floats:

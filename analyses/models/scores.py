@@ -7,6 +7,7 @@ import numpy as np
 from kaiki import internal
 
 from .arrays import Floats, Integers
+from .variables import RARE_BELOW
 
 THRESHOLDS = np.arange(101) / 100
 ROC_POINTS = 200
@@ -54,8 +55,10 @@ class Scores:
         return self.log_loss
 
 
-def score(codes: Integers, probabilities: Floats, counts: Integers, *, beyond_luck: bool = True) -> Scores:
-    """The baseline knows only `counts`, the number of rows in each class."""
+def score(
+    codes: Integers, probabilities: Floats, counts: Integers, *, beyond_luck: bool = True, people: bool = False
+) -> Scores:
+    """The baseline knows only `counts`, the number of rows in each class. For `people`, curves move in larger steps."""
     classes, rows = probabilities.shape
     # Rounding error must not break ties.
     probabilities = probabilities.round(12)
@@ -85,7 +88,7 @@ def score(codes: Integers, probabilities: Floats, counts: Integers, *, beyond_lu
         auc=float(np.mean(areas)) if areas else None,
         confusion=confusion.tolist(),
         calibration=_calibration(chances, happened.astype(float)),
-        curves=_curves(*ranked[0]) if classes == 2 and areas else None,
+        curves=_curves(*ranked[0], people) if classes == 2 and areas else None,
     )
 
 
@@ -98,14 +101,29 @@ def _area(hits: Floats, others: Floats) -> float:
     return float(below / (2 * len(hits) * len(others)))
 
 
-def _curves(hits: Floats, others: Floats) -> Curves:
-    def at_least(values: Floats, thresholds: Floats) -> Integers:
-        return len(values) - np.searchsorted(values, thresholds, side="left")
+def _at_least(ordered: Floats, thresholds: Floats) -> Integers:
+    return len(ordered) - np.searchsorted(ordered, thresholds, side="left")
 
-    samples = [values[:: max(1, 2 * len(values) // ROC_POINTS)] for values in (hits, others)]
-    corners = np.unique(np.concatenate([*samples, THRESHOLDS, [2.0]]))[::-1]
-    rates = np.unique(np.column_stack([at_least(v, corners) / len(v) for v in (others, hits)]).round(4), axis=0)
-    return Curves(at_least(hits, THRESHOLDS).tolist(), at_least(others, THRESHOLDS).tolist(), *rates.T.tolist())
+
+def _curves(hits: Floats, others: Floats, people: bool) -> Curves:
+    thresholds = _coarse_thresholds(np.sort(np.append(hits, others))) if people else THRESHOLDS
+    samples = [] if people else [values[:: max(1, 2 * len(values) // ROC_POINTS)] for values in (hits, others)]
+    corners = np.unique(np.concatenate([*samples, thresholds, [0.0, 2.0]]))
+    rates = np.unique(np.column_stack([_at_least(v, corners) / len(v) for v in (others, hits)]).round(4), axis=0)
+    return Curves(_at_least(hits, thresholds).tolist(), _at_least(others, thresholds).tolist(), *rates.T.tolist())
+
+
+def _coarse_thresholds(chances: Floats) -> Floats:
+    """Outwards from 50%, each threshold stands still until several rows have crossed it, so that none is seen alone."""
+    called, middle, thresholds = _at_least(chances, THRESHOLDS), len(THRESHOLDS) // 2, THRESHOLDS.copy()
+    for outwards in (range(middle, len(called)), range(middle, -1, -1)):
+        last = middle
+        for index in outwards:
+            left_over = min(called[index], len(chances) - called[index])
+            if abs(called[index] - called[last]) >= RARE_BELOW and not 0 < left_over < RARE_BELOW:
+                last = index
+            thresholds[index] = THRESHOLDS[last]
+    return thresholds
 
 
 def _calibration(chances: Floats, happened: Floats) -> list[CalibrationGroup]:

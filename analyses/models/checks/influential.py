@@ -50,18 +50,24 @@ class Influential(Check):
     def evidence(self, t: Translator, fitted: Fitted) -> str:
         return self.say(t, "evidence", count=self.count or 0)
 
+    def explanation(self, t: Translator, fitted: Fitted) -> str:
+        key = "explanation" if self.count == len(self.rows or ()) else "explanation_some"
+        return t.paragraph(self.say(t, key, target=t.label(fitted.frame.target.name)), self._change(t, fitted))
+
     def remedy(self, t: Translator, fitted: Fitted) -> str:
         return self.say(t, "remedy", option=t.option("skip_rows", self.rows))
 
     def _changes_the_fit(self, fitted: Fitted) -> bool:
         return self.r_squared_without is not None and abs(self.r_squared_without - fitted.explained) >= URGENT_CHANGE
 
+    def _change(self, t: Translator, fitted: Fitted) -> str:
+        return self.say(t, "change", r_squared=fitted.explained) if self._changes_the_fit(fitted) else ""
+
     def urgency(self, fitted: Fitted) -> int:
         return 8 if self._changes_the_fit(fitted) else 4 if (self.shift or 0) >= URGENT_SHIFT else 0
 
     def warning(self, t: Translator, fitted: Fitted) -> str:
-        change = self.say(t, "change", r_squared=fitted.explained) if self._changes_the_fit(fitted) else ""
-        return t.paragraph(self.say(t, "warning"), change)
+        return t.paragraph(self.say(t, "warning"), self._change(t, fitted))
 
 
 def _outliers(fit: Fit, suspects: Integers) -> Integers:

@@ -11,6 +11,7 @@ from kaiki import Translator
 
 from ..arrays import Floats, Integers, correlation
 from ..fitted import Fitted
+from ..frame.frame import Frame
 from ..variables import Variable
 from .check import Check
 
@@ -22,6 +23,8 @@ ROWS_PER_LEVEL = 5
 # Ranking a column is slow, so a column is ranked in full only when this many rows come near the limit.
 SCREENED_ROWS = 2000
 NEAR_SHARE = 0.95
+# Of a large table, only columns that come this near the best or the limit in a sample are looked at in full.
+SAMPLE_ROWS, SAMPLE_MARGIN = 50_000, 0.05
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,7 +49,7 @@ class Leakage(Check):
             leaks = [variable.name for variable in variables if _tells_class(variable, members)]
             return cls(found=bool(leaks), columns=leaks)
         centred = frame.y - frame.y.mean()
-        shares = {variable.name: _share_explained(variable, centred) for variable in variables}
+        shares = {variable.name: _share_explained(variable, centred) for variable in _contenders(frame, variables)}
         leaks = sorted((name for name in shares if shares[name][0] >= LEAK_SHARE), key=lambda name: -shares[name][0])
         share, of_ranks = max(shares.values())
         return cls(found=bool(leaks), columns=leaks, r_squared=share, of_ranks=of_ranks)
@@ -61,6 +64,14 @@ class Leakage(Check):
 
     def urgency(self, fitted: Fitted) -> int:
         return 9
+
+
+def _contenders(frame: Frame, variables: list[Variable]) -> list[Variable]:
+    if frame.rows <= 4 * SAMPLE_ROWS or not (sample := frame.sample(SAMPLE_ROWS)).y.std():
+        return variables
+    shares = [_share_explained(sample.variables[each.name], sample.y - sample.y.mean())[0] for each in variables]
+    least = min(max(shares), LEAK_SHARE) * (1 - SAMPLE_MARGIN) if max(shares) > 0 else -np.inf
+    return [variable for variable, share in zip(variables, shares, strict=True) if share >= least]
 
 
 def _share_explained(variable: Variable, centred: Floats) -> tuple[float, bool]:

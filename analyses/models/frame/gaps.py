@@ -27,6 +27,8 @@ class Regression:
     root: Floats
     """L such that L L' is the covariance of the weights."""
     limits: tuple[float, float]
+    error: float
+    """The standard deviation of a true value about the one that is filled in."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +91,7 @@ def _regress(variable: Variable, features: Floats, products: Floats, usable: Mas
     known = np.ones(len(variable.values), bool) if variable.gaps is None else ~variable.gaps
     weights, root = np.zeros(len(usable)), np.zeros((len(usable), int(usable.sum())))
     if not known.any():
-        return Regression(weights, root, variable.bounds)
+        return Regression(weights, root, variable.bounds, 0.0)
     values, absent = np.where(known, variable.values, 0), features[:, ~known]
     information = (products - absent @ absent.T)[np.ix_(usable, usable)]
     # The ridge grows with the number of columns for each row. The constant is free.
@@ -97,7 +99,7 @@ def _regress(variable: Variable, features: Floats, products: Floats, usable: Mas
     weights[usable] = np.linalg.solve(information, (features @ values)[usable])
     error = (values - weights @ features)[known].std()
     root[usable] = error * np.linalg.inv(np.linalg.cholesky(information)).T
-    return Regression(weights, root, (float(values[known].min()), float(values[known].max())))
+    return Regression(weights, root, (float(values[known].min()), float(values[known].max())), float(error))
 
 
 def gaps_of(frame: Frame) -> dict[str, Mask]:

@@ -18,7 +18,7 @@ SEASONS = tuple(DAYS_NEEDED)
 
 def season_of(dates: pd.Series[Any], part: Part) -> Integers:
     """January and Monday are 1, and midnight is 0. A missing date gives -1."""
-    values = getattr(dates.dt, part) + (part == "weekday")
+    values = dates.dt.day_of_week + 1 if part == "weekday" else getattr(dates.dt, part)
     return np.asarray(values.fillna(-1), dtype=np.int64)
 
 

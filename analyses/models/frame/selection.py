@@ -19,14 +19,14 @@ from ..options import ModelOptions
 from ..splitters import shuffled_order
 from ..structure import expand, find_structure, find_weights
 from ..terms import Number, main_effect
-from ..variables import Variable
+from ..variables import RARE_BELOW, Variable
 from .categories import in_plain_order, rare_levels
 from .columns import Handling, choose_columns, make_variables, take
 from .frame import Frame
 from .gaps import Filling, filled_finding, gaps_of
 from .restatement import restating_columns
 from .seasons import SEASONS
-from .target import Target
+from .target import Target, without_rare_classes
 
 message = TerminalMessages(__file__)
 
@@ -73,8 +73,7 @@ def select(data: Data, options: ModelOptions, read_target: TargetReader, handlin
     column = data.columns[options.target]
     outcome = data.frame[column.name] if handling.adapts else in_plain_order(data.frame[column.name], column)
     with_target = available & outcome.notna().to_numpy()
-    _check_target(column, take(outcome, with_target), options)
-    target = read_target(take(outcome, with_target), column)
+    target = _target(data, take(outcome, with_target), read_target, options)
     structure = find_structure(data, with_target, target, options)
     names, findings = choose_columns(data, options, with_target, structure, handling)
     if handling.adapts and not options.features:
@@ -85,25 +84,29 @@ def select(data: Data, options: ModelOptions, read_target: TargetReader, handlin
             findings.append(Finding("leakage", restating, {"left_out": True}))
 
     # Leaving a column out can bring back the rows that only it was missing, so choose again until nothing changes.
+    made: dict[tuple[str, int], list[Variable]] = {}
     while True:
         rows = with_target.copy()
         for name in [] if handling.fill_gaps else names:
             rows &= data.frame[name].notna().to_numpy()
         dropped = _rows_dropped(data, [column.name, *([] if handling.fill_gaps else names)], available, rows)
         _check_rows(rows, dropped, findings, options)
-        variables = [
-            variable
+        # Rows only ever come back, so the same count means the same rows.
+        count, is_linear = int(rows.sum()), not target.classes
+        made = {
+            (name, count): made.get((name, count))
+            or make_variables(data, name, rows, options, structure, handling, is_linear)
             for name in names
-            for variable in make_variables(data, name, rows, options, structure, handling, not target.classes)
-        ]
+        }
+        variables = [variable for of_column in made.values() for variable in of_column]
         useless = [Finding("constant", [each.name]) for each in variables if each.part is None and each.is_constant]
         if not useless:
-            _check_target(column, take(outcome, rows), options)
-            variables = _with_references(variables, options)
-            _check_size(variables, int(rows.sum()), options, findings)
             kept = rows[with_target]
+            kept_target = target if kept.all() else _target(data, take(outcome, rows), read_target, options)
+            variables = _with_references(variables, options)
+            _check_size(variables, count, options, findings)
             frame = Frame(
-                target=read_target(take(outcome, rows), column),
+                target=kept_target,
                 variables={variable.name: variable for variable in variables},
                 positions=positions[rows],
                 intercept=options.intercept,
@@ -113,8 +116,9 @@ def select(data: Data, options: ModelOptions, read_target: TargetReader, handlin
                 weights=weights,
                 people=data.people,
             )
-            design = _straight_design(frame, options.seed)
-            redundant = {*_redundant_before_filling(frame), *(set(names) - set(design.main_spans))}
+            if not (redundant := _redundant_before_filling(frame)):
+                design = _straight_design(frame, options.seed)
+                redundant = [name for name in names if name not in design.main_spans]
             useless = [Finding("redundant", [name]) for name in names if name in redundant]
         if not useless:
             break
@@ -194,6 +198,17 @@ def _rows_needed(options: ModelOptions) -> int:
     return MIN_ROWS - 1 if options.features else MIN_ROWS
 
 
+def _target(data: Data, outcome: pd.Series[Any], read_target: TargetReader, options: ModelOptions) -> Target:
+    column = data.columns[options.target]
+    _check_target(column, outcome, options)
+    target = read_target(outcome, column)
+    if not (data.people and target.classes):
+        return target
+    if pooled := without_rare_classes(target, outcome):
+        return pooled
+    raise NotApplicable("few_people", {"rows": RARE_BELOW}, values=_no_results(options, []), source=__file__)
+
+
 def _check_target(target: Column, values: pd.Series[Any], options: ModelOptions) -> None:
     if target.private or target.type == "date":
         raise InputError(message("target_private" if target.private else "target_date", column=target.name))
@@ -249,12 +264,14 @@ def _with_references(variables: list[Variable], options: ModelOptions) -> list[V
 
 
 def _does_not_apply(reason: str, options: ModelOptions, findings: list[Finding], **details: int) -> NotApplicable:
-    values = {"target": options.target, "terms": [], "findings": _merged(findings)}
-
     def advice(t: Translator) -> str:
         return t("choose_columns", option=t.option("features", ["COLUMN"]))
 
-    return NotApplicable(reason, details, values=values, source=__file__, advice=advice)
+    return NotApplicable(reason, details, values=_no_results(options, findings), source=__file__, advice=advice)
+
+
+def _no_results(options: ModelOptions, findings: list[Finding]) -> dict[str, object]:
+    return {"target": options.target, "terms": [], "findings": _merged(findings)}
 
 
 def _merged(findings: list[Finding]) -> list[Finding]:

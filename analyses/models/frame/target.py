@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from kaiki import Column, InputError, TerminalMessages, fold, match_name, writte
 
 from ..arrays import Integers, differ_by_rounding
 from ..options import Level
-from ..variables import as_numbers, level_codes
+from ..variables import POOLED_LEVEL, RARE_BELOW, as_numbers, level_codes
 from .categories import first_large_level
 
 message = TerminalMessages(__file__)
@@ -83,6 +83,29 @@ def class_target(
     is_event = np.array([level in events for level in levels], dtype=np.int8)
     classes = [[level for level in levels if (level in events) == wanted] for wanted in (False, True)]
     return Target(column.name, is_event[codes], classes=classes)
+
+
+def without_rare_classes(target: Target, series: pd.Series[Any]) -> Target | None:
+    """For people: the smallest classes become one that is large enough, and no rare level is named.
+
+    None if that would leave a single class.
+    """
+    codes, levels = level_codes(series)
+    rare = {level for level, count in zip(levels, np.bincount(codes), strict=True) if count < RARE_BELOW}
+    classes = [
+        list(dict.fromkeys(POOLED_LEVEL if level in rare else level for level in each)) for each in target.classes
+    ]
+    counts = target.counts
+    if counts.min() >= RARE_BELOW:
+        return replace(target, classes=classes)
+    by_size = np.argsort(counts, kind="stable")
+    needed = max((counts < RARE_BELOW).sum(), 1 + (np.cumsum(counts[by_size]) < RARE_BELOW).sum())
+    kept = np.sort(by_size[needed:])
+    if not len(kept):
+        return None
+    renumbered = np.full(len(counts), len(kept), dtype=np.int8)
+    renumbered[kept] = np.arange(len(kept))
+    return Target(target.name, renumbered[target.values], classes=[*(classes[code] for code in kept), [POOLED_LEVEL]])
 
 
 def _default_event(levels: Sequence[str], counts: Integers) -> str:
