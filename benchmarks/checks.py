@@ -1,28 +1,18 @@
-"""A seeded simulation: how often intervals cover the truth, checks raise a false alarm, and planted faults are found.
+"""A seeded simulation of `ols` and `logistic`: how often intervals cover, alarms are false, and faults are found."""
 
-    python benchmarks/checks.py [--runs 1000]
-
-The exit status is 1 if a rate misses its goal.
-"""
-
-import argparse
-import sys
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from scipy.signal import lfilter
 from scipy.special import expit
+from simulation import Benchmark, Floats, all_within, correlated, listed, read
 
 from kaiki.analyses import logistic, ols
 from kaiki.analyses.models.straight import LinearModel, LogisticModel
-from kaiki.core.reading_options import ReadOptions
-from kaiki.tables import read_table
 
-Floats = NDArray[np.float64]
 TRUTH = {"a": 1.0, "b": -0.5, "c": 0.0, "g=q": 0.5, "g=r": 0.0}
 COVERAGE, MAX_FALSE_ALARMS, MIN_FOUND = (0.93, 0.97), 0.02, 0.90
 
@@ -50,7 +40,7 @@ class Draw:
 
 def draw(rows: int, run: int) -> Draw:
     random = np.random.default_rng([rows, run])
-    numbers = 0.8 * random.normal(size=(rows, 3)) + 0.6 * random.normal(size=(rows, 1))
+    numbers = correlated(random, rows, 3)
     group = random.permutation(np.resize(["p", "q", "r"], rows))
     frame = pd.DataFrame(numbers, columns=["a", "b", "c"]).assign(g=group, day=pd.date_range("2000", periods=rows))
     score = np.column_stack([numbers, group == "q", group == "r"]) @ np.array(list(TRUTH.values()))
@@ -102,7 +92,7 @@ PLANTED: list[tuple[str, str, int, Maker]] = [
 
 
 def fit(frame: pd.DataFrame) -> LinearModel | LogisticModel:
-    data = read_table(frame, ReadOptions(), {})
+    data = read(frame)
     if data.columns["y"].type == "number":
         return ols.compute(data, ols.Options(target="y"))
     return logistic.compute(data, logistic.Options(target="y"))
@@ -122,35 +112,35 @@ def simulate(make: Maker, rows: int, runs: int) -> tuple[dict[str, float], dict[
 
 def calls_idle_category_clear(d: Draw, levels: int) -> bool:
     group = d.random.choice([f"第{number}区" for number in range(levels)], len(d.frame))
-    return next(effect.is_clear for effect in fit(d.numbers().assign(group=group)).effects if effect.column == "group")
+    associations = fit(d.numbers().assign(group=group)).associations
+    return next(each.is_clear for each in associations if each.column == "group")
+
+
+def measure_correct(benchmark: Benchmark, name: str, rows: int, make: Maker, *, has_fault: bool = False) -> None:
+    if benchmark.wants(name):
+        covered, alarms = simulate(make, rows, benchmark.runs)
+        low, high = min(covered.values()), max(covered.values())
+        benchmark.show(f"{name}: intervals cover {low:.1%} to {high:.1%}", met=all_within(covered, COVERAGE))
+        if not has_fault:
+            raised = listed({code: share for code, share in alarms.items() if share})
+            benchmark.show(f"  false alarms: {raised or 'none'}", met=max(alarms.values()) <= MAX_FALSE_ALARMS)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--runs", type=int, default=1000)
-    runs, goals_met = parser.parse_args().runs, []
-
-    def show(met: bool, line: str) -> None:
-        goals_met.append(met)
-        print(f"{'  ' if met else '! '}{line}", flush=True)
-
-    def show_coverage(name: str, covered: dict[str, float]) -> None:
-        low, high = min(covered.values()), max(covered.values())
-        show(COVERAGE[0] <= low and high <= COVERAGE[1], f"{name}: intervals cover {low:.1%} to {high:.1%}")
-
+    benchmark = Benchmark(__doc__)
+    runs = benchmark.runs
     for kind, rows, make in CORRECT:
-        covered, alarms = simulate(make, rows, runs)
-        show_coverage(f"{kind}, {rows} rows", covered)
-        raised = ", ".join(f"{code} {share:.1%}" for code, share in alarms.items() if share)
-        show(max(alarms.values()) <= MAX_FALSE_ALARMS, f"  false alarms: {raised or 'none'}")
-    show_coverage("linear, 300 rows, unequal variance", simulate(unequal, 300, runs)[0])
+        measure_correct(benchmark, f"correct {kind}, {rows} rows", rows, make)
+    measure_correct(benchmark, "linear, 300 rows, unequal variance", 300, unequal, has_fault=True)
     for count in (3, 8, 47):
-        clear = sum(calls_idle_category_clear(draw(1000, run), count) for run in range(runs)) / runs
-        show(clear <= 1 - COVERAGE[0], f"linear, 1000 rows: {count} levels with no effect are clear in {clear:.1%}")
+        if benchmark.wants(name := f"linear, 1000 rows, {count} levels with no effect"):
+            clear = sum(calls_idle_category_clear(draw(1000, run), count) for run in range(runs)) / runs
+            benchmark.show(f"{name}: clear in {clear:.1%}", met=clear <= 1 - COVERAGE[0])
     for code, fault, rows, make in PLANTED:
-        found = simulate(make, rows, runs)[1][code]
-        show(found >= MIN_FOUND, f"{code}, {rows} rows, {fault}: found in {found:.1%}")
-    sys.exit(0 if all(goals_met) else 1)
+        if benchmark.wants(name := f"planted {code}, {rows} rows, {fault}"):
+            found = simulate(make, rows, runs)[1][code]
+            benchmark.show(f"{name}: found in {found:.1%}", met=found >= MIN_FOUND)
+    benchmark.finish()
 
 
 if __name__ == "__main__":

@@ -1,10 +1,10 @@
 """What every registered analysis must do, on a table that none of them has seen."""
 
 import json
-import pickle
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
 from samples import rent_table, visible_text
 
@@ -45,13 +45,21 @@ def test_the_nine_built_in_analyses_are_found():
 @pytest.mark.parametrize("name", ANALYSES)
 def test_compute_gives_the_declared_values_repeatably_and_without_rows(name, frame):
     run = make_run(name, frame)
-    before = pickle.dumps(run.table.data.frame)
     text = json.dumps(run.outcome.values, allow_nan=False, ensure_ascii=False)
     assert run.outcome.applies and run.analysis.summary
     assert list(run.outcome.values) == run.analysis.values
     assert make_run(name, frame).outcome == run.outcome
-    assert pickle.dumps(run.table.data.frame) == before
     assert "R-" not in text
+
+
+@pytest.mark.parametrize("name", ANALYSES)
+def test_compute_leaves_the_table_that_it_is_given_as_it_was(name, frame):
+    run = make_run(name, frame)
+    data = run.table.data
+    before, columns = data.frame.copy(deep=True), dict(data.columns)
+    run.analysis.module.compute(data, run.analysis.options(**run.given))
+    pd.testing.assert_frame_equal(data.frame, before)
+    assert data.columns == columns
 
 
 @pytest.mark.parametrize("name", ANALYSES)
@@ -71,7 +79,10 @@ def test_present_gives_declared_blocks_that_render_in_both_languages(name, frame
 @pytest.mark.parametrize("name", [name for name in ANALYSES if ANALYSES[name].needs_table])
 def test_a_table_with_nothing_to_analyse_gets_a_reason_and_never_a_crash(name, frame):
     run = make_run(name, frame[["成約" if "positive" in ANALYSES[name].options.__struct_fields__ else "家賃（万円）"]])
-    assert run.outcome.applies or run.reason("ja") != run.reason("en")
+    # One column can still be described.
+    assert run.outcome.applies == (name == "describe")
+    if not run.outcome.applies:
+        assert re.search("[ぁ-ん]", run.reason("ja").text) and re.search("[a-z] [a-z]", run.reason("en").text)
 
 
 @pytest.mark.parametrize("name", ANALYSES)

@@ -2,13 +2,16 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
-from fitting import binary_table, codes, fit_logistic, random_design, values
+from fitting import binary_table, codes, fit_logistic, folds_in_table_order, random_design, values
 from numpy.testing import assert_allclose
+from scipy import stats
 from scipy.optimize import minimize, minimize_scalar
 from scipy.special import expit, log_expit
+from sklearn.calibration import calibration_curve
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss, roc_auc_score
 
+from kaiki.analyses.models.families import logistic as family
 from kaiki.analyses.models.scores import score
 
 
@@ -113,3 +116,66 @@ def test_firth_and_its_profile_agree_with_a_direct_optimization():
     for bound in (model.terms[1].ci_low, model.terms[1].ci_high):
         profile = minimize_scalar(lambda bias, slope=bound: -penalized(bias, slope), bounds=(-5, 5))
         assert 2 * (profile.fun - best.fun) == pytest.approx(3.8415, abs=0.01)
+
+
+def test_a_separated_table_too_large_for_firth_gets_ridge_and_says_why(monkeypatch):
+    x = np.random.default_rng(0).normal(size=60)
+    monkeypatch.setattr(family, "MAX_PROFILE_WORK", 100)
+    model = fit_logistic(pd.DataFrame({"x": x, "y": x > 0}))
+    assert model.method == "ridge" and model.finding("separation").details["too_large_for_firth"]
+    assert model.terms[1].estimate > 0 and model.terms[1].ci_low is None
+
+
+def test_cross_validation_equals_refitting_without_each_fold():
+    frame, matrix = binary_table(3)
+    model, y, chances = fit_logistic(frame), frame.y.to_numpy(), np.empty(len(frame))
+    for held in (folds_in_table_order(model) == fold for fold in range(5)):
+        chances[held] = sm.Logit(y[~held], matrix[~held]).fit(disp=False).predict(matrix[held])
+        assert abs(y[held].sum() - y.sum() / 5) < 1
+    scores = model.cross_validation
+    assert_allclose([scores.log_loss, scores.auc], [log_loss(y, chances), roc_auc_score(y, chances)], rtol=1e-4)
+
+
+def test_calibration_agrees_with_scikit_learn():
+    random = np.random.default_rng(0)
+    chances = random.random(500)
+    y = (random.random(500) < chances**2).astype(int)
+    groups = score(y, np.array([1 - chances, chances]), np.bincount(y)).calibration
+    expected = calibration_curve(y, chances, n_bins=10, strategy="quantile")
+    assert_allclose([[each.observed for each in groups], [each.predicted for each in groups]], expected)
+
+
+def test_for_people_no_step_of_a_curve_is_one_person():
+    random = np.random.default_rng(0)
+    chances = random.random(90)
+    y = (random.random(90) < chances).astype(int)
+    scores = score(y, np.array([1 - chances, chances]), np.bincount(y), people=True)
+    curves = scores.curves
+    on_roc = np.array([curves.false_positive_rate, curves.true_positive_rate]).T @ np.bincount(y)
+    for called in (np.add(curves.true_positives, curves.false_positives), on_roc.round()):
+        steps = np.diff(np.unique([0, *called, 90]))
+        assert len(steps) > 10 and steps.min() >= 5
+    assert curves.true_positives[50] == scores.confusion[1][1]
+
+
+def test_the_check_for_a_curve_is_the_score_test_of_the_square():
+    random = np.random.default_rng(0)
+    a, b = random.normal(size=(2, 1000))
+    y = (random.random(1000) < expit(b + 0.4 * a**2)).astype(int)
+    straight = sm.GLM(y, sm.add_constant(np.column_stack([a, b])), sm.families.Binomial()).fit(tol=1e-12)
+    statistic = np.ravel(straight.score_test(exog_extra=a[:, None] ** 2)[0])[0]
+    found = fit_logistic(pd.DataFrame({"a": a, "b": b, "y": y})).finding("nonlinearity")
+    assert (found.columns, found.details["upwards"]) == (["a"], {"a": True})
+    assert found.details["share"] == pytest.approx(statistic / straight.deviance, rel=1e-5)
+    assert found.details["p_value"] == pytest.approx(4 * stats.chi2.sf(statistic, 1), rel=1e-3, abs=0)
+
+
+def test_a_wild_row_is_named_with_the_cooks_distance_of_statsmodels():
+    random = np.random.default_rng(0)
+    x = random.normal(size=300)
+    y = (random.random(300) < expit(2 * x)).astype(int)
+    x[6], y[6] = 15, 0
+    influence = sm.GLM(y, sm.add_constant(x), sm.families.Binomial()).fit(tol=1e-12).get_influence()
+    details = fit_logistic(pd.DataFrame({"x": x, "y": y})).finding("influential").details
+    assert details["rows"] == [7]
+    assert details["shift"] == pytest.approx(np.sqrt(2 * influence.cooks_distance[0][6]), rel=1e-4)

@@ -1,0 +1,134 @@
+"""Gaps, rare levels, references and restatements of the target."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.api as sm
+from fitting import codes, comparison, fit_logistic, fit_model, fit_ols
+
+from kaiki import NotApplicable
+from kaiki.analyses.models.validation import folds_of
+
+ROWS = 600
+
+
+@pytest.fixture
+def frame():
+    random = np.random.default_rng(0)
+    b = random.normal(size=ROWS)
+    frame = pd.DataFrame({"a": b + random.normal(0, 0.7, ROWS), "b": b, "g": np.resize(list("pqqr"), ROWS)})
+    return frame.assign(y=2 * frame.a - frame.b + (frame.g == "r") + random.normal(size=ROWS))
+
+
+def with_gaps(frame):
+    return frame.assign(a=frame.a.mask(np.random.default_rng(1).random(ROWS) < 0.3))
+
+
+def with_levels(frame, *levels):
+    return frame.assign(g=[*levels, *frame.g[len(levels) :]])
+
+
+def test_filled_gaps_keep_every_row_and_leave_the_other_columns_unbiased(frame):
+    gappy = with_gaps(frame)
+    model = fit_model(gappy)
+    assert (model.rows_used, model.covariance) == (ROWS, "hc3")
+    assert model.finding("filled").details["missing"] == {"a": gappy.a.isna().sum()}
+    assert comparison(model, "b").ci_low < -1 < comparison(model, "b").ci_high
+    assert comparison(fit_model(gappy.fillna({"a": gappy.a.median()})), "b").ci_low > -1
+
+
+def test_filling_can_be_turned_off_and_ols_never_fills(frame):
+    gappy = with_gaps(frame)
+    for model in (fit_model(gappy, fill_gaps=False), fit_ols(gappy)):
+        assert model.rows_used == gappy.a.count() and {"filled", "rows_dropped"} & codes(model) == {"rows_dropped"}
+
+
+def test_each_fold_fills_gaps_from_its_own_training_rows(frame):
+    gappy = with_gaps(frame)
+    matrix = sm.add_constant(pd.get_dummies(gappy[["b", "g"]], drop_first=True).astype(float))
+    for training, held_out in folds_of(fit_model(gappy).held_out.frame):
+        regression = sm.OLS(gappy.a[training.positions], matrix.loc[training.positions], missing="drop").fit()
+        filled = held_out.variables["a"]
+        expected = regression.predict(matrix.loc[held_out.positions[filled.gaps]])
+        assert filled.values[filled.gaps] == pytest.approx(expected.to_numpy(), abs=2e-3)
+
+
+def test_a_missing_category_is_a_level_and_its_other_target_is_told(frame):
+    model = fit_model(frame.assign(g=frame.g.mask(frame.index < 60), y=frame.y + 3 * (frame.index < 60)))
+    (differing,) = model.finding("filled").details["differing"]
+    assert model.rows_used == ROWS and comparison(model, "g", "(missing)").estimate > 2
+    assert differing["with_gap"] == pytest.approx(frame.y[:60].mean() + 3)
+
+
+def test_rare_levels_are_pooled_and_named_unless_that_is_turned_off(frame):
+    frame = with_levels(frame, *"aabbcc")
+    model = fit_model(frame)
+    assert {term.level for term in model.terms} == {None, "p", "r", "(other)"}
+    assert model.finding("rare_levels").details == {"levels": {"g": list("abc")}, "pooled_into": {"g": "(other)"}}
+    assert {"a", "b", "c"} < {term.level for term in fit_model(frame, pool_levels=False).terms}
+
+
+@pytest.mark.parametrize(("fit", "reference"), [(fit_ols, "p"), (fit_model, "q"), (fit_logistic, "p")])
+def test_a_level_of_one_row_is_no_reference_and_no_finding(frame, fit, reference):
+    frame = with_levels(frame, "a")
+    frame.loc[0, "y"] = 40
+    model = fit(frame.assign(y=frame.y > 0) if fit is fit_logistic else frame)
+    assert model.references == {"g": reference} and model.finding("rare_levels").columns == ["g"]
+    assert all("a" not in (each.lead.level, each.lead.reference) for each in model.associations)
+    assert all(each.level != "a" for each in model.comparisons)
+
+
+def test_the_reference_is_the_first_ordered_level_or_the_one_named(frame):
+    sizes = frame.g.map({"p": "low", "q": "medium", "r": "high"})
+    ordered = frame.assign(g=pd.Categorical(sizes, ["low", "medium", "high"], ordered=True))
+    assert fit_model(ordered).references == {"g": "low"}
+    assert fit_model(frame, reference={"g": "r"}).references == {"g": "r"}
+
+
+RESTATEMENTS = {
+    "logarithm": lambda f: {"log_y": np.log(f.y)},
+    "parts": lambda f: {"part": f.b**2, "rest": f.y - f.b**2},
+    "factors": lambda f: {"price": np.exp(f.b), "amount": f.y / np.exp(f.b)},
+    "bands": lambda f: {"grade": pd.qcut(f.y, 4, labels=list("wxyz")).astype(str)},
+}
+
+
+@pytest.mark.parametrize("kind", RESTATEMENTS)
+def test_columns_that_restate_the_target_are_left_out_unless_named(frame, kind):
+    frame = frame.assign(y=frame.y + 20)
+    added = RESTATEMENTS[kind](frame)
+    model = fit_model(frame.assign(**added))
+    assert (model.predictors, model.finding("leakage").columns) == (["a", "b", "g"], list(added))
+    assert set(added) < set(fit_model(frame.assign(**added), features=("a", *added), search=False).predictors)
+
+
+def test_a_near_restatement_stays_with_a_warning(frame):
+    model = fit_model(frame.assign(copy=frame.y + np.random.default_rng(1).normal(0, 0.1, ROWS)))
+    assert "copy" in model.predictors and model.finding("leakage").columns == ["copy"]
+
+
+@pytest.mark.parametrize("fit", [fit_logistic, fit_model])
+def test_the_strongest_link_among_several_classes_does_not_depend_on_the_reference(frame, fit):
+    random = np.random.default_rng(1)
+    wide, narrow = random.normal(size=(2, ROWS))
+    # The column `narrow` has by far the largest coefficient, but only against the small class.
+    logits = np.column_stack([3 * narrow - 7, 1.5 * wide, 0 * wide, -1.5 * wide])
+    classes = np.array(list("pqrs"))[(logits + random.gumbel(size=logits.shape)).argmax(axis=1)]
+    table = pd.DataFrame({"narrow": narrow, "wide": wide, "y": classes})
+    ranked = [fit(table, reference={"y": level}).associations for level in "pqs"]
+    assert [each[0].column for each in ranked] == ["wide"] * 3
+    assert [each[0].importance for each in ranked] == pytest.approx([ranked[0][0].importance] * 3, rel=0.05)
+
+
+def people(frame, y):
+    return frame.assign(email=[f"user{number}@example.com" for number in range(ROWS)], y=y)
+
+
+@pytest.mark.parametrize("fit", [fit_logistic, fit_model])
+def test_a_class_of_a_few_people_is_never_named(frame, fit):
+    grades = ["chief"] * 2 + ["p"] * 98 + ["q"] * 200 + ["r"] * 300
+    assert fit(people(frame, grades)).classes == [["q"], ["r"], ["(other)"]]
+    assert fit(people(frame, grades), positive="r").classes == [["(other)", "p", "q"], ["r"]]
+    assert ["chief"] in fit(frame.assign(y=grades)).classes
+    with pytest.raises(NotApplicable):
+        fit(people(frame, ["yes"] * 4 + ["no"] * (ROWS - 4)))
