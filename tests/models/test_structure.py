@@ -83,6 +83,11 @@ def test_naming_the_group_as_a_feature_compares_within_groups():
     assert [each.column for each in model.comparisons] == ["x"]
 
 
+def test_units_that_the_author_compares_are_no_group():
+    model = fit_model(grouped(heading="store"), compare="store")
+    assert model.group is None and any(each.column == "store" for each in model.comparisons)
+
+
 def test_a_few_numbered_groups_are_a_category_and_no_slope():
     model = fit_ols(grouped(6))
     assert (model.group, model.covariance) == ("Subject", "classical")

@@ -74,7 +74,7 @@ def select(data: Data, options: ModelOptions, read_target: TargetReader, handlin
     outcome = data.frame[column.name] if handling.adapts else in_plain_order(data.frame[column.name], column)
     with_target = available & outcome.notna().to_numpy()
     target = _target(data, take(outcome, with_target), read_target, options)
-    structure = find_structure(data, with_target, target, options)
+    structure = find_structure(data, with_target, target, options, handling.required)
     names, findings = choose_columns(data, options, with_target, structure, handling)
     if handling.adapts and not options.features:
         suspects = [name for name in names if name not in (*handling.required, *structure.columns)]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -41,11 +42,18 @@ class Structure:
         return (*([self.groups.column] if self.groups else []), *(self.timeline.columns if self.timeline else ()))
 
 
-def find_structure(data: Data, rows: Mask, target: Target, options: ModelOptions) -> Structure:
-    """`target` has a value for each of the chosen `rows`, and so do the groups and the timeline."""
+def find_structure(
+    data: Data, rows: Mask, target: Target, options: ModelOptions, studied: Sequence[str] = ()
+) -> Structure:
+    """`target` has a value for each of the chosen `rows`, and so do the groups and the timeline.
+
+    The `studied` columns are ones whose own comparisons the author asked for, so they are not taken for groups.
+    """
     y = (target.values == target.counts.argmax()).astype(np.float64) if target.classes else target.values
     timelines = _timelines(data, rows, target.name, options.time)
     units = _units(data, rows, y, target.name, options.group, timelines)
+    if options.group is True:
+        units = [each for each in units if each.column not in (*studied, *options.log)]
     groups = _outermost(units)
     others = tuple(
         each.column for each in units if each is not groups and (each.is_sample or data.columns[each.column].private)
