@@ -88,7 +88,7 @@ def predict(model: Model, data: Data) -> pd.DataFrame:
         raise InputError(message("columns_absent", columns=absent))
     cases, gaps, notes, is_future = _cases(model.fitted, data)
     cases, filling_error = _filled(model.fitted, cases, gaps)
-    inflation = np.where(is_future, _forecast_inflation(model), 1)
+    inflation = np.where(is_future, forecast_inflation(model), 1)
     outcomes, values, low, high = predict_cases(model, cases, inflation, filling_error)
     names = model.fitted.frame.target.class_names
     prediction = np.array(names, dtype=object)[outcomes] if len(names) > 2 else values
@@ -131,7 +131,7 @@ def _predict_block(
     return outcomes, values, np.where(below >= FAR_BELOW, 0, low) if fit.family.link == "log" else low, high
 
 
-def _forecast_inflation(model: Model) -> float:
+def forecast_inflation(model: Model) -> float:
     """How much larger the errors were beyond the end of the training rows than within them."""
     validation, fit = model.cross_validation, model.fitted.fit
     if validation.split != "forward" or model.fitted.frame.target.classes:

@@ -120,7 +120,7 @@ def fit_logistic_model(data: Data, options: ClassOptions, *, ridge: bool) -> Log
         test = whole.frame.take(~training)
         chances = family.means(design.scores(fit.coefficients, test.cases))
         luck = is_beyond_luck(model.fitted, model.held_out)
-        holdout = score(test.y, chances, design.frame.target.counts, beyond_luck=luck)
+        holdout = score(test.y, chances, design.frame.target.counts, beyond_luck=luck, people=test.people)
     assert fit.log_likelihood is not None
     return LogisticModel(
         **vars(model),

@@ -69,7 +69,8 @@ class HeldOut:
         frame, split = self.frame, self.split
         y, means = frame.y[self.rows], self.means
         if frame.target.classes:
-            return replace(score(y, means, frame.target.counts, beyond_luck=beyond_luck), split=split.kind)
+            scores = score(y, means, frame.target.counts, beyond_luck=beyond_luck, people=frame.people)
+            return replace(scores, split=split.kind)
         errors = {name: _rmse(y - guesses[self.rows]) for name, guesses in _baselines(frame, split).items()}
         baseline, rmse = min(errors, key=lambda name: errors[name]), _rmse(y - means[0])
         beats = rmse < errors[baseline] and beyond_luck

@@ -18,7 +18,7 @@ from ..models.comparisons.steps import quantiles
 from ..models.fitted import Fitted
 from ..models.frame.seasons import season_of
 from ..models.model import Model
-from ..models.prediction import _forecast_inflation, scatter_of
+from ..models.prediction import forecast_inflation, scatter_of
 from ..models.structure.timeline import EPOCH
 from ..models.terms import Term
 from ..models.variables import Variable
@@ -200,7 +200,7 @@ class Scenario:
         }
         interval["critical"] = fitted.covariance.critical_value
         if trends := [index for index, each in enumerate(self.inputs) if each.variable.is_trend]:
-            interval["forecast"] = {"inputs": trends, "inflation": compact(_forecast_inflation(self.model), 5)}
+            interval["forecast"] = {"inputs": trends, "inflation": compact(forecast_inflation(self.model), 5)}
         if len(to_script) <= MAX_COVARIANCE_COLUMNS and not covariance_reveals_rows(fitted):
             root = to_script @ fitted.covariance.root
             interval["covariance"] = [compact(row[: index + 1]) for index, row in enumerate(root @ root.T)]
