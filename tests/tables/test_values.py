@@ -215,6 +215,15 @@ def test_dates(column, values, cell, date):
     assert values(column([cell, "", cell]))["v"] == [pd.Timestamp(date), None, pd.Timestamp(date)]
 
 
+@pytest.mark.parametrize(
+    "form", ["{year}Q{number}", "{year}-q{number}", "Q{number} {year}", "{year}年第{number}四半期"]
+)
+def test_many_quarters_are_dates_and_a_few_are_levels(column, values, form):
+    cells = [form.format(year=year, number=number) for year in range(2020, 2024) for number in range(1, 5)]
+    assert values(column(cells))["v"] == list(pd.date_range("2020-01-01", periods=16, freq="QS"))
+    assert column(cells[:8] * 3).columns["v"].type == "category"
+
+
 def test_day_and_month_are_never_guessed(column, values):
     with pytest.raises(InputError, match='date_order = "dmy" / date_order = "mdy"'):
         column(["01/02/2024", "03/04/2024"])

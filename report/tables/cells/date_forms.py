@@ -41,6 +41,12 @@ FORMS = [
         r"(?P<month>\d\d?)/(?P<year>\d{4})",
     )
 ]
+# Not among the forms, since a few quarters are better as levels or headings. A fiscal quarter has no known start.
+QUARTER_FORMS = [
+    r"(?i)^(?P<year>\d{4})[- /]?q(?P<quarter>[1-4])$",
+    r"(?i)^q(?P<quarter>[1-4])[- /](?P<year>\d{4})$",
+    r"^(?P<year>\d{4})年 ?第(?P<quarter>[1-4])四半期$",
+]
 
 
 def looks_like_date(text: str) -> bool:

@@ -1,6 +1,7 @@
 """Text to dates."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -16,7 +17,7 @@ from ...core.errors import InputError, fold
 from ...core.option_syntax import written_option
 from ...core.terminal import TerminalMessages
 from ..arrays import Cells, Floats, Integers, Mask, among, distinct, normalized, replace_where, sample, to_mask, trim
-from ..cells.date_forms import DATES, ERAS, FORMS, MONTHS
+from ..cells.date_forms import DATES, ERAS, FORMS, MONTHS, QUARTER_FORMS
 from ..cells.kinds import kind_of
 from ..hints import ColumnHints
 from ..notes import column_note
@@ -31,6 +32,7 @@ DATE_HEADING = DATES.pattern("date_headings")
 DAY_HEADING = DATES.pattern("date_headings", "day_headings")
 # As in POSIX, a two-digit year from here up is in the 1900s.
 CENTURY_PIVOT = 69
+MAX_QUARTERS_AS_LEVELS = 12
 ORDERS = {"dmy": ("last", "middle", "first"), "mdy": ("last", "first", "middle"), "ymd": ("first", "middle", "last")}
 
 
@@ -90,13 +92,20 @@ def mostly_dates(words: list[str]) -> bool:
     return sum(kind_of(word) == "date" for word in words) * 2 > len(words)
 
 
+def many_quarters(words: list[str]) -> bool:
+    """Whether the words are mostly quarters such as 2024Q1, and too many to be a category's levels."""
+    suspects = (unicodedata.normalize("NFKC", word) for word in words if re.search("[QqＱ期]", word))
+    quarters = [word for word in suspects if any(re.match(form, word) for form in QUARTER_FORMS)]
+    return len(set(quarters)) > MAX_QUARTERS_AS_LEVELS and len(quarters) * 2 > len(words)
+
+
 def read_fields(values: Cells) -> Fields:
     """Each part of each date as a number, and NaN where the date has no such part."""
     count = len(values)
     fields: Fields = defaultdict(lambda: np.full(count, np.nan))
     rows = np.arange(count)
     usual = sample(values)
-    for form in sorted(FORMS, key=lambda form: -pc.match_substring_regex(usual, form).true_count):
+    for form in sorted(FORMS + QUARTER_FORMS, key=lambda form: -pc.match_substring_regex(usual, form).true_count):
         parts = pc.extract_regex(values, form)
         matched = to_mask(parts.is_valid())
         parts = parts.filter(matched)
@@ -145,7 +154,8 @@ def assemble(fields: Fields) -> Dates:
     year = fields["year"]
     century = np.where(year >= 100, 0, np.where(year >= CENTURY_PIVOT, 1900, 2000))
     year = year + np.where(np.isnan(fields["era"]), century, fields["era"])
-    month, day = (np.nan_to_num(fields[name], nan=1) for name in ("month", "day"))
+    month, day, quarter = (np.nan_to_num(fields[name], nan=1) for name in ("month", "day", "quarter"))
+    month += 3 * (quarter - 1)
     hour, minute, second = (np.nan_to_num(fields[name]) for name in ("hour", "minute", "second"))
     half = np.fmax(fields["half"], fields["half_first"])
     hour = np.where(np.isnan(half), hour, hour % 12 + half)

@@ -36,7 +36,7 @@ from ..privacy import number_privacy
 from ..totals import TOTAL_PATTERN
 from ..typed import TypedColumn
 from .bounds import SHORT_SCALE, with_bounds
-from .dates import dates_from_numbers, mostly_dates, parse_dates, to_dates
+from .dates import dates_from_numbers, many_quarters, mostly_dates, parse_dates, to_dates
 from .durations import likely_forms, parse_durations
 from .eras import carry_eras, omits_eras
 from .levels import levels_from_numbers
@@ -65,7 +65,7 @@ def type_quantity(cells: Cells, hints: ColumnHints, mark: DecimalMark | None, li
     if hints.type in (None, "date") and omits_eras(words):
         cells = carry_eras(cells)
         words = telling_words(cells)
-    if hints.type == "date" or (hints.type is None and mostly_dates(words)):
+    if hints.type == "date" or (hints.type is None and (mostly_dates(words) or many_quarters(words))):
         typed = type_dates(cells, hints, lines)
         if typed or hints.type is None:
             return typed
