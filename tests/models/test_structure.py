@@ -153,6 +153,14 @@ def test_the_trend_is_told_per_year_and_a_season_is_added():
     assert [(term.kind, term.variables) for term in model.added] == [("season", ["date (month)"])]
 
 
+def test_the_calendar_orders_the_rows_and_a_withheld_description_is_no_group():
+    frame, random = series(), np.random.default_rng(1)
+    peak = frame.date + pd.to_timedelta(random.integers(0, 27, 240), "D")
+    skies = (frame.y.rank() // 3).map("晴時々曇{:.0f}".format)
+    model = fit_ols(frame.assign(at_peak=peak, 天気=skies))
+    assert (model.time, model.group, model.finding("identifier").columns) == (["date"], None, ["天気"])
+
+
 def test_a_fiscal_year_runs_from_april():
     frame = series()
     dates = frame.pop("date").dt

@@ -117,7 +117,7 @@ def _could_name_units(column: Column, has_clock: bool) -> bool:
         return column.type == "category" and headings.INDIVIDUAL.search(heading) is not None
     if column.type == "number" and not column.private and (column.unit or headings.ABOUT_A_UNIT.search(heading)):
         return False
-    is_named = any(kind.search(heading) for kind in (headings.INDIVIDUAL, headings.ORGANIZATION, headings.PLACE))
+    is_named = headings.names_a_unit(column.name)
     return bool(is_named or column.private or (has_clock and not headings.MEASURE.search(heading)))
 
 

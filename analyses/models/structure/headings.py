@@ -56,3 +56,7 @@ def words(heading: str) -> str:
     text = re.sub(r"(?<=.)\s*[(\[].*[)\]]$", "", unicodedata.normalize("NFKC", heading))
     text = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[\u3040-\u9fff])(?=[A-Za-z])", " ", text)
     return re.sub(r"[\W_]+", " ", text).strip().casefold()
+
+
+def names_a_unit(heading: str) -> bool:
+    return any(kind.search(words(heading)) for kind in (INDIVIDUAL, ORGANIZATION, PLACE))

@@ -84,7 +84,9 @@ def _stamps(data: Data, rows: Mask, target: str) -> tuple[Timeline, ...]:
 
 def _timelines(data: Data, rows: Mask, target: str, option: tuple[str, ...] | bool) -> list[Timeline]:
     if isinstance(option, bool) or not option:
-        return list(filter(None, (Timeline.of(data, columns, rows) for columns in time_columns(data, target))))
+        found = filter(None, (Timeline.of(data, columns, rows) for columns in time_columns(data, target)))
+        # Beside the calendar there may be other dates, such as the moment of each day's peak. Those are less even.
+        return sorted(found, key=lambda each: (not each.is_regular, int(each.series.max())))
     columns = tuple(data.column(name).name for name in option)
     is_usable = target not in columns and not any(data.columns[name].private for name in columns)
     timeline = Timeline.of(data, columns, rows) if is_usable else None
@@ -107,6 +109,9 @@ def _units(
     clocks: list[Integers] = [each.ticks for each in timelines if not each.has_one_row_each]
     clocks += [pd.factorize(data.frame[name][rows])[0] for name in occasions]
     ignored = [target, *occasions, *(name for each in timelines for name in each.columns)]
+    if any(each.is_regular and each.has_one_row_each for each in timelines):
+        # In a single series, a value that comes back, such as the weather, is no unit unless its heading says so.
+        ignored += [name for name in data.columns if not headings.names_a_unit(name)]
     return repeated_units(data, rows, y, clocks, ignored)
 
 
