@@ -25,7 +25,7 @@ from .models.frame.target import class_target
 from .models.options import Level
 from .models.structure import expand, find_groups, find_weights
 
-BLOCKS = ("summary", "groups", "differences", "distribution")
+BLOCKS = ("headline", "summary", "groups", "differences", "distribution")
 MAX_CLASSES_DRAWN = 8
 
 
@@ -137,6 +137,7 @@ def present(result: Result, t: Translator) -> Blocks:
     t = t.beside(group_writeup.__file__)
     labels = dict(zip(result.groups, group_labels(result.grouping, t), strict=True))
     return {
+        "headline": Text(group_writeup.headline(result, labels, t)),
         "summary": Text(group_writeup.summary(result, labels, t)),
         "groups": group_writeup.groups_table(result, labels, t),
         "differences": group_writeup.differences_table(result, labels, t),

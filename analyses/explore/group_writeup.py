@@ -39,10 +39,22 @@ def _decimals(result: Result) -> int:
     return 1 - math.floor(math.log10(size))
 
 
-def summary(result: Result, labels: dict[str, str], t: Translator) -> str:
-    # A group of a few rows is in the tables, but it is no finding.
+def _told(result: Result) -> dict[str, GroupResult]:
+    """A group of a few rows is in the tables, but it is no finding."""
     large = {key: group for key, group in result.groups.items() if group.rows >= SMALLEST_GROUP}
-    told = large if len(large) > 1 and result.reference in large else result.groups
+    return large if len(large) > 1 and result.reference in large else result.groups
+
+
+def headline(result: Result, labels: dict[str, str], t: Translator) -> str:
+    told = _told(result)
+    low, *_, high = sorted(told, key=lambda key: told[key].mean)
+    is_clear = any(each.is_clear for key, each in result.differences.items() if key in told)
+    key = "headline_unclear" if not is_clear else "headline_two" if len(told) == 2 else "headline_many"
+    return t(key, measure=_measure(result, t), by=t.label(result.by), low=labels[low], high=labels[high])
+
+
+def summary(result: Result, labels: dict[str, str], t: Translator) -> str:
+    told = _told(result)
     low, *_, high = sorted(told, key=lambda key: told[key].mean)
     differences = {key: each for key, each in result.differences.items() if key in told}
     largest = max(differences, key=lambda key: (differences[key].is_clear, abs(differences[key].estimate)))
@@ -86,7 +98,7 @@ def _difference(result: Result, key: str, labels: dict[str, str], t: Translator)
     size, low, high = (amounts.rounded(value, decimals) for value in (scale * difference.estimate, *bounds))
     amount = t("points", number=size) if result.positive else amounts.difference(size, result.target, t)
     direction = "unclear" if not difference.is_clear else "higher" if scale > 0 else "lower"
-    interval = t("interval", low=low, high=high)
+    interval = amounts.interval(low, high, t)
     return t(direction, amount=amount, interval=interval, **names)
 
 

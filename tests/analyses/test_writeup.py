@@ -11,7 +11,7 @@ import statsmodels.formula.api as smf
 from fitting import fit_logistic, fit_model, fit_ols
 
 from kaiki import Translator, format_number
-from kaiki.analyses import cross_entropy, gradient_descent, logistic, ols, sigmoid, sklearn_comparison
+from kaiki.analyses import by_group, cross_entropy, gradient_descent, logistic, ols, sigmoid, sklearn_comparison
 from kaiki.analyses import model as searched
 from kaiki.analyses.writeup import amounts
 from kaiki.core.messages import ColumnWords
@@ -428,6 +428,22 @@ def test_advice_to_use_a_column_keeps_the_other_predictors():
 def test_a_currency_sign_stands_before_both_ends_of_an_interval():
     model = fit_ols(pd.DataFrame({"x": X, "y": 50 * X + 20 * NOISE}))
     assert re.search(r"about \$5[\d.]+ higher \(95% interval: \$[\d.]+ to \$[\d.]+\)", findings(ols, model, y="$")[0])
+
+
+@pytest.mark.parametrize(
+    ("arms", "gain", "english", "japanese"),
+    [
+        ("ab", 1, "^The mean y is higher where arm is “b”$", "^armが「b」のほうが、yの平均は高い$"),
+        ("abcd", 1, "^By arm, the mean y is highest for “b”$", "「b」が最も高い$"),
+        ("ab", 0, "^The mean y shows no clear difference by arm$", "はっきりした差は見られない$"),
+    ],
+)
+def test_a_comparison_of_groups_is_titled_with_its_answer(arms, gain, english, japanese):
+    arm = np.repeat(list(arms), 100)
+    frame = pd.DataFrame({"arm": arm, "y": np.tile(NOISE[:100], len(arms)) + gain * (arm == "b")})
+    result = by_group.compute(read_table(frame, ReadOptions(), {}), by_group.Options(target="y", by="arm"))
+    assert re.search(english, blocks(by_group, result)["headline"].text)
+    assert re.search(japanese, blocks(by_group, result, "ja")["headline"].text)
 
 
 def copied(module, frame=None):

@@ -52,7 +52,7 @@ def test_the_summary_leads_with_the_groups_and_then_their_difference(run):
     result = run(by_group, trial({"new": (15, 5), "old": (10, 30)}), target="cured", by="arm")
     assert summary(result) == (
         "The share of “yes” in cured is 75.0% where arm is “new” (20 cases), and 25.0% where it is “old” (40 cases). "
-        "It is 50.0 percentage points higher for “new” than for “old” (95% interval 23.4 to 67.5)."
+        "It is 50.0 percentage points higher for “new” than for “old” (95% interval: 23.4 to 67.5)."
     )
     assert "「new」は「old」より50.0ポイント高く" in summary(result, "ja")
 
