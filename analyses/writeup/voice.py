@@ -52,15 +52,12 @@ class Voice:
 
     def subject(self, outcome: int = 0) -> dict[str, object]:
         """The values for a sentence about what is predicted: `Subject` starts one, and `n` is for its verb."""
-        if self.target.classes:
-            subject = self._outcome("subject", outcome)
-            return {"subject": subject, "Subject": subject[0].upper() + subject[1:], "n": 1}
         label = self.t.label(self.target.name)
-        subject = self._answer(label)
-        is_words = PLAIN_WORDS.match(subject)
+        subject = self._outcome("subject", outcome) if self.target.classes else self._answer(label)
+        gains_capital = self.t.language == "en" and PLAIN_WORDS.match(subject)
         return {
             "subject": subject,
-            "Subject": subject[0].upper() + subject[1:] if is_words else subject,
+            "Subject": subject[0].upper() + subject[1:] if gains_capital else subject,
             "n": 2 if subject is label and _is_plural(label) else 1,
         }
 
