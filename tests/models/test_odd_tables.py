@@ -21,7 +21,7 @@ from kaiki.render.environment import make_environment
 from kaiki.render.run_blocks import render_run_block
 from kaiki.tables import read_like
 
-TABLES, DRAWN_EVERY = 60, 10
+BATCHES, BATCH_SIZE = 6, 12
 
 
 def odd_columns(random, rows):
@@ -82,6 +82,7 @@ def odd_case(seed):
 
 
 def go_through(seed, *, draw):
+    """Whether a model was fitted. Drawing is slow, so only some are drawn."""
     frame, options = odd_case(seed)
     table = PostTable(frame, ReadOptions(), {}, Progress())
     settings = PostSettings(analyses={"model": {"target": "y", **options}})
@@ -103,7 +104,10 @@ def go_through(seed, *, draw):
     return outcome.applies
 
 
-@pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("seed", range(TABLES))
-def test_an_odd_table_gets_a_report_or_a_message(seed):
-    go_through(seed, draw=seed % DRAWN_EVERY == 0)
+@pytest.mark.filterwarnings("error", "ignore::DeprecationWarning:matplotlib")
+@pytest.mark.parametrize("batch", range(BATCHES))
+def test_an_odd_table_gets_a_report_or_a_message(batch):
+    fitted = 0
+    for seed in range(batch * BATCH_SIZE, (batch + 1) * BATCH_SIZE):
+        fitted += go_through(seed, draw=not fitted)
+    assert fitted >= 3

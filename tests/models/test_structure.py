@@ -119,6 +119,13 @@ def test_an_amount_is_no_group_even_if_its_heading_ends_like_one(heading):
     assert model.group is None and heading in model.predictors
 
 
+def test_subjects_numbered_arm_by_arm_are_still_a_group():
+    subject = np.repeat(np.arange(40), 5)
+    frame = pd.DataFrame({"subject": subject, "treated": subject // 20})
+    model = fit_ols(frame.assign(y=2 * frame.treated + np.random.default_rng(0).normal(size=200)))
+    assert (model.group, model.predictors) == ("subject", ["treated"])
+
+
 def test_a_short_scale_is_no_group():
     scale = np.resize(np.arange(7), 700)
     model = fit_ols(pd.DataFrame({"PID": scale, "y": scale + np.random.default_rng(0).normal(size=700)}))

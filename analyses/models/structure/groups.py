@@ -83,11 +83,15 @@ class Groups:
         return bool(fdtrc(self.count - terms, spare, statistic) < ALIKE_P_VALUE)
 
     @property
+    def is_balanced(self) -> bool:
+        return not np.ptp(np.bincount(self.codes))
+
+    @property
     def thin_out(self) -> bool:
         """Whether the highest values have few rows each, as an amount's have and a code's have not."""
         sizes = np.bincount(self.codes)
         highest = np.median(sizes[-max(2, len(sizes) // 5) :])
-        return bool(np.ptp(sizes) and highest < max(3, np.median(sizes) / 2))
+        return not self.is_balanced and bool(highest < max(3, np.median(sizes) / 2))
 
 
 def repeated_units(
@@ -152,7 +156,7 @@ def _is_amount(series: pd.Series[Any], y: Floats) -> bool:
     known = series.notna().to_numpy()
     groups, y = Groups.of(series[known]), y[known]
     # Many units may have been numbered in order of their results, but a few steps that climb are a scale.
-    if groups.is_sample and groups.are_alike(y, beyond_a_curve=True):
+    if groups.is_sample and (groups.is_balanced or groups.are_alike(y, beyond_a_curve=True)):
         return False
     return groups.thin_out or _follows_the_numbers(groups, y)
 
