@@ -107,15 +107,15 @@ def signed(values: Sequence[float]) -> list[str]:
     return [f"+{text}" if round(value, decimals) > 0 else text for value, text in zip(values, texts, strict=True)]
 
 
-def percentages(shares: Sequence[float]) -> list[str]:
+def percentages(shares: Sequence[float], t: Translator) -> list[str]:
     """With the digits that tell them apart. None is rounded to all or nothing."""
     spread = max(shares) - min(shares) or min(max(shares), 1 - min(shares))
     decimals = min(max(_decimals_for(100 * spread, 2 if spread < 0.05 else 1), 0), MAX_EXTRA_DECIMALS - 1)
-    least = 10.0**-decimals
+    t, least = t.beside(__file__), 10.0**-decimals
     return [
-        f"<{rounded(least, decimals)}%"
+        t("under", number=rounded(least, decimals))
         if 100 * share < least / 2
-        else f">{rounded(100 - least, decimals)}%"
+        else t("over", number=rounded(100 - least, decimals))
         if 100 * share > 100 - least / 2
         else f"{rounded(100 * share, decimals)}%"
         for share in shares

@@ -152,7 +152,7 @@ class Voice:
 
     def predictions(self, *values: float) -> list[str]:
         if self.target.classes:
-            return amounts.percentages(values)
+            return amounts.percentages(values, self.t)
         return [amounts.quantity(number, self.target.name, self.t) for number in amounts.apart(values)]
 
     def difference(self, number: str) -> str:

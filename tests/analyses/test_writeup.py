@@ -295,7 +295,7 @@ def test_the_table_has_the_numbers_of_a_curve():
     english, _ = page(pd.DataFrame({"x": DOSE, "y": 100 + SHAPES["peak"][0] + NOISE}))
     table = english["comparison_table"][0]
     heights = {round(row[table.header.index(name)]) for row in table.rows if "→" in row[0] for name in ("From", "To")}
-    assert set(map(int, re.findall(r"(\d+) when", said(english, "finding")))) == heights
+    assert set(map(int, re.findall(r"(\d+) \(", said(english, "finding")))) == heights
 
 
 def monthly(trend, december):
@@ -421,6 +421,11 @@ def test_the_alert_links_to_a_section_that_has_its_caution():
 def test_advice_to_use_a_column_keeps_the_other_predictors():
     english, _ = page(pd.DataFrame({"x": X, "double": 2 * (X + NOISE), "y": X + NOISE}))
     assert 'features = ["double", "x"]' in english["left_out"][-1].text
+
+
+def test_no_chance_is_rounded_to_all_or_nothing():
+    assert amounts.percentages([0.001, 0.999], Translator("en")) == ["under 1%", "over 99%"]
+    assert amounts.percentages([0.001, 0.54], Translator("ja")) == ["1%未満", "54%"]
 
 
 def test_a_currency_sign_stands_before_both_ends_of_an_interval():

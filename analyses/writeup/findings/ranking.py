@@ -22,6 +22,9 @@ def told(model: Model) -> list[Association | Interaction]:
     clear = [each for each in solid if each.is_clear][: MOST - len(interactions) // 2]
     later: list[Association | Interaction] = [*clear[1:], *interactions]
     items = [*clear[:1], *sorted(later, key=lambda item: -item.importance)]
+    if items and model.fitted.fit.is_penalized:
+        # Where the classes separate, a wide interval says little about a column.
+        return items
     involved = {name for each in interactions for name in each.variables}
     unclear = [each for each in solid if not each.is_clear and each.variable not in involved]
     return items + unclear[: max(FEWEST - len(items), 0)]
