@@ -13,7 +13,7 @@ from .arrays import EPSILON, Floats, Integers, Rows
 from .frame.frame import Frame
 from .parallel import in_parallel
 from .solvers.compact import CompactRows
-from .solvers.factors import dependent_columns, factor_from_products, stack_factors
+from .solvers.factors import dependent_columns, factor_from_products, rough_factor_from_products, stack_factors
 from .terms import Heading, Term
 from .variables import Cases
 
@@ -22,6 +22,7 @@ BLOCK_CELLS = 1 << 17
 MIN_BLOCK_ROWS = 2048
 STRETCHES = 4
 CROSS_PRODUCT_CELLS = 500_000
+CURVE_NOISE = 1e-7
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +54,10 @@ class Design:
     @property
     def size(self) -> int:
         return len(self._kept)
+
+    @property
+    def has_curves(self) -> bool:
+        return any(factor.is_curve for term in self.terms for factor in term.factors)
 
     @property
     def cells(self) -> int:
@@ -196,7 +201,8 @@ class Design:
             products = np.asarray(sum(block.T @ block for block in blocks()))
         else:
             return stack_factors(blocks())
-        factor = factor_from_products(products)
+        # Nobody reads a curve's coefficients to the last digit, and products with curves often share a column.
+        factor = rough_factor_from_products(products) if self.has_curves else factor_from_products(products)
         return stack_factors(blocks()) if factor is None else factor
 
     @cached_property
@@ -212,6 +218,7 @@ class Design:
         """The columns that are exact combinations of earlier ones, in all rows or in those whose R is given."""
         # A large offset leaves rounding error in a centred column, which must not pass for information.
         noise = 16 * EPSILON * (1 + np.abs(self.centre) / self.scale)
+        noise += CURVE_NOISE * self.has_curves
         return dependent_columns((self.factor if factor is None else factor)[:, : self.size], noise, self.rows)
 
     def encode_term(self, index: int, cases: Cases, known: dict[Term, Floats]) -> Floats:

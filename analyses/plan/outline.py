@@ -2,9 +2,9 @@
 
 Each analysis brings its sections in NAME.outline.toml, and may leave out any of them:
 
-- `title`, `lead` and `details`, for when it leads the page
-- `following`, which comes straight after the lead, `data`, which describes the table, and `supporting`, which ends
-  the page, for when another leads
+- `title`, `opening`, `lead` and `details`, for when it leads the page
+- for when another leads: `caution`, after its opening, `following`, after its lead, `data`, which describes the
+  table, and `supporting`, which ends the page
 """
 
 import tomllib
@@ -23,8 +23,10 @@ def write_outline(results: Mapping[str, Any], leader: str, language: str) -> str
     title = own["title"] if results["data"]["file"] else own.get("title_without_file", own["title"])
     data = [sections.get("data") for sections in others]
     if leader in applying:
-        following, supporting = ([sections.get(name) for sections in others] for name in ("following", "supporting"))
-        body = [own["lead"], *following, *data, own.get("details"), *supporting]
+        caution, following, supporting = (
+            [sections.get(name) for sections in others] for name in ("caution", "following", "supporting")
+        )
+        body = [own.get("opening"), *caution, own["lead"], *following, *data, own.get("details"), *supporting]
     else:
         title = own.get("title_without_result", title)
         # In place of an analysis that does not apply, its placeholder shows the reason.

@@ -20,7 +20,7 @@ from .steps import Step, quantiles, step_for
 
 # A variable with several comparisons has two tests to pass by, so each gets half of 5%.
 HALF_ALPHA = 0.025
-# Nobody can picture a larger factor on the odds.
+# Nobody can picture a larger factor on the odds or on a mean.
 MAX_FACTOR = 50
 HARMLESS_VIF = 4
 
@@ -106,7 +106,7 @@ def _of_number(comparer: Comparer, quick: Comparer, variable: Variable, *, is_cu
 
 
 def _fitting_step(averager: Averager, variable: Variable, is_curved: bool) -> Step:
-    """The round step, or a tenth of it if it would take a curve off the data or multiply the odds beyond picturing."""
+    """The round step, or a tenth of it if it would take a curve off the data or multiply a prediction too much."""
     sampled = averager.frame.variables[variable.name]
     step = step_for(sampled if sampled.can_bend and variable.origin is None else variable)
     if step.kind != "step" or not variable.can_bend or (step.size == 1 and variable.is_whole):
@@ -116,8 +116,10 @@ def _fitting_step(averager: Averager, variable: Variable, is_curved: bool) -> St
         is_too_large = ((sampled.values < low + step.size / 2) | (sampled.values > high - step.size / 2)).mean() > 0.4
     else:
         before, after = (averager.scores_at(averager.encoded(end)) for end in ends)
+        # A logged target's steps are reported as they are, in the logarithm.
+        is_multiplicative = not averager.family.has_even_variance
         factor = np.abs((after - before).mean(axis=1)).max()
-        is_too_large = bool(averager.frame.target.classes) and factor > np.log(MAX_FACTOR)
+        is_too_large = is_multiplicative and factor > np.log(MAX_FACTOR)
     return Step("step", float(f"{step.size / 10:.0e}")) if is_too_large else step
 
 

@@ -10,6 +10,7 @@ FACTORS_HELD = 16
 # NIST's Filip set, the worst that is still solvable, leaves about 1e-8 of its last column unexplained.
 REDUNDANT_BELOW = 1e-11
 MAX_CONDITION = 1e3
+NEGLIGIBLE = 1e-13
 
 
 def triangle(matrix: Floats) -> Floats:
@@ -33,6 +34,13 @@ def factor_from_products(products: Floats) -> Floats | None:
         return None
     values = np.linalg.eigvalsh(products / np.outer(lengths, lengths))
     return np.asarray(np.linalg.cholesky(products).T) if values[0] * MAX_CONDITION**2 > values[-1] else None
+
+
+def rough_factor_from_products(products: Floats) -> Floats:
+    """R from any cross-products. Directions that they cannot tell from rounding error count as exactly redundant."""
+    lengths = np.sqrt(np.maximum(products.diagonal(), 1e-300))
+    values, vectors = np.linalg.eigh(products / np.outer(lengths, lengths))
+    return triangle((vectors * np.sqrt(np.where(values > NEGLIGIBLE * values[-1], values, 0))).T * lengths)
 
 
 def dependent_columns(factor: Floats, noise: Floats, rows: int) -> list[int]:
