@@ -54,7 +54,7 @@ COUNTS = headings(
 
 
 def pick(random: Random, choices: Sequence[str]) -> str:
-    return choices[random.integers(len(choices))]
+    return choices[int(random.integers(len(choices)))]
 
 
 def independent_rows(random: Random) -> pd.DataFrame:
@@ -65,7 +65,7 @@ def independent_rows(random: Random) -> pd.DataFrame:
     for kind in random.choice(4, random.integers(2, 7)):
         values: Floats = random.normal(50, 10, rows).round(1)
         if kind == 0:
-            values = 1.0 + random.poisson(random.uniform(1, 4), rows)
+            values = (1 + random.poisson(random.uniform(1, 4), rows)).astype(np.float64)
         elif kind == 1:
             values = random.gamma(random.uniform(1.5, 9), random.uniform(2, 6), rows).round()
         elif kind == 3:

@@ -37,11 +37,11 @@ def curved(rows: pd.DataFrame) -> Floats:
 
 
 def crossed(rows: pd.DataFrame) -> Floats:
-    return straight(rows) + np.asarray(rows["a"] * (rows["g"] == "q"), dtype=float)
+    return np.asarray(straight(rows) + rows["a"] * (rows["g"] == "q"), dtype=float)
 
 
 def faintly_curved(rows: pd.DataFrame) -> Floats:
-    return straight(rows) + 0.15 * rows["a"].to_numpy() ** 2
+    return np.asarray(straight(rows) + 0.15 * rows["a"] ** 2, dtype=float)
 
 
 def multiplied(rows: pd.DataFrame) -> Floats:
