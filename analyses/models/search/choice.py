@@ -9,11 +9,10 @@ from ..arrays import Floats
 from ..families import Family, Poisson
 from ..frame.frame import Frame
 from ..frame.gaps import gaps_of
-from ..frame.seasons import SEASONS
 from ..parallel import in_parallel
 from ..terms import Term
 from ..validation import TYPICAL_COLUMNS, HeldOut, cross_validate_afresh, folds_of
-from .stepwise import SEARCH_ROWS, AddedTerm, Found, Plan, search, straight_terms
+from .stepwise import SEARCH_ROWS, AddedTerm, Found, Plan, has_seasons, search, straight_terms
 
 VALIDATION_ROWS, VALIDATION_CELLS = 30_000, 2_000_000
 # Where the target varies by less than this share of its mean, a log link is all but straight.
@@ -38,10 +37,10 @@ class Choice:
 
 def choose_model(frame: Frame, straight: Family, asked: Family | None, plan: Plan) -> Choice:
     """`asked` is the family that the author chose, if any."""
-    room = straight.most_columns(frame.rows) - 1 - sum(term.width for term in straight_terms(frame).values())
+    plain = Choice(straight, list(straight_terms(frame).values()), [])
+    room = straight.most_columns(frame.rows) - 1 - sum(term.width for term in plain.terms)
     plan = replace(plan, most_added=min(plan.most_added, room))
     family, found = _search_families(frame, straight, asked, plan)
-    plain = Choice(straight, list(straight_terms(frame).values()), [])
     if family == straight and not found.added and not gaps_of(frame):
         return plain
     width = sum(term.width for term in found.terms.values())
@@ -59,9 +58,8 @@ def choose_model(frame: Frame, straight: Family, asked: Family | None, plan: Pla
     best = validated(found, plan)
     is_required = asked not in (None, straight) or plan.curves or plan.interactions
     choices = [best]
-    has_seasons = any(variable.part in SEASONS for variable in frame.variables.values())
     was_explored = any(not term.forced and term.kind != "season" for term in found.added)
-    if was_explored and (is_required or has_seasons or frame.timeline or _loss(best) >= _loss(plain)):
+    if was_explored and (is_required or has_seasons(frame) or frame.timeline or _loss(best) >= _loss(plain)):
         unexplored = replace(plan, explore=False)
         choices.insert(0, validated(search(frame, family, unexplored), unexplored))
     allowance = 1 + LINK_MARGIN / 2 if family != straight and _looks_like_counts(frame.y) else 1

@@ -75,9 +75,12 @@ def straight_terms(frame: Frame) -> dict[Key, Term]:
     return {(each.name,): main_effect(each) for each in variables if each.part not in SEASONS}
 
 
+def has_seasons(frame: Frame) -> bool:
+    return any(variable.part in SEASONS for variable in frame.variables.values())
+
+
 def search(frame: Frame, family: Family, plan: Plan) -> Found:
-    has_seasons = any(variable.part in SEASONS for variable in frame.variables.values())
-    if not (plan.explore or plan.curves or plan.interactions or has_seasons):
+    if not (plan.explore or plan.curves or plan.interactions or has_seasons(frame)):
         return Found(straight_terms(frame), [])
     frame = frame.sample(SEARCH_ROWS)
     bendable = [each for each in frame.variables.values() if each.can_bend and not each.private and not each.part]
