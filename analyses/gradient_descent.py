@@ -9,7 +9,7 @@ from msgspec import Meta
 from kaiki import Blocks, Data, Formula, NotApplicable, Table, Translator, internal
 
 from .models.options import ClassOptions
-from .models.straight import class_design, training_design, training_rows
+from .models.straight import select_classes, training_design, training_rows
 from .teaching.descent import (
     MAX_STEPS,
     SAFE_RATE,
@@ -67,7 +67,7 @@ class Result:
 
 
 def compute(data: Data, options: Options) -> Result:
-    whole = class_design(data, options)
+    whole = select_classes(data, options).design
     target = whole.frame.target
     if len(target.classes) > 2:
         raise NotApplicable("many_classes", {"count": len(target.classes)})

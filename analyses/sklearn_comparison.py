@@ -11,7 +11,7 @@ from .models.arrays import Floats
 from .models.design import Design
 from .models.options import ModelOptions
 from .models.solvers.least_squares import solve
-from .models.straight import linear_design
+from .models.straight import select_linear
 from .teaching.explainer_parts import source_code
 from .teaching.solvers import with_kaiki, with_normal_equations, with_scikit_learn
 from .writeup.term_labels import folded_if_long, four_decimals_if_enough, term_label
@@ -60,7 +60,7 @@ class Result:
 
 
 def compute(data: Data, options: Options) -> Result:
-    design = whole = linear_design(data, options)
+    design = whole = select_linear(data, options).design
     if whole.rows > (most := max(min(MAX_ROWS, MAX_CELLS // whole.size), MIN_ROWS)):
         design = Design.of(whole.frame.sample(most), whole.terms)
     y, own = design.frame.y, solve(design).estimates

@@ -128,7 +128,7 @@ def _square_root(matrix: Floats) -> Floats:
 
 def _score_sums(fit: Fit, groups: Integers, count: int) -> Floats:
     sums = np.zeros((len(fit.inverse_root), count))
-    for rows, block in fit.design.blocks():
+    for rows, block in fit.design.matrices():
         scores = (fit.residuals[:, None, rows] * block).reshape(len(sums), -1)
         order = np.argsort(groups[rows], kind="stable")
         present, starts = np.unique(groups[rows][order], return_index=True)
@@ -140,7 +140,7 @@ def _shift_without(fit: Fit, members: Integers, score: Floats) -> Floats:
     """How far the whitened coefficients move when these rows are left out, by one Newton step."""
     outputs, size = fit.coefficients.shape
     information = np.zeros((outputs, size, outputs, size))
-    for rows, block in fit.design.blocks(members):
+    for rows, block in fit.design.matrices(members):
         for output, variances in enumerate(fit.family.variances(fit.scores[:, rows])):
             information[output] += ((variances[:, None] * block) @ block.T).transpose(1, 0, 2)
     share = fit.inverse_root.T @ information.reshape(len(score), -1) @ fit.inverse_root

@@ -12,14 +12,15 @@ import numpy as np
 from .arrays import EPSILON, Floats, Integers, Rows
 from .frame.frame import Frame
 from .parallel import in_parallel
+from .solvers.blocks import Block, DenseBlock
 from .solvers.compact import CompactRows
 from .solvers.factors import dependent_columns, factor_from_products, rough_factor_from_products, stack_factors
 from .terms import Heading, Term
 from .variables import Cases
 
 INTERCEPT = "(Intercept)"
-BLOCK_CELLS = 1 << 17
-MIN_BLOCK_ROWS = 2048
+# With shorter blocks, threads spend their time handing over the interpreter's lock.
+BLOCK_CELLS, MIN_BLOCK_ROWS, MAX_BLOCK_ROWS = 1 << 20, 2048, 8192
 STRETCHES = 4
 CROSS_PRODUCT_CELLS = 500_000
 CURVE_NOISE = 1e-7
@@ -191,19 +192,19 @@ class Design:
     def _factor_of(self, chosen: Integers | slice, target: Floats) -> Floats:
         """Cross-products are several times faster than QR, so a large table tries them first."""
 
-        def blocks() -> Iterator[Floats]:
-            return (np.vstack([block, target[rows]]).T for rows, block in self.blocks(chosen))
+        def with_target() -> Iterator[Floats]:
+            return (np.vstack([block, target[rows]]).T for rows, block in self.matrices(chosen))
 
-        if self.compact:
-            sums = np.append(self.compact.sums(chosen, target), target[chosen] @ target[chosen])
-            products = np.column_stack([np.vstack([self.compact.cross_products(chosen), sums[:-1]]), sums])
-        elif self.cells >= CROSS_PRODUCT_CELLS:
-            products = np.asarray(sum(block.T @ block for block in blocks()))
-        else:
-            return stack_factors(blocks())
+        if self.cells < CROSS_PRODUCT_CELLS and not self.compact:
+            return stack_factors(with_target())
+        products = np.zeros((self.size + 1,) * 2)
+        for rows, block in self.blocks(chosen):
+            products[:-1, :-1] += block.products()
+            products[-1] += np.append(block.sums(target[rows]), target[rows] @ target[rows])
+        products[:, -1] = products[-1]
         # Nobody reads a curve's coefficients to the last digit, and products with curves often share a column.
         factor = rough_factor_from_products(products) if self.has_curves else factor_from_products(products)
-        return stack_factors(blocks()) if factor is None else factor
+        return stack_factors(with_target()) if factor is None else factor
 
     @cached_property
     def compact(self) -> CompactRows | None:
@@ -239,14 +240,14 @@ class Design:
             block *= 1 / self.scale[:, None]
         return block
 
-    def blocks(
+    def matrices(
         self, chosen: Integers | slice | None = None, *, raw: bool = False, cases: Cases | None = None, size: int = 0
     ) -> Iterator[tuple[Rows, Floats]]:
         """Every row in order, or the chosen ones. The rows are the frame's, unless `cases` has others."""
         given = cases or self.frame.cases
         # A design with no terms still needs one variable, to tell how many rows there are.
         cases = {name: given[name] for term in self.terms for name in term.variables} or given
-        size = size or max(MIN_BLOCK_ROWS, BLOCK_CELLS // self.size)
+        size = size or min(max(BLOCK_CELLS // self.size, MIN_BLOCK_ROWS), MAX_BLOCK_ROWS)
         if isinstance(chosen, np.ndarray):
             pieces: list[Rows] = [chosen[start : start + size] for start in range(0, len(chosen), size)]
         else:
@@ -255,14 +256,18 @@ class Design:
         for rows in pieces:
             yield rows, self.encode({name: values[rows] for name, values in cases.items()}, raw=raw)
 
+    def blocks(self, chosen: Integers | slice | None = None) -> Iterator[tuple[Rows, Block]]:
+        """The same rows as `matrices`, in the form that is quickest to sum over."""
+        if self.compact:
+            return self.compact.blocks(chosen)
+        return ((rows, DenseBlock(matrix)) for rows, matrix in self.matrices(chosen))
+
     def scores(self, coefficients: Floats, cases: Cases | None = None) -> Floats:
         """The linear predictor of each row: one vector, or one for each row of a matrix of coefficients."""
         if cases:
-            return np.concatenate([coefficients @ block for _, block in self.blocks(cases=cases)], axis=-1)
+            return np.concatenate([coefficients @ block for _, block in self.matrices(cases=cases)], axis=-1)
         parts = in_parallel(lambda chosen: self.scores_of(chosen, coefficients), self.stretches, self.cells)
         return np.concatenate(parts, axis=-1)
 
     def scores_of(self, chosen: Integers | slice, coefficients: Floats) -> Floats:
-        if self.compact:
-            return self.compact.scores(chosen, coefficients)
-        return np.concatenate([coefficients @ block for _, block in self.blocks(chosen)], axis=-1)
+        return np.concatenate([block.scores(coefficients) for _, block in self.blocks(chosen)], axis=-1)

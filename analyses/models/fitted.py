@@ -10,8 +10,6 @@ from .design import Design
 from .families import Fit
 from .frame.frame import Frame
 
-# A check of shape or spread has all the power it needs at this many rows, or at fewer for a wide design.
-SCREENED_ROWS, SCREENED_CELLS, MIN_SCREENED_ROWS = 100_000, 3_000_000, 20_000
 LOGGABLE_RATIO = 2
 
 
@@ -34,15 +32,6 @@ class Fitted:
     def has_residuals(self) -> bool:
         """Whether the theory of residuals applies: one output, no penalty, and some error left."""
         return len(self.fit.coefficients) == 1 and not self.fit.is_penalized and not self.fit.is_exact
-
-    @cached_property
-    def screened(self) -> Fit:
-        """The fit itself or, for a large table, the same model on a seeded sample."""
-        size = min(SCREENED_ROWS, max(SCREENED_CELLS // self.design.size, MIN_SCREENED_ROWS))
-        if self.frame.rows <= size:
-            return self.fit
-        sampled = self.fit.family.fit(Design.of(self.frame.sample(size), self.design.terms))
-        return self.fit if sampled.is_penalized else sampled
 
     @cached_property
     def explained(self) -> float:

@@ -40,6 +40,8 @@ class Model:
     checks: list[CheckRecord]
     findings: list[Finding]
     cross_validation: Errors | Scores
+    selection_findings: list[Finding] = internal()
+    """Those of the findings that concern the choice of rows and columns."""
     fitted: Fitted = internal()
     held_out: HeldOut = internal()
     verdicts: list[Check] = internal()

@@ -105,7 +105,7 @@ def predict_cases(
     inflations, errors, _ = np.broadcast_arrays(inflation, filling_error, next(iter(cases.values())))
     results = [
         _predict_block(model.fitted, block, scatter_of(model), inflations[rows], errors[rows])
-        for rows, block in model.fitted.design.blocks(cases=cases)
+        for rows, block in model.fitted.design.matrices(cases=cases)
     ]
     outcomes, values, low, high = (np.concatenate(parts) for parts in zip(*results, strict=True))
     return outcomes, values, low, high

@@ -13,7 +13,7 @@ from .design import Design
 from .families import Linear, Logistic
 from .families.family import Method
 from .frame.frame import Frame
-from .frame.selection import TargetReader, select, with_exact_names
+from .frame.selection import Selection, TargetReader, select, with_exact_names
 from .frame.target import class_target, numeric_target
 from .model import Model
 from .options import ClassOptions, ModelOptions, SearchOptions
@@ -71,20 +71,20 @@ def class_reader(options: ClassOptions | SearchOptions) -> TargetReader:
     return partial(class_target, positive=options.positive, reference=options.reference.get(options.target))
 
 
-def linear_design(data: Data, options: ModelOptions) -> Design:
+def select_linear(data: Data, options: ModelOptions) -> Selection:
     options = with_exact_names(data, options)
     return select(data, options, numeric_reader(options))
 
 
-def class_design(data: Data, options: ClassOptions) -> Design:
+def select_classes(data: Data, options: ClassOptions) -> Selection:
     options = with_exact_names(data, options)
     return select(data, options, class_reader(options))
 
 
 def fit_linear_model(data: Data, options: ModelOptions) -> LinearModel:
-    design = linear_design(data, options)
-    target = design.frame.target
-    model = build_model(design, Linear(target.logged), options.seed)
+    selection = select_linear(data, options)
+    design, target = selection.design, selection.design.frame.target
+    model = build_model(design, Linear(target.logged), options.seed, selection.findings)
     fit, r_squared, centred = model.fitted.fit, model.fitted.explained, design.constant is not None
     outcome = np.exp(target.values) if target.logged else target.values
     f_statistic, f_p_value = overall_test(model.fitted) or (None, None)
@@ -109,12 +109,13 @@ def fit_linear_model(data: Data, options: ModelOptions) -> LinearModel:
 
 
 def fit_logistic_model(data: Data, options: ClassOptions, *, ridge: bool) -> LogisticModel:
-    whole = class_design(data, options)
+    selection = select_classes(data, options)
+    whole = selection.design
     target, training = whole.frame.target, training_rows(whole.frame, options.test_size, options.seed)
     family = Logistic(len(target.classes), options.c, options.standardize, always_ridge=ridge)
     design = whole if training.all() else training_design(whole, training, options.test_size)
     held_out = None if design is whole else cross_validate(family.fit(whole))
-    model = build_model(design, family, options.seed, held_out=held_out)
+    model = build_model(design, family, options.seed, selection.findings, held_out=held_out)
     fit, holdout = model.fitted.fit, None
     if design is not whole:
         test = whole.frame.take(~training)

@@ -22,7 +22,7 @@ PREDICTORS_LISTED = 5
 
 def left_out(voice: Voice) -> list[Block]:
     t, frame = voice.t.beside(__file__), voice.model.fitted.frame
-    findings = [finding for code in CODES for finding in frame.findings if finding.code == code]
+    findings = [finding for code in CODES for finding in voice.model.selection_findings if finding.code == code]
     blocks: list[Block] = [Text(t("left_out")), Items([_reason(voice, each) for each in findings])] if findings else []
     if names := [finding.columns[0] for finding in findings if finding.code in CAN_BE_NAMED]:
         # Naming that column alone would make it the only predictor.

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
 from .errors import match_column
@@ -62,6 +63,11 @@ class Data:
     """The rows are people, so no output may show one row's value: no points, no extremes and no tiny levels."""
     decisions: tuple[ReadingNote, ...] = field(default=(), repr=False)
     """The reader's own record, column by column. It quotes cells, so only `notes` may be published."""
+
+    @cached_property
+    def memory(self) -> dict[object, Any]:
+        """Work that the built-in analyses share. A changed table is a new object, and starts with none."""
+        return {}
 
     def column(self, name: str) -> Column:
         """The column that the user means by this name, regardless of case, width, outer spaces and unit."""

@@ -140,8 +140,9 @@ class Run:
 
         if self.table is None:
             return Data(pd.DataFrame(), {})
-        # Before pandas 3 a shallow copy shares its values. Only the built-in analyses are known to leave them alone.
-        return replace(self.table.data, frame=self.table.data.frame.copy(deep=not self.analysis.built_in))
+        # Only the built-in analyses are known to leave it alone.
+        data = self.table.data
+        return data if self.analysis.built_in else replace(data, frame=data.frame.copy())
 
     def _make_outcome(self) -> Outcome:
         published = {*self.given, "seed"}

@@ -35,7 +35,7 @@ class Heteroscedasticity(Check):
         applies = fitted.has_residuals and fitted.fit.family.has_even_variance and fitted.covariance.clusters is None
         if not applies or fitted.fit.residual_degrees_of_freedom < MIN_DEGREES_OF_FREEDOM:
             return None
-        fit = fitted.screened
+        fit = fitted.fit.screened
         p_value, slopes, grows = _glejser(fit)
         ratio = _spread_ratio(fit, slopes)
         found = p_value < 2 * ALPHA and (ratio >= SPREAD_RATIO or _distorts_errors(fitted.fit))
@@ -98,7 +98,7 @@ def _features(fit: Fit) -> Iterator[tuple[Rows, Floats]]:
     means, deviations = design.means[first:, None], design.deviations[first:, None]
     limits = np.array([[EXTREME_SCORE if heading.level is None else np.inf] for heading in design.headings[first:]])
     centre, spread = fitted.mean(), max(fitted.std(), 1e-6 * np.sqrt(fit.dispersion))
-    for rows, block in design.blocks(raw=True):
+    for rows, block in design.matrices(raw=True):
         features = np.empty((2 * count + 2, block.shape[1]))
         features[0] = np.clip((fitted[rows] - centre) / spread, -EXTREME_SCORE, EXTREME_SCORE)
         features[1] = np.abs(features[0])

@@ -101,7 +101,7 @@ def _lone_rows(fit: Fit) -> Integers:
 def _explained_without(fit: Fit, rows: Integers) -> float | None:
     """R² of the least-squares fit to the other rows, by the deletion formula."""
     design, residuals = fit.design, fit.residuals[0]
-    whitened = np.hstack([fit.inverse_root.T @ block for _, block in design.blocks(rows)])
+    whitened = np.hstack([fit.inverse_root.T @ block for _, block in design.matrices(rows)])
     removed = residuals[rows] @ np.linalg.lstsq(np.eye(len(rows)) - whitened.T @ whitened, residuals[rows], 1e-10)[0]
     others = np.delete(design.frame.y, rows)
     total = np.square(others - others.mean() * (design.constant is not None)).sum()

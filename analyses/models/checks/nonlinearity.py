@@ -34,7 +34,7 @@ class Nonlinearity(Check):
     def run(cls, fitted: Fitted) -> Self | None:
         if not fitted.has_residuals or fitted.fit.residual_degrees_of_freedom < MIN_DEGREES_OF_FREEDOM:
             return None
-        fit = fitted.screened
+        fit = fitted.fit.screened
         if fit.scores.std() <= 1e-9 * fit.pearson.std() or not (squares := _Squares(fit)).usable.any():
             return None
         gain, names = squares.gain, squares.names
@@ -112,7 +112,7 @@ class _Squares:
     def _blocks(self) -> Iterator[tuple[Rows, Floats, Floats]]:
         fit, scores = self.fit, self.fit.scores[0]
         centre, spread = scores.mean(), scores.std()
-        for rows, block in fit.design.blocks():
+        for rows, block in fit.design.matrices():
             part, roots = (scores[rows] - centre) / spread, np.sqrt(fit.weights[rows])
             added = np.vstack([np.square(block[self.columns]), part * part, part * part * part])
             yield rows, added * roots, fit.inverse_root.T @ block * roots

@@ -20,6 +20,7 @@ from ..arrays import Floats, Rows
 from ..design import Design
 from ..intervals import Estimate
 from ..parallel import in_parallel
+from ..solvers.coordinates import Coordinates
 from ..solvers.rows import TrainingRows
 from ..solvers.separation import Separation
 
@@ -27,6 +28,8 @@ Link = Literal["identity", "log", "logit"]
 Method = Literal["least_squares", "maximum_likelihood", "firth", "ridge"]
 # Leverage this close to 1 means that the fit passes through the row whatever its value.
 LEVERAGE_TOLERANCE = 1e-10
+# A check of shape or spread has all the power it needs at this many rows, or at fewer for a wide design.
+SCREENED_ROWS, SCREENED_CELLS, MIN_SCREENED_ROWS = 100_000, 3_000_000, 20_000
 
 
 @dataclass(frozen=True)
@@ -118,6 +121,19 @@ class Fit:
     def residual_degrees_of_freedom(self) -> int:
         return self.design.rows - self.design.size
 
+    @property
+    def screened(self) -> Fit:
+        """The fit itself or, for a large table, the same model on a seeded sample."""
+        return self._on_sample or self
+
+    @cached_property
+    def _on_sample(self) -> Fit | None:
+        size = min(SCREENED_ROWS, max(SCREENED_CELLS // self.design.size, MIN_SCREENED_ROWS))
+        if self.design.rows <= size:
+            return None
+        sampled = self.family.fit(Design.of(self.design.frame.sample(size), self.design.terms))
+        return None if sampled.is_penalized else sampled
+
     @cached_property
     def weights(self) -> Floats:
         """For a fit with one output, each row's weight in the information."""
@@ -136,7 +152,7 @@ class Fit:
     @cached_property
     def influence(self) -> tuple[Floats, Floats]:
         """For a fit with one output, each row's leverage, and the whitened middle of the HC3 sandwich."""
-        leverage, squares = np.empty(self.design.rows), np.empty(self.design.rows)
+        leverage, whitened = np.empty(self.design.rows), Coordinates(self.design, self.inverse_root)
         weights, typical = self.weights, self.pearson.std()
 
         def left_out(rows: Rows) -> Floats:
@@ -146,16 +162,10 @@ class Fit:
             return np.where(room < LEVERAGE_TOLERANCE, typical * np.sqrt(weights[rows]), errors)
 
         def middle_of(chosen: slice) -> Floats:
-            root, middle = self.inverse_root, np.zeros((self.design.size,) * 2)
-            if compact := self.design.compact:
-                leverage[chosen] = compact.quadratic_forms(chosen, root @ root.T) * weights[chosen]
-                squares[chosen] = left_out(chosen) ** 2
-                return root.T @ compact.cross_products(chosen, squares) @ root
-            for rows, block in self.design.blocks(chosen):
-                whitened = root.T @ block
-                leverage[rows] = np.einsum("ij,ij->j", whitened, whitened) * weights[rows]
-                whitened *= left_out(rows)
-                middle += whitened @ whitened.T
+            middle = np.zeros((self.design.size,) * 2)
+            for rows, block in whitened.blocks(chosen):
+                leverage[rows] = block.squared_lengths() * weights[rows]
+                middle += block.products(left_out(rows))
             return middle
 
         return leverage, np.sum(in_parallel(middle_of, self.design.stretches, self.design.cells), axis=0)

@@ -61,12 +61,12 @@ class Logistic(Family):
         return replace(ridge, separation=separation, too_large_for_firth=wants_firth)
 
     def _start(self, training: TrainingRows) -> Floats:
-        zeros: Floats = np.zeros((self.classes - 1, training.size))
-        if (sample := training.for_a_start()) is None:
-            return zeros
+        start: Floats = np.zeros((self.classes - 1, training.size))
         # A slight ridge keeps the start finite where a class or a level is missing from the sample.
         roots = np.full(training.design.size, STARTING_RIDGE)
-        return training.weights_for(fit_newton(Optimum(sample, zeros), 1.0, roots).coefficients)
+        for sample in training.growing_samples():
+            start = training.weights_for(fit_newton(Optimum(sample, start), 1.0, roots).coefficients)
+        return start
 
     def most_columns(self, rows: int) -> int:
         if self.classes == 2:
@@ -159,5 +159,5 @@ def _lopsided_columns(fit: Fit) -> Integers:
     """The columns in which the likelihood may be far from quadratic."""
     contrasts = fit.design.to_raw @ fit.inverse_root
     paths = Z_95 * (contrasts / np.linalg.norm(contrasts, axis=1, keepdims=True)) @ fit.inverse_root.T
-    moves = np.max([np.abs(paths @ block).max(axis=1) for _, block in fit.design.blocks()], axis=0)
+    moves = np.max([np.abs(paths @ block).max(axis=1) for _, block in fit.design.matrices()], axis=0)
     return np.flatnonzero(moves >= STRAIGHT_BELOW)

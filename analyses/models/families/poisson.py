@@ -35,7 +35,7 @@ class Poisson(Family):
     def fit(self, design: Design) -> Fit:
         training = TrainingRows.of(design)
         # From a sample's fit, the last step that Newton's method takes leaves far less than rounding shows.
-        tolerance = LOOSE if training.for_a_start() else TIGHT
+        tolerance = LOOSE if training.is_long else TIGHT
         weights, information = self._solve(training, self._start(training), tolerance)
         coefficients = (training.basis @ weights)[None]
         scores = design.scores(coefficients)
@@ -58,9 +58,10 @@ class Poisson(Family):
         design = training.design
         constant = np.zeros(design.size) if design.constant is None else design.constant
         start = training.weights_for(constant * self.null_score(design.frame.y))
-        if (sample := training.for_a_start()) is None:
-            return start
-        return fit_irls(sample.total, self, start, np.full(sample.size, design.frame.y.mean() / design.rows), LOOSE)[0]
+        one_row = np.full(training.size, design.frame.y.mean() / design.rows)
+        for sample in training.growing_samples():
+            start = fit_irls(sample.total, self, start, one_row, LOOSE)[0]
+        return start
 
     def _solve(self, training: TrainingRows, start: Floats, tolerance: float) -> tuple[Floats, Floats]:
         ridge = np.full(training.size, RIDGE * training.design.frame.y.mean())

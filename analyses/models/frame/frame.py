@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Integers, Rows
-from ..findings import Finding
 from ..splitters import Split, at_random, by_group, forward
 from ..structure import Groups, Timeline
 from ..variables import Cases, Variable
@@ -39,7 +38,6 @@ class Frame:
     """The column of counts by which the table was expanded."""
     people: bool = False
     split: Split | None = None
-    findings: list[Finding] = field(default_factory=list)
 
     @property
     def y(self) -> NDArray[Any]:

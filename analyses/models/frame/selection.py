@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 import msgspec
@@ -26,6 +26,7 @@ from .frame import Frame
 from .gaps import Filling, filled_finding, gaps_of
 from .restatement import restating_columns
 from .seasons import SEASONS
+from .sharing import shared_design
 from .target import Target, without_rare_classes
 
 message = TerminalMessages(__file__)
@@ -38,6 +39,13 @@ TOTALS_LISTED = 20
 # Up to this size the rows are put in their shuffled order, so that not even rounding depends on the table's order.
 REORDERED_ROWS = 200_000
 TEXTBOOK = Handling()
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    design: Design
+    findings: list[Finding]
+    """What was left out, filled in or pooled on the way."""
 
 
 def with_exact_names(data: Data, options: AnyOptions) -> AnyOptions:
@@ -61,12 +69,12 @@ def with_exact_names(data: Data, options: AnyOptions) -> AnyOptions:
     return named
 
 
-def select(data: Data, options: ModelOptions, read_target: TargetReader, handling: Handling = TEXTBOOK) -> Design:
+def select(data: Data, options: ModelOptions, read_target: TargetReader, handling: Handling = TEXTBOOK) -> Selection:
     """`options` must have exact names."""
     available, notes = _rows_available(data, options)
     weights = find_weights(data, options.target, options.weights, options.features)
     positions: Integers = np.arange(len(available))
-    likely_totals = data.likely_totals
+    table = data
     if weights:
         data, positions = expand(data, weights, available, keep=options.features)
         available = np.ones(len(positions), dtype=bool)
@@ -117,7 +125,7 @@ def select(data: Data, options: ModelOptions, read_target: TargetReader, handlin
                 people=data.people,
             )
             if not (redundant := _redundant_before_filling(frame)):
-                design = _straight_design(frame, options.seed)
+                design = shared_design(table, _straight_design, frame, options.seed)
                 redundant = [name for name in names if name not in design.main_spans]
             useless = [Finding("redundant", [name]) for name in names if name in redundant]
         if not useless:
@@ -126,14 +134,13 @@ def select(data: Data, options: ModelOptions, read_target: TargetReader, handlin
         names = [name for name in names if not any(name in finding.columns for finding in useless)]
 
     frame = design.frame
-    if totals := np.intersect1d(likely_totals, frame.positions).tolist() if likely_totals else []:
+    if totals := np.intersect1d(table.likely_totals, frame.positions).tolist() if table.likely_totals else []:
         numbers = [position + 1 for position in totals[:TOTALS_LISTED]]
         notes.append(Finding("total_rows", details={"count": len(totals), "rows": numbers}))
     if column.censored:
         notes.append(Finding("censored", [column.name], {"count": column.censored}))
     findings += _redundant_levels(design)
-    frame.findings.extend(_merged(findings) + notes + dropped + filled_finding(frame) + _rare_levels(frame))
-    return design
+    return Selection(design, _merged(findings) + notes + dropped + filled_finding(frame) + _rare_levels(frame))
 
 
 def _straight_design(frame: Frame, seed: int) -> Design:

@@ -13,7 +13,7 @@ from ..arrays import Floats, Integers
 from ..frame.frame import Frame
 from ..terms import Levels, Number, Product, Spline, Term, main_effect
 from ..variables import Variable
-from .working_model import WorkingModel
+from .working_model import Addition, WorkingModel
 
 Key = tuple[str, ...]
 """A variable's name, for its main effect. For a product, both names and which of them bend."""
@@ -137,7 +137,7 @@ class Scoreboard:
     def forms(self, least_gain: float, most_p_value: float) -> Iterator[Form]:
         """Those that gain `least_gain` for each few columns, and pass. A candidate's simpler forms come first."""
         for stack in self.stacks:
-            gains, degrees = stack.score(self.model)
+            gains, degrees = stack.score()
             is_large = stack.is_form & (gains >= least_gain * np.maximum(degrees / COLUMNS_PER_GAIN, 1))
             indexes, lasts = np.nonzero(is_large)
             gains, degrees = gains[is_large], degrees[is_large]
@@ -146,9 +146,9 @@ class Scoreboard:
                 candidate, columns = stack.candidates[indexes[form]], stack.columns[indexes[form], : lasts[form] + 1]
                 yield Form(candidate, columns, float(gains[form]), int(degrees[form]), float(p_values[form]))
 
-    def account_for(self, directions: Floats) -> None:
+    def account_for(self, addition: Addition) -> None:
         for stack in self.stacks:
-            stack.account_for(directions)
+            stack.account_for(addition.directions, addition.slopes)
 
 
 class _Stack:
@@ -165,17 +165,20 @@ class _Stack:
             np.multiply(first[:, None], second, out=columns[: candidate.width].reshape(len(first), len(second), -1))
         self.products = self.columns @ self.columns.transpose(0, 2, 1)
         self.lengths = np.maximum(self.products.diagonal(axis1=1, axis2=2), 1e-12 * model.roots @ model.roots)
-        self.account_for(model.basis)
+        self.alignments = self.columns @ model.residuals
+        self.account_for(model.basis, np.zeros(len(model.basis)))
 
-    def account_for(self, directions: Floats) -> None:
+    def account_for(self, directions: Floats, slopes: Floats) -> None:
+        """The model has gained these directions, and taken so much of each from its residuals."""
         count, width, rows = self.columns.shape
         overlap = (self.columns.reshape(-1, rows) @ directions.T).reshape(count, width, -1)
         self.products = self.products - overlap @ overlap.transpose(0, 2, 1)
+        self.alignments = self.alignments - overlap @ slopes
 
-    def score(self, model: WorkingModel) -> tuple[Floats, Integers]:
+    def score(self) -> tuple[Floats, Integers]:
         """For each candidate and each number of its first columns, the gain and how many of them are new."""
         jitter = 1e-6 * self.lengths[:, None] * np.eye(self.lengths.shape[1])
         factors = np.linalg.cholesky(self.products + jitter)
-        whitened = np.linalg.solve(factors, (self.columns @ model.residuals)[..., None])[..., 0]
+        whitened = np.linalg.solve(factors, self.alignments[..., None])[..., 0]
         is_new = np.square(factors.diagonal(axis1=1, axis2=2)) > 1e-4 * self.lengths
         return np.cumsum(whitened**2 * is_new, axis=1), np.cumsum(is_new, axis=1)

@@ -48,7 +48,8 @@ def fit_searched_model(data: Data, options: SearchOptions) -> SearchedModel:
     handling = Handling(adapts=True, fill_gaps=options.fill_gaps, pool_levels=options.pool_levels, required=required)
     has_classes = wants_classes(data, options.target, options.model, options.positive != ())
     reader = class_reader(options) if has_classes else numeric_reader(options)
-    design = select(data, options, reader, handling)
+    selection = select(data, options, reader, handling)
+    design = selection.design
     frame, target = design.frame, design.frame.target
     _check_plan(frame, plan, required)
 
@@ -56,7 +57,7 @@ def fit_searched_model(data: Data, options: SearchOptions) -> SearchedModel:
     choice = choose_model(frame, straight, _asked_family(frame, options, straight), plan)
     if choice.added:
         design = Design.of(frame if choice.held_out is None else replace(frame, split=None), choice.terms)
-    model = build_model(design, choice.family, options.seed, adapts=True, held_out=choice.held_out)
+    model = build_model(design, choice.family, options.seed, selection.findings, adapts=True, held_out=choice.held_out)
     columns = {name: variable.column for name, variable in frame.variables.items()}
     pairs = [[columns[name] for name in term.variables] for term in choice.added if term.kind == "interaction"]
     return SearchedModel(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from typing import Literal
 
 import numpy as np
@@ -108,6 +108,18 @@ def _search_classes(frame: Frame, plan: Plan, splines: dict[str, Spline]) -> Fou
     return Found(terms, list(added.values()))
 
 
+def _standardized(frame: Frame, known: dict[Term, Floats], term: Term) -> Floats:
+    """A curve's straight line comes first, so that its other columns are what the curve adds."""
+    columns = term.encode_reusing(frame.cases, known)
+    if isinstance(term, Spline):
+        straight = np.clip(frame.cases[term.variable], *term.limits)
+        columns = np.vstack([straight, np.delete(columns, term.straight_column, axis=0)])
+    columns = columns - columns.mean(axis=1, keepdims=True)
+    deviations = np.sqrt(np.square(columns).mean(axis=1, keepdims=True))
+    scaled: Floats = columns / np.where(deviations > 0, deviations, 1)
+    return scaled
+
+
 class _Search:
     def __init__(
         self, frame: Frame, family: Family, plan: Plan, splines: dict[str, Spline], false_alarm: float = FALSE_ALARM
@@ -115,7 +127,7 @@ class _Search:
         self.frame, self.family, self.plan, self.splines, self.false_alarm = frame, family, plan, splines, false_alarm
         known: dict[Term, Floats] = {}
         self.encode = cache(lambda term: term.encode_reusing(frame.cases, known))
-        self.standardize = cache(self._standardize)
+        self.standardize = cache(partial(_standardized, frame, known))
         self.straight = straight_terms(frame)
         self.terms = dict(self.straight)
         for name in plan.curves:
@@ -144,17 +156,6 @@ class _Search:
     def _is_perfect(self, model: WorkingModel) -> bool:
         null = self.family.deviances(self.frame.y, np.full((1, self.frame.rows), self.family.null_score(self.frame.y)))
         return bool(model.deviance <= (1e-12 if self.family.has_dispersion else 0.02) * null.sum())
-
-    def _standardize(self, term: Term) -> Floats:
-        """A curve's straight line comes first, so that its other columns are what the curve adds."""
-        columns = self.encode(term)
-        if isinstance(term, Spline):
-            straight = np.clip(self.frame.cases[term.variable], *term.limits)
-            columns = np.vstack([straight, np.delete(columns, term.straight_column, axis=0)])
-        columns = columns - columns.mean(axis=1, keepdims=True)
-        deviations = np.sqrt(np.square(columns).mean(axis=1, keepdims=True))
-        scaled: Floats = columns / np.where(deviations > 0, deviations, 1)
-        return scaled
 
     def _fit(self, near: Floats | None) -> WorkingModel:
         return WorkingModel(self.frame, self.family, [self.standardize(term) for term in self.terms.values()], near)
@@ -189,7 +190,7 @@ class _Search:
                 if (addition := model.examine(form.columns)) and addition.p_value < needed:
                     self.terms[form.candidate.key], grew = form.candidate.term(len(form.columns)), True
                     model.add(addition)
-                    board.account_for(addition.directions)
+                    board.account_for(addition)
                     break
                 self.refused.add((form.candidate.key, len(form.columns)))
             else:

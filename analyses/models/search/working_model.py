@@ -9,6 +9,7 @@ from scipy.special import fdtrc
 from ..arrays import Floats
 from ..families import Family
 from ..frame.frame import Frame
+from ..solvers.blocks import DenseBlock
 from ..solvers.irls import fit_irls
 
 RIDGE, SINGULAR, TOLERANCE = 1e-2, 1e-8, 1e-4
@@ -22,6 +23,8 @@ MAX_CARRY_OVER = 0.95
 class Addition:
     directions: Floats
     """Orthonormal, and orthogonal to the model."""
+    slopes: Floats
+    """Of the residuals on the directions."""
     gain: float
     p_value: float
 
@@ -38,17 +41,19 @@ class WorkingModel:
                 start = np.linalg.solve(matrix @ matrix.T + RIDGE * np.eye(len(matrix)), matrix @ near[0])
             ridge = np.full(len(matrix), RIDGE * family.variances(self.scores[:, :1]).item())
             self.scores = (
-                fit_irls(lambda sums: sums([(matrix, frame.y)]), family, start, ridge, TOLERANCE)[0][None] @ matrix
+                fit_irls(lambda sums: sums([(DenseBlock(matrix), frame.y)]), family, start, ridge, TOLERANCE)[0][None]
+                @ matrix
             )
         variances = family.variances(self.scores)[0, 0]
         self.roots = np.sqrt(np.maximum(variances, 1e-8 * variances.mean()))
-        weighted = matrix * self.roots
+        weighted = np.multiply(matrix, self.roots, out=matrix)
         values, vectors = np.linalg.eigh(weighted @ weighted.T)
         is_kept = values > SINGULAR * values[-1]
         # A direction that the rows cannot estimate gets a huge variance, and no place in the basis.
         self.whitening = (vectors / np.sqrt(np.maximum(values, SINGULAR * values[-1]))).T
         self.kept_whitening = self.whitening[is_kept]
         self.basis = self.kept_whitening @ weighted
+        self.added: Floats = np.empty((0, frame.rows))
         self.leverage = np.einsum("ij,ij->j", self.basis, self.basis)
         self.response = self.scores[0] * self.roots + family.residuals(frame.y, self.scores)[0] / self.roots
         pearson = self.response - self.scores[0] * self.roots
@@ -79,7 +84,7 @@ class WorkingModel:
 
     def examine(self, columns: Floats) -> Addition | None:
         """A test of weighted columns that allows for uneven and linked errors. None if a few rows carry the gain."""
-        rest = columns - (columns @ self.basis.T) @ self.basis
+        rest = columns - (columns @ self.basis.T) @ self.basis - (columns @ self.added.T) @ self.added
         values, vectors = np.linalg.eigh(rest @ rest.T)
         is_new = values > 1e-6 * np.einsum("ij,ij->", columns, columns) / len(columns)
         if not (count := int(is_new.sum())):
@@ -108,7 +113,7 @@ class WorkingModel:
         elif self.frame.timeline:
             variance *= self._time_inflation(after, directions)
         p_value = fdtrc(count, min(degrees, self.frame.rows - self.size - count), gain / count / max(variance, 1e-300))
-        return Addition(directions, gain, float(p_value))
+        return Addition(directions, slopes, gain, float(p_value))
 
     def _time_inflation(self, residuals: Floats, directions: Floats) -> float:
         """How much errors that carry over inflate the variance of columns that change slowly too."""
@@ -122,7 +127,7 @@ class WorkingModel:
     def add(self, addition: Addition) -> None:
         """The weights stay as they are, until the next fit."""
         directions = addition.directions
-        self.basis = np.vstack([self.basis, directions])
+        self.added = np.vstack([self.added, directions])
         self.leverage = self.leverage + np.einsum("ij,ij->j", directions, directions)
-        self.residuals = self.residuals - (directions @ self.residuals) @ directions
+        self.residuals = self.residuals - addition.slopes @ directions
         self.deviance = max(self.deviance - addition.gain, 1e-12 * self.deviance)

@@ -1,4 +1,4 @@
-"""Sums over a large design's rows without the 0/1 columns of its categories, which are nearly all zeros.
+"""A large design's rows without the 0/1 columns of its categories, which are nearly all zeros.
 
 A compact row holds the other terms' columns, and one code for each category. `expand` turns that, with each code
 written out as a 0/1 column for every level, into a row of the design.
@@ -14,6 +14,7 @@ import numpy as np
 
 from ..arrays import Floats, Integers, Rows
 from ..terms import Levels
+from .blocks import Block
 
 if TYPE_CHECKING:
     from ..design import Design
@@ -34,60 +35,70 @@ class CompactRows:
         self.frame, whole = design.frame, design.whole or design
         self.categories = [term for term in design.terms if isinstance(term, Levels)]
         self.dense = type(design)(design.frame, tuple(term for term in design.terms if not isinstance(term, Levels)))
-        ends = np.cumsum([self.dense.size, *(len(term.levels) for term in self.categories)]).tolist()
-        self.spans = [slice(ends[index], ends[index + 1]) for index in range(len(self.categories))]
-        expand = np.zeros((whole.size, ends[-1]))
+        self.sizes = [len(term.levels) for term in self.categories]
+        expand = np.zeros((whole.size, self.dense.size + sum(self.sizes)))
         is_dense = np.ones(whole.size, dtype=bool)
-        for term, own in zip(self.categories, self.spans, strict=True):
+        for term, own in zip(self.categories, _spans(self.sizes, self.dense.size), strict=True):
             span = whole.spans[whole.terms.index(term)]
             expand[span, own] = np.eye(len(term.levels))[list(term.coded)] / whole.scale[span, None]
             expand[span, 0], is_dense[span] = -whole.centre[span] / whole.scale[span], False
         expand[is_dense, : self.dense.size] = np.eye(self.dense.size)
         self.expand = np.delete(expand, design.dropped, axis=0)
 
-    def _blocks(self, chosen: Integers | slice) -> Iterator[tuple[Rows, Floats, list[Integers]]]:
-        for rows, block in self.dense.blocks(chosen, size=BLOCK_ROWS):
-            yield rows, block, [self.frame.cases[term.variable][rows].astype(np.intp) for term in self.categories]
+    def blocks(self, chosen: Integers | slice | None) -> Iterator[tuple[Rows, Block]]:
+        for rows, columns in self.dense.matrices(chosen, size=BLOCK_ROWS):
+            codes: list[Integers] = [self.frame.cases[term.variable][rows].astype(np.intp) for term in self.categories]
+            yield rows, CodedBlock(columns, codes, self.sizes).mapped(self.expand)
 
-    def cross_products(self, chosen: Integers | slice, weights: Floats | None = None) -> Floats:
-        """X'WX for the chosen rows. `weights` has a value for every row of the frame."""
-        first, size = self.dense.size, self.expand.shape[1]
-        upper = np.zeros((size, size))
-        for rows, block, codes in self._blocks(chosen):
-            own = None if weights is None else weights[rows]
-            weighted = block if own is None else block * own
-            upper[:first, :first] += weighted @ block.T
-            for span, levels in zip(self.spans, codes, strict=True):
-                upper[:first, span] += [np.bincount(levels, column, span.stop - span.start) for column in weighted]
-            for (one, down), (other, across) in combinations_with_replacement(zip(self.spans, codes, strict=True), 2):
-                table = upper[one, other]
-                table += np.bincount(down * table.shape[1] + across, own, table.size).reshape(table.shape)
-        return np.asarray(self.expand @ (np.triu(upper) + np.triu(upper, 1).T) @ self.expand.T)
 
-    def sums(self, chosen: Integers | slice, values: Floats) -> Floats:
-        """X'v for the chosen rows."""
-        sums = np.zeros(self.expand.shape[1])
-        for rows, block, codes in self._blocks(chosen):
-            sums[: len(block)] += block @ values[rows]
-            for span, levels in zip(self.spans, codes, strict=True):
-                sums[span] += np.bincount(levels, values[rows], span.stop - span.start)
-        return self.expand @ sums
+class CodedBlock(Block):
+    """Its coordinates are the dense columns, and then a 0/1 column for each level of each category."""
 
-    def scores(self, chosen: Integers | slice, coefficients: Floats) -> Floats:
-        weights, parts = coefficients @ self.expand, []
-        for _, block, codes in self._blocks(chosen):
-            by_level = sum(weights[..., span][..., levels] for span, levels in zip(self.spans, codes, strict=True))
-            parts.append(weights[..., : len(block)] @ block + by_level)
-        return np.concatenate(parts, axis=-1)
+    def __init__(self, columns: Floats, codes: list[Integers], sizes: list[int]) -> None:
+        from scipy.sparse import csr_array
 
-    def quadratic_forms(self, chosen: slice, matrix: Floats) -> Floats:
-        """x'Mx for each of the chosen rows."""
-        form, first, parts = self.expand.T @ matrix @ self.expand, self.dense.size, []
-        for _, block, codes in self._blocks(chosen):
-            pairs = list(zip(self.spans, codes, strict=True))
-            mixed = block.T @ form[:first, :first] + 2 * sum(form[span, :first][levels] for span, levels in pairs)
-            values = np.einsum("ij,ji->i", mixed, block)
-            for (one, down), (other, across) in combinations_with_replacement(pairs, 2):
-                values += form[one, other][down, across] * (1 if one is other else 2)
-            parts.append(values)
-        return np.concatenate(parts)
+        self.columns, self.first = columns, len(columns)
+        self.categories = list(zip(_spans(sizes, self.first), codes, strict=True))
+        places = np.column_stack([levels + (span.start - self.first) for span, levels in self.categories]).ravel()
+        starts = np.arange(0, len(places) + 1, len(codes))
+        self.indicators = csr_array((np.ones(len(places)), places, starts), shape=(columns.shape[1], sum(sizes)))
+
+    @property
+    def matrix(self) -> Floats:
+        return np.vstack([self.columns, self.indicators.T.toarray()])
+
+    def scores(self, coefficients: Floats) -> Floats:
+        by_level = (self.indicators @ coefficients[..., self.first :].T).T
+        return np.asarray(coefficients[..., : self.first] @ self.columns + by_level)
+
+    def sums(self, values: Floats) -> Floats:
+        return np.concatenate([values @ self.columns.T, (self.indicators.T @ values.T).T], axis=-1)
+
+    def products(self, roots: Floats | None = None) -> Floats:
+        weights = None if roots is None else roots * roots
+        rooted = self.columns if roots is None else self.columns * roots
+        weighted = self.columns if weights is None else self.columns * weights
+        upper = np.zeros((self.first + self.indicators.shape[1],) * 2)
+        upper[: self.first, : self.first] = rooted @ rooted.T
+        upper[: self.first, self.first :] = (self.indicators.T @ weighted.T).T
+        for (one, down), (other, across) in combinations_with_replacement(self.categories, 2):
+            table = upper[one, other]
+            table += np.bincount(down * table.shape[1] + across, weights, table.size).reshape(table.shape)
+        return np.triu(upper) + np.triu(upper, 1).T
+
+    def squared_lengths(self, mapping: Floats | None = None) -> Floats:
+        if mapping is None:
+            return super().squared_lengths()
+        form, first = mapping.T @ mapping, self.first
+        mixed = self.columns.T @ form[:first, :first]
+        mixed += self.indicators @ (2 * form[first:, :first])
+        lengths: Floats = np.einsum("ij,ji->i", mixed, self.columns)
+        for (one, down), (other, across) in combinations_with_replacement(self.categories, 2):
+            table = form[one, other] * (1 if one is other else 2)
+            lengths += table.take(down * table.shape[1] + across)
+        return lengths
+
+
+def _spans(sizes: list[int], start: int) -> list[slice]:
+    ends = np.cumsum([start, *sizes]).tolist()
+    return [slice(ends[index], ends[index + 1]) for index in range(len(sizes))]

@@ -118,13 +118,12 @@ def _evaluate(training: TrainingRows, weights: Floats) -> _Point | None:
     """None where the information is singular, so that the penalized likelihood is zero."""
     value, information = 0.0, np.zeros((training.size,) * 2)
     moments = []
-    for block, events in training.blocks():
-        logits = weights @ block
+    for block, events in training.batches():
+        logits = block.scores(weights)
         odds = np.exp(-np.minimum(np.abs(logits), 200))
         value += float(np.minimum(np.where(events, logits, -logits), 0).sum() - np.log1p(odds).sum())
         chance, variance = np.where(logits > 0, 1, odds) / (1 + odds), odds / (1 + odds) ** 2
-        rooted = block * np.sqrt(variance)
-        information += rooted @ rooted.T
+        information += block.products(np.sqrt(variance))
         moments.append((chance, variance))
     try:
         root = np.linalg.cholesky(information)
@@ -133,10 +132,10 @@ def _evaluate(training: TrainingRows, weights: Floats) -> _Point | None:
     if (root.diagonal() < 1e-7 * root.diagonal().max(initial=1e-10)).any():
         return None
     whiten, score, curvature = np.linalg.inv(root), np.zeros(training.size), np.eye(training.size)
-    for (block, events), (chance, variance) in zip(training.blocks(), moments, strict=True):
-        white = whiten @ block
+    for (block, events), (chance, variance) in zip(training.batches(), moments, strict=True):
+        white = whiten @ block.matrix
         leverage = variance * np.einsum("ij,ij->j", white, white)
-        score += block @ (events - chance + leverage * (0.5 - chance))
+        score += block.sums(events - chance + leverage * (0.5 - chance))
         white *= np.sqrt(variance * leverage)
         curvature += white @ white.T
     penalized = value + float(np.log(root.diagonal()).sum())

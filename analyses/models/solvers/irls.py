@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Floats
-from .rows import Block
+from .rows import Batch
 
 MAX_ITERATIONS = 60
 MAX_HALVINGS = 30
-Total = Callable[[Callable[[Iterable[Block]], Sequence[Any]]], Sequence[Any]]
-"""Applies a function to the blocks of rows, and adds up its results, as `TrainingRows.total` does."""
+Total = Callable[[Callable[[Iterable[Batch]], Sequence[Any]]], Sequence[Any]]
+"""Applies a function to the batches of rows, and adds up its results, as `TrainingRows.total` does."""
 
 
 class Likelihood(Protocol):
@@ -30,14 +30,13 @@ def fit_irls(
     """
 
     def evaluate(weights: Floats) -> tuple[float, Floats, Floats]:
-        def sums(blocks: Iterable[Block]) -> tuple[float, Floats, Floats]:
+        def sums(batches: Iterable[Batch]) -> tuple[float, Floats, Floats]:
             deviance, gradient, information = 0.0, np.zeros(len(weights)), np.zeros((len(weights),) * 2)
-            for block, y in blocks:
-                scores = (weights @ block)[None]
+            for block, y in batches:
+                scores = block.scores(weights)[None]
                 deviance += float(family.deviances(y, scores).sum())
-                gradient += block @ family.residuals(y, scores)[0]
-                rooted = block * np.sqrt(family.variances(scores)[0, 0])
-                information += rooted @ rooted.T
+                gradient += block.sums(family.residuals(y, scores)[0])
+                information += block.products(np.sqrt(family.variances(scores)[0, 0]))
             return deviance, gradient, information
 
         (deviance, gradient, information), pull = total(sums), penalty * (weights - start)

@@ -10,11 +10,13 @@ import numpy as np
 
 from ..arrays import Floats
 from .factors import inverse_root
-from .rows import Block, TrainingRows
+from .rows import Batch, TrainingRows
 
 MAX_ITERATIONS = 200
 MAX_HALVINGS = 40
 TIGHT = 1e-10
+# A step that promises this little for each row moves the standard errors in their fifth digit at most.
+NEGLIGIBLE_PER_ROW = 1e-10
 # A Newton step that moves no logit by as much as one proves that the likelihood has a finite maximum.
 SMALL_MOVE = 0.1
 # Near a maximum the steps shrink quadratically. Under separation they stay as long, however flat the likelihood.
@@ -31,6 +33,8 @@ class Optimum:
     splits: bool = False
     """True when these weights put every row in its own class, which proves complete separation."""
     ridge_roots: Floats | None = None
+    summit: tuple[float, Floats] | None = None
+    """The log-likelihood and the information, where the climb has found them already."""
 
     @property
     def coefficients(self) -> Floats:
@@ -69,6 +73,8 @@ def fit_ridge(training: TrainingRows, c: float, standardize: bool) -> Optimum:
 
 def fit_newton(start: Optimum, tolerance: float, ridge_roots: Floats | None = None) -> Optimum:
     """Climb until a step promises to raise twice the log-likelihood by less than the tolerance."""
+    if start.summit:
+        return start
     training, weights = start.training, start.weights
     value, score, information = derivatives(training, weights, ridge_roots)
     flat_steps = 0
@@ -81,7 +87,10 @@ def fit_newton(start: Optimum, tolerance: float, ridge_roots: Floats | None = No
         damped = information + 1e-14 * information.diagonal().max(initial=1e-100) * np.eye(len(score))
         step = np.linalg.solve(damped, score).reshape(weights.shape)
         is_small = (np.abs(step @ training.basis.T) @ training.design.reach).max() < SMALL_MOVE
-        if score @ step.ravel() < tolerance:
+        promise = float(score @ step.ravel())
+        if is_small and training.is_long and ridge_roots is None and promise < NEGLIGIBLE_PER_ROW * training.rows:
+            return Optimum(training, weights + step, summit=(value + promise / 2, information))
+        if promise < tolerance:
             flat_steps += 1
             if is_small:
                 return Optimum(training, weights + step)
@@ -116,19 +125,18 @@ def derivatives(
     """The log-likelihood less any penalty, its gradient and its information."""
     others, size = weights.shape
 
-    def sums(blocks: Iterable[Block]) -> tuple[float, Floats, Floats, Floats]:
+    def sums(batches: Iterable[Batch]) -> tuple[float, Floats, Floats, Floats]:
         value, score = 0.0, np.zeros((others, size))
         own, shared = np.zeros((others, size, size)), np.zeros((others * size,) * 2)
-        for block, codes in blocks:
-            chances, shifted, totals = _softmax(weights @ block)
+        for block, codes in batches:
+            chances, shifted, totals = _softmax(block.scores(weights))
             observed = codes == np.arange(others + 1, dtype=codes.dtype)[:, None]
             value += float((shifted * observed).sum() - np.log(totals).sum())
-            score += (observed[1:] - chances[1:]) @ block.T
+            score += block.sums(observed[1:] - chances[1:])
             for index, chance in enumerate(chances[1:]):
-                rooted = block * np.sqrt(chance * (1 - chance))
-                own[index] += rooted @ rooted.T
+                own[index] += block.products(np.sqrt(chance * (1 - chance)))
             if others > 1:
-                weighted = (chances[1:, None] * block).reshape(others * size, len(codes))
+                weighted = (chances[1:, None] * block.matrix).reshape(others * size, len(codes))
                 shared -= weighted @ weighted.T
         return value, score, own, shared
 
@@ -145,7 +153,7 @@ def derivatives(
 
 def summarize(fit: Optimum) -> tuple[float, Floats]:
     """The log-likelihood, and L such that L L' is the covariance of the coefficients, class after class."""
-    value, _, information = derivatives(fit.training, fit.weights)
+    value, information = fit.summit or derivatives(fit.training, fit.weights)[::2]
     if fit.ridge_roots is not None:
         information = derivatives(fit.training, fit.weights, fit.ridge_roots)[2]
     return value, np.kron(np.eye(len(fit.weights)), fit.training.basis) @ inverse_root(information)

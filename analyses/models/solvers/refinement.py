@@ -34,7 +34,7 @@ def refine(design: Design, y: Floats, inverse_factor: Floats, estimates: Floats)
 def _residuals_and_gradient(design: Design, y: Floats, high: Floats, low: Floats) -> tuple[Floats, Floats]:
     residuals = np.empty(design.rows)
     partial_sums: list[Floats] = []
-    for rows, block in design.blocks(raw=True):
+    for rows, block in design.matrices(raw=True):
         products, errors = _two_product(block, -high[:, None])
         residual, rest = _sum_rows(np.vstack([y[rows], products]))
         residual, rest = _two_sum(residual, rest + errors.sum(axis=0) - low @ block)

@@ -13,11 +13,14 @@ from numpy.typing import NDArray
 from ..arrays import Floats, Integers
 from ..design import Design
 from ..parallel import in_parallel
+from .blocks import Block
+from .coordinates import Coordinates
 from .factors import triangle
 
 CACHED_CELLS = 1 << 22
-STARTING_ROWS = 20_000
-Block = tuple[Floats, NDArray[Any]]
+STARTING_ROWS, GROWTH = 20_000, 8
+Batch = tuple[Block, NDArray[Any]]
+"""Some rows, and their target."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,15 +47,18 @@ class TrainingRows:
         return int(self.basis.shape[1])
 
     @property
+    def rows(self) -> int:
+        return self.design.rows if self.chosen is None else len(self.chosen)
+
+    @property
     def classes(self) -> int:
         return len(self.design.frame.target.classes)
 
-    def blocks(self) -> Iterable[Block]:
-        """The coordinates, one column for each row, and the target in those rows."""
+    def batches(self) -> Iterable[Batch]:
         return self._cached if self._is_small else self._build(self.chosen)
 
-    def total(self, function: Callable[[Iterable[Block]], Sequence[Any]]) -> list[Any]:
-        """Add up what the function makes of each run of blocks. The runs of a large table share the threads."""
+    def total(self, function: Callable[[Iterable[Batch]], Sequence[Any]]) -> list[Any]:
+        """Add up what the function makes of each run of batches. The runs of a large table share the threads."""
         if self._is_small:
             return list(function(self._cached))
         stretches = self.design.stretches
@@ -64,15 +70,20 @@ class TrainingRows:
 
     @property
     def _is_small(self) -> bool:
-        return (self.design.rows if self.chosen is None else len(self.chosen)) * self.size <= CACHED_CELLS
+        return self.rows * self.size <= CACHED_CELLS
 
-    def for_a_start(self) -> TrainingRows | None:
-        """A seeded sample of a large table. Its fit leaves only a step or two to take on all the rows."""
-        design = self.design
-        if design.rows <= 4 * STARTING_ROWS or self.chosen is not None:
-            return None
-        order = design.frame.order
-        return replace(self, chosen=np.arange(STARTING_ROWS) if order is None else np.sort(order[:STARTING_ROWS]))
+    @property
+    def is_long(self) -> bool:
+        """Whether a pass over the rows is slow enough to be worth saving."""
+        return self.rows > 4 * STARTING_ROWS
+
+    def growing_samples(self) -> list[TrainingRows]:
+        """Seeded samples of a large table. The fit to each is a start for the next, and the last for all the rows."""
+        samples, order = [self], self.design.frame.order
+        while samples[0].is_long and self.chosen is None:
+            size = max(samples[0].rows // GROWTH, STARTING_ROWS)
+            samples.insert(0, replace(self, chosen=np.arange(size) if order is None else np.sort(order[:size])))
+        return samples[:-1]
 
     def with_basis(self, basis: Floats) -> TrainingRows:
         return replace(self, basis=basis)
@@ -84,15 +95,19 @@ class TrainingRows:
     def deviations(self) -> Floats:
         """Each column's standard deviation in these rows, on the design's scale."""
         rows, sums, squares = 0, np.zeros(len(self.basis)), np.zeros(len(self.basis))
-        for _, block in self.design.blocks(self.chosen):
+        for _, block in self.design.matrices(self.chosen):
             rows, sums, squares = rows + block.shape[1], sums + block.sum(axis=1), squares + (block * block).sum(axis=1)
         deviations: Floats = np.sqrt(np.maximum(squares - sums**2 / rows, 0) / (rows - 1))
         return deviations
 
     @cached_property
-    def _cached(self) -> list[Block]:
+    def _cached(self) -> list[Batch]:
         return list(self._build(self.chosen))
 
-    def _build(self, chosen: Integers | slice | None) -> Iterator[Block]:
-        for rows, block in self.design.blocks(chosen):
-            yield self.basis.T @ block, self.design.frame.y[rows]
+    def _build(self, chosen: Integers | slice | None) -> Iterator[Batch]:
+        for rows, block in self._coordinates.blocks(chosen):
+            yield block, self.design.frame.y[rows]
+
+    @cached_property
+    def _coordinates(self) -> Coordinates:
+        return Coordinates(self.design, self.basis)

@@ -67,7 +67,7 @@ def _widest(design: Design, codes: Integers, classes: int) -> Floats | None:
     from scipy.optimize import linprog
 
     later = np.arange(1, classes)[:, None]
-    objective = np.ravel(sum((classes * (codes[rows] == later) - 1) @ block.T for rows, block in design.blocks()))
+    objective = np.ravel(sum((classes * (codes[rows] == later) - 1) @ block.T for rows, block in design.matrices()))
     constraints = np.empty((0, len(objective)))
     while True:
         answer = linprog(
@@ -90,7 +90,7 @@ def _worst_margins(design: Design, codes: Integers, direction: Floats) -> Floats
     """The constraints of the margins that fall furthest below zero."""
     weights = np.vstack([np.zeros(direction.shape[1]), direction])
     found, depths = [], []
-    for rows, block in design.blocks():
+    for rows, block in design.matrices():
         own, logits = codes[rows], (weights @ block).T
         index = np.arange(len(own))
         margins = logits[index, own][:, None] - logits

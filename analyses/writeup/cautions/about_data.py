@@ -13,7 +13,7 @@ GAPS_NAMED, DIFFERENCES_TOLD, RARE_COLUMNS_TOLD = 5, 2, 3
 
 
 def about_the_data(voice: Voice) -> Iterator[Caution]:
-    for finding in voice.model.fitted.frame.findings:
+    for finding in voice.model.selection_findings:
         if finding.code in WRITERS:
             yield WRITERS[finding.code](voice, finding)
 

@@ -72,7 +72,7 @@ def _zero_line(cloud: Cloud) -> Floats:
 
 
 def _residuals(voice: Voice, t: Translator) -> Figure:
-    fit, frame = voice.model.fitted.screened, voice.model.fitted.frame
+    fit, frame = voice.model.fitted.fit.screened, voice.model.fitted.frame
 
     def points() -> tuple[Cloud, Floats]:
         predicted = fit.design.frame.y - fit.residuals[0]
