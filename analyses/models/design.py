@@ -234,7 +234,10 @@ class Design:
         block[: int(self.intercept)] = 1.0
         known = {} if known is None else known
         for term, span, kept in zip(self.terms, self.spans, self._kept_of_terms, strict=True):
-            block[span] = term.encode_reusing(cases, known)[kept]
+            if isinstance(kept, slice):
+                term.encode_into(block[span], cases, known)
+            else:
+                block[span] = term.encode_reusing(cases, known)[kept]
         if not raw:
             block -= self.centre[:, None]
             block *= 1 / self.scale[:, None]

@@ -8,35 +8,38 @@ from kaiki import Data, InputError, TerminalMessages, written_option
 from ..models.options import wants_classes
 
 Values = Mapping[str, Any]
-RunAnalysis = Callable[[str, dict[str, Any]], Values]
-"""Adds an analysis to the report, given its name and its table in post.toml, and returns its results."""
+AddAnalysis = Callable[[str, dict[str, Any]], object]
+"""Adds an analysis to the report, given its name and its table in post.toml."""
+ResultsOf = Callable[[str], Values]
+"""Runs an analysis that has been added, unless it has run already."""
 
 MAX_HUES = 6
 message = TerminalMessages(__file__)
 
 
-def choose_analyses(data: Data, given: Values, run: RunAnalysis) -> str:
-    """Run the report's analyses, and return the name of the one that leads the page.
+def choose_analyses(data: Data, given: Values, add: AddAnalysis, results_of: ResultsOf) -> str:
+    """Add the report's analyses, and return the name of the one that leads the page.
 
     `given` holds the options that differ from their defaults.
     """
     if "target" not in given:
-        _describe_alone(data, given, run)
+        _describe_alone(data, given, add)
         return "describe"
     # The model comes first, so that a mistake in its options is found before any other work.
     name, options = choose_predictor(data, given)
-    target, model = options["target"], run(name, options)
+    add(name, options)
+    target, model = options["target"], results_of(name)
     straight = "logistic" if wants_classes(data, target, given.get("model"), "positive" in given) else "ols"
-    run(straight, {"options_from": name})
+    add(straight, {"options_from": name})
     if "compare" in given:
-        run("by_group", {"options_from": name, "by": data.column(given["compare"]).name})
+        add("by_group", {"options_from": name, "by": data.column(given["compare"]).name})
     weights = {"weights": model["weights"]} if model.get("weights") else {}
     has_few_classes = straight == "logistic" and data.frame[target].nunique() <= MAX_HUES
-    run("describe", {**weights})
-    run("pairplot", {"target": target, **({"hue": target} if has_few_classes else {}), **weights})
-    run("heatmap", {"target": target, **weights})
+    add("describe", {**weights})
+    add("pairplot", {"target": target, **({"hue": target} if has_few_classes else {}), **weights})
+    add("heatmap", {"target": target, **weights})
     if straight == "ols":
-        run("sklearn_comparison", {"options_from": straight})
+        add("sklearn_comparison", {"options_from": straight})
     return "by_group" if "compare" in given else name
 
 
@@ -53,14 +56,14 @@ def choose_predictor(data: Data, given: Values) -> tuple[str, dict[str, Any]]:
 def slow_imports(given: Values, *, draws: bool) -> list[str]:
     """What the command imports in a second process, before the table is read, for `kaiki.call_preloaded`."""
     may_be_linear = "target" in given and "positive" not in given and given.get("model") != "logistic"
-    wanted = {"sklearn.linear_model": may_be_linear, "seaborn": draws and "compare" in given}
+    wanted = {"kaiki.analyses.teaching.bare_scikit_learn": may_be_linear, "seaborn": draws and "compare" in given}
     return [module for module, is_wanted in wanted.items() if is_wanted]
 
 
-def _describe_alone(data: Data, given: Values, run: RunAnalysis) -> None:
+def _describe_alone(data: Data, given: Values, add: AddAnalysis) -> None:
     if modelling := [written_option(name, value) for name, value in given.items() if name != "weights"]:
         example = written_option("target", "COLUMN")
         raise InputError(message("option_needs_target", option=modelling[0], example=example))
     weights = {"weights": data.column(given["weights"]).name} if given.get("weights") else {}
     for name in ("describe", "pairplot", "heatmap"):
-        run(name, {**weights})
+        add(name, {**weights})

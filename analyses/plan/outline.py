@@ -8,19 +8,22 @@ Each analysis brings its sections in NAME.outline.toml, and may leave out any of
 """
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+
+from .choice import ResultsOf
 
 ANALYSES = Path(__file__).parent.parent
+# Not asking the comparison itself lets the page be drawn while scikit-learn is still loading.
+APPLIES_WITH = {"sklearn_comparison": "ols"}
 
 
-def write_outline(results: Mapping[str, Any], leader: str, language: str) -> str:
-    """`results` is what the results file holds, and `leader` names the analysis that leads the page."""
-    applying = [name for name, values in results["analyses"].items() if "not_applicable" not in values]
+def write_outline(names: Iterable[str], results_of: ResultsOf, leader: str, language: str, *, has_file: bool) -> str:
+    """`names` are the report's analyses, and `leader` is the one that leads the page."""
+    applying = [name for name in names if "not_applicable" not in results_of(APPLIES_WITH.get(name, name))]
     own = _sections(leader, language)
     others = [_sections(name, language) for name in applying if name != leader]
-    title = own["title"] if results["data"]["file"] else own.get("title_without_file", own["title"])
+    title = own["title"] if has_file else own.get("title_without_file", own["title"])
     data = [sections.get("data") for sections in others]
     if leader in applying:
         caution, following, supporting = (

@@ -7,10 +7,8 @@ import click
 
 from ..core.errors import InputError
 from ..core.formatting import shell_word
-from ..core.preloading import preloading
 from ..core.progress import show_progress
 from ..core.terminal import TerminalMessages
-from ..generated.plan import plan
 from .localized import command
 from .parameters import PATH, TABLE, options_as_flags, report_options, request_from, say
 
@@ -34,7 +32,7 @@ def add(file: Path, site: Path, slug: str | None, **given: Any) -> None:
     if unlisted := [language for language in request.page.languages if language not in languages]:
         raise InputError(message("language_not_listed", language=unlisted[0]))
     folder = new_post_folder(site, file, slug)
-    with options_as_flags(), preloading(plan.slow_imports(request.model, draws=False)), show_progress() as progress:
+    with options_as_flags(), show_progress() as progress:
         generated = generate_post(file, request, progress)
     # From here on the options live in post.toml, so the advice is written for that file.
     findings = closing_lines(generated)

@@ -52,4 +52,5 @@ def _print_results(file: Path, request: Request) -> None:
         generated = generate_post(file, request, progress)
         if not generated.leader.outcome.applies:
             progress.say(reason_and_advice(generated.leader))
-    click.echo(to_json(generated.post.results), nl=False)
+        results = generated.post.results
+    click.echo(to_json(results), nl=False)

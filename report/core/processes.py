@@ -3,6 +3,7 @@
 They are plain subprocesses: multiprocessing would run an unguarded script again, and cannot find a notebook's code.
 """
 
+import atexit
 import gc
 import os
 import subprocess
@@ -16,6 +17,8 @@ from .threads import BLAS_VARIABLES
 def collect_garbage_rarely() -> None:
     """For a process of Kaiki's own. By default a tenth of a run goes on searching modules that were just imported."""
     gc.set_threshold(50_000)
+    # And they are all searched once more on the way out.
+    atexit.register(gc.freeze)
 
 
 def spare_cores() -> int:

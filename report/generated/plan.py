@@ -1,7 +1,7 @@
 """Finds the plan of a generated report. It lives with the analyses, so that the engine names none of them."""
 
 import importlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Protocol, cast
 
 from ..core.contract import Options
@@ -10,6 +10,8 @@ from ..core.terminal import TerminalMessages
 from ..posts.registry import BUILT_IN
 
 Values = Mapping[str, Any]
+AddAnalysis = Callable[[str, dict[str, Any]], object]
+ResultsOf = Callable[[str], Values]
 
 
 class Plan(Protocol):
@@ -18,13 +20,15 @@ class Plan(Protocol):
     Options: type[Options]
     message: TerminalMessages
 
-    def choose_analyses(self, data: Data, given: Values, run: Callable[[str, dict[str, Any]], Values]) -> str: ...
+    def choose_analyses(self, data: Data, given: Values, add: AddAnalysis, results_of: ResultsOf) -> str: ...
 
     def choose_predictor(self, data: Data, given: Values) -> tuple[str, dict[str, Any]]: ...
 
     def slow_imports(self, given: Values, *, draws: bool) -> list[str]: ...
 
-    def write_outline(self, results: Values, leader: str, language: str) -> str: ...
+    def write_outline(
+        self, names: Iterable[str], results_of: ResultsOf, leader: str, language: str, *, has_file: bool
+    ) -> str: ...
 
 
 plan = cast(Plan, importlib.import_module(f"{BUILT_IN}.plan"))

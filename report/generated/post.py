@@ -42,17 +42,17 @@ class GeneratedPost:
 
 
 def generate_post(source: Source, request: Request, progress: Progress) -> GeneratedPost:
-    """The post with its results computed and its Markdown written."""
+    """The post with its analyses chosen and its Markdown written."""
     post, table = empty_post(source, request, progress)
 
-    def run(name: str, options: dict[str, Any]) -> dict[str, Any]:
-        return post.add_analysis(name, options).outcome.values
+    def results_of(name: str) -> dict[str, Any]:
+        return post.runs[name].outcome.values
 
     data = table.data
     with explaining_hidden_columns(table, request.model):
-        leader = plan.choose_analyses(data, request.model, run)
+        leader = plan.choose_analyses(data, request.model, post.add_analysis, results_of)
     for language in request.page.languages or LANGUAGES:
-        post.texts[language] = plan.write_outline(post.results, leader, language)
+        post.texts[language] = plan.write_outline(post.runs, results_of, leader, language, has_file=bool(table.name))
     post.command = request.command(table.name, table.hidden) if table.name else ""
     return GeneratedPost(post, table, post.runs[leader])
 

@@ -23,7 +23,10 @@ PostLanguages = dict[str, list[Language]]
 
 
 def build_post(post: Post, posts: PostLanguages, environment: jinja2.Environment) -> BuiltPost:
-    results, articles = post.results, {}
+    # A generated page asks for each result where it needs it. An author's page must not take the blame for an analysis.
+    if post.folder:
+        _ = post.results
+    articles = {}
     for language in post.texts:
         articles[language] = _with_attachments(post, _article(post, language, posts, environment))
         post.context.progress.advance()
@@ -33,7 +36,7 @@ def build_post(post: Post, posts: PostLanguages, environment: jinja2.Environment
         tags=post.settings.tags,
         draft=post.settings.draft,
         articles=articles,
-        results=to_json(results) if post.table or post.runs else None,
+        results=to_json(post.results) if post.table or post.runs else None,
     )
 
 

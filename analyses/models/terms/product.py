@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from ..arrays import Floats
 from ..variables import Cases
 from .term import Heading, Term
@@ -38,3 +40,7 @@ class Product(Term):
     def encode_reusing(self, cases: Cases, known: dict[Term, Floats]) -> Floats:
         first, second = (factor.encode_reusing(cases, known) for factor in self.factors)
         return (first[:, None] * second).reshape(self.width, -1)
+
+    def encode_into(self, out: Floats, cases: Cases, known: dict[Term, Floats]) -> None:
+        first, second = (factor.encode_reusing(cases, known) for factor in self.factors)
+        np.multiply(first[:, None], second, out=out.reshape(len(first), len(second), -1))

@@ -43,6 +43,9 @@ class Term(ABC):
         """As `encode`. `known` holds the columns of the terms already encoded for these cases."""
         return self.encode(cases)
 
+    def encode_into(self, out: Floats, cases: Cases, known: dict[Term, Floats]) -> None:
+        out[:] = self.encode_reusing(cases, known)
+
     @property
     def factors(self) -> tuple[Term, ...]:
         """The terms of one variable each whose product it is."""
