@@ -33,6 +33,7 @@ from .explore.summaries import (
     summarize_dates,
     summarize_numbers,
 )
+from .models.parallel import in_parallel
 from .models.structure import expanded
 
 BLOCKS = ("summary", "columns", "head", "numbers", "categories", "dates")
@@ -73,11 +74,15 @@ def compute(data: Data, options: Options) -> Result:
     if options.rows and not people:
         public = [column for column in data.columns.values() if not column.private]
         head = {column.name: _cells(frame[column.name].head(options.rows), column) for column in public}
+    numeric = data.names("number")
+    summaries = in_parallel(
+        lambda column: summarize_numbers(column, people), [frame[name] for name in numeric], len(frame)
+    )
     return Result(
         rows=len(frame),
         column_count=len(data.columns),
         incomplete_rows=count_incomplete_rows(frame),
-        numbers={name: summarize_numbers(frame[name], people) for name in data.names("number")},
+        numbers=dict(zip(numeric, summaries, strict=True)),
         categories={name: summarize_category(frame[name], people) for name in data.names("category")},
         dates={name: summarize_dates(frame[name], people) for name in data.names("date")},
         columns=data.columns,

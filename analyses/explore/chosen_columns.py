@@ -7,6 +7,7 @@ import numpy as np
 from kaiki import Data, InputError, Translator
 
 from ..models.arrays import Floats
+from ..models.parallel import in_parallel
 from ..models.variables import level_codes
 from . import message
 from .columns import numbers
@@ -60,18 +61,20 @@ def _strengths(data: Data, names: list[str], target: str) -> dict[str, float]:
     numeric = data.columns[target].type == "number"
     outcome = numbers(data, target) if numeric else level_codes(data.frame[target])[0].astype(np.intp)
     known = ~np.isnan(outcome) if numeric else outcome >= 0
-    strengths = dict.fromkeys(names, 0.0)
-    for name in names:
-        x, y = numbers(data, name), outcome
+
+    def strength(x: Floats) -> float:
+        y = outcome
         if not (usable := known & ~np.isnan(x)).all():
             x, y = x[usable], y[usable]
         if len(x) < MIN_ROWS:
-            continue
+            return 0.0
         x = x - x.mean()
         if numeric:
             y = y - y.mean()
             shared = (x @ y / (np.sqrt(y @ y) or 1.0)) ** 2
         else:
             shared = (np.bincount(y, x) ** 2 / np.maximum(np.bincount(y), 1)).sum()
-        strengths[name] = round(float(shared / (x @ x or 1.0)), DECIMALS)
-    return strengths
+        return round(float(shared / (x @ x or 1.0)), DECIMALS)
+
+    strengths = in_parallel(strength, [numbers(data, name) for name in names], len(known))
+    return dict(zip(names, strengths, strict=True))

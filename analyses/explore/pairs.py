@@ -9,6 +9,7 @@ import numpy as np
 from kaiki import SMALLEST_GROUP
 
 from ..models.arrays import Floats, Integers
+from ..models.parallel import in_parallel
 from ..plotting.bins import MAX_POINTS, Bins, blur_small_counts, coarse_bin_count, make_bins
 from .columns import sorted_values
 
@@ -42,7 +43,7 @@ def make_pairs(columns: Sequence[Floats], groups: Integers, group_count: int, *,
         most = coarse_bin_count(rows, HISTOGRAM_BINS)
     else:
         most = int(np.clip(1.5 * rows**0.5, 5, HISTOGRAM_BINS)) if as_points else DENSITY_BINS
-    bins = [make_bins(sorted_values(column), most, people=people) for column in columns]
+    bins = in_parallel(lambda column: make_bins(sorted_values(column), most, people=people), columns, rows)
     pairs = [] if as_points else list(itertools.combinations(range(size), 2))
     histograms, counts = _count(columns, bins, groups, group_count, pairs)
 

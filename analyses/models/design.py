@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
+from typing import TYPE_CHECKING
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -17,6 +19,9 @@ from .solvers.compact import CompactRows
 from .solvers.factors import dependent_columns, factor_from_products, rough_factor_from_products, stack_factors
 from .terms import Heading, Term
 from .variables import Cases
+
+if TYPE_CHECKING:
+    from .families import Fit
 
 INTERCEPT = "(Intercept)"
 # With shorter blocks, threads spend their time handing over the interpreter's lock.
@@ -205,6 +210,11 @@ class Design:
         # Nobody reads a curve's coefficients to the last digit, and products with curves often share a column.
         factor = rough_factor_from_products(products) if self.has_curves else factor_from_products(products)
         return stack_factors(with_target()) if factor is None else factor
+
+    @cached_property
+    def fits(self) -> WeakValueDictionary[object, Fit]:
+        """The fits that some result still holds, for another analysis that shares the design."""
+        return WeakValueDictionary()
 
     @cached_property
     def compact(self) -> CompactRows | None:

@@ -38,7 +38,7 @@ def build_model(
     held_out: HeldOut | None = None,
 ) -> Model:
     """`adapts` is set for the model that was searched for, which also tells interactions and reversals."""
-    frame, fit = design.frame, family.fit(design)
+    frame, fit = design.frame, family.shared_fit(design)
     fitted = Fitted(fit, for_dependent_rows(fit) or classical(fit), adapts)
     verdicts = run_checks(fitted)
     is_uneven = any(check.found and check.code == "heteroscedasticity" for check in verdicts)

@@ -78,6 +78,11 @@ class Family(ABC):
     def deviances(self, y: NDArray[Any], scores: Floats) -> Floats:
         """Each row's loss."""
 
+    def shared_fit(self, design: Design) -> Fit:
+        """As `fit`, unless another analysis holds this fit already."""
+        key = self, self.limits
+        return design.fits.get(key) or design.fits.setdefault(key, self.fit(design))
+
     def most_columns(self, rows: int) -> int:
         """The widest design that it can fit to so many rows in reasonable time."""
         return sys.maxsize

@@ -15,7 +15,7 @@ from ..solvers.rows import TrainingRows
 from .family import Family, Fit, Link
 
 SCORE_LIMIT = 300
-TIGHT, LOOSE = 1e-10, 1e-5
+TIGHT, LOOSE, ROUGH = 1e-10, 1e-5, 1e-2
 # Relative to the information. It changes no estimate that exists, and stops one that would run to minus infinity.
 RIDGE = 1e-10
 
@@ -60,7 +60,7 @@ class Poisson(Family):
         start = training.weights_for(constant * self.null_score(design.frame.y))
         one_row = np.full(training.size, design.frame.y.mean() / design.rows)
         for sample in training.growing_samples():
-            start = fit_irls(sample.total, self, start, one_row, LOOSE)[0]
+            start = fit_irls(sample.total, self, start, one_row, ROUGH)[0]
         return start
 
     def _solve(self, training: TrainingRows, start: Floats, tolerance: float) -> tuple[Floats, Floats]:

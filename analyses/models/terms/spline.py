@@ -117,7 +117,7 @@ class Spline(Term):
         return known[self]
 
     def _raw_columns(self, values: Floats, width: int) -> Floats:
-        values = np.minimum(np.maximum(values, self.limits[0]), self.limits[1])
+        values = values.clip(*self.limits)
         places, straight = _compress(values, self.compression), 1 + self.straight_column
         columns = np.empty((max(width, straight), len(values)))
         if width > straight:
@@ -125,7 +125,7 @@ class Spline(Term):
             starts = np.append(first, self.knots[: width - straight])[:, None]
             # Truncated cubes, combined so that each is straight before the first knot and after the last.
             cubes = columns[straight - 1 :]
-            np.maximum(np.subtract(np.minimum(places, last), starts, out=cubes), 0, out=cubes)
+            np.subtract(places.clip(-np.inf, last), starts, out=cubes).clip(0, np.inf, out=cubes)
             cubes *= np.square(cubes)
             cubes *= 1 / (last - starts)
             beyond = np.flatnonzero(places > last)
