@@ -264,7 +264,7 @@ def cases(groups: list[str], release: Path | None, ames: Path | None) -> Iterato
     if "features" in groups:
         yield from feature_cases()
     if "wide" in groups:
-        yield report("82 columns", str(ames), target="SalePrice") if ames else report("82 columns", ames_like())
+        yield report("82 columns", str(ames), target="price") if ames else report("82 columns", ames_like())
         yield report("200 x 10,000", wide_table())
     if "blog" in groups:
         yield Case("starter, cold", [*KAIKI, "build", "cold"], lambda: copy_starter("cold"))
@@ -306,7 +306,7 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", choices=GROUPS, default=GROUPS)
     parser.add_argument("--folder", type=Path, help="keep the tables and the peers here, for the next run")
     parser.add_argument("--release", type=absolute, help="the kaiki command of version 0.1.0, for the large blog")
-    parser.add_argument("--ames", type=absolute, help="the Ames housing table, in place of a random one of its shape")
+    parser.add_argument("--ames", type=absolute, help="the Ames housing table, whose target is headed price")
     options = parser.parse_args()
     for package in ("report", "analyses", "templates"):
         compileall.compile_dir(ROOT / package, quiet=1)

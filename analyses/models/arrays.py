@@ -16,6 +16,12 @@ def differ_by_rounding(low: float, high: float) -> bool:
     return high - low <= 4 * EPSILON * max(abs(low), abs(high))
 
 
+def distinct(values: NDArray[Any]) -> NDArray[Any]:
+    """In order. For many different integers, `np.unique` hashes, and takes twenty times as long."""
+    ordered = np.sort(values)
+    return ordered.compress(np.append(True, ordered[1:] != ordered[:-1])[: len(ordered)])
+
+
 def correlation(x: Floats, y: Floats) -> float:
     """Pearson's r, or zero if either is constant."""
     x, y = x - x.mean(), y - y.mean()

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
@@ -13,7 +12,7 @@ import numpy as np
 
 from .arrays import EPSILON, Floats, Integers, Rows
 from .frame.frame import Frame
-from .parallel import in_parallel
+from .parallel import cached_property, in_parallel
 from .solvers.blocks import Block, DenseBlock
 from .solvers.compact import CompactRows
 from .solvers.factors import dependent_columns, factor_from_products, rough_factor_from_products, stack_factors

@@ -73,7 +73,11 @@ def class_reader(options: ClassOptions | SearchOptions) -> TargetReader:
 
 def select_linear(data: Data, options: ModelOptions) -> Selection:
     options = with_exact_names(data, options)
-    return select(data, options, numeric_reader(options))
+    key = select_linear, repr([getattr(options, name) for name in ModelOptions.__struct_fields__])
+    if key not in data.memory:
+        data.memory[key] = select(data, options, numeric_reader(options))
+    selection: Selection = data.memory[key]
+    return selection
 
 
 def select_classes(data: Data, options: ClassOptions) -> Selection:

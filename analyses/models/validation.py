@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from itertools import product
+from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -21,7 +22,14 @@ from .structure import Timeline
 from .terms import Term
 
 Baseline = Literal["mean", "last_value", "last_season"]
+Fold = tuple[Frame, Frame]
+"""The training rows and the held-out rows."""
 TYPICAL_COLUMNS = 50
+
+
+class Learner(NamedTuple):
+    family: Family
+    choose_terms: Callable[[Frame], Sequence[Term]]
 
 
 @dataclass(frozen=True)
@@ -95,32 +103,34 @@ def cross_validate(fit: Fit) -> HeldOut:
     return HeldOut(design.frame, fit.family, scores)
 
 
-def folds_of(frame: Frame) -> list[tuple[Frame, Frame]]:
-    """The training and held-out rows of each fold, with gaps filled by what the training rows alone show."""
+def folds_of(frame: Frame) -> list[Fold]:
+    """Gaps are filled by what each fold's training rows alone show."""
     assert frame.split
     folds = [(frame.take(training), frame.take(held_out)) for training, held_out in frame.split]
     if not (gaps := gaps_of(frame)):
         return folds
-    fillings = [Filling.learn(training, gaps) for training, _ in folds]
-    return [(each.apply(training), each.apply(held)) for each, (training, held) in zip(fillings, folds, strict=True)]
+
+    def filled(fold: Fold) -> Fold:
+        filling = Filling.learn(fold[0], gaps)
+        return filling.apply(fold[0]), filling.apply(fold[1])
+
+    return in_parallel(filled, folds, frame.rows * len(frame.variables))
 
 
-def cross_validate_afresh(
-    frame: Frame, folds: list[tuple[Frame, Frame]], family: Family, choose_terms: Callable[[Frame], Sequence[Term]]
-) -> HeldOut:
-    """Everything is learned again in each fold, the choice of terms included."""
+def cross_validate_afresh(frame: Frame, folds: list[Fold], learners: Sequence[Learner]) -> list[HeldOut]:
+    """Everything is learned again in each fold, the choice of terms included. Give the slowest learner first."""
     assert frame.split
 
-    def predict(fold: tuple[Frame, Frame]) -> Floats:
-        training, held_out = fold
+    def predict(task: tuple[Learner, Fold]) -> Floats:
+        (family, choose_terms), (training, held_out) = task
         design = Design.of(training, choose_terms(training))
         return design.scores(family.refit(TrainingRows.of(design)), held_out.cases)
 
-    scores = np.zeros((max(len(frame.target.classes) - 1, 1), frame.rows))
-    predictions = in_parallel(predict, folds, frame.rows * TYPICAL_COLUMNS)
-    for (_, part), held_out in zip(frame.split.folds, predictions, strict=True):
-        scores[:, frame.split.rows_of_parts[part]] = held_out
-    return HeldOut(frame, family, scores)
+    predictions = iter(in_parallel(predict, list(product(learners, folds)), frame.rows * TYPICAL_COLUMNS))
+    scores = np.zeros((len(learners), max(len(frame.target.classes) - 1, 1), frame.rows))
+    for own, (_, part) in product(scores, frame.split.folds):
+        own[:, frame.split.rows_of_parts[part]] = next(predictions)
+    return [HeldOut(frame, learner.family, own) for learner, own in zip(learners, scores, strict=True)]
 
 
 def _rmse(errors: Floats) -> float:

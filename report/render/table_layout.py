@@ -12,6 +12,7 @@ from ..core.blocks import Bars, Cell, Table, Verdict
 from ..core.formatting import MISSING, format_number
 from .downloads import as_number
 
+AS_ZEROS = str.maketrans("123456789", "0" * 9)
 WHOLE_PART = re.compile(r"\D*[\d,]*")
 FIVE_DIGITS = re.compile(r"\d\d,|,\d+,")
 LONGEST_UNBROKEN = 14
@@ -70,16 +71,18 @@ def _without_needless_commas(column: list[ShownCell]) -> list[ShownCell]:
 
 def _align(column: list[ShownCell]) -> list[ShownCell]:
     tails = [WHOLE_PART.sub("", cell.text, count=1) if cell.kind == "number" else None for cell in column]
-    longest = re.sub(r"\d", "0", max(filter(None, tails), key=len, default=""))
+    shapes = [None if tail is None else tail.translate(AS_ZEROS) for tail in tails]
+    longest = max(filter(None, shapes), key=len, default="")
+    paddings = {shape: _without(longest, shape) for shape in set(shapes) if shape is not None}
     return [
-        cell if tail is None else replace(cell, padding=_without(longest, tail))
-        for cell, tail in zip(column, tails, strict=True)
+        cell if shape is None else ShownCell(cell.kind, cell.text, paddings[shape])
+        for cell, shape in zip(column, shapes, strict=True)
     ]
 
 
 def _without(longest: str, tail: str) -> str:
     """Points, digits and signs differ in width, so the padding is made of the very characters that `tail` lacks."""
-    for character in re.sub(r"\d", "0", tail):
+    for character in tail:
         longest = longest.replace(character if character in longest else "0", "", 1)
     return longest
 

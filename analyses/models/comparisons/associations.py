@@ -7,7 +7,7 @@ import numpy as np
 
 from kaiki import internal
 
-from ..arrays import Integers, Mask
+from ..arrays import Integers, Mask, distinct
 from ..design import Design
 from ..frame.categories import POOLED_SHARE
 from ..frame.frame import Frame
@@ -187,7 +187,7 @@ def _picked(comparer: Comparer, comparisons: list[Comparison], base: Average, ot
 def _support(frame: Frame, codes: Integers, levels: int) -> Integers:
     """The number of independent cases in each level: its rows, or its groups."""
     if frame.clusters:
-        codes = np.unique(frame.clusters.codes.astype(np.int64) * levels + codes) % levels
+        codes = distinct(frame.clusters.codes.astype(np.int64) * levels + codes) % levels
     return np.bincount(codes, minlength=levels)
 
 

@@ -43,11 +43,21 @@ def _keeps_order(x: Floats, y: Floats) -> bool:
 
 def _are_bands(series: "pd.Series[str]", y: Floats) -> bool:
     """Whether the levels cut the target's range into adjoining pieces, as grades do. Far-apart groups are no bands."""
-    ranges = pd.Series(y).groupby(series.to_numpy()).agg(["min", "max"]).sort_values("min").to_numpy()
+    ranges = _ranges_by_level(series, y)
     if not 1 < len(ranges) <= len(y) / MIN_ROWS_PER_LEVEL / 2:
         return False
     gaps = ranges[1:, 0] - ranges[:-1, 1]
     return bool(gaps.min() > 0 and gaps.max() <= np.median(ranges[:, 1] - ranges[:, 0]) / 4)
+
+
+def _ranges_by_level(series: "pd.Series[str]", y: Floats) -> Floats:
+    """The lowest and the highest target of each level, from the lowest level up."""
+    codes, levels = level_codes(series)
+    # The last place is for missing values.
+    lows, highs = np.full(len(levels) + 1, np.inf), np.full(len(levels) + 1, -np.inf)
+    np.minimum.at(lows, codes, y)
+    np.maximum.at(highs, codes, y)
+    return np.column_stack([lows, highs])[np.argsort(lows[:-1])]
 
 
 def _names_the_classes(series: "pd.Series[str]", classes: Integers) -> bool:

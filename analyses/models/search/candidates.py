@@ -13,7 +13,7 @@ from ..arrays import Floats, Integers
 from ..frame.frame import Frame
 from ..terms import Levels, Number, Product, Spline, Term, main_effect
 from ..variables import Variable
-from .working_model import Addition, WorkingModel
+from .working_model import WorkingModel
 
 Key = tuple[str, ...]
 """A variable's name, for its main effect. For a product, both names and which of them bend."""
@@ -132,7 +132,18 @@ class Scoreboard:
         for candidate in candidates:
             padded = 1 << (candidate.width - 1).bit_length()
             by_width[padded if model.frame.rows < PADDED_ROWS else candidate.width].append(candidate)
-        self.stacks = [_Stack(model, members, encode) for members in by_width.values()]
+        shapes = [(len(members), max(each.width for each in members)) for members in by_width.values()]
+        self.ends = np.cumsum([count * width for count, width in shapes], dtype=int)
+        # The stacks lie in one matrix, because one large product is much faster than many small ones.
+        self.columns = np.zeros((self.ends[-1] if shapes else 0, model.frame.rows))
+        self.stacks = [
+            _Stack(model, members, encode, columns.reshape(*shape, -1))
+            for members, shape, columns in zip(by_width.values(), shapes, self._by_stack(self.columns), strict=True)
+        ]
+        self.account_for(model.basis, np.zeros(len(model.basis)))
+
+    def _by_stack(self, matrix: Floats) -> list[Floats]:
+        return np.split(matrix, self.ends)[:-1]
 
     def forms(self, least_gain: float, most_p_value: float) -> Iterator[Form]:
         """Those that gain `least_gain` for each few columns, and pass. A candidate's simpler forms come first."""
@@ -146,17 +157,19 @@ class Scoreboard:
                 candidate, columns = stack.candidates[indexes[form]], stack.columns[indexes[form], : lasts[form] + 1]
                 yield Form(candidate, columns, float(gains[form]), int(degrees[form]), float(p_values[form]))
 
-    def account_for(self, addition: Addition) -> None:
-        for stack in self.stacks:
-            stack.account_for(addition.directions, addition.slopes)
+    def account_for(self, directions: Floats, slopes: Floats) -> None:
+        """The model has gained these directions, and taken so much of each from its residuals."""
+        for stack, overlap in zip(self.stacks, self._by_stack(np.dot(self.columns, directions.T)), strict=True):
+            stack.account_for(overlap.reshape(*stack.is_form.shape, -1), slopes)
 
 
 class _Stack:
     """Candidates of about one width, which numpy can score together."""
 
-    def __init__(self, model: WorkingModel, candidates: list[Candidate], encode: Callable[[Term], Floats]) -> None:
-        self.candidates = candidates
-        self.columns = np.zeros((len(candidates), max(each.width for each in candidates), model.frame.rows))
+    def __init__(
+        self, model: WorkingModel, candidates: list[Candidate], encode: Callable[[Term], Floats], room: Floats
+    ) -> None:
+        self.candidates, self.columns = candidates, room
         self.is_form = np.zeros(self.columns.shape[:2], dtype=bool)
         for columns, is_form, candidate in zip(self.columns, self.is_form, candidates, strict=True):
             is_form[np.subtract(candidate.widths, 1)] = True
@@ -166,12 +179,8 @@ class _Stack:
         self.products = self.columns @ self.columns.transpose(0, 2, 1)
         self.lengths = np.maximum(self.products.diagonal(axis1=1, axis2=2), 1e-12 * model.roots @ model.roots)
         self.alignments = self.columns @ model.residuals
-        self.account_for(model.basis, np.zeros(len(model.basis)))
 
-    def account_for(self, directions: Floats, slopes: Floats) -> None:
-        """The model has gained these directions, and taken so much of each from its residuals."""
-        count, width, rows = self.columns.shape
-        overlap = (self.columns.reshape(-1, rows) @ directions.T).reshape(count, width, -1)
+    def account_for(self, overlap: Floats, slopes: Floats) -> None:
         self.products = self.products - overlap @ overlap.transpose(0, 2, 1)
         self.alignments = self.alignments - overlap @ slopes
 

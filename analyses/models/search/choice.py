@@ -11,7 +11,7 @@ from ..frame.frame import Frame
 from ..frame.gaps import gaps_of
 from ..parallel import in_parallel
 from ..terms import Term
-from ..validation import TYPICAL_COLUMNS, HeldOut, cross_validate_afresh, folds_of
+from ..validation import TYPICAL_COLUMNS, HeldOut, Learner, cross_validate_afresh, folds_of
 from .stepwise import SEARCH_ROWS, AddedTerm, Found, Plan, has_seasons, search, straight_terms
 
 VALIDATION_ROWS, VALIDATION_CELLS = 30_000, 2_000_000
@@ -46,22 +46,27 @@ def choose_model(frame: Frame, straight: Family, asked: Family | None, plan: Pla
     width = sum(term.width for term in found.terms.values())
     sample = frame.sample(max(SEARCH_ROWS, min(VALIDATION_ROWS, VALIDATION_CELLS // width))).with_split()
     validate = partial(cross_validate_afresh, sample, folds_of(sample))
-    plain = replace(plain, held_out=validate(straight, lambda training: list(straight_terms(training).values())))
+    line = Learner(straight, lambda training: list(straight_terms(training).values()))
 
-    def validated(found: Found, plan: Plan) -> Choice:
-        if family == straight and not found.added:
-            return plain
+    def learners(found: Found, plan: Plan) -> list[Learner]:
+        """Empty if all that was found is the straight line."""
         tamed = _tamed(family, frame) if any(not term.forced for term in found.added) else family
-        held_out = validate(tamed, lambda training: search(training, family, plan).in_order)
-        return Choice(tamed, found.in_order, found.added, held_out, plain.held_out)
+        is_line = family == straight and not found.added
+        return [] if is_line else [Learner(tamed, lambda training: search(training, family, plan).in_order)]
 
-    best = validated(found, plan)
+    def as_choice(found: Found, own: list[HeldOut]) -> Choice:
+        return Choice(own[0].family, found.in_order, found.added, own[0], plain.held_out) if own else plain
+
+    *of_found, of_line = validate([*learners(found, plan), line])
+    plain = replace(plain, held_out=of_line)
+    best = as_choice(found, of_found)
     is_required = asked not in (None, straight) or plan.curves or plan.interactions
     choices = [best]
     was_explored = any(not term.forced and term.kind != "season" for term in found.added)
     if was_explored and (is_required or has_seasons(frame) or frame.timeline or _loss(best) >= _loss(plain)):
         unexplored = replace(plan, explore=False)
-        choices.insert(0, validated(search(frame, family, unexplored), unexplored))
+        required = search(frame, family, unexplored)
+        choices.insert(0, as_choice(required, validate(learners(required, unexplored))))
     allowance = 1 + LINK_MARGIN / 2 if family != straight and _looks_like_counts(frame.y) else 1
     chosen = min(choices, key=_loss)
     if not is_required and _loss(chosen) >= allowance * _loss(plain):

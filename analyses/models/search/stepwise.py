@@ -190,7 +190,7 @@ class _Search:
                 if (addition := model.examine(form.columns)) and addition.p_value < needed:
                     self.terms[form.candidate.key], grew = form.candidate.term(len(form.columns)), True
                     model.add(addition)
-                    board.account_for(addition)
+                    board.account_for(addition.directions, addition.slopes)
                     break
                 self.refused.add((form.candidate.key, len(form.columns)))
             else:

@@ -9,6 +9,7 @@ from scipy.special import fdtrc
 from ..arrays import Floats
 from ..families import Family
 from ..frame.frame import Frame
+from ..parallel import cached_property
 from ..solvers.blocks import DenseBlock
 from ..solvers.irls import fit_irls
 
@@ -52,18 +53,25 @@ class WorkingModel:
         # A direction that the rows cannot estimate gets a huge variance, and no place in the basis.
         self.whitening = (vectors / np.sqrt(np.maximum(values, SINGULAR * values[-1]))).T
         self.kept_whitening = self.whitening[is_kept]
-        self.basis = self.kept_whitening @ weighted
+        self.weighted, self.size = weighted, int(is_kept.sum())
         self.added: Floats = np.empty((0, frame.rows))
-        self.leverage = np.einsum("ij,ij->j", self.basis, self.basis)
         self.response = self.scores[0] * self.roots + family.residuals(frame.y, self.scores)[0] / self.roots
         pearson = self.response - self.scores[0] * self.roots
-        self.residuals = pearson - (self.basis @ pearson) @ self.basis
+        self.residuals = pearson - self._coefficients(pearson) @ weighted
         deviance = self.residuals @ self.residuals if family.has_dispersion else family.deviances(frame.y, self.scores)
         self.deviance = float(np.sum(deviance))
 
-    @property
-    def size(self) -> float:
-        return float(self.leverage.sum())
+    def _coefficients(self, values: Floats) -> Floats:
+        return np.asarray(self.kept_whitening.T @ (self.kept_whitening @ (self.weighted @ values)))
+
+    @cached_property
+    def basis(self) -> Floats:
+        """Orthonormal. A model that is only pruned never needs it."""
+        return np.asarray(self.kept_whitening @ self.weighted)
+
+    @cached_property
+    def leverage(self) -> Floats:
+        return np.asarray(np.einsum("ij,ij->j", self.basis, self.basis))
 
     @property
     def dispersion(self) -> float:
@@ -76,7 +84,7 @@ class WorkingModel:
 
     def losses_without(self, spans: Sequence[slice]) -> list[float]:
         """How much deviance leaving out each run of columns would cost."""
-        coefficients, losses = self.kept_whitening.T @ (self.basis @ self.response), []
+        coefficients, losses = self._coefficients(self.response), []
         for span in spans:
             root = self.whitening[:, span]
             losses.append(float(coefficients[span] @ np.linalg.solve(root.T @ root, coefficients[span])))
@@ -84,7 +92,8 @@ class WorkingModel:
 
     def examine(self, columns: Floats) -> Addition | None:
         """A test of weighted columns that allows for uneven and linked errors. None if a few rows carry the gain."""
-        rest = columns - (columns @ self.basis.T) @ self.basis - (columns @ self.added.T) @ self.added
+        # Unlike @, dot lets other threads run even when its result is small.
+        rest = columns - np.dot(columns, self.basis.T) @ self.basis - np.dot(columns, self.added.T) @ self.added
         values, vectors = np.linalg.eigh(rest @ rest.T)
         is_new = values > 1e-6 * np.einsum("ij,ij->", columns, columns) / len(columns)
         if not (count := int(is_new.sum())):
@@ -127,7 +136,7 @@ class WorkingModel:
     def add(self, addition: Addition) -> None:
         """The weights stay as they are, until the next fit."""
         directions = addition.directions
-        self.added = np.vstack([self.added, directions])
+        self.added, self.size = np.vstack([self.added, directions]), self.size + len(directions)
         self.leverage = self.leverage + np.einsum("ij,ij->j", directions, directions)
         self.residuals = self.residuals - addition.slopes @ directions
         self.deviance = max(self.deviance - addition.gain, 1e-12 * self.deviance)

@@ -51,11 +51,12 @@ class DenseBlock(Block):
         return coefficients @ self.columns
 
     def sums(self, values: Floats) -> Floats:
-        return values @ self.columns.T
+        # Unlike @, dot lets other threads run even when its result is small.
+        return np.asarray(np.dot(values, self.columns.T))
 
     def products(self, roots: Floats | None = None) -> Floats:
         weighted = self.columns if roots is None else self.columns * roots
-        return weighted @ weighted.T
+        return np.asarray(np.dot(weighted, weighted.T))
 
 
 @dataclass(frozen=True, eq=False)

@@ -50,17 +50,20 @@ def dependent_columns(factor: Floats, noise: Floats, rows: int) -> list[int]:
         return []
     basis, inverse = np.zeros(factor.shape), np.zeros((size, size))
     redundant = []
-    for index, column in enumerate(factor.T):
-        along = basis.T @ column
-        rest = column - basis @ along
-        rest -= basis @ (basis.T @ rest)
-        length, combination = np.linalg.norm(rest), -inverse @ along
+    for index in range(size):
+        # All three matrices are triangular, so their corners are enough.
+        known = slice(index + 1)
+        column, earlier = factor[known, index], basis[known, known]
+        along = column @ earlier
+        rest = column - earlier @ along
+        rest -= earlier @ (rest @ earlier)
+        length, combination = np.sqrt(rest @ rest), inverse[known, known] @ -along
         combination[index] = 1
-        tolerance = REDUNDANT_BELOW + noise @ np.abs(combination)
+        tolerance = REDUNDANT_BELOW + noise[known] @ np.abs(combination)
         if length <= min(tolerance, 1e-3) * np.sqrt(rows):
             redundant.append(index)
         else:
-            basis[:, index], inverse[:, index] = rest / length, combination / length
+            basis[known, index], inverse[known, index] = rest / length, combination / length
     return redundant
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,7 @@ from numpy.typing import NDArray
 
 from ..arrays import Floats, Integers
 from ..design import Design
-from ..parallel import in_parallel
+from ..parallel import cached_property, in_parallel
 from .blocks import Block
 from .coordinates import Coordinates
 from .factors import triangle

@@ -12,7 +12,7 @@ import pandas as pd
 
 from kaiki import Data
 
-from ..arrays import Floats, Integers, Mask, Rows
+from ..arrays import Floats, Integers, Mask, Rows, distinct
 from ..variables import GLANCE, days_since
 from . import headings
 
@@ -77,7 +77,7 @@ class Timeline:
 
     @property
     def times(self) -> int:
-        return len(np.unique(self.ticks))
+        return len(distinct(self.ticks))
 
     @property
     def can_forecast(self) -> bool:
@@ -90,7 +90,7 @@ class Timeline:
 
     @property
     def has_one_row_each(self) -> bool:
-        return len(np.unique(self.slots)) >= 0.95 * len(self.ticks)
+        return len(distinct(self.slots)) >= 0.95 * len(self.ticks)
 
     def lagged(self, values: Floats, lag: int) -> tuple[Floats, Floats, Integers]:
         """The mean value at each time, the mean so many steps later, and the number of pairs of rows behind them."""

@@ -1,6 +1,7 @@
 """What a column's name says about its values."""
 
 import re
+from functools import lru_cache
 
 import numpy as np
 
@@ -28,6 +29,7 @@ def heading_words(name: str) -> str:
     return re.sub(r"[\W_]+", " ", name).strip().casefold()
 
 
+@lru_cache(maxsize=10_000)
 def heading_says(name: str, key: str) -> bool:
     """Whether the heading has a word that lexicon/measures.toml lists under this key."""
     return re.search(MEASURES.pattern(key), heading_words(name)) is not None

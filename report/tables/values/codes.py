@@ -33,9 +33,13 @@ def holds_codes(name: str, column: TypedColumn) -> bool:
 
 def may_number(name: str, column: TypedColumn, other: str) -> bool:
     """Whether a numeric column may number the other's levels. Each shop's floor area matches the shops too."""
-    if column.type != "number" or column.unit or not (column.values[:ROWS_TRIED_FIRST] % 1 == 0).any():
-        return False
-    return name.startswith(other) or other.startswith(name) or heading_says(name, "serial_numbers")
+    is_related = name.startswith(other) or other.startswith(name) or heading_says(name, "serial_numbers")
+    return (
+        is_related
+        and column.type == "number"
+        and not column.unit
+        and bool((column.values[:ROWS_TRIED_FIRST] % 1 == 0).any())
+    )
 
 
 def correspond(codes: TypedColumn, names: TypedColumn) -> bool:
