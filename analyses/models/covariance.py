@@ -102,7 +102,10 @@ def for_dependent_rows(fit: Fit) -> Covariance | None:
 def with_filling_error(covariance: Covariance, fit: Fit) -> Covariance:
     """Adds what the coefficients inherit from the uncertainty of the regressions that filled the gaps."""
     design, frame, filling = fit.design, fit.design.frame, fit.design.frame.filling
-    for name, missing in (gaps := gaps_of(frame)).items():
+    if not (gaps := gaps_of(frame)):
+        return covariance
+    middle = np.zeros((fit.inverse_root.shape[1],) * 2)
+    for name, missing in gaps.items():
         assert filling
         rows = np.flatnonzero(missing)
         some = rows[:: max(1, len(rows) // FILLED_ROWS_USED)]
@@ -111,9 +114,9 @@ def with_filling_error(covariance: Covariance, fit: Fit) -> Covariance:
         slopes = fit.coefficients @ (design.encode({**cases, name: cases[name] + nudge}) - block) / nudge
         changes = np.einsum("abn,bn->an", fit.family.variances(fit.scores[:, some]), slopes)
         pull = (changes[:, None] * block).reshape(-1, len(some)) @ filling.features(cases, flags).T
-        added = fit.inverse_root @ (fit.inverse_root.T @ pull @ filling.regressions[name].root)
-        covariance = covariance.widened(added * len(rows) / len(some))
-    return covariance
+        added = fit.inverse_root.T @ pull @ filling.regressions[name].root * (len(rows) / len(some))
+        middle += added @ added.T
+    return covariance.widened(fit.inverse_root @ _square_root(middle))
 
 
 def _degrees_of_freedom(fit: Fit) -> float:

@@ -27,6 +27,7 @@ INTERCEPT = "(Intercept)"
 BLOCK_CELLS, MIN_BLOCK_ROWS, MAX_BLOCK_ROWS = 1 << 20, 2048, 8192
 STRETCHES = 4
 CROSS_PRODUCT_CELLS = 500_000
+FACTORED_ROWS = 100_000
 CURVE_NOISE = 1e-7
 
 
@@ -40,13 +41,28 @@ class Design:
     """Among all the terms' columns, those that are left out because earlier ones determine them."""
     whole: Design | None = None
     """The design that has those columns too. Its factors spare another pass over the rows."""
+    factored: Integers | None = None
+    """The rows that stand for all in its factor, if a sample is enough."""
 
     @classmethod
-    def of(cls, frame: Frame, terms: Sequence[Term]) -> Design:
+    def of(cls, frame: Frame, terms: Sequence[Term], factored: Integers | None = None) -> Design:
         """Without the columns that the rows cannot estimate."""
-        design = cls(frame, tuple(terms))
+        design = cls(frame, tuple(terms), factored=factored)
         redundant = design.redundant_columns()
         return replace(design, dropped=tuple(redundant), whole=design) if redundant else design
+
+    @classmethod
+    def for_newton(cls, frame: Frame, terms: Sequence[Term]) -> Design:
+        """As `of`, for a fit whose own steps go over every row, and that takes only its coordinates from the factor."""
+        if frame.order is None or frame.split:
+            return cls.of(frame, terms)
+        design = cls.of(frame, terms, np.sort(frame.order[:FACTORED_ROWS]))
+        # A rare level may be missing from the sample.
+        has_main_effects = all(
+            span.stop - span.start == term.width or len(term.factors) > 1
+            for term, span in zip(design.terms, design.spans, strict=True)
+        )
+        return design if has_main_effects else cls.of(frame, terms)
 
     @property
     def rows(self) -> int:
@@ -190,6 +206,9 @@ class Design:
         if self.whole:
             return [stack_factors([np.delete(factor, self.dropped, axis=1)]) for factor in self.whole.part_factors]
         target = self.frame.y - self.offset
+        if self.factored is not None:
+            runs, weight = np.array_split(self.factored, STRETCHES), np.sqrt(self.rows / len(self.factored))
+            return in_parallel(lambda chosen: weight * self._factor_of(chosen, target), runs, self.cells)
         parts: Sequence[Integers | slice] = self.frame.split.rows_of_parts if self.frame.split else self.stretches
         return in_parallel(lambda chosen: self._factor_of(chosen, target), parts, self.cells)
 

@@ -38,7 +38,7 @@ def _draw(voice: Voice, scenario: Scenario) -> Sheet:
     cases[variable.name] = first.as_values(places)
     if len(voice.target.classes) > 2:
         fit = model.fitted.fit
-        chances = fit.family.predict(fit.design.scores(fit.coefficients, cases))[0]
+        chances = fit.family.outcomes(fit.design.scores(fit.coefficients, cases))
         likeliest = np.sort(np.argsort(-chances.max(axis=1))[:CLASSES_DRAWN])
         traces = [Trace(voice.class_name(index), chances[index], None, None) for index in likeliest]
     else:

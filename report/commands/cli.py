@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import click
 
 from ..core.errors import InputError
-from ..core.processes import collect_garbage_rarely
+from ..core.processes import collect_garbage_rarely, keep_freed_memory
 from ..core.progress import printable
 from ..core.terminal import TerminalMessages
 from ..core.threads import ask_for_one_blas_thread
@@ -40,6 +40,7 @@ def app(context: click.Context) -> None:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     collect_garbage_rarely()
+    keep_freed_memory()
     ask_for_one_blas_thread()
     if isinstance(sys.stdout, io.TextIOWrapper):
         # On Japanese Windows a pipe is in cp932, which lacks characters such as ² and é.

@@ -21,6 +21,11 @@ def collect_garbage_rarely() -> None:
     atexit.register(gc.freeze)
 
 
+def keep_freed_memory() -> None:
+    """For a process of Kaiki's own. Once glibc has seen so large a block freed, it keeps smaller ones for reuse."""
+    bytes(30 << 20)
+
+
 def spare_cores() -> int:
     usable = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
     return (usable or 1) - 1

@@ -5,15 +5,21 @@ import datetime
 import math
 import sys
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from numbers import Integral, Real
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
 from ..core.contract import INTERNAL
 from ..core.data import SMALLEST_GROUP, Column, Data
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 FORMAT = 1
+SORTING_THREADS = 2
 
 
 def export(result: object) -> dict[str, Any]:
@@ -50,13 +56,15 @@ def _may_hold_rows(value: object) -> bool:
 
 
 def summarize(data: Data) -> dict[str, Any]:
-    columns = [_summarize_column(data, column) for column in data.columns.values()]
+    series = [data.frame[name] for name in data.columns]
+    with ThreadPoolExecutor(SORTING_THREADS) as pool:
+        columns = list(pool.map(partial(_summarize_column, people=data.people), data.columns.values(), series))
     notes = [{"code": note.code, **note.details} for note in data.notes]
     return export({"rows": len(data.frame), "people": data.people, "notes": notes, "columns": columns})
 
 
-def _summarize_column(data: Data, column: Column) -> dict[str, Any]:
-    values, fewest = data.frame[column.name], SMALLEST_GROUP if data.people else 1
+def _summarize_column(column: Column, values: "pd.Series[Any]", people: bool) -> dict[str, Any]:
+    fewest = SMALLEST_GROUP if people else 1
     missing = values.isna().sum()
     entry: dict[str, Any] = {"name": column.name, "type": column.type, "missing": missing, "unit": column.unit}
     if column.private:
@@ -70,7 +78,7 @@ def _summarize_column(data: Data, column: Column) -> dict[str, Any]:
     elif column.type == "category":
         counts = values.value_counts(sort=False)
         entry["levels"] = {level: count for level, count in counts.items() if count >= fewest}
-        if data.people:
+        if people:
             entry["pooled_rows"] = counts[counts < fewest].sum()
     return entry
 

@@ -4,7 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Literal
 
@@ -66,7 +66,7 @@ def _without_needless_commas(column: list[ShownCell]) -> list[ShownCell]:
     """Four digits read well without a separator, and a year must not have one."""
     if any(cell.kind == "number" and FIVE_DIGITS.search(cell.text) for cell in column):
         return column
-    return [replace(cell, text=cell.text.replace(",", "")) if cell.kind == "number" else cell for cell in column]
+    return [ShownCell("number", cell.text.replace(",", "")) if cell.kind == "number" else cell for cell in column]
 
 
 def _align(column: list[ShownCell]) -> list[ShownCell]:

@@ -1,6 +1,7 @@
 """The checks on a model. Each file holds one: its test, its typed result, its sentences and its remedy."""
 
 from ..fitted import Fitted
+from ..parallel import in_parallel
 from .autocorrelation import Autocorrelation
 from .check import Check
 from .collinearity import Collinearity
@@ -33,4 +34,7 @@ CHECKS: tuple[type[Check], ...] = (
 
 def run_checks(fitted: Fitted) -> list[Check]:
     """Those that apply to this model."""
-    return [check for kind in CHECKS if (check := kind.run(fitted))]
+    if fitted.has_residuals:
+        # This pass is the longest, and shares its own rows among the threads.
+        _ = fitted.fit.influence
+    return list(filter(None, in_parallel(lambda kind: kind.run(fitted), CHECKS, fitted.frame.rows)))

@@ -61,23 +61,25 @@ def associations_of(comparer: Comparer, quick: Comparer, inflation: Mapping[str,
     """Clear ones first, and then by importance. That is discounted for the variables whose VIF is in `inflation`."""
     design, frame = comparer.averager.design, comparer.averager.design.frame
     curved = {term.variables[0] for term in design.terms if term.is_curve}
-    estimable, associations = _estimable_columns(design), []
-    for name in design.main_spans:
+    estimable = _estimable_columns(design)
+
+    def association_of(name: str) -> Association | None:
         variable = frame.variables[name]
         if (
             variable.part == "gap"
             or (variable.levels and variable.private)
             or (frame.clusters and frame.clusters.column == name)
         ):
-            continue
+            return None
         if variable.levels:
             association = _of_levels(comparer, variable, estimable)
         else:
             association = _of_number(comparer, quick, variable, is_curved=name in curved)
-        if association:
-            # Columns that nearly repeat each other get large parts that cancel.
-            discount = min(1.0, float(np.sqrt(HARMLESS_VIF / inflation.get(name, 1))))
-            associations.append(replace(association, importance=discount * importance_of(comparer, variable)))
+        # Columns that nearly repeat each other get large parts that cancel.
+        discount = min(1.0, float(np.sqrt(HARMLESS_VIF / inflation.get(name, 1))))
+        return association and replace(association, importance=discount * importance_of(comparer, variable))
+
+    associations = filter(None, comparer.averager.for_each(association_of, list(design.main_spans)))
     return sorted(associations, key=lambda each: (not each.is_clear, -each.importance, each.variable))
 
 

@@ -1,6 +1,6 @@
 """The average prediction when some variables are set to other values, with its gradient for the delta method."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,9 +10,11 @@ from numpy.typing import NDArray
 from ..arrays import Floats
 from ..design import Design
 from ..families import Family
+from ..parallel import Item, Result, in_parallel
 from ..terms import Term
 
 MAX_ROWS, MIN_ROWS, MAX_CELLS = 20_000, 3000, 1_000_000
+COLUMNS_TOUCHED = 20
 Changes = Mapping[str, NDArray[Any] | float]
 """New values for some variables: one for all rows, or one for each."""
 
@@ -44,6 +46,10 @@ class Averager:
     def unsampled_share(self) -> float:
         return 1 - self.frame.rows / self.design.rows
 
+    def for_each(self, function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+        """For work that consists of averages. Threads share it if those are over many rows."""
+        return in_parallel(function, items, self.scores.size * COLUMNS_TOUCHED)
+
     def encoded(self, changes: Changes) -> list[tuple[slice, Floats]]:
         """The columns that the changes touch, with their new values."""
         design, cases = self.design, dict(self.frame.cases)
@@ -58,6 +64,10 @@ class Averager:
         for span, columns in encoded:
             scores = scores + (self.coefficients[:, span] @ columns - self.coefficients[:, span] @ self.block[span])
         return scores
+
+    def means_at(self, changes: Changes) -> Floats:
+        """Each outcome's average, without its gradient."""
+        return np.asarray(self.family.outcomes(self.scores_at(self.encoded(changes))).mean(axis=1))
 
     def at(self, changes: Changes) -> Average:
         encoded = self.encoded(changes)

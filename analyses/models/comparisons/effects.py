@@ -46,7 +46,7 @@ def effects_of(fitted: Fitted, averager: Averager, ranked: list[Association], te
         change = None
         if fitted.frame.target.classes and rank < EFFECTS_WITH_PROBABILITY:
             start, end = (
-                averager.at(each).means[output - len(averager.coefficients)] for each in lead.ends(variable, 0)
+                averager.means_at(each)[output - len(averager.coefficients)] for each in lead.ends(variable, 0)
             )
             change = float(end - start)
         effects.append(

@@ -43,18 +43,17 @@ def interactions_of(comparer: Comparer, quick: Comparer, associations: list[Asso
         if len(term.variables) == 2 and set(term.variables) <= leads.keys():
             curves = {each.variables[0] for each in term.factors if each.is_curve and each.width > 2}
             bent.setdefault(tuple(sorted(term.variables)), set()).update(curves)
-    interactions = []
-    for pair, curves in bent.items():
-        variables = [averager.frame.variables[name] for name in pair]
+
+    def interaction_of(pair: tuple[str, ...]) -> Interaction | None:
+        variables, curves = [averager.frame.variables[name] for name in pair], bent[pair]
         if any(variable.is_constant for variable in variables):
-            continue
+            return None
         focal, moderator = sorted(variables, key=lambda each: _suits_as_moderator(each, curves, leads[each.name]))
         subgroups = _subgroups(comparer, quick, focal, moderator, leads[focal.name], moderator.name in curves)
         importance = interaction_importance(averager, *pair)
-        interactions.append(
-            Interaction(focal.column, moderator.column, importance, subgroups, (focal.name, moderator.name))
-        )
-    return sorted(interactions, key=lambda each: -each.importance)
+        return Interaction(focal.column, moderator.column, importance, subgroups, (focal.name, moderator.name))
+
+    return sorted(filter(None, averager.for_each(interaction_of, list(bent))), key=lambda each: -each.importance)
 
 
 def _suits_as_moderator(variable: Variable, curves: set[str], association: Association) -> tuple[int, float]:

@@ -32,8 +32,11 @@ class Profile:
 
 
 def profile_of(comparer: Comparer, variable: Variable, values: Floats, held: Changes | None = None) -> Profile:
-    averages = (comparer.averager.at({**(held or {}), variable.name: value}) for value in values)
-    means, gradients = (np.stack(parts, 1) for parts in zip(*((a.means, a.gradient) for a in averages), strict=True))
+    def at(value: float) -> tuple[Floats, Floats]:
+        average = comparer.averager.at({**(held or {}), variable.name: value})
+        return average.means, average.gradient
+
+    means, gradients = (np.stack(parts, 1) for parts in zip(*comparer.averager.for_each(at, list(values)), strict=True))
     errors = np.linalg.norm(gradients @ comparer.covariance.root, axis=2)
     margins = np.array([-1, 1])[:, None, None] * comparer.covariance.critical_value * errors
     # On the link's scale, an interval stays within what the target can be.

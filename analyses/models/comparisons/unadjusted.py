@@ -12,11 +12,12 @@ from ..design import Design
 from ..findings import Finding
 from ..fitted import Fitted
 from ..frame.frame import Frame
+from ..parallel import in_parallel
 from ..solvers.rows import TrainingRows
 from ..terms import Term, main_effect
 from ..variables import MISSING_LEVEL, POOLED_LEVEL, Variable
 from .associations import Association
-from .averages import MAX_ROWS, Averager
+from .averages import COLUMNS_TOUCHED, MAX_ROWS, Averager
 from .comparison import Comparer, Comparison
 
 CLEAR_P_VALUE = 0.005
@@ -43,8 +44,9 @@ class Reversal:
 
 
 def with_unadjusted(fitted: Fitted, associations: list[Association]) -> list[Association]:
-    sample, filled = replace(fitted.frame.sample(MAX_ROWS), intercept=True, split=None), []
-    for association in associations:
+    sample = replace(fitted.frame.sample(MAX_ROWS), intercept=True, split=None)
+
+    def filled(association: Association) -> Association:
         variable = fitted.frame.variables[association.variable]
         comparisons = [association.lead, *association.comparisons]
         if variable.levels or (variable.is_two_valued and not variable.logged and variable.origin is None):
@@ -53,8 +55,9 @@ def with_unadjusted(fitted: Fitted, associations: list[Association]) -> list[Ass
             frame = sample if variable.gaps is None else _observed(sample, variable.name)
             values = _refitted(fitted, frame, [_main_term(fitted, variable.name)], comparisons)
         lead, *rest = (replace(each, unadjusted=value) for each, value in zip(comparisons, values, strict=True))
-        filled.append(replace(association, lead=lead, comparisons=tuple(rest)))
-    return filled
+        return replace(association, lead=lead, comparisons=tuple(rest))
+
+    return in_parallel(filled, associations, sample.rows * COLUMNS_TOUCHED)
 
 
 def _observed(frame: Frame, name: str) -> Frame:
@@ -87,7 +90,7 @@ def _refitted(fitted: Fitted, frame: Frame, terms: list[Term], comparisons: Sequ
         return [None] * len(comparisons)
     design = Design.of(frame, terms)
     averager = Averager(design, family, family.refit(TrainingRows.of(design)))
-    before, after = (averager.at(end).means for end in comparisons[0].ends(averager.frame.variables[variable.name]))
+    before, after = (averager.means_at(end) for end in comparisons[0].ends(averager.frame.variables[variable.name]))
     return [float(after[each.outcome] - before[each.outcome]) for each in comparisons]
 
 

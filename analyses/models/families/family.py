@@ -93,6 +93,10 @@ class Family(ABC):
         predictions, slopes = self._predict(bounded)
         return predictions, slopes if np.isinf(self.limits).all() else slopes * (bounded == scores)
 
+    def outcomes(self, scores: Floats) -> Floats:
+        """The predictions alone."""
+        return self.predict(scores)[0]
+
     def _predict(self, scores: Floats) -> tuple[Floats, Floats]:
         return self.means(scores), self.variances(scores)
 

@@ -144,6 +144,9 @@ class Logistic(Family):
         deviances: Floats = -2 * np.log(probabilities(scores)[y, np.arange(len(y))])
         return deviances
 
+    def outcomes(self, scores: Floats) -> Floats:
+        return super().outcomes(scores) if self.classes == 2 else probabilities(scores)
+
     def _predict(self, scores: Floats) -> tuple[Floats, Floats]:
         chances = probabilities(scores)
         return chances[1:] if self.classes == 2 else chances, self._slopes(chances)

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -24,11 +25,19 @@ DIFFERS_P_VALUE, DIFFERS_DEVIATIONS = 0.01, 0.2
 @dataclass(frozen=True, eq=False)
 class Regression:
     weights: Floats
-    root: Floats
-    """L such that L L' is the covariance of the weights."""
+    usable: Mask
+    """The features that it takes, which are all but its own column's."""
+    information: Floats
     limits: tuple[float, float]
     error: float
     """The standard deviation of a true value about the one that is filled in."""
+
+    @cached_property
+    def root(self) -> Floats:
+        """L such that L L' is the covariance of the weights."""
+        root = np.zeros((len(self.usable), len(self.information)))
+        root[self.usable] = self.error * np.linalg.inv(np.linalg.cholesky(self.information)).T
+        return root
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,17 +98,17 @@ def _moments(values: Floats) -> tuple[float, float]:
 
 def _regress(variable: Variable, features: Floats, products: Floats, usable: Mask) -> Regression:
     known = np.ones(len(variable.values), bool) if variable.gaps is None else ~variable.gaps
-    weights, root = np.zeros(len(usable)), np.zeros((len(usable), int(usable.sum())))
+    weights = np.zeros(len(usable))
     if not known.any():
-        return Regression(weights, root, variable.bounds, 0.0)
+        return Regression(weights, usable, np.eye(usable.sum()), variable.bounds, 0.0)
     values, absent = np.where(known, variable.values, 0), features[:, ~known]
-    information = (products - absent @ absent.T)[np.ix_(usable, usable)]
+    information = (products - absent @ absent.T)[usable][:, usable]
     # The ridge grows with the number of columns for each row. The constant is free.
     information += np.diag(np.arange(len(information)) > 0) * max(0.1, len(information) ** 2 / known.sum())
     weights[usable] = np.linalg.solve(information, (features @ values)[usable])
     error = (values - weights @ features)[known].std()
-    root[usable] = error * np.linalg.inv(np.linalg.cholesky(information)).T
-    return Regression(weights, root, (float(values[known].min()), float(values[known].max())), float(error))
+    limits = float(values[known].min()), float(values[known].max())
+    return Regression(weights, usable, information, limits, float(error))
 
 
 def gaps_of(frame: Frame) -> dict[str, Mask]:

@@ -56,7 +56,8 @@ def fit_searched_model(data: Data, options: SearchOptions) -> SearchedModel:
     straight = Logistic(len(target.classes), profile_intervals=False) if target.classes else Linear(target.logged)
     choice = choose_model(frame, straight, _asked_family(frame, options, straight), plan)
     if choice.added:
-        design = Design.of(frame if choice.held_out is None else replace(frame, split=None), choice.terms)
+        make = Design.of if choice.family.has_even_variance else Design.for_newton
+        design = make(frame if choice.held_out is None else replace(frame, split=None), choice.terms)
     model = build_model(design, choice.family, options.seed, selection.findings, adapts=True, held_out=choice.held_out)
     columns = {name: variable.column for name, variable in frame.variables.items()}
     pairs = [[columns[name] for name in term.variables] for term in choice.added if term.kind == "interaction"]

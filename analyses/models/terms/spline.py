@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Floats
+from ..parallel import cached_property
 from ..variables import Cases, Variable
 from .term import Heading, Term
 
@@ -21,6 +22,8 @@ TAIL_SHARE, TAIL_ROWS = 0.02, 10
 SKEWED_RATIO = 2.3
 # A curve goes on straight for this share of its span beyond its outer knots, and is flat from there.
 OVERHANG = 0.1
+CUBES = 4
+"""How many pieces come before the cubes."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +72,7 @@ class Spline(Term):
         return raw._orthonormal(values, sizes)
 
     def _orthonormal(self, values: Floats, sizes: list[int]) -> Spline | None:
-        columns = self._raw_columns(values, sizes[-1])
+        columns = self._combinations(sizes[-1]) @ self._pieces(values, sizes[-1])
         means = columns.mean(axis=1)
         factor = np.asarray(np.linalg.qr((columns - means[:, None]).T / np.sqrt(len(values)), mode="r"))
         # A column with few distinct values has no room for all the knots.
@@ -105,9 +108,7 @@ class Spline(Term):
         return [Heading(name, self.variables, is_plain=False) for name in names]
 
     def encode(self, cases: Cases) -> Floats:
-        columns = self._raw_columns(cases[self.variable], self.width)
-        columns -= self.means[:, None]
-        return self.rotation @ columns
+        return self._from_pieces @ self._pieces(cases[self.variable], self.width)
 
     def encode_reusing(self, cases: Cases, known: dict[Term, Floats]) -> Floats:
         for other, columns in known.items():
@@ -116,23 +117,35 @@ class Spline(Term):
         known[self] = self.encode(cases)
         return known[self]
 
-    def _raw_columns(self, values: Floats, width: int) -> Floats:
+    def _starts(self, width: int) -> Floats:
+        """Where each truncated cube begins."""
+        return np.concatenate([self.boundary[:1], self.knots[: max(width - 1 - self.straight_column, 0)]])
+
+    def _pieces(self, values: Floats, width: int) -> Floats:
+        """A constant, the place on the spline's scale, the number, the distance past the last knot, and the cubes."""
+        (first, last), starts = self.boundary, self._starts(width)
         values = values.clip(*self.limits)
-        places, straight = _compress(values, self.compression), 1 + self.straight_column
-        columns = np.empty((max(width, straight), len(values)))
-        if width > straight:
-            first, last = self.boundary
-            starts = np.append(first, self.knots[: width - straight])[:, None]
-            # Truncated cubes, combined so that each is straight before the first knot and after the last.
-            cubes = columns[straight - 1 :]
-            np.subtract(places.clip(-np.inf, last), starts, out=cubes).clip(0, np.inf, out=cubes)
-            cubes *= np.square(cubes)
-            cubes *= 1 / (last - starts)
-            beyond = np.flatnonzero(places > last)
-            cubes[:, beyond] += 3 * (last - starts) * (places[beyond] - last)
-            cubes[1:] -= cubes[0]
-        columns[0], columns[straight - 1] = places, values
-        return columns[:width]
+        places, pieces = _compress(values, self.compression), np.empty((CUBES + len(starts), len(values)))
+        origin = self.compression[0] if self.compression else first
+        inside = places.clip(-np.inf, last)
+        pieces[0], pieces[1], pieces[2], pieces[3] = 1, places - first, values - origin, places - inside
+        cubes = np.subtract(inside, starts[:, None], out=pieces[CUBES:])
+        cubes.clip(0, np.inf, out=cubes)
+        cubes *= np.square(cubes)
+        return pieces
+
+    def _combinations(self, width: int) -> Floats:
+        """The columns from the pieces. Cubes are combined to be straight before the first knot and after the last."""
+        spans = self.boundary[1] - self._starts(width)
+        lines = np.eye(CUBES + len(spans))[1 : 2 + self.straight_column]
+        cubes = np.column_stack([np.zeros((len(spans), CUBES - 1)), 3 * spans, np.diag(1 / spans)])
+        return np.vstack([lines, cubes[1:] - cubes[0]])[:width]
+
+    @cached_property
+    def _from_pieces(self) -> Floats:
+        combinations = self._combinations(self.width)
+        combinations[:, 0] -= self.means
+        return self.rotation @ combinations
 
 
 def _compression(values: Floats, low: float, high: float) -> tuple[float, float] | None:

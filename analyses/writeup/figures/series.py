@@ -32,7 +32,7 @@ def series_figure(voice: Voice) -> Figure | None:
         series = (
             timeline.clock,
             np.exp(frame.y) if frame.target.logged else frame.y,
-            fit.family.predict(fit.scores)[0][0],
+            fit.family.outcomes(fit.scores)[0],
         )
         times, observed, fitted = (np.bincount(bins, values)[shown] / counts[shown] for values in series)
         title, limits = t.label(timeline.columns[0]), padded(times.min(), times.max(), 0.01)
