@@ -27,6 +27,8 @@ INTERCEPT = "(Intercept)"
 BLOCK_CELLS, MIN_BLOCK_ROWS, MAX_BLOCK_ROWS = 1 << 20, 2048, 8192
 STRETCHES = 4
 CROSS_PRODUCT_CELLS = 500_000
+# Columns whose means lie within so many deviations of zero can be centred in their sums, and not row by row.
+MAX_OFFSET = 20
 FACTORED_ROWS = 100_000
 CURVE_NOISE = 1e-7
 
@@ -291,6 +293,8 @@ class Design:
         """The same rows as `matrices`, in the form that is quickest to sum over."""
         if self.compact:
             return self.compact.blocks(chosen)
+        if self.has_curves and self.cells >= CROSS_PRODUCT_CELLS and (abs(self.centre) < MAX_OFFSET * self.scale).all():
+            return ((rows, DenseBlock(raw).mapped(self.to_raw.T)) for rows, raw in self.matrices(chosen, raw=True))
         return ((rows, DenseBlock(matrix)) for rows, matrix in self.matrices(chosen))
 
     def scores(self, coefficients: Floats, cases: Cases | None = None) -> Floats:

@@ -36,7 +36,7 @@ class Poisson(Family):
         training = TrainingRows.of(design)
         # From a sample's fit, the last step that Newton's method takes leaves far less than rounding shows.
         tolerance = LOOSE if training.is_long else TIGHT
-        weights, information = self._solve(training, self._start(training), tolerance)
+        weights, information = self._solve(training, tolerance, *self._start(training))
         coefficients = (training.basis @ weights)[None]
         scores = design.scores(coefficients)
         return Fit(
@@ -51,21 +51,25 @@ class Poisson(Family):
         )
 
     def refit(self, training: TrainingRows, like: Fit | None = None) -> Floats:
-        start = training.weights_for(like.coefficients)[0] if like else self._start(training)
-        return (training.basis @ self._solve(training, start, LOOSE)[0])[None]
+        start, rough = (training.weights_for(like.coefficients)[0], None) if like else self._start(training)
+        return (training.basis @ self._solve(training, LOOSE, start, rough)[0])[None]
 
-    def _start(self, training: TrainingRows) -> Floats:
-        design = training.design
+    def _start(self, training: TrainingRows) -> tuple[Floats, Floats | None]:
+        """The first weights and, if samples gave them, the information that the last sample suggests for all rows."""
+        design, rough = training.design, None
         constant = np.zeros(design.size) if design.constant is None else design.constant
         start = training.weights_for(constant * self.null_score(design.frame.y))
         one_row = np.full(training.size, design.frame.y.mean() / design.rows)
         for sample in training.growing_samples():
-            start = fit_irls(sample.total, self, start, one_row, ROUGH)[0]
-        return start
+            start, information = fit_irls(sample.total, self, start, one_row, ROUGH)
+            rough = information * training.rows / sample.rows
+        return start, rough
 
-    def _solve(self, training: TrainingRows, start: Floats, tolerance: float) -> tuple[Floats, Floats]:
+    def _solve(
+        self, training: TrainingRows, tolerance: float, start: Floats, rough: Floats | None
+    ) -> tuple[Floats, Floats]:
         ridge = np.full(training.size, RIDGE * training.design.frame.y.mean())
-        return fit_irls(training.total, self, start, ridge, tolerance)
+        return fit_irls(training.total, self, start, ridge, tolerance, rough)
 
     def null_score(self, y: NDArray[Any]) -> float:
         return float(np.log(max(y.mean(), 1e-100)))

@@ -22,31 +22,34 @@ class Likelihood(Protocol):
 
 
 def fit_irls(
-    total: Total, family: Likelihood, start: Floats, penalty: Floats, tolerance: float
+    total: Total, family: Likelihood, start: Floats, penalty: Floats, tolerance: float, rough: Floats | None = None
 ) -> tuple[Floats, Floats]:
     """The weights and their information. It stops once a step promises less than `tolerance` of the deviance.
 
     `penalty` is a ridge on each weight's distance from the start. It keeps a level whose counts are all zero finite.
+    `rough` is an estimate of the information, which halves the work of the first step.
     """
 
-    def evaluate(weights: Floats) -> tuple[float, Floats, Floats]:
+    def evaluate(weights: Floats, known: Floats | None = None) -> tuple[float, Floats, Floats]:
         def sums(batches: Iterable[Batch]) -> tuple[float, Floats, Floats]:
             deviance, gradient, information = 0.0, np.zeros(len(weights)), np.zeros((len(weights),) * 2)
             for block, y in batches:
                 scores = block.scores(weights)[None]
                 deviance += float(family.deviances(y, scores).sum())
                 gradient += block.sums(family.residuals(y, scores)[0])
-                information += block.products(np.sqrt(family.variances(scores)[0, 0]))
+                if known is None:
+                    information += block.products(np.sqrt(family.variances(scores)[0, 0]))
             return deviance, gradient, information
 
         (deviance, gradient, information), pull = total(sums), penalty * (weights - start)
-        return deviance + float(pull @ (weights - start)), gradient - pull, information + np.diag(penalty)
+        information = information + np.diag(penalty) if known is None else known
+        return deviance + float(pull @ (weights - start)), gradient - pull, information
 
     weights = start
-    deviance, gradient, information = evaluate(weights)
+    deviance, gradient, information = evaluate(weights, rough)
     for _ in range(MAX_ITERATIONS):
         step = np.linalg.solve(information, gradient)
-        if gradient @ step <= tolerance * deviance:
+        if gradient @ step <= tolerance * deviance and information is not rough:
             return weights + step, information
         for _ in range(MAX_HALVINGS):
             trial = evaluate(weights + step)
@@ -56,4 +59,4 @@ def fit_irls(
         else:
             break
         weights, (deviance, gradient, information) = weights + step, trial
-    return weights, information
+    return weights, evaluate(weights)[2] if information is rough else information
