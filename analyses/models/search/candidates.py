@@ -64,6 +64,8 @@ class Form:
 
     candidate: Candidate
     columns: Floats
+    overlap: Floats
+    """Their products with the basis of the model, as it was fitted."""
     gain: float
     degrees: int
     p_value: float
@@ -140,27 +142,37 @@ class Scoreboard:
             _Stack(model, members, encode, columns.reshape(*shape, -1))
             for members, shape, columns in zip(by_width.values(), shapes, self._by_stack(self.columns), strict=True)
         ]
-        self.account_for(model.basis, np.zeros(len(model.basis)))
+        self.overlaps = self.account_for(model.basis, np.zeros(len(model.basis)))
 
     def _by_stack(self, matrix: Floats) -> list[Floats]:
         return np.split(matrix, self.ends)[:-1]
 
     def forms(self, least_gain: float, most_p_value: float) -> Iterator[Form]:
         """Those that gain `least_gain` for each few columns, and pass. A candidate's simpler forms come first."""
-        for stack in self.stacks:
+        for stack, overlap in zip(self.stacks, self.overlaps, strict=True):
             gains, degrees = stack.score()
             is_large = stack.is_form & (gains >= least_gain * np.maximum(degrees / COLUMNS_PER_GAIN, 1))
             indexes, lasts = np.nonzero(is_large)
             gains, degrees = gains[is_large], degrees[is_large]
             p_values = chdtrc(degrees, gains / self.model.dispersion)
             for form in np.flatnonzero(p_values < most_p_value).tolist():
-                candidate, columns = stack.candidates[indexes[form]], stack.columns[indexes[form], : lasts[form] + 1]
-                yield Form(candidate, columns, float(gains[form]), int(degrees[form]), float(p_values[form]))
+                candidate, own = stack.candidates[indexes[form]], (indexes[form], slice(lasts[form] + 1))
+                yield Form(
+                    candidate,
+                    stack.columns[own],
+                    overlap[own],
+                    float(gains[form]),
+                    int(degrees[form]),
+                    float(p_values[form]),
+                )
 
-    def account_for(self, directions: Floats, slopes: Floats) -> None:
-        """The model has gained these directions, and taken so much of each from its residuals."""
-        for stack, overlap in zip(self.stacks, self._by_stack(np.dot(self.columns, directions.T)), strict=True):
-            stack.account_for(overlap.reshape(*stack.is_form.shape, -1), slopes)
+    def account_for(self, directions: Floats, slopes: Floats) -> list[Floats]:
+        """The model has gained these directions, with these slopes. Returns each stack's products with them."""
+        parts = zip(self.stacks, self._by_stack(np.dot(self.columns, directions.T)), strict=True)
+        overlaps = [part.reshape(*stack.is_form.shape, -1) for stack, part in parts]
+        for stack, overlap in zip(self.stacks, overlaps, strict=True):
+            stack.account_for(overlap, slopes)
+        return overlaps
 
 
 class _Stack:

@@ -187,7 +187,7 @@ class _Search:
         while True:
             for form, needed in self._promising(model, board, tried)[:MAX_REFUSALS]:
                 needed = LATER_P_VALUE if self._has_found_shape else needed
-                if (addition := model.examine(form.columns)) and addition.p_value < needed:
+                if (addition := model.examine(form.columns, form.overlap)) and addition.p_value < needed:
                     self.terms[form.candidate.key], grew = form.candidate.term(len(form.columns)), True
                     model.add(addition)
                     board.account_for(addition.directions, addition.slopes)

@@ -90,10 +90,10 @@ class WorkingModel:
             losses.append(float(coefficients[span] @ np.linalg.solve(root.T @ root, coefficients[span])))
         return losses
 
-    def examine(self, columns: Floats) -> Addition | None:
+    def examine(self, columns: Floats, overlap: Floats) -> Addition | None:
         """A test of weighted columns that allows for uneven and linked errors. None if a few rows carry the gain."""
         # Unlike @, dot lets other threads run even when its result is small.
-        rest = columns - np.dot(columns, self.basis.T) @ self.basis - np.dot(columns, self.added.T) @ self.added
+        rest = columns - overlap @ self.basis - np.dot(columns, self.added.T) @ self.added
         values, vectors = np.linalg.eigh(rest @ rest.T)
         is_new = values > 1e-6 * np.einsum("ij,ij->", columns, columns) / len(columns)
         if not (count := int(is_new.sum())):
