@@ -48,3 +48,12 @@ def test_a_report_has_the_same_bytes_and_spares_its_own_process_the_imports(tmp_
     loaded = [run(sys.executable, "-c", REPORT, cores, cwd=tmp_path).splitlines()[-1] for cores in "01"]
     assert loaded == ["True True", "False False"]
     assert read_files(tmp_path / "out0") == read_files(tmp_path / "out1")
+
+
+def test_scikit_learn_loads_without_pandas_and_leaves_it_importable(tmp_path):
+    script = (
+        "import sys, kaiki.analyses.teaching.bare_scikit_learn\n"
+        "print('sklearn.linear_model' in sys.modules, 'pandas' in sys.modules)\n"
+        "import pandas"
+    )
+    assert run(sys.executable, "-c", script, cwd=tmp_path).split() == ["True", "False"]

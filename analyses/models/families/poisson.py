@@ -10,11 +10,13 @@ from scipy.special import xlogy
 from ..arrays import Floats
 from ..design import Design
 from ..solvers.factors import inverse_root
-from ..solvers.irls import fit_irls
+from ..solvers.irls import Solution, fit_irls
 from ..solvers.rows import TrainingRows
 from .family import Family, Fit, Link
 
 SCORE_LIMIT = 300
+# A last step that moves a score by this much leaves an error of half its square.
+SMALL_MOVE = 0.02
 TIGHT, LOOSE, ROUGH = 1e-10, 1e-5, 1e-2
 # Relative to the information. It changes no estimate that exists, and stops one that would run to minus infinity.
 RIDGE = 1e-10
@@ -34,11 +36,16 @@ class Poisson(Family):
 
     def fit(self, design: Design) -> Fit:
         training = TrainingRows.of(design)
-        # From a sample's fit, the last step that Newton's method takes leaves far less than rounding shows.
-        tolerance = LOOSE if training.is_long else TIGHT
-        weights, information = self._solve(training, tolerance, *self._start(training))
-        coefficients = (training.basis @ weights)[None]
-        scores = design.scores(coefficients)
+        start, rough = self._start(training)
+        # From a sample's fit, a loose tolerance is enough, unless the last step still moves a few rows far.
+        for tolerance in (LOOSE, TIGHT) if training.is_long else (TIGHT,):
+            solution = self._solve(training, tolerance, start, rough)
+            both = np.array([solution.weights, solution.last_step]) @ training.basis.T
+            scores, moves = np.split(design.scores(both), 2)
+            start, rough = solution.weights, None
+            if np.abs(moves).max() < SMALL_MOVE:
+                break
+        coefficients, scores = both[:1], scores.copy()
         return Fit(
             design=design,
             family=self,
@@ -47,12 +54,12 @@ class Poisson(Family):
             estimates=coefficients @ design.to_raw.T,
             scores=scores,
             residuals=self.residuals(design.frame.y, scores),
-            inverse_root=training.basis @ inverse_root(information),
+            inverse_root=training.basis @ inverse_root(solution.information),
         )
 
     def refit(self, training: TrainingRows, like: Fit | None = None) -> Floats:
         start, rough = (training.weights_for(like.coefficients)[0], None) if like else self._start(training)
-        return (training.basis @ self._solve(training, LOOSE, start, rough)[0])[None]
+        return (training.basis @ self._solve(training, LOOSE, start, rough).weights)[None]
 
     def _start(self, training: TrainingRows) -> tuple[Floats, Floats | None]:
         """The first weights and, if samples gave them, the information that the last sample suggests for all rows."""
@@ -61,13 +68,11 @@ class Poisson(Family):
         start = training.weights_for(constant * self.null_score(design.frame.y))
         one_row = np.full(training.size, design.frame.y.mean() / design.rows)
         for sample in training.growing_samples():
-            start, information = fit_irls(sample.total, self, start, one_row, ROUGH)
+            start, information, _ = fit_irls(sample.total, self, start, one_row, ROUGH)
             rough = information * training.rows / sample.rows
         return start, rough
 
-    def _solve(
-        self, training: TrainingRows, tolerance: float, start: Floats, rough: Floats | None
-    ) -> tuple[Floats, Floats]:
+    def _solve(self, training: TrainingRows, tolerance: float, start: Floats, rough: Floats | None) -> Solution:
         ridge = np.full(training.size, RIDGE * training.design.frame.y.mean())
         return fit_irls(training.total, self, start, ridge, tolerance, rough)
 

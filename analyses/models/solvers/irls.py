@@ -1,7 +1,7 @@
 """Iteratively reweighted least squares, for any family with a single linear predictor."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,10 +21,17 @@ class Likelihood(Protocol):
     def deviances(self, y: NDArray[Any], scores: Floats) -> Floats: ...
 
 
+class Solution(NamedTuple):
+    weights: Floats
+    information: Floats
+    """From before the last step."""
+    last_step: Floats
+
+
 def fit_irls(
     total: Total, family: Likelihood, start: Floats, penalty: Floats, tolerance: float, rough: Floats | None = None
-) -> tuple[Floats, Floats]:
-    """The weights and their information. It stops once a step promises less than `tolerance` of the deviance.
+) -> Solution:
+    """It stops once a step promises less than `tolerance` of the deviance.
 
     `penalty` is a ridge on each weight's distance from the start. It keeps a level whose counts are all zero finite.
     `rough` is an estimate of the information, which halves the work of the first step.
@@ -50,7 +57,7 @@ def fit_irls(
     for _ in range(MAX_ITERATIONS):
         step = np.linalg.solve(information, gradient)
         if gradient @ step <= tolerance * deviance and information is not rough:
-            return weights + step, information
+            return Solution(weights + step, information, step)
         for _ in range(MAX_HALVINGS):
             trial = evaluate(weights + step)
             if trial[0] <= deviance:
@@ -59,4 +66,4 @@ def fit_irls(
         else:
             break
         weights, (deviance, gradient, information) = weights + step, trial
-    return weights, evaluate(weights)[2] if information is rough else information
+    return Solution(weights, evaluate(weights)[2] if information is rough else information, np.zeros(len(weights)))
