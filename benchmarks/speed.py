@@ -14,6 +14,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -77,6 +78,7 @@ for _ in range(2):
 print(time.perf_counter() - started)
 """
 CHUNK_ROWS = 250_000
+LINES_KEPT = 100
 
 
 @dataclass
@@ -86,19 +88,25 @@ class Case:
     before: Callable[[], object] = lambda: None
     seconds: list[float] = field(default_factory=list)
     peak_bytes: int = 0
+    longest_silence: float = 0
     times_itself: bool = False
     """The command's last line is the time to record."""
 
     def run(self) -> None:
         self.before()
-        with Path("last.log").open("w") as log:
-            started = time.perf_counter()
-            process = subprocess.Popen(self.command, stdout=log, stderr=log)
-            _, status, usage = os.wait4(process.pid, 0)
+        moments, lines = [time.perf_counter()], deque[bytes](maxlen=LINES_KEPT)
+        process = subprocess.Popen(self.command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+        assert process.stdout
+        with process.stdout:
+            for line in process.stdout:
+                moments.append(time.perf_counter())
+                lines.append(line)
+        _, status, usage = os.wait4(process.pid, 0)
+        moments.append(time.perf_counter())
         if status:
-            sys.exit(f"{self.name} failed:\n{Path('last.log').read_text()}")
-        elapsed = time.perf_counter() - started
-        self.seconds.append(float(Path("last.log").read_text().split()[-1]) if self.times_itself else elapsed)
+            sys.exit(f"{self.name} failed:\n{b''.join(lines).decode()}")
+        self.seconds.append(float(lines[-1]) if self.times_itself else moments[-1] - moments[0])
+        self.longest_silence = max(self.longest_silence, float(np.diff(moments).max()))
         self.peak_bytes = max(self.peak_bytes, usage.ru_maxrss * 1024)
 
 
@@ -182,6 +190,28 @@ def survey(feature: str, rows: int) -> str:
     return name
 
 
+def orders(rows: int) -> str:
+    """A shop's export in CP932, with an order number, dates, repeated customers, two categories, gaps and a count."""
+    name, random = f"orders-{rows}.csv", np.random.default_rng(2)
+    if Path(name).exists():
+        return name
+    days = pd.Timestamp("2021-01-01") + pd.to_timedelta(random.integers(0, 1000, rows), "D")
+    regions, prices = random.integers(0, 47, rows), np.exp(random.normal(7, 0.6, rows)).round()
+    score = 0.6 - prices / 5000 + random.normal(0, 0.2, 47)[regions]
+    columns = {
+        "注文ID": [f"A{number:08d}" for number in range(rows)],
+        "注文日": days.strftime("%Y/%m/%d"),
+        "顧客ID": random.integers(0, rows // 12, rows),
+        "地域": [f"第{region}地区" for region in regions],
+        "商品": random.choice([f"商品{letter}" for letter in "ABCDEFGHIJKLMNOPQRSTUVWXYZ"], rows),
+        "単価（円）": prices,
+        "割引率": random.choice([0, 5, 10, 20, np.nan], rows),
+        "数量": random.poisson(np.exp(score)),
+    }
+    pd.DataFrame(columns).to_csv(name, index=False, encoding="cp932")
+    return name
+
+
 def peer_python() -> str:
     python = "peers/bin/python"
     subprocess.run(["uv", "venv", "-q", "--allow-existing", "--python", sys.executable, "peers"], check=True)
@@ -256,6 +286,7 @@ def cases(groups: list[str], release: Path | None, ames: Path | None) -> Iterato
     if "million" in groups:
         yield report("1M, no search", boston_like(1_000_000), "--no-search")
         yield Case("1M, skrub", [peer_python(), "-c", SKRUB, boston_like(1_000_000)])
+        yield report("1M orders", orders(1_000_000), target="数量")
         yield report("1M, logistic", boston_like(1_000_000, classes=True))
     if "ten-million" in groups:
         yield report("10M", boston_like(10_000_000))
@@ -285,7 +316,8 @@ def compare(chosen: list[Case], repeats: int) -> None:
     medians = {case.name: statistics.median(case.seconds) for case in chosen}
     for case in chosen:
         spread = f"({min(case.seconds):.2f} to {max(case.seconds):.2f})"
-        print(f"{case.name:22}{medians[case.name]:7.2f} s {spread:18}{case.peak_bytes / 1e6:6.0f} MB")
+        silence = f"silent for {case.longest_silence:.1f} s"
+        print(f"{case.name:22}{medians[case.name]:7.2f} s {spread:18}{case.peak_bytes / 1e6:6.0f} MB, {silence}")
     ratios = [(f"{a} / {b}", medians[a] / medians[b], most) for a, b, most in TARGETS if {a, b} <= {*medians}]
     ratios += [
         (f"{case.name}, memory / allowed", case.peak_bytes / MEMORY_TARGETS[case.name], 1)

@@ -10,6 +10,7 @@ from .arrays import Floats, Integers
 from .families import Fit
 from .frame.gaps import gaps_of
 from .intervals import LARGE_SAMPLE, Estimate, critical_value, wald
+from .parallel import in_parallel
 from .solvers.factors import triangle
 
 Kind = Literal["classical", "hc3", "cluster", "hac"]
@@ -130,13 +131,20 @@ def _square_root(matrix: Floats) -> Floats:
 
 
 def _score_sums(fit: Fit, groups: Integers, count: int) -> Floats:
-    sums = np.zeros((len(fit.inverse_root), count))
-    for rows, block in fit.design.matrices():
-        scores = (fit.residuals[:, None, rows] * block).reshape(len(sums), -1)
-        order = np.argsort(groups[rows], kind="stable")
-        present, starts = np.unique(groups[rows][order], return_index=True)
-        sums[:, present] += np.add.reduceat(scores[:, order], starts, axis=1)
-    return sums.T
+    design, sums = fit.design, np.zeros((count, len(fit.inverse_root)))
+
+    def add(members: Integers) -> None:
+        for rows, block in design.matrices(members):
+            scores = (fit.residuals[:, None, rows] * block).reshape(len(fit.inverse_root), -1)
+            starts = np.flatnonzero(np.diff(groups[rows], prepend=-1))
+            sums[groups[rows][starts]] += np.add.reduceat(scores, starts, axis=1).T
+
+    # Each thread gets whole groups, so that no two write to one sum.
+    order = np.argsort(groups, kind="stable")
+    ordered = groups[order]
+    cuts = np.searchsorted(ordered, [ordered[stretch.start] for stretch in design.stretches[1:]])
+    in_parallel(add, np.split(order, cuts), design.cells)
+    return sums
 
 
 def _shift_without(fit: Fit, members: Integers, score: Floats) -> Floats:

@@ -34,7 +34,8 @@ def predict(file: Path, new_rows: Path, csv_file: Path | None, **given: Any) -> 
         post, _ = empty_post(file, request, progress)
         predictions = predict_rows(post, request, new_rows, progress)
         progress.working(message("writing_predictions"))
-        content = to_csv(Table("", list(predictions.columns), list(predictions.itertuples(index=False, name=None))))
+        columns = [column.tolist() for _, column in predictions.items()]
+        content = to_csv(Table("", list(predictions.columns), list(zip(*columns, strict=True))))
     if csv_file:
         csv_file.write_bytes(content)
     else:

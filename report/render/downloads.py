@@ -5,6 +5,7 @@ import io
 import math
 import re
 import unicodedata
+from functools import lru_cache
 from numbers import Integral, Real
 
 from ..core.blocks import Bars, Cell, Table, Verdict
@@ -22,7 +23,10 @@ def to_csv(table: Table) -> bytes:
 
 def as_number(cell: object) -> float | None:
     """The cell as a Python int or float, or None if it is not a number."""
-    if isinstance(cell, bool) or not isinstance(cell, Real):
+    # Asking the abstract classes is slow, and a long table is nearly all floats and text.
+    if type(cell) is float:
+        return cell
+    if isinstance(cell, (bool, str)) or not isinstance(cell, Real):
         return None
     return int(cell) if isinstance(cell, Integral) else float(cell)
 
@@ -33,7 +37,11 @@ def _field(cell: Cell) -> str:
         return ""
     if number is not None and math.isfinite(number):
         return repr(number + 0)  # Adding zero turns -0.0 into 0.0.
-    text = cell.text if isinstance(cell, Bars | Verdict) else str(cell)
+    return _as_text(cell.text if isinstance(cell, (Bars, Verdict)) else str(cell))
+
+
+@lru_cache(maxsize=1000)
+def _as_text(text: str) -> str:
     # Japanese Excel also starts a formula at a full-width sign.
     runs = FORMULA_START.match(unicodedata.normalize("NFKC", text)) and not PLAIN_NUMBER.fullmatch(text)
     return f"'{text}" if runs else text
