@@ -15,6 +15,8 @@ from .settings import BlogSettings, PostSettings
 
 SLUG = re.compile(r"[^\W_][\w.-]*")
 BASE_URL = re.compile(r"https?://[^\s/?#]+(/[^\s?#]*)?")
+# Parsing is slow, so it is spared where the key is absent or plainly false. An escape could spell the key too.
+MAY_BE_DRAFT = re.compile(rb"draft(?! *= *false)|\\[uUx]")
 DRAFT_LINE = re.compile(rb"^(\xef\xbb\xbf)?[ \t]*draft[ \t]*=[ \t]*true\b", re.MULTILINE)
 message = TerminalMessages(__file__)
 
@@ -39,8 +41,10 @@ def post_folders(blog: Path) -> dict[str, Path]:
 def is_draft(folder: Path) -> bool:
     """Whether the post is a draft, even if its post.toml has a mistake."""
     path = folder / "post.toml"
+    if not path.is_file() or not MAY_BE_DRAFT.search(path.read_bytes()):
+        return False
     try:
-        return path.is_file() and load_settings(path, PostSettings, "").draft
+        return load_settings(path, PostSettings, "").draft
     except InputError:
         return DRAFT_LINE.search(path.read_bytes()) is not None
 
