@@ -1,6 +1,7 @@
 """The range of a column that a figure or a result shows."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
@@ -14,6 +15,8 @@ TAIL_SHARE = 0.005
 FAR_SPANS = 3
 ROUNDING_NOISE = 1e-13
 STEPS_IN_RANGE = 10
+EXTRA_DECIMALS = 4
+MOST_BEYOND_ROWS, MOST_BEYOND_SHARE = 4 * SMALLEST_GROUP, 0.02
 
 
 def shown_range(values: Floats, people: bool) -> Limits:
@@ -38,12 +41,21 @@ def inner_range(ordered: Floats) -> Limits:
     if is_flat(low, high):
         return low, low
     decimals = -math.floor(math.log10((high - low) / STEPS_IN_RANGE * 3))
-    if high - low >= 1 and low.is_integer() and high.is_integer():
-        decimals = min(decimals, 0)
+    finest = 0 if high - low >= 1 and low.is_integer() and high.is_integer() else decimals + EXTRA_DECIMALS
+    choices = range(min(decimals, finest), finest + 1)
+    most_beyond = max(MOST_BEYOND_ROWS, MOST_BEYOND_SHARE * rows)
+    # A skewed column has much of its data within one round step of an end, and then that end needs more digits.
+    firsts = [_rounded(low, each, math.ceil) for each in choices]
+    lasts = [_rounded(high, each, math.floor) for each in choices]
+    first = next((end for end in firsts if np.searchsorted(ordered, end) <= most_beyond), firsts[-1])
+    last = next((end for end in lasts if rows - np.searchsorted(ordered, end, "right") <= most_beyond), lasts[-1])
+    return first, last
+
+
+def _rounded(value: float, decimals: int, direction: Callable[[float], int]) -> float:
     scale = 10.0**decimals
     # The inner `round` keeps 0.3 * 10 from counting as more than 3.
-    first, last = math.ceil(round(low * scale, 6)), math.floor(round(high * scale, 6))
-    return round(first / scale, decimals), round(last / scale, decimals)
+    return round(direction(round(value * scale, 6)) / scale, decimals)
 
 
 def usual_range(values: Floats) -> tuple[Limits, int]:

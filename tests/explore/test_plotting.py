@@ -45,10 +45,20 @@ def test_nothing_shows_how_far_the_highest_paid_reach(rows):
         ([0] * 20 + [1] * 3, True, (0, 0)),
         ([11, 23, 35, 47, 59, 71], True, (30, 50)),
         ([187_654], True, (200_000, 200_000)),
+        (list(range(18, 80)) * 30, True, (18, 79)),
     ],
 )
 def test_shown_range(values, people, expected):
     assert shown_range(np.array(values, float), people) == expected
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+@pytest.mark.parametrize("rows", [300, 100_000])
+def test_the_range_of_people_holds_nearly_all_of_a_skewed_column(rows, sign):
+    prices = sign * np.random.default_rng(0).lognormal(7, 1.2, rows)
+    low, high = shown_range(prices, True)
+    for beyond in (prices < low, prices > high):
+        assert 5 <= beyond.sum() <= max(20, 0.02 * rows)
 
 
 @pytest.mark.parametrize("rows", [15, 40, 500])
