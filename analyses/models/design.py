@@ -15,7 +15,8 @@ from .frame.frame import Frame
 from .parallel import cached_property, in_parallel
 from .solvers.blocks import Block, DenseBlock
 from .solvers.compact import CompactRows
-from .solvers.factors import dependent_columns, factor_from_products, rough_factor_from_products, stack_factors
+from .solvers.factoring import factor_parts
+from .solvers.factors import dependent_columns, stack_factors
 from .terms import Heading, Term
 from .variables import Cases
 
@@ -26,9 +27,8 @@ INTERCEPT = "(Intercept)"
 # With shorter blocks, threads spend their time handing over the interpreter's lock.
 BLOCK_CELLS, MIN_BLOCK_ROWS, MAX_BLOCK_ROWS = 1 << 20, 2048, 8192
 STRETCHES = 4
-CROSS_PRODUCT_CELLS = 500_000
-# Columns whose means lie within so many deviations of zero can be centred in their sums, and not row by row.
-MAX_OFFSET = 20
+# In a large design, columns whose means lie within so many deviations of zero are centred only in their sums.
+MAX_OFFSET, MAPPED_CELLS = 20, 500_000
 FACTORED_ROWS = 100_000
 CURVE_NOISE = 1e-7
 
@@ -59,12 +59,11 @@ class Design:
         if frame.order is None or frame.split:
             return cls.of(frame, terms)
         design = cls.of(frame, terms, np.sort(frame.order[:FACTORED_ROWS]))
-        # A rare level may be missing from the sample.
-        has_main_effects = all(
-            span.stop - span.start == term.width or len(term.factors) > 1
-            for term, span in zip(design.terms, design.spans, strict=True)
-        )
-        return design if has_main_effects else cls.of(frame, terms)
+        # Products with curves often repeat a column. Any other may only lack its rare level in the sample.
+        pairs = zip(design.terms, design.spans, strict=True)
+        cut = [term for term, span in pairs if span.stop - span.start < term.width]
+        is_sound = all(len(term.factors) > 1 and any(each.is_curve for each in term.factors) for term in cut)
+        return design if is_sound else cls.of(frame, terms)
 
     @property
     def rows(self) -> int:
@@ -207,29 +206,7 @@ class Design:
         """For each part of the frame's split, R of the QR decomposition, with the target as a last column."""
         if self.whole:
             return [stack_factors([np.delete(factor, self.dropped, axis=1)]) for factor in self.whole.part_factors]
-        target = self.frame.y - self.offset
-        if self.factored is not None:
-            runs, weight = np.array_split(self.factored, STRETCHES), np.sqrt(self.rows / len(self.factored))
-            return in_parallel(lambda chosen: weight * self._factor_of(chosen, target), runs, self.cells)
-        parts: Sequence[Integers | slice] = self.frame.split.rows_of_parts if self.frame.split else self.stretches
-        return in_parallel(lambda chosen: self._factor_of(chosen, target), parts, self.cells)
-
-    def _factor_of(self, chosen: Integers | slice, target: Floats) -> Floats:
-        """Cross-products are several times faster than QR, so a large table tries them first."""
-
-        def with_target() -> Iterator[Floats]:
-            return (np.vstack([block, target[rows]]).T for rows, block in self.matrices(chosen))
-
-        if self.cells < CROSS_PRODUCT_CELLS and not self.compact:
-            return stack_factors(with_target())
-        products = np.zeros((self.size + 1,) * 2)
-        for rows, block in self.blocks(chosen):
-            products[:-1, :-1] += block.products()
-            products[-1] += np.append(block.sums(target[rows]), target[rows] @ target[rows])
-        products[:, -1] = products[-1]
-        # Nobody reads a curve's coefficients to the last digit, and products with curves often share a column.
-        factor = rough_factor_from_products(products) if self.has_curves else factor_from_products(products)
-        return stack_factors(with_target()) if factor is None else factor
+        return factor_parts(self)
 
     @cached_property
     def fits(self) -> WeakValueDictionary[object, Fit]:
@@ -293,7 +270,7 @@ class Design:
         """The same rows as `matrices`, in the form that is quickest to sum over."""
         if self.compact:
             return self.compact.blocks(chosen)
-        if self.has_curves and self.cells >= CROSS_PRODUCT_CELLS and (abs(self.centre) < MAX_OFFSET * self.scale).all():
+        if self.has_curves and self.cells >= MAPPED_CELLS and (abs(self.centre) < MAX_OFFSET * self.scale).all():
             return ((rows, DenseBlock(raw).mapped(self.to_raw.T)) for rows, raw in self.matrices(chosen, raw=True))
         return ((rows, DenseBlock(matrix)) for rows, matrix in self.matrices(chosen))
 

@@ -22,6 +22,7 @@ message = TerminalMessages(__file__)
 THEME = Path(str(resources.files("kaiki.templates"))) / "theme"
 ORIGINAL = "theme/"
 """Before a template's name, it reaches the built-in one that a blog has overridden."""
+SCRIPT_PARTS = ".parts"
 ASSET_FOLDERS = {"assets": "assets", "explainers": "assets/explainers"}
 
 
@@ -68,15 +69,24 @@ def format_date(date: datetime.date, language: Language) -> str:
 
 
 def read_assets(environment: jinja2.Environment) -> dict[str, bytes]:
-    """The files that are copied as they are, by path in the site."""
+    """The styles, scripts and other files that are no templates, by path in the site."""
     assets: dict[str, bytes] = {}
     for folder in reversed(cast(ThemeLoader, environment.loader).folders):
         for source, target in ASSET_FOLDERS.items():
             for path in sorted((folder / source).rglob("*")):
                 name = path.relative_to(folder / source)
-                if path.is_file() and not any(part.startswith(".") for part in name.parts):
+                if any(part.startswith(".") for part in name.parts) or name.parent.suffix == SCRIPT_PARTS:
+                    continue
+                if path.is_file():
                     assets[f"{target}/{name.as_posix()}"] = path.read_bytes()
+                elif name.suffix == SCRIPT_PARTS:
+                    assets[f"{target}/{name.with_suffix('.js').as_posix()}"] = _joined_script(path)
     return assets
+
+
+def _joined_script(folder: Path) -> bytes:
+    """A long script is kept in parts. Modules would not load from file://, so the parts share one function's scope."""
+    return b"(() => {\n%b})();\n" % b"\n".join(path.read_bytes() for path in sorted(folder.glob("[!.]*.js")))
 
 
 def check_overrides(environment: jinja2.Environment) -> None:

@@ -11,7 +11,7 @@ from scipy.special import expit
 from kaiki.analyses.models import design
 from kaiki.analyses.models.arrays import distinct
 from kaiki.analyses.models.frame import selection
-from kaiki.analyses.models.solvers import compact, coordinates, rows
+from kaiki.analyses.models.solvers import compact, coordinates, factoring, rows
 
 ROWS = 3000
 
@@ -21,7 +21,8 @@ def large(monkeypatch):
     """A small table counts as large."""
     monkeypatch.setattr(compact, "MIN_CELLS", 0)
     monkeypatch.setattr(compact, "BLOCK_ROWS", 500)
-    monkeypatch.setattr(design, "CROSS_PRODUCT_CELLS", 0)
+    monkeypatch.setattr(factoring, "CROSS_PRODUCT_CELLS", 0)
+    monkeypatch.setattr(design, "MAPPED_CELLS", 0)
     monkeypatch.setattr(design, "MIN_BLOCK_ROWS", 100)
     monkeypatch.setattr(design, "MAX_BLOCK_ROWS", 400)
     monkeypatch.setattr(coordinates, "MIN_CELLS", 0)

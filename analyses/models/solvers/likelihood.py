@@ -15,7 +15,7 @@ from .rows import Batch, TrainingRows
 MAX_ITERATIONS = 200
 MAX_HALVINGS = 40
 TIGHT = 1e-10
-# A step that promises this little for each row moves the standard errors in their fifth digit at most.
+# A step that promises this little for each row moves the standard errors by about a part in ten thousand.
 NEGLIGIBLE_PER_ROW = 1e-10
 # A Newton step that moves no logit by as much as one proves that the likelihood has a finite maximum.
 SMALL_MOVE = 0.1

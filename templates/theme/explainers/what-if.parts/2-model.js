@@ -1,0 +1,66 @@
+// The model. Its terms come as tables, so nothing here knows how a column is encoded.
+
+const dot = (weights, row) => weights.reduce((sum, weight, index) => sum + weight * row[index], 0);
+
+// The two neighbours in `at` to interpolate between, and how far the value is from the first to the second.
+function locate(at, value) {
+  const above = at.findIndex((place) => place > value);
+  const second = above < 0 ? at.length - 1 : Math.min(Math.max(above, 1), at.length - 1);
+  const first = Math.max(second - 1, 0);
+  return { first, second, share: first === second ? 0 : (value - at[first]) / (at[second] - at[first]) };
+}
+
+const mix = (from, to, share) => from + share * (to - from);
+
+function factorColumns({ columns, at, part, level_count: levelCount }, value) {
+  if (levelCount) return Array.from({ length: levelCount }, (_, level) => Number(level === value));
+  if (part === "month") return columns[toDate(value).getUTCMonth()];
+  if (part === "weekday") return columns[(toDate(value).getUTCDay() + 6) % 7];
+  if (!at) return columns[value];
+  const { first, second, share } = locate(at, value);
+  return columns[first].map((from, index) => mix(from, columns[second][index], share));
+}
+
+function termColumns(factors, values) {
+  const [first, second = [1]] = factors.map((factor) => factorColumns(factor, values[factor.input]));
+  return first.flatMap((one) => second.map((other) => one * other));
+}
+
+// How far the interval reaches from the score, down and up. The covariance comes as its lower triangle.
+function intervalReach({ covariance = [], critical, at, below, above }, row, score, inflation) {
+  const halves = covariance.map((line, index) => 2 * dot(line, row) - line[index] * row[index]);
+  const margin = critical * Math.sqrt(Math.max(dot(halves, row), 0));
+  const { first, second, share } = locate(at, score);
+  const scatter = (side) => inflation * mix(side[first], side[second], Math.min(Math.max(share, 0), 1));
+  return [-Math.hypot(scatter(below), margin), Math.hypot(scatter(above), margin)];
+}
+
+// Cases scatter more widely after the end of a time series than within it.
+function inflationAt({ inputs, interval: { forecast } }, values) {
+  return forecast?.inputs.some((index) => values[index] > inputs[index].high) ? forecast.inflation : 1;
+}
+
+function softmax(scores) {
+  const odds = scores.map((score) => Math.exp(score - Math.max(...scores)));
+  const total = odds.reduce((sum, value) => sum + value);
+  return odds.map((value) => value / total);
+}
+
+const INVERSE_LINKS = {
+  identity: (scores) => scores,
+  log: (scores) => scores.map((score) => Math.exp(Math.min(score, 700))),
+  logit: (scores) => softmax([0, ...scores]),
+};
+
+const hasInterval = ({ interval, weights }) => Boolean(interval) && weights.length === 1;
+
+// `estimates` has one number, or a probability for each class. `ends` is the interval of the last one, or empty.
+function predict(data, values) {
+  const inverseLink = INVERSE_LINKS[data.link];
+  const row = [1, ...data.terms.flatMap((factors) => termColumns(factors, values))];
+  const scores = data.weights.map((weights) => dot(weights, row));
+  const [lowest, highest] = data.limits ?? [];
+  const bounded = scores.map((score) => Math.min(Math.max(score, lowest ?? -Infinity), highest ?? Infinity));
+  const reaches = hasInterval(data) ? intervalReach(data.interval, row, scores[0], inflationAt(data, values)) : [];
+  return { estimates: inverseLink(bounded), ends: reaches.map((reach) => inverseLink([bounded[0] + reach]).at(-1)) };
+}

@@ -1,0 +1,83 @@
+// The fields. Each has its `row`, `show(value)`, and `mistake()`, the key of a sentence on text that it cannot use.
+
+// A comma parts thousands where it can, as in 1,234, and is otherwise the decimal mark, as in 45,5.
+function parseNumber(typed) {
+  const text = typed.normalize("NFKC").trim().replace(/^[−ー]/, "-").replace("。", ".").replaceAll("、", ",");
+  const hasThousands = /^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/.test(text);
+  const plain = hasThousands ? text.replaceAll(",", "") : text.replace(",", ".");
+  return /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i.test(plain) ? Number(plain) : NaN;
+}
+
+function levelField(input, choose) {
+  const select = html("select", {}, ...input.levels.map((level) => html("option", {}, level)));
+  select.addEventListener("input", () => choose(select.selectedIndex));
+  return {
+    row: html("label", { class: "explainer-field" }, html("span", {}, input.label), select),
+    show: (value) => (select.selectedIndex = value),
+    mistake: () => null,
+  };
+}
+
+function numberBox(input) {
+  // A phone's decimal keypad has no minus sign.
+  const box = html("input", { type: "text", inputmode: input.low < 0 ? "text" : "decimal" });
+  const read = () => parseNumber(box.value);
+  function mistake() {
+    if (!(Math.abs(read()) < 1e100)) return "not_a_number";
+    return input.positive && read() <= 0 ? "not_positive" : null;
+  }
+  return { box, read, mistake, write: (value) => (box.value = value) };
+}
+
+function dateBox() {
+  const box = html("input", { type: "date", max: "9999-12-31" });
+  return {
+    box,
+    read: () => box.valueAsNumber / DAY,
+    mistake: () => (box.value ? null : "not_a_date"),
+    write: (days) => (box.valueAsNumber = Math.round(days) * DAY),
+  };
+}
+
+function sliderField(input, choose, say) {
+  const { label: name, stops } = input;
+  const { box, read, write, mistake } = input.kind === "date" ? dateBox() : numberBox(input);
+  // After Back only the box is restored, since the slider cannot hold every value that can be typed.
+  const control = slider(name, { min: 0, max: stops.length - 1, autocomplete: "off" }, () => {
+    show(stops[control.input.value]);
+    choose(read());
+  });
+  box.className = "explainer-box";
+  box.setAttribute("aria-label", say("exact", { name }));
+  control.shown.replaceWith(box);
+
+  function moveSlider(value) {
+    const { first, second, share } = locate(stops, value);
+    control.input.value = share < 0.5 ? first : second;
+    control.show(valueText(input, value));
+  }
+
+  function show(value) {
+    write(value);
+    moveSlider(value);
+  }
+
+  box.addEventListener("input", () => {
+    if (!mistake()) moveSlider(read());
+    choose(mistake() ? null : read());
+  });
+  // Writing the number back shows how it was read.
+  if (input.kind === "number") box.addEventListener("change", () => mistake() || write(read()));
+  return { row: control.row, box, show, mistake };
+}
+
+function foldedFields(inputs, fields, say) {
+  const MOST_NAMED = 8;
+  const labels = inputs.filter((input) => input.folded).map((input) => input.label);
+  if (!labels.length) return [];
+  const names = labels.slice(0, MOST_NAMED).join(say("list_separator"));
+  const count = labels.length - MOST_NAMED;
+  const summary = html("summary", {}, say(count > 0 ? "fixed_many" : "fixed", { names, count }));
+  const rows = fields.filter((_, index) => inputs[index].folded).map((field) => field.row);
+  return [html("details", {}, summary, html("div", { class: "explainer-fields" }, ...rows))];
+}
