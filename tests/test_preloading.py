@@ -7,7 +7,7 @@ import sys
 import pytest
 from samples import read_files, rent_table, run
 
-from kaiki.core import preloading
+from kaiki.core import preloading, processes
 from kaiki.core.preloading import call_preloaded
 
 REPORT = """
@@ -57,3 +57,10 @@ def test_scikit_learn_loads_without_pandas_and_leaves_it_importable(tmp_path):
         "import pandas"
     )
     assert run(sys.executable, "-c", script, cwd=tmp_path).split() == ["True", "False"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no niceness.")
+def test_imports_that_are_not_urgent_give_way(monkeypatch):
+    monkeypatch.setattr(preloading, "spare_cores", lambda: 1)
+    with preloading.preloading(["this"], is_urgent=False):
+        assert call_preloaded(os.nice, 0) == min(os.nice(0) + processes.NICENESS, 19)

@@ -257,7 +257,8 @@ class Design:
         given = cases or self.frame.cases
         # A design with no terms still needs one variable, to tell how many rows there are.
         cases = {name: given[name] for term in self.terms for name in term.variables} or given
-        size = size or min(max(BLOCK_CELLS // self.size, MIN_BLOCK_ROWS), MAX_BLOCK_ROWS)
+        # Curves take many short calls to numpy, so their blocks are twice as long.
+        size = size or min(max(BLOCK_CELLS // self.size, MIN_BLOCK_ROWS), MAX_BLOCK_ROWS) * (1 + self.has_curves)
         if isinstance(chosen, np.ndarray):
             pieces: list[Rows] = [chosen[start : start + size] for start in range(0, len(chosen), size)]
         else:

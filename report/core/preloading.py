@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from typing import ParamSpec, TypeVar, cast
 
-from .processes import collect_garbage_rarely, spare_cores, worker_process
+from .processes import collect_garbage_rarely, lower_priority, spare_cores, worker_process
 
 Parameters = ParamSpec("Parameters")
 Returned = TypeVar("Returned")
@@ -20,12 +20,17 @@ _worker: ContextVar[subprocess.Popen[bytes] | None] = ContextVar("worker", defau
 
 
 @contextmanager
-def preloading(modules: Sequence[str]) -> Iterator[None]:
-    """Within this, `call_preloaded` uses a process that began importing these modules on entry."""
+def preloading(modules: Sequence[str], *, is_urgent: bool = True) -> Iterator[None]:
+    """Within this, `call_preloaded` uses a process that began importing these modules on entry.
+
+    Unless it is urgent, that process gives way to this one's threads.
+    """
     if not spare_cores() or all(module in sys.modules for module in modules):
         yield
         return
     with worker_process(__name__, *modules) as worker:
+        if not is_urgent:
+            lower_priority(worker)
         token = _worker.set(worker)
         try:
             yield

@@ -58,6 +58,7 @@ class WorkingModel:
         self.response = self.scores[0] * self.roots + family.residuals(frame.y, self.scores)[0] / self.roots
         pearson = self.response - self.scores[0] * self.roots
         self.residuals = pearson - self._coefficients(pearson) @ weighted
+        self.coefficients = self._coefficients(self.response)
         deviance = self.residuals @ self.residuals if family.has_dispersion else family.deviances(frame.y, self.scores)
         self.deviance = float(np.sum(deviance))
 
@@ -67,7 +68,9 @@ class WorkingModel:
     @cached_property
     def basis(self) -> Floats:
         """Orthonormal. A model that is only pruned never needs it."""
-        return np.asarray(self.kept_whitening @ self.weighted)
+        basis: Floats = self.kept_whitening @ self.weighted
+        del self.weighted  # It is as large as the basis, and has no other use left.
+        return basis
 
     @cached_property
     def leverage(self) -> Floats:
@@ -84,7 +87,7 @@ class WorkingModel:
 
     def losses_without(self, spans: Sequence[slice]) -> list[float]:
         """How much deviance leaving out each run of columns would cost."""
-        coefficients, losses = self._coefficients(self.response), []
+        coefficients, losses = self.coefficients, []
         for span in spans:
             root = self.whitening[:, span]
             losses.append(float(coefficients[span] @ np.linalg.solve(root.T @ root, coefficients[span])))
