@@ -1,5 +1,6 @@
 """Writes a one-off report, as a folder or as one self-contained page for each language."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -44,7 +45,10 @@ def _build(source: Source, request: Request) -> tuple[GeneratedPost, dict[str, b
     with show_progress() as progress:
         generated = generate_post(source, request, progress)
         post, environment = generated.post, make_environment(None)
-        built = build_post(post, {post.slug: list(post.texts)}, environment)
+        with ThreadPoolExecutor(1) as pool:
+            # A large file takes a while to hash, and rendering leaves a core free.
+            pool.submit(lambda: generated.table.sha256)
+            built = build_post(post, {post.slug: list(post.texts)}, environment)
         return generated, assemble_report(built, environment)
 
 

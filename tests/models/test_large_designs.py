@@ -11,7 +11,7 @@ from scipy.special import expit
 from kaiki.analyses.models import design
 from kaiki.analyses.models.arrays import distinct
 from kaiki.analyses.models.frame import selection
-from kaiki.analyses.models.solvers import compact, coordinates, factoring, rows
+from kaiki.analyses.models.solvers import blocks, compact, coordinates, factoring, rows
 
 ROWS = 3000
 
@@ -19,6 +19,7 @@ ROWS = 3000
 @pytest.fixture
 def large(monkeypatch):
     """A small table counts as large."""
+    monkeypatch.setattr(blocks, "STRIP_ROWS", 3)
     monkeypatch.setattr(compact, "MIN_CELLS", 0)
     monkeypatch.setattr(compact, "BLOCK_ROWS", 500)
     monkeypatch.setattr(factoring, "CROSS_PRODUCT_CELLS", 0)

@@ -8,6 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats
+from .factors import triangle
+
+STRIP_ROWS = 24
 
 
 class Block(ABC):
@@ -32,8 +35,14 @@ class Block(ABC):
 
     def squared_lengths(self, mapping: Floats | None = None) -> Floats:
         """|Mx|² for each case."""
-        mapped = self.matrix if mapping is None else mapping @ self.matrix
-        return np.asarray(np.einsum("ij,ij->j", mapped, mapped))
+        matrix = self.matrix
+        if mapping is None:
+            return np.asarray(np.einsum("ij,ij->j", matrix, matrix))
+        # Its triangular factor gives the same lengths, and strips of that can skip the zeros.
+        factor, lengths = triangle(mapping), np.zeros(matrix.shape[1])
+        for start in range(0, len(factor), STRIP_ROWS):
+            lengths += DenseBlock(factor[start : start + STRIP_ROWS, start:] @ matrix[start:]).squared_lengths()
+        return lengths
 
     def mapped(self, mapping: Floats) -> Block:
         return MappedBlock(self, mapping)
