@@ -114,8 +114,9 @@ def with_filling_error(covariance: Covariance, fit: Fit) -> Covariance:
         block, nudge = design.encode(cases), 1e-3 * frame.variables[name].deviation
         slopes = fit.coefficients @ (design.encode({**cases, name: cases[name] + nudge}) - block) / nudge
         changes = np.einsum("abn,bn->an", fit.family.variances(fit.scores[:, some]), slopes)
-        pull = (changes[:, None] * block).reshape(-1, len(some)) @ filling.features(cases, flags).T
-        added = fit.inverse_root.T @ pull @ filling.regressions[name].root * (len(rows) / len(some))
+        pulls = (changes[:, None] * block).reshape(-1, len(some)) * (len(rows) / len(some))
+        features, root = filling.features(cases, flags), filling.regressions[name].root
+        added = np.linalg.multi_dot([fit.inverse_root.T, pulls, features.T, root])
         middle += added @ added.T
     return covariance.widened(fit.inverse_root @ _square_root(middle))
 

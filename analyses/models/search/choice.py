@@ -95,11 +95,13 @@ def _search_families(frame: Frame, straight: Family, asked: Family | None, plan:
     if asked or not can_log or not plan.explore:
         return family, search(sample, family, plan)
     cells = sample.rows * TYPICAL_COLUMNS
-    found, logged = in_parallel(lambda each: search(sample, each, plan), [family, Poisson()], cells)
-    assert found.left_out_means is not None and logged.left_out_means is not None
-    plain, other = (
-        np.square(sample.y - np.minimum(means, 1e100)) for means in (found.left_out_means, logged.left_out_means)
-    )
+
+    def with_squared_errors(each: Family) -> tuple[Found, Floats]:
+        found = search(sample, each, plan)
+        assert found.model
+        return found, np.square(sample.y - np.minimum(found.model.left_out_means(), 1e100))
+
+    (found, plain), (logged, other) = in_parallel(with_squared_errors, [family, Poisson()], cells)
     gains = plain - other
     if _looks_like_counts(y):
         is_better = gains.mean() > -LINK_MARGIN * plain.mean()

@@ -61,8 +61,8 @@ class AddedTerm:
 class Found:
     terms: dict[Key, Term]
     added: list[AddedTerm]
-    left_out_means: Floats | None = None
-    """Each searched row's prediction from the other rows."""
+    model: WorkingModel | None = None
+    """The last fit, where one search was enough."""
 
     @property
     def in_order(self) -> list[Term]:
@@ -151,7 +151,7 @@ class _Search:
                 break
         while can_grow and self._prune(model):
             model = self._fit(model.scores)
-        return Found(self.terms, self._added(model), model.left_out_means())
+        return Found(self.terms, self._added(model), model)
 
     def _is_perfect(self, model: WorkingModel) -> bool:
         null = self.family.deviances(self.frame.y, np.full((1, self.frame.rows), self.family.null_score(self.frame.y)))

@@ -14,6 +14,10 @@ NEGLIGIBLE = 1e-13
 
 
 def triangle(matrix: Floats) -> Floats:
+    """R of the matrix. One that is triangular already would come out of QR unchanged, and no faster."""
+    width = matrix.shape[1]
+    if len(matrix) <= width + 1 and not np.tril(matrix, -1).any():
+        return matrix[:width].copy()
     return np.asarray(np.linalg.qr(matrix, mode="r"))
 
 

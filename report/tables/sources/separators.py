@@ -59,8 +59,8 @@ def is_space_separated(lines: list[str], rival: list[Row]) -> bool:
     if not half or width < 2 or len(body) < MOST_ROWS * (len(rows) - half) or holds_value(lines[half].strip()):
         return False
     if sum(len(row) > 1 for row in rival[half:]) * 2 > len(body):
-        hides_numbers = sum(any(map(is_spaced_numbers, row)) for row in rival[half:])
-        return len(rows[0]) == width and hides_numbers >= MOST_ROWS * len(body)
+        hides_numbers = (any(map(is_spaced_numbers, row)) for row in rival[half:])
+        return len(rows[0]) == width and sum(hides_numbers) >= MOST_ROWS * len(body)
     # R gives its row names no heading.
     has_heading = any(len(row) in (width, max(2, width - 1)) and not any(map(holds_value, row)) for row in rows[:half])
     value_columns = sum(sum(map(holds_value, cells)) * 2 > len(body) for cells in zip(*body, strict=True))
