@@ -8,6 +8,7 @@ Needs uv, which installs the peers in an environment of their own, and Linux, wh
 import argparse
 import compileall
 import os
+import resource
 import shutil
 import statistics
 import subprocess
@@ -314,10 +315,13 @@ def compare(chosen: list[Case], repeats: int) -> None:
         for case in chosen:
             case.run()
     medians = {case.name: statistics.median(case.seconds) for case in chosen}
+    # A process inherits its parent's peak, which hides any smaller one.
+    floor = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
     for case in chosen:
+        memory = f"{'' if case.peak_bytes > floor else 'at most '}{case.peak_bytes / 1e6:.0f} MB"
         spread = f"({min(case.seconds):.2f} to {max(case.seconds):.2f})"
         silence = f"silent for {case.longest_silence:.1f} s"
-        print(f"{case.name:22}{medians[case.name]:7.2f} s {spread:18}{case.peak_bytes / 1e6:6.0f} MB, {silence}")
+        print(f"{case.name:22}{medians[case.name]:7.2f} s {spread:18}{memory:>15}, {silence}")
     ratios = [(f"{a} / {b}", medians[a] / medians[b], most) for a, b, most in TARGETS if {a, b} <= {*medians}]
     ratios += [
         (f"{case.name}, memory / allowed", case.peak_bytes / MEMORY_TARGETS[case.name], 1)
