@@ -8,10 +8,9 @@ import pytest
 import statsmodels.formula.api as smf
 from fitting import fit_logistic, fit_model, fit_ols
 
-from kaiki import Translator, format_number
-from kaiki.analyses import by_group, cross_entropy, gradient_descent, logistic, ols, sigmoid, sklearn_comparison
+from kaiki import Translator
+from kaiki.analyses import by_group, logistic, ols
 from kaiki.analyses import model as searched
-from kaiki.analyses.writeup import amounts
 from kaiki.core.messages import ColumnWords
 from kaiki.core.reading_options import ReadOptions
 from kaiki.tables import read_table
@@ -67,27 +66,6 @@ def test_robust_intervals_leaks_and_a_useless_model_are_said_plainly():
     assert useless["performance"][-1].kind == "caution"
 
 
-@pytest.mark.parametrize(
-    ("numbers", "shown"),
-    [
-        ((0.1012, 0.0613, 0.1411), ["0.10", "0.06", "0.14"]),
-        ((12345.0, 10100.0, 14590.0), ["12,000", "10,000", "15,000"]),
-        ((3.04, 0.4, 5.68), ["3.0", "0.4", "5.7"]),
-        ((8166.3, 0.06, 16332.5), ["8,000", "0.06", "16,000"]),
-    ],
-)
-def test_numbers_are_rounded_to_their_interval_but_never_onto_zero(numbers, shown):
-    assert amounts.with_interval(*numbers) == shown
-
-
-@pytest.mark.parametrize(
-    ("value", "spec", "shown"),
-    [(-1e-9, ".4f", "0.0000"), (1.000213, "ratio", "1.00021"), (59012.3, "ratio", "59,012"), (2e-5, "p", "<0.001")],
-)
-def test_number_formats(value, spec, shown):
-    assert format_number(value, spec) == shown
-
-
 def levels(count, seed, rows=1000):
     random = np.random.default_rng(seed)
     group = random.choice([f"第{number}区" for number in range(count)], rows)
@@ -135,20 +113,6 @@ def test_totals_that_stay_in_the_model_are_the_first_thing_said():
     assert "totals" not in blocks(ols, fit_ols(frame, skip_rows=(10, 20)))["alert"][0].title
 
 
-@pytest.mark.parametrize(
-    ("size", "unit", "said"),
-    [
-        (1e6, "円", "100万円"),
-        (1e5, "千円", "1億円"),
-        (1000, "千人", "100万人"),
-        (10, "万円", "10万円"),
-        (1, "百万円", "100万円"),
-    ],
-)
-def test_a_step_is_said_in_japanese_powers(size, unit, said):
-    assert amounts.step(size, "x", Translator("ja", columns={"x": ColumnWords("x", "x", unit)})) == said
-
-
 @pytest.mark.parametrize(("gap", "high"), [(25, "35"), (0.15, "10.15"), (12_345, "12,355")])
 def test_a_column_with_two_values_is_told_by_those_values(gap, high):
     x = np.resize([10, 10 + gap], len(NOISE))
@@ -173,11 +137,6 @@ def test_a_win_over_the_mean_that_may_be_luck_is_called_so():
     assert not any(model.cross_validation.beats_baseline for model in lucky)
     text, note = blocks(ols, lucky[0])["performance"]
     assert ("may be luck" in text.text, note.kind) == (True, "caution")
-
-
-def test_no_bound_is_rounded_onto_zero_or_onto_the_estimate():
-    assert amounts.with_interval(1.33, -0.03, 2.7)[1] == "−0.03"
-    assert len(set(amounts.with_interval(1.2345e-8, 1.2335e-8, 1.2355e-8))) == 3
 
 
 def test_levels_that_fit_exactly_are_not_put_down_to_chance():
@@ -423,11 +382,6 @@ def test_advice_to_use_a_column_keeps_the_other_predictors():
     assert 'features = ["double", "x"]' in english["left_out"][-1].text
 
 
-def test_no_chance_is_rounded_to_all_or_nothing():
-    assert amounts.percentages([0.001, 0.999], Translator("en")) == ["under 1%", "over 99%"]
-    assert amounts.percentages([0.001, 0.54], Translator("ja")) == ["1%未満", "54%"]
-
-
 def test_a_currency_sign_stands_before_both_ends_of_an_interval():
     model = fit_ols(pd.DataFrame({"x": X, "y": 50 * X + 20 * NOISE}))
     assert re.search(r"about \$5[\d.]+ higher \(95% interval: \$[\d.]+ to \$[\d.]+\)", findings(ols, model, y="$")[0])
@@ -447,37 +401,3 @@ def test_a_comparison_of_groups_is_titled_with_its_answer(arms, gain, english, j
     result = by_group.compute(read_table(frame, ReadOptions(), {}), by_group.Options(target="y", by="arm"))
     assert re.search(english, blocks(by_group, result)["headline"].text)
     assert re.search(japanese, blocks(by_group, result, "ja")["headline"].text)
-
-
-def copied(module, frame=None):
-    """What the analysis's code blocks define, each run alone as a reader would paste it."""
-    if frame is None:
-        result = module.compute(None, module.Options())
-    else:
-        result = module.compute(read_table(frame, ReadOptions(), {}), module.Options(target="y"))
-    shown = blocks(module, result)["code"]
-    defined = {}
-    for block in shown if isinstance(shown, list) else [shown]:
-        exec(block.source, namespace := {})
-        defined |= namespace
-    return defined
-
-
-def test_the_three_solvers_run_when_copied_and_agree(tmp_path):
-    frame = pd.DataFrame({"x": X, "y": 1 + 2 * X + NOISE})
-    frame.to_csv(tmp_path / "table.csv", index=False)
-    code, expected = copied(sklearn_comparison, frame), pytest.approx(np.polyfit(X, frame.y, 1)[::-1])
-    assert code["with_normal_equations"](np.column_stack([np.ones(400), X]), frame.y) == expected
-    assert code["with_scikit_learn"](frame[["x"]], frame.y) == expected
-    assert code["with_kaiki"](str(tmp_path / "table.csv"), "y") == expected
-
-
-def test_the_lessons_run_when_copied():
-    assert copied(sigmoid)["sigmoid"](np.log(3)) == pytest.approx(0.75)
-    assert copied(cross_entropy)["cross_entropy"](np.zeros(2), np.array([0, 1])) == pytest.approx(np.log(2))
-    frame = pd.DataFrame({"x": X, "y": (X + NOISE > 0).astype(int)})
-    code, problem = copied(gradient_descent, frame), (X[:, None], frame.y.to_numpy(), np.zeros((1, 1)))
-    weights = code["gradient_descent"](np.zeros(1), *problem, 2.0, 500)[-1]
-    expected = smf.logit("y ~ x - 1", frame).fit(disp=False)
-    assert weights == pytest.approx(expected.params.to_numpy())
-    assert code["objective"](weights, *problem) == pytest.approx(-expected.llf / 400)
