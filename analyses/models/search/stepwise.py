@@ -62,7 +62,7 @@ class Found:
     terms: dict[Key, Term]
     added: list[AddedTerm]
     model: WorkingModel | None = None
-    """The last fit, where one search was enough."""
+    """The fit with these terms. There is none for several classes, or if nothing was searched."""
 
     @property
     def in_order(self) -> list[Term]:

@@ -14,8 +14,8 @@ NEGLIGIBLE = 1e-13
 
 
 def triangle(matrix: Floats) -> Floats:
-    """R of the matrix. One that is triangular already would come out of QR unchanged, and no faster."""
     width = matrix.shape[1]
+    # A factor is often triangular already, and QR would take its full time to return it unchanged.
     if len(matrix) <= width + 1 and not np.tril(matrix, -1).any():
         return matrix[:width].copy()
     return np.asarray(np.linalg.qr(matrix, mode="r"))
