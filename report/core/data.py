@@ -61,6 +61,8 @@ class Data:
     """The others that run larger than the rest. A model keeps these, and warns."""
     people: bool = False
     """The rows are people, so no output may show one row's value: no points, no extremes and no tiny levels."""
+    persons: pd.Series[int] | None = field(default=None, repr=False)
+    """Where people have several rows each, a code for each row's person, with the frame's index. Never published."""
     decisions: tuple[ReadingNote, ...] = field(default=(), repr=False)
     """The reader's own record, column by column. It quotes cells, so only `notes` may be published."""
 

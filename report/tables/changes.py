@@ -14,8 +14,8 @@ from .arrays import Cells, is_text, text_array, to_text
 from .hints import ColumnHints, column_hints
 from .layout import distinct_names
 from .notes import about_columns, with_decisions
-from .privacy import rows_are_people
-from .reader import NO_OPTIONS, assemble
+from .privacy import carry_persons
+from .reader import NO_OPTIONS, assemble, with_people
 from .sources import read_source
 from .typed import TypedColumn
 from .values import type_columns
@@ -53,8 +53,12 @@ def retype(data: Data, frame: pd.DataFrame, columns: Mapping[str, ColumnOptions]
     changed = [name for name, column in described.items() if not same_kind(column, data)]
     decisions = about_columns(data.decisions, names) + about_columns([*name_notes, *fresh.decisions], changed)
     has_opted_out = any(note.code == "not_people" for note in data.decisions)
-    people = data.people or (not has_opted_out and rows_are_people(described.values()))
-    return with_decisions(replace(fresh, columns=described, people=people), decisions)
+    fresh = replace(fresh, columns=described, decisions=tuple(decisions))
+    if not has_opted_out:
+        fresh = with_people(fresh, data.people or None)
+    if data.persons is not None:
+        fresh = replace(fresh, persons=carry_persons(data.persons, data.frame, fresh.frame, frame.index))
+    return with_decisions(fresh, fresh.decisions)
 
 
 def same_kind(column: Column, earlier: Data) -> bool:

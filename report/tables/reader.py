@@ -1,6 +1,6 @@
 """The steps from a source to a typed table, in order."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -13,14 +13,14 @@ from ..core.errors import InputError
 from ..core.option_syntax import written_option
 from ..core.reading_options import ColumnOptions, ReadOptions
 from ..core.terminal import TerminalMessages
-from .arrays import is_blank
+from .arrays import Integers, is_blank
 from .grid import Grid
 from .hints import ColumnHints, column_hints
 from .layout import Table, distinct_names, find_table, labels_for, units_for_columns
-from .notes import column_note, with_decisions
-from .privacy import rows_are_people
+from .notes import column_note, lines_note, with_decisions
+from .privacy import Field, find_persons, signs_of_people
 from .sources import read_source
-from .totals import drop_sum_rows, mark_totals
+from .totals import mark_totals, sum_rows
 from .typed import TypedColumn
 from .values import name_columns, type_columns
 
@@ -43,13 +43,30 @@ def read_table(
         hidden = hidden_columns(table.grid)
         typed = type_columns(table.grid, hints)
     notes = opened.notes + table.notes
-    notes += [ReadingNote("hidden_columns", {"words": [column.name for column in hidden]})] if hidden else []
-    notes += [] if options.keep_totals else drop_sum_rows(typed, table.grid.lines)
+    notes += [ReadingNote("hidden_columns", {"words": [column.name for column, _ in hidden]})] if hidden else []
+    lines = table.grid.lines
+    if not options.keep_totals and (rows := sum_rows(typed)):
+        notes += lines_note("sum_rows", lines[rows])
+        lines = drop_rows(typed, lines, rows)
     give_noted_units(table.noted_units, hints, typed)
     data = assemble(hints, typed, find_totals=not options.keep_totals)
-    people = rows_are_people([*data.columns.values(), *hidden]) if options.people is None else options.people
-    notes += [ReadingNote("not_people")] if options.people is False else []
-    return with_decisions(replace(data, people=people), [*notes, *name_notes, *data.decisions])
+    data = with_people(
+        data, options.people, [(column, values.loc[lines].reset_index(drop=True)) for column, values in hidden]
+    )
+    return with_decisions(data, [*notes, *name_notes, *data.decisions])
+
+
+def with_people(data: Data, people: bool | None, hidden: Sequence[Field] = ()) -> Data:
+    """Says whether the rows are people, unless `people` does, and which rows are one person's."""
+    if people is False:
+        return replace(data, decisions=(*data.decisions, ReadingNote("not_people")))
+    fields = [*((column, data.frame[name]) for name, column in data.columns.items()), *hidden]
+    signs = [] if people else signs_of_people(fields)
+    if not (people or signs):
+        return data
+    shown = [name for name in signs if name in data.columns]
+    reasons = [ReadingNote("signs_of_people", {"columns": shown})] if shown else []
+    return replace(data, people=True, persons=find_persons(fields), decisions=(*data.decisions, *reasons))
 
 
 @contextmanager
@@ -84,7 +101,7 @@ def table_hints(
     return hints
 
 
-def hidden_columns(grid: Grid) -> list[Column]:
+def hidden_columns(grid: Grid) -> list[Field]:
     """A workbook's hidden columns. They are left out, but hidden names still show that the rows are people."""
     if grid.hidden is None:
         return []
@@ -95,12 +112,22 @@ def hidden_columns(grid: Grid) -> list[Column]:
         if is_blank(body).all():
             continue
         name = next(filter(None, reversed(cells[: int(rows[0])].to_pylist())), "")
-        column = Column(name, "text", name)
+        column, values = Column(name, "text", name), body.to_pylist()
         with suppress(InputError):  # A doubt about cells that are left out is no reason to stop.
             (typed,) = type_columns(Grid([body], grid.lines), [ColumnHints(name)])
-            column = replace(column, type=typed.type, private=typed.private)
-        columns.append(column)
+            column, values = replace(column, type=typed.type, private=typed.private), typed.values
+        columns.append((column, pd.Series(values, index=grid.lines)))
     return columns
+
+
+def drop_rows(columns: list[TypedColumn], lines: Integers, rows: Sequence[int]) -> Integers:
+    """Takes these rows out of each column, and returns the lines of the others."""
+    kept = np.delete(np.arange(len(lines)), rows)
+    for column in columns:
+        column.values = column.values[kept]
+        if column.type == "category":
+            column.values = column.values.remove_unused_categories()
+    return lines[kept]
 
 
 def give_noted_units(units: list[str], hints: list[ColumnHints], typed: list[TypedColumn]) -> None:

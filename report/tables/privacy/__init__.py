@@ -1,7 +1,17 @@
 """Which columns hold values that must not be published, and whether the rows are people."""
 
 from .numbers import number_privacy
-from .people import date_privacy, rows_are_people
+from .people import Field, date_privacy, signs_of_people
+from .persons import carry_persons, find_persons
 from .text import has_contact, text_privacy
 
-__all__ = ["date_privacy", "has_contact", "number_privacy", "rows_are_people", "text_privacy"]
+__all__ = [
+    "Field",
+    "carry_persons",
+    "date_privacy",
+    "find_persons",
+    "has_contact",
+    "number_privacy",
+    "signs_of_people",
+    "text_privacy",
+]

@@ -5,6 +5,7 @@ import re
 from ..lexicon import load_lexicon
 
 words = load_lexicon("private_headings").pattern
+people_words = load_lexicon("people").pattern
 
 
 class Pattern:
@@ -71,3 +72,16 @@ AMOUNT = Pattern(
 FREE_TEXT = Pattern(rf"(?:^| ){words('text_en')}s?(?: \d+)?$", words("text_anywhere"))
 GROUP = Pattern(_ending(rf"{words('groups_en')}(?: name)?", rf"{words('groups_ja')}名?"))
 THING = Pattern(_ending(rf"{words('things_en', 'scales_en')}(?: name)?", rf"{words('things_ja')}名?"))
+
+
+def about_people(key: str) -> Pattern:
+    """The words that lexicon/people.toml lists under KEY_en and KEY_ja."""
+    return Pattern(rf"(?:^| ){people_words(f'{key}_en')}(?: |$)", people_words(f"{key}_ja"))
+
+
+_SUBJECT_EN, _SUBJECT_JA = people_words("subjects_en"), people_words("subjects_ja")
+
+SUBJECT = Pattern(_numbered(_SUBJECT_EN, _SUBJECT_JA), "^(?:subject|subj|u?subjid|症例|被験者)$")
+PLAIN_ID = Pattern("^(?:id|番号)$")
+PLAIN_NAME = Pattern("^(?:name|名前|player|選手名?)$")
+COUNT, PERIOD, PLACE = (Pattern(f"^{people_words(key)}$") for key in ("counts", "periods", "places"))

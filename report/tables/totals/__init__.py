@@ -3,6 +3,6 @@
 from .edges import edge_totals
 from .inner import mark_totals
 from .labels import ANY_TOTAL_PATTERN, TOTAL_PATTERN
-from .sums import drop_sum_rows
+from .sums import sum_rows
 
-__all__ = ["ANY_TOTAL_PATTERN", "TOTAL_PATTERN", "drop_sum_rows", "edge_totals", "mark_totals"]
+__all__ = ["ANY_TOTAL_PATTERN", "TOTAL_PATTERN", "edge_totals", "mark_totals", "sum_rows"]

@@ -3,9 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ...core.data import ReadingNote
-from ..arrays import Floats, Integers
-from ..notes import lines_note
+from ..arrays import Floats
 from ..typed import TypedColumn
 from .labels import AVERAGE
 
@@ -13,17 +11,13 @@ FEWEST_ROWS = 4
 NEIGHBOURS = 30
 
 
-def drop_sum_rows(columns: list[TypedColumn], lines: Integers) -> list[ReadingNote]:
-    if len(lines) < FEWEST_ROWS:
+def sum_rows(columns: list[TypedColumn]) -> list[int]:
+    """The position of the row that sums up the others, if one does."""
+    count = len(columns[0].values)
+    if count < FEWEST_ROWS:
         return []
-    for row, others in ((-1, slice(None, -1)), (0, slice(1, None))):
-        if summarizes(columns, row, others):
-            for column in columns:
-                column.values = column.values[others]
-                if column.type == "category":
-                    column.values = column.values.remove_unused_categories()
-            return lines_note("sum_rows", lines[[row]])
-    return []
+    edges = ((count - 1, slice(None, -1)), (0, slice(1, None)))
+    return next(([row] for row, others in edges if summarizes(columns, row, others)), [])
 
 
 def measures(columns: list[TypedColumn]) -> list[Floats]:
