@@ -20,10 +20,10 @@ from .explore.group_comparison import (
     make_histograms,
 )
 from .explore.grouping import Grouping, group_labels, make_grouping
-from .models.arrays import Floats, Integers, Mask
 from .models.frame.target import class_target
-from .models.options import Level
-from .models.structure import expand, find_groups, find_weights
+from .numerics.arrays import Floats, Integers, Mask
+from .options import Level
+from .roles import expand, find_groups, find_weights
 
 BLOCKS = ("headline", "summary", "groups", "differences", "distribution")
 MAX_CLASSES_DRAWN = 8

@@ -33,8 +33,8 @@ from .explore.summaries import (
     summarize_dates,
     summarize_numbers,
 )
-from .models.parallel import in_parallel
-from .models.structure import expanded
+from .numerics.parallel import in_parallel
+from .roles import expanded
 
 BLOCKS = ("summary", "columns", "head", "numbers", "categories", "dates")
 MAX_HEAD_ROWS = 100

@@ -8,8 +8,8 @@ from msgspec import Meta
 
 from kaiki import Blocks, Data, Formula, NotApplicable, Table, Translator, internal
 
-from .models.options import ClassOptions
 from .models.straight import select_classes, training_design, training_rows
+from .options import ClassOptions
 from .teaching.descent import (
     MAX_STEPS,
     SAFE_RATE,

@@ -11,7 +11,7 @@ from kaiki import Blocks, Data, Figure, NotApplicable, Text, Translator
 from .explore.chosen_columns import choose_columns, explain_choice
 from .explore.columns import numbers, smallest_group
 from .explore.correlation import MIN_ROWS, correlations
-from .models.structure import expanded
+from .roles import expanded
 
 BLOCKS = ("plot", "strongest")
 MAX_COLUMNS = 40

@@ -4,9 +4,9 @@ from typing import Literal
 
 from kaiki import Blocks, Data, Details, Table, Text, Translator
 
-from .models.options import ClassOptions
 from .models.scores import Scores
 from .models.straight import LogisticModel, fit_logistic_model
+from .options import ClassOptions
 from .writeup import cautions, performance
 from .writeup.blocks import Parts, model_blocks
 from .writeup.coefficient_tables import coefficient_tables

@@ -5,9 +5,9 @@ import pandas as pd
 from kaiki import Advice, Block, Blocks, Data, Items, Text, Translator
 
 from .models import prediction
-from .models.options import SearchOptions
 from .models.search.model import SearchedModel, fit_searched_model
 from .models.search.stepwise import AddedTerm
+from .options import SearchOptions
 from .writeup.blocks import Parts, model_blocks
 from .writeup.coefficient_tables import coefficient_tables
 from .writeup.comparison_table import adjusted_difference

@@ -2,9 +2,9 @@
 
 from kaiki import Blocks, Cell, Data, Details, Table, Text, Translator
 
-from .models.options import ModelOptions
 from .models.straight import LinearModel, fit_linear_model
 from .models.validation import Errors
+from .options import ModelOptions
 from .writeup import cautions, performance
 from .writeup.blocks import Parts, model_blocks
 from .writeup.coefficient_tables import coefficient_tables

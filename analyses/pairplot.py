@@ -11,7 +11,7 @@ from .explore.chosen_columns import choose_columns, explain_choice
 from .explore.columns import numbers
 from .explore.grouping import Grouping, explain_pooling, group_labels, make_grouping
 from .explore.pairs import Pairs, make_pairs
-from .models.structure import expanded
+from .roles import expanded
 
 BLOCKS = ("plot",)
 MAX_COLUMNS = 20

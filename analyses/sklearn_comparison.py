@@ -7,11 +7,11 @@ import numpy as np
 
 from kaiki import Blocks, Cell, Data, Table, Text, Translator, call_preloaded
 
-from .models.arrays import Floats
 from .models.design import Design
-from .models.options import ModelOptions
 from .models.solvers.least_squares import solve
 from .models.straight import select_linear
+from .numerics.arrays import Floats
+from .options import ModelOptions
 from .teaching.explainer_parts import source_code
 from .teaching.solvers import with_kaiki, with_normal_equations, with_scikit_learn
 from .writeup.term_labels import folded_if_long, four_decimals_if_enough, term_label

@@ -13,8 +13,8 @@ from simulation import Benchmark, Floats, Random, autoregressive, events, read
 
 from kaiki import InputError, NotApplicable
 from kaiki.analyses.models.frame.frame import Frame
-from kaiki.analyses.models.options import ClassOptions, wants_classes
 from kaiki.analyses.models.straight import select_classes, select_linear
+from kaiki.analyses.options import ClassOptions, wants_classes
 
 MAX_WRONG, MIN_RECOGNIZED = 0.01, 0.9
 

@@ -20,11 +20,12 @@ from .core.blocks import (
     Verdict,
 )
 from .core.contract import NotApplicable, Options, internal
-from .core.data import SMALLEST_GROUP, Column, Data
+from .core.data import Column, Data
 from .core.errors import InputError, fold, match_name
 from .core.formatting import format_number, shell_word
 from .core.messages import Translator, join
 from .core.option_syntax import Flag, written_option
+from .core.people import SMALLEST_GROUP, count_people
 from .core.preloading import call_preloaded
 from .core.terminal import TerminalMessages
 
@@ -56,6 +57,7 @@ __all__ = [
     "Translator",
     "Verdict",
     "call_preloaded",
+    "count_people",
     "fold",
     "format_number",
     "internal",

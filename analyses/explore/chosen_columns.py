@@ -6,9 +6,9 @@ import numpy as np
 
 from kaiki import Data, InputError, Translator
 
-from ..models.arrays import Floats
-from ..models.parallel import in_parallel
-from ..models.variables import level_codes
+from ..numerics.arrays import Floats
+from ..numerics.columns import level_codes
+from ..numerics.parallel import in_parallel
 from . import message
 from .columns import numbers
 from .correlation import DECIMALS, MIN_ROWS

@@ -4,7 +4,7 @@ import numpy as np
 
 from kaiki import SMALLEST_GROUP, Data
 
-from ..models.arrays import Floats
+from ..numerics.arrays import Floats
 
 
 def numbers(data: Data, name: str) -> Floats:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..models.arrays import Floats
+from ..numerics.arrays import Floats
 from .columns import present_values
 
 BLOCK_CELLS = 1 << 18

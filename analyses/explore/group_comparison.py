@@ -6,7 +6,7 @@ import numpy as np
 
 from kaiki import SMALLEST_GROUP, internal
 
-from ..models.arrays import Floats, Integers
+from ..numerics.arrays import Floats, Integers
 from ..plotting.bins import Bins, coarse_bin_count, make_bins
 from . import group_means
 from .grouping import Grouping

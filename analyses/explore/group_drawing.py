@@ -10,7 +10,7 @@ from matplotlib.patches import Patch
 
 from kaiki.figures import GRID, INK, PALETTE, SMALL_SIZE, WIDTH, Scale, line_height, new_figure, wrap
 
-from ..models.arrays import Integers
+from ..numerics.arrays import Integers
 from ..plotting.ranges import Limits, padded
 from .group_comparison import GroupResult, Histograms
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtri, stdtrit
 
-from ..models.arrays import Floats, Integers
+from ..numerics.arrays import Floats, Integers
 
 Interval = tuple[float, float] | tuple[None, None]
 NO_INTERVAL = (None, None)

@@ -6,8 +6,8 @@ import numpy as np
 
 from kaiki import SMALLEST_GROUP, Data, InputError, Translator
 
-from ..models.arrays import Integers, Mask
-from ..models.variables import MISSING_LEVEL, POOLED_LEVEL, level_codes
+from ..numerics.arrays import Integers, Mask
+from ..numerics.columns import MISSING_LEVEL, POOLED_LEVEL, level_codes
 from . import message
 from .columns import smallest_group
 

@@ -26,7 +26,7 @@ from kaiki.figures import (
     wrap,
 )
 
-from ..models.arrays import Floats
+from ..numerics.arrays import Floats
 from ..plotting.bins import Bins
 from ..plotting.ranges import Limits, padded
 from .pairs import Pairs

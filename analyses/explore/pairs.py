@@ -8,8 +8,8 @@ import numpy as np
 
 from kaiki import SMALLEST_GROUP
 
-from ..models.arrays import Floats, Integers
-from ..models.parallel import in_parallel
+from ..numerics.arrays import Floats, Integers
+from ..numerics.parallel import in_parallel
 from ..plotting.bins import MAX_POINTS, Bins, blur_small_counts, coarse_bin_count, make_bins
 from .columns import sorted_values
 

@@ -10,7 +10,7 @@ import pandas as pd
 
 from kaiki import SMALLEST_GROUP, internal
 
-from ..models.arrays import Floats
+from ..numerics.arrays import Floats
 from ..plotting.bins import coarse_bin_count, make_bins
 from .columns import sorted_values
 

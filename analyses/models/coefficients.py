@@ -7,12 +7,12 @@ import numpy as np
 
 from kaiki import internal
 
-from .arrays import exponential
+from ..numerics.arrays import exponential
+from ..numerics.intervals import wald
 from .checks.collinearity import variance_inflation
 from .covariance import classical, hc3
 from .design import Design
 from .fitted import Fitted
-from .intervals import wald
 
 
 @dataclass(frozen=True, kw_only=True)

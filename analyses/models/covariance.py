@@ -6,11 +6,11 @@ from typing import Literal
 import numpy as np
 from scipy.special import fdtrc
 
-from .arrays import Floats, Integers
+from ..numerics.arrays import Floats, Integers
+from ..numerics.intervals import LARGE_SAMPLE, Estimate, critical_value, wald
+from ..numerics.parallel import in_parallel
 from .families import Fit
 from .frame.gaps import gaps_of
-from .intervals import LARGE_SAMPLE, Estimate, critical_value, wald
-from .parallel import in_parallel
 from .solvers.factors import triangle
 
 Kind = Literal["classical", "hc3", "cluster", "hac"]

@@ -10,9 +10,9 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
-from .arrays import EPSILON, Floats, Integers, Rows
+from ..numerics.arrays import EPSILON, Floats, Integers, Rows
+from ..numerics.parallel import cached_property, in_parallel
 from .frame.frame import Frame
-from .parallel import cached_property, in_parallel
 from .solvers.blocks import Block, DenseBlock
 from .solvers.compact import CompactRows
 from .solvers.factoring import factor_parts

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import chdtrc, stdtr
 
-from .arrays import Floats
+from ..numerics.arrays import Floats
 from .checks import run_checks
 from .checks.collinearity import variance_inflation
 from .coefficients import coefficient_table

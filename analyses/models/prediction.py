@@ -11,14 +11,15 @@ from scipy.special import expit, logit
 
 from kaiki import Data, InputError, TerminalMessages
 
-from .arrays import Floats, Integers, Mask
+from ..numerics.arrays import Floats, Integers, Mask
+from ..numerics.columns import MISSING_LEVEL, POOLED_LEVEL, days_since, level_codes
+from ..numerics.intervals import Z_95, critical_value
 from .fitted import Fitted
 from .frame.frame import Frame
 from .frame.gaps import Filling, gaps_of
 from .frame.seasons import SEASONS, season_of
-from .intervals import Z_95, critical_value
 from .model import Model
-from .variables import MISSING_LEVEL, POOLED_LEVEL, Cases, Variable, days_since, level_codes
+from .variables import Cases, Variable
 
 message = TerminalMessages(__file__)
 

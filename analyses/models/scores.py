@@ -6,7 +6,7 @@ import numpy as np
 
 from kaiki import internal
 
-from .arrays import Floats, Integers
+from ..numerics.arrays import Floats, Integers
 from .variables import RARE_BELOW
 
 THRESHOLDS = np.arange(101) / 100

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .arrays import Floats, Integers
+from ..numerics.arrays import Floats, Integers
 from .terms import main_effect
 from .variables import Variable
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from kaiki import Data, InputError, TerminalMessages, internal
 
-from .arrays import Mask
+from ..numerics.arrays import Mask
+from ..options import ClassOptions, ModelOptions, SearchOptions
 from .comparisons.effects import Effect, effects_of
 from .design import Design
 from .families import Linear, Logistic
@@ -16,7 +17,6 @@ from .frame.frame import Frame
 from .frame.selection import Selection, TargetReader, select, with_exact_names
 from .frame.target import class_target, numeric_target
 from .model import Model
-from .options import ClassOptions, ModelOptions, SearchOptions
 from .pipeline import build_model, is_beyond_luck, null_log_likelihood, overall_test
 from .scores import Scores, score
 from .validation import cross_validate

@@ -8,17 +8,17 @@ from typing import Literal, NamedTuple
 import numpy as np
 import pandas as pd
 
-from .arrays import Floats, Mask
+from ..numerics.arrays import Floats, Mask
+from ..numerics.parallel import in_parallel
+from ..roles import Timeline
 from .design import Design
 from .families import Family, Fit
 from .frame.frame import Frame
 from .frame.gaps import Filling, gaps_of
-from .parallel import in_parallel
 from .scores import Scores, score
 from .solvers.factors import stack_factors
 from .solvers.rows import TrainingRows
 from .splitters import Split
-from .structure import Timeline
 from .terms import Term
 
 Baseline = Literal["mean", "last_value", "last_season"]

@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 
 from kaiki import InputError, TerminalMessages, written_option
 
-from .arrays import Floats, Integers, Mask, differ_by_rounding
+from ..numerics.arrays import Floats, Integers, Mask, differ_by_rounding
+from ..numerics.columns import GLANCE
 
 message = TerminalMessages(__file__)
 
@@ -21,10 +22,7 @@ Cases = Mapping[str, NDArray[Any]]
 """Rows to encode: each variable's values, by its name."""
 Part = Literal["month", "weekday", "hour", "gap"]
 
-MISSING_LEVEL, POOLED_LEVEL = "(missing)", "(other)"
 RARE_BELOW = 5
-# The first few rows refute most claims about a column, which saves reading the rest.
-GLANCE = 100
 # Beyond these sizes, squares and ratios leave the range of a float64.
 LARGEST, SMALLEST = 1e60, 1e-60
 
@@ -111,20 +109,6 @@ class Variable:
         return np.asarray(np.exp(values) if self.logged else values, dtype=np.float64)
 
 
-def level_codes(series: pd.Series[Any]) -> tuple[NDArray[Any], tuple[str, ...]]:
-    """Each value's index among the levels that occur, in sorted order. A missing value is -1."""
-    if isinstance(series.dtype, pd.CategoricalDtype):
-        codes = series.cat.codes.to_numpy()
-        present = np.bincount(codes[codes >= 0], minlength=len(series.cat.categories)) > 0
-        renumbered = np.append(np.cumsum(present) - 1, -1).astype(codes.dtype)
-        return renumbered[codes], tuple(map(str, series.cat.categories[present]))
-    codes, uniques = pd.factorize(series, sort=True)
-    names = [f"{value + 0.0:.15g}" for value in uniques] if series.dtype.kind == "f" else list(uniques.astype(str))
-    # Numbers that differ only by rounding error have one name, and are one level.
-    merged, levels = pd.factorize(np.array(names, dtype=object))
-    return np.append(merged, -1).astype(np.int32)[codes], tuple(levels)
-
-
 def as_numbers(series: pd.Series[Any], logged: bool) -> Floats:
     """A missing value is NaN."""
     values: Floats = series.to_numpy(dtype=np.float64)
@@ -138,8 +122,3 @@ def as_numbers(series: pd.Series[Any], logged: bool) -> Floats:
         key, option = "too_large" if size > 1 else "too_small", written_option("exclude", [series.name])
         raise InputError(message(key, column=series.name, low=f"{SMALLEST:g}", high=f"{LARGEST:g}", option=option))
     return values
-
-
-def days_since(series: pd.Series[Any], origin: pd.Timestamp) -> Floats:
-    days: Floats = ((series - origin) / pd.Timedelta(days=1)).to_numpy(dtype=np.float64)
-    return days

@@ -3,7 +3,7 @@
 This package loads no numeric library, because `kaiki --help` reads the options.
 """
 
-from ..models.options import SearchOptions as Options
+from ..options import SearchOptions as Options
 from .choice import choose_analyses, choose_predictor, message, slow_imports
 from .outline import write_outline
 

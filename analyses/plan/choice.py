@@ -5,7 +5,7 @@ from typing import Any
 
 from kaiki import Data, InputError, TerminalMessages, written_option
 
-from ..models.options import wants_classes
+from ..options import wants_classes
 
 Values = Mapping[str, Any]
 AddAnalysis = Callable[[str, dict[str, Any]], object]

@@ -7,7 +7,7 @@ import numpy as np
 
 from kaiki import SMALLEST_GROUP
 
-from ..models.arrays import Floats, Integers
+from ..numerics.arrays import Floats, Integers
 from .ranges import Limits, inner_range, is_flat, without_outliers
 
 MAX_POINTS = 1200

@@ -8,7 +8,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from kaiki.figures import CAUTION, INK, MUTED, PALETTE, Axis, Chart, Key, Stencil, density_steps
 
-from ..models.arrays import Floats
+from ..numerics.arrays import Floats
 from .clouds import Cloud
 from .guides import Guide
 

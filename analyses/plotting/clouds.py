@@ -7,7 +7,7 @@ from scipy.special import ndtr, ndtri
 
 from kaiki import SMALLEST_GROUP
 
-from ..models.arrays import Floats, Integers
+from ..numerics.arrays import Floats, Integers
 from .bins import MAX_POINTS as MAX_POINTS
 from .bins import blur_small_counts, coarse_bin_count, make_bins
 from .ranges import Limits, padded, usual_range

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..models.arrays import Floats
+from ..numerics.arrays import Floats
 from .ranges import Limits
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from kaiki import SMALLEST_GROUP
 
-from ..models.arrays import Floats
+from ..numerics.arrays import Floats
 
 Limits = tuple[float, float]
 MIN_ROWS_FOR_OUTLIERS = 10

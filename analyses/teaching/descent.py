@@ -7,8 +7,8 @@ import numpy as np
 
 from kaiki import InputError
 
-from ..models.arrays import Floats, Integers, Mask
 from ..models.design import Design
+from ..numerics.arrays import Floats, Integers, Mask
 from ..plotting.clouds import to_cells
 from ..plotting.planes import plane_of
 from ..plotting.ranges import Limits, padded

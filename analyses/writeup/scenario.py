@@ -13,17 +13,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..models.arrays import Floats
 from ..models.comparisons.steps import quantiles
 from ..models.fitted import Fitted
 from ..models.frame.seasons import season_of
 from ..models.model import Model
 from ..models.prediction import forecast_inflation, scatter_of
-from ..models.structure.timeline import EPOCH
 from ..models.terms import Term
 from ..models.variables import Variable
+from ..numerics.arrays import Floats
 from ..plotting.explainers import compact, script_words
 from ..plotting.ranges import shown_range
+from ..roles.timeline import EPOCH
 from .amounts import PERCENT_SIGNS
 from .voice import Voice
 

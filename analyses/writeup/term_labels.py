@@ -6,7 +6,7 @@ from kaiki import Details, Table, Translator
 
 from ..models.coefficients import Coefficient
 from ..models.model import Model
-from ..models.variables import MISSING_LEVEL, POOLED_LEVEL
+from ..numerics.columns import MISSING_LEVEL, POOLED_LEVEL
 from .voice import Voice
 
 FIXED_RANGE = (5e-4, 1e7)

@@ -13,7 +13,8 @@ from ..models.comparisons.comparison import Comparison
 from ..models.comparisons.steps import DAY, HOUR, MONTH, WEEK, YEAR, step_for
 from ..models.frame.target import Target
 from ..models.model import Model
-from ..models.variables import MISSING_LEVEL, POOLED_LEVEL, Variable
+from ..models.variables import Variable
+from ..numerics.columns import MISSING_LEVEL, POOLED_LEVEL
 from . import amounts
 from .class_labels import class_label
 

@@ -15,9 +15,6 @@ if TYPE_CHECKING:
 ColumnType = Literal["number", "category", "date", "text"]
 Privacy = Literal["identifier", "free_text", "email", "phone", "name", "address", "personal_number", "birth_date"]
 
-SMALLEST_GROUP = 5
-"""Where the rows are people, no output describes fewer rows than this."""
-
 
 @dataclass(frozen=True)
 class Column:

@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from ..core.contract import INTERNAL
-from ..core.data import SMALLEST_GROUP, Column, Data
+from ..core.data import Column, Data
+from ..core.people import SMALLEST_GROUP
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -3,8 +3,9 @@
 import re
 from typing import Any
 
-from ..core.data import SMALLEST_GROUP, Data, ReadingNote
+from ..core.data import Data, ReadingNote
 from ..core.messages import Phrase, Translator
+from ..core.people import SMALLEST_GROUP
 from ..core.terminal import terminal_language
 from .notes import group_notes
 

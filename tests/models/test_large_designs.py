@@ -9,9 +9,9 @@ from numpy.testing import assert_allclose
 from scipy.special import expit
 
 from kaiki.analyses.models import design
-from kaiki.analyses.models.arrays import distinct
 from kaiki.analyses.models.frame import selection
 from kaiki.analyses.models.solvers import blocks, compact, coordinates, factoring, rows
+from kaiki.analyses.numerics.arrays import distinct
 
 ROWS = 3000
 

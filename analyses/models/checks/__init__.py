@@ -1,7 +1,7 @@
 """The checks on a model. Each file holds one: its test, its typed result, its sentences and its remedy."""
 
+from ...numerics.parallel import in_parallel
 from ..fitted import Fitted
-from ..parallel import in_parallel
 from .autocorrelation import Autocorrelation
 from .check import Check
 from .collinearity import Collinearity

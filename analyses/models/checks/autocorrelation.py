@@ -8,8 +8,8 @@ from scipy.special import ndtr
 
 from kaiki import Translator
 
+from ...roles import Timeline
 from ..fitted import Fitted
-from ..structure import Timeline
 from .check import ALPHA, Check
 
 MIN_CORRELATION = 0.2

@@ -9,7 +9,7 @@ from scipy.special import fdtrc
 
 from kaiki import Translator
 
-from ..arrays import Floats, Rows
+from ...numerics.arrays import Floats, Rows
 from ..covariance import classical, hc3
 from ..families.family import LEVERAGE_TOLERANCE, Fit
 from ..fitted import Fitted

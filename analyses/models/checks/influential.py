@@ -8,7 +8,7 @@ from scipy.special import expit, stdtr
 
 from kaiki import Translator
 
-from ..arrays import Floats, Integers
+from ...numerics.arrays import Floats, Integers
 from ..families.family import LEVERAGE_TOLERANCE, Fit
 from ..fitted import Fitted
 from .check import ALPHA, Check

@@ -9,7 +9,7 @@ import pandas as pd
 
 from kaiki import Translator
 
-from ..arrays import Floats, Integers, correlation
+from ...numerics.arrays import Floats, Integers, correlation
 from ..fitted import Fitted
 from ..frame.frame import Frame
 from ..variables import Variable

@@ -9,10 +9,10 @@ from scipy.special import stdtr
 
 from kaiki import Translator
 
-from ..arrays import Floats, Integers, Rows
+from ...numerics.arrays import Floats, Integers, Rows
+from ...numerics.intervals import LARGE_SAMPLE
 from ..families import Fit
 from ..fitted import Fitted
-from ..intervals import LARGE_SAMPLE
 from .check import ALPHA, MIN_DEGREES_OF_FREEDOM, Check
 
 # Of the residual sum of squares, or of the deviance where the family has no dispersion.

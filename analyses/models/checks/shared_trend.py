@@ -7,9 +7,9 @@ import numpy as np
 
 from kaiki import Translator
 
-from ..arrays import Floats, correlation
+from ...numerics.arrays import Floats, correlation
+from ...roles import Timeline
 from ..fitted import Fitted
-from ..structure import Timeline
 from .check import Check
 
 MIN_CORRELATION = 0.5

@@ -7,11 +7,12 @@ import numpy as np
 
 from kaiki import internal
 
-from ..arrays import Integers, Mask, distinct
+from ...numerics.arrays import Integers, Mask, distinct
+from ...numerics.columns import MISSING_LEVEL, POOLED_LEVEL
 from ..design import Design
 from ..frame.categories import POOLED_SHARE
 from ..frame.frame import Frame
-from ..variables import MISSING_LEVEL, POOLED_LEVEL, RARE_BELOW, Variable
+from ..variables import RARE_BELOW, Variable
 from .averages import Average, Averager
 from .comparison import Comparer, Comparison
 from .importance import importance_of

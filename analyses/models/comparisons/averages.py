@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Floats
+from ...numerics.arrays import Floats
+from ...numerics.parallel import Item, Result, in_parallel
 from ..design import Design
 from ..families import Family
-from ..parallel import Item, Result, in_parallel
 from ..terms import Term
 
 MAX_ROWS, MIN_ROWS, MAX_CELLS = 20_000, 3000, 1_000_000

@@ -7,9 +7,9 @@ import numpy as np
 
 from kaiki import internal
 
-from ..arrays import Floats, exponential
+from ...numerics.arrays import Floats, exponential
+from ...numerics.intervals import wald
 from ..covariance import Covariance
-from ..intervals import wald
 from ..variables import Variable
 from .averages import Average, Averager, Changes
 from .steps import Kind, Step

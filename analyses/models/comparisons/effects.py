@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats
+from ...numerics.arrays import Floats
 from ..coefficients import Coefficient
 from ..fitted import Fitted
 from ..frame.categories import rare_levels

@@ -6,8 +6,9 @@ import numpy as np
 
 from kaiki import internal
 
-from ..arrays import Floats
-from ..variables import MISSING_LEVEL, POOLED_LEVEL, RARE_BELOW, Variable
+from ...numerics.arrays import Floats
+from ...numerics.columns import MISSING_LEVEL, POOLED_LEVEL
+from ..variables import RARE_BELOW, Variable
 from .associations import Association
 from .comparison import Comparer, Comparison
 from .importance import interaction_importance

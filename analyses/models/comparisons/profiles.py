@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 from scipy.special import expit, logit
 
-from ..arrays import Floats
+from ...numerics.arrays import Floats
 from ..variables import Variable
 from .averages import Changes
 from .comparison import Comparer, Comparison

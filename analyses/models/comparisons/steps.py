@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from ..arrays import Floats
+from ...numerics.arrays import Floats
 from ..variables import RARE_BELOW, Variable
 from .averages import Changes
 

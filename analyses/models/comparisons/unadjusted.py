@@ -5,17 +5,18 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Floats
+from ...numerics.arrays import Floats
+from ...numerics.columns import MISSING_LEVEL, POOLED_LEVEL
+from ...numerics.parallel import in_parallel
 from ..checks.collinearity import VIF_LIMIT, variance_inflation
 from ..covariance import classical, for_dependent_rows, hc3
 from ..design import Design
 from ..findings import Finding
 from ..fitted import Fitted
 from ..frame.frame import Frame
-from ..parallel import in_parallel
 from ..solvers.rows import TrainingRows
 from ..terms import Term, main_effect
-from ..variables import MISSING_LEVEL, POOLED_LEVEL, Variable
+from ..variables import Variable
 from .associations import Association
 from .averages import COLUMNS_TOUCHED, MAX_ROWS, Averager
 from .comparison import Comparer, Comparison

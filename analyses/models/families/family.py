@@ -16,10 +16,10 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Floats, Rows
+from ...numerics.arrays import Floats, Rows
+from ...numerics.intervals import Estimate
+from ...numerics.parallel import in_parallel
 from ..design import Design
-from ..intervals import Estimate
-from ..parallel import in_parallel
 from ..solvers.coordinates import Coordinates
 from ..solvers.rows import TrainingRows
 from ..solvers.separation import Separation

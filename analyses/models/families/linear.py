@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import EPSILON, Floats
+from ...numerics.arrays import EPSILON, Floats
 from ..design import Design
 from ..solvers.least_squares import solve, solve_rows
 from ..solvers.rows import TrainingRows

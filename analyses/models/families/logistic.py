@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from kaiki import InputError, TerminalMessages, written_option
 
-from ..arrays import Floats, Integers
+from ...numerics.arrays import Floats, Integers
+from ...numerics.intervals import Z_95
 from ..design import Design
-from ..intervals import Z_95
 from ..solvers.firth import Profile, fit_firth
 from ..solvers.likelihood import Optimum, fit_newton, fit_ridge, probabilities, summarize
 from ..solvers.rows import TrainingRows

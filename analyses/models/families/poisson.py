@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import xlogy
 
-from ..arrays import Floats
+from ...numerics.arrays import Floats
 from ..design import Design
 from ..solvers.factors import inverse_root
 from ..solvers.irls import Solution, fit_irls

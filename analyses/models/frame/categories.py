@@ -10,9 +10,10 @@ import pandas as pd
 
 from kaiki import Column, match_name
 
-from ..arrays import Integers
-from ..options import Level
-from ..variables import MISSING_LEVEL, POOLED_LEVEL, RARE_BELOW, Variable, level_codes
+from ...numerics.arrays import Integers
+from ...numerics.columns import MISSING_LEVEL, POOLED_LEVEL, level_codes
+from ...options import Level
+from ..variables import RARE_BELOW, Variable
 
 # In a very small table, a level of four rows is a large part of the data and stays itself.
 POOLED_SHARE = 0.025

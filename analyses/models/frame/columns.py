@@ -10,11 +10,12 @@ import pandas as pd
 
 from kaiki import Column, Data
 
-from ..arrays import Mask
+from ...numerics.arrays import Mask
+from ...numerics.columns import days_since
+from ...options import ModelOptions
+from ...roles import Structure
 from ..findings import Finding
-from ..options import ModelOptions
-from ..structure import Structure
-from ..variables import RARE_BELOW, Variable, as_numbers, days_since
+from ..variables import RARE_BELOW, Variable, as_numbers
 from .categories import as_category, in_plain_order, pool_rare_levels
 from .gaps import marking_gaps
 from .seasons import season_variables

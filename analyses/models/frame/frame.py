@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Integers, Rows
+from ...numerics.arrays import Integers, Rows
+from ...roles import Groups, Timeline
 from ..splitters import Split, at_random, by_group, forward
-from ..structure import Groups, Timeline
 from ..variables import Cases, Variable
 from .target import Target
 

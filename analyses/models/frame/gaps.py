@@ -11,11 +11,12 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Floats, Mask
+from ...numerics.arrays import Floats, Mask
+from ...numerics.columns import MISSING_LEVEL
+from ...numerics.intervals import LARGE_SAMPLE, wald
 from ..findings import Finding
-from ..intervals import LARGE_SAMPLE, wald
 from ..terms import main_effect
-from ..variables import MISSING_LEVEL, RARE_BELOW, Cases, Variable
+from ..variables import RARE_BELOW, Cases, Variable
 from .frame import Frame
 
 LEARNING_CELLS, BLOCK_ROWS = 5_000_000, 10_000

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..arrays import Integers
+from ...numerics.arrays import Integers
 from ..variables import Part, Variable
 
 # The days that a series must span before each is tried, and the number of values that it must take.

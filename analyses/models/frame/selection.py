@@ -12,19 +12,19 @@ import pandas as pd
 
 from kaiki import Column, Data, InputError, NotApplicable, TerminalMessages, Translator, written_option
 
-from ..arrays import Integers, Mask
+from ...numerics.arrays import Integers, Mask
+from ...options import ModelOptions
+from ...roles import expand, find_structure, find_weights
+from ...roles.restatement import restating_columns
 from ..design import Design
 from ..findings import Finding
-from ..options import ModelOptions
 from ..splitters import shuffled_order
-from ..structure import expand, find_structure, find_weights
 from ..terms import Number, main_effect
 from ..variables import RARE_BELOW, Variable
 from .categories import in_plain_order, rare_levels
 from .columns import Handling, choose_columns, make_variables, take
 from .frame import Frame
 from .gaps import Filling, filled_finding, gaps_of
-from .restatement import restating_columns
 from .seasons import SEASONS
 from .sharing import shared_design
 from .target import Target, without_rare_classes
@@ -82,11 +82,14 @@ def select(data: Data, options: ModelOptions, read_target: TargetReader, handlin
     outcome = data.frame[column.name] if handling.adapts else in_plain_order(data.frame[column.name], column)
     with_target = available & outcome.notna().to_numpy()
     target = _target(data, take(outcome, with_target), read_target, options)
-    structure = find_structure(data, with_target, target, options, handling.required)
+    y = (target.values == target.counts.argmax()).astype(np.float64) if target.classes else target.values
+    structure = find_structure(data, with_target, y, options, handling.required)
     names, findings = choose_columns(data, options, with_target, structure, handling)
     if handling.adapts and not options.features:
         suspects = [name for name in names if name not in (*handling.required, *structure.columns)]
-        restating = restating_columns(data, suspects, np.flatnonzero(with_target), target)
+        restating = restating_columns(
+            data, suspects, np.flatnonzero(with_target), np.exp(y) if target.logged else target.values
+        )
         if 0 < len(restating) < len(names):
             names = [name for name in names if name not in restating]
             findings.append(Finding("leakage", restating, {"left_out": True}))

@@ -13,9 +13,10 @@ from numpy.typing import NDArray
 
 from kaiki import Column, InputError, TerminalMessages, fold, match_name, written_option
 
-from ..arrays import Integers, differ_by_rounding
-from ..options import Level
-from ..variables import POOLED_LEVEL, RARE_BELOW, as_numbers, level_codes
+from ...numerics.arrays import Integers, differ_by_rounding
+from ...numerics.columns import POOLED_LEVEL, level_codes
+from ...options import Level
+from ..variables import RARE_BELOW, as_numbers
 from .categories import first_large_level
 
 message = TerminalMessages(__file__)

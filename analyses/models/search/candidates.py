@@ -9,7 +9,7 @@ from itertools import combinations
 import numpy as np
 from scipy.special import chdtrc
 
-from ..arrays import Floats, Integers
+from ...numerics.arrays import Floats, Integers
 from ..frame.frame import Frame
 from ..terms import Levels, Number, Product, Spline, Term, main_effect
 from ..variables import Variable

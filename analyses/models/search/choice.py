@@ -5,11 +5,11 @@ from functools import partial
 
 import numpy as np
 
-from ..arrays import Floats
+from ...numerics.arrays import Floats
+from ...numerics.parallel import in_parallel
 from ..families import Family, Poisson
 from ..frame.frame import Frame
 from ..frame.gaps import gaps_of
-from ..parallel import in_parallel
 from ..terms import Term
 from ..validation import TYPICAL_COLUMNS, HeldOut, Learner, cross_validate_afresh, folds_of
 from .stepwise import SEARCH_ROWS, AddedTerm, Found, Plan, has_seasons, search, straight_terms

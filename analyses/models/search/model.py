@@ -6,13 +6,13 @@ import msgspec
 
 from kaiki import Data, InputError, TerminalMessages, written_option
 
+from ...options import SearchOptions, wants_classes
 from ..design import Design
 from ..families import Family, Linear, Logistic, Poisson
 from ..frame.columns import Handling
 from ..frame.frame import Frame
 from ..frame.selection import MAX_TERMS, select, with_exact_names
 from ..model import Model
-from ..options import SearchOptions, wants_classes
 from ..pipeline import build_model
 from ..scores import Scores
 from ..straight import class_reader, numeric_reader

@@ -10,7 +10,7 @@ from typing import Literal
 import numpy as np
 from scipy.special import chdtrc
 
-from ..arrays import Floats
+from ...numerics.arrays import Floats
 from ..families import Family, Logistic
 from ..frame.frame import Frame
 from ..frame.seasons import SEASONS

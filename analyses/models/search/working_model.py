@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import fdtrc
 
-from ..arrays import Floats
+from ...numerics.arrays import Floats
+from ...numerics.parallel import cached_property
 from ..families import Family
 from ..frame.frame import Frame
-from ..parallel import cached_property
 from ..solvers.blocks import DenseBlock
 from ..solvers.irls import fit_irls
 

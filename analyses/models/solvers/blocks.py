@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats
+from ...numerics.arrays import Floats
 from .factors import triangle
 
 STRIP_ROWS = 24

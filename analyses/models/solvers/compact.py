@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..arrays import Floats, Integers, Rows
+from ...numerics.arrays import Floats, Integers, Rows
 from ..terms import Levels
 from .blocks import Block
 

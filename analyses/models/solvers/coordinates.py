@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..arrays import Floats, Integers, Rows
+from ...numerics.arrays import Floats, Integers, Rows
 from ..design import Design
 from .blocks import Block, DenseBlock
 

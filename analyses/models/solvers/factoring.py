@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..arrays import Floats, Integers
-from ..parallel import in_parallel
+from ...numerics.arrays import Floats, Integers
+from ...numerics.parallel import in_parallel
 from .factors import factor_from_products, rough_factor_from_products, stack_factors
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ..arrays import Floats
+from ...numerics.arrays import Floats
 
 FACTORS_HELD = 16
 # NIST's Filip set, the worst that is still solvable, leaves about 1e-8 of its last column unexplained.

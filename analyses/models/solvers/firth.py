@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import chdtrc
 
-from ..arrays import Floats
-from ..intervals import Z_95, Estimate
+from ...numerics.arrays import Floats
+from ...numerics.intervals import Z_95, Estimate
 from .likelihood import MAX_HALVINGS, Optimum
 from .rows import TrainingRows
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Floats
+from ...numerics.arrays import Floats
 from .rows import Batch
 
 MAX_ITERATIONS = 60

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats
+from ...numerics.arrays import Floats
 from ..design import Design
 from .refinement import refine
 from .rows import TrainingRows

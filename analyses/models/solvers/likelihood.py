@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Floats
+from ...numerics.arrays import Floats
 from .factors import inverse_root
 from .rows import Batch, TrainingRows
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import EPSILON, Floats
+from ...numerics.arrays import EPSILON, Floats
 from ..design import Design
 
 SPLITTER = 2.0**27 + 1

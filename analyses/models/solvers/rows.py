@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Floats, Integers
+from ...numerics.arrays import Floats, Integers
+from ...numerics.parallel import cached_property, in_parallel
 from ..design import Design
-from ..parallel import cached_property, in_parallel
 from .blocks import Block
 from .coordinates import Coordinates
 from .factors import triangle

@@ -10,7 +10,7 @@ from typing import Literal
 
 import numpy as np
 
-from ..arrays import Floats, Integers
+from ...numerics.arrays import Floats, Integers
 from ..design import Design
 from ..variables import Variable
 from .likelihood import TIGHT, Optimum, fit_newton

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats
+from ...numerics.arrays import Floats
 from ..variables import Cases
 from .term import Heading, Term
 

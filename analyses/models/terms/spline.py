@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Floats
-from ..parallel import cached_property
+from ...numerics.arrays import Floats
+from ...numerics.parallel import cached_property
 from ..variables import Cases, Variable
 from .term import Heading, Term
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats
+from ...numerics.arrays import Floats
 from ..variables import Cases, Variable
 
 SUMMARY_ROWS = 5000

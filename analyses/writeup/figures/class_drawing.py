@@ -8,9 +8,9 @@ import numpy as np
 from kaiki import figures
 from kaiki.figures import INK, MUTED, PALETTE, SMALL_SIZE, Axis, Chart, Key
 
-from ...models.arrays import Floats, Integers
-from ...models.intervals import Z_95
 from ...models.scores import CalibrationGroup
+from ...numerics.arrays import Floats, Integers
+from ...numerics.intervals import Z_95
 from ...plotting.cloud_drawing import point_look
 from ...plotting.ranges import Limits, padded
 

@@ -7,12 +7,12 @@ import numpy as np
 from kaiki import Figure
 from kaiki.figures import Axis, Sheet
 
-from ...models.arrays import Floats
 from ...models.comparisons.associations import Association
 from ...models.comparisons.interactions import Interaction
 from ...models.comparisons.profiles import Profile, profile_of
 from ...models.comparisons.steps import grid_for
 from ...models.variables import RARE_BELOW, Variable
+from ...numerics.arrays import Floats
 from ...plotting.bins import blur_small_counts, make_bins
 from ...plotting.ranges import padded, shown_range
 from ..voice import Voice

@@ -24,7 +24,7 @@ from kaiki.figures import (
     wrap,
 )
 
-from ...models.arrays import Floats
+from ...numerics.arrays import Floats
 from ...plotting.ranges import Limits, padded
 
 LABEL_SHARE = 0.42

@@ -8,8 +8,8 @@ import numpy as np
 from kaiki import Block, Details, Figure, Translator
 from kaiki.figures import Sheet
 
-from ...models.arrays import Floats, correlation
 from ...models.checks.autocorrelation import Autocorrelation, timelines
+from ...numerics.arrays import Floats, correlation
 from ...plotting.captions import explain_people
 from ...plotting.cloud_drawing import draw_cloud
 from ...plotting.clouds import Cloud, make_cloud, normal_quantiles, trend

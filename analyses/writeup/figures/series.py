@@ -5,9 +5,9 @@ import numpy as np
 from kaiki import Figure
 from kaiki.figures import MUTED, PALETTE, Axis, Chart, Key
 
-from ...models.structure.timeline import EPOCH
 from ...models.variables import RARE_BELOW
 from ...plotting.ranges import padded
+from ...roles.timeline import EPOCH
 from ..voice import Voice
 from .axes import date_axis, number_axis
 

@@ -1,34 +1,36 @@
 """Columns that only say the target again: its logarithm, its bands, or parts that add or multiply up to it."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from kaiki import Data
 
-from ..arrays import Floats, Integers
-from ..variables import level_codes
-from .target import Target
+from ..numerics.arrays import Floats, Integers
+from ..numerics.columns import level_codes
 
 # With fewer rows or values than these, an exact match can be chance.
 MIN_ROWS, MIN_VALUES, MIN_ROWS_PER_LEVEL = 20, 10, 5
 SCREENED_ROWS = 2000
 
 
-def restating_columns(data: Data, names: list[str], rows: Integers, target: Target) -> list[str]:
-    """`target` has a value for each of the `rows`. A spread of rows is tried first, and all of them only on a match."""
+def restating_columns(data: Data, names: list[str], rows: Integers, target: NDArray[Any]) -> list[str]:
+    """`target` has a number, or the code of a class, for each of the `rows`. A spread of rows is tried first."""
     if len(rows) < MIN_ROWS:
         return []
     found = names
     for step in dict.fromkeys([max(1, len(rows) // SCREENED_ROWS), 1]):
-        table, y = data.frame[found].iloc[rows[::step]], target.values[::step]
-        if target.classes:
+        table, y = data.frame[found].iloc[rows[::step]], target[::step]
+        if target.dtype.kind == "i":
             found = [name for name in found if _names_the_classes(table[name], y)]
             continue
         numeric = [name for name in found if data.columns[name].type == "number"]
         singles = [name for name in numeric if _keeps_order(table[name].to_numpy(), y)]
         singles += [name for name in found if data.columns[name].type == "category" and _are_bands(table[name], y)]
         others = [name for name in numeric if name not in singles]
-        found = singles + _parts(table[others], np.exp(y) if target.logged else y)
+        found = singles + _parts(table[others], y)
     return [name for name in names if name in found]
 
 

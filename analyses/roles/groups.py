@@ -12,7 +12,7 @@ from scipy.special import fdtrc
 
 from kaiki import Column, Data
 
-from ..arrays import Floats, Integers, Mask, Rows, correlation
+from ..numerics.arrays import Floats, Integers, Mask, Rows, correlation
 from . import headings
 
 # With fewer groups, their spread says too little, and each gets a term instead.

@@ -7,7 +7,7 @@ import numpy as np
 
 from kaiki import Data, InputError, TerminalMessages, written_option
 
-from ..arrays import Floats, Integers, Mask
+from ..numerics.arrays import Floats, Integers, Mask
 from . import headings
 
 message = TerminalMessages(__file__)

@@ -12,8 +12,8 @@ import pandas as pd
 
 from kaiki import Data
 
-from ..arrays import Floats, Integers, Mask, Rows, distinct
-from ..variables import GLANCE, days_since
+from ..numerics.arrays import Floats, Integers, Mask, Rows, distinct
+from ..numerics.columns import GLANCE, days_since
 from . import headings
 
 MONTH_NAMES = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")

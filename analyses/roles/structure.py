@@ -4,21 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from kaiki import Data, InputError, TerminalMessages
 
-from ..arrays import Floats, Integers, Mask, correlation
+from ..numerics.arrays import Floats, Integers, Mask, correlation
 from ..options import ModelOptions
 from . import headings
 from .groups import Groups, repeated_units
 from .timeline import Timeline, partial_time_columns, successive_years, time_columns
-
-if TYPE_CHECKING:
-    from ..frame.target import Target
 
 message = TerminalMessages(__file__)
 
@@ -42,16 +38,13 @@ class Structure:
         return (*([self.groups.column] if self.groups else []), *(self.timeline.columns if self.timeline else ()))
 
 
-def find_structure(
-    data: Data, rows: Mask, target: Target, options: ModelOptions, studied: Sequence[str] = ()
-) -> Structure:
-    """`target` has a value for each of the chosen `rows`, and so do the groups and the timeline.
+def find_structure(data: Data, rows: Mask, y: Floats, options: ModelOptions, studied: Sequence[str] = ()) -> Structure:
+    """`y` is the target, as a number or as 0 and 1. It, the groups and the timeline cover the chosen `rows`.
 
     The `studied` columns are ones whose own comparisons the author asked for, so they are not taken for groups.
     """
-    y = (target.values == target.counts.argmax()).astype(np.float64) if target.classes else target.values
-    timelines = _timelines(data, rows, target.name, options.time)
-    units = _units(data, rows, y, target.name, options.group, timelines)
+    timelines = _timelines(data, rows, options.target, options.time)
+    units = _units(data, rows, y, options.target, options.group, timelines)
     if options.group is True:
         units = [each for each in units if each.column not in (*studied, *options.log)]
     groups = _outermost(units)
@@ -61,12 +54,12 @@ def find_structure(
     if options.time is False:
         timelines = []
     for timeline in timelines:
-        in_series = _with_series(data, rows, timeline, units, target.name)
+        in_series = _with_series(data, rows, timeline, units, options.target)
         if options.time is not True:
             return Structure(groups, in_series or timeline, others)
         if in_series and _follows_time(data, rows, y, in_series, groups, options):
             return Structure(groups, in_series, others)
-    return Structure(groups, None, others, _stamps(data, rows, target.name))
+    return Structure(groups, None, others, _stamps(data, rows, options.target))
 
 
 def find_groups(data: Data, rows: Mask, y: Floats, target: str, option: str | bool = True) -> Groups | None:

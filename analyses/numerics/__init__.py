@@ -1,0 +1,1 @@
+"""The arrays, intervals and threads that every analysis computes with."""
