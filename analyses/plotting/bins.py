@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kaiki import SMALLEST_GROUP
+from kaiki import SMALLEST_GROUP, count_people
 
 from ..numerics.arrays import Floats, Integers
 from .ranges import Limits, inner_range, is_flat, without_outliers
+from .ranks import Ranked
 
 MAX_POINTS = 1200
 """A figure of more rows than this counts them in bins."""
@@ -41,24 +42,27 @@ class Bins:
         return np.fmin(scaled, self.count, out=scaled).astype(np.intp)
 
 
-def make_bins(ordered: Floats, most: int, *, people: bool = False) -> Bins:
-    """About `most` bins for sorted values, of which none may be missing.
+def make_bins(values: Ranked | Floats, most: int, *, people: bool = False) -> Bins:
+    """About `most` bins for the values, of which one must be present.
 
     For people, the bins stop short of the extremes, and the bin at each end holds all the rows beyond it.
     """
-    usual = without_outliers(ordered)
-    low, high = inner_range(usual) if people else (float(usual[0]), float(usual[-1]))
-    distinct = np.unique(usual[:: math.ceil(len(usual) / VALUES_INSPECTED)])
+    ranked = values if isinstance(values, Ranked) else Ranked.of(values)
+    counted = ranked.by_person if people else ranked
+    usual = without_outliers(counted)
+    low, high = inner_range(usual) if people else usual.ends()
+    inspected = ranked.between(*usual.ends()).values
+    distinct = np.unique(inspected[:: math.ceil(len(inspected) / VALUES_INSPECTED)])
     whole = bool((distinct == np.round(distinct)).all())
-    far = 0 if people else len(ordered) - len(usual)
+    far = 0 if people else len(ranked) - len(usual)
     if is_flat(low, high):
         width = abs(low) / 10 or 1.0
         count = 1 if people else 3
         return Bins(low - count / 2 * width, width, count, whole, far)
     start, width, count = _divide(low, high, distinct[(distinct >= low) & (distinct <= high)], most)
-    rows_for_a_bin = SMALLEST_GROUP if people else 1
-    before = int(np.searchsorted(ordered, start) >= rows_for_a_bin)
-    after = int(len(ordered) - np.searchsorted(ordered, max(high, start + width * count), "right") >= rows_for_a_bin)
+    fewest = SMALLEST_GROUP if people else 1
+    before = int(counted.count_below(start) >= fewest)
+    after = int(counted.count_above(max(high, start + width * count)) >= fewest)
     return Bins(start - before * width, width, count + before + after, whole, far)
 
 
@@ -77,6 +81,15 @@ def _divide(low: float, high: float, distinct: Floats, most: int) -> tuple[float
 def coarse_bin_count(rows: int, most: int) -> int:
     """Bins along each side of a grid of people, so that its cells hold about five of them on average."""
     return min(max(round(math.sqrt(rows / SMALLEST_GROUP)), MIN_COARSE_BINS), most)
+
+
+def blurred_counts(
+    cells: Integers, size: int, persons: Integers | None = None, weights: Integers | None = None
+) -> Integers:
+    """The cases in each of so many cells, given each row's cell. Those of one to four people all look the same."""
+    counts = count_people(cells, size, None, weights)
+    people = counts if persons is None else count_people(cells, size, persons)
+    return np.where(people < SMALLEST_GROUP, np.sign(counts), counts)
 
 
 def blur_small_counts(counts: Integers) -> Integers:

@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from kaiki import SMALLEST_GROUP
+from kaiki import SMALLEST_GROUP, count_people
 
 from ..numerics.arrays import Floats, Integers
 from .bins import MAX_POINTS as MAX_POINTS
-from .bins import blur_small_counts, coarse_bin_count, make_bins
-from .ranges import Limits, padded, usual_range
+from .bins import blurred_counts, coarse_bin_count, make_bins
+from .ranges import Limits, padded, shown_range, usual_range
+from .ranks import Ranked
 
 GRID, COARSE_GRID = 72, 30
 PLACES = 1 << 16
@@ -43,10 +44,15 @@ def to_cells(values: Floats, limits: Limits, cells: int) -> Integers:
     return np.clip(scaled, 0, cells - 1).astype(np.uint16)
 
 
-def make_cloud(x: Floats, y: Floats, *, same_limits: bool = False, people: bool = False) -> Cloud:
-    """No value may be missing. The order of the rows leaves no trace in the result."""
+def make_cloud(
+    x: Floats, y: Floats, *, same_limits: bool = False, people: bool = False, persons: Integers | None = None
+) -> Cloud:
+    """No value may be missing. The order of the rows leaves no trace in the result.
+
+    Here and below, `persons` says whose each row is, where people have several rows.
+    """
     if people:
-        return _coarse_cloud(x, y, same_limits)
+        return _coarse_cloud(x, y, same_limits, persons)
     (x_range, x_far), (y_range, y_far) = usual_range(x), usual_range(y)
     limits = _limits(x_range, y_range, same_limits)
     if not x_far and not y_far:
@@ -76,26 +82,29 @@ def _cloud(x: Floats, y: Floats, x_limits: Limits, y_limits: Limits) -> Cloud:
     return Cloud(x_limits, y_limits, None, np.bincount(cells, minlength=GRID**2).reshape(GRID, GRID))
 
 
-def _coarse_cloud(x: Floats, y: Floats, same_limits: bool) -> Cloud:
-    most = coarse_bin_count(len(x), COARSE_GRID)
-    up = make_bins(np.sort(y), most, people=True)
-    across = up if same_limits else make_bins(np.sort(x), most, people=True)
-    counts = np.bincount(up.index(y) * across.count + across.index(x), minlength=up.count * across.count)
-    return Cloud(across.limits, up.limits, None, blur_small_counts(counts).reshape(up.count, -1), people=True)
+def _coarse_cloud(x: Floats, y: Floats, same_limits: bool, persons: Integers | None) -> Cloud:
+    heights = Ranked.of(y, persons=persons)
+    most = coarse_bin_count(len(heights.by_person), COARSE_GRID)
+    up = make_bins(heights, most, people=True)
+    across = up if same_limits else make_bins(Ranked.of(x, persons=persons), most, people=True)
+    counts = blurred_counts(up.index(y) * across.count + across.index(x), up.count * across.count, persons)
+    return Cloud(across.limits, up.limits, None, counts.reshape(up.count, -1), people=True)
 
 
-def trend(x: Floats, y: Floats) -> Floats:
+def trend(x: Floats, y: Floats, persons: Integers | None = None) -> Floats:
     """The means of x and y in groups of about equal size along x, one row each. Far values are pulled in first."""
     count = int(np.clip(len(x) ** 0.5 / 3, 1, TREND_GROUPS))
     x, y = (np.clip(values, *usual_range(values)[0]) for values in (x, y))
     groups = np.searchsorted(np.quantile(x, np.arange(1, count) / count), x)
     sizes = np.bincount(groups)
-    shown = sizes >= SMALLEST_GROUP
+    shown = count_people(groups, len(sizes), persons) >= SMALLEST_GROUP
     return np.column_stack([np.bincount(groups, values)[shown] / sizes[shown] for values in (x, y)])
 
 
-def normal_quantiles(values: Floats, *, people: bool = False) -> Cloud:
+def normal_quantiles(values: Floats, *, people: bool = False, persons: Integers | None = None) -> Cloud:
     """Sorted values against what a normal distribution would give, thinned evenly along the horizontal axis."""
+    if people and persons is not None:
+        values = np.clip(values, *shown_range(values, people, persons))
     rows, ordered = len(values), np.sort(values)
     ranks = np.arange(rows)
     if rows > MAX_POINTS:

@@ -7,7 +7,8 @@ import numpy as np
 
 from kaiki import SMALLEST_GROUP
 
-from ..numerics.arrays import Floats
+from ..numerics.arrays import Floats, Integers
+from .ranks import Ranked
 
 Limits = tuple[float, float]
 MIN_ROWS_FOR_OUTLIERS = 10
@@ -19,36 +20,42 @@ EXTRA_DECIMALS = 4
 MOST_BEYOND_ROWS, MOST_BEYOND_SHARE = 4 * SMALLEST_GROUP, 0.02
 
 
-def shown_range(values: Floats, people: bool) -> Limits:
+def shown_range(
+    values: Floats, people: bool, persons: Integers | None = None, weights: Integers | None = None
+) -> Limits:
     """The lowest and highest value that may be published. Missing values are ignored, but one must be present.
 
-    For people, these are round numbers with at least five rows at or beyond each, so they may be equal.
+    For people, these are round numbers with at least five people at or beyond each, so they may be equal. Values that
+    are clipped to them show no one's extreme. `persons` and `weights` are as in `kaiki.count_people`.
     """
-    values = values[~np.isnan(values)]
-    return inner_range(np.sort(values)) if people else (float(values.min()), float(values.max()))
+    if people:
+        return inner_range(Ranked.of(values, weights, persons))
+    return float(np.nanmin(values)), float(np.nanmax(values))
 
 
-def inner_range(ordered: Floats) -> Limits:
-    """Round numbers that lie inside the sorted values and say nothing of how far the outermost few reach."""
-    rows = len(ordered)
-    if rows >= 3 * SMALLEST_GROUP:
-        low, high = float(ordered[SMALLEST_GROUP - 1]), float(ordered[-SMALLEST_GROUP])
-    elif rows >= SMALLEST_GROUP:
+def inner_range(ranked: Ranked) -> Limits:
+    """Round numbers that lie inside the values and say nothing of how far the outermost few people reach."""
+    ranked = ranked.by_person
+    count = len(ranked)
+    if count >= 3 * SMALLEST_GROUP:
+        low, high = ranked.ends(SMALLEST_GROUP)
+    elif count >= SMALLEST_GROUP:
         # The fifth from each end would be the same few people, so each half gives its mean.
-        low, high = float(ordered[: (rows + 1) // 2].mean()), float(ordered[rows // 2 :].mean())
+        ordered = ranked.at(np.arange(count))
+        low, high = float(ordered[: (count + 1) // 2].mean()), float(ordered[count // 2 :].mean())
     else:
-        low = high = float(f"{ordered.mean():.1g}")
+        low = high = float(f"{ranked.mean():.1g}")
     if is_flat(low, high):
         return low, low
     decimals = -math.floor(math.log10((high - low) / STEPS_IN_RANGE * 3))
     finest = 0 if high - low >= 1 and low.is_integer() and high.is_integer() else decimals + EXTRA_DECIMALS
     choices = range(min(decimals, finest), finest + 1)
-    most_beyond = max(MOST_BEYOND_ROWS, MOST_BEYOND_SHARE * rows)
+    most_beyond = max(MOST_BEYOND_ROWS, MOST_BEYOND_SHARE * count)
     # A skewed column has much of its data within one round step of an end, and then that end needs more digits.
     firsts = [_rounded(low, each, math.ceil) for each in choices]
     lasts = [_rounded(high, each, math.floor) for each in choices]
-    first = next((end for end in firsts if np.searchsorted(ordered, end) <= most_beyond), firsts[-1])
-    last = next((end for end in lasts if rows - np.searchsorted(ordered, end, "right") <= most_beyond), lasts[-1])
+    first = next((end for end in firsts if ranked.count_below(end) <= most_beyond), firsts[-1])
+    last = next((end for end in lasts if ranked.count_above(end) <= most_beyond), lasts[-1])
     return first, last
 
 
@@ -60,20 +67,19 @@ def _rounded(value: float, decimals: int, direction: Callable[[float], int]) -> 
 
 def usual_range(values: Floats) -> tuple[Limits, int]:
     """The range without the few values so far out that they would flatten a figure, and how many those are."""
-    usual = without_outliers(np.sort(values))
-    return (float(usual[0]), float(usual[-1])), len(values) - len(usual)
+    usual = without_outliers(Ranked.of(values))
+    return usual.ends(), len(values) - len(usual)
 
 
-def without_outliers(ordered: Floats) -> Floats:
-    """The sorted values, less those that lie several times the span of the rest away from them."""
-    if len(ordered) < MIN_ROWS_FOR_OUTLIERS:
-        return ordered
-    tail = max(1, int(len(ordered) * TAIL_SHARE))
-    first, last = ordered[tail], ordered[-1 - tail]
+def without_outliers(ranked: Ranked) -> Ranked:
+    """The values, less those that lie several times the span of the rest away from them."""
+    if len(ranked) < MIN_ROWS_FOR_OUTLIERS:
+        return ranked
+    first, last = ranked.ends(1 + max(1, int(len(ranked) * TAIL_SHARE)))
     if is_flat(first, last):
-        return ordered
+        return ranked
     reach = FAR_SPANS * (last - first)
-    return ordered[np.searchsorted(ordered, first - reach) : np.searchsorted(ordered, last + reach, side="right")]
+    return ranked.between(first - reach, last + reach)
 
 
 def is_flat(low: float, high: float) -> bool:

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
 from .errors import match_column
+from .people import singles_out
 
 if TYPE_CHECKING:
     import pandas as pd
 
 ColumnType = Literal["number", "category", "date", "text"]
-Privacy = Literal["identifier", "free_text", "email", "phone", "name", "address", "personal_number", "birth_date"]
+Privacy = Literal[
+    "identifier", "free_text", "email", "phone", "name", "address", "personal_number", "birth_date", "few_people"
+]
 
 
 @dataclass(frozen=True)
@@ -67,6 +70,38 @@ class Data:
     def memory(self) -> dict[object, Any]:
         """Work that the built-in analyses share. A changed table is a new object, and starts with none."""
         return {}
+
+    def protected(self, weights: str | None = None) -> Data:
+        """The table that an analysis may show. It is this one, unless the rows are people.
+
+        A column in which under five people have a value, or differ from everyone else, is about those few: an amount
+        that is 0 for all but one, or one person's tick. It is emptied, and withheld as "few_people". In a table of
+        counts, `weights` names the column that says how many people each row stands for.
+
+        What is left can still hold a small level or an extreme value. `kaiki.count_people` finds the first, and
+        `shown_range` of the analyses' plotting folder stops short of the second.
+        """
+        if not self.people:
+            return self
+        if (key := ("protected", weights)) not in self.memory:
+            persons = None if self.persons is None else self.persons.to_numpy()
+            counts = self.frame[weights].fillna(0).to_numpy() if weights else None
+            shown = [name for name, column in self.columns.items() if not column.private and name != weights]
+            self.memory[key] = self._without([name for name in shown if singles_out(self.frame[name], persons, counts)])
+        protected: Data | None = self.memory[key]
+        return protected or self
+
+    def _without(self, names: list[str]) -> Data | None:
+        """A copy in which these columns are withheld and empty, if there are any."""
+        if not names:
+            return None
+        frame, columns = self.frame.copy(deep=False), dict(self.columns)
+        for name in names:
+            empty = frame[name].iloc[:0].reindex(frame.index)
+            frame[name] = empty.cat.remove_unused_categories() if columns[name].type == "category" else empty
+            columns[name] = replace(columns[name], private="few_people", censored=0, plain_order=())
+        columns |= {name: replace(each, code_for=None) for name, each in columns.items() if each.code_for in names}
+        return replace(self, frame=frame, columns=columns)
 
     def column(self, name: str) -> Column:
         """The column that the user means by this name, regardless of case, width, outer spaces and unit."""

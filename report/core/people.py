@@ -5,10 +5,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    import pandas as pd
     from numpy.typing import NDArray
 
 SMALLEST_GROUP = 5
 """Where the rows are people, no output describes fewer of them than this."""
+GLANCE = 1000
 
 
 def count_people(
@@ -23,3 +25,33 @@ def count_people(
     if persons is None:
         return np.bincount(codes, weights, minlength=levels).astype(np.int64)
     return np.bincount(np.unique(persons.astype(np.int64) * levels + codes) % levels, minlength=levels)
+
+
+def singles_out(values: pd.Series[Any], persons: NDArray[Any] | None, weights: NDArray[Any] | None) -> bool:
+    """Whether all that a column says is about one to four people: only they have a value, or only theirs differs."""
+    # More rows only add people, so the first rows clear nearly every column.
+    for rows in (slice(GLANCE), slice(None)):
+        some = (None if each is None else each[rows] for each in (persons, weights))
+        with_value, differing = _count_differing(values.iloc[rows], *some)
+        if min(with_value, differing) >= SMALLEST_GROUP:
+            return False
+    return 0 < with_value < SMALLEST_GROUP or 0 < differing < SMALLEST_GROUP
+
+
+def _count_differing(
+    values: pd.Series[Any], persons: NDArray[Any] | None, weights: NDArray[Any] | None
+) -> tuple[int, int]:
+    """How many people have a value, and how many do not always have the commonest. Among levels, a gap is one too."""
+    import numpy as np
+    import pandas as pd
+
+    present = values.notna().to_numpy()
+    with_value = int(count_people(present.astype(np.intp), 2, persons, weights)[1])
+    codes, levels = pd.factorize(values, use_na_sentinel=not isinstance(values.dtype, pd.CategoricalDtype))
+    known = codes >= 0 if weights is None else (codes >= 0) & (weights > 0)
+    if persons is None:
+        counts = count_people(codes[known], len(levels), None, None if weights is None else weights[known])
+        return with_value, int(counts.sum() - counts.max(initial=0))
+    own = pd.Series(codes[known]).groupby(persons[known]).agg(["min", "max"])
+    steady = np.bincount(own["min"][own["min"] == own["max"]])
+    return with_value, len(own) - int(steady.max(initial=0))

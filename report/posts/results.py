@@ -14,7 +14,7 @@ import msgspec
 
 from ..core.contract import INTERNAL
 from ..core.data import Column, Data
-from ..core.people import SMALLEST_GROUP
+from ..core.people import SMALLEST_GROUP, count_people
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -57,36 +57,43 @@ def _may_hold_rows(value: object) -> bool:
 
 
 def summarize(data: Data) -> dict[str, Any]:
+    data = data.protected()
     series = [data.frame[name] for name in data.columns]
     with ThreadPoolExecutor(SORTING_THREADS) as pool:
-        columns = list(pool.map(partial(_summarize_column, people=data.people), data.columns.values(), series))
+        columns = list(pool.map(partial(_summarize_column, data=data), data.columns.values(), series))
     notes = [{"code": note.code, **note.details} for note in data.notes]
     return export({"rows": len(data.frame), "people": data.people, "notes": notes, "columns": columns})
 
 
-def _summarize_column(column: Column, values: "pd.Series[Any]", people: bool) -> dict[str, Any]:
-    fewest = SMALLEST_GROUP if people else 1
+def _summarize_column(column: Column, values: "pd.Series[Any]", data: Data) -> dict[str, Any]:
     missing = values.isna().sum()
     entry: dict[str, Any] = {"name": column.name, "type": column.type, "missing": missing, "unit": column.unit}
     if column.private:
         entry["private"] = column.private
+        entry["missing"] = None if column.private == "few_people" else missing
     elif column.type == "number":
         # Sorted, the values give the same sum whatever the order of the rows. Missing ones sort last.
         ordered = values.to_numpy(copy=True)
         ordered.sort()
         count = len(values) - missing
-        entry["mean"] = ordered[:count].mean() if count >= fewest else None
+        entry["mean"] = ordered[:count].mean() if count else None
     elif column.type == "category":
         counts = values.value_counts(sort=False)
-        entry["levels"] = {level: count for level, count in counts.items() if count >= fewest}
-        if people:
-            entry["pooled_rows"] = counts[counts < fewest].sum()
+        is_named = counts.to_numpy() > 0
+        if data.people:
+            persons = None if data.persons is None else data.persons.to_numpy()
+            is_named = (
+                count_people(values.cat.codes.to_numpy("int64") + 1, len(counts) + 1, persons)[1:] >= SMALLEST_GROUP
+            )
+        entry["levels"] = counts[is_named].to_dict()
+        if data.people:
+            entry["pooled_rows"] = counts[~is_named].sum()
     return entry
 
 
-def shown_columns(data: Data) -> list[str]:
-    """The columns whose values a page can show."""
-    return [name for name, column in data.columns.items() if not column.private]
+def shown_columns(data: Data, weights: str | None = None) -> list[str]:
+    """The columns whose values a page can show. `weights` names a table's column of counts."""
+    return [name for name, column in data.protected(weights).columns.items() if not column.private]
 
 
 def to_json(results: Mapping[str, Any]) -> bytes:
