@@ -1,4 +1,5 @@
-# Builds the blog on every push and deploys it to GitHub Pages. Your tables have to be in the repository.
+# Builds the blog on every push and deploys it to GitHub Pages. Your tables have to be in the repository:
+# .gitignore keeps them out, so commit each one that anyone may see with `git add -f`.
 # In Settings > Pages, set the source to "GitHub Actions".
 # If you run `kaiki publish` instead, delete this file: that goes with "Deploy from a branch".
 name: Publish
@@ -35,7 +36,7 @@ jobs:
         run: pip install "git+${KAIKI_SOURCE#git+}"
       - name: Build
         run: kaiki build
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: site
 
@@ -50,4 +51,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
