@@ -20,7 +20,9 @@ from .addresses import media_type
 message = TerminalMessages(__file__)
 
 LOOPBACK = "127.0.0.1"
-PORTS_TRIED = 20
+# Windows reserves ports for Hyper-V and WSL in runs of a hundred.
+PORTS_TRIED = 500
+WINDOWS_RESERVED_PORT = 10013
 VERSION_PATH = ".kaiki-version"
 TEXT = "text/plain; charset=utf-8"
 HTML = "text/html; charset=utf-8"
@@ -82,12 +84,12 @@ class PreviewServer(socketserver.ThreadingTCPServer):
 
 
 def open_server(port: int) -> PreviewServer:
-    """Listen on this port or, if it is busy, on the next free one."""
+    """Listen on this port or, if it is busy or reserved, on the next free one."""
     for candidate in range(port, min(port + PORTS_TRIED, 2**16)):
         try:
             return PreviewServer((LOOPBACK, candidate), _Handler)
         except OSError as error:
-            if error.errno != errno.EADDRINUSE:
+            if error.errno != errno.EADDRINUSE and getattr(error, "winerror", None) != WINDOWS_RESERVED_PORT:
                 raise InputError(message("bad_port", port=str(candidate), reason=error.strerror)) from None
     raise InputError(message("ports_in_use", port=str(port)))
 

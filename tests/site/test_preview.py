@@ -48,6 +48,18 @@ def test_a_busy_port_gives_the_next_one(server):
         assert second.server_address[1] > server.server_address[1]
 
 
+def test_ports_that_windows_reserves_are_passed_over(monkeypatch):
+    def listen(address, handler):
+        if address[1] < 8100:
+            error = PermissionError(13, "forbidden by its access permissions")
+            error.winerror = 10013
+            raise error
+        return address[1]
+
+    monkeypatch.setattr("kaiki.site.preview.PreviewServer", listen)
+    assert open_server(8000) == 8100
+
+
 def test_output_and_editor_files_start_no_rebuild():
     assert is_source(Path("posts/a/ja.md"))
     assert not any(is_source(Path(name)) for name in ("site/a.html", ".kaiki-cache/a", "posts/a/ja.md~", "a/~$b.xlsx"))
