@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from .core.option_syntax import as_python, options_written
 from .core.progress import Progress, show_progress
-from .core.threads import one_blas_thread
+from .core.threads import borrowing_process
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -45,7 +45,7 @@ class Report:
 
         from .generated.prediction import predict_rows
 
-        with options_written(as_python), one_blas_thread(), show_progress() as progress:
+        with options_written(as_python), borrowing_process(), show_progress() as progress:
             predictions = predict_rows(self._written.generated.post, self._request, rows, progress)
         return predictions.set_axis(rows.index) if isinstance(rows, pd.DataFrame) else predictions
 
@@ -55,9 +55,9 @@ class Report:
         return pd.DataFrame(next((values[name] for values in self.results["analyses"].values() if name in values), []))
 
     def _repr_html_(self) -> str:
-        from .site.single_file import notebook_frame, single_page
+        from .generated.notebook import notebook_html
 
-        return notebook_frame(single_page(self._written.files, self._written.generated.preferred_language))
+        return notebook_html(self._written)
 
 
 def report(
@@ -79,7 +79,7 @@ def report(
     from .generated.writing import write_report
 
     request = make_request({"target": target, **options})
-    with options_written(as_python), one_blas_thread():
+    with options_written(as_python), borrowing_process():
         folder = None if out is None else Path(out).expanduser()
         written = write_report(source, request, folder, single_file=single_file)
     Progress().say(shown_columns_line(written.generated))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from ..core.blocks import Block, Note, Text, advice_in
+from ..core.messages import Language
 from ..core.terminal import TerminalMessages, terminal_language
 from ..posts.results import shown_columns
 from ..posts.runs import Run
@@ -16,14 +17,27 @@ def closing_lines(generated: GeneratedPost) -> list[str]:
     leader, language = generated.leader, terminal_language()
     if not leader.outcome.applies:
         return [reason_and_advice(leader), shown_columns_line(generated)]
-    blocks = leader.blocks(language)
-    headline = _first_paragraph(blocks.get("headline") or blocks.get("summary", []))
-    # A leader that makes no checks of its own, such as a comparison of groups, relies on the first analysis that does.
-    checked = next((run for run in (leader, *generated.post.runs.values()) if "alert" in run.analysis.blocks), leader)
-    caution = _first_paragraph(checked.blocks(language).get("alert", []))
+    headline, caution = finding_and_caution(generated, language)
+    checked = _checked(generated)
     advice = _advice([block for run in (leader, checked) for named in run.blocks(language).values() for block in named])
     lines = [headline, caution and message("caution", text=caution), *advice, shown_columns_line(generated)]
     return list(filter(None, lines))
+
+
+def finding_and_caution(generated: GeneratedPost, language: Language) -> tuple[str, str]:
+    """The main finding, or why there is none, and the caution at the top of the page if it has one."""
+    leader = generated.leader
+    if not leader.outcome.applies:
+        return leader.reason(language).text, ""
+    blocks = leader.blocks(language)
+    headline = _first_paragraph(blocks.get("headline") or blocks.get("summary", []))
+    return headline, _first_paragraph(_checked(generated).blocks(language).get("alert", []))
+
+
+def _checked(generated: GeneratedPost) -> Run:
+    """A leader that makes no checks of its own, such as a comparison of groups, relies on the first that does."""
+    runs = (generated.leader, *generated.post.runs.values())
+    return next((run for run in runs if "alert" in run.analysis.blocks), generated.leader)
 
 
 def reason_and_advice(run: Run) -> str:

@@ -38,10 +38,23 @@ def test_a_kernel_shows_the_report_and_is_left_as_it_was(rent, tmp_path):
     first, second = ([output for output in cell.outputs if output.get("name") != "stderr"] for cell in notebook.cells)
     assert [output.output_type for output in first] == ["execute_result"]
     shown = first[0].data["text/html"]
-    # Everything is inside a frame, so no style can reach the notebook.
-    assert shown.startswith("<iframe") and "<style" not in shown
+    # The page is inside a frame, so no style can reach the notebook.
+    assert shown.endswith("</iframe>") and "<style" not in shown
     assert 'data-explainer="what-if"' in html.unescape(shown)
     assert second[0].text == "True set()\n"
+
+
+@pytest.mark.parametrize(("first_rent", "start"), [(9, ""), (900, "Caution: ")], ids=["finding", "caution"])
+def test_an_untrusted_notebook_still_shows_the_title_the_finding_and_the_caution(tmp_path, first_rent, start):
+    frame = rent_table(80).rename(columns={"家賃（万円）": "<i>rent"})
+    frame.loc[0, "<i>rent"] = first_rent
+    done = kaiki.report(frame, "<i>rent", tmp_path / "out", languages="en")
+    outside = done._repr_html_().partition("<iframe")[0]
+    title, *sentences, _ = [visible_text(paragraph) for paragraph in re.findall("<p>(.*?)</p>", outside)]
+    page = (tmp_path / "out/en/index.html").read_text(encoding="utf-8")
+    assert "<i>" not in outside and title == visible_text(re.search("<h1>.*</h1>", page)[0])
+    assert sentences[-1].startswith(start)
+    assert all(sentence.removeprefix("Caution: ") in visible_text(page) for sentence in sentences)
 
 
 def test_the_terms_and_comparisons_are_data_frames(tmp_path):
