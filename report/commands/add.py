@@ -24,8 +24,10 @@ message = TerminalMessages(__file__)
 def add(file: Path, site: Path, slug: str | None, **given: Any) -> None:
     from ..generated.closing import closing_lines
     from ..generated.post import generate_post
-    from ..generated.saving import holds_withheld_values, new_post_folder, save_post
+    from ..generated.saving import new_post_folder, save_post
     from ..posts.loading import load_blog_settings
+    from ..posts.table_copy import holds_withheld_values
+    from ..site.git_rules import keep_tables_out_of_git
 
     languages = load_blog_settings(site).languages
     request = request_from(given | {"languages": given["languages"] or languages})
@@ -36,10 +38,11 @@ def add(file: Path, site: Path, slug: str | None, **given: Any) -> None:
         generated = generate_post(file, request, progress)
     # From here on the options live in post.toml, so the advice is written for that file.
     findings = closing_lines(generated)
+    keep_tables_out_of_git(site)
     save_post(generated, request, folder)
     say(*findings)
-    if holds_withheld_values(generated.table):
-        say(message("kept_out_of_git", file=generated.table.name, ignore=str(folder / ".gitignore")))
+    note = "kept_out_of_git" if holds_withheld_values(generated.table) else "how_to_commit"
+    say(message(note, file=generated.table.name, path=shell_word(f"posts/{folder.name}/{generated.table.name}")))
     texts = [f"{language}.md" for language in generated.post.texts]
     say(message("added", folder=str(folder), file=generated.table.name, texts=texts))
     say("  kaiki serve" if site == Path() else f"  kaiki serve {shell_word(str(site))}")

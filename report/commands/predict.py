@@ -9,6 +9,7 @@ import click
 from ..core.blocks import Table
 from ..core.errors import InputError
 from ..core.progress import show_progress
+from ..core.staging import check_writable, replace_files
 from ..core.terminal import TerminalMessages
 from .localized import command
 from .parameters import PATH, TABLE, options_as_flags, report_options, request_from
@@ -28,8 +29,8 @@ def predict(file: Path, new_rows: Path, csv_file: Path | None, **given: Any) -> 
     from ..render.downloads import to_csv
 
     request = request_from(given)
-    if csv_file and csv_file.exists():
-        raise InputError(message("file_exists", path=str(csv_file)))
+    if csv_file:
+        _check_new_file(csv_file)
     with options_as_flags(), show_progress() as progress:
         post, _ = empty_post(file, request, progress)
         predictions = predict_rows(post, request, new_rows, progress)
@@ -37,7 +38,15 @@ def predict(file: Path, new_rows: Path, csv_file: Path | None, **given: Any) -> 
         columns = [column.tolist() for _, column in predictions.items()]
         content = to_csv(Table("", list(predictions.columns), list(zip(*columns, strict=True))))
     if csv_file:
-        csv_file.write_bytes(content)
+        replace_files(csv_file.parent, [(csv_file.name, content)])
     else:
         # Excel needs the byte order mark, but the next program in a pipe would take it for a part of the header.
         click.echo(content.removeprefix(codecs.BOM_UTF8), nl=False)
+
+
+def _check_new_file(path: Path) -> None:
+    check_writable(path.parent)
+    if not path.parent.is_dir():
+        raise InputError(message("no_folder", path=str(path.parent)))
+    if path.exists():
+        raise InputError(message("file_exists", path=str(path)))

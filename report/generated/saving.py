@@ -2,8 +2,6 @@
 
 import datetime
 import re
-import shutil
-import tempfile
 import unicodedata
 from pathlib import Path
 from typing import Any
@@ -13,14 +11,15 @@ import tomli_w
 from ..core.data import Data
 from ..core.errors import InputError, match_column
 from ..core.messages import Translator
+from ..core.staging import Change, check_writable, replace_files
 from ..core.terminal import TerminalMessages
 from ..posts.loading import SLUG
 from ..posts.post import OPTIONS_FROM, Post
-from ..posts.post_table import PostTable
 from ..posts.runs import Run
 from .post import GeneratedPost
 from .request import Request
 
+WINDOWS_RESERVED = re.compile(r"(con|prn|aux|nul|(com|lpt)[0-9¹²³])(\..*)?|.*\.", re.IGNORECASE)
 LABEL_EXAMPLE = """
 # {hint}
 # [columns.{key}]
@@ -36,7 +35,10 @@ def new_post_folder(blog: Path, source: Path, slug: str | None) -> Path:
     slug = unicodedata.normalize("NFC", slug or from_file or "post")
     if not SLUG.fullmatch(slug):
         raise InputError(message("bad_slug", slug=slug))
+    if WINDOWS_RESERVED.fullmatch(slug):
+        raise InputError(message("reserved_slug", slug=slug))
     folder = blog / "posts" / slug
+    check_writable(folder.parent)
     if folder.exists():
         raise InputError(message("post_exists", slug=slug))
     return folder
@@ -47,23 +49,8 @@ def save_post(generated: GeneratedPost, request: Request, folder: Path) -> None:
     assert isinstance(table.source, Path) and table.name
     texts = {f"{language}.md": text for language, text in generated.post.texts.items()}
     texts["post.toml"] = _settings_as_toml(generated, request)
-    if holds_withheld_values(table):
-        texts[".gitignore"] = "/" + re.sub(r"[][*?\\ ]", r"\\\g<0>", table.name) + "\n"
-    folder.parent.mkdir(exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".adding-", dir=folder.parent) as temporary:
-        staged = Path(temporary) / folder.name
-        staged.mkdir()
-        shutil.copyfile(table.source, staged / table.name)
-        for name, text in texts.items():
-            (staged / name).write_text(text, encoding="utf-8", newline="\n")
-        staged.rename(folder)
-
-
-def holds_withheld_values(table: PostTable) -> bool:
-    """Whether the file holds anything that the page keeps back."""
-    data = table.data
-    has_private_column = any(column.private for column in data.columns.values())
-    return bool(table.hidden) or has_private_column or data.people or data.has_hidden_cells
+    changes: list[Change] = [(table.name, table.source), *((name, text.encode()) for name, text in texts.items())]
+    replace_files(folder.parent, [(f"{folder.name}/{name}", content) for name, content in changes])
 
 
 def _settings_as_toml(generated: GeneratedPost, request: Request) -> str:

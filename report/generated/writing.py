@@ -7,6 +7,7 @@ from pathlib import Path
 from ..core.errors import InputError
 from ..core.messages import LANGUAGES
 from ..core.progress import show_progress
+from ..core.staging import check_writable, replace_files
 from ..core.terminal import TerminalMessages
 from ..render.environment import make_environment
 from ..site.assembly import assemble_report
@@ -56,14 +57,10 @@ def _write_single_files(source: Source, request: Request, stem: Path) -> Written
     from ..site.single_file import single_pages
 
     paths = {language: Path(f"{stem}.{language}.html") for language in request.page.languages or LANGUAGES}
+    check_writable(stem.parent)
     for path in paths.values():
         if path.exists() and (path.is_dir() or GENERATOR_TAG not in path.read_bytes()):
             raise InputError(message("foreign_page", path=str(path)))
     generated, files = _build(source, request)
-    try:
-        stem.parent.mkdir(parents=True, exist_ok=True)
-        for language, page in single_pages(files).items():
-            paths[language].write_bytes(page)
-    except OSError as error:
-        raise InputError(message("cannot_write", path=str(stem.parent), cause=error.strerror)) from error
+    replace_files(stem.parent, [(paths[language].name, page) for language, page in single_pages(files).items()])
     return WrittenReport(generated, files, paths[generated.preferred_language])

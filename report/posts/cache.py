@@ -1,7 +1,6 @@
 """Finished work, kept in a blog's .kaiki-cache/ under a hash of everything that went into it."""
 
 import hashlib
-import os
 import re
 import shutil
 from collections.abc import Callable
@@ -11,6 +10,8 @@ from typing import TypeVar
 
 import msgspec
 
+from ..core.errors import InputError
+from ..core.staging import replace_files
 from .fingerprints import digest
 
 Value = TypeVar("Value")
@@ -49,8 +50,7 @@ class Cache:
         earlier = _read(self.folder / "builds", list[list[str]]) or []
         builds = [sorted(self.used), *(groups for groups in earlier if set(groups) != self.used)][:BUILDS_KEPT]
         _write(self.folder / "builds", builds)
-        with suppress(OSError):
-            (self.folder / ".gitignore").write_text("*\n", encoding="utf-8")
+        _store(self.folder / ".gitignore", b"*\n")
         kept = {group for groups in builds for group in groups}
         for path in self.folder.iterdir():
             if GROUP.fullmatch(path.name) and path.name not in kept:
@@ -73,12 +73,11 @@ def _read(path: Path, kind: type[Value]) -> Value | None:
 
 
 def _write(path: Path, value: object) -> None:
+    payload = msgspec.msgpack.encode(value)
+    _store(path, _checksum(path, payload) + payload)
+
+
+def _store(path: Path, content: bytes) -> None:
     # A build does not need its cache, so a full or read-only disk is no error here.
-    payload, partial = msgspec.msgpack.encode(value), path.with_suffix(f".{os.getpid()}")
-    with suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            partial.write_bytes(_checksum(path, payload) + payload)
-            partial.replace(path)
-        finally:
-            partial.unlink(missing_ok=True)
+    with suppress(InputError):
+        replace_files(path.parent, [(path.name, content)])

@@ -83,8 +83,6 @@ def _table(folder: Path, settings: PostSettings, context: BuildContext, where: s
     path = as_stored(folder / data.file)
     if not path.is_file():
         tables = [name for name in _file_names(folder) if not name.endswith((".md", ".toml"))]
-        hint = message("table_not_in_git") if (folder / ".gitignore").is_file() else suggest(path.name, tables)
+        hint = f"{suggest(path.name, tables)}\n{message('table_not_in_git')}"
         raise InputError(f"{where}/post.toml: data.file: {message('no_table_file', file=data.file, hint=hint)}")
-    if data.hide and data.download:
-        raise InputError(f"{where}/post.toml: data.download: {message('download_shows_hidden')}")
     return PostTable(path, data, settings.columns, context.progress, folder, where, data.hide)

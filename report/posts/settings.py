@@ -34,7 +34,9 @@ class BlogSettings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fie
 class DataSettings(ReadOptions, frozen=True, kw_only=True):
     file: str
     download: bool = False
-    """Publish a copy of the file."""
+    """Publish a copy of the table, without what the page withholds."""
+    publish_people: bool = False
+    """Allow that copy although its rows are people."""
     source: Localized = ""
     hide: tuple[str, ...] = ()
     """Columns that no analysis sees and no output names."""
@@ -58,6 +60,8 @@ class PostSettings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fie
     draft: bool = False
     lead: str = ""
     """The placeholder of the figure for the post list and the card image. By default, the first figure."""
+    publish_as_is: tuple[str, ...] = ()
+    """Data files that the author has checked, and that are published whole."""
     data: DataSettings | None = None
     columns: dict[str, ColumnSettings] = field(default_factory=dict)
     analyses: dict[str, dict[str, Any]] = field(default_factory=dict)

@@ -10,6 +10,7 @@ from ..core.messages import Language, Phrase, Translator, to_html
 from ..core.reading_options import ColumnOptions, ReadOptions
 from ..posts.post import Post, versions
 from ..posts.settings import localize
+from ..posts.table_copy import copy_name, is_published_whole
 
 
 def appendix(post: Post, language: Language) -> dict[str, tuple[str, list[Block]]]:
@@ -44,7 +45,9 @@ def _reproduction(post: Post, t: Translator) -> list[Block]:
         if post.settings.data and (source := localize(post.settings.data.source, t.language)):
             facts.append(t("source", source=source))
         if post.settings.data and post.settings.data.download:
-            facts.append(t("download", link=Phrase(name, f'<a href="{quote(name)}" download>{to_html(name)}</a>')))
+            copy = copy_name(post, name)
+            link = Phrase(copy, f'<a href="{quote(copy)}" download>{to_html(copy)}</a>')
+            facts.append(t("download" if is_published_whole(post) else "download_copy", link=link))
     if seeds := sorted({run.outcome.options["seed"] for run in post.runs.values() if "seed" in run.outcome.options}):
         facts.append(t("seeds", seeds=[str(seed) for seed in seeds]))
     facts.append(t("versions", versions=[f"{name} {version}" for name, version in versions().items()]))

@@ -12,6 +12,7 @@ from ..posts.fingerprints import digest
 from ..posts.lookup import split_path
 from ..posts.post import Post
 from ..posts.settings import localize
+from ..posts.table_copy import copy_name, table_paths
 from .advice import gather_advice
 from .appendix import appendix
 from .documents import Article, Heading
@@ -32,7 +33,8 @@ def render_article(
     post: Post, language: Language, posts: Mapping[str, Sequence[Language]], environment: jinja2.Environment
 ) -> Article:
     where, t = post.where(f"{language}.md") or f"{language}.md", Translator(language)
-    filler, links = Filler(post, language, environment), Links(post.folder, post.slug, language, posts)
+    filler = Filler(post, language, environment)
+    links = Links(post.folder, post.slug, language, posts, {path: copy_name(post, path) for path in table_paths(post)})
     document = render_markdown(post.texts[language], where, filler, links)
     title = localize(post.settings.title, language) or document.title
     if not title and not all(run.outcome.applies for run in filler.runs.values()):
@@ -73,7 +75,7 @@ def _appendix(post: Post, t: Translator, environment: jinja2.Environment) -> dic
             for name, (heading, blocks) in appendix(post, t.language).items()
         }
 
-    key = digest(post.settings.data, post.inputs)
+    key = digest(post.settings.data, post.settings.publish_as_is, post.inputs)
     return post.context.cache.fetch(key, f"appendix/{t.language}", dict[str, tuple[str, str]], render)
 
 

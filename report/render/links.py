@@ -31,6 +31,8 @@ class Links:
     language: Language
     posts: Mapping[str, Sequence[Language]]
     """Every post in this build, with its languages."""
+    renamed: Mapping[str, str] = field(default_factory=dict)
+    """The files that are published under another name."""
     post_links: list[PostLink] = field(default_factory=list, init=False)
     attachments: list[str] = field(default_factory=list, init=False)
 
@@ -96,7 +98,7 @@ class Links:
         attachment = file.relative_to(self.folder).as_posix()
         if attachment not in self.attachments:
             self.attachments.append(attachment)
-        return attachment
+        return self.renamed.get(attachment, attachment)
 
     def _hint(self, name: str, names: list[str]) -> str:
         for other in names:

@@ -15,6 +15,7 @@ from ..posts.settings import PostSettings
 from ..render.documents import BuiltPost
 from ..render.environment import make_environment
 from .assembly import assemble_blog
+from .git_rules import TableGuard
 from .link_check import check_links
 from .pipeline import build_post, name_missing_labels
 from .workers import filling_cache
@@ -30,7 +31,7 @@ def check_outside_sources(folder: Path, out: Path) -> None:
 
 
 def build_blog(folder: Path, *, drafts: bool = False) -> dict[str, bytes]:
-    """Every file of the site, by its path. Nothing is written but the cache."""
+    """Every file of the site, by its path. Nothing is written but the cache, and rules that .gitignore lacks."""
     with show_progress() as progress:
         build = _Build(folder, BuildContext(progress, folder))
         posts = build.load_posts(with_drafts=drafts)
@@ -66,11 +67,12 @@ class _Build:
         """Empties `posts`, so that only one table at a time is in memory."""
         languages = {post.slug: list(post.texts) for post in posts}
         languages |= {slug: list(page.articles) for slug, page in self.error_pages.items()}
-        built = {}
+        built, guard = {}, TableGuard(self.folder)
         with filling_cache(self.folder, posts, languages, self.context.progress):
             while posts:
                 post = posts.pop(0)
                 with self._tolerating_drafts(post.slug):
+                    guard.check(post)
                     built[post.slug] = build_post(post, languages, self.environment)
                     name_missing_labels(post, built[post.slug], languages)
         for slug in built:

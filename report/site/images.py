@@ -108,7 +108,8 @@ def _clean_svg(content: bytes) -> bytes:
             if is_comment or child.localName == "metadata" or _is_foreign(child.namespaceURI):
                 element.removeChild(child)
         for attribute in list(element.attributes.values()):
-            if _is_foreign(attribute.namespaceURI):
+            # draw.io keeps the whole editable diagram in `content`, with its hidden layers and other pages.
+            if _is_foreign(attribute.namespaceURI) or attribute.name == "content":
                 element.removeAttributeNode(attribute)
             else:
                 attribute.value = EMBEDDED_IMAGE.sub(_clean_embedded, attribute.value)

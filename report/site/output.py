@@ -1,7 +1,6 @@
 """Writes a site into a folder that may also hold files which are not Kaiki's.
 
-Changed files are staged first, so a full disk or an interruption there leaves the last site as it was. They are then
-renamed into place. While that happens the manifest lists the files of both sites, so the next build can repair a kill.
+While files are renamed into place the manifest lists those of both sites, so the next build can repair a kill.
 """
 
 import contextlib
@@ -17,15 +16,14 @@ import msgspec
 from filelock import FileLock
 
 from ..core.errors import InputError
+from ..core.staging import STAGING, Change, cannot_write, check_writable, replace_files
 from ..core.terminal import TerminalMessages
 
 message = TerminalMessages(__file__)
 
 MANIFEST = ".kaiki-manifest.json"
-# Inside the folder, since only there is a rename sure to stay on one file system.
-STAGING = ".kaiki-staging"
 HARMLESS = {".git", ".gitattributes", ".gitignore", ".gitkeep", ".nojekyll", "CNAME"}
-HARMLESS |= {".DS_Store", "Thumbs.db", "desktop.ini", STAGING}
+HARMLESS |= {".DS_Store", "Thumbs.db", "desktop.ini"}
 
 
 class Manifest(msgspec.Struct):
@@ -38,16 +36,12 @@ class ForeignFilesError(InputError):
 
 def check_output(out: Path) -> None:
     """Refuse a folder that `write_output` would refuse, before any long work."""
+    check_writable(out)
     try:
-        nearest = next(path for path in (out, *out.absolute().parents) if os.path.lexists(path))
-        if not nearest.is_dir():
-            raise InputError(message("not_a_folder", out=out, path=nearest))
-        if not os.access(nearest, os.W_OK):
-            raise InputError(message("no_permission", out=out))
         with _lock(out):
             _owned_files(out)
     except OSError as error:
-        raise InputError(message("cannot_write", out=out, reason=error.strerror)) from error
+        raise cannot_write(out, error) from error
 
 
 def write_output(files: Mapping[str, bytes], out: Path) -> None:
@@ -61,7 +55,7 @@ def write_output(files: Mapping[str, bytes], out: Path) -> None:
         with _lock(out):
             _update(files, out)
     except OSError as error:
-        raise InputError(message("cannot_write", out=out, reason=error.strerror)) from error
+        raise cannot_write(out, error) from error
 
 
 def _folders_of(names: Collection[str]) -> set[str]:
@@ -76,15 +70,15 @@ def _lock(out: Path) -> FileLock:
 
 
 def _is_site_path(name: str) -> bool:
-    reserved = ("", ".", "..", ".git", MANIFEST, STAGING)
+    reserved = ("", ".", "..", ".git", MANIFEST)
     is_plain = not os.path.splitdrive(name)[0] and "\\" not in name and "\0" not in name
-    return is_plain and not any(part.lower() in reserved for part in name.split("/"))
+    return is_plain and not any(part in reserved or part.startswith(STAGING) for part in name.lower().split("/"))
 
 
 def _owned_files(out: Path) -> set[str]:
     if not (out / MANIFEST).exists():
-        foreign = sorted(entry.name for entry in out.iterdir() if entry.name not in HARMLESS) if out.exists() else []
-        if foreign:
+        present = sorted(entry.name for entry in out.iterdir()) if out.exists() else []
+        if foreign := [name for name in present if name not in HARMLESS and not name.startswith(STAGING)]:
             raise ForeignFilesError(message("foreign_files", out=out, name=foreign[0]))
         return set()
     with contextlib.suppress(msgspec.DecodeError, UnicodeDecodeError):
@@ -109,30 +103,12 @@ def _update(files: Mapping[str, bytes], out: Path) -> None:
         if name not in owned and (obstacle := _obstacle(out, name, files[name], stale)):
             raise InputError(message("in_the_way", path=obstacle))
 
-    staging = out / STAGING
-    is_new = not out.exists()
-    if staging.is_symlink():
-        staging.unlink()
-    shutil.rmtree(staging, ignore_errors=True)
-    if not changed and listed == set(files) and not is_new:
-        return
-    try:
-        staging.mkdir(parents=True)
-        steps = [(MANIFEST, _manifest(owned | set(files))), *((name, files[name]) for name in changed)]
-        steps.append((MANIFEST, _manifest(files)))
-        moves = [(staging / str(number), out / name) for number, (name, _) in enumerate(steps)]
-        for (staged, _), (_, content) in zip(moves, steps, strict=True):
-            staged.write_bytes(content)
-        try:
-            _swap(moves, stale, out)
-        except KeyboardInterrupt:
-            _swap(moves, stale, out)
-            raise
-    finally:
-        shutil.rmtree(staging, ignore_errors=True)
-        if is_new:
-            with contextlib.suppress(OSError):
-                out.rmdir()
+    for leftover in out.glob(f"{STAGING}*"):
+        shutil.rmtree(leftover, ignore_errors=True)
+    if changed or listed != set(files) or not out.exists():
+        # Stale files go before any new one arrives, because a new one may take the same place.
+        changes: list[Change] = [*((name, None) for name in sorted(stale)), *((name, files[name]) for name in changed)]
+        replace_files(out, [(MANIFEST, _manifest(owned | set(files))), *changes, (MANIFEST, _manifest(files))])
 
 
 def _is_plain_file(path: Path) -> bool:
@@ -162,21 +138,3 @@ def _obstacle(out: Path, name: str, content: bytes, stale: set[str]) -> Path | N
         inside = [path for path in target.rglob("*") if path.is_symlink() or not any(path.glob("*"))]
         return None if inside and all(map(will_go, inside)) else target
     return target if target.exists() and not will_go(target) and not _holds(target, content) else None
-
-
-def _swap(moves: list[tuple[Path, Path]], stale: set[str], out: Path) -> None:
-    """Can be run again after an interruption, and then does what is left."""
-    (staged_manifest, manifest), *rest = moves
-    if staged_manifest.exists():
-        staged_manifest.replace(manifest)
-    # Stale files go before any new one arrives, because a new one may take the same place.
-    if rest[0][0].exists():
-        for name in stale:
-            (out / name).unlink(missing_ok=True)
-            for parent in PurePosixPath(name).parents[:-1]:
-                with contextlib.suppress(OSError):
-                    (out / parent).rmdir()
-    for staged, target in rest:
-        if staged.exists():
-            target.parent.mkdir(parents=True, exist_ok=True)
-            staged.replace(target)

@@ -1,12 +1,7 @@
 """From a post to its finished articles: read, compute, present, render."""
 
-import hashlib
-from pathlib import Path
-
 import jinja2
-import msgspec
 
-from ..core.errors import InputError, errors_at
 from ..core.messages import Language
 from ..core.terminal import TerminalMessages
 from ..posts.fingerprints import digest
@@ -14,6 +9,7 @@ from ..posts.missing_labels import missing_labels
 from ..posts.post import Post
 from ..posts.results import to_json
 from ..render.documents import Article, BuiltPost
+from .attachments import with_attachments
 
 message = TerminalMessages(__file__)
 
@@ -28,7 +24,7 @@ def build_post(post: Post, posts: PostLanguages, environment: jinja2.Environment
         _ = post.results
     articles = {}
     for language in post.texts:
-        articles[language] = _with_attachments(post, _article(post, language, posts, environment))
+        articles[language] = with_attachments(post, _article(post, language, posts, environment))
         post.context.progress.advance()
     return BuiltPost(
         slug=post.slug,
@@ -66,32 +62,3 @@ def name_missing_labels(post: Post, built: BuiltPost, posts: PostLanguages) -> N
     key, page = _article_key(post, "en", posts), built.articles["en"].body
     if keys := post.context.cache.fetch(key, "missing labels", list[str], lambda: missing_labels(post, page)):
         post.context.progress.say(f"{post.where('post.toml')}: {message('missing_labels', keys=keys)}")
-
-
-def _with_attachments(post: Post, article: Article) -> Article:
-    if post.folder is None:
-        return article
-    attached = {name: _public_copy(post, name) for name in article.attachments}
-    if post.settings.data and post.settings.data.download:
-        assert post.table and post.table.name and isinstance(post.table.source, Path)
-        attached[post.table.name] = post.table.source.read_bytes()
-    if taken := sorted(attached.keys() & {*article.files, "index.html"}):
-        raise InputError(f"{post.where(taken[0])}: {message('file_name_taken')}")
-    return msgspec.structs.replace(article, files=article.files | attached)
-
-
-def _public_copy(post: Post, name: str) -> bytes:
-    """The file as it is published: an image loses its metadata."""
-    assert post.folder
-    path = post.folder / name
-    content = path.read_bytes()
-
-    def cleaned() -> bytes:
-        from .images import without_metadata
-
-        with errors_at(post.where(name)):
-            copy = without_metadata(content, name)
-        # The cache need not hold a file that stays as it is.
-        return b"" if copy == content else copy
-
-    return post.context.cache.fetch(hashlib.sha256(content).hexdigest(), path.suffix, bytes, cleaned) or content

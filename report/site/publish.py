@@ -1,18 +1,17 @@
 """`kaiki publish`: the built site as a new commit on the gh-pages branch of origin."""
 
-import os
 import re
 import shutil
-import subprocess
 import tempfile
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping
 from pathlib import Path
 
 from ..core.errors import InputError
 from ..core.terminal import TerminalMessages
 from ..posts.loading import load_blog_settings
 from .blog import build_blog
+from .git import Git
+from .new_columns import name_new_columns
 from .output import ForeignFilesError, write_output
 
 message = TerminalMessages(__file__)
@@ -24,31 +23,6 @@ GITHUB = re.compile(r"(?:^|[@/])github\.com[:/](?P<owner>[\w-]+)/(?P<name>[\w.-]
 ADD_ORIGIN = "git remote add origin https://github.com/YOUR-NAME/YOUR-REPOSITORY.git"
 # The user's settings must not change a file's bytes or its name on the way to the branch.
 AS_THEY_ARE = ("-c", "core.autocrlf=false", "-c", "core.attributesFile=", "-c", "core.ignoreCase=false")
-
-
-@dataclass(frozen=True)
-class Git:
-    folder: Path
-    environment: Mapping[str, str] = field(default_factory=dict)
-
-    def ask(self, *arguments: str) -> str:
-        """The answer, or "" if git has none."""
-        done = self._start(arguments)
-        return done.stdout.strip() if done.returncode == 0 else ""
-
-    def run(self, *arguments: str, failure: str = "git_failed") -> str:
-        """`failure` is the key of the message that comes before git's own."""
-        done = self._start(arguments)
-        if done.returncode:
-            raise InputError(f"{message(failure)}\n{done.stderr.strip()}")
-        return done.stdout.strip()
-
-    def _start(self, arguments: Sequence[str]) -> subprocess.CompletedProcess[str]:
-        command = ["git", *arguments]
-        environment = {**os.environ, **self.environment}
-        return subprocess.run(
-            command, cwd=self.folder, env=environment, capture_output=True, encoding="utf-8", errors="replace"
-        )
 
 
 def publish(folder: Path) -> str:
@@ -111,6 +85,7 @@ def _store_site(git: Git, files: Mapping[str, bytes], last: str) -> str:
         if last:
             _check_plain_files(git, last)
             apart.run(*AS_THEY_ARE, "read-tree", "--no-sparse-checkout", "-mu", last)
+        name_new_columns(files, site)
         _lay_over(files, site)
         apart.run(*AS_THEY_ARE, "-c", "core.sparseCheckout=false", "add", "--all", "--force")
         return apart.run("write-tree")

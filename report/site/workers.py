@@ -20,6 +20,7 @@ from ..core.progress import Progress
 from ..posts.context import BuildContext
 from ..posts.loading import load_blog_settings, load_post, post_folders
 from ..posts.post import Post
+from ..posts.table_copy import has_private_table
 from ..render.environment import make_environment
 from .pipeline import PostLanguages, build_post
 
@@ -59,6 +60,7 @@ def _work(blog: Path) -> None:
     for slug in slugs:
         with suppress(InputError):
             if post := load_post(slug, folders[slug], settings, context):
+                has_private_table(post)
                 build_post(post, languages, environment)
 
 

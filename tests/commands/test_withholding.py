@@ -35,8 +35,8 @@ def test_a_hidden_column_leaves_no_trace_in_a_blog(blog, kaiki_command, table):
     append(blog / "posts/rent/post.toml", f'[columns."{SECRET}".levels]\n"{LEVELS[0]}" = "good"\n')
     assert kaiki_command("build", blog).status == 0 and traces(blog / "site") == []
     replace_in(blog / "posts/rent/post.toml", "[data]", "[data]\ndownload = true")
-    done = kaiki_command("build", blog)
-    assert done.status == 2 and "data.download" in done.err
+    assert kaiki_command("build", blog).status == 0 and traces(blog / "site") == []
+    assert (blog / "site/en/rent/rent.csv").exists()
 
 
 def test_a_column_that_prepare_drops_leaves_no_trace(blog, kaiki_command, table):
@@ -61,13 +61,15 @@ def test_a_misspelt_hidden_column_is_an_error_and_no_leak(kaiki_command, table, 
     ("file", "options", "withheld"),
     [("plain.csv", [], False), ("plain.csv", ["--hide", "区"], True), ("#ids [1].csv", [], True)],
 )
-def test_add_keeps_a_table_with_withheld_values_out_of_git(blog, kaiki_command, table, file, options, withheld):
+def test_add_keeps_a_table_out_of_git_and_says_whether_it_may_go_in(
+    blog, kaiki_command, table, file, options, withheld
+):
     rent_table(60).to_csv("#ids [1].csv", index=False)
     done = kaiki_command("add", file, "--site", blog, "--slug", "new", *options)
     run("git", "init", blog)
     offered = run("git", "-C", blog, "ls-files", "--others", "--exclude-standard", "posts/new")
     assert "post.toml" in offered
-    assert (".csv" not in offered, "out of git" in done.out) == (withheld, withheld)
+    assert ".csv" not in offered and ("withholds" in done.out, "git add -f" in done.out) == (withheld, not withheld)
 
 
 def test_next_months_table_cannot_change_the_reference(blog, kaiki_command, table):

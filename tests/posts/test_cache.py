@@ -142,15 +142,15 @@ def test_a_worker_spares_the_build_its_work_and_changes_no_byte(blog, monkeypatc
             started.append(worker)
             yield worker
 
-    def build_after_worker(*arguments):
+    def check_after_worker(post):
         started[0].wait()
-        return build_post(*arguments)
+        return workers.has_private_table(post)
 
-    started, build_post = [], workers.build_post
+    started = []
     with monkeypatch.context() as patch:
         patch.setattr(workers, "spare_cores", lambda: 1)
         patch.setattr(workers, "worker_process", recording)
-        patch.setattr("kaiki.site.blog.build_post", build_after_worker)
+        patch.setattr("kaiki.site.git_rules.has_private_table", check_after_worker)
         shared = build_blog(blog)
     assert steps == ["Assembling the site"]
     monkeypatch.setattr(workers, "spare_cores", lambda: 0)

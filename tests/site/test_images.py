@@ -103,3 +103,9 @@ def test_a_build_publishes_clean_photos_and_other_files_as_they_are(blog):
     site = build_blog(blog)
     assert b"SECRET" not in site["en/walk/a.jpg"] and site["en/walk/b.pdf"] == b"%PDF Exif"
     assert build_blog(blog) == site
+
+
+def test_a_diagram_loses_its_editable_source():
+    drawn = b'<svg xmlns="http://www.w3.org/2000/svg" content="&lt;mxfile&gt;SECRET"><text>shown</text></svg>'
+    cleaned = without_metadata(drawn, "a.drawio.svg")
+    assert b"SECRET" not in cleaned and b"shown" in cleaned

@@ -4,6 +4,8 @@ import tomllib
 import pytest
 from samples import STARTER, append, find_program, read_files, rent_table, run, visible_text, write_files
 
+from kaiki.generated.saving import new_post_folder
+
 RENT = "家賃（万円）"
 
 
@@ -58,7 +60,17 @@ def test_an_added_post_keeps_its_options_and_words_and_follows_the_data(blog, ka
 def test_git_keeps_the_bytes_of_a_table(kaiki_command, git_user, tmp_path):
     blog = write_files(tmp_path / "blog", {".gitattributes": "* text=auto", "posts/a/a.csv": "x,y\r\n1,2\n"})
     assert kaiki_command("new", blog, "--empty").status == 0
-    for command in (["init"], ["add", "."], ["commit", "-m", "Start"]):
+    for command in (["init"], ["add", "--force", "."], ["commit", "-m", "Start"]):
         run("git", "-C", blog, *command)
     run("git", "-c", "core.autocrlf=true", "clone", blog, tmp_path / "clone")
     assert (tmp_path / "clone/posts/a/a.csv").read_bytes() == b"x,y\r\n1,2\n"
+
+
+@pytest.mark.parametrize("slug", ["con", "NUL", "com1", "aux.2026", "v1."])
+def test_a_slug_that_windows_reserves_is_refused(blog, kaiki_command, slug):
+    done = kaiki_command("add", blog / "posts/walk/walk.csv", "--site", blog, "--slug", slug)
+    assert done.status == 2 and "Windows" in done.err
+
+
+def test_a_slug_may_begin_like_a_reserved_one(blog):
+    assert [new_post_folder(blog, blog, slug).name for slug in ("control", "v1.2")] == ["control", "v1.2"]

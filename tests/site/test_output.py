@@ -2,6 +2,7 @@
 
 import errno
 import itertools
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -74,14 +75,42 @@ def test_a_full_disk_leaves_the_last_site(tmp_path, monkeypatch, call):
     assert site(tmp_path) == OLD
 
 
-@pytest.mark.parametrize("call", range(4))
-@pytest.mark.parametrize(("method", "expected"), [("write_bytes", OLD), ("replace", NEW)])
-def test_ctrl_c_leaves_one_whole_site(tmp_path, monkeypatch, method, expected, call):
+@pytest.mark.parametrize(("method", "call"), [*itertools.product(["write_bytes", "replace"], range(4)), ("replace", 4)])
+def test_ctrl_c_leaves_the_last_site(tmp_path, monkeypatch, method, call):
     write_output(OLD, tmp_path)
+    before = read_files(tmp_path)
     monkeypatch.setattr(Path, method, failing_on_call(call, getattr(Path, method), KeyboardInterrupt))
     with pytest.raises(KeyboardInterrupt):
         write_output(NEW, tmp_path)
-    assert site(tmp_path) == expected
+    assert read_files(tmp_path) == before and not (tmp_path / "ja/added").exists()
+
+
+@pytest.mark.parametrize("name", ["index.html", "ja/gone/index.html"])
+def test_a_file_that_is_held_open_is_named_and_the_last_site_stays_whole(tmp_path, monkeypatch, name):
+    write_output(OLD, tmp_path)
+    before, replace = read_files(tmp_path), Path.replace
+
+    def as_on_windows(source, target):
+        if tmp_path / name in (source, target):
+            raise PermissionError(errno.EACCES, "Access is denied")
+        return replace(source, target)
+
+    with (tmp_path / name).open("rb"), pytest.raises(InputError, match="Close it") as refusal:
+        if sys.platform != "win32":
+            monkeypatch.setattr(Path, "replace", as_on_windows)
+        write_output({"first.css": b"first", "same.css": b"changed", "index.html": b"new"}, tmp_path)
+    assert str(tmp_path / name) in str(refusal.value) and read_files(tmp_path) == before
+
+
+def test_a_file_and_a_folder_can_take_each_others_place(tmp_path):
+    for files in ({"a": b"file"}, {"a/b": b"inside"}, {"a": b"again"}):
+        write_output(files, tmp_path)
+        assert site(tmp_path) == files
+
+
+def test_what_a_killed_build_staged_is_cleared(tmp_path):
+    write_output(NEW, write_files(tmp_path, {".kaiki-staging-0/new-0": b"half"}))
+    assert site(tmp_path) == NEW
 
 
 def test_builds_at_once_leave_one_whole_site(tmp_path):

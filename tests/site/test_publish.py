@@ -3,6 +3,7 @@
 import subprocess
 import sys
 
+import pandas as pd
 import pytest
 from samples import append, replace_in, run, write_files
 
@@ -48,6 +49,17 @@ def test_history_and_cname_are_kept_and_no_change_makes_no_commit(blog, origin, 
     assert kaiki_command("publish", blog).status == 0
     assert "CNAME" in published(origin) and commits(origin) == 3
     assert "up to date" in kaiki_command("publish", blog).out and commits(origin) == 3
+
+
+def test_columns_that_are_not_online_yet_are_named_even_after_a_build(blog, origin, kaiki_command):
+    assert "did not before" not in kaiki_command("publish", blog).err
+    kaiki_command("build", blog)
+    table = blog / "posts/walk/walk.csv"
+    pd.read_csv(table).assign(arrears=[0, 3, 1, 0, 2, 7, 1, 4], Email="a@example.com").to_csv(table, index=False)
+    replace_in(blog / "posts/walk/post.toml", "[data]", "[data]\npeople = false")
+    for command in ("build", "publish"):
+        assert "posts/walk now publishes columns that it did not before: arrears." in kaiki_command(command, blog).err
+        assert "did not before" not in kaiki_command(command, blog).err
 
 
 def test_the_only_post_can_be_taken_down(blog, origin, kaiki_command):
