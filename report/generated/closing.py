@@ -17,21 +17,17 @@ def closing_lines(generated: GeneratedPost) -> list[str]:
     leader, language = generated.leader, terminal_language()
     if not leader.outcome.applies:
         return [reason_and_advice(leader), shown_columns_line(generated)]
-    headline, caution = finding_and_caution(generated, language)
-    checked = _checked(generated)
+    blocks = leader.blocks(language)
+    headline = _first_paragraph(blocks.get("headline") or blocks.get("summary", []))
+    checked, caution = _checked(generated), main_caution(generated, language)
     advice = _advice([block for run in (leader, checked) for named in run.blocks(language).values() for block in named])
     lines = [headline, caution and message("caution", text=caution), *advice, shown_columns_line(generated)]
     return list(filter(None, lines))
 
 
-def finding_and_caution(generated: GeneratedPost, language: Language) -> tuple[str, str]:
-    """The main finding, or why there is none, and the caution at the top of the page if it has one."""
-    leader = generated.leader
-    if not leader.outcome.applies:
-        return leader.reason(language).text, ""
-    blocks = leader.blocks(language)
-    headline = _first_paragraph(blocks.get("headline") or blocks.get("summary", []))
-    return headline, _first_paragraph(_checked(generated).blocks(language).get("alert", []))
+def main_caution(generated: GeneratedPost, language: Language) -> str:
+    """The caution at the top of the page, or "" if it has none."""
+    return _first_paragraph(_checked(generated).blocks(language).get("alert", []))
 
 
 def _checked(generated: GeneratedPost) -> Run:

@@ -1,15 +1,12 @@
 """A report as the value of a notebook's cell."""
 
 import html
-import re
 
 from ..core.messages import Translator
-from ..site.addresses import list_path
 from ..site.single_file import notebook_frame, single_page
-from .closing import finding_and_caution
+from .closing import main_caution
 from .writing import WrittenReport
 
-HEADING = re.compile(r"<h1\b[^>]*>(.*?)</h1>", re.DOTALL)
 # Otherwise Jupyter would take the text between two dollar signs for a formula.
 NO_FORMULAS = "tex2jax_ignore mathjax_ignore"
 
@@ -18,10 +15,9 @@ def notebook_html(written: WrittenReport) -> str:
     """The gist stands before the page's frame, which JupyterLab removes from a notebook that someone else ran."""
     language = written.generated.preferred_language
     t = Translator(language).beside(__file__)
-    title = "".join(HEADING.findall(written.files[list_path(language)].decode())[:1])
-    finding, caution = finding_and_caution(written.generated, language)
-    sentences = [finding if finding != html.unescape(title) else "", caution and t("caution", text=caution)]
-    paragraphs = [f"<strong>{title}</strong>", *(html.escape(sentence) for sentence in sentences if sentence)]
+    article, caution = written.built.articles[language], main_caution(written.generated, language)
+    sentences = filter(None, [article.summary, caution and t("caution", text=caution)])
+    paragraphs = [f"<strong>{html.escape(article.title)}</strong>", *map(html.escape, sentences)]
     paragraphs.append(f"<small>{html.escape(t('no_frame'))}</small>")
     gist = "".join(f"<p>{paragraph}</p>" for paragraph in paragraphs)
     frame = notebook_frame(single_page(written.files, language))

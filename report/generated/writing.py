@@ -9,6 +9,7 @@ from ..core.messages import LANGUAGES
 from ..core.progress import show_progress
 from ..core.staging import check_writable, replace_files
 from ..core.terminal import TerminalMessages
+from ..render.documents import BuiltPost
 from ..render.environment import make_environment
 from ..site.assembly import assemble_report
 from ..site.output import check_output, write_output
@@ -23,6 +24,7 @@ message = TerminalMessages(__file__)
 @dataclass(frozen=True)
 class WrittenReport:
     generated: GeneratedPost
+    built: BuiltPost
     files: dict[str, bytes]
     """The report as a folder, by path."""
     index: Path
@@ -37,12 +39,12 @@ def write_report(source: Source, request: Request, out: Path | None, *, single_f
         return _write_single_files(table, request, (out or Path()) / name)
     folder = out or Path(name)
     check_output(folder)
-    generated, files = _build(table, request)
+    generated, built, files = _build(table, request)
     write_output(files, folder)
-    return WrittenReport(generated, files, folder / "index.html")
+    return WrittenReport(generated, built, files, folder / "index.html")
 
 
-def _build(source: Source, request: Request) -> tuple[GeneratedPost, dict[str, bytes]]:
+def _build(source: Source, request: Request) -> tuple[GeneratedPost, BuiltPost, dict[str, bytes]]:
     with show_progress() as progress:
         generated = generate_post(source, request, progress)
         post, environment = generated.post, make_environment(None)
@@ -50,7 +52,7 @@ def _build(source: Source, request: Request) -> tuple[GeneratedPost, dict[str, b
             # A large file takes a while to hash, and rendering leaves a core free.
             pool.submit(lambda: generated.table.sha256)
             built = build_post(post, {post.slug: list(post.texts)}, environment)
-        return generated, assemble_report(built, environment)
+        return generated, built, assemble_report(built, environment)
 
 
 def _write_single_files(source: Source, request: Request, stem: Path) -> WrittenReport:
@@ -61,6 +63,6 @@ def _write_single_files(source: Source, request: Request, stem: Path) -> Written
     for path in paths.values():
         if path.exists() and (path.is_dir() or GENERATOR_TAG not in path.read_bytes()):
             raise InputError(message("foreign_page", path=str(path)))
-    generated, files = _build(source, request)
+    generated, built, files = _build(source, request)
     replace_files(stem.parent, [(paths[language].name, page) for language, page in single_pages(files).items()])
-    return WrittenReport(generated, files, paths[generated.preferred_language])
+    return WrittenReport(generated, built, files, paths[generated.preferred_language])

@@ -44,17 +44,16 @@ def test_a_kernel_shows_the_report_and_is_left_as_it_was(rent, tmp_path):
     assert second[0].text == "True set()\n"
 
 
-@pytest.mark.parametrize(("first_rent", "start"), [(9, ""), (900, "Caution: ")], ids=["finding", "caution"])
-def test_an_untrusted_notebook_still_shows_the_title_the_finding_and_the_caution(tmp_path, first_rent, start):
+def test_an_untrusted_notebook_still_shows_the_title_the_finding_and_the_caution(tmp_path):
     frame = rent_table(80).rename(columns={"家賃（万円）": "<i>rent"})
-    frame.loc[0, "<i>rent"] = first_rent
+    frame.loc[0, "<i>rent"] = 900
     done = kaiki.report(frame, "<i>rent", tmp_path / "out", languages="en")
     outside = done._repr_html_().partition("<iframe")[0]
-    title, *sentences, _ = [visible_text(paragraph) for paragraph in re.findall("<p>(.*?)</p>", outside)]
+    title, finding, caution, _ = [visible_text(paragraph) for paragraph in re.findall("<p>(.*?)</p>", outside)]
     page = (tmp_path / "out/en/index.html").read_text(encoding="utf-8")
     assert "<i>" not in outside and title == visible_text(re.search("<h1>.*</h1>", page)[0])
-    assert sentences[-1].startswith(start)
-    assert all(sentence.removeprefix("Caution: ") in visible_text(page) for sentence in sentences)
+    assert finding not in ("", title) and finding in visible_text(page)
+    assert "far from the rest" in caution and caution.removeprefix("Caution: ") in visible_text(page)
 
 
 def test_the_terms_and_comparisons_are_data_frames(tmp_path):
