@@ -4,7 +4,7 @@ import json
 import tomllib
 
 import pytest
-from samples import append, read_files, rent_table, replace_in, run
+from samples import append, find_program, read_files, rent_table, replace_in, run
 
 SECRET, LEVELS = "査定（非公開）", ["優良物件", "要注意物件"]
 
@@ -66,7 +66,7 @@ def test_add_keeps_a_table_out_of_git_and_says_whether_it_may_go_in(
 ):
     rent_table(60).to_csv("#ids [1].csv", index=False)
     done = kaiki_command("add", file, "--site", blog, "--slug", "new", *options)
-    run("git", "init", blog)
+    run(find_program("git"), "init", blog)
     offered = run("git", "-C", blog, "ls-files", "--others", "--exclude-standard", "posts/new")
     assert "post.toml" in offered
     assert ".csv" not in offered and ("withholds" in done.out, "git add -f" in done.out) == (withheld, not withheld)

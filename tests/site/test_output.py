@@ -53,10 +53,10 @@ def test_a_file_in_the_way_is_not_overwritten(tmp_path):
     assert site(tmp_path) == OLD | {"ja/added/index.html": b"mine"}
 
 
-def test_neither_a_link_nor_an_edited_manifest_leads_out_of_the_folder(tmp_path):
+def test_neither_a_link_nor_an_edited_manifest_leads_out_of_the_folder(tmp_path, link_folder):
     out, outside = tmp_path / "site", write_files(tmp_path / "outside", {"index.html": b"mine"})
     write_output(OLD, out)
-    (out / "ja/added").symlink_to(outside)
+    link_folder(out / "ja/added", outside)
     with pytest.raises(InputError, match="in the way"):
         write_output(NEW, out)
     (out / MANIFEST).write_text('{"files": ["../outside/index.html"]}')

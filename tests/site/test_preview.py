@@ -65,8 +65,8 @@ def test_output_and_editor_files_start_no_rebuild():
     assert not any(is_source(Path(name)) for name in ("site/a.html", ".kaiki-cache/a", "posts/a/ja.md~", "a/~$b.xlsx"))
 
 
-def test_the_watcher_may_spell_the_blog_differently(blog, tmp_path):
-    (tmp_path / "link").symlink_to(blog)
+def test_the_watcher_may_spell_the_blog_differently(blog, tmp_path, link_folder):
+    link_folder(tmp_path / "link", blog)
     assert path_in_blog(tmp_path / "link/posts/walk/gone.md", blog) == Path("posts/walk/gone.md")
     assert not is_source(path_in_blog(tmp_path / "link/.kaiki-cache/a", blog))
     assert is_source(path_in_blog(tmp_path / "elsewhere/en.md", blog))

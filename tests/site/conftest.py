@@ -1,0 +1,22 @@
+from contextlib import suppress
+
+import pytest
+from samples import find_program
+
+
+@pytest.fixture
+def git_user(git_user):
+    find_program("git")
+
+
+@pytest.fixture
+def link_folder():
+    """Skips the test where there are no symbolic links: Windows needs a privilege, and Wine silently makes none."""
+
+    def link(path, target):
+        with suppress(OSError):
+            path.symlink_to(target, target_is_directory=True)
+        if not path.is_symlink():
+            pytest.skip("This test needs symbolic links.")
+
+    return link
