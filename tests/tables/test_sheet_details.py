@@ -43,16 +43,18 @@ def without_addresses(xml):
     return re.sub(r' r="\w+"', "", xml)
 
 
-def write_ods(path, columns, rows):
+def write_ods(path, columns, rows, styles=""):
     spaces = " ".join(
-        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in ("office", "table", "text")
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table", "text", "style", "datastyle")
     )
     with zipfile.ZipFile(path, "w") as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         archive.writestr("META-INF/manifest.xml", "<manifest/>")
         archive.writestr(
             "content.xml",
-            f'<office:document-content {spaces}><office:body><office:spreadsheet><table:table table:name="A">'
+            f"<office:document-content {spaces}><office:automatic-styles>{styles}</office:automatic-styles>"
+            f'<office:body><office:spreadsheet><table:table table:name="A">'
             f"{columns}{''.join(rows)}</table:table></office:spreadsheet></office:body></office:document-content>",
         )
     return path
@@ -118,6 +120,11 @@ def test_hidden_cells_and_formats_in_ods(read, values, tmp_path):
         ("0%", [0.16, 0.07, "35%", 1.2], [16, 7, 35, 120], "%"),
         ("0.000%;[Red]-0.000%", [0.01234, -0.02, 0.03456, 0], [1.234, -2, 3.456, 0], "%"),
         ('0"%"', [16, 7, 35, 120], [16, 7, 35, 120], None),
+        ("#,##0,;[Red]-#,##0,", [1_234, -2_000_000, 35_500, 0], [1.234, -2000, 35.5, 0], None),
+        ('0.0,,"百万円"', [1e6, 2.5e6, 3e7, 4e5], [1, 2.5, 30, 0.4], "百万円"),
+        ("0\\.0,", [85_000, 120_000, 64_000, 7_000], [8.5, 12, 6.4, 0.7], None),
+        ('0,"K"', [1000, 2500, 3000, 400], [1000, 2500, 3000, 400], None),
+        ("00000", [1100, 13101, 1100, 13101], ["01100", "13101", "01100", "13101"], None),
         ("[h]:mm", [0.25, 1.5, -0.0625, "2:30"], [6, 36, -1.5, 2.5], "h"),
         ("h:mm", [0.25, 1.5, 0.5, 2], [6, 36, 12, 48], "h"),
         ("mm:ss.00", [seconds / 86_400 for seconds in (10.04, 9.58, 61.5, 12)], [10.04, 9.58, 61.5, 12], "s"),
@@ -170,3 +177,33 @@ def test_a_stray_cell_far_away_in_ods_is_refused_for_what_it_is(read, tmp_path):
     path = write_ods(tmp_path / "book.ods", "", [*map(ods_row, ROWS), gap, ods_row(["x"])])
     with pytest.raises(InputError, match="as far as C1000008"):
         read(path)
+
+
+def test_values_that_a_format_hides(read, values, sheet, save):
+    sheet["B2"].number_format = sheet["C3"].number_format = ";;;"
+    data = read(save(sheet))
+    assert (values(data)["illness"][0], values(data)["y"][:2], data.has_hidden_cells) == (None, [2.5, None], True)
+    assert values(read(save(sheet), keep_hidden=True))["y"][:2] == [2.5, 5]
+
+
+def test_number_styles_in_ods(read, values, tmp_path):
+    parts = [
+        '<datastyle:number datastyle:min-integer-digits="1" datastyle:display-factor="1000"/>',
+        '<datastyle:number datastyle:min-integer-digits="5"/>',
+        "<datastyle:minutes/><datastyle:text>:</datastyle:text><datastyle:seconds/>",
+        "<datastyle:text/>" + '<style:map style:condition="value()&gt;0" style:apply-style-name="N3"/>' * 3,
+    ]
+    styles = "".join(
+        f'<datastyle:number-style style:name="N{index}">{part}</datastyle:number-style>'
+        f'<style:style style:name="c{index}" style:family="table-cell" style:data-style-name="N{index}"/>'
+        for index, part in enumerate(parts)
+    )
+    columns = "".join(f'<table:table-column table:default-cell-style-name="c{index}"/>' for index in range(4))
+    header = ods_row(list("abcd")).replace("<table:table-cell ", '<table:table-cell table:style-name="Default" ')
+    rows = [ods_row([2500 * n, 1100 + n, ("time", "time-value", f"PT00H{n * 6}M00S"), 7]) for n in (1, 2)]
+    assert values(read(write_ods(tmp_path / "book.ods", columns, [header, *rows], styles))) == {
+        "a": [2.5, 5],
+        "b": ["01101", "01102"],
+        "c": [0.1, 0.2],
+        "d": [None, None],
+    }

@@ -26,13 +26,33 @@ def test_utf_8_dense_with_accents_is_not_taken_for_a_code_page(read, values):
     assert values(read("g,x\n" + f"{name},1.5\n" * 20))["g"] == [name] * 20
 
 
+@pytest.mark.parametrize(
+    ("text", "saved_as"),
+    [("Город,Цена\nМосква,3\nКазань,5\n", "cp1251"), ("도시,면적,가격\n서울,3,4\n부산,5,1\n", "cp949")],
+)
+def test_other_encodings_are_refused_until_they_are_named(read, text, saved_as):
+    with pytest.raises(InputError, match="encoding = "):
+        read(text, saved_as)
+    assert next(iter(read(text, saved_as, encoding=saved_as).columns)) == text.partition(",")[0]
+
+
+def test_euc_jp_is_no_western_code_page(read, values):
+    assert values(read("品名,単価\nりんご,120\nみかん,80\nりんご,130\n", "euc-jp"))["品名"] == [
+        "りんご",
+        "みかん",
+        "りんご",
+    ]
+
+
 def test_western_code_page(read, values, notes):
     data = read("Café;Durée (h)\nthé;1,5\ncrème brûlée;2\nthé;4\n", "cp1252")
     assert values(data) == {"Café": ["thé", "crème brûlée", "thé"], "Durée (h)": [1.5, 2, 4]}
     assert notes(data)["text_file"] == {"encoding": "CP1252", "separator": ";"}
 
 
-@pytest.mark.parametrize(("saved_as", "named"), [("cp932", "Shift_JIS"), ("utf-16-le", "utf-16-le")])
+@pytest.mark.parametrize(
+    ("saved_as", "named"), [("cp932", "Shift_JIS"), ("euc_jis_2004", "euc-jp"), ("utf-16-le", "utf-16-le")]
+)
 def test_named_encoding(read, values, saved_as, named):
     assert values(read(SHOPS, saved_as, encoding=named)) == SHOP_VALUES
 

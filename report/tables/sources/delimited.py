@@ -67,7 +67,7 @@ def read_delimited(path: Path, options: ReadOptions) -> tuple[Grid, list[Reading
         notes = [ReadingNote("one_column_file", {"encoding": encoding})]
     else:
         notes = [ReadingNote("text_file", {"encoding": encoding, "separator": grid.separator})]
-    if options.encoding is None and encoding.startswith("CP"):
+    if options.encoding is None and not encoding.startswith("UTF"):
         notes.append(ReadingNote("inferred_encoding"))
     return grid, notes + layout_notes + lines_note("multiline_rows", grid.lines[:-1][np.diff(grid.lines) > 1])
 

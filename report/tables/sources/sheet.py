@@ -40,8 +40,11 @@ class Sheet:
         cells: list[list[Any]] = self.values.to_python(preserve_errors=True)
         # With a number in place of each missing result, a row of totals is still known for one.
         self.overwrite(cells, self.details.shown | dict.fromkeys(self.details.unsaved_formulas, "0"))
+        hidden = [] if options.keep_hidden else self.details.hidden_cells
+        self.overwrite(cells, dict.fromkeys(hidden, ""))
         filled = sum(self.fill_merge(cells, merge) for merge in self.details.merges) if options.fill_merged else 0
         notes = [ReadingNote("merged_cells", {"count": filled})] if filled else []
+        notes += [ReadingNote("hidden_values", {"count": len(hidden)})] if hidden else []
         grid = Grid([column_text(column) for column in zip(*cells, strict=True)], np.array(self.rows, np.int32) + 1)
         hidden_columns = [] if options.keep_hidden else self.details.hidden_columns
         grid.unsaved_formulas = {

@@ -14,7 +14,6 @@ Cell = tuple[int, int]
 """A row and a column, counted from 0."""
 Merge = tuple[Cell, Cell]
 """The first and the last cell."""
-Format = Literal["percent", "clock", "elapsed"]
 
 # Calamine sets aside memory for every cell between the first and the last, filled or not.
 CHEAP_SPAN = 2_000_000
@@ -23,22 +22,60 @@ SPAN_PER_FILLED_CELL = 20
 MOST_DAYS = 3650
 
 
+# The digits of a format, any that follow a point typed as text, and a comma for each thousand that it divides by.
+DIGITS = re.compile(r'[#0?](?:[#0?,.]*[#0?])?(?:(?:[\\!]\.|"\.")(?P<moved>[#0]+))?(?P<commas>,*)')
+PADDED = re.compile(r"0[-0]*0")
+SCALE_WORD = re.compile("[千万億兆百十]+円?")
+
+
+@dataclass(frozen=True)
+class Format:
+    """What a number format does to the meaning of its cells."""
+
+    kind: Literal["scaled", "code", "clock", "elapsed", "hidden"]
+    power: int = 0
+    """The power of ten by which a scaled number is multiplied."""
+    text: str = ""
+    """What follows a scaled number, or the zeros and hyphens of a code."""
+
+
+PERCENT, CLOCK, ELAPSED, HIDDEN = Format("scaled", 2, "%"), Format("clock"), Format("elapsed"), Format("hidden")
+
+
 @dataclass
 class SheetDetails:
     hidden_rows: list[range] = field(default_factory=list)
     hidden_columns: list[range] = field(default_factory=list)
+    hidden_cells: list[Cell] = field(default_factory=list)
+    """Those whose number format shows nothing."""
     shown: dict[Cell, str] = field(default_factory=dict)
     """The text of the cells whose number format changes their meaning."""
     unsaved_formulas: list[Cell] = field(default_factory=list)
     merges: list[Merge] = field(default_factory=list)
 
-    def show(self, cell: Cell, value: float, number_format: Format) -> None:
-        if number_format == "percent":
-            digits = f"{value * 100:.15g}"
+    def show(self, cell: Cell, value: float | None, number_format: Format) -> None:
+        """`value` is None for a cell of text."""
+        kind = number_format.kind
+        if kind == "hidden":
+            self.hidden_cells += [cell] if value is not None or number_format == HIDDEN else []
+        elif value is None:
+            return
+        elif kind == "scaled":
+            digits = f"{value * 10.0**number_format.power:.15g}"
             # A fourth decimal keeps 1.234 from being taken for thousands.
-            self.shown[cell] = f"{digits}0%" if digits[-4:-3] == "." and "e" not in digits else f"{digits}%"
-        elif abs(value) < MOST_DAYS and (number_format == "elapsed" or not 0 <= value < 1):
+            self.shown[cell] = digits + "0" * (digits[-4:-3] == "." and "e" not in digits) + number_format.text
+        elif kind == "code":
+            if value >= 0 and value.is_integer():
+                self.shown[cell] = padded(int(value), number_format.text)
+        elif abs(value) < MOST_DAYS and (kind == "elapsed" or not 0 <= value < 1):
             self.shown[cell] = length_of_time(value)
+
+
+def padded(number: int, zeros: str) -> str:
+    """060-0042 for 600042 and 000-0000."""
+    digits = list(str(number).zfill(zeros.count("0")))
+    ending = [digits.pop() if mark == "0" else mark for mark in reversed(zeros)]
+    return "".join(digits + ending[::-1])
 
 
 def length_of_time(days: float) -> str:
@@ -50,16 +87,34 @@ def length_of_time(days: float) -> str:
 
 
 def format_of(code: str) -> Format | None:
-    """What a number format such as 0.0% or [h]:mm says about its cells."""
-    code = re.sub(r'"[^"]*"|[\\_*].', "", code).lower()
-    if re.search(r"\[(?:h+|m+|s+)\]", code):
-        return "elapsed"
-    code = re.sub(r"\[[^\]]*\]", "", code)
-    if "%" in code:
-        return "percent"
-    if re.search("[ydge]", code):
+    """What a number format such as 0.0%, #,##0, or [h]:mm says about its cells."""
+    if re.fullmatch(";;+@?", bare := re.sub(r'""|[\s]', "", code)):
+        # The fourth part is for text.
+        return HIDDEN if bare == ";;;" else Format("hidden", text="@")
+    if PADDED.fullmatch(zeros := re.sub(r'[\\"]|^\[<=\d+\].*;', "", code)):
+        return Format("code", text=zeros)
+    marks = re.sub(r'"[^"]*"|[\\_*].', "", code).lower()
+    if re.search(r"\[(?:h+|m+|s+)\]", marks):
+        return ELAPSED
+    marks = re.sub(r"\[[^\]]*\]", "", marks)
+    if "%" in marks:
+        return PERCENT
+    if re.search("[ydge]", marks):
         return None
-    return "clock" if "h" in code else "elapsed" if "s" in code else None
+    return CLOCK if "h" in marks else ELAPSED if "s" in marks else scale_of(code)
+
+
+def scale_of(code: str) -> Format | None:
+    """The format of a number that is shown in thousands, say, and whose heading or Japanese unit says so."""
+    positive = re.sub(r"\[[^\]]*\]|[_*].", "", code).partition(";")[0]
+    digits = DIGITS.search(positive)
+    if not digits or not (power := 3 * len(digits["commas"]) + len(digits["moved"] or "")):
+        return None
+    after = re.sub(r'["\\\s)]', "", positive[digits.end() :])
+    # With K or M in the cell, or a scale for each size, the heading is about the stored number.
+    if re.search(r"\[[<>]", code) or (any(map(str.isalpha, after)) and not SCALE_WORD.fullmatch(after)):
+        return None
+    return Format("scaled", -power, after if SCALE_WORD.fullmatch(after) else "")
 
 
 def check_span(sheet: str, last: Cell, filled: int) -> None:

@@ -36,7 +36,8 @@ def xls_details(path: Path) -> dict[str, SheetDetails]:
                     continue
                 last_row, last_column, filled = row, max(last_column, column), filled + 1
                 is_number = kind in (xlrd.XL_CELL_NUMBER, xlrd.XL_CELL_DATE)
-                if is_number and (number_format := formats[sheet.cell_xf_index(row, column)]):
-                    details.show((row, column), float(sheet.cell_value(row, column)), number_format)
+                if number_format := formats[sheet.cell_xf_index(row, column)]:
+                    value = float(sheet.cell_value(row, column)) if is_number else None
+                    details.show((row, column), value, number_format)
         check_span(sheet.name, (last_row, last_column), filled)
     return sheets

@@ -10,15 +10,27 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from ..limits import MAX_COLUMNS, MAX_SHEET_CELLS, check_cells
-from .sheet_details import CHEAP_SPAN, Cell, Format, SheetDetails, address, column_letters, format_of
+from .sheet_details import (
+    CHEAP_SPAN,
+    CLOCK,
+    ELAPSED,
+    PERCENT,
+    Cell,
+    Format,
+    SheetDetails,
+    address,
+    column_letters,
+    format_of,
+)
 
 BUILT_IN_FORMATS: dict[int, Format] = {
-    **dict.fromkeys((9, 10), "percent"),
-    **dict.fromkeys((18, 19, 20, 21, 32, 33), "clock"),
-    **dict.fromkeys((45, 46, 47), "elapsed"),
+    **dict.fromkeys((9, 10), PERCENT),
+    **dict.fromkeys((18, 19, 20, 21, 32, 33), CLOCK),
+    **dict.fromkeys((45, 46, 47), ELAPSED),
 }
 CELL = rb'<c r="([A-Z]+)(\d+)"'
-NUMBER_CELL = re.compile(CELL + rb'(?![^>]* t="[^n])')
+# The last group is there when the cell holds no number.
+TYPED_CELL = re.compile(CELL + rb'([^>]* t="[^n])?')
 FORMULA = rb"\s*<f\b[^>]*(?:/>|>[^<]*</f>)\s*"
 SPAN_PER_FILLED_CELL = 4
 PIECE_BYTES = 1 << 20
@@ -80,10 +92,11 @@ class XlsxSheet:
         details = SheetDetails(self.hidden_rows(), self.hidden_columns(), unsaved_formulas=self.unsaved_formulas())
         if self.formats:
             # A search for the style skips the other cells at once. The cell's tag then starts just before it.
-            pattern = rb' s="(%b)"[^>]*(?<!/)>(?:%b|\s*)<v>([^<]+)</v>' % (b"|".join(self.formats), FORMULA)
+            pattern = rb' s="(%b)"[^>]*(?<!/)>(?:%b|\s*)(?:<v>([^<]+)</v>|<is>)' % (b"|".join(self.formats), FORMULA)
             for found in re.finditer(pattern, self.xml):
-                if cell := NUMBER_CELL.match(self.xml, self.xml.rfind(b"<", 0, found.start())):
-                    details.show(cell_at(cell[1], cell[2]), float(found[2]), self.formats[found[1]])
+                if cell := TYPED_CELL.match(self.xml, self.xml.rfind(b"<", 0, found.start())):
+                    value = None if cell[3] or not found[2] else float(found[2])
+                    details.show(cell_at(cell[1], cell[2]), value, self.formats[found[1]])
         return details
 
     def hidden_rows(self) -> list[range]:
@@ -122,7 +135,7 @@ def sheet_part(archive: zipfile.ZipFile, book: ElementTree.Element, name: str) -
 
 
 def style_formats(archive: zipfile.ZipFile) -> dict[bytes, Format]:
-    """The styles that show a percentage or a time, by their numbers."""
+    """The styles that change what a cell means, by their numbers."""
     if "xl/styles.xml" not in archive.namelist():
         return {}
     styles = ElementTree.fromstring(archive.read("xl/styles.xml"))
