@@ -23,6 +23,8 @@ class ReadOptions(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fiel
     last_row: int | None = None
     """The last line to read."""
     keep_totals: bool = False
+    keep_duplicates: bool = False
+    """Whether to keep rows that seem to have been appended twice."""
     keep_footer: bool = False
     keep_hidden: bool = False
     """Whether to read the rows, columns and sheets that a workbook hides."""
@@ -34,7 +36,8 @@ class ReadOptions(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fiel
     not_missing: tuple[str, ...] = ()
     """Words that are real values, although they often mean a missing one."""
     merge_levels: bool = True
-    max_levels: int = 60
+    max_levels: int | None = None
+    """The most levels of a category. By default 60, and more where they repeat often."""
     people: bool | None = None
     """Whether the rows are people. By default the columns decide."""
 

@@ -15,10 +15,11 @@ from .hints import ColumnHints, column_hints
 from .layout import distinct_names
 from .notes import about_columns, with_decisions
 from .privacy import carry_persons
-from .reader import NO_OPTIONS, assemble, with_people
+from .protection import with_people
+from .reader import NO_OPTIONS, assemble
 from .sources import read_source
 from .typed import TypedColumn
-from .values import type_columns
+from .values import option_columns, type_columns
 
 message = TerminalMessages(__file__)
 
@@ -26,6 +27,7 @@ message = TerminalMessages(__file__)
 def drop_columns(data: Data, names: Iterable[str]) -> Data:
     """The table without these columns, and with no word of them in its notes. People are still people."""
     dropped = {data.column(name).name for name in names}
+    dropped |= {option for name in dropped for option in option_columns(data, name)}
     columns = {
         name: replace(column, code_for=None) if column.code_for in dropped else column
         for name, column in data.columns.items()

@@ -21,7 +21,7 @@ class ColumnHints:
     missing: frozenset[str] = frozenset()
     not_missing: frozenset[str] = frozenset()
     merge_levels: bool = True
-    max_levels: int = 60
+    max_levels: int | None = None
     first_column: Literal["named", "unnamed"] | None = None
     """Set where row numbers are to be expected. "unnamed" is an empty heading beside others that are not."""
     is_settled: bool = False

@@ -15,11 +15,11 @@ from ..core.errors import InputError, fold, without_bracket
 from ..core.reading_options import ColumnOptions, DateOrder, DecimalMark, ReadOptions
 from ..core.terminal import TerminalMessages
 from .hints import ColumnHints, column_hints
-from .layout import Table, distinct_names, find_new_rows
+from .layout import Table, closed_up, distinct_names, find_new_rows
 from .notes import with_decisions
 from .reader import NO_OPTIONS, errors_naming
 from .sources import read_source
-from .values import Precedent, type_familiar
+from .values import Precedent, ticks_for, type_familiar
 
 message = TerminalMessages(__file__)
 
@@ -44,6 +44,9 @@ def read_like(
             precedent = precedent_for(hints.name, data)
             described[hints.name] = precedent.column
             typed[hints.name] = type_familiar(cells, precedent, settled(hints, precedent, data), table.grid.lines)
+            for option, ticks in ticks_for(data, hints, typed[hints.name]).items():
+                if option not in table.headings:
+                    described[option], typed[option] = data.columns[option], ticks
     frame = pd.DataFrame({name: column.values for name, column in typed.items()}, copy=False)
     decisions = table.notes + [note for column in typed.values() for note in column.notes]
     return with_decisions(Data(frame, described), decisions)
@@ -83,7 +86,7 @@ def name_finder(data: Data) -> Callable[[str], str | None]:
         meanings[fold(name)].add(name)
         meanings[without_bracket(name)].add(name)
     unique = {form: names.pop() for form, names in meanings.items() if len(names) == 1}
-    return lambda heading: heading if heading in data.columns else unique.get(fold(heading))
+    return lambda heading: heading if heading in data.columns else unique.get(fold(closed_up(heading)))
 
 
 def precedent_for(name: str, data: Data) -> Precedent:

@@ -14,15 +14,17 @@ from ..core.option_syntax import written_option
 from ..core.reading_options import ColumnOptions, ReadOptions
 from ..core.terminal import TerminalMessages
 from .arrays import Integers, is_blank
+from .duplicates import appended_rows
 from .grid import Grid
 from .hints import ColumnHints, column_hints
 from .layout import Table, distinct_names, find_table, labels_for, units_for_columns
 from .notes import column_note, lines_note, with_decisions
-from .privacy import Field, find_persons, signs_of_people
+from .privacy import Field
+from .protection import with_people
 from .sources import read_source
 from .totals import mark_totals, sum_rows
 from .typed import TypedColumn
-from .values import name_columns, type_columns
+from .values import name_columns, type_columns, with_ticked_options
 
 message = TerminalMessages(__file__)
 
@@ -45,28 +47,19 @@ def read_table(
     notes = opened.notes + table.notes
     notes += [ReadingNote("hidden_columns", {"words": [column.name for column, _ in hidden]})] if hidden else []
     lines = table.grid.lines
+    if not options.keep_duplicates and (rows := appended_rows(typed, hints)):
+        notes += lines_note("duplicate_rows", lines[rows])
+        lines = drop_rows(typed, lines, rows)
     if not options.keep_totals and (rows := sum_rows(typed)):
         notes += lines_note("sum_rows", lines[rows])
         lines = drop_rows(typed, lines, rows)
     give_noted_units(table.noted_units, hints, typed)
+    hints, typed = with_ticked_options(hints, typed)
     data = assemble(hints, typed, find_totals=not options.keep_totals)
     data = with_people(
-        data, options.people, [(column, values.loc[lines].reset_index(drop=True)) for column, values in hidden]
+        data, options.people, [(column, values.reindex(lines).reset_index(drop=True)) for column, values in hidden]
     )
     return with_decisions(data, [*notes, *name_notes, *data.decisions])
-
-
-def with_people(data: Data, people: bool | None, hidden: Sequence[Field] = ()) -> Data:
-    """Says whether the rows are people, unless `people` does, and which rows are one person's."""
-    if people is False:
-        return replace(data, decisions=(*data.decisions, ReadingNote("not_people")))
-    fields = [*((column, data.frame[name]) for name, column in data.columns.items()), *hidden]
-    signs = [] if people else signs_of_people(fields)
-    if not (people or signs):
-        return data
-    shown = [name for name in signs if name in data.columns]
-    reasons = [ReadingNote("signs_of_people", {"columns": shown})] if shown else []
-    return replace(data, people=True, persons=find_persons(fields), decisions=(*data.decisions, *reasons))
 
 
 @contextmanager
@@ -125,6 +118,7 @@ def drop_rows(columns: list[TypedColumn], lines: Integers, rows: Sequence[int]) 
     kept = np.delete(np.arange(len(lines)), rows)
     for column in columns:
         column.values = column.values[kept]
+        column.aggregates = None if column.aggregates is None else column.aggregates[kept]
         if column.type == "category":
             column.values = column.values.remove_unused_categories()
     return lines[kept]
@@ -166,7 +160,7 @@ def assemble(hints: list[ColumnHints], typed: list[TypedColumn], *, find_totals:
             plain_order=column.plain_order,
         )
         decisions += column.notes
-        if column.private and not column.has_note("empty"):
+        if column.private and not (column.has_note("empty") or column.has_note("joined_options")):
             decisions.append(column_note(f"private_{column.private}", each.name))
     # Without a copy, pandas keeps each column as the contiguous array that it is.
     frame = pd.DataFrame({name: column.values for name, column in zip(names, typed, strict=True)}, copy=False)

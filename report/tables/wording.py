@@ -21,6 +21,8 @@ REMEDIES: dict[str, tuple[str, object]] = {
     "total_rows": ("keep_totals", True),
     "sum_rows": ("keep_totals", True),
     "hidden_rows": ("keep_hidden", True),
+    "hidden_values": ("keep_hidden", True),
+    "duplicate_rows": ("keep_duplicates", True),
     "hidden_columns": ("keep_hidden", True),
     "people": ("people", False),
 }

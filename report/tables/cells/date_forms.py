@@ -37,7 +37,8 @@ FORMS = [
         r"(?P<first>\d\d)[-.](?P<middle>\d\d)[-.](?P<last>\d\d)",
         rf"{WEEKDAY_FIRST}{DAY}(?:st|nd|rd|th|\.)?[- /]?{MONTH_NAME},?[- /]?(?P<year>\d{{4}}|\d\d)",
         rf"{WEEKDAY_FIRST}{MONTH_NAME}[- ](?:{DAY}(?:st|nd|rd|th)?,?[- ])?(?P<year>\d{{4}})",
-        r"(?P<year>\d{4})[-/](?P<month>\d\d?)",
+        rf"(?P<year>\d{{4}})[- /]{MONTH_NAME}(?:[- /]{DAY})?",
+        r"(?P<year>\d{4})[-/m](?P<month>\d\d?)",
         r"(?P<month>\d\d?)/(?P<year>\d{4})",
     )
 ]
@@ -51,6 +52,9 @@ QUARTER_FORMS = [
 
 def looks_like_date(text: str) -> bool:
     # Patterns are compiled on first use, and most headings fail this cheap test.
-    if not re.search(r"\d ?[-/.年(]|[-/. ]\d{4}|元年|\d[a-zA-Z]{3}\d", text) or len(text) > 50:
+    if (
+        not re.search(r"\d ?[-/.年(]|[-/. ]\d{4}|元年|\d[a-zA-Z]{3}\d|\d{4}(?: [a-zA-Z]{3}|M\d)", text)
+        or len(text) > 50
+    ):
         return False
     return any(re.match(form, text) for form in FORMS)

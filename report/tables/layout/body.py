@@ -46,8 +46,9 @@ def trim_body(grid: Grid, header: Header, options: ReadOptions) -> list[ReadingN
         notes += lines_note("comment_rows", comment_lines)
     check_single_table(grid, values, after_blank)
     notes += clear_margin(grid, header)
-    check_extra_values(grid, header)
+    # Totals go first, because Google Analytics labels its own in one more cell than the header has.
     notes += drop_totals(grid, options, values)
+    check_extra_values(grid, header)
     return notes + short_rows(grid, header, last_line)
 
 

@@ -124,7 +124,7 @@ def find_header(grid: Grid, options: ReadOptions) -> Header:
     end = last
     if last + 1 < len(top.rows) and has_units(top, top.rows[last + 1], options):
         end = last + 1
-        units = [unit_in(cell) for cell in top.rows[end]]
+        units = [None if cell == name else unit_in(cell) for name, cell in zip(*top.rows[last : end + 1], strict=True)]
 
     def lines(rows: list[int]) -> list[int]:
         return [int(grid.lines[top.positions[index]]) for index in rows]
@@ -232,6 +232,9 @@ def last_heading(top: Top, anchor: int, options: ReadOptions) -> int:
         above, row = top.rows[anchor : last + 1], top.rows[last + 1]
         is_unclear = count_unclear(join_rows(above), [index for index in top.used if index]) > 0
         words = top.words(row)
+        if row == above[-1] and top.words(row):
+            last += 1  # Headings that are merged down several rows.
+            continue
         if has_units(top, row, options) or (top.has_contacts and has_contact(row)):
             break
         if top.count_values(row):
@@ -313,7 +316,9 @@ def has_units(top: Top, row: Row, options: ReadOptions) -> bool:
         return options.units_row
     if any(holds_value(cell) and not stated_unit(cell) for cell in row):
         return False
-    cells = {index: cell for index, cell in enumerate(row) if unit_in(cell)}
+    # The heading of a column that has no unit may be merged down into this row.
+    above = top.rows[max(0, top.rows.index(row) - 1)]
+    cells = {index: cell for index, cell in enumerate(row) if unit_in(cell) and (cell != above[index] or above is row)}
     known = [index for index, cell in cells.items() if stated_unit(cell) or cell != unbracketed(cell)]
     has_labels = any(index not in top.values and index not in known for index in cells)
     return any(index in top.values for index in known) and len(known) * 2 >= len(cells) and not has_labels

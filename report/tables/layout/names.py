@@ -10,10 +10,18 @@ from ..arrays import SPACES
 from ..cells.units import split_unit
 from ..grid import Row
 
+# Single Japanese characters with spaces between, and then perhaps a unit or a note's mark.
+SPREAD_OUT = re.compile(r"^[\u3005-\u9fff](?:\s+[\u3005-\u9fff])+(?=\s*(?:$|[(（\[【〔※*]|[\d０-９]+[)）]))")
+
+
+def closed_up(heading: str) -> str:
+    """収穫量 for a heading that was spread over its column with spaces."""
+    return SPREAD_OUT.sub(lambda found: "".join(found[0].split()), heading)
+
 
 def join_rows(rows: list[Row]) -> list[str]:
     """The words above each column, from the top down."""
-    columns = zip(*spread_groups(rows), strict=True)
+    columns = zip(*spread_groups([list(map(closed_up, row)) for row in rows]), strict=True)
     return [" ".join(dict.fromkeys(filter(None, parts))) for parts in columns]
 
 

@@ -3,7 +3,7 @@
 from .numbers import number_privacy
 from .people import Field, date_privacy, signs_of_people
 from .persons import carry_persons, find_persons
-from .text import has_contact, text_privacy
+from .text import has_contact, may_name_people, repeat_often, text_privacy
 
 __all__ = [
     "Field",
@@ -11,7 +11,9 @@ __all__ = [
     "date_privacy",
     "find_persons",
     "has_contact",
+    "may_name_people",
     "number_privacy",
+    "repeat_often",
     "signs_of_people",
     "text_privacy",
 ]

@@ -20,7 +20,7 @@ PERSONAL = ("name", "email", "phone", "address", "personal_number", "birth_date"
 STRONG_SIGNS = {kind: about_people(kind) for kind in ("sex", "pay", "health", "school", "background")}
 WEAK_SIGNS = {kind: about_people(kind) for kind in ("age", "body", "career", "grade")}
 SIGNS = STRONG_SIGNS | WEAK_SIGNS | {"name": headings.PLAIN_NAME, "id": headings.PLAIN_ID}
-TRACE, ANIMAL, SUMMARY = about_people("traces"), about_people("animals"), about_people("summaries")
+DECISIVE, ANIMAL, SUMMARY = about_people("decisive"), about_people("animals"), about_people("summaries")
 POPULATION = about_people("population")
 ANIMAL_SEXES = frozenset(load_lexicon("people").words("animal_sexes"))
 SEXES = frozenset(load_lexicon("people").words("sexes"))
@@ -38,12 +38,15 @@ def signs_of_people(fields: Sequence[Field]) -> list[str]:
     """The columns which show that the rows are people. There are none in a table of things, animals or groups."""
     if personal := [column.name for column, _ in fields if column.private in PERSONAL]:
         return personal
-    signs = {kind: column.name for column, values in reversed(fields) if (kind := kind_of_sign(column, values))}
+    # Each kind of sign counts once, by its most telling column.
+    ranked = sorted(fields, key=lambda field: not DECISIVE.matches(heading_words(field[0].name)))
+    signs = {kind: column.name for column, values in reversed(ranked) if (kind := kind_of_sign(column, values))}
     # Someone's pay or schooling outweighs a column about their dog.
     if any(map(describes_animals, fields)) and not signs.keys() & {"pay", "school", "background"}:
         return []
     if "subject" not in signs:
-        is_borne_out = "trace" in signs or (len(signs) > 1 and signs.keys() & STRONG_SIGNS)
+        is_decisive = "sex" in signs or any(DECISIVE.matches(heading_words(name)) for name in signs.values())
+        is_borne_out = is_decisive or (len(signs) > 1 and signs.keys() & STRONG_SIGNS)
         are_areas = "sex" not in signs and any(POPULATION.matches(heading_words(each.name)) for each, _ in fields)
         if not is_borne_out or are_areas or rows_are_groups(fields):
             return []
@@ -58,9 +61,9 @@ def kind_of_sign(column: Column, values: "pd.Series[Any]") -> str | None:
         return "sex"
     if SUMMARY.matches(heading) or "%" in column.name:
         return None
-    if TRACE.matches(heading):
-        return "trace"
     kind = next((kind for kind, pattern in SIGNS.items() if pattern.matches(heading)), None)
+    if kind is None and DECISIVE.matches(heading):
+        return "trace"
     # Under "male", many different numbers are counts of men.
     return None if kind == "sex" and values[:ROWS_JUDGED].nunique() > MOST_SEXES else kind
 

@@ -61,7 +61,7 @@ def row_codes(table: pd.DataFrame) -> pd.Series[int]:
             values = values.str.replace("[\\s\u3000]", "", regex=True).str.lower()
         own, levels = pd.factorize(values, use_na_sentinel=False)
         codes = pd.factorize(codes * len(levels) + own)[0]
-    return pd.Series(np.where(table.isna().all(axis=1), -1, codes), index=table.index)
+    return pd.Series(np.where(table.isna().all(axis=1), -1, codes), index=table.index, dtype=int)
 
 
 def is_mixed(codes: pd.Series[int], sex: pd.Series[Any]) -> bool:
@@ -89,4 +89,4 @@ def carry_persons(
     if (rows < 0).any() or (old[rows] != new).any():
         first = pd.Series(np.arange(len(old)), index=old)
         rows = first[~first.index.duplicated() & (old >= 0)].reindex(new, fill_value=-1).to_numpy()
-    return if_repeated(pd.Series(np.where(rows < 0, -1, persons.to_numpy()[rows]), index=after.index))
+    return if_repeated(pd.Series(np.where(rows < 0, -1, persons.to_numpy()[rows]), index=after.index, dtype=int))

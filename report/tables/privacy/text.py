@@ -4,8 +4,12 @@ import re
 from collections.abc import Mapping
 from functools import cached_property
 
+import numpy as np
+
 from ...core.data import Privacy
 from ...core.errors import fold
+from ...core.people import SMALLEST_GROUP
+from ..arrays import Integers
 from ..cells.headings import heading_words
 from ..cells.missing import YES_AND_NO
 from ..lexicon import load_lexicon
@@ -15,6 +19,7 @@ from .places import are_places
 
 MOST_FREQUENT_LEVELS = 20
 MIN_ROWS_PER_LEVEL = 6
+FEWEST_NAMES_OF_THINGS = 8
 
 EMAIL = re.compile(r"[\w.+-]+@[\w-]+\.\w")
 PHONE = re.compile(
@@ -68,6 +73,18 @@ class TextColumn:
     @property
     def is_mostly_unique(self) -> bool:
         return len(self.levels) > 0.8 * self.rows
+
+
+def repeat_often(counts: Integers) -> bool:
+    """Whether values that occur so many times each are the levels of a category, however many they are."""
+    return bool(counts.sum() >= 3 * len(counts) and 2 * counts[counts >= SMALLEST_GROUP].sum() >= counts.sum())
+
+
+def may_name_people(name: str, *, has_many_levels: bool) -> bool:
+    """Whether a category was let through only because its values repeat. In a table of people that is too little."""
+    heading = heading_words(name)
+    is_grouping = headings.GROUP.matches(heading) or headings.THING.matches(heading)
+    return not is_grouping and (has_many_levels or headings.NAME.matches(heading))
 
 
 def has_contact(cells: list[str]) -> bool:
@@ -132,7 +149,17 @@ def _name(column: TextColumn) -> Privacy | None:
             return "name"
         # No list has every name, so the heading is believed unless the values are plainly something else.
         return None if column.share(KIND_OF_PERSON) >= 0.5 else "identifier"
-    return "identifier" if column.is_headed(headings.NAME) and not column.is_grouping else None
+    if not column.is_headed(headings.NAME) or column.is_grouping:
+        return None
+    # Among so many people, the lists would know someone. They hold only Latin and Japanese names.
+    are_things = (
+        len(column.levels) >= FEWEST_NAMES_OF_THINGS
+        and not column.too_many
+        and repeat_often(np.array(list(column.levels.values())))
+        and column.names.found <= 0.1 * column.names.total
+        and column.share(r"^[a-z\d]|[ぁ-ヿ]") > 0.3
+    )
+    return None if are_things else "identifier"
 
 
 def _address(column: TextColumn) -> Privacy | None:

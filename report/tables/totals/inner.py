@@ -27,6 +27,9 @@ def mark_totals(data: Data, columns: list[TypedColumn]) -> Data:
             is_total = matches(labels, ANY_TOTAL_PATTERN)
             labelled |= is_total
             proven |= is_total if summarizes_groups(data, name, is_total) else matches(labels, CERTAIN_PATTERN)
+        if column.aggregates is not None:
+            labelled |= column.aggregates
+            proven |= column.aggregates
     if not labelled.any():
         labelled[list(pivot_groups(list(data.columns), columns))] = True
     rows = np.flatnonzero(labelled)

@@ -2,6 +2,10 @@
 
 import re
 
+import numpy as np
+
+from ..arrays import Cells, Mask, matches
+from ..cells.headings import heading_words
 from ..lexicon import load_lexicon
 
 TOTALS = load_lexicon("totals")
@@ -21,3 +25,20 @@ FULL_MARKS = re.compile(TOTALS.pattern("full_marks"), re.IGNORECASE)
 # "Average" alone may be a grade, so in a column of words it counts only next to a total.
 AVERAGE = re.compile(TOTALS.pattern("averages"), re.IGNORECASE)
 STATISTIC = re.compile(TOTALS.pattern("statistics"), re.IGNORECASE)
+WORLD, COUNTRY_GROUP = (
+    f"(?i)^{TOTALS.pattern(*keys)}(?: ?[(（].*[)）])?$" for keys in (["world"], ["world", "country_groups"])
+)
+COUNTRY_HEADING = re.compile(TOTALS.pattern("country_headings"))
+MANY_COUNTRIES, MOST_COUNTRIES = 30, 1000
+
+
+def country_groups(name: str, values: Cells) -> Mask:
+    """Which of a column's distinct values are the world, its regions or its income groups, among countries."""
+    none = np.zeros(len(values), bool)
+    if len(values) > MOST_COUNTRIES or not (groups := matches(values, COUNTRY_GROUP)).any():
+        return none
+    countries = np.count_nonzero(~groups)
+    # "World" and "Europe" are sections of a newspaper too.
+    if COUNTRY_HEADING.search(heading_words(name)) and (world := matches(values, WORLD)).any():
+        return groups if countries > 1 else world
+    return groups if countries >= MANY_COUNTRIES and groups.sum() >= 3 else none

@@ -17,7 +17,8 @@ from ..typed import TypedColumn
 from .decimal_marks import file_decimal_mark
 from .levels import type_words
 from .quantities import type_quantity
-from .shorthand import write_out
+from .sentinels import restore_real_values
+from .shorthand import blanks_mean_none, name_the_blanks, write_out
 
 # Each thread holds one more column in memory, and below this many rows threads gain nothing.
 MAX_THREADS = 4
@@ -56,6 +57,12 @@ def type_columns(grid: Grid, hints: list[ColumnHints]) -> list[TypedColumn]:
         file_gaps = {"none" for typed in quantities if typed and uses_none(typed)}
         file_gaps |= {"na"} if grid.has_bare_na else set()
         columns = list(pool.map(lambda index: quantities[index] or as_words(index), indexes))
+    numbers = [typed.values for typed in columns if typed.type == "number" and not typed.private]
+    for each, typed in zip(hints, columns, strict=True):
+        if typed.type == "number":
+            restore_real_values(each.name, typed, numbers)
+        elif typed.type == "category" and blanks_mean_none(typed, each, numbers):
+            name_the_blanks(typed, each.name)
     return [replace(typed, notes=notes + typed.notes) for typed, notes in zip(columns, shorthand_notes, strict=True)]
 
 

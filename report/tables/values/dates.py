@@ -18,6 +18,7 @@ from ...core.option_syntax import written_option
 from ...core.terminal import TerminalMessages
 from ..arrays import Cells, Floats, Integers, Mask, among, distinct, normalized, replace_where, sample, to_mask, trim
 from ..cells.date_forms import DATES, ERAS, FORMS, MONTHS, QUARTER_FORMS
+from ..cells.headings import heading_words
 from ..cells.kinds import kind_of
 from ..hints import ColumnHints
 from ..notes import column_note
@@ -30,6 +31,9 @@ message = TerminalMessages(__file__)
 NOT_A_DATE = np.datetime64("NaT", "us")
 DATE_HEADING = DATES.pattern("date_headings")
 DAY_HEADING = DATES.pattern("date_headings", "day_headings")
+UNIX_HEADING = DATES.pattern("unix_headings")
+# From 1973 to 2100.
+UNIX_SECONDS = (1e8, 4.1e9)
 # As in POSIX, a two-digit year from here up is in the 1900s.
 CENTURY_PIVOT = 69
 MAX_QUARTERS_AS_LEVELS = 12
@@ -169,8 +173,10 @@ def assemble(fields: Fields) -> Dates:
 
 
 def dates_from_numbers(numbers: Floats, hints: ColumnHints) -> ParsedDates | None:
-    """20240131, or a spreadsheet's count of days, where the heading or the author says that the column holds dates."""
+    """20240131, a spreadsheet's count of days or Unix time, where the heading or the author says that it is a date."""
     declared = hints.type == "date"
+    if (declared or re.search(UNIX_HEADING, heading_words(hints.name))) and (unix := unix_times(numbers, hints)):
+        return unix
     is_monthly = re.search(DATES.pattern("month_headings"), fold(hints.name))
     if not declared and not is_monthly and not re.search(DAY_HEADING, fold(hints.name)):
         return None
@@ -195,3 +201,18 @@ def dates_from_numbers(numbers: Floats, hints: ColumnHints) -> ParsedDates | Non
     if (~np.isnat(dates)).sum() < len(present) or (present % 1).any():
         return None
     return ParsedDates(dates, [column_note("digit_dates", hints.name)])
+
+
+def unix_times(numbers: Floats, hints: ColumnHints) -> ParsedDates | None:
+    # "Time (ms)" may be how long something took.
+    if hints.unit and hints.type != "date" and heading_words(hints.name) == "time":
+        return None
+    for per_second in (1, 1000):
+        if (
+            UNIX_SECONDS[0] <= np.fmin.reduce(numbers) / per_second
+            and np.fmax.reduce(numbers) / per_second < UNIX_SECONDS[1]
+        ):
+            elapsed = np.round(np.nan_to_num(numbers) * (1e6 / per_second)).astype("timedelta64[us]")
+            dates = np.where(np.isnan(numbers), NOT_A_DATE, np.datetime64("1970-01-01", "us") + elapsed)
+            return ParsedDates(dates, [column_note("unix_times", hints.name)])
+    return None

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Cells, Floats, distinct, trim
+from ...core.data import ReadingNote
+from ..arrays import Cells, Floats, Integers, distinct, trim
 from ..cells.amounts import size_and_base
 from ..cells.headings import heading_says
 from ..cells.missing import is_missing_number
@@ -19,6 +20,8 @@ SECONDS = r"([0-5]\d(?:\.\d+)?)"
 # No time of day has a sign or an hour past 24, and a stopwatch starts from 0.
 NO_TIME_OF_DAY = re.compile(r"[-+−▲]\d+:|(?:2[5-9]|[3-9]\d|\d{3,}):|0:\d\d:\d\d\.")
 SIGNS = "+-−▲"
+# So few different times are the slots of a timetable, and stay a category.
+MOST_SLOTS = 8
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,7 @@ class Form:
         return 0 - length if text[0] in SIGNS[1:] else length
 
 
+PACE = Form(r"(\d+)[:'′’]([0-5]\d)(?:\x22|''|′′|”)?(?: ?/ ?(?:km|mi))?", "min")
 FORMS = (
     Form(rf"(\d+):([0-5]\d):{SECONDS}", "h"),
     # Hours and minutes, or minutes and seconds: the number is the same. Excel adds :00 from 24 hours on.
@@ -55,21 +59,24 @@ FORMS = (
     Form(r"(?:(\d+) ?h)? ?(?:(\d+) ?m(?:in)?)? ?(?:(\d+) ?s)?", "h"),
     Form(rf"築?(?:(\d+)年)? ?(?:(\d+){MONTHS})?", "年", 12),
     Form(rf"(?:(\d+)[歳才])? ?(?:(\d+){MONTHS})?", "歳", 12),
+    PACE,
 )
 
 
 def likely_forms(words: list[str], hints: ColumnHints) -> list[Form]:
     """The forms that a sample of the cells allows."""
     # Most columns fail this cheap test.
-    if not any(re.search(r"\d[:：時分年歳才hm]", word) for word in words):
+    if not any(re.search(r"\d[:：時分年歳才hm'′’]", word) for word in words):
         return []
     texts = [text for text in map(narrow, words) if text not in ("0", NEWLY_BUILT)]
-    # 8:30 may be a time of day.
     is_stated = hints.type == "number" or heading_says(hints.name, "durations")
-    if any(":" in text for text in texts) and not (is_stated or any(map(NO_TIME_OF_DAY.match, texts))):
+    if any(":" in text for text in texts) and not (
+        is_stated or any(map(NO_TIME_OF_DAY.match, texts)) or len(set(texts)) > MOST_SLOTS
+    ):
         return []
     forms = []
-    for form in FORMS:
+    # Under any other heading, 5'11" is a height.
+    for form in (PACE, *FORMS) if heading_says(hints.name, "paces") else FORMS[:-1]:
         found = [parts for parts in map(form.parts, texts) if any(parts)]
         parts_used = sum(map(any, zip(*found, strict=True)))
         if parts_used > 1 and len(found) >= 0.9 * len(texts):
@@ -83,16 +90,25 @@ def parse_durations(cells: Cells, forms: list[Form], hints: ColumnHints) -> Pars
     words = spellings.to_pylist()
     readings = {form: np.array([form.value(narrow(word)) for word in words], dtype=np.float64) for form in forms}
     form, values = min(readings.items(), key=lambda reading: np.isnan(reading[1]).sum())
-    unread = np.flatnonzero(np.isnan(values))
-    gaps = [words[index] for index in unread if is_missing_number(words[index])]
-    strays = np.isin(positions, [index for index in unread if words[index] not in gaps])
     unit = form.unit
     if is_time_unit(unit) and is_time_unit(hints.unit):
         unit = hints.unit
+    elif unit == "h" and heading_says(hints.name, "paces"):
+        unit = "min"
     elif unit == "h" and np.nanmax(np.abs(values)) < 1 and any("." in word for word in words):
         unit = "s"  # Split seconds would be tiny fractions of an hour.
     note = column_note("durations", hints.name, form=FORMS.index(form))
-    return ParsedNumbers(converted(values, form, unit)[positions], np.flatnonzero(strays), gaps, unit, [note])
+    return spread_over_rows(converted(values, form, unit), words, positions, unit, note)
+
+
+def spread_over_rows(
+    values: Floats, words: list[str], positions: Integers, unit: str | None, note: ReadingNote
+) -> ParsedNumbers:
+    """`values` are those of the distinct `words`, and `positions` give each row's word."""
+    unread = np.flatnonzero(np.isnan(values))
+    gaps = [words[index] for index in unread if is_missing_number(words[index])]
+    strays = np.isin(positions, [index for index in unread if words[index] not in gaps])
+    return ParsedNumbers(values[positions], np.flatnonzero(strays), gaps, unit, [note])
 
 
 def is_time_unit(unit: str | None) -> bool:

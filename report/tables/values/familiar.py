@@ -41,7 +41,8 @@ from .numbers import NEWLY_BUILT, parse_plain
 from .order import PLAIN_NUMBER
 from .quantities import stray_notes
 from .sentinels import clear_numbers
-from .shorthand import ANSWERS, NO_TICK, has_dittos, same_circle, without_dittos
+from .shorthand import ANSWERS, NO_TICK, NONE_LEVELS, has_dittos, same_circle, without_dittos
+from .times_of_day import hour_of_day
 
 
 @dataclass(frozen=True)
@@ -115,6 +116,9 @@ def familiar_number(word: str, precedent: Precedent, hints: ColumnHints) -> floa
     unit, mark = precedent.column.unit, hints.decimal or "."
     if word == NEWLY_BUILT or ACCOUNTING_ZERO.fullmatch(word):
         return 0
+    clock = precedent.decisions.get("times_of_day") or precedent.decisions.get("times_of_night")
+    if clock and not math.isnan(hour := hour_of_day(word)):
+        return hour + 24 * bool(hour < clock["form"])
     earlier_forms = [FORMS[precedent.decisions["durations"]["form"]]] if "durations" in precedent.decisions else []
     for form in earlier_forms + (list(FORMS) if ":" in narrow(word) else []):
         if not math.isnan(length := form.value(narrow(word))):
@@ -129,6 +133,7 @@ def familiar_levels(cells: Cells, precedent: Precedent, hints: ColumnHints) -> A
     words, known = spellings.to_pylist(), precedent.levels
     gaps = missing_levels([*words, *known], ()) - hints.not_missing | precedent.missing_words() | hints.missing
     by_key = {loose_key(level): level for level in known} if hints.merge_levels else {}
+    none = next((level for level in NONE_LEVELS if level in known and "blank_is_none" in precedent.decisions), None)
 
     def level_of(word: str) -> str | None:
         if word in known:
@@ -136,7 +141,7 @@ def familiar_levels(cells: Cells, precedent: Precedent, hints: ColumnHints) -> A
         if not word and "blank_is_no" in precedent.decisions:
             return NO_TICK
         if not word or word in gaps or word.removesuffix(".0") in gaps:
-            return None
+            return none
         return by_key.get(loose_key(word), word)
 
     found = [level_of(word) for word in words]

@@ -28,11 +28,14 @@ from ..arrays import (
 from ..cells.missing import missing_levels
 from ..hints import ColumnHints
 from ..notes import column_note, line_details
-from ..privacy import text_privacy
-from ..totals import ANY_TOTAL_PATTERN
+from ..privacy import may_name_people, repeat_often, text_privacy
+from ..totals import ANY_TOTAL_PATTERN, country_groups
 from ..typed import TypedColumn
 from .order import natural_order, sorted_levels
 
+USUAL_LEVELS = 60
+# A category may have this many levels if they repeat often, as stations do. Many more would be too many for a model.
+MOST_LEVELS = 300
 # Spellings that differ in case or width may still merge into few enough levels.
 SPELLINGS_PER_LEVEL = 5
 # In AA, Aa and aa, case is all the difference.
@@ -45,7 +48,8 @@ def type_words(cells: Cells, hints: ColumnHints, lines: Integers, file_gaps: set
     values, merged = distinct(normalized(trim(raw), "NFC"))
     positions = merged[positions]
     counts = np.bincount(positions, minlength=len(values))
-    too_many = hints.type != "category" and len(values) > hints.max_levels * SPELLINGS_PER_LEVEL
+    most = usual_limit(values, counts) if hints.max_levels is None else hints.max_levels
+    too_many = hints.type != "category" and len(values) > most * SPELLINGS_PER_LEVEL
     # Of a column with very many values, only the short ones can be words for "missing".
     candidates = values.filter(matches(values, r"^(?:#[^ ]*|\D{0,4})$")) if too_many else values
     found = missing_levels(candidates.to_pylist(), file_gaps) - hints.not_missing
@@ -56,12 +60,15 @@ def type_words(cells: Cells, hints: ColumnHints, lines: Integers, file_gaps: set
     if not len(present) and hints.type != "category":
         return TypedColumn("text", as_text(values, absent, positions), "free_text", notes=[column_note("empty", name)])
     totals = matches(values, ANY_TOTAL_PATTERN)
+    groups = country_groups(name, values)
+    totals |= groups
+    aggregates = groups[positions] if groups.any() else None
     if totals.any() and (~totals & ~absent).any():
         notes.append(column_note("inner_totals", name, **line_details(lines[totals[positions]])))
     spellings = (sample(present) if too_many else present).to_pylist()
     level_of = {} if too_many else merge_spellings(spellings, counts[~absent], hints.merge_levels)
     levels = sorted_levels(set(level_of.values()))
-    too_many = too_many or len(levels) > hints.max_levels
+    too_many = too_many or len(levels) > most
     private: Privacy | None = None
     if hints.type != "category":
         uses: Counter[str] = Counter()
@@ -69,7 +76,13 @@ def type_words(cells: Cells, hints: ColumnHints, lines: Integers, file_gaps: set
             uses[level_of.get(spelling, spelling)] += int(count)
         private = text_privacy(name, uses, int(counts[~absent].sum()), too_many)
     if private or hints.type == "text":
-        return TypedColumn("text", as_text(values, absent, positions), private or "free_text", notes=notes)
+        return TypedColumn(
+            "text", as_text(values, absent, positions), private or "free_text", notes=notes, aggregates=aggregates
+        )
+    if hints.type is None and may_name_people(
+        name, has_many_levels=hints.max_levels is None and len(levels) > USUAL_LEVELS
+    ):
+        notes.append(column_note("repeated_labels", name))
 
     if words := sorted(set(values.filter(absent).to_pylist()) - {""}):
         notes.append(column_note("missing_words", name, words=words))
@@ -89,7 +102,16 @@ def type_words(cells: Cells, hints: ColumnHints, lines: Integers, file_gaps: set
         notes=notes,
         ordered=bool(stated or natural),
         plain_order=tuple(levels) if natural else (),
+        aggregates=aggregates,
     )
+
+
+def usual_limit(values: Cells, counts: Integers) -> int:
+    """How many levels these distinct values may have. Hundreds of codes or of mistyped numbers are no category."""
+    if not USUAL_LEVELS < len(values) <= MOST_LEVELS * SPELLINGS_PER_LEVEL:
+        return USUAL_LEVELS
+    are_words = matches(values, r"^\PL*\d\D{0,3}$").mean() < 0.5
+    return MOST_LEVELS if are_words and repeat_often(counts[~among(values, [""])]) else USUAL_LEVELS
 
 
 def merge_spellings(spellings: list[str], counts: Integers, merge: bool) -> dict[str, str]:

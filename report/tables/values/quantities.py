@@ -39,9 +39,10 @@ from .bounds import SHORT_SCALE, with_bounds
 from .dates import dates_from_numbers, many_quarters, mostly_dates, parse_dates, to_dates
 from .durations import likely_forms, parse_durations
 from .eras import carry_eras, omits_eras
-from .levels import levels_from_numbers
+from .levels import USUAL_LEVELS, levels_from_numbers
 from .numbers import ParsedNumbers, are_codes, has_fractions, parse_plain, parse_spelled
-from .sentinels import clear_numbers, clear_sentinels
+from .sentinels import clear_numbers, clear_sentinels, code_notes
+from .times_of_day import are_times_of_day, parse_times_of_day
 
 message = TerminalMessages(__file__)
 
@@ -69,6 +70,8 @@ def type_quantity(cells: Cells, hints: ColumnHints, mark: DecimalMark | None, li
         typed = type_dates(cells, hints, lines)
         if typed or hints.type is None:
             return typed
+    if hints.type in (None, "number") and are_times_of_day(words, hints):
+        return with_strays(parse_times_of_day(cells, hints), cells, hints, lines)
     if hints.type != "category" and (forms := likely_forms(words, hints)):
         return with_strays(parse_durations(cells, forms, hints), cells, hints, lines)
     if hints.type in ("number", "date") or (words and sum(map(may_be_number, words)) * 5 >= len(words)):
@@ -177,9 +180,8 @@ def from_numbers(parsed: ParsedNumbers, hints: ColumnHints) -> TypedColumn:
     name, values = hints.name, parsed.values
     clear_numbers(values, hints.missing)
     codes = clear_sentinels(values, hints, parsed.unit or hints.unit)
-    notes = parsed.notes + gap_notes(name, parsed.missing_words)
-    notes += [column_note("missing_codes", name, words=sorted(codes, key=float))] if codes else []
-    typed = TypedColumn("number", values, unit=parsed.unit, notes=notes, censored=parsed.censored)
+    notes = parsed.notes + gap_notes(name, parsed.missing_words) + code_notes(name, codes)
+    typed = TypedColumn("number", values, unit=parsed.unit, notes=notes, censored=parsed.censored, cleared=codes)
     if hints.type == "category":
         return replace(typed, type="category", values=levels_from_numbers(values))
     if hints.type == "number":
@@ -192,7 +194,7 @@ def from_numbers(parsed: ParsedNumbers, hints: ColumnHints) -> TypedColumn:
         return TypedColumn("number", values, private)
     if (heading_says(name, "codes") or has_legend(name, values)) and not has_fractions(values):
         levels = levels_from_numbers(values)
-        if len(levels.categories) > min(hints.max_levels, 0.8 * len(values)):
+        if len(levels.categories) > min(hints.max_levels or USUAL_LEVELS, 0.8 * len(values)):
             return TypedColumn("number", values, "identifier")
         return TypedColumn("category", levels, notes=[*notes, column_note("codes", name)])
     return typed

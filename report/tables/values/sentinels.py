@@ -1,13 +1,16 @@
 """Numbers that stand for a missing value, such as -999 from a logger or 99 in a survey."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 import numpy as np
 
-from ..arrays import Floats
+from ...core.data import ReadingNote
+from ..arrays import Floats, Integers
 from ..cells.headings import heading_says, legend_codes, no_answer_codes
 from ..hints import ColumnHints
+from ..notes import column_note
+from ..typed import TypedColumn
 from .order import PLAIN_NUMBER
 
 NINES = re.compile(r"9{2,}(?:\.9+)?")
@@ -16,6 +19,7 @@ FAR_ABOVE = 4
 FAR_ABOVE_IF_COMMON = 2.5
 FEWEST_VALUES = 5
 MANY_VALUES = 20
+LEAST_CORRELATION = 0.5
 
 
 def clear_numbers(values: Floats, words: Iterable[str]) -> None:
@@ -24,20 +28,47 @@ def clear_numbers(values: Floats, words: Iterable[str]) -> None:
         values[values == float(word)] = np.nan
 
 
-def clear_sentinels(values: Floats, hints: ColumnHints, unit: str | None) -> list[str]:
-    """Sets the codes to NaN, and gives those that occurred. Nothing is guessed in a column with a declared type."""
-    cleared = []
+def clear_sentinels(values: Floats, hints: ColumnHints, unit: str | None) -> dict[str, Integers]:
+    """Sets the codes to NaN, and gives the rows of each. Nothing is guessed in a column with a declared type."""
+    cleared: dict[str, Integers] = {}
 
     def clear(codes: list[str]) -> bool:
-        found = [code for code in codes if code not in hints.not_missing and (values == float(code)).any()]
+        rows = {code: np.flatnonzero(values == float(code)) for code in codes if code not in hints.not_missing}
+        found = {code: rows[code] for code in rows if len(rows[code])}
         clear_numbers(values, found)
-        cleared.extend(found)
+        cleared.update(found)
         return bool(found)
 
     clear(no_answer_codes(hints.name))
     while hints.type is None and (clear(low_codes(values)) or clear(high_codes(values, hints.name, unit))):
         pass
     return cleared
+
+
+def code_notes(name: str, codes: Collection[str]) -> list[ReadingNote]:
+    return [column_note("missing_codes", name, words=sorted(codes, key=float))] if codes else []
+
+
+def restore_real_values(name: str, column: TypedColumn, numbers: list[Floats]) -> None:
+    """Puts back a value that looked like a code, where one of the other columns of `numbers` bears it out."""
+    for code in sorted(column.cleared.keys() - no_answer_codes(name)):
+        rows = column.cleared[code]
+        if any(bears_out(other, column.values, float(code), rows) for other in numbers):
+            column.values[column.cleared.pop(code)] = float(code)
+            column.notes = [note for note in column.notes if note.code != "missing_codes"]
+            column.notes += code_notes(name, column.cleared)
+
+
+def bears_out(other: Floats, values: Floats, value: float, rows: Integers) -> bool:
+    """Whether the other column follows this one, and in these rows lies about where so extreme a value would put it."""
+    both = ~np.isnan(values) & ~np.isnan(other)
+    x, y, found = values[both], other[both], other[rows][~np.isnan(other[rows])]
+    if len(x) < FEWEST_VALUES or not len(found) or not x.std() or not y.std():
+        return False
+    correlation = np.corrcoef(x, y)[0, 1]
+    expected = correlation * y.std() / x.std() * (value - x.mean())
+    # Bulk discounts and dearer goods leave a wide margin.
+    return bool(abs(correlation) >= LEAST_CORRELATION and 1 / 3 <= (np.median(found) - y.mean()) / expected <= 3)
 
 
 def low_codes(values: Floats) -> list[str]:

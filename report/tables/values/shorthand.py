@@ -1,4 +1,4 @@
-"""What people and survey tools write to save space: ditto marks, and a tick with blanks for the rest."""
+"""What people and survey tools write to save space: ditto marks, and blanks that mean "no" or "none"."""
 
 import re
 
@@ -8,11 +8,13 @@ import pyarrow.compute as pc
 
 from ...core.data import ReadingNote
 from ...core.errors import fold
-from ..arrays import Cells, among, is_blank, is_text, replace_where, to_text, trim
+from ..arrays import Cells, Floats, among, is_blank, is_text, replace_where, to_text, trim
+from ..cells.headings import heading_says
 from ..cells.missing import is_missing_number
 from ..hints import ColumnHints
 from ..lexicon import load_lexicon
 from ..notes import column_note
+from ..typed import TypedColumn
 
 ANSWERS = load_lexicon("answers")
 TICKS = frozenset(ANSWERS.words("ticks"))
@@ -21,6 +23,10 @@ NO_TICK = "×"
 ROWS_INSPECTED = 5000
 # In fewer rows, a 1 beside a blank may well be a number and a gap.
 FEWEST_ROWS = 6
+# Under a heading such as Coupon, a smaller share of blanks may be gaps.
+LEAST_BLANK_SHARE = 0.1
+AGREEMENT = 0.95
+NONE_LEVELS = ("none", "なし")
 
 
 def write_out(columns: list[Cells], hints: list[ColumnHints]) -> list[list[ReadingNote]]:
@@ -88,3 +94,28 @@ def is_tick(word: str, name: str, neighbours: list[str]) -> bool:
     is_own_label = re.search(rf"(?<![a-z0-9]){re.escape(fold(word))}(?![a-z0-9])", fold(name)) is not None
     # The options of one question have headings such as Q3_1 and Q3_2.
     return is_own_label or any(name[:2] == other[:2] for other in neighbours)
+
+
+def blanks_mean_none(column: TypedColumn, hints: ColumnHints, numbers: list[Floats]) -> bool:
+    """Whether the heading names something optional, or an amount is 0 just where the category is blank."""
+    blank = column.values.isna()
+    if hints.type or "" in hints.missing or blank.sum() < FEWEST_ROWS:
+        return False
+    if any(re.fullmatch(ANSWERS.pattern("none_levels"), fold(level)) for level in column.values.categories):
+        return False
+    is_optional = heading_says(hints.name, "optional") and not column.has_note("missing_words")
+    if is_optional and blank.mean() >= LEAST_BLANK_SHARE:
+        return True
+    # A 0/1 column may only say who was asked.
+    zeros = (values == 0 for values in numbers if len(np.unique(values[:ROWS_INSPECTED])) > FEWEST_ROWS)
+    return any((zero & blank).sum() >= AGREEMENT * (zero | blank).sum() for zero in zeros)
+
+
+def name_the_blanks(column: TypedColumn, name: str) -> None:
+    """Gives the blanks a level of their own, in the language of the others."""
+    levels = list(column.values.categories)
+    none = NONE_LEVELS[re.search("[\u3040-\u9fff]", "".join([name, *levels])) is not None]
+    column.values = column.values.set_categories([none, *levels]).fillna(none)
+    column.plain_order = (none, *column.plain_order) if column.plain_order else ()
+    column.notes = [note for note in column.notes if note.code != "missing_words"]
+    column.notes.append(column_note("blank_is_none", name))
