@@ -1,8 +1,26 @@
-"""How a table's rows belong together: in groups, along time, or as counts of identical cases."""
+"""What each column is, and how the rows belong together. It is decided before anything is fitted."""
 
 from .counts import expand, expanded, find_weights
 from .groups import Groups
+from .recognition import find_roles
+from .role import Relation, Role
+from .roles import Roles
 from .structure import Structure, find_groups, find_structure
 from .timeline import Timeline
+from .usable import usable_columns
 
-__all__ = ["Groups", "Structure", "Timeline", "expand", "expanded", "find_groups", "find_structure", "find_weights"]
+__all__ = [
+    "Groups",
+    "Relation",
+    "Role",
+    "Roles",
+    "Structure",
+    "Timeline",
+    "expand",
+    "expanded",
+    "find_groups",
+    "find_roles",
+    "find_structure",
+    "find_weights",
+    "usable_columns",
+]

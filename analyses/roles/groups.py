@@ -147,7 +147,8 @@ def _names_units(data: Data, rows: Mask, groups: Groups, y: Floats, clocks: Sequ
     if headings.PLACE.search(heading):
         return bool(cells) or (groups.count > MAX_ORDINARY_LEVELS and groups.are_alike(y))
     if column.private:
-        return 1 in cells or groups.are_alike(y)
+        # Low shirt numbers go to the better players of every team, which makes no number a player.
+        return 1 in cells or groups.are_alike(y, beyond_a_curve=is_code)
     return 1 in cells and (not is_code or groups.are_alike(y, beyond_a_curve=True))
 
 

@@ -1,0 +1,92 @@
+"""Predictors that were worked out from others: a logarithm or a power, a product, or a date's year or month."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from ..numerics.arrays import Floats
+from .exactness import is_exact, rounding_error
+from .role import Role
+from .sample import Sample, correlations, logarithm
+
+SCREENED_ROWS = 400
+MIN_VALUES = 5
+# A curve must leave under this share of the variance, and under this share of what a straight line leaves.
+MAX_LEFT, MAX_OF_STRAIGHT = 0.02, 0.05
+PRODUCT_TOLERANCE = 1e-3
+
+
+def find_curves(sample: Sample, names: Sequence[str]) -> list[Role]:
+    """Each column that is a logarithm, a root, a power or the reciprocal of another."""
+    # Of x and its square, either gives the other. The source is the one with the plainer heading.
+    names = sorted(sample.numeric(names), key=len)
+    names = [name for name in names if name not in sample.codes or sample.level_count(name) >= MIN_VALUES]
+    x = sample.matrix(names)
+    some = x[:: max(1, len(x) // SCREENED_ROWS)]
+    if len(names) < 2:
+        return []
+    straight, *bent = 1 - correlations(np.hstack([some, *_bends(some)]), some).reshape(-1, len(names), len(names)) ** 2
+    left, forms = np.min(bent, axis=0), np.argmin(bent, axis=0)
+    found: dict[str, Role] = {}
+    for source, derived in np.argwhere((left < MAX_LEFT) & (left < MAX_OF_STRAIGHT * straight) & (straight > 1e-9)):
+        name, origin = names[derived], found[names[source]].related if names[source] in found else (names[source],)
+        is_free = name not in found and all(name not in role.related for role in found.values())
+        if is_free and _is_curve(x[:, source], forms[source, derived], x[:, derived]):
+            found[name] = Role(name, "derived", "curve", origin)
+    return list(found.values())
+
+
+def _bends(x: Floats) -> list[Floats]:
+    centred = x - np.nansum(x, axis=0) / np.maximum(np.isfinite(x).sum(axis=0), 1)
+    roots = np.sqrt(np.where(x >= 0, x, np.nan))
+    return [logarithm(x), logarithm(x + 1), x * x, centred * centred, x * x * x, roots, 1 / np.where(x, x, np.nan)]
+
+
+def _is_curve(source: Floats, form: int, values: Floats) -> bool:
+    x = np.column_stack([source, _bends(source)[form]])
+    rows = np.isfinite(x).all(axis=1) & np.isfinite(values)
+    # Where the source has a value and the form has none, the column must be empty or hold one filler.
+    if len(np.unique(values[np.isfinite(source) & np.isfinite(values) & ~rows])) > 1:
+        return False
+    x, y = (x[rows] - x[rows].mean(axis=0)) / x[rows].std(axis=0), values[rows] - values[rows].mean()
+    errors = y - x @ np.linalg.lstsq(x, y)[0]
+    return len(np.unique(y)) >= MIN_VALUES and is_exact(y, errors, min(rounding_error(values), 0.05), 1e-3)
+
+
+def find_products(sample: Sample, names: Sequence[str]) -> list[Role]:
+    """Each column that is the product of two others. Its sum is then their cross-product, which narrows the search."""
+    names = sample.numeric(names)
+    x = np.nan_to_num(sample.matrix(names))
+    ramp = np.linspace(0, 1, len(x))
+    plain, weighted = x.T @ x, x.T @ (x * ramp[:, None])
+    found: dict[str, Role] = {}
+    for index, name in enumerate(names):
+        values, tolerance = x[:, index], PRODUCT_TOLERANCE * np.abs(x[:, index]).sum()
+        is_near = (np.abs(plain - values.sum()) < tolerance) & (np.abs(weighted - values @ ramp) < tolerance)
+        is_near[index] = is_near[:, index] = False
+        for first, second in np.argwhere(np.triu(is_near, 1)):
+            sources, product = (names[first], names[second]), x[:, first] * x[:, second]
+            is_copy = any(np.array_equal(values, x[:, each]) for each in (first, second))
+            is_close = np.abs(values - product) <= 10 * PRODUCT_TOLERANCE * np.abs(values)
+            if is_close.all() and not is_copy and np.count_nonzero(values) >= MIN_VALUES and not found.keys() & sources:
+                found[name] = Role(name, "derived", "product", sources)
+                break
+    return list(found.values())
+
+
+def find_date_parts(sample: Sample, date: str, names: Sequence[str]) -> list[Role]:
+    """Each column whose values stand for the date's years, fiscal years, quarters or months."""
+    dates = sample.data.frame[date].iloc[sample.positions]
+    known = dates.notna().to_numpy()
+    year, month = dates[known].dt.year.to_numpy(), dates[known].dt.month.to_numpy()
+    parts = [year, year - (month < 4), (month - 1) // 3, month, 12 * year + month]
+    spans = [codes for codes, levels in map(pd.factorize, parts) if len(levels) > 1]
+    found = []
+    for name in names:
+        codes, levels = pd.factorize(sample.data.frame[name].array[sample.positions[known]])
+        # A flag that was switched on one New Year is no year.
+        is_named = len(levels) > 2 or all(str(level)[:4].isdigit() for level in levels)
+        if is_named and len(levels) <= len(codes) / 2 and any(np.array_equal(codes, each) for each in spans):
+            found.append(Role(name, "derived", "date_part", (date,)))
+    return found

@@ -1,0 +1,34 @@
+"""When a formula counts as exact: in nine rows of ten, it misses by no more than rounding explains."""
+
+import numpy as np
+
+from ..numerics.arrays import Floats
+
+MIN_ROWS = 12
+MIN_EXACT_SHARE = 0.9
+# As shares of the spread: what a formula may always miss by, and the most that rounding may excuse.
+SLACK, MAX_ROUNDING = 0.01, 0.25
+MAX_DECIMALS = 6
+
+
+def rounding_error(values: Floats) -> float:
+    """Half of the last digit that the values are written to."""
+    values = values[~np.isnan(values)]
+    for decimals in range(MAX_DECIMALS + 1):
+        if np.allclose(values, values.round(decimals), rtol=2e-7, atol=0):
+            return 0.5 / 10.0**decimals
+    return 0.0
+
+
+def is_exact(values: Floats, errors: Floats, rounding: Floats | float = 0.0, slack: float = SLACK) -> bool:
+    """`errors` are what the formula misses the `values` by, give or take a constant.
+
+    Rows at the median are left aside, since columns that are mostly zero agree there whatever they hold.
+    """
+    distances = np.abs(values - np.median(values))
+    telling = distances > 1e-9 * distances.max()
+    if len(values) < MIN_ROWS or telling.sum() < MIN_ROWS // 2:
+        return False
+    spread = np.median(distances[telling])
+    is_close = np.abs(errors - np.median(errors)) <= slack * spread + np.minimum(rounding, MAX_ROUNDING * spread)
+    return bool(min(is_close.mean(), is_close[telling].mean()) >= MIN_EXACT_SHARE)

@@ -1,0 +1,169 @@
+"""The formula that gives the target from other numbers. Products and ratios are sums of logarithms."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from ..numerics.arrays import Floats, Integers, Mask
+from .exactness import MIN_EXACT_SHARE, MIN_ROWS, is_exact, rounding_error
+from .role import Relation
+from .sample import MAX_LEVELS, Sample, level_marks, logarithm
+from .subsets import sparse_weights
+
+Kind = Literal["plain", "log", "other"]
+ROWS_PER_PART, ROWS_PER_LEVEL = 4, 5
+# Weights that are not whole numbers have been fitted, and so must leave next to nothing.
+FITTED_SLACK = 1e-4
+# A small whole number is a count, and has not been rounded.
+SMALLEST_ROUNDED = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Form:
+    """A column as it may enter a sum."""
+
+    column: str
+    kind: Kind
+    values: Floats
+    slope: Floats
+    """How far the values move with the column's own."""
+
+
+def find_formula(sample: Sample, y: Floats, names: Sequence[str], given: Sequence[str]) -> Relation | None:
+    """A formula in the `names`. Its constant may differ between the levels of one of the columns `given`."""
+    parts = [form for name in sample.numeric(names) for form in _parts(sample, name)]
+    most = min(MAX_LEVELS, len(y) / ROWS_PER_LEVEL)
+    counted = sorted((sample.level_count(name), name) for name in given if name in sample.codes)
+    levels = {name: sample.codes[name] for count, name in counted if 1 < count <= most}
+    for response in _responses(y):
+        rows, usable = _complete(response, parts)
+        if not usable:
+            continue
+        x, values = np.array([part.values[rows] for part in usable]).T, response.values[rows]
+        trial = Trial(sample, y, response, rows, {name: codes[rows] for name, codes in levels.items()})
+        for weights in sparse_weights(x, values, len(values) // ROWS_PER_PART):
+            fitted = {part: weight for part, weight in zip(usable, weights, strict=True) if weight}
+            if relation := trial.with_whole_weights(fitted) or trial.with_fitted_weights(fitted):
+                return relation
+        # Large differences between levels hide a column from the regression, so one is also tried alone.
+        if levels and response.kind != "other":
+            closest = usable[_closest_within_levels(x, values, list(trial.levels.values()))]
+            if relation := trial.with_whole_weights({closest: 1}):
+                return relation
+    return None
+
+
+def _responses(y: Floats) -> Iterator[Form]:
+    yield Form("", "plain", y, np.ones(len(y)))
+    whole = 1 if np.median(np.abs(y)) < 1 else 100
+    own, grown, rest = (_logged("", "log" if x is y else "other", x) for x in (y, whole + y, whole - y))
+    # A rate of growth, a margin and a share of two counts are ratios too.
+    ratios = [grown, rest, Form("", "other", own.values - rest.values, own.slope + rest.slope)]
+    for form in [own, *ratios] if np.median(y) < whole else [own]:
+        if np.isnan(form.values[y != 0]).mean() <= 1 - MIN_EXACT_SHARE:
+            yield form
+
+
+def _logged(column: str, kind: Kind, x: Floats) -> Form:
+    return Form(column, kind, logarithm(x), 1 / np.where(x > 0, x, np.inf))
+
+
+def _parts(sample: Sample, name: str) -> Iterator[Form]:
+    x = sample.numbers[name]
+    yield Form(name, "plain", x, np.ones(len(x)))
+    low, high, whole = np.fmin.reduce(x), np.fmax.reduce(x), 100 if sample.data.columns[name].unit == "%" else 1
+    if low >= 0:
+        yield _logged(name, "log", x)
+    if low >= 0 and high < whole:
+        # A discount or a tax.
+        yield from (_logged(name, "other", whole + sign * x) for sign in (-1, 1))
+
+
+def _complete(response: Form, parts: list[Form]) -> tuple[Mask, list[Form]]:
+    """The parts with the fewest gaps, as long as half of the rows have them all."""
+    rows = ~np.isnan(response.values)
+    needed, usable = max(MIN_ROWS, rows.sum() / 2), []
+    known = {part: rows & ~np.isnan(part.values) for part in parts}
+    for part in sorted(parts, key=lambda part: -np.count_nonzero(known[part])):
+        if np.count_nonzero(both := rows & known[part]) >= needed:
+            rows = both
+            usable.append(part)
+    return rows, usable
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """Tries sums of parts against one form of the target, in the `rows` that have them all."""
+
+    sample: Sample
+    y: Floats
+    response: Form
+    rows: Mask
+    levels: Mapping[str, Integers]
+
+    def errors(self, weights: Mapping[Form, float]) -> Floats:
+        return self.response.values[self.rows] - sum(
+            weight * part.values[self.rows] for part, weight in weights.items()
+        )
+
+    def with_whole_weights(self, fitted: Mapping[Form, float]) -> Relation | None:
+        largest = 1 if self.response.kind == "plain" else 2
+        if not (weights := {part: round(each) for part, each in fitted.items() if 0 < abs(round(each)) <= largest}):
+            return None
+        values, errors = self.errors({}), self.errors(weights)
+        roundings = [abs(each) * _rounding(part, self.sample.numbers[part.column]) for part, each in weights.items()]
+        rounding = sum(roundings, _rounding(self.response, self.y))[self.rows]
+        if is_exact(values, errors, rounding):
+            return _described(self.response, weights, float(np.median(errors)), values)
+        centred = errors - errors.mean()
+        for name, codes in self.levels.items():
+            within = _within(centred, codes)
+            is_close = within @ within < centred @ centred / 4 and name not in _columns(weights)
+            if is_close and is_exact(_within(values, codes), within, rounding):
+                return Relation("formula", _columns(weights), given=name)
+        return None
+
+    def with_fitted_weights(self, weights: Mapping[Form, float]) -> Relation | None:
+        """Such a formula must give the target to its last digit."""
+        rounding = _rounding(self.response, self.y)[self.rows]
+        holds = weights and is_exact(self.errors({}), self.errors(weights), rounding, FITTED_SLACK)
+        return Relation("formula", _columns(weights)) if holds else None
+
+
+def _rounding(form: Form, column: Floats) -> Floats:
+    error = rounding_error(column)
+    is_count = (np.abs(column) < SMALLEST_ROUNDED) & (error == 0.5) & (form.kind != "plain")
+    return np.where(is_count, 0, error * form.slope)
+
+
+def _closest_within_levels(x: Floats, values: Floats, categories: list[Integers]) -> int:
+    """The column whose difference from the values varies least within the levels of some category."""
+    marks, starts = level_marks(categories)
+    table = np.column_stack([values, values[:, None] - x])
+    table -= table.mean(axis=0)
+    between = np.square(marks.T @ table) / np.maximum(marks.sum(axis=0), 1)[:, None]
+    within = np.square(table).sum(axis=0) - np.add.reduceat(between, starts)
+    varies = within[:, :1] > 1e-6 * values.var()
+    return int(np.where(varies, within[:, 1:] / np.where(varies, within[:, :1], 1), np.inf).min(axis=0).argmin())
+
+
+def _within(values: Floats, codes: Integers) -> Floats:
+    return np.asarray(values - (np.bincount(codes, values) / np.maximum(np.bincount(codes), 1))[codes])
+
+
+def _columns(weights: Mapping[Form, float]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(part.column for part in weights))
+
+
+def _described(response: Form, weights: Mapping[Form, int], constant: float, values: Floats) -> Relation:
+    """As a sum, a product or a fixed total where it is plainly one."""
+    columns, inverse = _columns(weights), tuple(part.column for part, weight in weights.items() if weight < 0)
+    is_plain = response.kind != "other" and all(part.kind == response.kind for part in weights)
+    if is_plain and response.kind == "plain" and inverse == columns:
+        return Relation("fixed_total", columns, total=constant)
+    is_whole = is_plain and len(columns) > 1 and inverse != columns and max(map(abs, weights.values())) == 1
+    if is_whole and abs(constant) < 0.01 * values.std():
+        return Relation("sum" if response.kind == "plain" else "product", columns, inverse)
+    return Relation("formula", columns)

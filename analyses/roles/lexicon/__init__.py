@@ -1,0 +1,16 @@
+"""The words that the rules know, kept in the TOML files of this folder."""
+
+import re
+import tomllib
+from functools import cache
+from pathlib import Path
+
+
+@cache
+def _load(name: str) -> dict[str, list[str]]:
+    return tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text(encoding="utf-8"))
+
+
+def any_of(name: str, *keys: str) -> re.Pattern[str]:
+    """Matches any word of these lists in NAME.toml."""
+    return re.compile("|".join(word for key in keys for word in _load(name)[key]))

@@ -1,0 +1,128 @@
+"""Columns that are the target again: its bands, its indicator, or the parts of a formula that gives it."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+import numpy as np
+import pandas as pd
+
+from ..numerics.arrays import Floats, Integers, correlation
+from . import headings
+from .formulas import find_formula
+from .lexicon import any_of
+from .role import Relation
+from .sample import Sample, standardized
+
+RATE, RANK = any_of("outcomes", "rates"), any_of("outcomes", "ranks")
+# With fewer rows, values or ties than these, a match can be chance.
+MIN_ROWS, MIN_VALUES, MIN_ROWS_PER_LEVEL, MIN_TIES = 20, 10, 5, 5
+# In a smaller table, a strong predictor can split the classes by luck.
+MIN_ROWS_FOR_A_CUT = 200
+MAX_MISMATCH = 0.02
+SAME_ORDER = 0.99
+MAX_FORMULAS = 3
+
+
+def restatements(sample: Sample, y: Floats, names: Sequence[str], *, has_classes: bool) -> list[Relation]:
+    """Single columns that say the target again. For classes, `y` holds their codes."""
+    if len(y) < MIN_ROWS:
+        return []
+    indicators = [name for name in names if _is_indicator(sample, name, y, has_classes)]
+    restates = _gives_classes if has_classes else _follows_from
+    others = [name for name in names if name not in indicators and restates(sample, name, y)]
+    found = [Relation("indicator", tuple(indicators)), Relation("restated", tuple(others))]
+    return [relation for relation in found if relation.columns]
+
+
+def formulas(
+    sample: Sample, y: Floats, target: str, names: Sequence[str], kept: Collection[str]
+) -> Iterator[tuple[Relation, list[str]]]:
+    """Each formula for the target, with the columns that must leave for it. Those that are `kept` never do."""
+    for _ in range(MAX_FORMULAS):
+        if not (relation := find_formula(sample, y, names, names)):
+            return
+        parts = [name for name in relation.columns if name not in kept]
+        rates = [name for name in parts if _is_rate(sample, name)]
+        # A price per square metre was worked out from the price, and the area was not.
+        if len(rates) == 1 and relation.kind not in ("sum", "fixed_total") and not _is_rate(sample, target):
+            parts = rates
+        if not parts:
+            return
+        others = [name for name in sample.numeric(names) if name not in (*relation.columns, *kept)]
+        leaving = parts + _determined(sample, y, parts, others)
+        yield relation, leaving
+        names = [name for name in names if name not in leaving]
+
+
+def _is_rate(sample: Sample, name: str) -> bool:
+    unit = sample.data.columns[name].unit or ""
+    return unit == "%" or "/" in unit or RATE.search(headings.words(name)) is not None
+
+
+def _determined(sample: Sample, y: Floats, parts: list[str], others: list[str]) -> list[str]:
+    """The columns that the parts fix, as wins and ties fix the losses."""
+    known, rest = np.column_stack([y, sample.matrix(parts)]), sample.matrix(others)
+    rows = ~np.isnan(known).any(axis=1)
+    known, rest = standardized(known[rows]), standardized(rest[rows])
+    explained = np.square(known @ np.linalg.lstsq(known, rest, rcond=1e-8)[0]).sum(axis=0)
+    return [name for name, share in zip(others, explained, strict=True) if share > 1 - 1e-8]
+
+
+def _is_indicator(sample: Sample, name: str, y: Floats, has_classes: bool) -> bool:
+    """Whether the column has two values, which tell if the target is zero, or is of one class."""
+    if name not in sample.codes or sample.level_count(name) != 2:
+        return False
+    for value in np.unique(y) if has_classes else [0]:
+        marked = y == value
+        fewer, agreeing = min(marked.sum(), (~marked).sum()), (marked == sample.codes[name]).sum()
+        if fewer >= MIN_ROWS_PER_LEVEL and min(agreeing, len(y) - agreeing) <= MAX_MISMATCH * fewer:
+            return True
+    return False
+
+
+def _follows_from(sample: Sample, name: str, y: Floats) -> bool:
+    """Whether the column is a function of the target. Its gaps say nothing either way."""
+    known = np.asarray(pd.notna(sample.data.frame[name].array[sample.positions]))
+    if known.sum() < MIN_ROWS:
+        return False
+    if name in sample.numbers and _keeps_order(sample.numbers[name][known], y[known], name):
+        return True
+    return name in sample.codes and _are_bands(sample.codes[name][known], y[known])
+
+
+def _gives_classes(sample: Sample, name: str, y: Floats) -> bool:
+    """Whether each of a few levels belongs to one class, or the classes are bands of a number."""
+    classes = y.astype(np.intp)
+    few = min(2 * (classes.max() + 1), len(y) / MIN_ROWS_PER_LEVEL)
+    if name in sample.codes and (count := sample.level_count(name)) <= few:
+        return len(np.unique(classes * count + sample.codes[name])) == count
+    if name not in sample.numbers:
+        return False
+    known = ~np.isnan(x := sample.numbers[name])
+    return known.sum() >= MIN_ROWS_FOR_A_CUT and _are_bands(classes[known], x[known])
+
+
+def _keeps_order(x: Floats, y: Floats, name: str) -> bool:
+    """Whether x is a function of y that only rises or only falls.
+
+    Two series that both grow keep each other's order too, so ties or the heading must show that it is a function.
+    """
+    if RANK.search(headings.words(name)):
+        return abs(correlation(*(pd.Series(values).rank().to_numpy() for values in (x, y)))) > SAME_ORDER
+    order = np.argsort(y)
+    steps, ties = np.diff(x[order]), np.diff(y[order]) == 0
+    is_monotone = not steps[ties].any() and ((steps >= 0).all() or (steps <= 0).all())
+    return bool(
+        is_monotone and len(np.unique(y[order][1:][ties])) >= MIN_TIES and np.count_nonzero(steps) >= MIN_VALUES
+    )
+
+
+def _are_bands(codes: Integers, values: Floats) -> bool:
+    """Whether the levels cut the values' range into adjoining pieces, as grades do. Far-apart groups are no bands."""
+    lows, highs = np.full(codes.max() + 1, np.inf), np.full(codes.max() + 1, -np.inf)
+    np.minimum.at(lows, codes, values)
+    np.maximum.at(highs, codes, values)
+    ranges = np.column_stack([lows, highs])[np.argsort(lows)][: np.isfinite(lows).sum()]
+    if not 1 < len(ranges) <= len(values) / MIN_ROWS_PER_LEVEL / 2:
+        return False
+    gaps = ranges[1:, 0] - ranges[:-1, 1]
+    return bool(gaps.min() > 0 and gaps.max() <= np.median(ranges[:, 1] - ranges[:, 0]) / 4)

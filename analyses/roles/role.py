@@ -1,0 +1,39 @@
+"""What the rules find: a column's role, and how the target is related to other columns."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+RoleName = Literal["target", "count", "unit", "time", "outcome", "derived", "treatment", "predictor", "unused"]
+
+
+@dataclass(frozen=True)
+class Role:
+    column: str
+    role: RoleName
+    reason: str
+    """A code, which docs/roles.md lists."""
+    related: tuple[str, ...] = ()
+    """The columns that the reason speaks of, such as a derived column's sources."""
+
+
+@dataclass(frozen=True)
+class Relation:
+    """A way in which other columns give the target."""
+
+    kind: Literal["sum", "product", "fixed_total", "formula", "restated", "indicator", "sibling"]
+    columns: tuple[str, ...]
+    inverse: tuple[str, ...] = ()
+    """Those of the columns that a sum subtracts, or that a product divides by."""
+    given: str | None = None
+    """The column within whose levels it holds."""
+    total: float | None = None
+    """What the target and the columns add up to, if that is fixed."""
+
+
+@dataclass(frozen=True)
+class Baseline:
+    """The target as it was measured earlier, with both means over the rows that have both."""
+
+    column: str
+    before: float
+    after: float

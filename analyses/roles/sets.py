@@ -1,0 +1,76 @@
+"""Predictors that move together, so that none of them can be changed with the others held fixed."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from .sample import Sample, correlations, level_marks
+
+MIN_CORRELATION = 0.8
+# Goodman and Kruskal's lambda: the share of wrong guesses at the coarser level that knowing the finer one saves.
+MIN_NESTING, MIN_WRONG = 0.9, 10
+MAX_LEVELS, ROWS_PER_LEVEL = 500, 3
+
+
+def number_sets(sample: Sample, names: Sequence[str], totals: Sequence[tuple[str, ...]] = ()) -> list[tuple[str, ...]]:
+    """Every member is a twin of the one that leads, or one of its parts, so that no chain forms.
+
+    `totals` are sets already, each led by its total. The target has no say, so a set's test needs no correction.
+    """
+    names = sample.numeric(names)
+    x = sample.matrix(names)
+    # Rounded, so that the two of a pair tie exactly.
+    closeness = np.abs(correlations(x, x)).round(9)
+    closeness = np.where(closeness >= MIN_CORRELATION, np.minimum(closeness, closeness.T), 0)
+    np.fill_diagonal(closeness, 0)
+    free = np.ones(len(names), dtype=bool)
+    sets: list[list[int]] = []
+    for total in totals:
+        members = [names.index(name) for name in total if name in names]
+        holder = next((each for each in sets if members and members[0] in each), None)
+        joining = [index for index in members if free[index]]
+        free[joining] = False
+        if holder is None:
+            sets.append(joining)
+        else:
+            holder += joining
+
+    def with_twins(members: list[int]) -> tuple[str, ...]:
+        pull = closeness[members[0]] * free
+        twins: list[int] = np.argsort(-pull, kind="stable")[: np.count_nonzero(pull)].tolist()
+        free[twins] = False
+        return tuple(names[index] for index in (*members, *twins))
+
+    found = [with_twins(members) for members in sets if members]
+    # Of two twins, the one that is measured more often and more finely leads.
+    detail = [(np.isfinite(column).sum(), len(np.unique(column))) for column in x.T]
+    while (pull := closeness @ free * free).any():
+        leader = max(np.flatnonzero(pull > pull.max() - 1e-9).tolist(), key=lambda index: detail[index])
+        free[leader] = False
+        found.append(with_twins([leader]))
+    return [members for members in found if len(members) > 1]
+
+
+def nested_sets(sample: Sample, names: Sequence[str]) -> list[tuple[str, ...]]:
+    """Categories of which one all but fixes another, the coarser first."""
+    most = min(MAX_LEVELS, len(sample) / ROWS_PER_LEVEL)
+    counted = sorted((sample.level_count(name), name) for name in names if name in sample.codes)
+    names = [name for count, name in counted if 1 < count <= most]
+    if len(names) < 2:
+        return []
+    sizes, rows = np.array([sample.level_count(name) for name in names]), len(sample)
+    marks, starts = level_marks([sample.codes[name] for name in names])
+    together = (marks.T @ marks).toarray()
+    # One row of each finer level is right by itself, and so is not counted.
+    right = np.add.reduceat(np.maximum.reduceat(together, starts, axis=0) - 1, starts, axis=1) / (rows - sizes)
+    by_default = np.maximum.reduceat(together.diagonal(), starts)[:, None] / rows
+    is_nested = np.triu((right - by_default) / (1 - by_default) >= MIN_NESTING, 1) & (
+        rows * (1 - by_default) >= MIN_WRONG
+    )
+    # The finest goes first, and takes all that it fixes.
+    free, sets = np.ones(len(names), dtype=bool), []
+    for finer in reversed(range(len(names))):
+        if free[finer] and len(coarser := np.flatnonzero(is_nested[:, finer] & free)):
+            free[[*coarser, finer]] = False
+            sets.append(tuple(names[index] for index in (*coarser, finer)))
+    return sets

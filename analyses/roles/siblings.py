@@ -1,0 +1,89 @@
+"""Other measures of the target's kind, by heading and values together: its siblings, and its baselines."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from kaiki import Data
+
+from ..numerics.arrays import Mask
+from . import headings
+from .lexicon import any_of
+from .role import Baseline
+from .sample import Sample, correlations
+
+BEFORE, AFTER, SUBJECT = (any_of("outcomes", key) for key in ("before", "after", "subjects"))
+VARIANT = any_of("outcomes", "before", "after", "variants", "subjects")
+MIN_CORRELATION = 0.8
+# In bytes: three letters, or one Chinese character. Stems such as x and Q say nothing.
+MIN_STEM = 3
+
+
+def find_siblings(sample: Sample, target: str, names: Sequence[str]) -> list[str]:
+    """Measures that were taken along with the target, or later, and so cannot explain it."""
+    numbers = [name for name in sample.numeric(names) if not is_before(name) and not _comes_first(name, target)]
+    later = [name for name in numbers if is_after(target) and is_after(name)]
+    # "Post" is also something that is published, so it needs a "pre" or a shared stem beside it.
+    later = [name for name in later if any(map(is_before, names)) or _stem(name) == _stem(target)]
+    if target not in sample.numbers:
+        return later
+    alike = [name for name in numbers if name not in later and _is_variant(name, target)]
+    closeness = correlations(sample.matrix(alike), sample.matrix([target]))[:, 0]
+    return later + [name for name, r in zip(alike, closeness, strict=True) if r >= MIN_CORRELATION]
+
+
+def find_baselines(target: str, names: Sequence[str]) -> list[str]:
+    """Columns headed as earlier: a pre-test, or the first of "sales 2021" and "sales 2022" beside "sales 2023"."""
+    numbered = sorted((name for name in names if _comes_first(name, target)), key=_numbers)
+    return [name for name in names if is_before(name) or name in numbered[:1]]
+
+
+def _comes_first(name: str, target: str) -> bool:
+    is_same = _is_variant(name, target) or (_numbers(name) == [0] and _stem(name) == _stem(target))
+    return is_same and not is_after(name) and [] < _numbers(name) < _numbers(target)
+
+
+def mean_change(data: Data, rows: Mask, target: str, baselines: Sequence[str]) -> Baseline | None:
+    """From the one baseline that is the target's own measure, in the same unit."""
+    column = data.columns[target]
+    own = [name for name in baselines if is_before(name) and _stem(name) == _stem(target)]
+    own = [name for name in own if (data.columns[name].type, data.columns[name].unit) == ("number", column.unit)]
+    own = [name for name in own if len(own) == 1 or _numbers(name) == _numbers(target)]
+    if len(own) != 1 or column.type != "number" or is_before(target) or _variants(own[0]) != _variants(target):
+        return None
+    before, after = (data.frame[name].to_numpy() for name in (own[0], target))
+    both = rows & ~np.isnan(before)
+    return Baseline(own[0], float(before[both].mean()), float(after[both].mean())) if both.any() else None
+
+
+def is_before(name: str) -> bool:
+    return BEFORE.search(_all_words(name)) is not None
+
+
+def is_after(name: str) -> bool:
+    return AFTER.search(_all_words(name)) is not None
+
+
+def _is_variant(name: str, target: str) -> bool:
+    if all(re.fullmatch("[A-Z]{4,5}", each) for each in (name, target)) and name[:-1] == target[:-1]:
+        return True
+    are_subjects = all(SUBJECT.search(_all_words(each)) for each in (name, target))
+    return _stem(name) == _stem(target) and (are_subjects or len(_stem(name).encode()) >= MIN_STEM)
+
+
+def _all_words(name: str) -> str:
+    """With what stands in brackets, and with digits apart from letters."""
+    return re.sub(r"(\d+)", r" \1 ", headings.words(re.sub(r"[()\[\]（）]", " ", name)))
+
+
+def _stem(name: str) -> str:
+    return re.sub(r"[\d ]", "", VARIANT.sub(" ", re.sub(r"\d+", " ", headings.words(name))))
+
+
+def _variants(name: str) -> list[str]:
+    return VARIANT.findall(AFTER.sub(" ", BEFORE.sub(" ", _all_words(name))))
+
+
+def _numbers(name: str) -> list[int]:
+    return [int(digits) for digits in re.findall(r"\d+", _all_words(name))]

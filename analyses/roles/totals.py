@@ -1,0 +1,82 @@
+"""Predictors that add up to another. One of them is needless, and the rest can only be told together."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..numerics.arrays import Floats
+from .exactness import MIN_ROWS, is_exact, rounding_error
+from .role import Role
+from .sample import Sample, standardized
+from .subsets import sweep
+
+# The shares of a part's variance that are left by an exact sum, and at most by a rounded one.
+NOTHING_LEFT, MAX_LEFT = 1e-8, 0.02
+ROWS_PER_COLUMN = 2
+
+
+def find_totals(sample: Sample, names: Sequence[str]) -> tuple[list[Role], list[tuple[str, ...]]]:
+    """The columns that leave, and each total with its remaining parts.
+
+    Exact sums are sought first, since a sum is nearly exact without a part that is mostly zero.
+    """
+    roles, sets = _totals(sample, names, NOTHING_LEFT)
+    rest = [name for name in names if all(name not in (role.column, *role.related) for role in roles)]
+    rounded_roles, rounded_sets = _totals(sample, rest, MAX_LEFT)
+    return roles + rounded_roles, sets + rounded_sets
+
+
+def _totals(sample: Sample, names: Sequence[str], most_left: float) -> tuple[list[Role], list[tuple[str, ...]]]:
+    """Columns are taken from the widest spread down, so the one that follows from others is the least part."""
+    names = [name for name in sample.numeric(names) if np.isnan(sample.numbers[name]).mean() < 0.1]
+    x = sample.matrix(names)
+    x = x[~np.isnan(x).any(axis=1)]
+    if len(x) < max(MIN_ROWS, ROWS_PER_COLUMN * len(names)):
+        return [], []
+    spreads, scores = x.std(axis=0), standardized(x)
+    products: Floats = scores.T @ scores
+    left = products
+    roles: list[Role] = []
+    sets: list[tuple[str, ...]] = []
+    kept: list[int] = []
+    for index in np.argsort(-spreads, kind="stable")[: np.count_nonzero(products.diagonal())]:
+        if left[index, index] < most_left:
+            signs = np.zeros(len(names))
+            weights = np.linalg.solve(products[np.ix_(kept, kept)], products[kept, index])
+            signs[kept], signs[index] = np.round(weights * spreads[index] / spreads[kept]), -1
+            if _adds_up(x, signs, index):
+                role, members = _folded(x, signs, index, names)
+                if role and not any(each.column in (role.column, *role.related) for each in roles):
+                    roles.append(role)
+                    sets += [members] if members else []
+                continue
+        if left[index, index] > NOTHING_LEFT:
+            kept.append(index)
+            left = sweep(left, index)
+    return roles, sets
+
+
+def _adds_up(x: Floats, signs: Floats, least: int) -> bool:
+    used = np.flatnonzero(signs)
+    if np.abs(signs).max() > 1 or len(used) < 3:
+        return False
+    return is_exact(x[:, least], x @ signs, sum(rounding_error(x[:, index]) for index in used))
+
+
+def _folded(x: Floats, signs: Floats, least: int, names: list[str]) -> tuple[Role | None, tuple[str, ...]]:
+    used: list[int] = sorted(np.flatnonzero(signs).tolist(), key=lambda index: -x[:, index].std())
+
+    def leaving(index: int, reason: str) -> Role:
+        return Role(names[index], "derived", reason, tuple(names[other] for other in used if other != index))
+
+    added = [index for index in used if signs[index] > 0]
+    if not added:
+        return leaving(least, "remainder"), ()
+    # With a constant, as in age = schooling + experience + 6, nothing shows which was worked out.
+    if abs(np.median(x @ signs)) > 0.1 * x[:, least].std():
+        return None, ()
+    if len(signed := [index for index in used if x[:, index].min() < 0]) == 1:
+        return leaving(signed[0], "difference"), ()
+    if len(added) > 1:
+        return leaving(least, "difference"), ()
+    return leaving(least, "part"), tuple(names[index] for index in dict.fromkeys([*added, *used]) if index != least)

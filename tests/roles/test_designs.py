@@ -1,0 +1,77 @@
+"""Experiments, and links that differ within and between units."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from recognizing import having, noise, roles_of
+
+ROWS = 120
+
+
+def trial(heading="treatment", levels=("drug", "placebo")):
+    arm = np.arange(ROWS) % len(levels)
+    columns = {
+        "pretest": noise(ROWS, 1),
+        "age": 40 + 9 * noise(ROWS, 2),
+        "mood": noise(ROWS, 3),
+        "y": noise(ROWS, 4) + arm,
+    }
+    return pd.DataFrame({heading: np.array(levels)[arm], "block": np.arange(ROWS) // 30 + 1, **columns})
+
+
+@pytest.mark.parametrize(
+    ("heading", "levels", "control"),
+    [
+        ("treatment", ("drug", "placebo"), "placebo"),
+        ("群", ("介入群", "対照群"), "対照群"),
+        ("treat", (1, 0), "0"),
+        ("group", ("phonics", "stories", "drill"), None),
+    ],
+)
+def test_a_treatment_is_adjusted_for_baselines_and_blocks_only(heading, levels, control):
+    roles = roles_of(trial(heading, levels))
+    assert (roles.experiment.treatment, roles.experiment.control) == (heading, control)
+    assert roles.predictors == (heading, "block", "pretest", "age") and having(roles, "unused") == {"mood"}
+
+
+def test_a_measure_that_the_treatment_changed_is_left_out():
+    frame = trial()
+    assert "mood" not in roles_of(frame.assign(mood=frame.mood + 3 * (frame.treatment == "drug"))).predictors
+
+
+NO_EXPERIMENTS = {
+    "the treated are older": lambda: trial().assign(age=lambda f: f.age + 12 * (f.treatment == "drug")),
+    "uneven, with no control": lambda: trial(levels=("surgery", "pills", "pills", "pills")),
+    "unbalanced, with no control": lambda: trial(levels=("x", "z")).assign(mood=lambda f: f.mood + f.index % 2 * 2),
+    "cases and controls": lambda: trial("group", ("case", "control")),
+    "any groups": lambda: trial("group", ("north", "south")).drop(columns="pretest"),
+    "two treatments": lambda: trial().assign(diet=np.where(np.arange(ROWS) % 4 < 2, "control", "rich")),
+}
+
+
+@pytest.mark.parametrize("kind", NO_EXPERIMENTS)
+def test_a_heading_is_not_enough_for_an_experiment(kind):
+    roles = roles_of(NO_EXPERIMENTS[kind]())
+    assert roles.experiment is None and "mood" in roles.predictors
+
+
+def test_named_predictors_make_no_experiment():
+    assert roles_of(trial(), features=("treatment", "mood")).experiment is None
+
+
+def stores(within, between, seed=0):
+    random, store = np.random.default_rng(seed), np.repeat(np.arange(30), 8)
+    usual, change = random.normal(20, 3, 30)[store], random.normal(size=len(store))
+    errors = random.normal(0, 4, 30)[store] + random.normal(0, 2, len(store))
+    columns = {"price": usual + change, "staff": random.normal(size=len(store))}
+    return pd.DataFrame({"store": [f"S{n}" for n in store], **columns, "y": between * usual + within * change + errors})
+
+
+def test_a_link_that_differs_within_units_is_found_with_both_slopes():
+    (found,) = roles_of(stores(-3, 5)).within
+    assert (found.column, found.within, found.between) == ("price", pytest.approx(-3, abs=0.4), pytest.approx(5, abs=1))
+
+
+def test_one_link_is_seldom_taken_for_two():
+    assert sum(bool(roles_of(stores(1, 1, seed)).within) for seed in range(40)) <= 1
+    assert not roles_of(stores(50, 60)).within

@@ -1,0 +1,138 @@
+"""Columns that are the target again, and those that only look so."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from recognizing import having, noise, plain_table, roles_of
+
+from kaiki.analyses.roles import Relation
+
+TABLE = plain_table()
+FEES = TABLE.kind.map({"red": 1.0, "green": 1.3, "blue": 0.8})
+FORMULAS = {
+    "sum": (lambda f: f.alpha + f.beta, Relation("sum", ("alpha", "beta"))),
+    "difference": (lambda f: f.alpha - f.beta, Relation("sum", ("alpha", "beta"), ("beta",))),
+    "product": (lambda f: (f.alpha * f.beta).round(), Relation("product", ("alpha", "beta"))),
+    "ratio": (lambda f: (f.alpha / f.beta).round(2), Relation("product", ("alpha", "beta"), ("beta",))),
+    "growth": (lambda f: (100 * (f.alpha / f.beta - 1)).round(1), Relation("formula", ("alpha", "beta"))),
+    "margin": (lambda f: (1 - f.alpha / f.beta / 9).round(3), Relation("formula", ("alpha", "beta"))),
+    "share": (lambda f: (f.alpha / (f.alpha + f.beta)).round(2), Relation("formula", ("alpha", "beta"))),
+    "body mass": (lambda f: (1e4 * f.alpha / f.beta**2).round(1), Relation("formula", ("alpha", "beta"))),
+    "log of a ratio": (lambda f: np.log(f.alpha / f.beta), Relation("formula", ("alpha", "beta"))),
+    "weighted": (lambda f: (0.3 * f.alpha + 0.7 * f.beta).round(), Relation("formula", ("alpha", "beta"))),
+    "by level": (lambda f: (f.alpha * f.beta * FEES).round(), Relation("formula", ("alpha", "beta"), given="kind")),
+}
+
+
+@pytest.mark.parametrize("kind", FORMULAS)
+def test_the_parts_of_a_formula_leave_and_it_is_recorded(kind):
+    formula, expected = FORMULAS[kind]
+    roles = roles_of(TABLE.assign(y=formula(TABLE)))
+    (found,) = roles.relations
+    assert (found.kind, set(found.columns), found.inverse) == (expected.kind, set(expected.columns), expected.inverse)
+    assert found.given == expected.given and roles.predictors == ("gamma", "kind")
+
+
+def test_a_discount_is_part_of_a_product():
+    discount = np.random.default_rng(1).choice([0, 0.1, 0.2, 0.5], len(TABLE))
+    frame = TABLE.assign(discount=discount, y=(TABLE.alpha * TABLE.beta * (1 - discount)).round())
+    assert having(roles_of(frame), "outcome") == {"alpha", "beta", "discount"}
+
+
+def test_typos_and_gaps_do_not_hide_a_formula():
+    frame = TABLE.assign(y=TABLE.alpha + TABLE.beta + 40 * (TABLE.index % 40 == 0))
+    assert having(roles_of(frame.assign(beta=frame.beta.mask(frame.index % 7 == 1))), "outcome") == {"alpha", "beta"}
+
+
+@pytest.mark.parametrize("scatter", [0.1, 0.05])
+def test_a_close_link_is_no_formula(scatter):
+    added, multiplied = TABLE.alpha + TABLE.beta, TABLE.alpha * TABLE.beta
+    for y in (added + scatter * added.std() * noise(), multiplied * np.exp(scatter * noise())):
+        assert not roles_of(TABLE.assign(y=y.round(1))).relations
+
+
+def test_rounded_shares_have_a_fixed_total():
+    shares = (100 * np.random.default_rng(1).dirichlet([9, 7, 3], len(TABLE))).round()
+    roles = roles_of(TABLE.assign(y=shares[:, 0], against=shares[:, 1], unsure=shares[:, 2]))
+    assert having(roles, "outcome") == {"against", "unsure"} and roles.relations[0].total == 100
+
+
+def test_a_column_that_the_parts_fix_leaves_with_them():
+    games = np.random.default_rng(1).multinomial(30, [0.45, 0.4, 0.15], len(TABLE))
+    frame = TABLE.assign(won=games[:, 0], lost=games[:, 1], drawn=games[:, 2], y=3.0 * games[:, 0] + games[:, 2])
+    assert having(roles_of(frame.assign(log_won=np.log(frame.won))), "outcome") == {"won", "lost", "drawn", "log_won"}
+
+
+def test_a_rate_leaves_and_what_it_is_divided_by_stays():
+    roles = roles_of(TABLE.assign(坪単価=(TABLE.y / TABLE.alpha).round(2)))
+    assert having(roles, "outcome") == {"坪単価"} and "alpha" in roles.predictors
+
+
+def test_a_formula_in_every_column_is_recorded_and_keeps_them():
+    roles = roles_of(TABLE[["alpha", "beta"]].assign(y=TABLE.alpha * TABLE.beta))
+    assert roles.predictors == ("alpha", "beta") and roles.relations[0].kind == "product"
+
+
+def test_the_logarithm_within_levels_is_the_target_again():
+    (found,) = roles_of(TABLE.assign(nominal=np.log(TABLE.y * FEES))).relations
+    assert found == Relation("formula", ("nominal",), given="kind")
+
+
+def test_an_indicator_leaves_but_shared_zeros_are_no_evidence():
+    gave = TABLE.index % 16 == 0
+    frame = TABLE.assign(y=TABLE.y * gave, gave=gave, visits=(TABLE.gamma + 60 + noise()).round() * gave)
+    assert roles_of(frame).relations == (Relation("indicator", ("gave",)),)
+
+
+def test_classes_that_are_cut_from_a_number_leave_it_out():
+    assert having(roles_of(TABLE.assign(score=TABLE.y, y=TABLE.y >= 80)), "outcome") == {"score"}
+
+
+def test_two_series_that_both_grow_are_not_each_other():
+    steps = np.random.default_rng(1).gamma(2, size=(2, len(TABLE))).cumsum(axis=1) ** [[1], [1.5]]
+    frame = TABLE.assign(y=steps[0] + 50 * np.sqrt(TABLE.index), other=steps[1])
+    assert not roles_of(frame).relations
+
+
+@pytest.mark.parametrize(
+    ("target", "other", "is_sibling"),
+    [
+        ("SATM", "SATV", True),
+        ("math score", "reading score", True),
+        ("最高気温", "最低気温", True),
+        ("sales 2022", "sales 2023", True),
+        ("sales 2023", "sales 2022", False),
+        ("weight", "initial weight", False),
+        ("petal length", "petal width", False),
+        ("x1", "x2", False),
+    ],
+)
+def test_a_sibling_needs_both_its_heading_and_its_values(target, other, is_sibling):
+    frame = TABLE.rename(columns={"y": target})
+    close, loose = (frame.assign(**{other: TABLE.y + scatter * noise()}) for scatter in (4, 30))
+    assert having(roles_of(close, target), "outcome") == ({other} if is_sibling else set())
+    assert not roles_of(loose, target).relations
+
+
+def test_other_post_tests_leave_whatever_their_values_but_posts_that_are_published_do_not():
+    tests = TABLE.set_axis(["pretest", "post test 2", "gamma", "kind", "post test 1"], axis=1)
+    posts = TABLE.set_axis(["alpha", "post length", "gamma", "kind", "post likes"], axis=1)
+    assert having(roles_of(tests, "post test 1"), "outcome") == {"post test 2"}
+    assert not roles_of(posts, "post likes").relations
+
+
+@pytest.mark.parametrize(
+    ("before", "after"), [("Prewt", "Postwt"), ("体重（前）", "体重（後）"), ("initial score", "score")]
+)
+def test_a_baseline_stays_and_its_mean_change_is_recorded(before, after):
+    gain = (3 + 2 * noise()).round(1)
+    frame = pd.DataFrame({before: TABLE.y, "gain": gain, "kind": TABLE.kind, after: TABLE.y + gain})
+    roles = roles_of(frame, after)
+    assert roles.predictors == (before, "kind")
+    assert roles.baseline.after - roles.baseline.before == pytest.approx(gain.mean())
+
+
+def test_named_columns_stay():
+    frame = TABLE.assign(y=TABLE.alpha + TABLE.beta)
+    assert roles_of(frame, features=("alpha", "beta", "kind")).predictors == ("alpha", "beta", "kind")
+    assert having(roles_of(frame, required=["alpha"]), "outcome") == {"beta"}
