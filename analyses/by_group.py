@@ -1,4 +1,4 @@
-"""The target's mean or rate in each group, and how far each group lies from a reference."""
+"""The target's mean or rate in each group, and whether the groups differ."""
 
 from collections.abc import Sequence
 from typing import Annotated
@@ -9,24 +9,21 @@ import numpy as np
 import kaiki
 from kaiki import Blocks, Data, InputError, NotApplicable, Text, Translator
 
-from .explore import group_writeup, message
-from .explore.columns import smallest_group
-from .explore.group_comparison import (
-    ClassCounts,
-    Result,
-    compare_groups,
-    cross_table,
-    default_reference,
-    make_histograms,
-)
+from .explore import group_figure, group_tables, group_writeup, message
+from .explore.cases import Cases
+from .explore.group_comparison import Result, compare_groups, default_reference, make_claim, possible_means
+from .explore.group_dependence import find_dependence
+from .explore.group_distributions import count_classes, make_histograms
+from .explore.group_means import Amounts, Rates
 from .explore.grouping import Grouping, group_labels, make_grouping
 from .models.frame.target import class_target
 from .numerics.arrays import Floats, Integers, Mask
-from .options import Level
-from .roles import expand, find_groups, find_weights
+from .numerics.columns import level_codes
+from .options import Level, ModelOptions
+from .roles import find_weights
+from .writeup.amounts import PERCENT_SIGNS
 
 BLOCKS = ("headline", "summary", "groups", "differences", "distribution")
-MAX_CLASSES_DRAWN = 8
 
 
 class Options(kaiki.Options):
@@ -38,6 +35,7 @@ class Options(kaiki.Options):
     reference: dict[str, Level] = msgspec.field(default_factory=dict)
     skip_rows: tuple[Annotated[int, msgspec.Meta(ge=1)], ...] = ()
     group: str | bool = True
+    time: tuple[str, ...] | bool = True
     weights: str | bool = True
 
 
@@ -46,38 +44,47 @@ def compute(data: Data, options: Options) -> Result:
     if target.private or target.type == "date":
         raise InputError(message("not_comparable", column=target.name))
     by = _grouping_column(data, options.by, target.name)
-    rows = _rows_to_use(data, target.name, options.skip_rows)
-    if weights := find_weights(data, target.name, options.weights, features=[by]):
-        if weights == by:
-            raise InputError(message("not_groups", column=by))
-        keep = [target.name, by, *([data.column(options.group).name] if isinstance(options.group, str) else [])]
-        data, _ = expand(data, weights, rows, keep)
-        rows = np.ones(len(data.frame), dtype=bool)
-    if not rows.any():
+    weights = find_weights(data, target.name, options.weights, features=[by])
+    if weights == by:
+        raise InputError(message("not_groups", column=by))
+    named = [options.group, *(() if isinstance(options.time, bool) else options.time)]
+    keep = [target.name, by, *(data.column(name).name for name in named if isinstance(name, str))]
+    cases = Cases.of(data, weights, _rows_to_use(data, target.name, options.skip_rows), keep)
+    if cases.is_about_few(target.name):
+        raise NotApplicable("one_class", {"target": target.name})
+    if not cases.total or cases.is_about_few(by):
         raise NotApplicable("one_group", {"by": by})
-    codes, grouping = make_grouping(data, by, rows)
+    codes, grouping = make_grouping(cases, by)
     if grouping.count < 2:
         raise NotApplicable("one_group", {"by": by})
-    y, positive = _outcome(data, target.name, rows, options.positive)
-    units = find_groups(data, rows, y, target.name, options.group)
-    # A few units cannot stand for others like them, and the groups themselves are no sample.
-    units = units if units and units.is_sample and units.column != by else None
-    reference = _reference(data, grouping, codes, options)
-    groups, differences = compare_groups(y, codes, reference, units.codes if units else None, is_rate=bool(positive))
+    y, positive = _outcome(cases, target.name, options.positive)
+    structure = ModelOptions(target=target.name, group=options.group, time=options.time)
+    dependence = find_dependence(cases, y, by, codes, structure)
+    values = {key: cases.ranked(y, codes == code) for code, key in enumerate(grouping.keys)}
+    errors = dependence.errors(y, codes, list(values.values()), cases.weights)
+    if positive:
+        measure: Amounts | Rates = Rates(are_independent=not (dependence.units or dependence.timeline))
+        classes = count_classes(cases, target.name, codes) if options.positive == () else None
+    else:
+        is_percentage = target.unit in PERCENT_SIGNS
+        measure = Amounts(possible_means(cases.ranked(y), cases.smallest_group, is_percentage=is_percentage))
+    reference = grouping.keys[_reference(data, grouping, cases.count(codes, grouping.count), options)]
+    groups, pairs = compare_groups(values, reference, errors, measure)
     return Result(
         target=target.name,
         by=by,
         positive=positive,
-        rows_used=len(y),
-        group=units.column if units else None,
+        rows_used=cases.total,
+        group=dependence.units.column if dependence.units else None,
+        time=list(dependence.timeline.columns) if dependence.timeline else [],
         weights=weights,
-        reference=grouping.keys[reference],
-        groups=dict(zip(grouping.keys, groups, strict=True)),
-        differences={grouping.keys[code]: difference for code, difference in differences.items()},
+        reference=reference,
+        claims=[make_claim(by, groups, pairs)],
+        groups=groups,
+        differences={pair.level: pair for pair in pairs if pair.reference == reference},
+        pairs=pairs,
         grouping=grouping,
-        distribution=_class_counts(data, options, rows, codes)
-        if positive
-        else make_histograms(y, codes, people=data.people),
+        distribution=classes if positive else make_histograms(cases, y, codes),
         people=data.people,
     )
 
@@ -99,22 +106,28 @@ def _rows_to_use(data: Data, target: str, skipped: Sequence[int]) -> Mask:
     return rows
 
 
-def _outcome(data: Data, target: str, rows: Mask, positive: tuple[Level, ...] | Level) -> tuple[Floats, list[str]]:
+def _outcome(cases: Cases, target: str, positive: tuple[Level, ...] | Level) -> tuple[Floats, list[str]]:
     """The target as numbers, or as 1 for the positive classes and 0 for the rest, and those classes."""
-    column, series = data.columns[target], data.frame[target][rows]
+    column, series = cases.data.columns[target], cases.data.frame[target]
     if column.type == "number" and positive == () and not series.isin((0, 1)).all():
-        return series.to_numpy(dtype=np.float64), []
-    counts = series.value_counts(sort=False)
-    counts = counts[counts >= smallest_group(data)]
-    if len(counts) < 2:
+        return cases.numbers(target), []
+    codes, levels = level_codes(series)
+    counts = cases.count(codes, len(levels)) * (cases.count_people(codes, len(levels)) >= cases.smallest_group)
+    if np.count_nonzero(counts) < 2:
         raise NotApplicable("one_class", {"target": target})
-    if positive == () and series.nunique() > 2:
-        positive = str(counts.idxmax())
+    if positive == () and len(levels) > 2:
+        positive = levels[counts.argmax()]
+    elif positive == () and cases.weights is not None:
+        # Unless the words decide, the rarer class is the event, and the rows of a cross-table do not show which it is.
+        miniature = series.iloc[[int(np.argmax(codes == code)) for code in (0, 1, counts.argmax())]]
+        positive = tuple(class_target(miniature, column, (), None).classes[1])
     classes = class_target(series, column, positive, None)
+    if cases.count_people(classes.values, 2).min() < cases.smallest_group:
+        raise NotApplicable("one_class", {"target": target})
     return classes.values.astype(np.float64), list(classes.classes[1])
 
 
-def _reference(data: Data, grouping: Grouping, codes: Integers, options: Options) -> int:
+def _reference(data: Data, grouping: Grouping, counts: Integers, options: Options) -> int:
     keys = [kaiki.fold(key) for key in grouping.keys]
     for column, level in options.reference.items():
         # The level may be absent from this month's table, or too small to be named.
@@ -122,15 +135,7 @@ def _reference(data: Data, grouping: Grouping, codes: Integers, options: Options
             return keys.index(kaiki.fold(str(level)))
     # The missing and the pooled rows come last, and make a poor reference.
     named = sum(level is not None for level in grouping.levels) or grouping.count
-    return default_reference(np.bincount(codes)[:named], ordered=data.columns[grouping.column].ordered)
-
-
-def _class_counts(data: Data, options: Options, rows: Mask, codes: Integers) -> ClassCounts | None:
-    target = data.column(options.target).name
-    if options.positive != () or not 2 < data.frame[target][rows].nunique() <= MAX_CLASSES_DRAWN:
-        return None
-    class_codes, classes = make_grouping(data, target, rows)
-    return ClassCounts(classes, cross_table(codes, class_codes, classes.count))
+    return default_reference(counts[:named], ordered=data.columns[grouping.column].ordered)
 
 
 def present(result: Result, t: Translator) -> Blocks:
@@ -139,7 +144,7 @@ def present(result: Result, t: Translator) -> Blocks:
     return {
         "headline": Text(group_writeup.headline(result, labels, t)),
         "summary": Text(group_writeup.summary(result, labels, t)),
-        "groups": group_writeup.groups_table(result, labels, t),
-        "differences": group_writeup.differences_table(result, labels, t),
-        "distribution": group_writeup.distribution_figure(result, labels, t),
+        "groups": group_tables.groups_table(result, labels, t),
+        "differences": group_tables.differences_table(result, labels, t),
+        "distribution": group_figure.distribution_figure(result, labels, t),
     }

@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 import kaiki
@@ -23,6 +25,7 @@ from kaiki import (
 )
 
 from .explore import message
+from .explore.cases import Cases
 from .explore.summaries import (
     CategorySummary,
     DateSummary,
@@ -34,7 +37,6 @@ from .explore.summaries import (
     summarize_numbers,
 )
 from .numerics.parallel import in_parallel
-from .roles import expanded
 
 BLOCKS = ("summary", "columns", "head", "numbers", "categories", "dates")
 MAX_HEAD_ROWS = 100
@@ -69,29 +71,31 @@ def compute(data: Data, options: Options) -> Result:
     if not 0 <= options.rows <= MAX_HEAD_ROWS:
         raise InputError(message("head_rows", rows=options.rows, most=MAX_HEAD_ROWS))
     counts = data.column(options.weights).name if isinstance(options.weights, str) else None
-    data = expanded(data, options.weights)
-    frame, people, head = data.frame, data.people, {}
-    if options.rows and not people:
-        public = [column for column in data.columns.values() if not column.private]
-        head = {column.name: _cells(frame[column.name].head(options.rows), column) for column in public}
-    numeric = data.names("number")
-    summaries = in_parallel(
-        lambda column: summarize_numbers(column, people), [frame[name] for name in numeric], len(frame)
-    )
+    cases = Cases.of(data, counts)
+    data, people, numeric = cases.data, data.people, cases.data.names("number")
+    summaries = in_parallel(partial(summarize_numbers, cases), numeric, len(data.frame))
+    withheld = [name for name, column in data.columns.items() if column.private and not cases.is_about_few(name)]
     return Result(
-        rows=len(frame),
+        rows=cases.total,
         column_count=len(data.columns),
-        incomplete_rows=count_incomplete_rows(frame),
+        incomplete_rows=count_incomplete_rows(cases),
         numbers=dict(zip(numeric, summaries, strict=True)),
-        categories={name: summarize_category(frame[name], people) for name in data.names("category")},
-        dates={name: summarize_dates(frame[name], people) for name in data.names("date")},
+        categories={name: summarize_category(cases, name) for name in data.names("category")},
+        dates={name: summarize_dates(cases, name) for name in data.names("date")},
         columns=data.columns,
-        empty=[name for name, column in data.columns.items() if column.private and frame[name].isna().all()],
-        head=head,
+        empty=[name for name in withheld if data.frame[name].isna().all()],
+        head=_first_cases(cases, options.rows) if options.rows and not people else {},
         people=people,
         weights=counts,
         head_withheld=people and options.rows > 0,
     )
+
+
+def _first_cases(cases: Cases, count: int) -> dict[str, list[Cell]]:
+    head = cases.data.frame.head(count)
+    if cases.weights is not None:
+        head = head.iloc[np.repeat(np.arange(len(head)), cases.weights[:count].clip(max=count))].head(count)
+    return {name: _cells(head[name], column) for name, column in cases.data.columns.items() if not column.private}
 
 
 def _cells(series: "pd.Series[Any]", column: Column) -> list[Cell]:
@@ -121,12 +125,15 @@ def _summary(result: Result, t: Translator) -> str:
     counts = {"numbers": len(result.numbers), "categories": len(result.categories), "dates": len(result.dates)}
     private = [name for name, column in result.columns.items() if column.private and name not in result.empty]
     counts |= {"private": len(private), "empty": len(result.empty)}
+    few = [name for name in private if result.columns[name].private == "few_people"]
+    identifying = [name for name in private if name not in few]
     kinds = [t(f"kind_{kind}", count=count) for kind, count in counts.items() if count]
     return t.paragraph(
-        t("expanded", weights=t.label(result.weights)) if result.weights else "",
+        t("counts", weights=t.label(result.weights)) if result.weights else "",
         t("size", rows=result.rows, columns=result.column_count, kinds=kinds),
         t("incomplete", rows=result.incomplete_rows) if result.incomplete_rows else t("complete"),
-        t("private", columns=t.labels(private)) if private else "",
+        t("private", columns=t.labels(identifying)) if identifying else "",
+        t("few_people", columns=t.labels(few), fewest=SMALLEST_GROUP) if few else "",
         t("people", fewest=SMALLEST_GROUP) if result.people else "",
     )
 

@@ -8,10 +8,10 @@ import numpy as np
 import kaiki
 from kaiki import Blocks, Data, Figure, NotApplicable, Text, Translator
 
+from .explore.cases import Cases
 from .explore.chosen_columns import choose_columns, explain_choice
-from .explore.columns import numbers, smallest_group
 from .explore.correlation import MIN_ROWS, correlations
-from .roles import expanded
+from .numerics.arrays import Floats
 
 BLOCKS = ("plot", "strongest")
 MAX_COLUMNS = 40
@@ -48,16 +48,16 @@ class Result:
 
 
 def compute(data: Data, options: Options) -> Result:
-    data = expanded(data, options.weights)
-    target = None if options.target is None else data.column(options.target).name
-    columns, candidates = choose_columns(data, options.columns, target, options.limit, MAX_COLUMNS)
+    cases = Cases.of(data, options.weights)
+    target = cases.shown(options.target)
+    columns, candidates = choose_columns(cases, options.columns, target, options.limit, MAX_COLUMNS)
     if len(columns) < 2:
         raise NotApplicable("too_few")
-    values = [numbers(data, name) for name in columns]
-    min_rows = max(MIN_ROWS, smallest_group(data))
+    values = [cases.numbers(name) for name in columns]
+    min_rows = max(MIN_ROWS, cases.smallest_group)
     table = {
         name: {other: None if np.isnan(r) else r for other, r in zip(columns, row, strict=True)}
-        for name, row in zip(columns, correlations(values, min_rows).tolist(), strict=True)
+        for name, row in zip(columns, _correlations(cases, values, min_rows).tolist(), strict=True)
     }
     pairs = [Pair(a, b, r) for a, b in itertools.combinations(columns, 2) if (r := table[a][b]) is not None]
     if not pairs:
@@ -72,6 +72,17 @@ def compute(data: Data, options: Options) -> Result:
         strongest_with_target=[pair for pair in pairs if target in (pair.first, pair.second)][:PAIRS_NAMED],
         has_missing=any(np.isnan(column).any() for column in values),
     )
+
+
+def _correlations(cases: Cases, values: list[Floats], min_rows: int) -> Floats:
+    """NaN also where the rows that have both columns are those of too few people."""
+    matrix = correlations(values, min_rows, cases.weights)
+    if cases.persons is not None:
+        gaps = {index: missing for index, column in enumerate(values) if (missing := np.isnan(column)).any()}
+        for i, j in itertools.combinations(gaps, 2):
+            if np.count_nonzero(np.bincount(cases.persons[~(gaps[i] | gaps[j])])) < min_rows:
+                matrix[i, j] = matrix[j, i] = np.nan
+    return matrix
 
 
 def present(result: Result, t: Translator) -> Blocks:

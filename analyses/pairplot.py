@@ -7,11 +7,10 @@ import numpy as np
 import kaiki
 from kaiki import Blocks, Data, Figure, NotApplicable, Translator
 
+from .explore.cases import Cases
 from .explore.chosen_columns import choose_columns, explain_choice
-from .explore.columns import numbers
 from .explore.grouping import Grouping, explain_pooling, group_labels, make_grouping
 from .explore.pairs import Pairs, make_pairs
-from .roles import expanded
 
 BLOCKS = ("plot",)
 MAX_COLUMNS = 20
@@ -40,17 +39,14 @@ class Result:
 
 
 def compute(data: Data, options: Options) -> Result:
-    data = expanded(data, options.weights)
-    target, hue = (None if name is None else data.column(name).name for name in (options.target, options.hue))
-    columns, candidates = choose_columns(data, options.columns, target, options.limit, MAX_COLUMNS)
+    cases = Cases.of(data, options.weights)
+    target, hue = cases.shown(options.target), cases.shown(options.hue)
+    columns, candidates = choose_columns(cases, options.columns, target, options.limit, MAX_COLUMNS)
     if len(columns) < 2:
         raise NotApplicable("too_few")
-    rows = len(data.frame)
-    codes, groups = (np.zeros(rows, np.int8), None) if hue is None else make_grouping(data, hue)
-    pairs = make_pairs(
-        [numbers(data, name) for name in columns], codes, groups.count if groups else 1, people=data.people
-    )
-    return Result(columns, candidates, target, hue, groups.levels if groups else [], rows, pairs, groups)
+    codes, groups = (np.zeros(len(cases.data.frame), np.int8), None) if hue is None else make_grouping(cases, hue)
+    pairs = make_pairs(cases, [cases.numbers(name) for name in columns], codes, groups.count if groups else 1)
+    return Result(columns, candidates, target, hue, groups.levels if groups else [], cases.total, pairs, groups)
 
 
 def present(result: Result, t: Translator) -> Blocks:

@@ -1,18 +1,22 @@
-"""The numbers of `by_group`: each group's mean or rate, its difference from a reference, and its distribution."""
+"""Compares every two groups, and makes the one claim that `by_group` states."""
 
+import itertools
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
-
-import numpy as np
 
 from kaiki import SMALLEST_GROUP, internal
 
-from ..numerics.arrays import Floats, Integers
-from ..plotting.bins import Bins, coarse_bin_count, make_bins
-from . import group_means
+from ..numerics.arrays import Integers
+from ..plotting.ranges import Limits
+from ..plotting.ranks import Ranked
+from .group_distributions import ClassCounts, Histograms
+from .group_errors import Errors
+from .group_means import Amounts, Mean, Rates
 from .grouping import Grouping
 
-HISTOGRAM_BINS = (8, 30)
-MAX_ROWS_MARKED = 100
+ALPHA = 0.03
+"""This analysis's share of the 5% of pages that may state a difference where there is none. The model has the rest."""
 
 
 @dataclass(frozen=True)
@@ -26,31 +30,29 @@ class GroupResult:
 
 @dataclass(frozen=True)
 class Difference:
-    """A group's mean or rate, less the reference's."""
+    """The mean or rate of the group `level`, less that of the group `reference`."""
 
+    level: str
+    reference: str
     estimate: float
     ci_low: float | None
     ci_high: float | None
+    clear: bool
+    """Whether it is beyond chance, given how many pairs were compared. The interval is a plain 95% one."""
+    evidence: float | None = internal(None)
+    """The gap as a multiple of the smallest that would be clear. None for a pair that was not tested."""
 
     @property
-    def is_clear(self) -> bool:
+    def excludes_zero(self) -> bool:
         return self.ci_low is not None and self.ci_high is not None and not self.ci_low <= 0 <= self.ci_high
 
 
-@dataclass(frozen=True, eq=False)
-class Histograms:
-    bins: Bins
-    counts: Integers
-    """By group and bin."""
-    marked: list[Floats]
-    """Each group's distinct values, where they are few enough to mark and may be shown."""
+@dataclass(frozen=True)
+class Claim(Difference):
+    """That the groups differ. Its numbers are those of the largest clear gap, or else of the one nearest to clear."""
 
-
-@dataclass(frozen=True, eq=False)
-class ClassCounts:
-    classes: Grouping
-    counts: Integers
-    """By group and class."""
+    id: str = ""
+    columns: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -62,10 +64,15 @@ class Result:
     rows_used: int
     group: str | None
     """The column of repeated units that the intervals allow for."""
+    time: list[str]
+    """The columns of the time order that they allow for."""
     weights: str | None
     reference: str
+    claims: list[Claim]
     groups: dict[str, GroupResult]
     differences: dict[str, Difference]
+    """Those of the pairs that have the reference."""
+    pairs: list[Difference]
     grouping: Grouping = internal()
     distribution: Histograms | ClassCounts | None = internal()
     """None for two classes, whose rates say it all."""
@@ -73,22 +80,52 @@ class Result:
 
 
 def compare_groups(
-    y: Floats, codes: Integers, reference: int, clusters: Integers | None, *, is_rate: bool
-) -> tuple[list[GroupResult], dict[int, Difference]]:
-    """A result for each group code, and a difference for each but the reference."""
-    members = (codes == code for code in range(int(codes.max()) + 1))
-    if clusters is None:
-        means = [group_means.group_mean(np.sort(y[rows])) for rows in members]
-    else:
-        means = [group_means.clustered_mean(y[rows], clusters[rows], int(clusters.max()) + 1) for rows in members]
-    interval = group_means.rate_interval if is_rate else group_means.mean_interval
-    difference_interval = group_means.rate_difference_interval if is_rate else group_means.mean_difference_interval
-    differences = {
-        code: Difference(group.mean - means[reference].mean, *difference_interval(group, means[reference]))
-        for code, group in enumerate(means)
-        if code != reference
+    groups: dict[str, Ranked], reference: str, errors: Errors, measure: Amounts | Rates
+) -> tuple[dict[str, GroupResult], list[Difference]]:
+    """Each group's result, and the difference of every pair, with the pairs that have the reference first."""
+    keys = list(groups)
+    means = [Mean(each.mean(), len(each), errors.of_mean(code)) for code, each in enumerate(groups.values())]
+    results = {
+        key: GroupResult(mean.cases, mean.value, *(measure.interval(mean) or (None, None)))
+        for key, mean in zip(keys, means, strict=True)
     }
-    return [GroupResult(group.rows, group.mean, *interval(group)) for group in means], differences
+    order = sorted(range(len(keys)), key=lambda code: keys[code] != reference)
+    gaps = {(one, other): errors.of_difference(one, other) for other, one in itertools.combinations(order, 2)}
+    intervals = {
+        (one, other): error and measure.gap_interval(means[one], means[other], error)
+        for (one, other), error in gaps.items()
+    }
+    told = told_groups(results)
+    tested = {pair for pair, interval in intervals.items() if interval and all(keys[code] in told for code in pair)}
+    differences = []
+    for (one, other), error in gaps.items():
+        low, high = intervals[one, other] or (None, None)
+        evidence, is_clear = None, False
+        if error and low is not None and high is not None and (one, other) in tested:
+            # Bonferroni's rule. The groups differ as a whole exactly when some pair does.
+            evidence = measure.evidence(means[one], means[other], error, ALPHA / len(tested))
+            is_clear = evidence > 1 and not low <= 0 <= high
+        gap = means[one].value - means[other].value
+        differences.append(Difference(keys[one], keys[other], gap, low, high, is_clear, evidence))
+    return results, differences
+
+
+def told_groups(groups: dict[str, GroupResult]) -> dict[str, GroupResult]:
+    """A group of a few rows is in the tables, but it is no finding."""
+    large = {key: group for key, group in groups.items() if group.rows >= SMALLEST_GROUP}
+    return large if len(large) > 1 else groups
+
+
+def make_claim(by: str, groups: dict[str, GroupResult], pairs: Sequence[Difference]) -> Claim:
+    told = told_groups(groups)
+    if clear := [pair for pair in pairs if pair.clear]:
+        lead = max(clear, key=lambda pair: abs(pair.estimate))
+    elif tested := [pair for pair in pairs if pair.evidence is not None]:
+        lead = max(tested, key=lambda pair: pair.evidence or 0)
+    else:
+        untested = [pair for pair in pairs if pair.level in told and pair.reference in told]
+        lead = max(untested, key=lambda pair: abs(pair.estimate))
+    return Claim(**vars(lead), id=by, columns=(by,))
 
 
 def default_reference(counts: Integers, *, ordered: bool) -> int:
@@ -97,16 +134,10 @@ def default_reference(counts: Integers, *, ordered: bool) -> int:
     return int(is_large.argmax() if ordered else counts.argmax())
 
 
-def cross_table(codes: Integers, columns: Integers, column_count: int) -> Integers:
-    """The rows in each group and column."""
-    size = (int(codes.max()) + 1) * column_count
-    return np.bincount(codes.astype(np.intp) * column_count + columns, minlength=size).reshape(-1, column_count)
-
-
-def make_histograms(y: Floats, codes: Integers, *, people: bool) -> Histograms:
-    sizes = np.bincount(codes)
-    most = int(np.clip(2.5 * np.median(sizes) ** 0.5, *HISTOGRAM_BINS))
-    bins = make_bins(np.sort(y), coarse_bin_count(len(y), most) if people else most, people=people)
-    is_marked = not people and sizes.max() <= MAX_ROWS_MARKED
-    marked = [np.unique(np.clip(y[codes == code], *bins.limits)) for code in range(len(sizes)) if is_marked]
-    return Histograms(bins, cross_table(codes, bins.index(y), bins.count), marked)
+def possible_means(y: Ranked, fewest: int, *, is_percentage: bool) -> Limits:
+    """The ends of the column's scale: a value at which it piles up, or else 0 or 100% if it never passes them."""
+    low, high = y.ends()
+    piled = y.by_person.ends(min(max(fewest, 3), len(y.by_person)))
+    lowest = 0.0 if low >= 0 else -math.inf
+    highest = 0.0 if high <= 0 else 100.0 if is_percentage and high <= 100 else math.inf
+    return (low if piled[0] == low else lowest), (high if piled[1] == high else highest)

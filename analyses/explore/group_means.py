@@ -1,112 +1,104 @@
-"""Each group's mean or rate, and the difference between two groups, with 95% intervals.
+"""Intervals for a group's mean or rate and for the difference between two groups, and the test of that difference.
 
-Without clusters these are the t and Welch intervals for means, and Wilson's and Newcombe's for rates. With clusters the
-same formulas take the bias-reduced cluster-robust variance (CR2) and count clusters where they would count rows.
+Means have t intervals, and rates have Wilson's and Newcombe's. Where rows are alike, a rate counts only as many cases
+as would fix it as well (Korn and Graubard 1998).
 """
 
 import math
 from dataclasses import dataclass
 
-import numpy as np
-from scipy.special import ndtri, stdtrit
+from scipy.special import betaincinv, ndtri
 
-from ..numerics.arrays import Floats, Integers
+from ..numerics.arrays import EPSILON
+from ..plotting.ranges import Limits
+from .group_errors import Error
 
-Interval = tuple[float, float] | tuple[None, None]
-NO_INTERVAL = (None, None)
-
-
-@dataclass(frozen=True, eq=False)
-class GroupMean:
-    rows: int
-    mean: float
-    variance: float
-    """Of the mean. NaN with a single row or cluster."""
-    units: float
-    """The rows, or the number of equally large clusters that would say as much as the real ones."""
-    deviations: Floats | None = None
-    """What each cluster adds to the error of the mean. Their squares sum to `variance`."""
-    members: Integers | None = None
-    """The group's rows in each cluster."""
+SHOWN_ALPHA = 0.05
 
 
-def group_mean(ordered: Floats) -> GroupMean:
-    rows = len(ordered)
-    if ordered[0] == ordered[-1]:
-        return GroupMean(rows, float(ordered[0]), 0.0 if rows > 1 else math.nan, rows)
-    return GroupMean(rows, float(ordered.mean()), float(ordered.var(ddof=1)) / rows, rows)
+@dataclass(frozen=True)
+class Mean:
+    value: float
+    cases: int
+    error: Error | None
 
 
-def clustered_mean(values: Floats, clusters: Integers, cluster_count: int) -> GroupMean:
-    # Sorted, the values give the same sums whatever the order of the rows.
-    order = np.argsort(values)
-    plain, members = group_mean(values[order]), np.bincount(clusters, minlength=cluster_count)
-    if members.max() == plain.rows:
-        return GroupMean(plain.rows, plain.mean, math.nan, 1)
-    sums = np.bincount(clusters[order], values[order] - plain.mean, minlength=cluster_count)
-    deviations = sums / plain.rows / np.sqrt(1 - members / plain.rows)
-    units = plain.rows**2 / float(members @ members)
-    return GroupMean(plain.rows, plain.mean, float(deviations @ deviations), units, deviations, members)
+@dataclass(frozen=True)
+class Amounts:
+    """Intervals for means of a number."""
+
+    possible: Limits
+
+    def interval(self, mean: Mean) -> Limits | None:
+        return _around(mean.value, mean.error.margin(SHOWN_ALPHA), self.possible) if mean.error else None
+
+    def gap_interval(self, one: Mean, other: Mean, error: Error) -> Limits | None:
+        widest = self.possible[1] - self.possible[0]
+        return (
+            _around(one.value - other.value, error.margin(SHOWN_ALPHA), (-widest, widest)) if error.variance else None
+        )
+
+    def evidence(self, one: Mean, other: Mean, error: Error, alpha: float) -> float:
+        """The gap as a multiple of the smallest that is clear at this level."""
+        return abs(one.value - other.value) / error.cautious_margin(alpha)
 
 
-def mean_interval(group: GroupMean) -> Interval:
-    if math.isnan(group.variance):
-        return NO_INTERVAL
-    margin = _critical_value(group.units - 1) * math.sqrt(group.variance)
-    return group.mean - margin, group.mean + margin
+def _around(value: float, margin: float, possible: Limits) -> Limits:
+    return max(value - margin, possible[0]), min(value + margin, possible[1])
 
 
-def mean_difference_interval(group: GroupMean, reference: GroupMean) -> Interval:
-    if not group.variance + reference.variance > 0:
-        return NO_INTERVAL
-    if _share_clusters(group, reference):
-        degrees_of_freedom = min(group.units, reference.units) - 1
-    else:
-        spread = sum(each.variance**2 / (each.units - 1) for each in (group, reference))
-        degrees_of_freedom = (group.variance + reference.variance) ** 2 / spread
-    variance = max(group.variance + reference.variance - 2 * _covariance(group, reference), 0)
-    difference, margin = group.mean - reference.mean, _critical_value(degrees_of_freedom) * math.sqrt(variance)
-    return difference - margin, difference + margin
+@dataclass(frozen=True)
+class Rates:
+    """Intervals for the shares of cases in a class."""
 
+    are_independent: bool
 
-def rate_interval(group: GroupMean) -> tuple[float, float]:
-    rate, z = group.mean, float(ndtri(0.975))
-    rows = _effective_rows(group)
-    centre = (rate + z**2 / (2 * rows)) / (1 + z**2 / rows)
-    margin = z * math.sqrt(rate * (1 - rate) / rows + z**2 / (4 * rows**2)) / (1 + z**2 / rows)
-    return (centre - margin if rate > 0 else 0.0), (centre + margin if rate < 1 else 1.0)
+    def interval(self, mean: Mean) -> Limits | None:
+        return self._wilson(mean) if mean.error or self.are_independent else None
 
+    def gap_interval(self, one: Mean, other: Mean, error: Error) -> Limits | None:
+        return self._combined(one, other, self._wilson(one), self._wilson(other), error)
 
-def rate_difference_interval(group: GroupMean, reference: GroupMean) -> Interval:
-    (low, high), (reference_low, reference_high) = rate_interval(group), rate_interval(reference)
-    covariance = _covariance(group, reference)
-    correlation = covariance / math.sqrt(group.variance * reference.variance) if covariance else 0
+    def evidence(self, one: Mean, other: Mean, error: Error, alpha: float) -> float:
+        """As for amounts. Wilson's limits make too much of one event in a small group, so these are exact ones."""
+        low, high = self._combined(one, other, self._exact(one, alpha), self._exact(other, alpha), error)
+        gap = one.value - other.value
+        return abs(gap) / max(gap - low if gap > 0 else high - gap, EPSILON)
 
-    def combined(one: float, other: float) -> float:
-        return math.sqrt(max(one**2 + other**2 - 2 * correlation * one * other, 0))
+    def _wilson(self, mean: Mean) -> Limits:
+        rate, cases, z = mean.value, self._effective_cases(mean, SHOWN_ALPHA), float(ndtri(1 - SHOWN_ALPHA / 2))
+        centre = (rate + z**2 / (2 * cases)) / (1 + z**2 / cases)
+        margin = z * math.sqrt(rate * (1 - rate) / cases + z**2 / (4 * cases**2)) / (1 + z**2 / cases)
+        return (centre - margin if rate > 0 else 0.0), (centre + margin if rate < 1 else 1.0)
 
-    difference = group.mean - reference.mean
-    return (
-        difference - combined(group.mean - low, reference_high - reference.mean),
-        difference + combined(high - group.mean, reference.mean - reference_low),
-    )
+    def _exact(self, mean: Mean, alpha: float) -> Limits:
+        """Clopper and Pearson's."""
+        cases = self._effective_cases(mean, alpha)
+        events, others = mean.value * cases, (1 - mean.value) * cases
+        return (
+            float(betaincinv(events, others + 1, alpha / 2)) if events else 0.0,
+            float(betaincinv(events + 1, others, 1 - alpha / 2)) if others else 1.0,
+        )
 
+    def _effective_cases(self, mean: Mean, alpha: float) -> float:
+        if self.are_independent or mean.error is None:
+            return mean.cases
+        if not (mean.error.variance and 0 < mean.value < 1):
+            return min(mean.error.degrees_of_freedom + 1, mean.cases)
+        shrinkage = (float(ndtri(1 - alpha / 2)) / mean.error.critical_value(alpha)) ** 2
+        return min(mean.value * (1 - mean.value) / mean.error.variance * shrinkage, mean.cases)
 
-def _effective_rows(group: GroupMean) -> float:
-    """How many independent rows would fix the rate as well (Korn and Graubard)."""
-    if group.deviations is None or not group.variance:
-        return group.units
-    shrinkage = (float(ndtri(0.975)) / _critical_value(group.units - 1)) ** 2
-    return min(group.mean * (1 - group.mean) / group.variance * shrinkage, group.rows)
+    def _combined(self, one: Mean, other: Mean, limits: Limits, other_limits: Limits, error: Error) -> Limits:
+        """The limits of a difference from those of its two rates (Newcombe 1998)."""
+        first, second = (each.error.variance if each.error else 0.0 for each in (one, other))
+        shared = (first + second - error.variance) / (2 * math.sqrt(first * second)) if first * second else 0.0
+        correlation = min(max(shared, -1), 1)
 
+        def joint(margin: float, other_margin: float) -> float:
+            return math.sqrt(max(margin**2 + other_margin**2 - 2 * correlation * margin * other_margin, 0))
 
-def _share_clusters(one: GroupMean, other: GroupMean) -> bool:
-    return one.members is not None and other.members is not None and bool(one.members @ other.members)
-
-
-def _covariance(one: GroupMean, other: GroupMean) -> float:
-    return 0.0 if one.deviations is None or other.deviations is None else float(one.deviations @ other.deviations)
-
-
-def _critical_value(degrees_of_freedom: float) -> float:
-    return float(stdtrit(max(degrees_of_freedom, 1), 0.975))
+        gap = one.value - other.value
+        return (
+            gap - joint(one.value - limits[0], other_limits[1] - other.value),
+            gap + joint(limits[1] - one.value, other.value - other_limits[0]),
+        )

@@ -1,15 +1,15 @@
-"""Sorts rows into groups by one column. For people, no group has under five rows."""
+"""Sorts rows into groups by one column. For people, no group has under five of them."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from kaiki import SMALLEST_GROUP, Data, InputError, Translator
+from kaiki import SMALLEST_GROUP, InputError, Translator
 
-from ..numerics.arrays import Integers, Mask
+from ..numerics.arrays import Integers
 from ..numerics.columns import MISSING_LEVEL, POOLED_LEVEL, level_codes
 from . import message
-from .columns import smallest_group
+from .cases import Cases
 
 MAX_GROUPS = 60
 
@@ -38,19 +38,20 @@ class Grouping:
         return [*keys, POOLED_LEVEL] if self.has_pool else keys
 
 
-def make_grouping(data: Data, column: str, rows: Mask | slice = slice(None)) -> tuple[Integers, Grouping]:
-    """The group of each of these rows, and what the groups are."""
-    if data.columns[column].private:
+def make_grouping(cases: Cases, column: str) -> tuple[Integers, Grouping]:
+    """The group of each row, and what the groups are."""
+    if cases.data.columns[column].private:
         raise InputError(message("private_groups", column=column))
-    codes, levels = level_codes(data.frame[column][rows])
+    codes, levels = level_codes(cases.data.frame[column])
     if len(levels) > MAX_GROUPS:
         raise InputError(message("too_many_groups", column=column, count=len(levels), most=MAX_GROUPS))
     codes = np.where(codes < 0, len(levels), codes)
-    counts, smallest = np.bincount(codes), smallest_group(data)
-    named = np.flatnonzero(counts >= smallest)
-    small_rows = int(counts[counts < smallest].sum())
+    size, smallest = int(codes.max()) + 1, cases.smallest_group
+    counts, is_small = cases.count(codes, size), cases.count_people(codes, size) < smallest
+    named, small_rows = np.flatnonzero(~is_small), int(counts[is_small].sum())
     # Too few for a pool, they join the largest group. Left out, their mean would follow from the overall one.
-    host = int(np.argmax(counts[named])) if 0 < small_rows < smallest and len(named) else None
+    is_too_few = small_rows and cases.count_people(is_small[codes], 2)[1] < smallest
+    host = int(np.argmax(counts[named])) if is_too_few and len(named) else None
     group_of = np.full(len(counts), len(named) if host is None else host)
     group_of[named] = np.arange(len(named))
     return group_of[codes], Grouping(column, [[*levels, None][code] for code in named], small_rows, host)

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kaiki import SMALLEST_GROUP
+from kaiki import SMALLEST_GROUP, count_people
 
 from ..numerics.arrays import Floats, Integers
 from ..numerics.parallel import in_parallel
-from ..plotting.bins import MAX_POINTS, Bins, blur_small_counts, coarse_bin_count, make_bins
-from .columns import sorted_values
+from ..plotting.bins import MAX_POINTS, Bins, blurred_counts, coarse_bin_count, make_bins
+from .cases import Cases
 
 MAX_POINTS_IN_ALL = 100_000
 DENSITY_BINS, HISTOGRAM_BINS = 32, 18
@@ -36,59 +36,70 @@ class Pairs:
     people: bool
 
 
-def make_pairs(columns: Sequence[Floats], groups: Integers, group_count: int, *, people: bool) -> Pairs:
-    rows, size = len(groups), len(columns)
+def make_pairs(cases: Cases, columns: Sequence[Floats], groups: Integers, group_count: int) -> Pairs:
+    rows, size, people = cases.total, len(columns), cases.data.people
     as_points = not people and rows <= MAX_POINTS and rows * size * (size - 1) <= MAX_POINTS_IN_ALL
     if people:
-        most = coarse_bin_count(rows, HISTOGRAM_BINS)
+        most = coarse_bin_count(int(cases.count_people(np.zeros_like(groups), 1)[0]), HISTOGRAM_BINS)
     else:
         most = int(np.clip(1.5 * rows**0.5, 5, HISTOGRAM_BINS)) if as_points else DENSITY_BINS
-    bins = in_parallel(lambda column: make_bins(sorted_values(column), most, people=people), columns, rows)
+    bins = in_parallel(lambda column: make_bins(cases.ranked(column), most, people=people), columns, len(groups))
     pairs = [] if as_points else list(itertools.combinations(range(size), 2))
-    histograms, counts = _count(columns, bins, groups, group_count, pairs)
+    histograms, counts = _count(cases, columns, bins, groups, group_count, pairs)
 
     if people and group_count > 1:
-        shown = [_group_means(column, groups, group_count) for column in columns]
+        shown = [_group_means(cases, column, groups, group_count) for column in columns]
         shown_groups: Integers = np.arange(group_count)
     else:
-        chosen = np.arange(rows) if as_points else _sample(columns, bins, groups, group_count)
+        if as_points:
+            chosen: Integers = np.arange(len(groups)).repeat(1 if cases.weights is None else cases.weights)
+        else:
+            chosen = _sample(columns, bins, groups, group_count, cases.weights)
         shown, shown_groups = [column[chosen] for column in columns], groups[chosen]
-    if people:
-        counts = {pair: blur_small_counts(cells) for pair, cells in counts.items()}
     points = np.array([each.place(values) for each, values in zip(bins, shown, strict=True)])
     return Pairs(bins, histograms, counts, points, shown_groups, people)
 
 
 def _count(
-    columns: Sequence[Floats], bins: list[Bins], groups: Integers, group_count: int, pairs: list[tuple[int, int]]
+    cases: Cases,
+    columns: Sequence[Floats],
+    bins: list[Bins],
+    groups: Integers,
+    group_count: int,
+    pairs: list[tuple[int, int]],
 ) -> tuple[list[Integers], dict[tuple[int, int], Integers]]:
-    """The histograms, and the grid of each pair. Blocks of rows are small enough for the processor's cache."""
+    """The histograms, and the grid of each pair."""
     # Each column has one more bin, for missing values, which is dropped at the end.
     side = max(each.count for each in bins) + 1
     histograms = np.zeros((len(columns), group_count * side), np.int64)
     grids = {pair: np.zeros(side**2, np.int64) for pair in pairs}
-    for start in range(0, len(groups), BLOCK_ROWS):
-        block = slice(start, start + BLOCK_ROWS)
+    # Blocks of rows fit the processor's cache, but whether a cell has five people shows only in all the rows.
+    step, count = (len(groups), blurred_counts) if cases.data.people else (BLOCK_ROWS, count_people)
+    for start in range(0, len(groups), step):
+        block = slice(start, start + step)
+        weights = None if cases.weights is None else cases.weights[block]
         cells = [each.index(column[block]) for each, column in zip(bins, columns, strict=True)]
         group_starts, line_starts = groups[block].astype(np.intp) * side, [indexes * side for indexes in cells]
         for histogram, indexes in zip(histograms, cells, strict=True):
-            histogram += np.bincount(group_starts + indexes, minlength=len(histogram))
+            histogram += count(group_starts + indexes, len(histogram), cases.persons, weights)
         for (i, j), grid in grids.items():
-            grid += np.bincount(line_starts[i] + cells[j], minlength=len(grid))
+            grid += count(line_starts[i] + cells[j], len(grid), cases.persons, weights)
     return (
         [counts.reshape(-1, side)[:, : each.count] for counts, each in zip(histograms, bins, strict=True)],
         {(i, j): grid.reshape(side, side)[: bins[i].count, : bins[j].count] for (i, j), grid in grids.items()},
     )
 
 
-def _group_means(column: Floats, groups: Integers, group_count: int) -> Floats:
-    """NaN where too few of a group have a value."""
-    members = (sorted_values(column[groups == group]) for group in range(group_count))
-    return np.array([values.mean() if len(values) >= SMALLEST_GROUP else np.nan for values in members])
+def _group_means(cases: Cases, column: Floats, groups: Integers, group_count: int) -> Floats:
+    """NaN where too few people of a group have a value."""
+    members = (cases.ranked(column, groups == group) for group in range(group_count))
+    return np.array([each.mean() if len(each.by_person) >= SMALLEST_GROUP else np.nan for each in members])
 
 
-def _sample(columns: Sequence[Floats], bins: list[Bins], groups: Integers, group_count: int) -> Integers:
-    """As many rows from each group, so that a rare one is seen. Shading alone cannot show how groups overlap."""
+def _sample(
+    columns: Sequence[Floats], bins: list[Bins], groups: Integers, group_count: int, weights: Integers | None
+) -> Integers:
+    """As many cases from each group, so that a rare one is seen. Shading alone cannot show how groups overlap."""
     if group_count == 1:
         return np.arange(0)
     # Rows are ranked by a blend of their values and taken at even steps, so their order in the file plays no part.
@@ -98,7 +109,9 @@ def _sample(columns: Sequence[Floats], bins: list[Bins], groups: Integers, group
     share, chosen = max(SAMPLED_ROWS // group_count, MIN_ROWS_PER_GROUP), []
     for group in range(group_count):
         members = np.flatnonzero(groups == group)
-        count = min(share, len(members))
-        ranks = ((np.arange(count) + 0.5) * len(members) / count).astype(np.intp)
-        chosen.append(members[np.argsort(blend[members])[ranks]])
+        members = members[np.argsort(blend[members])]
+        reached = np.arange(1, len(members) + 1) if weights is None else np.cumsum(weights[members])
+        count = min(share, int(reached[-1]))
+        ranks = ((np.arange(count) + 0.5) * reached[-1] / count).astype(np.int64)
+        chosen.append(members[np.searchsorted(reached, ranks, "right")])
     return np.concatenate(chosen)

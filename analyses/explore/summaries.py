@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,9 +10,10 @@ import pandas as pd
 
 from kaiki import SMALLEST_GROUP, internal
 
-from ..numerics.arrays import Floats
+from ..numerics.columns import days_since, level_codes
 from ..plotting.bins import coarse_bin_count, make_bins
-from .columns import sorted_values
+from ..plotting.ranks import Ranked
+from .cases import Cases
 
 HISTOGRAM_BINS = 14
 LEVELS_KEPT = 50
@@ -43,7 +44,7 @@ class CategorySummary:
     missing: int
     levels: int
     commonest: dict[str, int]
-    """Rows by level, largest first. For people, without the levels of under five rows."""
+    """Rows by level, largest first. For people, without the levels of under five people."""
     pooled_levels: int
     """How many levels are that small."""
     pooled_rows: int
@@ -61,74 +62,87 @@ class DateSummary:
     """For people, in place of `first` and `last`: the months between which half the rows lie."""
 
 
-def count_incomplete_rows(frame: pd.DataFrame) -> int:
-    incomplete = np.zeros(len(frame), dtype=bool)
-    for _, series in frame.items():
-        incomplete |= series.isna().to_numpy()
-    return int(incomplete.sum())
+def count_incomplete_rows(cases: Cases) -> int:
+    incomplete = np.zeros(len(cases.data.frame), dtype=bool)
+    for name, series in cases.data.frame.items():
+        if not cases.is_about_few(str(name)):
+            incomplete |= series.isna().to_numpy()
+    return int(cases.count(incomplete, 2)[1])
 
 
-def summarize_numbers(series: pd.Series[Any], people: bool) -> NumberSummary:
-    ordered = sorted_values(series.to_numpy(dtype=np.float64))
-    count, missing = len(ordered), len(series) - len(ordered)
-    if count < (SMALLEST_GROUP if people else 1):
+def summarize_numbers(cases: Cases, name: str) -> NumberSummary:
+    ranked, people = cases.ranked(cases.numbers(name)), cases.data.people
+    count, missing, headcount = len(ranked), cases.total - len(ranked), len(ranked.by_person)
+    if headcount < cases.smallest_group:
         return NumberSummary(count, missing)
-    low, q1, median, q3, high = _five_numbers(ordered)
-    # Summing equal values leaves rounding noise, which would show as a tiny deviation.
-    mean, std = (low, 0.0) if low == high else (float(ordered.mean()), float(ordered.std(ddof=1)))
-    bins = make_bins(ordered, coarse_bin_count(count, HISTOGRAM_BINS) if people else HISTOGRAM_BINS, people=people)
-    ends = np.searchsorted(ordered, bins.start + bins.width * np.arange(1, bins.count))
-    histogram = tuple(np.diff([0, *ends, count]).tolist())
-    at_max = count - int(np.searchsorted(ordered, high))
-    summary = NumberSummary(
-        count, missing, mean, std if count > 1 else None, low, q1, median, q3, high, at_max, histogram, bins.far
-    )
-    return _without_extremes(summary) if people else summary
-
-
-def _five_numbers(ordered: Floats) -> list[float]:
-    """The minimum, the quartiles and the maximum. Unlike `np.quantile`, this makes no pass over the values."""
-    ranks = (len(ordered) - 1) * np.arange(5) / 4
-    below, above = ordered[np.floor(ranks).astype(int)], ordered[np.ceil(ranks).astype(int)]
-    return [float(value) for value in below + (above - below) * (ranks % 1)]
-
-
-def _without_extremes(summary: NumberSummary) -> NumberSummary:
-    """A quantile stays only with five rows on either side of it."""
-    summary = replace(summary, min=None, max=None)
-    if summary.count < 4 * SMALLEST_GROUP:
-        summary = replace(summary, q1=None, q3=None)
-    if summary.count < 2 * SMALLEST_GROUP:
-        summary = replace(summary, median=None, histogram=())
-    return summary
-
-
-def summarize_category(series: pd.Series[Any], people: bool) -> CategorySummary:
-    counts = series.value_counts(sort=False)
-    counts = counts[counts > 0]
-    named = counts[counts >= SMALLEST_GROUP] if people else counts
-    commonest = named.iloc[np.argsort(-named.to_numpy(), kind="stable")[:LEVELS_KEPT]].to_dict()
-    count = int(counts.sum())
-    return CategorySummary(
+    low, high = ranked.ends()
+    q1, median, q3 = _quartiles(ranked, people)
+    most = coarse_bin_count(headcount, HISTOGRAM_BINS) if people else HISTOGRAM_BINS
+    bins = make_bins(ranked, most, people=people)
+    ends = [ranked.count_below(bins.start + bins.width * index) for index in range(1, bins.count)]
+    return NumberSummary(
         count=count,
-        missing=len(series) - count,
-        levels=len(counts),
-        commonest={str(level): int(rows) for level, rows in commonest.items()},
-        pooled_levels=len(counts) - len(named),
-        pooled_rows=count - int(named.sum()),
-        in_order={str(level): int(rows) for level, rows in named.items() if level in commonest},
+        missing=missing,
+        mean=ranked.mean(),
+        std=float(np.sqrt(ranked.variance())) if count > 1 else None,
+        min=None if people else low,
+        q1=q1,
+        median=median,
+        q3=q3,
+        max=None if people else high,
+        at_max=count - ranked.count_below(high),
+        histogram=() if median is None else tuple(np.diff([0, *ends, count]).tolist()),
+        far=bins.far,
     )
 
 
-def summarize_dates(series: pd.Series[Any], people: bool) -> DateSummary:
-    count = int(series.count())
-    missing = len(series) - count
+def _quartiles(ranked: Ranked, people: bool) -> list[float | None]:
+    """For people, a quartile is given only with five of them on either side of it."""
+    quartiles = ranked.quantiles([0.25, 0.5, 0.75]).tolist()
     if not people:
+        return [*quartiles]
+    headcount = len(ranked.by_person)
+    # One person with many of the rows can hold a quartile alone.
+    low, high = ranked.by_person.ends(min(SMALLEST_GROUP, headcount))
+    return [
+        value if headcount >= parts * SMALLEST_GROUP and low <= value <= high else None
+        for value, parts in zip(quartiles, (4, 2, 4), strict=True)
+    ]
+
+
+def summarize_category(cases: Cases, name: str) -> CategorySummary:
+    codes, levels = level_codes(cases.data.frame[name])
+    # Missing values are counted first.
+    codes = codes.astype(np.intp) + 1
+    missing, *counts = cases.count(codes, len(levels) + 1).tolist()
+    headcounts = counts if cases.persons is None else cases.count_people(codes, len(levels) + 1)[1:].tolist()
+    named = {
+        level: count
+        for level, count, headcount in zip(levels, counts, headcounts, strict=True)
+        if headcount >= cases.smallest_group
+    }
+    commonest = dict(sorted(named.items(), key=lambda item: -item[1])[:LEVELS_KEPT])
+    return CategorySummary(
+        count=sum(counts),
+        missing=missing,
+        levels=len(levels),
+        commonest=commonest,
+        pooled_levels=len(levels) - len(named),
+        pooled_rows=sum(counts) - sum(named.values()),
+        in_order={level: count for level, count in named.items() if level in commonest},
+    )
+
+
+def summarize_dates(cases: Cases, name: str) -> DateSummary:
+    series = cases.data.frame[name]
+    missing, count = cases.count(series.notna().to_numpy(), 2).tolist()
+    if not cases.data.people:
         first, last = dates_as_text(pd.Series([series.min(), series.max()]))
         return DateSummary(count, missing, first, last)
-    if count < 4 * SMALLEST_GROUP:
+    q1, _, q3 = _quartiles(cases.ranked(days_since(series, series.min())), True) if count else [None] * 3
+    if q1 is None or q3 is None:
         return DateSummary(count, missing, None, None)
-    start, end = pd.DatetimeIndex(series.quantile([0.25, 0.75])).strftime("%Y-%m")
+    start, end = (f"{series.min() + pd.Timedelta(days=days):%Y-%m}" for days in (q1, q3))
     return DateSummary(count, missing, None, None, (start, end))
 
 

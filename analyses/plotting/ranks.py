@@ -45,7 +45,8 @@ class Ranked:
     def at(self, ranks: ArrayLike) -> Floats:
         """The values of the cases with these ranks, counted from 0."""
         rows = ranks if self._cases_before is None else np.searchsorted(self._cases_before, ranks, "right") - 1
-        return self.values[np.asarray(rows)]
+        values: Floats = self.values[np.asarray(rows)]
+        return values
 
     def ends(self, depth: int = 1) -> tuple[float, float]:
         """The values so many cases in from each end."""

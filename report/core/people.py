@@ -24,7 +24,9 @@ def count_people(
 
     if persons is None:
         return np.bincount(codes, weights, minlength=levels).astype(np.int64)
-    return np.bincount(np.unique(persons.astype(np.int64) * levels + codes) % levels, minlength=levels)
+    # Sorting is many times faster than `np.unique`, which hashes.
+    pairs = np.sort(persons.astype(np.int64) * levels + codes)
+    return np.bincount(pairs[np.diff(pairs, prepend=-1) > 0] % levels, minlength=levels)
 
 
 def singles_out(values: pd.Series[Any], persons: NDArray[Any] | None, weights: NDArray[Any] | None) -> bool:

@@ -92,7 +92,7 @@ def test_repeated_units_are_recognized_and_compared_with_themselves(run):
     assert result.group == "patient_id"
     assert tuple(stats.ttest_rel(after, before).confidence_interval()) == interval(result.differences["b"])
     independent = run(by_group, frame, target="y", by="arm", group=False)
-    assert (result.differences["b"].is_clear, independent.differences["b"].is_clear) == (True, False)
+    assert (result.differences["b"].clear, independent.differences["b"].clear) == (True, False)
 
 
 def test_units_within_one_group_count_once_each(run):
@@ -116,3 +116,9 @@ def test_a_table_of_counts_gives_what_its_cases_give(run):
     counted = run(by_group, cases.value_counts().reset_index(), target="cured", by="arm")
     plain = run(by_group, cases, target="cured", by="arm")
     assert (counted.weights, counted.groups, counted.differences) == ("count", plain.groups, plain.differences)
+
+
+@pytest.mark.parametrize(("counts", "rarer"), [([5, 30, 9, 40], "blue"), ([30, 5, 40, 9], "red")])
+def test_the_rarer_class_of_a_table_of_counts_is_the_one_with_fewer_cases(run, counts, rarer):
+    frame = pd.DataFrame({"arm": list("aabb"), "choice": ["blue", "red"] * 2, "n": counts})
+    assert run(by_group, frame, target="choice", by="arm", weights="n").positive == [rarer]

@@ -43,7 +43,7 @@ def test_levels_dates_and_gaps(run):
 
 @pytest.mark.parametrize(
     ("rows", "shown"),
-    [(4, set()), (9, {"mean"}), (19, {"mean", "median"}), (20, {"mean", "median", "q1", "q3"})],
+    [(6, {"mean"}), (9, {"mean"}), (19, {"mean", "median"}), (20, {"mean", "median", "q1", "q3"})],
 )
 def test_of_people_only_figures_that_rest_on_five_rows_are_given(run, rows, shown):
     summary = run(describe, pd.DataFrame({"x": np.arange(rows) ** 2.5}), people=True).numbers["x"]
@@ -53,18 +53,18 @@ def test_of_people_only_figures_that_rest_on_five_rows_are_given(run, rows, show
 def test_of_people_small_levels_end_dates_and_rows_stay_out(run):
     frame = pd.DataFrame(
         {
-            "dept": ["Sales"] * 18 + ["Legal", "Audit", "Audit"],
+            "dept": ["Sales"] * 13 + ["Support"] * 5 + ["Legal", "Audit", "Audit"],
             "hired": pd.date_range("2020-01-01", periods=21, freq="MS"),
         }
     )
     result = run(describe, frame, people=True, rows=5)
     dept, hired = result.categories["dept"], result.dates["hired"]
-    assert (dept.commonest, dept.pooled_levels, dept.pooled_rows) == ({"Sales": 18}, 2, 3)
+    assert (dept.commonest, dept.pooled_levels, dept.pooled_rows) == ({"Sales": 13, "Support": 5}, 2, 3)
     assert (hired.first, hired.last, hired.middle_half) == (None, None, ("2020-06", "2021-04"))
     shown = blocks(result)
     assert isinstance(shown["head"], kaiki.Text)
     assert "no column's minimum or maximum" in shown["summary"].text
-    assert shown["categories"][0].rows == [["dept", 3, "Sales (18) and 2 more"]]
+    assert shown["categories"][0].rows == [["dept", 4, "Sales (13), Support (5) and 2 more"]]
 
 
 def test_ordered_levels_are_listed_in_their_order():

@@ -32,7 +32,7 @@ def test_the_columns_most_related_to_the_target_are_chosen(run):
 @pytest.mark.parametrize(("shared", "people", "defined"), [(2, False, False), (3, False, True), (4, True, False)])
 def test_a_pair_needs_enough_rows(run, shared, people, defined):
     frame = related_columns(20)
-    frame.loc[shared:, "far"] = np.nan
+    frame.loc[10:, "far"] = frame.loc[: 9 - shared, "y"] = np.nan
     assert (run(heatmap, frame, people=people).correlations["far"]["y"] is not None) == defined
 
 

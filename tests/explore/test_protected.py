@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import kaiki
+from kaiki.analyses import by_group, describe, heatmap, pairplot
 from kaiki.analyses.plotting.clouds import make_cloud, normal_quantiles
 from kaiki.analyses.plotting.ranges import shown_range
 from kaiki.analyses.plotting.ranks import Ranked
@@ -64,3 +66,46 @@ def test_weighted_values_rank_as_their_cases():
     np.testing.assert_allclose(ranked.quantiles(shares), np.quantile(cases, shares))
     assert (ranked.mean(), ranked.variance()) == pytest.approx((cases.mean(), cases.var(ddof=1)))
     assert (ranked.count_below(0), ranked.count_above(0)) == ((cases < 0).sum(), (cases > 0).sum())
+
+
+def payroll():
+    """Twelve months of thirty people. The last is alone in her department, and alone has both allowances."""
+    person = np.repeat(np.arange(30), 12)
+    frame = pd.DataFrame(
+        {
+            "dept": np.where(person == 29, "Board", np.where(person % 2, "Sales", "Support")),
+            "pay": 2000.0 + 100 * person + np.arange(360) % 12,
+            "travel": np.where((person < 10) | (person == 29), np.arange(360) % 17 + 0.5, np.nan),
+            "housing": np.where(person >= 10, np.arange(360) % 13 + 0.5, np.nan),
+        }
+    )
+    return replace(read_table(frame), people=True, persons=pd.Series(person))
+
+
+def test_levels_groups_and_pairs_of_columns_count_people():
+    data = payroll()
+    assert list(results.summarize(data)["columns"][0]["levels"]) == ["Sales", "Support"]
+    assert list(describe.compute(data, describe.Options()).categories["dept"].commonest) == ["Support", "Sales"]
+    compared = by_group.compute(data, by_group.Options(target="pay", by="dept"))
+    assert list(compared.groups) == ["Sales", "Support"]
+    assert not set(compared.distribution.counts.ravel()) & {12, 24, 36, 48}
+    assert heatmap.compute(data, heatmap.Options()).correlations["travel"]["housing"] is None
+    assert pairplot.compute(data, pairplot.Options(hue="dept")).levels == ["Sales", "Support"]
+    with pytest.raises(kaiki.NotApplicable, match="one_class"):
+        by_group.compute(data, by_group.Options(target="dept", by="housing", positive="Board"))
+
+
+def test_a_quartile_that_one_person_holds_is_not_given():
+    persons = np.append(np.arange(30), [30] * 20)
+    data = replace(read_table(pd.DataFrame({"pay": 100.5 * persons})), people=True, persons=pd.Series(persons))
+    summary = describe.compute(data, describe.Options()).numbers["pay"]
+    assert summary.q1 and summary.median and summary.q3 is None
+
+
+def test_options_that_name_a_column_about_few_people_show_nothing_of_it():
+    data = replace(table(1, 1), frame=table(1, 1).frame.assign(site=np.arange(PEOPLE) % 9.0))
+    drawn = pairplot.compute(data, pairplot.Options(columns=("hours", "site", "amount"), hue="answer"))
+    assert (drawn.columns, drawn.hue) == (["hours", "site"], None)
+    for target, by in [("hours", "answer"), ("amount", "site")]:
+        with pytest.raises(kaiki.NotApplicable):
+            by_group.compute(data, by_group.Options(target=target, by=by))

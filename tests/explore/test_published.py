@@ -1,5 +1,8 @@
 """What the descriptive analyses publish, down to the bytes of their figures."""
 
+import re
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -79,9 +82,27 @@ def test_the_summary_of_the_data_keeps_to_the_same_rules():
     assert results.shown_columns(read_table(frame)) == ["dept", "remote", "age", "hours", "salary"]
 
 
-@pytest.mark.parametrize(("analysis", "options"), RUNS[:3])
-def test_a_table_of_counts_is_described_as_its_cases(run, analysis, options):
-    counted = staff(30).assign(n=np.arange(30) % 4 + 1)
+def rounded(text):
+    return re.sub(r"\d+\.\d{8,}", lambda number: f"{float(number[0]):.8g}", text)
+
+
+@pytest.mark.parametrize(("most", "people"), [(4, False), (4, True), (300, False)])
+@pytest.mark.parametrize(("analysis", "options"), RUNS)
+def test_a_table_of_counts_is_shown_as_its_cases(run, analysis, options, most, people):
+    random = np.random.default_rng(most)
+    counted = staff(40).assign(n=random.integers(0, most, 40))
+    counted.loc[::7, "hours"] = np.nan
     cases = counted.loc[counted.index.repeat(counted["n"])].drop(columns="n").reset_index(drop=True)
-    expected = results.export(run(analysis, cases, **options))
-    assert results.export(run(analysis, counted, weights="n", **options)) == expected
+    extra = {describe: {"rows": 9}, heatmap: {"limit": 2}}.get(analysis, {})
+    expected = run(analysis, cases, people=people, **options, **extra)
+    result = run(analysis, counted, weights="n", people=people, **options, **extra)
+    result = replace(result, weights=None) if hasattr(result, "weights") else result
+    assert rounded(published(analysis, result)) == rounded(published(analysis, expected))
+
+
+@pytest.mark.parametrize(("analysis", "options"), RUNS)
+def test_counts_of_billions_need_no_row_for_each_case(run, analysis, options):
+    counted = staff(12).assign(n=10**9 + np.arange(12))
+    result = run(analysis, counted, weights="n", **options)
+    assert published(analysis, result)
+    assert analysis is heatmap or 12_000_000_066 in results.export(result).values()

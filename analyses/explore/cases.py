@@ -1,0 +1,83 @@
+"""The cases of a table. A row is one case, or counts several, and several rows can be one person's."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from kaiki import SMALLEST_GROUP, Data, count_people
+
+from ..numerics.arrays import Floats, Integers, Mask
+from ..plotting.ranks import Ranked
+from ..roles import find_weights
+from ..roles.counts import _derived_columns
+
+
+@dataclass(frozen=True, eq=False)
+class Cases:
+    data: Data
+    """As far as it may be shown, and without a column of counts."""
+    weights: Integers | None = None
+    """How many cases each row counts, in a table of counts."""
+
+    @classmethod
+    def of(cls, data: Data, option: str | bool | None, rows: Mask | None = None, keep: Sequence[str] = ()) -> Cases:
+        """`option` may name a column of counts. It goes, with the shares worked out from it but those to `keep`."""
+        if not isinstance(option, str):
+            return cls(data.protected() if rows is None else _take(data.protected(), rows))
+        name = str(find_weights(data, "", option))
+        weights = data.frame[name].fillna(0).to_numpy(dtype=np.int64)
+        counted = weights > 0 if rows is None else rows & (weights > 0)
+        counted[list(data.proven_totals)] = False
+        gone = {name, *_derived_columns(data, name)} - set(keep)
+        data = data.protected(name)
+        columns = {name: column for name, column in data.columns.items() if name not in gone}
+        return cls(_take(replace(data, frame=data.frame[list(columns)], columns=columns), counted), weights[counted])
+
+    @cached_property
+    def persons(self) -> Integers | None:
+        return self.data.persons.to_numpy() if self.data.people and self.data.persons is not None else None
+
+    @property
+    def total(self) -> int:
+        return len(self.data.frame) if self.weights is None else int(self.weights.sum())
+
+    @property
+    def smallest_group(self) -> int:
+        """The fewest people, or other cases, that a published figure may describe."""
+        return SMALLEST_GROUP if self.data.people else 1
+
+    def is_about_few(self, name: str) -> bool:
+        """Whether the column is withheld because all that it says is about under five people."""
+        return self.data.columns[name].private == "few_people"
+
+    def shown(self, asked: str | None) -> str | None:
+        """The exact name of a column that an option names, unless it is about few people."""
+        name = None if asked is None else self.data.column(asked).name
+        return None if name is None or self.is_about_few(name) else name
+
+    def numbers(self, name: str) -> Floats:
+        values: Floats = self.data.frame[name].to_numpy(dtype=np.float64)
+        return values
+
+    def ranked(self, values: Floats, rows: Mask | slice = slice(None)) -> Ranked:
+        return Ranked.of(values[rows], *(None if each is None else each[rows] for each in (self.weights, self.persons)))
+
+    def count(self, codes: Integers | Mask, levels: int) -> Integers:
+        """The cases in each of so many levels."""
+        return count_people(codes, levels, None, self.weights)
+
+    def count_people(self, codes: Integers | Mask, levels: int) -> Integers:
+        """The same, with a person's many rows counted once."""
+        return count_people(codes, levels, self.persons, self.weights)
+
+
+def _take(data: Data, rows: Mask) -> Data:
+    if rows.all():
+        return data
+    persons = None if data.persons is None else data.persons[rows].reset_index(drop=True)
+    frame = data.frame[rows].reset_index(drop=True)
+    return replace(data, frame=frame, persons=persons, total_rows=(), proven_totals=(), likely_totals=())
