@@ -6,12 +6,15 @@ import numpy as np
 import pandas as pd
 
 from ..numerics.arrays import Floats
+from . import headings
 from .exactness import is_exact, rounding_error
+from .lexicon import any_of
 from .role import Role
 from .sample import Sample, correlations, logarithm
 
+BENT = any_of("headings", "bent")
 SCREENED_ROWS = 400
-MIN_VALUES = 5
+MIN_VALUES, MIN_PRODUCTS = 5, 10
 # A curve must leave under this share of the variance, and under this share of what a straight line leaves.
 MAX_LEFT, MAX_OF_STRAIGHT = 0.02, 0.05
 PRODUCT_TOLERANCE = 1e-3
@@ -20,7 +23,7 @@ PRODUCT_TOLERANCE = 1e-3
 def find_curves(sample: Sample, names: Sequence[str]) -> list[Role]:
     """Each column that is a logarithm, a root, a power or the reciprocal of another."""
     # Of x and its square, either gives the other. The source is the one with the plainer heading.
-    names = sorted(sample.numeric(names), key=len)
+    names = sorted(sample.numeric(names), key=lambda name: (bool(BENT.search(headings.words(name))), len(name)))
     names = [name for name in names if name not in sample.codes or sample.level_count(name) >= MIN_VALUES]
     x = sample.matrix(names)
     some = x[:: max(1, len(x) // SCREENED_ROWS)]
@@ -51,7 +54,7 @@ def _is_curve(source: Floats, form: int, values: Floats) -> bool:
         return False
     x, y = (x[rows] - x[rows].mean(axis=0)) / x[rows].std(axis=0), values[rows] - values[rows].mean()
     errors = y - x @ np.linalg.lstsq(x, y)[0]
-    return len(np.unique(y)) >= MIN_VALUES and is_exact(y, errors, min(rounding_error(values), 0.05), 1e-3)
+    return len(np.unique(y)) >= MIN_VALUES and is_exact(y, errors, min(rounding_error(values), 0.05))
 
 
 def find_products(sample: Sample, names: Sequence[str]) -> list[Role]:
@@ -69,7 +72,12 @@ def find_products(sample: Sample, names: Sequence[str]) -> list[Role]:
             sources, product = (names[first], names[second]), x[:, first] * x[:, second]
             is_copy = any(np.array_equal(values, x[:, each]) for each in (first, second))
             is_close = np.abs(values - product) <= 10 * PRODUCT_TOLERANCE * np.abs(values)
-            if is_close.all() and not is_copy and np.count_nonzero(values) >= MIN_VALUES and not found.keys() & sources:
+            if (
+                is_close.all()
+                and not is_copy
+                and np.count_nonzero(values) >= MIN_PRODUCTS
+                and not found.keys() & sources
+            ):
                 found[name] = Role(name, "derived", "product", sources)
                 break
     return list(found.values())

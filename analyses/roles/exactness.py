@@ -7,14 +7,14 @@ from ..numerics.arrays import Floats
 MIN_ROWS = 12
 MIN_EXACT_SHARE = 0.9
 # As shares of the spread: what a formula may always miss by, and the most that rounding may excuse.
-SLACK, MAX_ROUNDING = 0.01, 0.25
-MAX_DECIMALS = 6
+SLACK, MAX_ROUNDING = 0.002, 0.25
+DECIMALS = range(-3, 7)
 
 
 def rounding_error(values: Floats) -> float:
     """Half of the last digit that the values are written to."""
     values = values[~np.isnan(values)]
-    for decimals in range(MAX_DECIMALS + 1):
+    for decimals in DECIMALS:
         if np.allclose(values, values.round(decimals), rtol=2e-7, atol=0):
             return 0.5 / 10.0**decimals
     return 0.0

@@ -75,7 +75,8 @@ def _experiment(
         is_balanced = not uneven and bool(is_even or controls)
     if not is_balanced:
         return None
-    factors = [other for other in others if other in sample.codes and balance[other] > BY_DESIGN]
+    factors = [other for other in others if other in sample.codes]
+    factors = [other for other in factors if _balance_of_levels(sample.codes[other][rows], codes[rows]) > BY_DESIGN]
     controls = controls or [level for level in levels if NOTHING.fullmatch(words[level])]
     return Experiment(name, controls[0] if len(controls) == 1 else None, tuple(dict.fromkeys(settled + factors)))
 
@@ -96,18 +97,21 @@ def _is_settled(name: str, has_levels: bool) -> bool:
 
 
 def _balance(sample: Sample, name: str, arms: Integers, rows: Integers) -> float:
-    """The p-value of the column's being alike in all arms: Kruskal and Wallis's for a number, or else Pearson's."""
-    if name in sample.numbers:
-        ranks = pd.Series(sample.numbers[name][rows]).rank().dropna()
-        by_arm = (ranks - ranks.mean()).groupby(arms[ranks.index])
-        if by_arm.ngroups < 2 or not ranks.var():
-            return BY_DESIGN
-        return float(chdtrc(by_arm.ngroups - 1, (by_arm.sum() ** 2 / by_arm.size()).sum() / ranks.var()))
-    if name not in sample.codes:
-        return BY_DESIGN
-    table = np.zeros((sample.level_count(name), arms.max() + 1))
-    np.add.at(table, (sample.codes[name][rows], arms), 1)
+    """The p-value of the column's being alike in all arms, by Kruskal and Wallis's test for a number."""
+    if name not in sample.numbers:
+        return _balance_of_levels(sample.codes[name][rows], arms) if name in sample.codes else 1.0
+    ranks = pd.Series(sample.numbers[name][rows]).rank().dropna()
+    by_arm = (ranks - ranks.mean()).groupby(arms[ranks.index])
+    if by_arm.ngroups < 2 or not ranks.var():
+        return 1.0
+    return float(chdtrc(by_arm.ngroups - 1, (by_arm.sum() ** 2 / by_arm.size()).sum() / ranks.var()))
+
+
+def _balance_of_levels(codes: Integers, arms: Integers) -> float:
+    """The p-value of Pearson's test."""
+    table = np.zeros((codes.max() + 1, arms.max() + 1))
+    np.add.at(table, (codes, arms), 1)
     table = table[table.any(axis=1)]
-    expected = np.outer(table.sum(axis=1), table.sum(axis=0)) / len(rows)
+    expected = np.outer(table.sum(axis=1), table.sum(axis=0)) / len(codes)
     freedom = max(len(table) - 1, 1) * (table.shape[1] - 1)
     return float(chdtrc(freedom, (np.square(table - expected) / expected).sum()))

@@ -18,6 +18,8 @@ ROWS_PER_PART, ROWS_PER_LEVEL = 4, 5
 FITTED_SLACK = 1e-4
 # A small whole number is a count, and has not been rounded.
 SMALLEST_ROUNDED = 10
+# With less of its variance within the levels, the target is one value for each.
+VARIES = 1e-6
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,7 +123,11 @@ class Trial:
         for name, codes in self.levels.items():
             within = _within(centred, codes)
             is_close = within @ within < centred @ centred / 4 and name not in _columns(weights)
-            if is_close and is_exact(_within(values, codes), within, rounding):
+            if (
+                is_close
+                and (own := _within(values, codes)).var() > VARIES * values.var()
+                and is_exact(own, within, rounding)
+            ):
                 return Relation("formula", _columns(weights), given=name)
         return None
 
@@ -145,7 +151,7 @@ def _closest_within_levels(x: Floats, values: Floats, categories: list[Integers]
     table -= table.mean(axis=0)
     between = np.square(marks.T @ table) / np.maximum(marks.sum(axis=0), 1)[:, None]
     within = np.square(table).sum(axis=0) - np.add.reduceat(between, starts)
-    varies = within[:, :1] > 1e-6 * values.var()
+    varies = within[:, :1] > VARIES * values.var()
     return int(np.where(varies, within[:, 1:] / np.where(varies, within[:, :1], 1), np.inf).min(axis=0).argmin())
 
 

@@ -16,7 +16,8 @@ RATE, RANK = any_of("outcomes", "rates"), any_of("outcomes", "ranks")
 # With fewer rows, values or ties than these, a match can be chance.
 MIN_ROWS, MIN_VALUES, MIN_ROWS_PER_LEVEL, MIN_TIES = 20, 10, 5, 5
 # In a smaller table, a strong predictor can split the classes by luck.
-MIN_ROWS_FOR_A_CUT = 200
+MIN_ROWS_FOR_A_CUT, MIN_ROWS_FOR_TWO_BANDS = 200, 50
+MIN_NEAR_THE_CUT = 0.2
 MAX_MISMATCH = 0.02
 SAME_ORDER = 0.99
 MAX_FORMULAS = 3
@@ -24,7 +25,7 @@ MAX_FORMULAS = 3
 
 def restatements(sample: Sample, y: Floats, names: Sequence[str], *, has_classes: bool) -> list[Relation]:
     """Single columns that say the target again. For classes, `y` holds their codes."""
-    if len(y) < MIN_ROWS:
+    if len(y) < MIN_ROWS or len(y) - np.unique(y, return_counts=True)[1].max() < MIN_ROWS_PER_LEVEL:
         return []
     indicators = [name for name in names if _is_indicator(sample, name, y, has_classes)]
     restates = _gives_classes if has_classes else _follows_from
@@ -125,4 +126,14 @@ def _are_bands(codes: Integers, values: Floats) -> bool:
     if not 1 < len(ranges) <= len(values) / MIN_ROWS_PER_LEVEL / 2:
         return False
     gaps = ranges[1:, 0] - ranges[:-1, 1]
-    return bool(gaps.min() > 0 and gaps.max() <= np.median(ranges[:, 1] - ranges[:, 0]) / 4)
+    if not (gaps.min() > 0 and gaps.max() <= np.median(ranges[:, 1] - ranges[:, 0]) / 4):
+        return False
+    return len(ranges) > 2 or (len(values) >= MIN_ROWS_FOR_TWO_BANDS and _crowd_at_the_cut(values, ranges))
+
+
+def _crowd_at_the_cut(values: Floats, ranges: Floats) -> bool:
+    """Two groups that a strong cause has pulled apart thin out towards each other, and two bands do not."""
+    (low, below), (above, high) = ranges
+    lower, upper = values[values <= below], values[values >= above]
+    near = (lower >= below - (below - low) / 4).mean(), (upper <= above + (high - above) / 4).mean()
+    return bool(max(near) >= MIN_NEAR_THE_CUT)

@@ -133,7 +133,7 @@ def _remove_outcomes(
 
     if not left.free:
         return []
-    found = restatements(sample, y, [name for name in left.free if name not in baselines], has_classes=has_classes)
+    found = restatements(sample, y, left.free, has_classes=has_classes)
     relations = [relation for relation in found if remove(relation, relation.columns)]
     if not has_classes or y.max() == 1:
         for relation, leaving in formulas(sample, y, target, left.names, {*left.kept, *baselines}):

@@ -39,6 +39,10 @@ def test_a_measure_that_the_treatment_changed_is_left_out():
     assert "mood" not in roles_of(frame.assign(mood=frame.mood + 3 * (frame.treatment == "drug"))).predictors
 
 
+def test_another_factor_of_the_design_stays_though_a_row_is_lost():
+    assert "dose" in roles_of(trial().assign(dose=2.0 ** (np.arange(ROWS) // 2 % 6))[:-1]).predictors
+
+
 NO_EXPERIMENTS = {
     "the treated are older": lambda: trial().assign(age=lambda f: f.age + 12 * (f.treatment == "drug")),
     "uneven, with no control": lambda: trial(levels=("surgery", "pills", "pills", "pills")),

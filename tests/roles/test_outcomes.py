@@ -88,6 +88,17 @@ def test_classes_that_are_cut_from_a_number_leave_it_out():
     assert having(roles_of(TABLE.assign(score=TABLE.y, y=TABLE.y >= 80)), "outcome") == {"score"}
 
 
+def test_two_bands_leave_but_a_cause_that_splits_the_target_stays():
+    assert having(roles_of(TABLE.assign(high=TABLE.y > 95)), "outcome") == {"high"}
+    method = TABLE.index % 2
+    assert not roles_of(TABLE.assign(method=method, y=6 * method + noise())).relations
+
+
+def test_a_class_too_rare_for_the_sample_is_restated_by_nothing():
+    frame = plain_table(20_000)
+    assert not roles_of(frame.assign(y=frame.index == 5)).relations
+
+
 def test_two_series_that_both_grow_are_not_each_other():
     steps = np.random.default_rng(1).gamma(2, size=(2, len(TABLE))).cumsum(axis=1) ** [[1], [1.5]]
     frame = TABLE.assign(y=steps[0] + 50 * np.sqrt(TABLE.index), other=steps[1])
