@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..numerics.arrays import Floats, Integers
+from ..numerics.arrays import Floats, Integers, distinct
 from ..options import ModelOptions
 from ..plotting.ranks import Ranked
 from ..roles import Groups, Timeline, find_structure
@@ -64,14 +64,18 @@ def find_dependence(cases: Cases, y: Floats, by: str, codes: Integers, options: 
     for timeline in timelines:
         # With only a time or two in each group, the times are what is compared.
         is_long = timeline.can_forecast and timeline.times > 2 * count
-        if is_long and ((structure.timeline and not units) or _follow_time(codes, timeline.ticks)):
+        if is_long and ((structure.timeline and not units) or _follow_time(codes, timeline.ticks, units)):
             return Dependence(units, timeline)
     return Dependence(units, None)
 
 
-def _follow_time(codes: Integers, ticks: Integers) -> bool:
+def _follow_time(codes: Integers, ticks: Integers, units: Groups | None) -> bool:
     """Whether the time mostly decides a row's group, as in a before and an after (Goodman and Kruskal's tau)."""
     span, count = int(ticks.max()) + 1, int(codes.max()) + 1
+    if units:
+        # A unit's own date, such as the day of joining, counts once however many rows repeat it.
+        cells = distinct((units.codes.astype(np.int64) * span + ticks) * count + codes)
+        ticks, codes = np.divmod(cells % (span * count), count)
     periods = min(span, max(len(codes) // ROWS_IN_PERIOD, 2))
     table = np.bincount(ticks * periods // span * count + codes, minlength=periods * count).reshape(periods, count)
     return bool(_mixing(table) < (1 - MIN_SHARE_BY_TIME) * _mixing(table.sum(axis=0, keepdims=True)))

@@ -132,6 +132,23 @@ def test_a_group_of_one_or_two_stores_gets_no_interval_and_the_reason(changed, i
     assert "No interval is given for “new”: the rows come mostly from one or two" in blocks(result)["summary"].text
 
 
+def test_the_day_on_which_each_store_opened_is_no_time_order():
+    table = stores(20, count=40)
+    days = np.random.default_rng(0).permutation(40).repeat(15)
+    result = compare(table.assign(opened=pd.Timestamp("2020-01-01") + pd.to_timedelta(days, "D")))
+    assert (result.group, result.time) == ("store", [])
+
+
+def test_a_short_stretch_that_swings_widely_gets_a_wide_interval():
+    def margin(spread):
+        days = np.arange(120)
+        table = before_and_after(days, np.random.default_rng(0).normal(size=120) * np.where(days < 105, 1, spread))
+        claim = compare(table.assign(arm=np.where(days < 105, "before", "after"))).claims[0]
+        return claim.ci_high - claim.estimate
+
+    assert margin(10) > 8 * margin(1)
+
+
 def test_the_interval_of_three_stores_covers_the_truth():
     claims = [compare(stores(3, seed=seed), group="store").claims[0] for seed in range(80)]
     assert np.mean([claim.excludes_zero for claim in claims]) <= 0.04
