@@ -18,6 +18,7 @@ from .group_errors import Error, sum_by_cell
 MAX_STEPS = 120
 WAVES, MIN_WAVES = 30, 3
 PERSISTENCES = 14
+MIN_SPREAD_RATIO = 0.01
 NEGLIGIBLE = 1e-4
 
 
@@ -61,9 +62,10 @@ class SeriesErrors:
         if not observed.any():
             return Error(0.0, count)
         spreads = (self.deviations[groups] ** 2).sum(axis=1) / (shares**2).sum(axis=1)
-        # A short stretch hides part of its own spread, so no group gets less than the average.
-        spreads = np.maximum(spreads / np.average(spreads, weights=(shares > 0).sum(axis=1)), 1)
-        sizes = np.sqrt(spreads) @ shares
+        # A short stretch hides part of its own spread, so it gets at least that of the longer one.
+        steps = (shares > 0).sum(axis=1)
+        least = max(spreads[steps == steps.max()].mean(), MIN_SPREAD_RATIO * spreads.max())
+        sizes = np.sqrt(np.maximum(spreads, least)) @ shares
         loadings = sizes[:, None] * waves
         covariances = loadings.T @ self.correlations @ loadings
         scales = np.linalg.solve(covariances, observed) @ observed / count
