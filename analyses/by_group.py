@@ -16,7 +16,7 @@ from .explore.group_dependence import find_dependence
 from .explore.group_distributions import count_classes, make_histograms
 from .explore.group_means import Amounts, Rates
 from .explore.grouping import Grouping, group_labels, make_grouping
-from .models.frame.target import class_target
+from .models.selection.target import class_target
 from .numerics.arrays import Floats, Integers, Mask
 from .numerics.columns import level_codes
 from .options import Level, ModelOptions
@@ -120,8 +120,8 @@ def _outcome(cases: Cases, target: str, positive: tuple[Level, ...] | Level) -> 
     elif positive == () and cases.weights is not None:
         # Unless the words decide, the rarer class is the event, and the rows of a cross-table do not show which it is.
         miniature = series.iloc[[int(np.argmax(codes == code)) for code in (0, 1, counts.argmax())]]
-        positive = tuple(class_target(miniature, column, (), None).classes[1])
-    classes = class_target(series, column, positive, None)
+        positive = tuple(class_target(miniature, column, positive=()).classes[1])
+    classes = class_target(series, column, positive=positive)
     if cases.count_people(classes.values, 2).min() < cases.smallest_group:
         raise NotApplicable("one_class", {"target": target})
     return classes.values.astype(np.float64), list(classes.classes[1])

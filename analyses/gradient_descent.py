@@ -1,6 +1,6 @@
 """Train a two-class logistic model by gradient descent in plain numpy, and check it against scikit-learn."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 import numpy as np
@@ -8,7 +8,7 @@ from msgspec import Meta
 
 from kaiki import Blocks, Data, Formula, NotApplicable, Table, Translator, internal
 
-from .models.straight import select_classes, training_design, training_rows
+from .models.straight import select_classes, training_rows, training_selection
 from .options import ClassOptions
 from .teaching.descent import (
     MAX_STEPS,
@@ -67,23 +67,27 @@ class Result:
 
 
 def compute(data: Data, options: Options) -> Result:
-    whole = select_classes(data, options).design
-    target = whole.frame.target
+    whole = select_classes(data, options)
+    target = whole.data.response
     if len(target.classes) > 2:
         raise NotApplicable("many_classes", {"count": len(target.classes)})
-    training = training_rows(whole.frame, options.test_size, options.seed)
+    if target.weights is not None:
+        cases = whole.data.sample(MAX_ROWS + 1)
+        whole, target = replace(whole, data=cases, matrix=cases.matrix(whole.matrix.terms)), cases.response
+    training = training_rows(whole.data, options.test_size, options.seed)
     rows = sample_rows(training, target.values, MAX_ROWS, options.seed)
-    design, codes = whole if rows.all() else training_design(whole, rows, options.test_size), target.values[rows]
+    matrix = (whole if rows.all() else training_selection(whole, rows, options.test_size)).matrix
+    codes = target.values[rows]
     c, standardize, rate = options.c, options.standardize, options.learning_rate
-    descent = descend(design, codes, c=c, standardize=standardize, learning_rate=rate, steps=options.steps)
-    ours, theirs = descent.weights[-1], scikit_learn_weights(design, codes, c=c, standardize=standardize)
-    logged = {name for name, variable in design.frame.variables.items() if variable.logged}
-    columns = [heading.variables[0] if heading.variables else None for heading in design.headings]
+    descent = descend(matrix, codes, c=c, standardize=standardize, learning_rate=rate, steps=options.steps)
+    ours, theirs = descent.weights[-1], scikit_learn_weights(matrix, codes, c=c, standardize=standardize)
+    logged = {name for name, variable in matrix.frame.variables.items() if variable.logged}
+    columns = [heading.variables[0] if heading.variables else None for heading in matrix.headings]
     return Result(
         target=target.name,
         classes=target.classes,
-        rows_fitted=design.rows,
-        sampled=design.rows < int(training.sum()),
+        rows_fitted=matrix.rows,
+        sampled=matrix.rows < int(training.sum()),
         c=c,
         standardize=standardize,
         steps=descent.steps[-1],
@@ -94,10 +98,10 @@ def compute(data: Data, options: Options) -> Result:
         largest_difference=float(np.abs(ours - theirs).max()),
         weights=[
             Weight(heading.name, column, heading.level, float(our), float(their), column in logged)
-            for heading, column, our, their in zip(design.headings, columns, ours, theirs, strict=True)
+            for heading, column, our, their in zip(matrix.headings, columns, ours, theirs, strict=True)
         ],
         descent=descent,
-        tally=tally_plane(design, codes),
+        tally=tally_plane(matrix, codes),
     )
 
 

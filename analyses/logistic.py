@@ -4,7 +4,7 @@ from typing import Literal
 
 from kaiki import Blocks, Data, Details, Table, Text, Translator
 
-from .models.scores import Scores
+from .models.responses.class_metrics import ClassMetrics
 from .models.straight import LogisticModel, fit_logistic_model
 from .options import ClassOptions
 from .writeup import cautions, performance
@@ -66,7 +66,7 @@ def _approach(model: LogisticModel, voice: Voice, t: Translator) -> str:
 
 def _statistics(model: LogisticModel, t: Translator) -> Table:
     scores = model.cross_validation
-    assert isinstance(scores, Scores)
+    assert isinstance(scores, ClassMetrics)
     values = {
         "rows": model.rows_fitted,
         "log_likelihood": model.log_likelihood,

@@ -5,8 +5,8 @@ import pandas as pd
 from kaiki import Advice, Block, Blocks, Data, Items, Text, Translator
 
 from .models import prediction
-from .models.search.model import SearchedModel, fit_searched_model
 from .models.search.stepwise import AddedTerm
+from .models.searched import SearchedModel, fit_searched_model
 from .options import SearchOptions
 from .writeup.blocks import Parts, model_blocks
 from .writeup.coefficient_tables import coefficient_tables
@@ -62,7 +62,7 @@ def present(model: SearchedModel, t: Translator) -> Blocks:
 def _approach(model: SearchedModel, voice: Voice, t: Translator) -> list[Block]:
     """What kind of model it is, and what was added to the straight line and why."""
     target = t.label(model.target)
-    sentences = [t(model.family, target=target, count=len(model.predictors))]
+    sentences = [model.fit.family.describe(t, target=target, count=len(model.predictors))]
     sentences += [] if model.covariance == "classical" else [t(model.covariance)]
     sentences += [t("rejected")] * model.search_rejected
     if not model.added:

@@ -2,8 +2,8 @@
 
 from kaiki import Blocks, Cell, Data, Details, Table, Text, Translator
 
+from .models.responses.numbers import NumberMetrics
 from .models.straight import LinearModel, fit_linear_model
-from .models.validation import Errors
 from .options import ModelOptions
 from .writeup import cautions, performance
 from .writeup.blocks import Parts, model_blocks
@@ -70,7 +70,7 @@ def _raw_and_standardized(model: LinearModel, voice: Voice, t: Translator) -> Ta
 
 def _statistics(model: LinearModel, t: Translator) -> Table:
     validation = model.cross_validation
-    assert isinstance(validation, Errors)
+    assert isinstance(validation, NumberMetrics)
     values = {
         "rows": model.rows_used,
         "r": model.r,

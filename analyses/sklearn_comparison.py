@@ -7,7 +7,7 @@ import numpy as np
 
 from kaiki import Blocks, Cell, Data, Table, Text, Translator, call_preloaded
 
-from .models.design import Design
+from .models.matrix.model_matrix import ModelMatrix
 from .models.solvers.least_squares import solve
 from .models.straight import select_linear
 from .numerics.arrays import Floats
@@ -60,36 +60,37 @@ class Result:
 
 
 def compute(data: Data, options: Options) -> Result:
-    design = whole = select_linear(data, options).design
-    if whole.rows > (most := max(min(MAX_ROWS, MAX_CELLS // whole.size), MIN_ROWS)):
-        design = Design.of(whole.frame.sample(most), whole.terms)
-    y, own = design.frame.y, solve(design).estimates
-    centre, spread = float(y.mean()) * design.intercept, float(y.std(ddof=1))
-    deviations = np.where(design.deviations > 0, design.deviations, 1.0)
-    matrix = design.encode(design.frame.cases, raw=True).T
-    scaled, scores = (matrix - design.centre) / deviations, (y - centre) / spread
+    selection = select_linear(data, options)
+    cases, columns = selection.data.frame.size, selection.matrix
+    sample = selection.data.sample(max(min(MAX_ROWS, MAX_CELLS // columns.size), MIN_ROWS))
+    columns = columns if sample is selection.data else sample.matrix(columns.terms)
+    y, own = sample.y, solve(columns, sample.y).estimates
+    centre, spread = float(y.mean()) * columns.intercept, float(y.std(ddof=1))
+    deviations = np.where(columns.deviations > 0, columns.deviations, 1.0)
+    raw_columns = columns.encode(sample.frame.cases, raw=True).T
+    scaled, standard_y = (raw_columns - columns.centre) / deviations, (y - centre) / spread
     library = np.asarray(
-        call_preloaded(with_scikit_learn, scaled[:, int(design.intercept) :], scores, design.intercept)
+        call_preloaded(with_scikit_learn, scaled[:, int(columns.intercept) :], standard_y, columns.intercept)
     )
 
     # On raw columns of very different sizes, scikit-learn takes the small ones for zero.
     library_raw = library * spread / deviations
-    library_raw[0] += centre - library_raw @ design.centre
-    raw = np.array([_unless_singular(matrix, y), own, library_raw])
-    standardized = np.array([_unless_singular(scaled, scores), own * design.deviations / spread + 0.0, library])
+    library_raw[0] += centre - library_raw @ columns.centre
+    raw = np.array([_unless_singular(raw_columns, y), own, library_raw])
+    standardized = np.array([_unless_singular(scaled, standard_y), own * columns.deviations / spread + 0.0, library])
     terms = []
-    for heading, first, second in zip(design.headings, raw.T.tolist(), standardized.T.tolist(), strict=True):
+    for heading, first, second in zip(columns.headings, raw.T.tolist(), standardized.T.tolist(), strict=True):
         column = heading.variables[0] if heading.variables else None
-        logged = column is not None and design.frame.variables[column].logged
+        logged = column is not None and columns.frame.variables[column].logged
         terms.append(Term(heading.name, column, heading.level, logged, Estimates(*first), Estimates(*second)))
     return Result(
         terms=terms,
         largest_difference=float(np.ptp(raw, axis=0).max()),
         largest_standardized_difference=float(np.ptp(standardized, axis=0).max()),
-        normal_equations_digits=_digits(raw[0] * deviations, own * deviations, design),
-        scikit_learn_digits=_digits(library_raw * deviations, own * deviations, design),
-        rows=design.rows,
-        sampled=design.rows < whole.rows,
+        normal_equations_digits=_digits(raw[0] * deviations, own * deviations, columns),
+        scikit_learn_digits=_digits(library_raw * deviations, own * deviations, columns),
+        rows=columns.rows,
+        sampled=columns.rows < cases,
         same_options_as=options.same_options_as,
     )
 
@@ -103,9 +104,9 @@ def _unless_singular(matrix: Floats, y: Floats) -> Floats:
     return np.where(np.isfinite(estimates), estimates, np.nan)
 
 
-def _digits(other: Floats, own: Floats, design: Design) -> int:
+def _digits(other: Floats, own: Floats, matrix: ModelMatrix) -> int:
     """Measured against the largest slope, so that a slope which is truly zero does not count as all error."""
-    slopes = slice(int(design.intercept), None)
+    slopes = slice(int(matrix.intercept), None)
     error = np.abs(other - own)[slopes].max() / (np.abs(own[slopes]).max() or 1.0)
     return 0 if np.isnan(error) else int(np.clip(-np.log10(max(error, 1e-300)), 0, FLOAT_DIGITS))
 

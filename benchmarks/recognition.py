@@ -14,7 +14,7 @@ from simulation import Benchmark, Floats, Random, autoregressive, events, read
 from kaiki import InputError, NotApplicable
 from kaiki.analyses.models.frame.frame import Frame
 from kaiki.analyses.models.straight import select_classes, select_linear
-from kaiki.analyses.options import ClassOptions, wants_classes
+from kaiki.analyses.options import ClassOptions, family_name
 
 MAX_WRONG, MIN_RECOGNIZED = 0.01, 0.9
 
@@ -167,8 +167,8 @@ def frame_of(table: pd.DataFrame) -> Frame | None:
     """None if the table is too small for its columns."""
     data = read(table)
     try:
-        select = select_classes if wants_classes(data, "y", None, False) else select_linear
-        return select(data, ClassOptions(target="y")).design.frame
+        select = select_classes if family_name(data, "y", None, False) == "logistic" else select_linear
+        return select(data, ClassOptions(target="y")).data.frame
     except (InputError, NotApplicable):
         return None
 

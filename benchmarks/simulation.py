@@ -15,7 +15,7 @@ from scipy.special import expit
 from kaiki import Data
 from kaiki.analyses import model
 from kaiki.analyses.models.comparisons.comparison import Comparison
-from kaiki.analyses.models.search.model import SearchedModel
+from kaiki.analyses.models.searched import SearchedModel
 from kaiki.core.reading_options import ReadOptions
 from kaiki.tables import read_table
 

@@ -25,7 +25,7 @@ from .core.errors import InputError, fold, match_name
 from .core.formatting import format_number, shell_word
 from .core.messages import Translator, join
 from .core.option_syntax import Flag, written_option
-from .core.people import SMALLEST_GROUP, count_people
+from .core.people import SMALLEST_GROUP, count_people, singles_out
 from .core.preloading import call_preloaded
 from .core.terminal import TerminalMessages
 
@@ -65,5 +65,6 @@ __all__ = [
     "match_name",
     "report",
     "shell_word",
+    "singles_out",
     "written_option",
 ]

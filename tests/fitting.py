@@ -26,7 +26,7 @@ def predict(fitted, training, rows):
 
 
 def folds_in_table_order(fitted):
-    frame = fitted.held_out.frame
+    frame = fitted.held_out.data.frame
     return frame.split.parts[np.argsort(frame.positions)]
 
 

@@ -50,15 +50,6 @@ def test_a_report_has_the_same_bytes_and_spares_its_own_process_the_imports(tmp_
     assert read_files(tmp_path / "out0") == read_files(tmp_path / "out1")
 
 
-def test_scikit_learn_loads_without_pandas_and_leaves_it_importable(tmp_path):
-    script = (
-        "import sys, kaiki.analyses.teaching.bare_scikit_learn\n"
-        "print('sklearn.linear_model' in sys.modules, 'pandas' in sys.modules)\n"
-        "import pandas"
-    )
-    assert run(sys.executable, "-c", script, cwd=tmp_path).split() == ["True", "False"]
-
-
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no niceness.")
 def test_imports_that_are_not_urgent_give_way(monkeypatch):
     monkeypatch.setattr(preloading, "spare_cores", lambda: 1)

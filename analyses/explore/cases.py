@@ -11,7 +11,7 @@ import numpy as np
 from kaiki import SMALLEST_GROUP, Data, count_people
 
 from ..numerics.arrays import Floats, Integers, Mask
-from ..plotting.ranks import Ranked
+from ..numerics.ranks import Ranked
 from ..roles import find_weights
 from ..roles.counts import _derived_columns
 

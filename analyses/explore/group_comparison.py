@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from kaiki import SMALLEST_GROUP, internal
 
 from ..numerics.arrays import Integers
+from ..numerics.ranks import Ranked
 from ..plotting.ranges import Limits
-from ..plotting.ranks import Ranked
 from .group_distributions import ClassCounts, Histograms
 from .group_errors import Errors
 from .group_means import Amounts, Mean, Rates

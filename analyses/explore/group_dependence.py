@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..numerics.arrays import Floats, Integers, distinct
+from ..numerics.ranks import Ranked
 from ..options import ModelOptions
-from ..plotting.ranks import Ranked
 from ..roles import Groups, Timeline, find_structure
 from .cases import Cases
 from .group_errors import Error, Errors, RowErrors, UnitErrors

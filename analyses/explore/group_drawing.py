@@ -12,7 +12,8 @@ from kaiki.figures import GRID, INK, PALETTE, SMALL_SIZE, WIDTH, Scale, line_hei
 
 from ..numerics.arrays import Integers
 from ..plotting.ranges import Limits, padded
-from .group_comparison import GroupResult, Histograms
+from .group_comparison import GroupResult
+from .group_distributions import Histograms
 
 NAME_WIDTH, AXIS_LENGTH = 95, 210
 AXIS_HEIGHT, HISTOGRAM_HEIGHT, BAR_HEIGHT = 45, 52, 28

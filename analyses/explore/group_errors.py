@@ -15,7 +15,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from ..numerics.arrays import Floats, Integers
-from ..plotting.ranks import Ranked
+from ..numerics.ranks import Ranked
 
 # Three units, if they are about equally large.
 MIN_UNITS = 2.5

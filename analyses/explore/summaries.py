@@ -11,8 +11,8 @@ import pandas as pd
 from kaiki import SMALLEST_GROUP, internal
 
 from ..numerics.columns import days_since, level_codes
+from ..numerics.ranks import Ranked
 from ..plotting.bins import coarse_bin_count, make_bins
-from ..plotting.ranks import Ranked
 from .cases import Cases
 
 HISTOGRAM_BINS = 14

@@ -7,16 +7,18 @@ import numpy as np
 
 from kaiki import internal
 
-from ..numerics.arrays import exponential
+from ..numerics.arrays import exponential, standard_deviation
 from ..numerics.intervals import wald
 from .checks.collinearity import variance_inflation
-from .covariance import classical, hc3
-from .design import Design
-from .fitted import Fitted
+from .dependence import hc3
+from .fits import Fit
+from .matrix.model_matrix import ModelMatrix
 
 
 @dataclass(frozen=True, kw_only=True)
 class Coefficient:
+    """One row of the table of coefficients."""
+
     term: str
     column: str | None
     level: str | None
@@ -39,12 +41,16 @@ class Coefficient:
 
 @dataclass(frozen=True, kw_only=True)
 class NumericCoefficient(Coefficient):
+    """A coefficient of a model of a number."""
+
     robust_std_error: float
     """HC3."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class ClassCoefficient(Coefficient):
+    """A coefficient of one class's log odds."""
+
     class_: str
     odds_ratio: float
     odds_ratio_low: float | None
@@ -52,13 +58,13 @@ class ClassCoefficient(Coefficient):
     interval: Literal["wald", "profile"] | None = None
 
 
-def coefficient_table(fitted: Fitted) -> list[Coefficient]:
-    """Output after output."""
-    fit, design, target = fitted.fit, fitted.design, fitted.frame.target
-    plain = _described(design)
-    rows = [_with_inference(fitted, output, plain) for output in range(len(fit.estimates))]
+def coefficient_table(fit: Fit) -> list[Coefficient]:
+    """Describe every coefficient, with those of each later class after one another."""
+    matrix, target = fit.matrix, fit.response
+    plain = _described(matrix)
+    rows = [_with_inference(fit, output, plain) for output in range(len(fit.estimates))]
     if not target.classes:
-        errors = np.linalg.norm(design.to_raw @ hc3(fit).root, axis=1).tolist()
+        errors = np.linalg.norm(matrix.to_raw @ hc3(fit).root, axis=1).tolist()
         pairs = zip(rows[0], errors, strict=True)
         return [NumericCoefficient(**vars(row), robust_std_error=error) for row, error in pairs]
     return [
@@ -75,13 +81,13 @@ def coefficient_table(fitted: Fitted) -> list[Coefficient]:
     ]
 
 
-def _described(design: Design) -> list[Coefficient]:
-    """The fields that come from the design alone."""
-    inflation, rows = variance_inflation(design), []
-    for heading, deviation in zip(design.headings, design.deviations.tolist(), strict=True):
+def _described(matrix: ModelMatrix) -> list[Coefficient]:
+    """The fields that come from the matrix alone."""
+    inflation, rows = variance_inflation(matrix), []
+    for heading, deviation in zip(matrix.headings, matrix.deviations.tolist(), strict=True):
         row = Coefficient(term=heading.name, column=None, level=heading.level, estimate=0, standardized=0)
         if heading.variables:
-            variable = design.frame.variables[heading.variables[0]]
+            variable = matrix.frame.variables[heading.variables[0]]
             row = replace(
                 row,
                 column=variable.column,
@@ -94,14 +100,17 @@ def _described(design: Design) -> list[Coefficient]:
     return rows
 
 
-def _with_inference(fitted: Fitted, output: int, described: list[Coefficient]) -> list[Coefficient]:
-    fit, design, covariance = fitted.fit, fitted.design, fitted.covariance
-    span = slice(output * design.size, (output + 1) * design.size)
-    plain, chosen = (np.linalg.norm(design.to_raw @ each.root[span], axis=1) for each in (classical(fit), covariance))
-    unit = float(fitted.frame.y.std(ddof=1)) if fit.family.has_even_variance else 1.0
+def _with_inference(fit: Fit, output: int, described: list[Coefficient]) -> list[Coefficient]:
+    matrix, covariance = fit.matrix, fit.covariance
+    span = slice(output * matrix.size, (output + 1) * matrix.size)
+    plain, chosen = (
+        np.linalg.norm(matrix.to_raw @ root[span], axis=1)
+        for root in (np.sqrt(fit.dispersion) * fit.inverse_root, covariance.root)
+    )
+    unit = standard_deviation(fit.data.y, fit.frame.weights) if fit.family.is_least_squares else 1.0
     rows = []
     for index, (row, estimate) in enumerate(zip(described, fit.estimates[output].tolist(), strict=True)):
-        row = replace(row, estimate=estimate, standardized=estimate * float(design.deviations[index]) / unit + 0.0)
+        row = replace(row, estimate=estimate, standardized=estimate * float(matrix.deviations[index]) / unit + 0.0)
         # A ridge estimate is shrunk by a penalty that the author chose, so no interval about it would be honest.
         if fit.method != "ridge":
             result = wald(estimate, chosen[index], covariance.degrees_of_freedom)

@@ -6,6 +6,8 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Finding:
+    """A fault, or something that was left out, with the columns that it concerns."""
+
     code: str
     columns: list[str] = field(default_factory=list)
     details: dict[str, Any] = field(default_factory=dict)

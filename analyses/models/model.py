@@ -13,15 +13,17 @@ from .comparisons.comparison import Comparer, Comparison
 from .comparisons.interactions import Interaction
 from .comparisons.unadjusted import Reversal
 from .findings import CheckRecord, Finding
-from .fitted import Fitted
-from .scores import Scores
-from .validation import Errors, HeldOut
+from .fits import Fit
+from .responses import Metrics
+from .validation import HeldOut
 
 Value = TypeVar("Value")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Model:
+    """The results of a model. Its internal fields are for the write-up."""
+
     target: str
     rows_used: int
     predictors: list[str]
@@ -39,10 +41,10 @@ class Model:
     """One for each column, the clear and important first."""
     checks: list[CheckRecord]
     findings: list[Finding]
-    cross_validation: Errors | Scores
+    cross_validation: Metrics
     selection_findings: list[Finding] = internal()
     """Those of the findings that concern the choice of rows and columns."""
-    fitted: Fitted = internal()
+    fit: Fit = internal()
     held_out: HeldOut = internal()
     verdicts: list[Check] = internal()
     comparer: Comparer = internal()
@@ -61,4 +63,5 @@ class Model:
         return cast(Value, self.memory[key])
 
     def finding(self, code: str) -> Finding | None:
+        """The first finding with this code."""
         return next((finding for finding in self.findings if finding.code == code), None)

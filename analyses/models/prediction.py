@@ -2,96 +2,97 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit, logit
 
 from kaiki import Data, InputError, TerminalMessages
 
 from ..numerics.arrays import Floats, Integers, Mask
 from ..numerics.columns import MISSING_LEVEL, POOLED_LEVEL, days_since, level_codes
 from ..numerics.intervals import Z_95, critical_value
-from .fitted import Fitted
+from ..numerics.limits import LIMITS
+from .fits import Fit, Prediction
 from .frame.frame import Frame
-from .frame.gaps import Filling, gaps_of
 from .frame.seasons import SEASONS, season_of
+from .frame.variables import Cases, Variable
+from .gaps.filling import Filling
 from .model import Model
-from .variables import Cases, Variable
 
 message = TerminalMessages(__file__)
 
 MIN_ROWS_FOR_QUANTILES = 60
-MAX_BINS, ROWS_PER_BIN, MAX_ROWS, PLACES = 8, 60, 100_000, 25
-# Under a log link, an interval that reaches zero reaches this far down on the scale of the score.
+MAX_BINS, ROWS_PER_BIN, PLACES = 8, 60, 25
+# Under a log link, an interval that reaches zero reaches this far down on the scale of the linear predictor.
 FAR_BELOW = 12.0
 
 
 @dataclass(frozen=True, eq=False)
 class Scatter:
-    """How far below and above its score a single case falls 95% of the time, at several scores."""
+    """How far below and above its linear predictor a single case falls 95% of the time, `at` several of those."""
 
-    scores: Floats
+    at: Floats
     below: Floats
     above: Floats
 
     @classmethod
     def of(cls, model: Model) -> Scatter:
         """From the normal distribution where the checks allow, and otherwise from the errors themselves."""
-        fit, frame = model.fitted.fit, model.fitted.frame
-        if frame.target.classes:
+        fit, frame = model.fit.by_case, model.fit.by_case.frame
+        if not fit.family.has_dispersion:
             return cls(*np.zeros((3, 1)))
         is_normal = model.covariance == "classical" and not model.finding("non_normal")
-        if fit.family.has_even_variance and (is_normal or frame.rows < MIN_ROWS_FOR_QUANTILES):
+        if fit.family.is_least_squares and (is_normal or frame.rows < MIN_ROWS_FOR_QUANTILES):
             reach = np.array([critical_value(fit.residual_degrees_of_freedom) * np.sqrt(fit.dispersion)])
             return cls(np.zeros(1), reach, reach)
         some = _rows_with_no_gap(frame)
-        some = some[:: max(1, len(some) // MAX_ROWS)]
-        order = np.argsort(fit.scores[0, some])
-        scores, errors = fit.scores[0, some][order], fit.residuals[0, some][order]
+        some = some[:: max(1, len(some) // LIMITS.scatter_rows)]
+        order = np.argsort(fit.linear_predictor[0, some])
+        linear, errors = fit.linear_predictor[0, some][order], fit.residuals[0, some][order]
         errors = errors * np.sqrt(frame.rows / fit.residual_degrees_of_freedom)
 
         def deviations(at: Floats) -> Floats:
             return np.asarray(np.sqrt(fit.family.variances(at[None])[0, 0]))
 
-        bins = int(np.clip(len(scores) // ROWS_PER_BIN, 1, MAX_BINS))
-        middles = [part.mean() for part in np.array_split(scores, bins)]
-        sizes = [np.abs(part).mean() + 1e-300 for part in np.array_split(errors / deviations(scores), bins)]
-        places = np.linspace(np.quantile(scores, 0.005), np.quantile(scores, 0.995), PLACES)
-        scales, shown = (np.interp(at, middles, sizes) * deviations(at) for at in (scores, places))
+        bins = int(np.clip(len(linear) // ROWS_PER_BIN, 1, MAX_BINS))
+        middles = [part.mean() for part in np.array_split(linear, bins)]
+        sizes = [np.abs(part).mean() + 1e-300 for part in np.array_split(errors / deviations(linear), bins)]
+        places = np.linspace(np.quantile(linear, 0.005), np.quantile(linear, 0.995), PLACES)
+        scales, shown = (np.interp(at, middles, sizes) * deviations(at) for at in (linear, places))
         # The ranks that a new error falls between 95% of the time.
         low, high = np.quantile(errors / scales, [0.025, 0.975], method="weibull")[:, None] * shown
-        if fit.family.has_even_variance:
+        if fit.family.is_least_squares:
             return cls(places, np.maximum(-low, 0), np.maximum(high, 0))
         means = np.exp(places)
         below = -np.log(np.clip(1 + low / means, np.exp(-FAR_BELOW), 1))
         return cls(places, below, np.log1p(np.maximum(high, 0) / means))
 
-    def reach(self, scores: Floats) -> Floats:
-        return np.array([np.interp(scores, self.scores, ends) for ends in (self.below, self.above)])
+    def reach(self, linear: Floats) -> Floats:
+        return np.array([np.interp(linear, self.at, ends) for ends in (self.below, self.above)])
 
 
 def _rows_with_no_gap(frame: Frame) -> Integers:
     """Filled rows have larger errors, which a new row gets only if it has a gap too. All rows, if few are complete."""
-    has_gap = np.logical_or.reduce([np.zeros(frame.rows, dtype=bool), *gaps_of(frame).values()])
+    has_gap = np.logical_or.reduce([np.zeros(frame.rows, dtype=bool), *frame.gaps.values()])
     return np.flatnonzero(~has_gap) if (~has_gap).sum() >= MIN_ROWS_FOR_QUANTILES else np.arange(frame.rows)
 
 
 def scatter_of(model: Model) -> Scatter:
+    """The model's scatter, found once."""
     return model.remembered("scatter", lambda: Scatter.of(model))
 
 
 def predict(model: Model, data: Data) -> pd.DataFrame:
-    """For a number the interval is where a single case will fall. For classes it is that of the probability."""
+    """Predict new rows. For a number the interval is that of a single case, and for classes of the probability."""
     if absent := [name for name in model.predictors if name not in data.columns]:
         raise InputError(message("columns_absent", columns=absent))
-    cases, gaps, notes, is_future = _cases(model.fitted, data)
-    cases, filling_error = _filled(model.fitted, cases, gaps)
+    cases, gaps, notes, is_future = _cases(model.fit, data)
+    cases, filling_error = _filled(model.fit, cases, gaps)
     inflation = np.where(is_future, forecast_inflation(model), 1)
     outcomes, values, low, high = predict_cases(model, cases, inflation, filling_error)
-    names = model.fitted.frame.target.class_names
+    names = model.fit.response.class_names
     prediction = np.array(names, dtype=object)[outcomes] if len(names) > 2 else values
     return pd.DataFrame({"prediction": prediction, "low": low, "high": high, "note": notes})
 
@@ -105,65 +106,63 @@ def predict_cases(
     """
     inflations, errors, _ = np.broadcast_arrays(inflation, filling_error, next(iter(cases.values())))
     results = [
-        _predict_block(model.fitted, block, scatter_of(model), inflations[rows], errors[rows])
-        for rows, block in model.fitted.design.matrices(cases=cases)
+        _predict_block(model.fit, predicted, scatter_of(model), inflations[rows], errors[rows])
+        for rows, predicted in model.fit.predict_blocks(cases)
     ]
     outcomes, values, low, high = (np.concatenate(parts) for parts in zip(*results, strict=True))
     return outcomes, values, low, high
 
 
 def _predict_block(
-    fitted: Fitted, block: Floats, scatter: Scatter, inflation: Floats, filling_error: Floats
+    fit: Fit, predicted: Prediction, scatter: Scatter, inflation: Floats, filling_error: Floats
 ) -> tuple[Integers, Floats, Floats, Floats]:
-    fit, covariance = fitted.fit, fitted.covariance
-    scores, rows = fit.coefficients @ block, np.arange(block.shape[1])
-    predictions, slopes = fit.family.predict(scores)
-    outcomes, critical = predictions.argmax(axis=0), covariance.critical_value
-    values = predictions[outcomes, rows]
-    if len(predictions) > 1:
-        chances = np.clip(values, 1e-12, 1 - 1e-12)
-        gradients = (slopes[outcomes, :, rows].T[:, None] * block).reshape(-1, len(rows))
-        margins = critical * np.linalg.norm(covariance.root.T @ gradients, axis=0) / (chances * (1 - chances))
-        return outcomes, values, expit(logit(chances) - margins), expit(logit(chances) + margins)
-    reach = np.hypot(scatter.reach(scores[0]) * inflation, Z_95 * filling_error)
-    below, above = np.hypot(reach, critical * np.linalg.norm(covariance.root.T @ block, axis=0))
-    scores, unbounded = np.clip(scores, *fit.family.limits), replace(fit.family, limits=(-np.inf, np.inf))
-    low, high = (unbounded.predict(ends)[0][0] for ends in (scores - below, scores + above))
-    return outcomes, values, np.where(below >= FAR_BELOW, 0, low) if fit.family.link == "log" else low, high
+    covariance, link, linear = fit.covariance, fit.family.link, predicted.linear_predictor
+    outcomes, values, critical = (
+        predicted.values.argmax(axis=0),
+        predicted.values.max(axis=0),
+        covariance.critical_value,
+    )
+    if len(linear) > 1:
+        margins = critical * np.linalg.norm(covariance.root.T @ predicted.jacobian(outcomes), axis=0)
+        return outcomes, values, link.move(values, -margins), link.move(values, margins)
+    reach = np.hypot(scatter.reach(linear[0]) * inflation, Z_95 * filling_error)
+    below, above = np.hypot(reach, critical * np.linalg.norm(covariance.root.T @ predicted.columns, axis=0))
+    low, high = (link.inverse(np.clip(linear, *fit.family.limits) + shift)[0] for shift in (-below, above))
+    return outcomes, values, np.where(below >= FAR_BELOW, 0, low) if link.name == "log" else low, high
 
 
 def forecast_inflation(model: Model) -> float:
     """How much larger the errors were beyond the end of the training rows than within them."""
-    validation, fit = model.cross_validation, model.fitted.fit
-    if validation.split != "forward" or model.fitted.frame.target.classes:
+    validation, fit = model.cross_validation, model.fit
+    if validation.split != "forward" or not fit.family.has_dispersion:
         return 1.0
-    timeline = model.fitted.frame.timeline
+    timeline = model.fit.frame.timeline
     assert timeline
     recent = fit.residuals[0, timeline.ticks >= np.median(timeline.ticks)]
     return max(1.0, validation.loss / (float(np.sqrt(np.square(recent).mean())) or np.inf))
 
 
-def _filled(fitted: Fitted, cases: Cases, gaps: dict[str, Mask]) -> tuple[Cases, Floats | float]:
-    """The cases with their gaps filled, and how far the true values would typically move each one's score."""
+def _filled(fit: Fit, cases: Cases, gaps: dict[str, Mask]) -> tuple[Cases, Floats | float]:
+    """The cases with their gaps filled, and how far the true values would typically move each linear predictor."""
     if not gaps:
         return cases, 0.0
-    filling = Filling.learn(fitted.frame, gaps)
+    filling = Filling.learn(fit.frame, gaps)
     cases = filling.fill(cases, gaps)
     # The interval for a class is that of its probability given what is known, and not that of a single case.
-    if fitted.frame.target.classes:
+    if not fit.family.has_dispersion:
         return cases, 0.0
     moves = []
     for name, missing in gaps.items():
         shift = missing * filling.regressions[name].error
         ends = ({**cases, name: cases[name] + sign * shift} for sign in (-1, 1))
-        below, above = (fitted.design.scores(fitted.fit.coefficients[0], end) for end in ends)
+        below, above = (fit.linear_predictor_of(end)[0] for end in ends)
         moves.append((above - below) / 2)
     return cases, np.linalg.norm(moves, axis=0)
 
 
-def _cases(fitted: Fitted, data: Data) -> tuple[Cases, dict[str, Mask], list[str], Mask]:
+def _cases(fit: Fit, data: Data) -> tuple[Cases, dict[str, Mask], list[str], Mask]:
     """The new rows as the model's variables, their gaps, their notes, and which lie after the end of a trend."""
-    frame, count = fitted.frame, len(data.frame)
+    frame, count = fit.frame, len(data.frame)
     cases: dict[str, Any] = {}
     gaps: dict[str, Mask] = {}
     flags: dict[str, Mask] = {}
@@ -174,7 +173,7 @@ def _cases(fitted: Fitted, data: Data) -> tuple[Cases, dict[str, Mask], list[str
             cases[name] = gaps.get(variable.column, np.zeros(count)).astype(np.float64)
         elif variable.levels:
             cases[name], missing, unseen = _codes(variable, series)
-            if name in fitted.design.main_spans:
+            if name in fit.matrix.main_spans:
                 is_gap = missing & (variable.part is None)
                 flags |= {message("note_missing", column=name): is_gap, message("note_unseen", column=name): unseen}
         else:

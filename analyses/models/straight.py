@@ -1,24 +1,26 @@
 """The two textbook models: a linear and a logistic regression, straight in every column, on complete rows."""
 
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
 from kaiki import Data, InputError, TerminalMessages, internal
 
-from ..numerics.arrays import Mask
-from ..options import ClassOptions, ModelOptions, SearchOptions
+from ..numerics.arrays import Mask, standard_deviation
+from ..numerics.limits import LIMITS
+from ..options import ClassOptions, ModelOptions
 from .comparisons.effects import Effect, effects_of
-from .design import Design
-from .families import Linear, Logistic
+from .dataset import Dataset
+from .families import family_for
 from .families.family import Method
-from .frame.frame import Frame
-from .frame.selection import Selection, TargetReader, select, with_exact_names
-from .frame.target import class_target, numeric_target
+from .families.logistic import Logistic
+from .fits import Fit
 from .model import Model
-from .pipeline import build_model, is_beyond_luck, null_log_likelihood, overall_test
-from .scores import Scores, score
+from .overall_test import null_log_likelihood, overall_f_test, passes_overall_test
+from .pipeline import build_model
+from .responses.class_metrics import ClassMetrics, class_metrics
+from .selection.selection import Selection, select, with_exact_names
+from .selection.target import class_reader, number_reader
 from .validation import cross_validate
 
 message = TerminalMessages(__file__)
@@ -26,6 +28,8 @@ message = TerminalMessages(__file__)
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class LinearModel(Model):
+    """The results of `ols`."""
+
     effects: list[Effect]
     target_logged: bool
     target_mean: float
@@ -46,6 +50,8 @@ class LinearModel(Model):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class LogisticModel(Model):
+    """The results of `logistic`."""
+
     effects: list[Effect]
     positive: list[str]
     classes: list[list[str]]
@@ -58,54 +64,47 @@ class LogisticModel(Model):
     pseudo_r_squared: float
     rows_fitted: int
     folds: int
-    holdout: Scores | None
-
-
-def numeric_reader(options: ModelOptions) -> TargetReader:
-    return partial(numeric_target, logged=options.target in options.log)
-
-
-def class_reader(options: ClassOptions | SearchOptions) -> TargetReader:
-    if options.target in options.log:
-        raise InputError(message("class_target_logged", column=options.target))
-    return partial(class_target, positive=options.positive, reference=options.reference.get(options.target))
+    holdout: ClassMetrics | None
 
 
 def select_linear(data: Data, options: ModelOptions) -> Selection:
+    """Choose the complete rows and the columns for a number."""
     options = with_exact_names(data, options)
-    key = select_linear, repr([getattr(options, name) for name in ModelOptions.__struct_fields__])
-    if key not in data.memory:
-        data.memory[key] = select(data, options, numeric_reader(options))
-    selection: Selection = data.memory[key]
-    return selection
+    return select(data, options, number_reader(options))
 
 
 def select_classes(data: Data, options: ClassOptions) -> Selection:
+    """Choose the complete rows and the columns for classes. Rows of counts that are to be split become cases."""
     options = with_exact_names(data, options)
-    return select(data, options, class_reader(options))
+    selection = select(data, options, class_reader(options))
+    if options.test_size is None or selection.data.frame.weights is None:
+        return selection
+    cases = selection.data.sample(LIMITS.screened_rows)
+    return Selection(cases, cases.matrix(selection.matrix.terms), selection.findings)
 
 
 def fit_linear_model(data: Data, options: ModelOptions) -> LinearModel:
+    """Fit the textbook's linear regression."""
     selection = select_linear(data, options)
-    design, target = selection.design, selection.design.frame.target
-    model = build_model(design, Linear(target.logged), options.seed, selection.findings)
-    fit, r_squared, centred = model.fitted.fit, model.fitted.explained, design.constant is not None
-    outcome = np.exp(target.values) if target.logged else target.values
-    f_statistic, f_p_value = overall_test(model.fitted) or (None, None)
+    frame, target = selection.data.frame, selection.data.response
+    model = build_model(Fit.of(family_for("linear", target), selection.data, selection.matrix), selection.findings)
+    fit, r_squared, centred = model.fit, model.fit.explained, selection.matrix.constant is not None
+    outcome = target.in_units(target.values)
+    f_statistic, f_p_value = overall_f_test(fit) or (None, None)
     return LinearModel(
         **vars(model),
         effects=_effects(model),
         target_logged=target.logged,
-        target_mean=float(outcome.mean()),
-        target_deviation=float(outcome.std(ddof=1)),
+        target_mean=frame.total(outcome) / frame.size,
+        target_deviation=standard_deviation(outcome, frame.weights),
         r=float(np.sqrt(r_squared)),
         r_squared=r_squared,
-        adjusted_r_squared=1 - (1 - r_squared) * (design.rows - centred) / fit.residual_degrees_of_freedom,
+        adjusted_r_squared=1 - (1 - r_squared) * (frame.size - centred) / fit.residual_degrees_of_freedom,
         centred=centred,
         f_statistic=f_statistic,
         f_p_value=f_p_value,
         degrees_of_freedom=fit.residual_degrees_of_freedom,
-        rmse=float(np.sqrt(fit.dispersion * fit.residual_degrees_of_freedom / design.rows)),
+        rmse=float(np.sqrt(fit.dispersion * fit.residual_degrees_of_freedom / frame.size)),
         residual_std_error=float(np.sqrt(fit.dispersion)),
         intervals=model.covariance,
         exact=fit.is_exact,
@@ -113,19 +112,18 @@ def fit_linear_model(data: Data, options: ModelOptions) -> LinearModel:
 
 
 def fit_logistic_model(data: Data, options: ClassOptions, *, ridge: bool) -> LogisticModel:
-    selection = select_classes(data, options)
-    whole = selection.design
-    target, training = whole.frame.target, training_rows(whole.frame, options.test_size, options.seed)
-    family = Logistic(len(target.classes), options.c, options.standardize, always_ridge=ridge)
-    design = whole if training.all() else training_design(whole, training, options.test_size)
-    held_out = None if design is whole else cross_validate(family.fit(whole))
-    model = build_model(design, family, options.seed, selection.findings, held_out=held_out)
-    fit, holdout = model.fitted.fit, None
-    if design is not whole:
-        test = whole.frame.take(~training)
-        chances = family.means(design.scores(fit.coefficients, test.cases))
-        luck = is_beyond_luck(model.fitted, model.held_out)
-        holdout = score(test.y, chances, design.frame.target.counts, beyond_luck=luck, people=test.people)
+    """Fit the textbook's logistic regression, on the training rows alone if there is a `test_size`."""
+    whole = select_classes(data, options)
+    target, rows = whole.data.response, training_rows(whole.data, options.test_size, options.seed)
+    family = Logistic(len(target.classes), options.c, options.standardize, always_ridge=ridge, profile_intervals=True)
+    training = whole if rows.all() else training_selection(whole, rows, options.test_size)
+    held_out = None if training is whole else cross_validate(Fit.of(family, whole.data, whole.matrix))
+    model = build_model(Fit.of(family, training.data, training.matrix), whole.findings, held_out=held_out)
+    fit, holdout = model.fit, None
+    if training is not whole:
+        test, passes = whole.data.take(~rows), passes_overall_test(fit, model.held_out)
+        chances = family.means(fit.linear_predictor_of(test.frame.cases))
+        holdout = class_metrics(test.y, chances, fit.response.counts, passes_overall_test=passes, people=data.people)
     assert fit.log_likelihood is not None
     return LogisticModel(
         **vars(model),
@@ -138,18 +136,19 @@ def fit_logistic_model(data: Data, options: ClassOptions, *, ridge: bool) -> Log
         standardize=options.standardize,
         log_likelihood=fit.log_likelihood,
         pseudo_r_squared=1 - fit.log_likelihood / null_log_likelihood(fit),
-        rows_fitted=design.rows,
+        rows_fitted=fit.frame.size,
         folds=len(model.held_out.split.folds),
         holdout=holdout,
     )
 
 
 def _effects(model: Model) -> list[Effect]:
-    return effects_of(model.fitted, model.comparer.averager, model.associations, list(model.terms))
+    return effects_of(model.fit, model.comparer.averager, model.associations, list(model.terms))
 
 
-def training_rows(frame: Frame, test_size: float | None, seed: int) -> Mask:
+def training_rows(data: Dataset, test_size: float | None, seed: int) -> Mask:
     """All rows, or those that scikit-learn's unstratified split of the table trains on."""
+    frame = data.frame
     training = np.ones(frame.rows, dtype=bool)
     if test_size is None:
         return training
@@ -158,14 +157,15 @@ def training_rows(frame: Frame, test_size: float | None, seed: int) -> Mask:
     if frame.rows * (1 - test_size) >= 2:
         in_table_order = np.argsort(frame.positions, kind="stable")
         training[train_test_split(in_table_order, test_size=test_size, random_state=seed)[1]] = False
-    if training.all() or len(np.unique(frame.y[training])) < len(frame.target.classes):
+    if training.all() or len(np.unique(data.y[training])) < len(data.response.classes):
         raise InputError(message("no_class_to_train", size=test_size))
     return training
 
 
-def training_design(whole: Design, rows: Mask, test_size: float | None) -> Design:
-    """A design that knows these rows only: scaled by them, and without the columns that they cannot estimate."""
-    design = Design.of(whole.frame.take(rows), whole.terms)
-    if not design.slopes or design.rows <= design.size:
+def training_selection(whole: Selection, rows: Mask, test_size: float | None) -> Selection:
+    """Keep these rows only, scaled by themselves and without the columns that they cannot estimate."""
+    data = whole.data.take(rows)
+    matrix = data.matrix(whole.matrix.terms)
+    if not matrix.slopes or matrix.rows <= matrix.size:
         raise InputError(message("few_rows_to_train", size=test_size))
-    return design
+    return Selection(data, matrix, whole.findings)

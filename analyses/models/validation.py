@@ -1,163 +1,117 @@
-"""How well a model predicts rows that it has not seen, beside a baseline that needs no model."""
+"""How well a model predicts rows that it has not seen."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
-from ..numerics.arrays import Floats, Mask
+from ..numerics.arrays import Floats
+from ..numerics.limits import LIMITS
 from ..numerics.parallel import in_parallel
-from ..roles import Timeline
-from .design import Design
-from .families import Family, Fit
-from .frame.frame import Frame
-from .frame.gaps import Filling, gaps_of
-from .scores import Scores, score
-from .solvers.factors import stack_factors
-from .solvers.rows import TrainingRows
-from .splitters import Split
+from .dataset import Dataset
+from .dependence import with_folds
+from .families import Family
+from .fits import Fit, Predictor
+from .frame.split import Split
+from .gaps.filling import Filling
+from .matrix.factors import stack_factors
+from .matrix.training_rows import TrainingRows
+from .responses import Metrics
 from .terms import Term
 
-Baseline = Literal["mean", "last_value", "last_season"]
-Fold = tuple[Frame, Frame]
+Fold = tuple[Dataset, Dataset]
 """The training rows and the held-out rows."""
 TYPICAL_COLUMNS = 50
 
 
 class Learner(NamedTuple):
+    """A family, and how to choose its terms from some training rows."""
+
     family: Family
-    choose_terms: Callable[[Frame], Sequence[Term]]
-
-
-@dataclass(frozen=True)
-class Errors:
-    """The held-out errors of a numeric target."""
-
-    folds: int
-    rmse: float
-    baseline_rmse: float
-    r_squared: float
-    """The share of the baseline's squared error that the model removes."""
-    beats_baseline: bool
-    rows: int
-    split: str
-    baseline: Baseline
-
-    @property
-    def loss(self) -> float:
-        return self.rmse
+    choose_terms: Callable[[Dataset], Sequence[Term]]
 
 
 @dataclass(frozen=True, eq=False)
 class HeldOut:
-    frame: Frame
+    """Each row's prediction from a fit that has not seen it."""
+
+    data: Dataset
     family: Family
-    scores: Floats
-    """Each row's score from a fit that has not seen it. The rows before the first forward fold have none."""
+    products: Floats
+    """The linear predictors without the offset. The rows before the first forward fold have none."""
 
     @property
     def split(self) -> Split:
-        assert self.frame.split
-        return self.frame.split
+        assert self.data.frame.split
+        return self.data.frame.split
 
     @property
-    def rows(self) -> Mask | slice:
-        return self.split.parts > 0 if self.split.kind == "forward" else slice(None)
+    def linear_predictor(self) -> Floats:
+        offset = self.data.frame.offset
+        return np.asarray(np.clip(self.products, *self.family.limits) + (0 if offset is None else offset))
 
     @property
     def means(self) -> Floats:
-        """The predictions for those rows, on the scale that is fitted."""
-        return self.family.means(np.clip(self.scores[:, self.rows], *self.family.limits))
+        """The predictions for the rows that were held out, on the scale that is fitted."""
+        return self.family.means(self.linear_predictor[:, self.split.predicted])
 
-    def summarize(self, *, beyond_luck: bool = True) -> Errors | Scores:
-        """Noise often wins by a little, so a win counts only if it is `beyond_luck`."""
-        frame, split = self.frame, self.split
-        y, means = frame.y[self.rows], self.means
-        if frame.target.classes:
-            scores = score(y, means, frame.target.counts, beyond_luck=beyond_luck, people=frame.people)
-            return replace(scores, split=split.kind)
-        errors = {name: _rmse(y - guesses[self.rows]) for name, guesses in _baselines(frame, split).items()}
-        baseline, rmse = min(errors, key=lambda name: errors[name]), _rmse(y - means[0])
-        beats = rmse < errors[baseline] and beyond_luck
-        r_squared = 1 - (rmse / errors[baseline]) ** 2 if errors[baseline] else 0.0
-        return Errors(len(split.folds), rmse, errors[baseline], r_squared, beats, len(y), split.kind, baseline)
+    def metrics(self, *, passes_overall_test: bool = True) -> Metrics:
+        """Judge the predictions beside the response's baseline."""
+        return self.data.response.judge(self.means, self.data.frame, passes_overall_test)
 
 
 def cross_validate(fit: Fit) -> HeldOut:
-    """For terms that learn nothing from the rows. The parts' factors give each fold's almost for free."""
-    design, split = fit.design, fit.design.frame.split
+    """Refit the same terms in each fold. The parts' factors give each fold's almost for free."""
+    data, matrix = fit.data, fit.matrix
+    if data.frame.split is None:
+        data = with_folds(data.sample(LIMITS.screened_rows))
+        matrix = data.matrix(matrix.terms)
+    split, products = data.frame.split, np.zeros((data.response.outputs, data.frame.rows))
     assert split
-    factors, scores = design.part_factors, np.zeros_like(fit.scores)
 
     def predict(fold: tuple[list[int], int]) -> None:
         parts, held_out = fold[0], split.rows_of_parts[fold[1]]
-        factor = stack_factors([np.vstack([factors[part] for part in parts])])
+        factor = stack_factors([np.vstack([matrix.part_factors[part] for part in parts])])
         # Least squares needs the factor alone.
-        rows = None if fit.family.has_even_variance else split.rows_of(parts)
-        scores[:, held_out] = design.scores_of(held_out, fit.family.refit(TrainingRows.of(design, rows, factor), fit))
+        training = TrainingRows.of(
+            matrix, data.y, None if fit.family.is_least_squares else split.rows_of(parts), factor
+        )
+        coefficients = fit.family.refit(training, fit if matrix is fit.matrix else None)
+        products[:, held_out] = matrix.matvec(coefficients, held_out)
 
-    in_parallel(predict, split.folds, design.cells)
-    return HeldOut(design.frame, fit.family, scores)
+    in_parallel(predict, split.folds, matrix.cells)
+    return HeldOut(data, fit.family, products)
 
 
-def folds_of(frame: Frame) -> list[Fold]:
-    """Gaps are filled by what each fold's training rows alone show."""
+def folds_of(data: Dataset) -> list[Fold]:
+    """Cut the rows into folds, whose gaps are filled by what their training rows alone show."""
+    frame = data.frame
     assert frame.split
-    folds = [(frame.take(training), frame.take(held_out)) for training, held_out in frame.split]
-    if not (gaps := gaps_of(frame)):
+    folds = [(data.take(training), data.take(held_out)) for training, held_out in frame.split]
+    if not frame.gaps:
         return folds
 
     def filled(fold: Fold) -> Fold:
-        filling = Filling.learn(fold[0], gaps)
-        return filling.apply(fold[0]), filling.apply(fold[1])
+        filling = Filling.learn(fold[0].frame, frame.gaps)
+        training, held_out = (replace(part, frame=filling.apply(part.frame)) for part in fold)
+        return training, held_out
 
     return in_parallel(filled, folds, frame.rows * len(frame.variables))
 
 
-def cross_validate_afresh(frame: Frame, folds: list[Fold], learners: Sequence[Learner]) -> list[HeldOut]:
-    """Everything is learned again in each fold, the choice of terms included. Give the slowest learner first."""
-    assert frame.split
+def cross_validate_afresh(data: Dataset, folds: list[Fold], learners: Sequence[Learner]) -> list[HeldOut]:
+    """Learn everything again in each fold, the choice of terms included. Give the slowest learner first."""
+    split, rows = data.frame.split, data.frame.rows
+    assert split
 
     def predict(task: tuple[Learner, Fold]) -> Floats:
         (family, choose_terms), (training, held_out) = task
-        design = Design.of(training, choose_terms(training))
-        return design.scores(family.refit(TrainingRows.of(design)), held_out.cases)
+        return Predictor.learn(family, training, choose_terms(training)).linear_predictor_of(held_out.frame.cases)
 
-    predictions = iter(in_parallel(predict, list(product(learners, folds)), frame.rows * TYPICAL_COLUMNS))
-    scores = np.zeros((len(learners), max(len(frame.target.classes) - 1, 1), frame.rows))
-    for own, (_, part) in product(scores, frame.split.folds):
-        own[:, frame.split.rows_of_parts[part]] = next(predictions)
-    return [HeldOut(frame, learner.family, own) for learner, own in zip(learners, scores, strict=True)]
-
-
-def _rmse(errors: Floats) -> float:
-    return float(np.sqrt(errors @ errors / len(errors)))
-
-
-def _baselines(frame: Frame, split: Split) -> dict[Baseline, Floats]:
-    centre = frame.y.mean()
-    sums, counts = np.bincount(split.parts, frame.y - centre), np.bincount(split.parts)
-    means = np.full(len(counts), centre)
-    for parts, held_out in split.folds:
-        means[held_out] += sums[parts].sum() / counts[parts].sum()
-    baselines: dict[Baseline, Floats] = {"mean": means[split.parts]}
-    if split.kind == "forward" and (timeline := frame.timeline):
-        cycles: dict[Baseline, int | None] = {"last_value": 1, "last_season": timeline.period}
-        for name, cycle in cycles.items():
-            if cycle:
-                naive = _naive_forecast(frame.y, timeline, split, cycle)
-                baselines[name] = np.where(np.isnan(naive), baselines["mean"], naive)
-    return baselines
-
-
-def _naive_forecast(y: Floats, timeline: Timeline, split: Split, cycle: int) -> Floats:
-    """The last value that the training rows have for the same series and the same place in the cycle."""
-    rows = pd.DataFrame({"place": timeline.series * cycle + timeline.ticks % cycle, "tick": timeline.ticks, "y": y})
-    forecast = np.full(len(y), np.nan)
-    for training, held_out in split:
-        last = rows.iloc[training].groupby(["place", "tick"])["y"].mean().groupby("place").last()
-        forecast[held_out] = last.reindex(rows["place"].iloc[held_out]).to_numpy()
-    return forecast
+    predictions = iter(in_parallel(predict, list(product(learners, folds)), rows * TYPICAL_COLUMNS))
+    products = np.zeros((len(learners), data.response.outputs, rows))
+    for own, (_, part) in product(products, split.folds):
+        own[:, split.rows_of_parts[part]] = next(predictions)
+    return [HeldOut(data, learner.family, own) for learner, own in zip(learners, products, strict=True)]

@@ -30,3 +30,15 @@ def correlation(x: Floats, y: Floats) -> float:
 
 def exponential(value: float) -> float:
     return float(np.exp(value)) if value < 700 else np.inf
+
+
+def weighted(values: Floats, weights: Floats | None) -> Floats:
+    """Each row's values times its weight, if the rows have weights."""
+    return values if weights is None else values * weights
+
+
+def standard_deviation(values: Floats, weights: Floats | None = None) -> float:
+    """The sample standard deviation of the cases, of which each row counts as many as its weight."""
+    if weights is None:
+        return float(values.std(ddof=1))
+    return float(np.sqrt(np.square(values - np.average(values, weights=weights)) @ weights / (weights.sum() - 1)))

@@ -1,10 +1,28 @@
 """The options that the models take. This module loads no numeric library."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta, field
 
 from kaiki import Data, Flag, Options
+
+
+class FamilyEntry(NamedTuple):
+    """What the options and the plan need to know of a family."""
+
+    response: Literal["number", "classes"]
+    straight: str
+    """The family of the straight line that it is compared with."""
+    textbook: str
+    """The analysis that fits that line."""
+
+
+FAMILIES = {
+    "linear": FamilyEntry("number", "linear", "ols"),
+    "poisson": FamilyEntry("number", "linear", "ols"),
+    "logistic": FamilyEntry("classes", "logistic", "logistic"),
+}
+"""Every family, by its value of the option `model`, which is also the name of its file in models/families/."""
 
 Seed = Annotated[int, Meta(ge=0, lt=2**32)]
 Level = str | int
@@ -41,7 +59,7 @@ class ClassOptions(ModelOptions):
 class SearchOptions(ModelOptions):
     """The options of the analysis `model`, and so of a generated report. plan/terminal.toml has their --help text."""
 
-    model: Literal["linear", "poisson", "logistic"] | None = None
+    model: Literal[tuple(FAMILIES)] | None = None  # type: ignore[valid-type]
     positive: Event = ()
     curve: Columns = ()
     interact: Annotated[tuple[str, ...], Flag(value="A:B")] = ()
@@ -52,12 +70,12 @@ class SearchOptions(ModelOptions):
     pool_levels: Annotated[bool, Flag(off="--no-pool")] = True
 
 
-def wants_classes(data: Data, target: str, model: str | None, has_positive: bool) -> bool:
-    """Unless the author says otherwise, a number with more than two values is modelled as a number."""
+def family_name(data: Data, target: str, model: str | None, has_positive: bool) -> str:
+    """The family that the author asks for. By default it is linear for a number with more than two values."""
     if model:
-        return model == "logistic"
+        return model
     column = data.column(target)
     if has_positive or column.type != "number":
-        return True
+        return "logistic"
     values = data.frame[column.name]
-    return not ((values > values.min()) & (values < values.max())).any()
+    return "linear" if ((values > values.min()) & (values < values.max())).any() else "logistic"

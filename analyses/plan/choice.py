@@ -5,7 +5,7 @@ from typing import Any
 
 from kaiki import Data, InputError, TerminalMessages, written_option
 
-from ..options import wants_classes
+from ..options import FAMILIES, family_name
 
 Values = Mapping[str, Any]
 AddAnalysis = Callable[[str, dict[str, Any]], object]
@@ -29,7 +29,7 @@ def choose_analyses(data: Data, given: Values, add: AddAnalysis, results_of: Res
     name, options = choose_predictor(data, given)
     add(name, options)
     target, model = options["target"], results_of(name)
-    straight = "logistic" if wants_classes(data, target, given.get("model"), "positive" in given) else "ols"
+    straight = FAMILIES[family_name(data, target, given.get("model"), "positive" in given)].textbook
     add(straight, {"options_from": name})
     if "compare" in given:
         add("by_group", {"options_from": name, "by": data.column(given["compare"]).name})
@@ -47,7 +47,7 @@ def choose_predictor(data: Data, given: Values) -> tuple[str, dict[str, Any]]:
     """The analysis that models the target and scores new rows, with its options."""
     if "target" not in given:
         raise InputError(message("needs_target", example=written_option("target", "COLUMN")))
-    if "positive" in given and given.get("model", "logistic") != "logistic":
+    if "positive" in given and FAMILIES[given.get("model", "logistic")].response != "classes":
         positive, model = (written_option(name, given[name]) for name in ("positive", "model"))
         raise InputError(message("positive_needs_classes", positive=positive, model=model))
     return "model", {**given, "target": data.column(given["target"]).name}
@@ -56,7 +56,7 @@ def choose_predictor(data: Data, given: Values) -> tuple[str, dict[str, Any]]:
 def slow_imports(given: Values, *, draws: bool) -> list[str]:
     """What the command imports in a second process, before the table is read, for `kaiki.call_preloaded`."""
     may_be_linear = "target" in given and "positive" not in given and given.get("model") != "logistic"
-    wanted = {"kaiki.analyses.teaching.bare_scikit_learn": may_be_linear, "seaborn": draws and "compare" in given}
+    wanted = {"sklearn.linear_model": may_be_linear, "seaborn": draws and "compare" in given}
     return [module for module, is_wanted in wanted.items() if is_wanted]
 
 

@@ -8,8 +8,8 @@ import numpy as np
 from kaiki import SMALLEST_GROUP, count_people
 
 from ..numerics.arrays import Floats, Integers
+from ..numerics.ranks import Ranked
 from .ranges import Limits, inner_range, is_flat, without_outliers
-from .ranks import Ranked
 
 MAX_POINTS = 1200
 """A figure of more rows than this counts them in bins."""

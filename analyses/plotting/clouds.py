@@ -8,10 +8,10 @@ from scipy.special import ndtr, ndtri
 from kaiki import SMALLEST_GROUP, count_people
 
 from ..numerics.arrays import Floats, Integers
+from ..numerics.ranks import Ranked
 from .bins import MAX_POINTS as MAX_POINTS
 from .bins import blurred_counts, coarse_bin_count, make_bins
 from .ranges import Limits, padded, shown_range, usual_range
-from .ranks import Ranked
 
 GRID, COARSE_GRID = 72, 30
 PLACES = 1 << 16

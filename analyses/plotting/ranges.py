@@ -8,7 +8,7 @@ import numpy as np
 from kaiki import SMALLEST_GROUP
 
 from ..numerics.arrays import Floats, Integers
-from .ranks import Ranked
+from ..numerics.ranks import Ranked
 
 Limits = tuple[float, float]
 MIN_ROWS_FOR_OUTLIERS = 10

@@ -1,6 +1,6 @@
 """What each column is, and how the rows belong together. It is decided before anything is fitted."""
 
-from .counts import expand, expanded, find_weights
+from .counts import find_weights
 from .groups import Groups
 from .recognition import find_roles
 from .role import Relation, Role
@@ -16,8 +16,6 @@ __all__ = [
     "Roles",
     "Structure",
     "Timeline",
-    "expand",
-    "expanded",
     "find_groups",
     "find_roles",
     "find_structure",

@@ -5,14 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from kaiki import Data, InputError, TerminalMessages, written_option
+from kaiki import Data, InputError, TerminalMessages
 
-from ..numerics.arrays import Floats, Integers, Mask
+from ..numerics.arrays import Floats
 from . import headings
 
 message = TerminalMessages(__file__)
 
-MAX_CASES = 20_000_000
 MAX_CELLS, MAX_TARGET_VALUES = 100_000, 30
 # The share of rows that must have a twin which differs in the target alone.
 MIN_PAIRED = 0.6
@@ -66,23 +65,8 @@ def _is_cross_table(data: Data, weights: str, target: str) -> bool:
     return bool(sizes.mean() >= MIN_FILLED * table[target].nunique() or expected_repeats >= MIN_EXPECTED_REPEATS)
 
 
-def expand(data: Data, weights: str, rows: Mask, keep: Sequence[str] = ()) -> tuple[Data, Integers]:
-    """The table with a row for each case of the chosen rows, and the position that each came from."""
-    counts = np.nan_to_num(data.frame[weights].to_numpy()) * rows
-    if counts.sum() > MAX_CASES:
-        option = written_option("weights", False)
-        raise InputError(message("many_cases", column=weights, cases=int(counts.sum()), limit=MAX_CASES, option=option))
-    positions = np.repeat(np.arange(len(counts)), counts.astype(np.intp))
+def without_counts(data: Data, weights: str, keep: Sequence[str] = ()) -> Data:
+    """The table without its column of counts and what was worked out from it, unless that is to be kept."""
     gone = {weights, *_derived_columns(data, weights)} - set(keep)
     columns = {name: column for name, column in data.columns.items() if name not in gone}
-    frame = data.frame[list(columns)].iloc[positions].reset_index(drop=True)
-    return replace(data, frame=frame, columns=columns, total_rows=(), proven_totals=(), likely_totals=()), positions
-
-
-def expanded(data: Data, weights: str | bool) -> Data:
-    """The table of cases, if `weights` names a column of counts. Rows of totals stand for no cases."""
-    if not isinstance(weights, str):
-        return data
-    rows = np.ones(len(data.frame), dtype=bool)
-    rows[list(data.proven_totals)] = False
-    return expand(data, str(find_weights(data, "", weights)), rows)[0]
+    return replace(data, frame=data.frame[list(columns)], columns=columns)

@@ -49,7 +49,7 @@ class Groups:
     def take(self, rows: Rows) -> Groups:
         kept = self.codes[rows]
         codes = (np.cumsum(np.bincount(kept) > 0) - 1)[kept]
-        return replace(self, codes=codes, is_sample=self.is_sample and codes.max() >= MIN_GROUPS // 2)
+        return replace(self, codes=codes, is_sample=self.is_sample and codes.max() + 1 >= MIN_GROUPS // 2)
 
     def lies_within(self, codes: Integers) -> bool:
         """Whether every group has one value of `codes`."""

@@ -1,4 +1,4 @@
-"""Gradient descent on a design: the preparation that lets one learning rate suit any table, and the check on it."""
+"""Gradient descent on a matrix: the preparation that lets one learning rate suit any table, and the check on it."""
 
 import warnings
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ import numpy as np
 
 from kaiki import InputError
 
-from ..models.design import Design
+from ..models.matrix.model_matrix import ModelMatrix
 from ..numerics.arrays import Floats, Integers, Mask
 from ..plotting.clouds import to_cells
 from ..plotting.planes import plane_of
@@ -61,15 +61,15 @@ def sample_rows(available: Mask, codes: Integers, size: int, seed: int) -> Mask:
 
 
 def descend(
-    design: Design, codes: Integers, *, c: float, standardize: bool, learning_rate: float, steps: int | None
+    matrix: ModelMatrix, codes: Integers, *, c: float, standardize: bool, learning_rate: float, steps: int | None
 ) -> Descent:
-    scaled, y = _matrix(design), codes.astype(float)
-    ridge = np.diag(design.is_slope / _stretch(design, standardize) ** 2) / (c * design.rows)
-    whitening = _whitening(scaled.T @ scaled / design.rows + 4 * ridge)
+    scaled, y = _matrix(matrix), codes.astype(float)
+    ridge = np.diag(matrix.is_slope / _stretch(matrix, standardize) ** 2) / (c * matrix.rows)
+    whitening = _whitening(scaled.T @ scaled / matrix.rows + 4 * ridge)
     x, penalty = scaled @ whitening, whitening.T @ ridge @ whitening
-    limit = steps or min(MAX_STEPS, int(WORK_BUDGET / (design.rows * (design.size + SIGMOID_COST))))
+    limit = steps or min(MAX_STEPS, int(WORK_BUDGET / (matrix.rows * (matrix.size + SIGMOID_COST))))
     with np.errstate(over="ignore", invalid="ignore"):
-        path = gradient_descent(_start(design), x, y, penalty, learning_rate, limit)
+        path = gradient_descent(_start(matrix), x, y, penalty, learning_rate, limit)
         closing = [objective(w, x, y, penalty) for w in (path[0], *path[1:][-CLOSING_STEPS:])]
     if not np.isfinite(closing).all() or np.diff(closing).max(initial=0) > 1e-10:
         raise InputError(message("overshoots", rate=f"{learning_rate:g}", safe=f"{SAFE_RATE:g}"))
@@ -77,32 +77,32 @@ def descend(
     return Descent(
         steps=kept,
         losses=[objective(path[step], x, y, penalty) for step in kept],
-        weights=np.array([path[step] for step in kept]) @ (design.to_raw @ whitening).T,
+        weights=np.array([path[step] for step in kept]) @ (matrix.to_raw @ whitening).T,
         converged=len(path) <= limit,
     )
 
 
-def scikit_learn_weights(design: Design, codes: Integers, *, c: float, standardize: bool) -> Floats:
+def scikit_learn_weights(matrix: ModelMatrix, codes: Integers, *, c: float, standardize: bool) -> Floats:
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.linear_model import LogisticRegression
 
     # Centring moves only the intercept, which is not penalized, and spares the solver large offsets.
-    slopes = slice(int(design.intercept), None)
+    slopes = slice(int(matrix.intercept), None)
     # scikit-learn 1.10 renames C. Columns stretched by its root get the same penalty from the default.
-    stretch = _stretch(design, standardize)[slopes] * np.sqrt(c)
-    model = LogisticRegression(fit_intercept=design.intercept, solver="newton-cholesky", tol=1e-12, max_iter=200)
+    stretch = _stretch(matrix, standardize)[slopes] * np.sqrt(c)
+    model = LogisticRegression(fit_intercept=matrix.intercept, solver="newton-cholesky", tol=1e-12, max_iter=200)
     with warnings.catch_warnings():
         # It warns on changing solver, which rounding can cause at this tolerance. The comparison shows how it fared.
         warnings.simplefilter("ignore", ConvergenceWarning)
         warnings.simplefilter("ignore", RuntimeWarning)
-        model.fit(_matrix(design)[:, slopes] * stretch, codes)
-    weights: Floats = design.to_raw @ np.append(model.intercept_[: slopes.start], model.coef_[0] * stretch)
+        model.fit(_matrix(matrix)[:, slopes] * stretch, codes)
+    weights: Floats = matrix.to_raw @ np.append(model.intercept_[: slopes.start], model.coef_[0] * stretch)
     return weights
 
 
-def tally_plane(design: Design, codes: Integers) -> Tally | None:
-    variables = plane_of(design)
-    if not variables or design.frame.people:
+def tally_plane(matrix: ModelMatrix, codes: Integers) -> Tally | None:
+    variables = plane_of(matrix)
+    if not variables or matrix.frame.people:
         return None
     limits = [padded(*variable.bounds) for variable in variables]
     axes = zip(variables, limits, TALLY_CELLS, strict=True)
@@ -112,17 +112,17 @@ def tally_plane(design: Design, codes: Integers) -> Tally | None:
     for code in (0, 1):
         occupied, counts = np.unique(places[codes == code], axis=0, return_counts=True)
         cells.append(np.column_stack([low + (occupied + 0.5) / TALLY_CELLS * (high - low), counts]))
-    return Tally(list(design.main_spans), limits, cells)
+    return Tally(list(matrix.main_spans), limits, cells)
 
 
-def _matrix(design: Design) -> Floats:
-    return design.encode(design.frame.cases).T
+def _matrix(matrix: ModelMatrix) -> Floats:
+    return matrix.encode(matrix.frame.cases).T
 
 
-def _stretch(design: Design, standardize: bool) -> Floats:
-    """What turns the design's columns into those whose weights are penalized: standardized, or in the data's units."""
-    deviations = np.where(design.deviations > 0, design.deviations, 1.0)
-    return np.asarray(design.scale / deviations) if standardize else design.scale
+def _stretch(matrix: ModelMatrix, standardize: bool) -> Floats:
+    """What turns the matrix's columns into those whose weights are penalized: standardized, or in the data's units."""
+    deviations = np.where(matrix.deviations > 0, matrix.deviations, 1.0)
+    return np.asarray(matrix.scale / deviations) if standardize else matrix.scale
 
 
 def _whitening(moments: Floats) -> Floats:
@@ -133,8 +133,8 @@ def _whitening(moments: Floats) -> Floats:
     return matrix
 
 
-def _start(design: Design) -> Floats:
+def _start(matrix: ModelMatrix) -> Floats:
     """Arbitrary weights. Zeros would do as well, but they have no boundary to watch."""
-    start = np.zeros(design.size)
-    start[int(design.intercept) :] = -((-1.0) ** np.arange(design.slopes)) * START_LENGTH / np.sqrt(design.slopes)
+    start = np.zeros(matrix.size)
+    start[int(matrix.intercept) :] = -((-1.0) ** np.arange(matrix.slopes)) * START_LENGTH / np.sqrt(matrix.slopes)
     return start

@@ -29,7 +29,7 @@ NOT_FOR_INTERCEPT = ("standardized", "odds_ratio", "odds_ratio_low", "odds_ratio
 
 
 def coefficient_tables(voice: Voice) -> list[Block]:
-    t, model, size = voice.t.beside(__file__), voice.model, voice.model.fitted.design.size
+    t, model, size = voice.t.beside(__file__), voice.model, voice.model.fit.matrix.size
     offered = CLASSES if voice.target.classes else NUMERIC
     columns = [column for column in offered if any(getattr(term, column[0]) is not None for term in model.terms)]
     header = [t("term"), *(t(key) for _, key, _ in columns)]
@@ -50,18 +50,19 @@ def coefficient_tables(voice: Voice) -> list[Block]:
 
 
 def _caption(voice: Voice, output: int) -> str:
-    t, fit, target = voice.t.beside(__file__), voice.model.fitted.fit, voice.model.target
+    t, fit, target = voice.t.beside(__file__), voice.model.fit, voice.model.target
     if voice.target.classes:
         key = "caption_ridge" if fit.method == "ridge" else "caption_classes"
         return t(key, event=voice.class_name(output + 1), reference=voice.class_name(0))
     return t(
-        "caption", target=t("logged_target", target=t.label(target)) if fit.family.link == "log" else t.axis(target)
+        "caption",
+        target=t("logged_target", target=t.label(target)) if fit.family.link.name == "log" else t.axis(target),
     )
 
 
 def _note(voice: Voice) -> str:
     t, model = voice.t.beside(__file__), voice.model
-    is_plain = all(heading.is_plain for heading in model.fitted.design.headings)
+    is_plain = all(heading.is_plain for heading in model.fit.matrix.headings)
     meaning = t("note_terms") if not is_plain else t("note_classes" if voice.target.classes else "note")
-    errors = "" if model.covariance == "classical" or model.fitted.fit.method == "ridge" else t(model.covariance)
+    errors = "" if model.covariance == "classical" or model.fit.method == "ridge" else t(model.covariance)
     return t.paragraph(meaning, errors, how_to_read(model, t))

@@ -11,6 +11,7 @@ CODES = (
     "subtotals",
     "identifier",
     "free_text",
+    "few_people",
     "date",
     "mostly_missing",
     "constant",
@@ -21,7 +22,7 @@ PREDICTORS_LISTED = 5
 
 
 def left_out(voice: Voice) -> list[Block]:
-    t, frame = voice.t.beside(__file__), voice.model.fitted.frame
+    t, frame = voice.t.beside(__file__), voice.model.fit.frame
     findings = [finding for code in CODES for finding in voice.model.selection_findings if finding.code == code]
     blocks: list[Block] = [Text(t("left_out")), Items([_reason(voice, each) for each in findings])] if findings else []
     if names := [finding.columns[0] for finding in findings if finding.code in CAN_BE_NAMED]:
@@ -29,7 +30,7 @@ def left_out(voice: Voice) -> list[Block]:
         others = voice.model.predictors
         example = [names[0], *others] if len(others) <= PREDICTORS_LISTED else [names[0], others[0], "…"]
         blocks.append(Advice(t("name_them", column=t.label(names[0]), option=t.option("features", example))))
-    assumed = {"group": frame.groups, "time": frame.timeline, "weights": frame.weights}
+    assumed = {"group": frame.groups, "time": frame.timeline, "weights": frame.counted_by}
     return blocks + [Advice(t(f"not_{name}", option=t.option(name, False))) for name, found in assumed.items() if found]
 
 

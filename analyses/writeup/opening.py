@@ -1,7 +1,7 @@
 """The top of the page: the answer, how far to trust it, and what the model assumed."""
 
 from ..models.comparisons.associations import Association
-from ..models.variables import Variable
+from ..models.frame.variables import Variable
 from . import performance
 from .cautions import other_warnings
 from .findings.curves import corners
@@ -40,8 +40,8 @@ def summary(voice: Voice) -> str:
 
 def assumptions(voice: Voice) -> list[str]:
     """One sentence for each thing that the model took the rows to be."""
-    t, frame = voice.t.beside(__file__), voice.model.fitted.frame
-    sentences: list[str] = [t("weights", column=t.label(frame.weights))] if frame.weights else []
+    t, frame = voice.t.beside(__file__), voice.model.fit.frame
+    sentences: list[str] = [t("weights", column=t.label(frame.counted_by))] if frame.counted_by else []
     time = t.labels(frame.timeline.columns) if frame.timeline else []
     if groups := frame.groups:
         words = {"column": t.label(groups.column), "count": groups.count}
@@ -76,7 +76,7 @@ def _strongest(voice: Voice) -> str:
     if len(names) > 1:
         return t("strongest_first", first=names[0], others=names[1:], **words)
     # A penalized fit's intervals are too wide to say that the other columns add nothing.
-    return t("strongest" if model.fitted.fit.is_penalized else "only_clear", first=names[0], **words)
+    return t("strongest" if model.fit.is_penalized else "only_clear", first=names[0], **words)
 
 
 def _factor(voice: Voice, variable: Variable) -> str:

@@ -4,8 +4,9 @@ import numpy as np
 
 from kaiki import Block, Cell, Note, Table, Text
 
-from ..models.scores import Scores
-from ..models.validation import Errors
+from ..models.responses import Metrics
+from ..models.responses.class_metrics import ClassMetrics
+from ..models.responses.numbers import NumberMetrics
 from . import amounts
 from .voice import Voice
 
@@ -16,23 +17,25 @@ SLIGHT_GAIN = 0.15
 def trust(voice: Voice) -> str:
     """The held-out score in one plain sentence."""
     validation = voice.model.cross_validation
-    return _accuracy(voice, validation) if isinstance(validation, Scores) else _errors(voice, validation)
+    if isinstance(validation, ClassMetrics):
+        return _accuracy(voice, validation)
+    assert isinstance(validation, NumberMetrics)
+    return _errors(voice, validation)
 
 
 def is_useful(voice: Voice) -> bool:
-    validation = voice.model.cross_validation
-    return validation.beats_baseline or (isinstance(validation, Scores) and validation.better_probabilities)
+    return voice.model.cross_validation.is_useful
 
 
 def share(value: float, voice: Voice) -> str:
     """Only an exact fit may be called 100%."""
-    is_plain = value < 0.99 or voice.model.fitted.fit.is_exact
+    is_plain = value < 0.99 or voice.model.fit.is_exact
     return voice.t.format(value, ".0%") if is_plain else voice.t.format(min(value, 0.999), ".1%")
 
 
-def _errors(voice: Voice, errors: Errors) -> str:
+def _errors(voice: Voice, errors: NumberMetrics) -> str:
     t = voice.t.beside(__file__)
-    sizes = [0.0 if voice.model.fitted.fit.is_exact else errors.rmse, errors.baseline_rmse]
+    sizes = [0.0 if voice.model.fit.is_exact else errors.rmse, errors.baseline_rmse]
     digits = 2 if sizes[0] < 0.8 * sizes[1] else 3
     if voice.target.logged:
         error, baseline = (f"{amounts.significant(100 * np.expm1(min(size, 20)), digits)}%" for size in sizes)
@@ -46,16 +49,18 @@ def _errors(voice: Voice, errors: Errors) -> str:
 
 def _unseen(voice: Voice) -> str:
     """What the model was tested on."""
-    t, groups = voice.t.beside(__file__), voice.model.fitted.frame.groups
+    t, groups = voice.t.beside(__file__), voice.model.fit.frame.groups
     return t(f"new_{voice.model.cross_validation.split}", column=t.label(groups.column) if groups else "")
 
 
-def _accuracy(voice: Voice, scores: Scores) -> str:
-    t, shares = voice.t.beside(__file__), (scores.accuracy, scores.baseline_accuracy)
+def _accuracy(voice: Voice, metrics: ClassMetrics) -> str:
+    t, shares = voice.t.beside(__file__), (metrics.accuracy, metrics.baseline_accuracy)
     # A whole percentage would hide a small difference, or pass for all.
     spec = ".1%" if abs(shares[0] - shares[1]) < 0.02 or any(0.99 < each < 1 for each in shares) else ".0%"
     accuracy, baseline = (t.format(_short_of_one(each), spec) for each in shares)
-    key = "accuracy" if scores.beats_baseline else "accuracy_by_luck" if shares[0] > shares[1] else "accuracy_no_better"
+    key = (
+        "accuracy" if metrics.beats_baseline else "accuracy_by_luck" if shares[0] > shares[1] else "accuracy_no_better"
+    )
     return t(key, accuracy=accuracy, baseline=baseline, new=_unseen(voice))
 
 
@@ -66,13 +71,13 @@ def _short_of_one(value: float) -> float:
 
 def performance(voice: Voice) -> list[Block]:
     t, model = voice.t.beside(__file__), voice.model
-    validation, frame = model.cross_validation, model.held_out.frame
+    validation, frame = model.cross_validation, model.held_out.data.frame
     group = t.label(frame.groups.column) if frame.groups else ""
     sentences: list[str] = [t(f"split_{validation.split}", folds=len(model.held_out.split.folds), column=group)]
     sentences += [t("sampled", rows=frame.rows) if frame.rows < model.rows_used else "", trust(voice)]
-    if isinstance(validation, Scores):
+    if isinstance(validation, ClassMetrics):
         sentences.append(_ranking(voice, validation))
-    elif validation.beats_baseline and validation.baseline == "mean":
+    elif isinstance(validation, NumberMetrics) and validation.beats_baseline and validation.baseline == "mean":
         sentences.append(t("explained", share=share(validation.r_squared, voice), target=t.label(model.target)))
     blocks: list[Block] = [Text(t.paragraph(*sentences))]
     if not validation.beats_baseline:
@@ -81,11 +86,11 @@ def performance(voice: Voice) -> list[Block]:
     return blocks
 
 
-def _ranking(voice: Voice, scores: Scores) -> str:
+def _ranking(voice: Voice, metrics: ClassMetrics) -> str:
     t = voice.t.beside(__file__)
-    if scores.auc is None:
+    if metrics.auc is None:
         return ""
-    auc = t.format(_short_of_one(scores.auc), ".3f" if 0.99 < scores.auc < 1 else ".2f")
+    auc = t.format(_short_of_one(metrics.auc), ".3f" if 0.99 < metrics.auc < 1 else ".2f")
     return t("auc" if len(voice.target.classes) == 2 else "auc_several", auc=auc, event=voice.class_name(1))
 
 
@@ -98,33 +103,34 @@ def _remedy(voice: Voice) -> str:
     return t("remedy_fewer", option=t.option("features", model.predictors[:1]))
 
 
-def contest(voice: Voice, straight: Errors | Scores | None) -> Table:
+def contest(voice: Voice, straight: Metrics | None) -> Table:
     """The baseline, the straight line and the model on the same rows. `straight` is None if it is the model."""
     t, own = voice.t.beside(__file__), voice.model.cross_validation
     entrants = {"straight_line": straight, "this_model": own} if straight else {"this_straight_model": own}
-    rows: list[list[Cell]] = [[t(name), *_measures(scores)[1]] for name, scores in entrants.items()]
+    rows: list[list[Cell]] = [[t(name), *_measures(metrics)[1]] for name, metrics in entrants.items()]
     keys, _, baseline = _measures(own)
-    rows.insert(0, [t(f"row_{own.baseline if isinstance(own, Errors) else 'commonest'}"), *baseline])
+    rows.insert(0, [t(f"row_{own.baseline if isinstance(own, NumberMetrics) else 'commonest'}"), *baseline])
     formats = {1: ".1%", 2: ".4f", 3: ".3f"} if voice.target.classes else {2: ".1%"}
     note = t("logged_error", target=t.label(voice.model.target)) if voice.target.logged else ""
     return Table(t("contest"), [t("model"), *map(t, keys)], rows, formats, note)
 
 
-def _measures(scores: Errors | Scores) -> tuple[list[str], list[Cell], list[Cell]]:
+def _measures(metrics: Metrics) -> tuple[list[str], list[Cell], list[Cell]]:
     """Their names, the model's values and the baseline's."""
-    if isinstance(scores, Errors):
-        return ["rmse", "reduction"], [scores.rmse, scores.r_squared], [scores.baseline_rmse, 0.0]
-    baseline: list[Cell] = [scores.baseline_accuracy, scores.baseline_log_loss, 0.5]
-    return ["share_right", "log_loss", "area"], [scores.accuracy, scores.log_loss, scores.auc], baseline
+    if isinstance(metrics, NumberMetrics):
+        return ["rmse", "reduction"], [metrics.rmse, metrics.r_squared], [metrics.baseline_rmse, 0.0]
+    assert isinstance(metrics, ClassMetrics)
+    baseline: list[Cell] = [metrics.baseline_accuracy, metrics.baseline_log_loss, 0.5]
+    return ["share_right", "log_loss", "area"], [metrics.accuracy, metrics.log_loss, metrics.auc], baseline
 
 
-def confusion(voice: Voice, scores: Errors | Scores | None, key: str = "confusion") -> Table | None:
-    if not isinstance(scores, Scores):
+def confusion(voice: Voice, metrics: Metrics | None, key: str = "confusion") -> Table | None:
+    if not isinstance(metrics, ClassMetrics):
         return None
     t = voice.t.beside(__file__)
     names = [voice.class_name(index) for index in range(len(voice.target.classes))]
-    rows: list[list[Cell]] = [[name, *counts] for name, counts in zip(names, scores.confusion, strict=True)]
+    rows: list[list[Cell]] = [[name, *counts] for name, counts in zip(names, metrics.confusion, strict=True)]
     header = [t("actual"), *(t("predicted_as", level=name) for name in names)]
     rule = t("rule_binary", event=names[1]) if len(names) == 2 else t("rule_several")
-    note = t.paragraph(t("correct", correct=scores.correct, rows=scores.rows, accuracy=scores.accuracy), rule)
+    note = t.paragraph(t("correct", correct=metrics.correct, rows=metrics.rows, accuracy=metrics.accuracy), rule)
     return Table(t(key), header, rows, note=note)

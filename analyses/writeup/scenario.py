@@ -14,12 +14,12 @@ import numpy as np
 import pandas as pd
 
 from ..models.comparisons.steps import quantiles
-from ..models.fitted import Fitted
+from ..models.fits import Fit
 from ..models.frame.seasons import season_of
+from ..models.frame.variables import Variable
 from ..models.model import Model
 from ..models.prediction import forecast_inflation, scatter_of
 from ..models.terms import Term
-from ..models.variables import Variable
 from ..numerics.arrays import Floats
 from ..plotting.explainers import compact, script_words
 from ..plotting.ranges import shown_range
@@ -56,7 +56,7 @@ class Input:
         middle = variable.bounds[1] if variable.is_trend else variable.in_units(quantiles(sampled, [0.5]))[0]
         low, high = variable.in_units(np.array(variable.bounds))
         if people and not variable.is_trend:
-            low, high = shown_range(variable.in_units(sampled.observed), people)
+            low, high = shown_range(variable.in_units(sampled.observed), people, sampled.observed_persons)
         return cls(variable, *(float(f"{value:.12g}") for value in (middle, low, high)))
 
     @property
@@ -92,9 +92,9 @@ class Input:
 
 class Scenario:
     def __init__(self, model: Model) -> None:
-        self.model, self.design = model, model.fitted.design
-        frame, sample = self.design.frame, model.comparer.averager.frame.variables
-        variables = {name: frame.variables[name] for term in self.design.terms for name in term.variables}
+        self.model, self.matrix = model, model.fit.matrix
+        frame, sample = self.matrix.frame, model.comparer.averager.frame.variables
+        variables = {name: frame.variables[name] for term in self.matrix.terms for name in term.variables}
         self.all_inputs = {name: Input.of(variable, sample[name], frame.people) for name, variable in variables.items()}
         ranked = [each.variable for each in model.associations if not variables[each.variable].private]
         self.inputs: list[Input] = []
@@ -102,7 +102,7 @@ class Scenario:
             made = self.all_inputs[name]
             if variables[name].part not in CYCLES and made.low < made.high and len(self.inputs) < MAX_INPUTS:
                 self.inputs.append(made)
-                if sum(map(self._width, self.design.terms)) > MAX_COLUMNS:
+                if sum(map(self._width, self.matrix.terms)) > MAX_COLUMNS:
                     self.inputs.pop()
 
     @cached_property
@@ -170,10 +170,10 @@ class Scenario:
 
     @cached_property
     def _tables(self) -> dict[str, Any]:
-        fitted, terms = self.model.fitted, []
-        to_raw = self.design.to_all_columns
+        fit, terms = self.model.fit, []
+        to_raw = self.matrix.to_all_columns
         constant, rows, start = to_raw[:1], [], 1
-        for term in self.design.terms:
+        for term in self.matrix.terms:
             factors, maps = zip(*map(self._tabulated, term.factors), strict=True)
             mapped = reduce(np.kron, maps) @ to_raw[start : start + term.width]
             start += term.width
@@ -183,28 +183,28 @@ class Scenario:
             else:
                 constant = constant + mapped
         to_script = np.vstack([constant, *rows])
-        family = fitted.fit.family
-        tables = {"link": family.link, "terms": terms, "weights": compact(fitted.fit.coefficients @ to_script.T)}
+        family = fit.family
+        tables = {"link": family.link.name, "terms": terms, "weights": compact(fit.coefficients @ to_script.T)}
         if np.isfinite(family.limits).any():
             tables["limits"] = [float(f"{limit:.6g}") if np.isfinite(limit) else None for limit in family.limits]
-        if len(fitted.fit.coefficients) == 1 and not fitted.fit.is_exact and (interval := self._interval(to_script)):
+        if len(fit.coefficients) == 1 and not fit.is_exact and (interval := self._interval(to_script)):
             tables["interval"] = interval
         return tables | {"unseen": self._unseen()}
 
     def _interval(self, to_script: Floats) -> dict[str, Any] | None:
-        fitted, scatter = self.model.fitted, scatter_of(self.model)
+        fit, scatter = self.model.fit, scatter_of(self.model)
         interval: dict[str, Any] = {
-            "at": compact(scatter.scores),
+            "at": compact(scatter.at),
             "below": compact(scatter.below, 5),
             "above": compact(scatter.above, 5),
         }
-        interval["critical"] = fitted.covariance.critical_value
+        interval["critical"] = fit.covariance.critical_value
         if trends := [index for index, each in enumerate(self.inputs) if each.variable.is_trend]:
             interval["forecast"] = {"inputs": trends, "inflation": compact(forecast_inflation(self.model), 5)}
-        if len(to_script) <= MAX_COVARIANCE_COLUMNS and not covariance_reveals_rows(fitted):
-            root = to_script @ fitted.covariance.root
+        if len(to_script) <= MAX_COVARIANCE_COLUMNS and not covariance_reveals_rows(fit):
+            root = to_script @ fit.covariance.root
             interval["covariance"] = [compact(row[: index + 1]) for index, row in enumerate(root @ root.T)]
-        return interval if "covariance" in interval or not fitted.frame.target.classes else None
+        return interval if "covariance" in interval or not fit.response.classes else None
 
     def _unseen(self) -> list[dict[str, Any]]:
         categories = [(index, each.variable) for index, each in enumerate(self.inputs) if each.variable.levels]
@@ -220,39 +220,39 @@ class Scenario:
         return unseen
 
     def for_script(self, voice: Voice) -> dict[str, Any]:
-        t, frame = voice.t.beside(__file__), self.design.frame
+        t, frame, target = voice.t.beside(__file__), self.matrix.frame, voice.target
         words = t.beside(SCRIPT_WORDS)
         shown = {each.variable.column for each in self.inputs}
         fixed = [name for name in self.model.predictors if name not in shown]
         notes = [t("fixed", columns=t.labels(fixed))] if fixed else []
         data = self._tables | {
             "inputs": [_control(voice, each, folded=index >= OPEN_INPUTS) for index, each in enumerate(self.inputs)],
-            "outcome": voice.axis(None if len(frame.target.classes) > 2 else 0),
+            "outcome": voice.axis(None if len(target.classes) > 2 else 0),
             "usualRanges": frame.people,
             "words": script_words(words, *words.catalog),
         }
-        if frame.target.classes:
+        if target.classes:
             data |= {
-                "classes": list(map(voice.class_name, range(len(frame.target.classes)))),
+                "classes": list(map(voice.class_name, range(len(target.classes)))),
                 "classesDrawn": CLASSES_DRAWN,
             }
         else:
-            y = np.exp(frame.y) if frame.target.logged else frame.y
+            y = target.in_units(target.values)
             # A target that varies little around a large value, such as a latitude, needs more digits.
             data["digits"] = int(np.clip(3 + np.log10(1 + abs(y.mean()) / y.std()), 4, 15))
             data |= {"floor": 0} if y.min() >= 0 else {}
-            data |= {"ceiling": 100} if t.words(frame.target.name).unit in PERCENT_SIGNS and y.max() <= 100 else {}
-            notes += [t("withheld")] if "interval" in data and covariance_reveals_rows(self.model.fitted) else []
+            data |= {"ceiling": 100} if t.words(target.name).unit in PERCENT_SIGNS and y.max() <= 100 else {}
+            notes += [t("withheld")] if "interval" in data and covariance_reveals_rows(self.model.fit) else []
         return data | {"note": t.paragraph(*notes)}
 
 
-def covariance_reveals_rows(fitted: Fitted) -> bool:
+def covariance_reveals_rows(fit: Fit) -> bool:
     """Whether a reader could work out a row from the covariance of the coefficients.
 
     Its inverse holds the sums of products of the inputs. For a row that has a term to itself, such as the only row of
     a level, those sums are the row's own values, and the prediction there is its target. Such a row has leverage 1.
     """
-    return fitted.frame.rows < MIN_ROWS_TO_SHARE or bool(fitted.fit.leverage.max() >= MAX_LEVERAGE_TO_SHARE)
+    return fit.frame.size < MIN_ROWS_TO_SHARE or bool(fit.leverage.max() >= MAX_LEVERAGE_TO_SHARE)
 
 
 def _control(voice: Voice, each: Input, *, folded: bool) -> dict[str, Any]:

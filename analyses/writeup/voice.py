@@ -11,9 +11,9 @@ from kaiki import Translator, fold, format_number
 
 from ..models.comparisons.comparison import Comparison
 from ..models.comparisons.steps import DAY, HOUR, MONTH, WEEK, YEAR, step_for
-from ..models.frame.target import Target
+from ..models.frame.variables import Variable
 from ..models.model import Model
-from ..models.variables import Variable
+from ..models.responses import Response
 from ..numerics.columns import MISSING_LEVEL, POOLED_LEVEL
 from . import amounts
 from .class_labels import class_label
@@ -42,11 +42,11 @@ class Voice:
         return self.translator.beside(__file__)
 
     @property
-    def target(self) -> Target:
-        return self.model.fitted.frame.target
+    def target(self) -> Response:
+        return self.model.fit.response
 
     def variable(self, name: str) -> Variable:
-        return self.model.fitted.frame.variables[name]
+        return self.model.fit.frame.variables[name]
 
     def class_name(self, index: int) -> str:
         return class_label(self.target.name, self.target.classes, index, self.t)

@@ -37,8 +37,7 @@ def _draw(voice: Voice, scenario: Scenario) -> Sheet:
     cases = {name: np.repeat(value, len(places)) for name, value in scenario.typical.items()}
     cases[variable.name] = first.as_values(places)
     if len(voice.target.classes) > 2:
-        fit = model.fitted.fit
-        chances = fit.family.outcomes(fit.design.scores(fit.coefficients, cases))
+        chances = model.fit.predict(cases).values
         likeliest = np.sort(np.argsort(-chances.max(axis=1))[:CLASSES_DRAWN])
         traces = [Trace(voice.class_name(index), chances[index], None, None) for index in likeliest]
     else:

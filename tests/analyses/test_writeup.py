@@ -352,7 +352,7 @@ def test_dropped_rows_are_the_alert_or_else_in_the_summary():
 
 @pytest.mark.parametrize(("as_classes", "pattern"), [(False, "of the variation.*but only"), (True, "right.*but only")])
 def test_a_much_worse_held_out_score_is_the_first_caution(as_classes, pattern):
-    frame = pd.DataFrame(np.random.default_rng(3).normal(size=(120, 30))).add_prefix("x")
+    frame = pd.DataFrame(np.random.default_rng(3).normal(size=(120, 40))).add_prefix("x")
     score = 1.5 * frame.x0 + NOISE[:120]
     english, _ = page(frame.assign(y=score > 0 if as_classes else score), search=False)
     assert english["alert"][0].title == "The model does worse on new data"

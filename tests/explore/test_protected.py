@@ -8,9 +8,9 @@ import pytest
 
 import kaiki
 from kaiki.analyses import by_group, describe, heatmap, pairplot
+from kaiki.analyses.numerics.ranks import Ranked
 from kaiki.analyses.plotting.clouds import make_cloud, normal_quantiles
 from kaiki.analyses.plotting.ranges import shown_range
-from kaiki.analyses.plotting.ranks import Ranked
 from kaiki.posts import results
 from kaiki.tables import read_table
 

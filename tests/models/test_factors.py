@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from kaiki.analyses.models.solvers.factors import triangle
+from kaiki.analyses.models.matrix.factors import triangle
 
 
 @pytest.mark.parametrize("rows", [3, 6, 7, 20])

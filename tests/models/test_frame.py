@@ -46,7 +46,8 @@ def test_filling_can_be_turned_off_and_ols_never_fills(frame):
 def test_each_fold_fills_gaps_from_its_own_training_rows(frame):
     gappy = with_gaps(frame)
     matrix = sm.add_constant(pd.get_dummies(gappy[["b", "g"]], drop_first=True).astype(float))
-    for training, held_out in folds_of(fit_model(gappy).held_out.frame):
+    for fold in folds_of(fit_model(gappy).held_out.data):
+        training, held_out = (part.frame for part in fold)
         regression = sm.OLS(gappy.a[training.positions], matrix.loc[training.positions], missing="drop").fit()
         filled = held_out.variables["a"]
         expected = regression.predict(matrix.loc[held_out.positions[filled.gaps]])

@@ -8,10 +8,8 @@ from fitting import fit_logistic, fit_model, fit_ols, folds_in_table_order, valu
 from numpy.testing import assert_allclose
 from scipy.special import expit
 
-from kaiki.analyses.models import design
-from kaiki.analyses.models.frame import selection
-from kaiki.analyses.models.solvers import blocks, compact, coordinates, factoring, rows
 from kaiki.analyses.numerics.arrays import distinct
+from kaiki.analyses.numerics.limits import LIMITS
 
 ROWS = 3000
 
@@ -19,21 +17,15 @@ ROWS = 3000
 @pytest.fixture
 def large(monkeypatch):
     """A small table counts as large."""
-    monkeypatch.setattr(blocks, "STRIP_ROWS", 3)
-    monkeypatch.setattr(compact, "MIN_CELLS", 0)
-    monkeypatch.setattr(compact, "BLOCK_ROWS", 500)
-    monkeypatch.setattr(factoring, "CROSS_PRODUCT_CELLS", 0)
-    monkeypatch.setattr(design, "MAPPED_CELLS", 0)
-    monkeypatch.setattr(design, "MIN_BLOCK_ROWS", 100)
-    monkeypatch.setattr(design, "MAX_BLOCK_ROWS", 400)
-    monkeypatch.setattr(coordinates, "MIN_CELLS", 0)
-    monkeypatch.setattr(rows, "CACHED_CELLS", 0)
+    for name in ("compact", "cross_product", "centred_in_sums", "whitened_in_sums", "cached"):
+        monkeypatch.setattr(LIMITS, f"{name}_cells", 0)
+    for name, rows in {"strip": 3, "compact_block": 500, "min_block": 100, "max_block": 400}.items():
+        monkeypatch.setattr(LIMITS, f"{name}_rows", rows)
 
 
 def count_as_long(monkeypatch):
-    monkeypatch.setattr(rows, "STARTING_ROWS", 500)
-    monkeypatch.setattr(selection, "REORDERED_ROWS", 0)
-    monkeypatch.setattr(design, "FACTORED_ROWS", 600)
+    for name, rows in {"starting": 500, "reordered": 0, "factored": 600}.items():
+        monkeypatch.setattr(LIMITS, f"{name}_rows", rows)
 
 
 def dummies(frame, model):
@@ -54,7 +46,7 @@ def table(levels):
 def test_cross_products_agree_with_statsmodels(large, levels, is_compact):
     frame = table(levels)
     model = fit_ols(frame)
-    assert (model.fitted.design.compact is not None) == is_compact
+    assert (model.fit.matrix.is_compact) == is_compact
     matrix = dummies(frame, model)
     expected = sm.OLS(frame.y.to_numpy(), matrix).fit()
     assert_allclose(values(model, "estimate"), expected.params, rtol=1e-7)
@@ -70,7 +62,7 @@ def test_categories_alone_and_a_redundant_level(large):
     frame = table(20).drop(columns=["x", "z"])
     frame["twin"] = np.where(frame.kind == "kind b", "same", np.resize(["p", "q"], ROWS))
     model = fit_ols(frame)
-    assert model.fitted.design.compact and model.fitted.design.dropped
+    assert model.fit.matrix.is_compact and model.fit.matrix.dropped
     expected = sm.OLS(frame.y, pd.get_dummies(frame.drop(columns="y"), dtype=float)).fit()
     assert model.r_squared == pytest.approx(expected.rsquared)
 
@@ -99,7 +91,7 @@ def test_three_classes_with_many_levels_agree_with_statsmodels(large):
     frame["y"] = np.array(["a", "b", "c"])[np.digitize(frame.z + np.random.default_rng(1).logistic(size=ROWS), [-1, 1])]
     model = fit_logistic(frame)
     matrix = sm.add_constant(pd.get_dummies(frame.drop(columns="y"), drop_first=True, dtype=float))
-    assert model.fitted.design.compact
+    assert model.fit.matrix.is_compact
     assert model.log_likelihood == pytest.approx(sm.MNLogit(frame.y, matrix).fit(disp=False).llf)
 
 
@@ -121,8 +113,8 @@ def test_a_long_curved_fit_gives_the_comparisons_of_the_plain_way(request, monke
     request.getfixturevalue("large")
     count_as_long(monkeypatch)
     quick = fit_model(frame, **options)
-    assert quick.fitted.design.size == plain.fitted.design.size
-    assert rare or quick.fitted.design.factored is not None
+    assert quick.fit.matrix.size == plain.fit.matrix.size
+    assert rare or quick.fit.matrix.is_factor_sampled
     for one, other in zip(plain.comparisons, quick.comparisons, strict=True):
         width = one.ci_high - one.ci_low
         assert other.estimate == pytest.approx(one.estimate, abs=width / 1000)

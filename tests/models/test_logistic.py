@@ -11,8 +11,8 @@ from sklearn.calibration import calibration_curve
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss, roc_auc_score
 
-from kaiki.analyses.models.families import logistic as family
-from kaiki.analyses.models.scores import score
+from kaiki.analyses.models.responses.class_metrics import class_metrics
+from kaiki.analyses.numerics.limits import LIMITS
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -55,7 +55,7 @@ def test_scores_agree_with_scikit_learn():
     random = np.random.default_rng(0)
     chances = random.uniform(0.05, 0.95, 300).round(1).clip(0.1, 0.9)
     y = (random.random(300) < chances).astype(int)
-    scores = score(y, np.array([1 - chances, chances]), np.bincount(y))
+    scores = class_metrics(y, np.array([1 - chances, chances]), np.bincount(y))
     assert_allclose([scores.auc, scores.log_loss], [roc_auc_score(y, chances), log_loss(y, chances)])
     assert scores.confusion == pd.crosstab(y, chances >= 0.5).to_numpy().tolist()
 
@@ -120,7 +120,7 @@ def test_firth_and_its_profile_agree_with_a_direct_optimization():
 
 def test_a_separated_table_too_large_for_firth_gets_ridge_and_says_why(monkeypatch):
     x = np.random.default_rng(0).normal(size=60)
-    monkeypatch.setattr(family, "MAX_PROFILE_WORK", 100)
+    monkeypatch.setattr(LIMITS, "profile_work", 100)
     model = fit_logistic(pd.DataFrame({"x": x, "y": x > 0}))
     assert model.method == "ridge" and model.finding("separation").details["too_large_for_firth"]
     assert model.terms[1].estimate > 0 and model.terms[1].ci_low is None
@@ -140,7 +140,7 @@ def test_calibration_agrees_with_scikit_learn():
     random = np.random.default_rng(0)
     chances = random.random(500)
     y = (random.random(500) < chances**2).astype(int)
-    groups = score(y, np.array([1 - chances, chances]), np.bincount(y)).calibration
+    groups = class_metrics(y, np.array([1 - chances, chances]), np.bincount(y)).calibration
     expected = calibration_curve(y, chances, n_bins=10, strategy="quantile")
     assert_allclose([[each.observed for each in groups], [each.predicted for each in groups]], expected)
 
@@ -149,7 +149,7 @@ def test_for_people_no_step_of_a_curve_is_one_person():
     random = np.random.default_rng(0)
     chances = random.random(90)
     y = (random.random(90) < chances).astype(int)
-    scores = score(y, np.array([1 - chances, chances]), np.bincount(y), people=True)
+    scores = class_metrics(y, np.array([1 - chances, chances]), np.bincount(y), people=True)
     curves = scores.curves
     on_roc = np.array([curves.false_positive_rate, curves.true_positive_rate]).T @ np.bincount(y)
     for called in (np.add(curves.true_positives, curves.false_positives), on_roc.round()):

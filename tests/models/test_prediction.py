@@ -88,9 +88,9 @@ def test_a_column_that_the_new_rows_lack_is_named():
 def test_a_covariance_is_withheld_where_it_would_give_a_row_away(two_classes):
     def reveals(frame):
         if not two_classes:
-            return covariance_reveals_rows(fit_ols(frame).fitted)
+            return covariance_reveals_rows(fit_ols(frame).fit)
         y = np.random.default_rng(1).random(len(frame)) < expit(frame.a)
-        return covariance_reveals_rows(fit_model(frame.assign(y=y), search=False, pool_levels=False).fitted)
+        return covariance_reveals_rows(fit_model(frame.assign(y=y), search=False, pool_levels=False).fit)
 
     frame = table(100)
     assert not reveals(frame)

@@ -40,7 +40,7 @@ def assert_same_comparison(model, found, result, matrix_of, frame):
     else:
         ends = frame[found.column] - found.step / 2, frame[found.column] + found.step / 2
     estimate, error = delta_method(result, *(matrix_of(frame.assign(**{found.column: end})) for end in ends))
-    margin = model.fitted.covariance.critical_value * error
+    margin = model.fit.covariance.critical_value * error
     assert_allclose([found.estimate, found.ci_low, found.ci_high], estimate + np.array([0, -margin, margin]), rtol=1e-5)
 
 
@@ -66,7 +66,7 @@ def test_a_forced_interaction_and_its_comparisons_agree_with_statsmodels(frame, 
 def test_a_forced_curve_and_its_comparisons_agree_with_a_natural_spline_on_the_same_knots(frame):
     frame = frame.assign(y=frame.y + np.sin(frame.a))
     model = fit_model(frame, curve=("a",), search=False)
-    (spline,) = (term for term in model.fitted.design.terms if isinstance(term, Spline))
+    (spline,) = (term for term in model.fit.matrix.terms if isinstance(term, Spline))
     knots = np.sort([*spline.boundary, *spline.knots[: spline.width - 1]])
     basis = CubicSpline(knots, np.eye(len(knots)), bc_type="natural")
 
@@ -137,7 +137,7 @@ def test_each_fold_is_searched_again_without_its_held_out_rows(frame, monkeypatc
     searched, search = [], choice.search
 
     def spy(rows, family, plan):
-        searched.append(frozenset(rows.positions.tolist()))
+        searched.append(frozenset(rows.frame.positions.tolist()))
         return search(rows, family, plan)
 
     monkeypatch.setattr(choice, "search", spy)

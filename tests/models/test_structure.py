@@ -40,7 +40,7 @@ def jackknife_errors(y, matrix, clusters):
 
 
 def clusters_in_table_order(model):
-    return model.fitted.covariance.clusters[np.argsort(model.fitted.frame.positions)]
+    return model.fit.covariance.clusters[np.argsort(model.fit.frame.positions)]
 
 
 def test_cluster_errors_are_the_jackknife_over_groups():
@@ -89,9 +89,15 @@ def test_units_that_the_author_compares_are_no_group():
 
 
 def test_a_few_numbered_groups_are_a_category_and_no_slope():
+    model = fit_ols(grouped(6, heading="Mouse"))
+    assert (model.group, model.covariance) == ("Mouse", "classical")
+    assert sum(term.column == "Mouse" for term in model.terms) == 5
+
+
+def test_a_few_people_get_no_term_each():
     model = fit_ols(grouped(6))
-    assert (model.group, model.covariance) == ("Subject", "classical")
-    assert sum(term.column == "Subject" for term in model.terms) == 5
+    assert (model.group, model.covariance) == ("Subject", "cluster")
+    assert not any(term.column == "Subject" for term in model.terms)
 
 
 def test_a_group_can_be_named_or_turned_off():
@@ -172,7 +178,7 @@ def test_a_fiscal_year_runs_from_april():
     frame = series()
     dates = frame.pop("date").dt
     model = fit_ols(frame.assign(年度=dates.year - (dates.month < 4), 月=dates.month))
-    ticks = model.fitted.frame.timeline.ticks[np.argsort(model.fitted.frame.positions)]
+    ticks = model.fit.frame.timeline.ticks[np.argsort(model.fit.frame.positions)]
     assert model.time == ["年度", "月"] and ticks.tolist() == list(range(240))
 
 
@@ -202,9 +208,36 @@ def test_two_series_that_only_share_a_trend_are_told_from_related_ones():
 def test_a_table_of_counts_gives_every_result_of_its_expanded_table(fit):
     table = count_table()
     cases = table.loc[table.index.repeat(table.Freq)].drop(columns="Freq").sample(frac=1, random_state=0)
-    counted = export(fit(table))
+    counted, expanded = (export(fit(each)) for each in (table, cases))
     assert (counted["weights"], counted["rows_used"]) == ("Freq", 245)
-    assert counted | {"weights": None} == export(fit(cases))
+    for field in ("terms", "comparisons"):
+        assert counted[field] == [pytest.approx(each) for each in expanded[field]]
+    assert [each["code"] for each in counted["findings"]] == [each["code"] for each in expanded["findings"]]
+    assert counted["cross_validation"]["log_loss"] == pytest.approx(expanded["cross_validation"]["log_loss"], rel=0.05)
+
+
+@pytest.mark.parametrize("options", [{}, {"model": "poisson"}, {"group": "dept"}, {"log": ("y",)}])
+def test_counts_of_a_number_give_the_fit_of_the_cases(options):
+    random = np.random.default_rng(0)
+    table = pd.DataFrame({"dept": np.repeat(list("abcdefghijkl"), 5), "x": random.normal(size=60)})
+    table = table.assign(y=np.exp(table.x / 2 + random.normal(size=60) / 2), n=random.integers(0, 9, 60))
+    cases = table.loc[table.index.repeat(table.n)].drop(columns="n")
+    given = {"search": False, "pool_levels": False} | options
+    counted, expanded = fit_model(table, weights="n", **given), fit_model(cases, **given)
+    assert counted.covariance == expanded.covariance
+    for field in ("estimate", "standardized", "interval_std_error"):
+        assert_allclose(values(counted, field), values(expanded, field), rtol=1e-3, atol=1e-9)
+    assert counted.r_squared == pytest.approx(expanded.r_squared)
+
+
+def test_a_census_is_fitted_from_its_counts():
+    table = count_table()
+    few, many = fit_model(table, search=False), fit_model(table.assign(Freq=table.Freq * 1_000_000), search=False)
+    assert many.rows_used == 245_000_000
+    assert_allclose(values(many, "estimate"), values(few, "estimate"), atol=1e-6)
+    for one, other in zip(few.comparisons, many.comparisons, strict=True):
+        assert other.estimate == pytest.approx(one.estimate, abs=1e-4)
+        assert other.ci_high - other.ci_low == pytest.approx((one.ci_high - one.ci_low) / 1000, rel=0.1)
 
 
 def test_counts_agree_with_frequency_weights_in_statsmodels():

@@ -1,7 +1,7 @@
 """The checks on a model. Each file holds one: its test, its typed result, its sentences and its remedy."""
 
 from ...numerics.parallel import in_parallel
-from ..fitted import Fitted
+from ..fits import Fit
 from .autocorrelation import Autocorrelation
 from .check import Check
 from .collinearity import Collinearity
@@ -32,9 +32,7 @@ CHECKS: tuple[type[Check], ...] = (
 )
 
 
-def run_checks(fitted: Fitted) -> list[Check]:
-    """Those that apply to this model."""
-    if fitted.has_residuals:
-        # This pass is the longest, and shares its own rows among the threads.
-        _ = fitted.fit.influence
-    return list(filter(None, in_parallel(lambda kind: kind.run(fitted), CHECKS, fitted.frame.rows)))
+def run_checks(fit: Fit) -> list[Check]:
+    """Run the checks that apply to this model."""
+    kinds = [kind for kind in CHECKS if isinstance(fit.response, kind.response)]
+    return list(filter(None, in_parallel(lambda kind: kind.run(fit), kinds, fit.frame.rows)))

@@ -5,7 +5,7 @@ from typing import Self
 
 from kaiki import Translator
 
-from ..fitted import Fitted
+from ..fits import Fit
 from .check import Check
 
 ROWS_PER_TERM = 10
@@ -17,34 +17,36 @@ AMPLE_ROWS, AMPLE_EVENTS = 80, 30
 
 @dataclass(frozen=True, kw_only=True)
 class FewRows(Check):
+    """Counts the rows or events for each term (Vittinghoff and McCulloch 2007)."""
+
     code = "few_rows"
     rows: int | None = None
     events: int | None = None
     terms: int
 
     @classmethod
-    def run(cls, fitted: Fitted) -> Self:
-        frame, terms = fitted.frame, fitted.design.slopes
-        if not frame.target.classes:
-            return cls(found=frame.rows < ROWS_PER_TERM * terms, rows=frame.rows, terms=terms)
-        events = int(frame.target.counts.min())
+    def run(cls, fit: Fit) -> Self:
+        frame, terms = fit.frame, fit.matrix.slopes
+        if not fit.response.classes:
+            return cls(found=frame.size < ROWS_PER_TERM * terms, rows=frame.size, terms=terms)
+        events = int(fit.response.counts.min())
         return cls(found=events < max(MIN_EVENTS, EVENTS_PER_TERM * terms), events=events, terms=terms)
 
-    def evidence(self, t: Translator, fitted: Fitted) -> str:
+    def evidence(self, t: Translator, fit: Fit) -> str:
         return self.say(t, "evidence", each=(self.rows or self.events or 0) / self.terms)
 
-    def explanation(self, t: Translator, fitted: Fitted) -> str:
+    def explanation(self, t: Translator, fit: Fit) -> str:
         return self.say(t, "explanation" if self.rows else "explanation_events")
 
-    def remedy(self, t: Translator, fitted: Fitted) -> str:
-        names = [name for name in fitted.design.main_spans if fitted.frame.variables[name].part is None]
+    def remedy(self, t: Translator, fit: Fit) -> str:
+        names = [name for name in fit.matrix.main_spans if fit.frame.variables[name].part is None]
         if len(names) == 1:
             return self.say(t, "remedy_more_rows")
         return self.say(t, "remedy", option=t.option("features", names[:1]))
 
-    def urgency(self, fitted: Fitted) -> int:
+    def urgency(self, fit: Fit) -> int:
         is_ample = self.rows >= AMPLE_ROWS if self.rows else (self.events or 0) >= AMPLE_EVENTS
         return 0 if is_ample else 5
 
-    def warning(self, t: Translator, fitted: Fitted) -> str:
+    def warning(self, t: Translator, fit: Fit) -> str:
         return self.say(t, "warning" if self.rows else "warning_events")

@@ -10,10 +10,10 @@ from scipy.special import fdtrc
 from kaiki import Translator
 
 from ...numerics.arrays import Floats, Rows
-from ..covariance import classical, hc3
-from ..families.family import LEVERAGE_TOLERANCE, Fit
-from ..fitted import Fitted
-from .check import ALPHA, MIN_DEGREES_OF_FREEDOM, Check
+from ..dependence import hc3
+from ..fits import Fit
+from ..fits.influence import LEVERAGE_TOLERANCE
+from .check import ALPHA, MIN_DEGREES_OF_FREEDOM, Check, loggable
 
 SPREAD_RATIO = 1.5
 ERROR_RATIO = 1.1
@@ -22,6 +22,8 @@ EXTREME_SCORE = 2.5
 
 @dataclass(frozen=True, kw_only=True)
 class Heteroscedasticity(Check):
+    """Regresses the sizes of the errors on the columns (Glejser 1969; Im 2000)."""
+
     code = "heteroscedasticity"
     ratio: float
     """Of the errors' spread in the widest fifth of the rows to that in the narrowest."""
@@ -30,35 +32,34 @@ class Heteroscedasticity(Check):
     """Whether the errors grow with the prediction."""
 
     @classmethod
-    def run(cls, fitted: Fitted) -> Self | None:
+    def run(cls, fit: Fit) -> Self | None:
         """The test needs independent rows. Intervals for groups or time allow for uneven errors anyway."""
-        applies = fitted.has_residuals and fitted.fit.family.has_even_variance and fitted.covariance.clusters is None
-        if not applies or fitted.fit.residual_degrees_of_freedom < MIN_DEGREES_OF_FREEDOM:
+        applies = fit.has_residuals and fit.family.is_least_squares and fit.covariance.clusters is None
+        if not applies or fit.residual_degrees_of_freedom < MIN_DEGREES_OF_FREEDOM:
             return None
-        fit = fitted.fit.screened
-        p_value, slopes, grows = _glejser(fit)
-        ratio = _spread_ratio(fit, slopes)
-        found = p_value < 2 * ALPHA and (ratio >= SPREAD_RATIO or _distorts_errors(fitted.fit))
+        p_value, slopes, grows = _glejser(fit.screened)
+        ratio = _spread_ratio(fit.screened, slopes)
+        found = p_value < 2 * ALPHA and (ratio >= SPREAD_RATIO or _distorts_errors(fit))
         return cls(found=found, ratio=ratio, p_value=p_value, grows=grows)
 
-    def explanation(self, t: Translator, fitted: Fitted) -> str:
+    def explanation(self, t: Translator, fit: Fit) -> str:
         return self.say(t, "explanation", ratio=float(f"{self.ratio:.2g}"))
 
-    def remedy(self, t: Translator, fitted: Fitted) -> str:
-        target = fitted.frame.target.name
-        if self.grows and target in fitted.loggable and not fitted.adapts:
+    def remedy(self, t: Translator, fit: Fit) -> str:
+        target = fit.response.name
+        if self.grows and target in loggable(fit) and not fit.is_searched:
             return self.say(t, "remedy", option=t.option("log", [target]))
         return ""
 
 
 def _glejser(fit: Fit) -> tuple[float, Floats, bool]:
     """The sizes of the errors against the fitted values, the columns, and the columns' sizes: the best of the three."""
-    design, residuals = fit.design, fit.studentized
+    matrix, residuals = fit.matrix, fit.studentized
     informative = 1 - fit.leverage >= LEVERAGE_TOLERANCE
     sizes = np.abs(residuals) - np.sign(residuals).mean(where=informative) * residuals
     sizes = (sizes - sizes.mean(where=informative)) * informative
-    count = 2 * design.slopes + 2
-    groups = slice(0, 2), slice(2, 2 + design.slopes), slice(2 + design.slopes, count)
+    count = 2 * matrix.slopes + 2
+    groups = slice(0, 2), slice(2, 2 + matrix.slopes), slice(2 + matrix.slopes, count)
     products = [np.zeros((group.stop - group.start,) * 2) for group in groups]
     moment, total = np.zeros(count), np.zeros(count)
     for rows, features in _features(fit):
@@ -69,8 +70,8 @@ def _glejser(fit: Fit) -> tuple[float, Floats, bool]:
 
     tests = []
     for group, product in zip(groups, products, strict=True):
-        values, vectors = np.linalg.eigh(product - np.outer(total[group], total[group]) / design.rows)
-        varying = values > 1e-9 * design.rows
+        values, vectors = np.linalg.eigh(product - np.outer(total[group], total[group]) / matrix.rows)
+        varying = values > 1e-9 * matrix.rows
         rank, slopes = int(varying.sum()), np.zeros(count)
         slopes[group] = vectors[:, varying] @ (moment[group] @ vectors[:, varying] / values[varying])
         explained, degrees = max(float(slopes @ moment), 0.0), max(int(informative.sum()) - rank - 1, 1)
@@ -93,14 +94,14 @@ def _spread_ratio(fit: Fit, slopes: Floats) -> float:
 
 def _features(fit: Fit) -> Iterator[tuple[Rows, Floats]]:
     """The standard scores of the fitted value and of each column, and their sizes. Extreme numbers are pulled in."""
-    design, fitted = fit.design, fit.scores[0]
-    first, count = int(design.intercept), design.slopes
-    means, deviations = design.means[first:, None], design.deviations[first:, None]
-    limits = np.array([[EXTREME_SCORE if heading.level is None else np.inf] for heading in design.headings[first:]])
-    centre, spread = fitted.mean(), max(fitted.std(), 1e-6 * np.sqrt(fit.dispersion))
-    for rows, block in design.matrices(raw=True):
+    matrix, predicted = fit.matrix, fit.linear_predictor[0]
+    first, count = int(matrix.intercept), matrix.slopes
+    means, deviations = matrix.means[first:, None], matrix.deviations[first:, None]
+    limits = np.array([[EXTREME_SCORE if heading.level is None else np.inf] for heading in matrix.headings[first:]])
+    centre, spread = predicted.mean(), max(predicted.std(), 1e-6 * np.sqrt(fit.dispersion))
+    for rows, block in matrix.arrays(raw=True):
         features = np.empty((2 * count + 2, block.shape[1]))
-        features[0] = np.clip((fitted[rows] - centre) / spread, -EXTREME_SCORE, EXTREME_SCORE)
+        features[0] = np.clip((predicted[rows] - centre) / spread, -EXTREME_SCORE, EXTREME_SCORE)
         features[1] = np.abs(features[0])
         scores = np.subtract(block[first:], means, out=features[2 : 2 + count])
         scores *= 1 / np.where(deviations > 0, deviations, 1)
@@ -111,12 +112,12 @@ def _features(fit: Fit) -> Iterator[tuple[Rows, Floats]]:
 
 def _distorts_errors(fit: Fit) -> bool:
     """Whether a slope's robust and classical errors differ by a tenth more than the rows behind it could explain."""
-    design = fit.design
-    robust, plain = (np.linalg.norm(design.to_raw @ each.root, axis=1) for each in (hc3(fit), classical(fit)))
-    for name, span in design.main_spans.items():
-        variable, rows = design.frame.variables[name], design.rows
+    matrix = fit.matrix
+    robust, plain = (np.linalg.norm(matrix.to_raw @ each.root, axis=1) for each in (hc3(fit), fit.covariance))
+    for name, span in matrix.main_spans.items():
+        variable, rows = matrix.frame.variables[name], fit.frame.size
         if not variable.can_bend:
-            rows = int(np.unique_counts(variable.values).counts.min())
+            rows = int(np.bincount(np.unique_inverse(variable.values)[1], variable.weights).min())
         limit, ratios = ERROR_RATIO * np.exp(2 / np.sqrt(2 * rows)), robust[span] / plain[span]
         if ratios.max() >= limit or ratios.min() <= 1 / limit:
             return True

@@ -9,8 +9,8 @@ from scipy.special import expit, stdtr
 from kaiki import Translator
 
 from ...numerics.arrays import Floats, Integers
-from ..families.family import LEVERAGE_TOLERANCE, Fit
-from ..fitted import Fitted
+from ..fits import Fit
+from ..fits.influence import LEVERAGE_TOLERANCE
 from .check import ALPHA, Check
 
 ROWS_NAMED = 10
@@ -20,6 +20,8 @@ URGENT_SHIFT, URGENT_CHANGE = 3, 0.05
 
 @dataclass(frozen=True, kw_only=True)
 class Influential(Check):
+    """Tests the outliers among the rows with a large Cook's distance (Cook 1977)."""
+
     code = "influential"
     rows: list[int] | None = None
     """Counted from 1, as in the table."""
@@ -29,9 +31,9 @@ class Influential(Check):
     r_squared_without: float | None = None
 
     @classmethod
-    def run(cls, fitted: Fitted) -> Self | None:
-        fit = fitted.fit
-        if not fitted.has_residuals or fit.residual_degrees_of_freedom < 2:
+    def run(cls, fit: Fit) -> Self | None:
+        fit = fit.by_case
+        if not fit.has_residuals or fit.residual_degrees_of_freedom < 2:
             return None
         room = np.maximum(1 - fit.leverage, LEVERAGE_TOLERANCE)
         shifts = np.abs(fit.studentized) * np.sqrt(fit.leverage / room)
@@ -43,46 +45,46 @@ class Influential(Check):
         if not len(rows):
             return cls(found=False)
         worst = rows[np.argsort(-shifts[rows])][:ROWS_NAMED]
-        numbers = np.unique(fitted.frame.positions[worst] + 1).tolist()
-        without = _explained_without(fit, rows) if fit.family.has_even_variance else None
+        numbers = np.unique(fit.frame.positions[worst] + 1).tolist()
+        without = _explained_without(fit, rows) if fit.family.is_least_squares else None
         return cls(found=True, rows=numbers, count=len(rows), shift=float(shifts[worst[0]]), r_squared_without=without)
 
-    def evidence(self, t: Translator, fitted: Fitted) -> str:
+    def evidence(self, t: Translator, fit: Fit) -> str:
         return self.say(t, "evidence", count=self.count or 0)
 
-    def explanation(self, t: Translator, fitted: Fitted) -> str:
+    def explanation(self, t: Translator, fit: Fit) -> str:
         key = "explanation" if self.count == len(self.rows or ()) else "explanation_some"
-        return t.paragraph(self.say(t, key, target=t.label(fitted.frame.target.name)), self._change(t, fitted))
+        return t.paragraph(self.say(t, key, target=t.label(fit.response.name)), self._change(t, fit))
 
-    def remedy(self, t: Translator, fitted: Fitted) -> str:
+    def remedy(self, t: Translator, fit: Fit) -> str:
         return self.say(t, "remedy", option=t.option("skip_rows", self.rows))
 
-    def _changes_the_fit(self, fitted: Fitted) -> bool:
-        return self.r_squared_without is not None and abs(self.r_squared_without - fitted.explained) >= URGENT_CHANGE
+    def _changes_the_fit(self, fit: Fit) -> bool:
+        return self.r_squared_without is not None and abs(self.r_squared_without - fit.explained) >= URGENT_CHANGE
 
-    def _change(self, t: Translator, fitted: Fitted) -> str:
-        return self.say(t, "change", r_squared=fitted.explained) if self._changes_the_fit(fitted) else ""
+    def _change(self, t: Translator, fit: Fit) -> str:
+        return self.say(t, "change", r_squared=fit.explained) if self._changes_the_fit(fit) else ""
 
-    def urgency(self, fitted: Fitted) -> int:
-        return 8 if self._changes_the_fit(fitted) else 4 if (self.shift or 0) >= URGENT_SHIFT else 0
+    def urgency(self, fit: Fit) -> int:
+        return 8 if self._changes_the_fit(fit) else 4 if (self.shift or 0) >= URGENT_SHIFT else 0
 
-    def warning(self, t: Translator, fitted: Fitted) -> str:
-        return t.paragraph(self.say(t, "warning"), self._change(t, fitted))
+    def warning(self, t: Translator, fit: Fit) -> str:
+        return t.paragraph(self.say(t, "warning"), self._change(t, fit))
 
 
 def _outliers(fit: Fit, suspects: Integers) -> Integers:
     """By the outlier test, with Bonferroni's correction."""
     squares, degrees = fit.studentized[suspects] ** 2, fit.residual_degrees_of_freedom
     outlying = np.sqrt(squares * (degrees - 1) / np.maximum(degrees - squares, 1e-12))
-    outliers: Integers = suspects[2 * stdtr(degrees - 1, -outlying) < 2 * ALPHA / fit.design.rows]
+    outliers: Integers = suspects[2 * stdtr(degrees - 1, -outlying) < 2 * ALPHA / fit.matrix.rows]
     return outliers
 
 
 def _surprises(fit: Fit, suspects: Integers, room: Floats) -> Integers:
     """Classes that the model finds all but impossible. A wild row drags the fit, so its own pull is taken out."""
-    pull = fit.leverage[suspects] / fit.weights[suspects] * fit.residuals[0, suspects] / room[suspects]
-    chance = expit((2 * fit.design.frame.y[suspects] - 1) * (fit.scores[0, suspects] - pull))
-    surprises: Integers = suspects[chance < ALPHA / fit.design.rows]
+    pull = fit.leverage[suspects] / fit.variances[suspects] * fit.residuals[0, suspects] / room[suspects]
+    chance = expit((2 * fit.data.y[suspects] - 1) * (fit.linear_predictor[0, suspects] - pull))
+    surprises: Integers = suspects[chance < ALPHA / fit.matrix.rows]
     return surprises
 
 
@@ -92,7 +94,7 @@ def _lone_rows(fit: Fit) -> Integers:
         return np.empty(0, dtype=int)
     rows = np.flatnonzero(fit.leverage >= LONE_LEVERAGE)
     # A level with one row sets its own term, and moves no other.
-    for variable in fit.design.frame.variables.values():
+    for variable in fit.frame.variables.values():
         if variable.levels or variable.is_switch:
             rows = np.array([row for row in rows if (variable.values == variable.values[row]).sum() > 1], dtype=int)
     return rows
@@ -100,9 +102,9 @@ def _lone_rows(fit: Fit) -> Integers:
 
 def _explained_without(fit: Fit, rows: Integers) -> float | None:
     """R² of the least-squares fit to the other rows, by the deletion formula."""
-    design, residuals = fit.design, fit.residuals[0]
-    whitened = np.hstack([fit.inverse_root.T @ block for _, block in design.matrices(rows)])
+    matrix, residuals = fit.matrix, fit.residuals[0]
+    whitened = np.hstack([fit.inverse_root.T @ block for _, block in matrix.arrays(rows)])
     removed = residuals[rows] @ np.linalg.lstsq(np.eye(len(rows)) - whitened.T @ whitened, residuals[rows], 1e-10)[0]
-    others = np.delete(design.frame.y, rows)
-    total = np.square(others - others.mean() * (design.constant is not None)).sum()
+    others = np.delete(fit.data.y, rows)
+    total = np.square(others - others.mean() * (matrix.constant is not None)).sum()
     return float(np.clip(1 - (residuals @ residuals - removed) / total, 0, 1)) if total else None

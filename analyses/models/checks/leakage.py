@@ -10,9 +10,10 @@ import pandas as pd
 from kaiki import Translator
 
 from ...numerics.arrays import Floats, Integers, correlation
-from ..fitted import Fitted
-from ..frame.frame import Frame
-from ..variables import Variable
+from ...numerics.limits import LIMITS
+from ..dataset import Dataset
+from ..fits import Fit
+from ..frame.variables import Variable
 from .check import Check
 
 LEAK_SHARE = 0.98
@@ -20,56 +21,58 @@ SAME_ORDER = 0.998
 MIN_ROWS = 10
 MIN_CLASS_ROWS = 3
 ROWS_PER_LEVEL = 5
-# Ranking a column is slow, so a column is ranked in full only when this many rows come near the limit.
-SCREENED_ROWS = 2000
+# Ranking a column is slow, so a column is ranked in full only when some of its rows come this near the limit.
 NEAR_SHARE = 0.95
 # Of a large table, only columns that come this near the best or the limit in a sample are looked at in full.
-SAMPLE_ROWS, SAMPLE_MARGIN = 50_000, 0.05
+SAMPLE_MARGIN = 0.05
 
 
 @dataclass(frozen=True, kw_only=True)
 class Leakage(Check):
+    """Measures how much of the target each column gives alone."""
+
     code = "leakage"
     r_squared: float | None = None
     """Of the best single column, for a numeric target."""
     of_ranks: bool | None = None
 
     @classmethod
-    def run(cls, fitted: Fitted) -> Self | None:
-        frame = fitted.frame
+    def run(cls, fit: Fit) -> Self | None:
+        data = fit.by_case.data
+        frame, classes = data.frame, data.response.classes
         # A series may follow its own clock closely, and a group its own level, without either restating it.
         structure = (*(frame.timeline.columns if frame.timeline else ()), frame.groups and frame.groups.column)
         variables = [each for each in frame.variables.values() if each.part is None and each.name not in structure]
         if frame.rows < MIN_ROWS or not variables:
             return None
-        if frame.target.classes:
-            members: list[Integers] = [np.flatnonzero(frame.y == code) for code in range(len(frame.target.classes))]
+        if classes:
+            members: list[Integers] = [np.flatnonzero(data.y == code) for code in range(len(classes))]
             if min(map(len, members)) < MIN_CLASS_ROWS:
                 return None
             leaks = [variable.name for variable in variables if _tells_class(variable, members)]
             return cls(found=bool(leaks), columns=leaks)
-        centred = frame.y - frame.y.mean()
-        shares = {variable.name: _share_explained(variable, centred) for variable in _contenders(frame, variables)}
+        centred = data.y - data.y.mean()
+        shares = {variable.name: _share_explained(variable, centred) for variable in _contenders(data, variables)}
         leaks = sorted((name for name in shares if shares[name][0] >= LEAK_SHARE), key=lambda name: -shares[name][0])
         share, of_ranks = max(shares.values())
         return cls(found=bool(leaks), columns=leaks, r_squared=share, of_ranks=of_ranks)
 
-    def evidence(self, t: Translator, fitted: Fitted) -> str:
+    def evidence(self, t: Translator, fit: Fit) -> str:
         if self.r_squared is None:
             return self.say(t, "evidence_classes", count=len(self.columns))
         return self.say(t, "evidence_ranks" if self.of_ranks else "evidence")
 
-    def remedy(self, t: Translator, fitted: Fitted) -> str:
+    def remedy(self, t: Translator, fit: Fit) -> str:
         return self.say(t, "remedy", option=t.option("exclude", self.columns))
 
-    def urgency(self, fitted: Fitted) -> int:
+    def urgency(self, fit: Fit) -> int:
         return 9
 
 
-def _contenders(frame: Frame, variables: list[Variable]) -> list[Variable]:
-    if frame.rows <= 4 * SAMPLE_ROWS or not (sample := frame.sample(SAMPLE_ROWS)).y.std():
+def _contenders(data: Dataset, variables: list[Variable]) -> list[Variable]:
+    if data.frame.rows <= 4 * LIMITS.leakage_rows or not (sample := data.sample(LIMITS.leakage_rows)).y.std():
         return variables
-    shares = [_share_explained(sample.variables[each.name], sample.y - sample.y.mean())[0] for each in variables]
+    shares = [_share_explained(sample.frame.variables[each.name], sample.y - sample.y.mean())[0] for each in variables]
     least = min(max(shares), LEAK_SHARE) * (1 - SAMPLE_MARGIN) if max(shares) > 0 else -np.inf
     return [variable for variable, share in zip(variables, shares, strict=True) if share >= least]
 
@@ -83,7 +86,7 @@ def _share_explained(variable: Variable, centred: Floats) -> tuple[float, bool]:
         return float(1 - unexplained * (rows - 1) / max(rows - len(variable.levels), 1)), False
     share = correlation(x, centred) ** 2
     # A logarithm, a square or a ranking of the target restates it too, and keeps its order.
-    some = slice(None, None, max(1, rows // SCREENED_ROWS))
+    some = slice(None, None, max(1, rows // LIMITS.ranked_rows))
     if rows >= 3 * MIN_ROWS and share < LEAK_SHARE and _shared_order(x[some], centred[some]) >= NEAR_SHARE:
         order = _shared_order(x, centred)
         if order >= SAME_ORDER:

@@ -9,7 +9,8 @@ from kaiki import Translator
 
 from ...numerics.arrays import Floats, correlation
 from ...roles import Timeline
-from ..fitted import Fitted
+from ..fits import Fit
+from ..responses import Numbers
 from .check import Check
 
 MIN_CORRELATION = 0.5
@@ -20,26 +21,29 @@ RELATED = 2.5
 
 @dataclass(frozen=True, kw_only=True)
 class SharedTrend(Check):
+    """Compares the correlation of levels with that of changes (Granger and Newbold 1974)."""
+
     code = "shared_trend"
+    response = Numbers
 
     @classmethod
-    def run(cls, fitted: Fitted) -> Self | None:
-        frame, timeline = fitted.frame, fitted.frame.timeline
-        if timeline is None or not timeline.can_forecast or frame.clusters or frame.target.classes:
+    def run(cls, fit: Fit) -> Self | None:
+        frame, timeline = fit.frame, fit.frame.timeline
+        if timeline is None or not timeline.can_forecast or frame.clusters:
             return None
         numbers = [each for each in frame.variables.values() if each.can_bend and each.column not in timeline.columns]
         if not numbers:
             return None
-        shared = [variable.name for variable in numbers if _only_share_a_trend(variable.values, frame.y, timeline)]
+        shared = [variable.name for variable in numbers if _only_share_a_trend(variable.values, fit.data.y, timeline)]
         return cls(found=bool(shared), columns=shared)
 
-    def evidence(self, t: Translator, fitted: Fitted) -> str:
+    def evidence(self, t: Translator, fit: Fit) -> str:
         return self.say(t, "evidence", count=len(self.columns))
 
-    def remedy(self, t: Translator, fitted: Fitted) -> str:
+    def remedy(self, t: Translator, fit: Fit) -> str:
         return self.say(t, "remedy", option=t.option("exclude", self.columns))
 
-    def urgency(self, fitted: Fitted) -> int:
+    def urgency(self, fit: Fit) -> int:
         return 7
 
 

@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from kaiki import internal
+from kaiki import count_people, internal
 
-from ...numerics.arrays import Integers, Mask, distinct
+from ...numerics.arrays import Integers, Mask
 from ...numerics.columns import MISSING_LEVEL, POOLED_LEVEL
-from ..design import Design
-from ..frame.categories import POOLED_SHARE
+from ..fits.averages import Average, Averager
 from ..frame.frame import Frame
-from ..variables import RARE_BELOW, Variable
-from .averages import Average, Averager
+from ..frame.variables import RARE_BELOW, Variable
+from ..matrix.model_matrix import ModelMatrix
+from ..selection.categories import POOLED_SHARE
 from .comparison import Comparer, Comparison
 from .importance import importance_of
 from .profiles import Shape, shape_of
@@ -28,6 +28,8 @@ HARMLESS_VIF = 4
 
 @dataclass(frozen=True, kw_only=True)
 class Association:
+    """What the model says of one variable."""
+
     column: str
     importance: float
     lead: Comparison
@@ -60,9 +62,9 @@ class Association:
 
 def associations_of(comparer: Comparer, quick: Comparer, inflation: Mapping[str, float]) -> list[Association]:
     """Clear ones first, and then by importance. That is discounted for the variables whose VIF is in `inflation`."""
-    design, frame = comparer.averager.design, comparer.averager.design.frame
-    curved = {term.variables[0] for term in design.terms if term.is_curve}
-    estimable = _estimable_columns(design)
+    matrix, frame = comparer.averager.matrix, comparer.averager.fit.frame
+    curved = {term.variables[0] for term in matrix.terms if term.is_curve}
+    estimable = _estimable_columns(matrix)
 
     def association_of(name: str) -> Association | None:
         variable = frame.variables[name]
@@ -80,28 +82,26 @@ def associations_of(comparer: Comparer, quick: Comparer, inflation: Mapping[str,
         discount = min(1.0, float(np.sqrt(HARMLESS_VIF / inflation.get(name, 1))))
         return association and replace(association, importance=discount * importance_of(comparer, variable))
 
-    associations = filter(None, comparer.averager.for_each(association_of, list(design.main_spans)))
+    associations = filter(None, comparer.averager.for_each(association_of, list(matrix.main_spans)))
     return sorted(associations, key=lambda each: (not each.is_clear, -each.importance, each.variable))
 
 
 def _of_number(comparer: Comparer, quick: Comparer, variable: Variable, *, is_curved: bool) -> Association:
     averager, sampled = comparer.averager, comparer.averager.frame.variables[variable.name]
     step = _fitting_step(averager, variable, is_curved)
-    ends = [averager.at(end) for end in step.ends(sampled if variable.can_bend else variable)]
+    ends = [averager.at(end) for end in step.ends(sampled if variable.can_bend or step.kind != "step" else variable)]
     comparisons = comparer.compare(variable, *ends, kind=step.kind, step=step.size)
     association = _picked(comparer, comparisons, ends[0], ends[1:])
     if variable.is_two_valued:
         is_high = variable.values == variable.bounds[1]
-        return replace(
-            association, rare=bool(_support(averager.design.frame, is_high.astype(int), 2).min() < RARE_BELOW)
-        )
+        return replace(association, rare=bool(_support(averager.fit.frame, is_high.astype(int), 2).min() < RARE_BELOW))
     if sampled.is_constant:
         return association
     if is_curved:
         shape, legs = shape_of(comparer, quick, sampled)
         return replace(association, shape=shape, legs=tuple(legs))
     low, high = quantiles(sampled, [0.1, 0.9])
-    if averager.family.link == "logit" and low < high:
+    if averager.family.link.name == "logit" and low < high:
         legs = comparer.across(variable, low, high)
         leg = max(legs, key=lambda each: each.assured_size) if comparer.is_penalized else legs[association.lead.outcome]
         return replace(association, legs=(leg,), saturated=comparer.is_penalized)
@@ -118,9 +118,9 @@ def _fitting_step(averager: Averager, variable: Variable, is_curved: bool) -> St
     if is_curved:
         is_too_large = ((sampled.values < low + step.size / 2) | (sampled.values > high - step.size / 2)).mean() > 0.4
     else:
-        before, after = (averager.scores_at(averager.encoded(end)) for end in ends)
+        before, after = (averager.linear_predictor_at(averager.encoded(end)) for end in ends)
         # A logged target's steps are reported as they are, in the logarithm.
-        is_multiplicative = not averager.family.has_even_variance
+        is_multiplicative = not averager.family.is_least_squares
         factor = np.abs((after - before).mean(axis=1)).max()
         is_too_large = is_multiplicative and factor > np.log(MAX_FACTOR)
     return Step("step", float(f"{step.size / 10:.0e}")) if is_too_large else step
@@ -138,7 +138,7 @@ def _of_levels(comparer: Comparer, variable: Variable, estimable: dict[str, bool
     if len(codes) < 2 or reference not in codes:
         return None
     averages = {code: comparer.averager.at({variable.name: code}) for code in codes}
-    is_large = _support(comparer.averager.design.frame, variable.values, len(levels)) >= RARE_BELOW
+    is_large = _support(comparer.averager.fit.frame, variable.values, len(levels)) >= RARE_BELOW
 
     def against(base: int) -> Association:
         others = [code for code in codes if code != base]
@@ -189,21 +189,18 @@ def _picked(comparer: Comparer, comparisons: list[Comparison], base: Average, ot
 
 def _support(frame: Frame, codes: Integers, levels: int) -> Integers:
     """The number of independent cases in each level: its rows, or its groups."""
-    if frame.clusters:
-        codes = distinct(frame.clusters.codes.astype(np.int64) * levels + codes) % levels
-    return np.bincount(codes, minlength=levels)
+    return count_people(codes, levels, frame.clusters.codes if frame.clusters else frame.persons, frame.weights)
 
 
-def _estimable_columns(design: Design) -> dict[str, bool]:
+def _estimable_columns(matrix: ModelMatrix) -> dict[str, bool]:
     """For each level's column, whether the data can tell its effect from those of other main effects."""
-    whole = design.whole
-    dropped = [index for index in design.dropped if whole and len(whole.headings[index].variables) == 1]
-    if not whole or not dropped:
+    headings, factor, kept = matrix.all_headings, matrix.whole_factor, matrix.kept
+    dropped = [index for index in matrix.dropped if len(headings[index].variables) == 1]
+    if not dropped:
         return {}
-    kept = np.delete(np.arange(whole.size), design.dropped)
-    combinations = np.linalg.lstsq(whole.factor[:, kept], whole.factor[:, dropped], rcond=None)[0]
-    is_tied: Mask = np.ones(whole.size, dtype=bool)
+    combinations = np.linalg.lstsq(factor[:, kept], factor[:, dropped], rcond=None)[0]
+    is_tied: Mask = np.ones(len(headings), dtype=bool)
     # A flag for gaps that repeats a level only stands for it.
-    of_levels = [whole.headings[index].level is not None for index in dropped]
+    of_levels = [headings[index].level is not None for index in dropped]
     is_tied[kept] = (np.abs(combinations[:, of_levels]) > 1e-6).any(axis=1)
-    return {heading.name: not tied for heading, tied in zip(whole.headings, is_tied, strict=True)}
+    return {heading.name: not tied for heading, tied in zip(headings, is_tied, strict=True)}

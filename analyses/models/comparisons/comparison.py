@@ -9,9 +9,9 @@ from kaiki import internal
 
 from ...numerics.arrays import Floats, exponential
 from ...numerics.intervals import wald
-from ..covariance import Covariance
-from ..variables import Variable
-from .averages import Average, Averager, Changes
+from ..fits.averages import Average, Averager, Changes
+from ..fits.covariance import Covariance
+from ..frame.variables import Variable
 from .steps import Kind, Step
 
 
@@ -68,6 +68,8 @@ class Comparison:
 
 @dataclass(frozen=True)
 class Comparer:
+    """Compares average predictions, with intervals by the delta method (Arel-Bundock, Greifer and Heiss 2024)."""
+
     averager: Averager
     covariance: Covariance
     is_penalized: bool = False
@@ -78,7 +80,7 @@ class Comparer:
         errors: Floats = np.linalg.norm((after.gradient - before.gradient) @ self.covariance.root, axis=1)
         if averager.unsampled_share:
             errors = np.hypot(errors, changes.std(axis=1) * np.sqrt(averager.unsampled_share / changes.shape[1]))
-        names = averager.frame.target.class_names
+        names = averager.data.response.class_names
         comparisons = []
         for outcome, (change, start, end) in enumerate(zip(changes.mean(1), before.means, after.means, strict=True)):
             result = wald(change, errors[outcome], self.covariance.degrees_of_freedom)
@@ -96,7 +98,7 @@ class Comparer:
                     before=float(start),
                     after=float(end),
                     **what,
-                    **(self._ratio(before, after) if averager.family.link == "log" else {}),
+                    **(self._ratio(before, after) if averager.family.link.name == "log" else {}),
                 )
             )
         return comparisons

@@ -6,10 +6,10 @@ import numpy as np
 
 from ...numerics.arrays import Floats
 from ..coefficients import Coefficient
-from ..fitted import Fitted
-from ..frame.categories import rare_levels
+from ..fits import Fit
+from ..fits.averages import Averager
+from ..selection.categories import rare_levels
 from .associations import Association
-from .averages import Averager
 from .comparison import Comparison
 from .steps import Kind, Step
 
@@ -33,18 +33,18 @@ class Effect:
     probability_change: float | None
 
 
-def effects_of(fitted: Fitted, averager: Averager, ranked: list[Association], terms: list[Coefficient]) -> list[Effect]:
+def effects_of(fit: Fit, averager: Averager, ranked: list[Association], terms: list[Coefficient]) -> list[Effect]:
     effects = []
     for rank, association in enumerate(ranked):
         variable = averager.frame.variables[association.variable]
         options = [
-            (comparison, output, _on_link_scale(fitted, _contrast(averager, comparison), output, terms))
-            for comparison in _alternatives(fitted, association)
+            (comparison, output, _on_link_scale(fit, _contrast(averager, comparison), output, terms))
+            for comparison in _alternatives(fit, association)
             for output in range(len(averager.coefficients))
         ]
         lead, output, (estimate, low, high) = max(options, key=lambda option: _assured_size(*option[2]))
         change = None
-        if fitted.frame.target.classes and rank < EFFECTS_WITH_PROBABILITY:
+        if fit.response.classes and rank < EFFECTS_WITH_PROBABILITY:
             start, end = (
                 averager.means_at(each)[output - len(averager.coefficients)] for each in lead.ends(variable, 0)
             )
@@ -68,39 +68,39 @@ def effects_of(fitted: Fitted, averager: Averager, ranked: list[Association], te
     return effects
 
 
-def _alternatives(fitted: Fitted, association: Association) -> list[Comparison]:
+def _alternatives(fit: Fit, association: Association) -> list[Comparison]:
     """The lead, and any other level that could lead on this scale."""
-    lead, variable = association.lead, fitted.frame.variables[association.variable]
+    lead, variable = association.lead, fit.frame.variables[association.variable]
     if not variable.levels:
         return [association.comparisons[0]]
     rare = rare_levels(variable)
     others = [each for each in association.comparisons if each.reference == lead.reference and not each.outcome]
-    return [lead, *(each for each in others if each.level not in rare and fitted.frame.target.classes)]
+    return [lead, *(each for each in others if each.level not in rare and fit.response.classes)]
 
 
 def _contrast(averager: Averager, comparison: Comparison) -> Floats:
-    """How the comparison changes a row of the design."""
+    """How the comparison changes a row of the matrix."""
     ends = comparison.ends(averager.frame.variables[comparison.variable])
     ((span, before),), ((_, after),) = map(averager.encoded, ends)
-    contrast = np.zeros(averager.design.size)
+    contrast = np.zeros(averager.matrix.size)
     contrast[span] = (after - before).mean(axis=1)
     return contrast
 
 
 def _on_link_scale(
-    fitted: Fitted, contrast: Floats, output: int, terms: list[Coefficient]
+    fit: Fit, contrast: Floats, output: int, terms: list[Coefficient]
 ) -> tuple[float, float | None, float | None]:
-    design = fitted.design
-    raw = contrast * design.scale
+    matrix = fit.matrix
+    raw = contrast * matrix.scale
     if np.count_nonzero(raw) == 1 and raw.max() > 0:
         # A single coefficient has an interval of its own, which may come from the profile likelihood.
-        term, step = terms[output * design.size + int(raw.argmax())], float(f"{raw.max():.12g}")
+        term, step = terms[output * matrix.size + int(raw.argmax())], float(f"{raw.max():.12g}")
         low, high = (None if bound is None else bound * step for bound in (term.ci_low, term.ci_high))
         return term.estimate * step, low, high
-    gradient = np.zeros_like(fitted.fit.coefficients)
+    gradient = np.zeros_like(fit.coefficients)
     gradient[output] = contrast
-    result = fitted.covariance.estimate(float(raw @ fitted.fit.estimates[output]), gradient.ravel())
-    return (result.value, None, None) if fitted.fit.method == "ridge" else (result.value, result.low, result.high)
+    result = fit.covariance.estimate(float(raw @ fit.estimates[output]), gradient.ravel())
+    return (result.value, None, None) if fit.method == "ridge" else (result.value, result.low, result.high)
 
 
 def _assured_size(estimate: float, low: float | None, high: float | None) -> float:

@@ -5,22 +5,22 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...numerics.arrays import Floats
-from ..variables import Variable
-from .averages import Averager
+from ..fits.averages import Averager
+from ..frame.variables import Variable
 from .comparison import Comparer
 
 SWAPS = (1, 2, 3)
 
 
 def importance_of(comparer: Comparer, variable: Variable) -> float:
-    """The standard deviation of its part of the score or, among several classes, the probability that it moves."""
-    averager, design = comparer.averager, comparer.averager.design
-    in_product = any(variable.name in term.variables and len(term.variables) > 1 for term in design.terms)
+    """The spread of its part of the linear predictor or, among several classes, the probability that it moves."""
+    averager, matrix = comparer.averager, comparer.averager.matrix
+    in_product = any(variable.name in term.variables and len(term.variables) > 1 for term in matrix.terms)
     if in_product or len(averager.coefficients) > 1:
         # Its part depends on other columns here, so each row borrows another row's value.
         changes = [_swapped(averager, [variable.name], swap) - _swapped(averager, [], 0) for swap in SWAPS]
         return _size(np.array(changes) / np.sqrt(2))
-    span = design.main_spans[variable.name]
+    span = matrix.main_spans[variable.name]
     spread = np.atleast_2d(np.cov(averager.block[span], ddof=0 if variable.levels else 1))
     slopes = averager.coefficients[0, span]
     variance = slopes @ spread @ slopes
@@ -39,13 +39,15 @@ def interaction_importance(averager: Averager, first: str, second: str) -> float
 
 
 def _size(changes: Floats) -> float:
-    """The root mean square of a score, or the mean share of probability that moves from some classes to others."""
+    """The root mean square of a linear predictor, or the mean probability that moves between classes."""
     if changes.shape[1] == 1:
         return float(np.sqrt(np.square(changes).mean()))
     return float(np.abs(changes).sum(axis=1).mean() / 2)
 
 
 def _swapped(averager: Averager, names: Sequence[str], swap: int) -> Floats:
-    """Scores for one output. Scores against a reference class would depend on it, so several give probabilities."""
-    scores = averager.scores_at(averager.encoded({name: np.roll(averager.frame.cases[name], swap) for name in names}))
-    return scores if len(scores) == 1 else averager.family.means(scores)
+    """Linear predictors for one output. Several would depend on the reference class, and give probabilities."""
+    linear = averager.linear_predictor_at(
+        averager.encoded({name: np.roll(averager.frame.cases[name], swap) for name in names})
+    )
+    return linear if len(linear) == 1 else averager.family.means(linear)

@@ -8,7 +8,7 @@ from kaiki import internal
 
 from ...numerics.arrays import Floats
 from ...numerics.columns import MISSING_LEVEL, POOLED_LEVEL
-from ..variables import RARE_BELOW, Variable
+from ..frame.variables import RARE_BELOW, Variable
 from .associations import Association
 from .comparison import Comparer, Comparison
 from .importance import interaction_importance
@@ -40,7 +40,7 @@ def interactions_of(comparer: Comparer, quick: Comparer, associations: list[Asso
     """The most important first."""
     averager, leads = comparer.averager, {each.variable: each for each in associations}
     bent: dict[tuple[str, ...], set[str]] = {}
-    for term in averager.design.terms:
+    for term in averager.matrix.terms:
         if len(term.variables) == 2 and set(term.variables) <= leads.keys():
             curves = {each.variables[0] for each in term.factors if each.is_curve and each.width > 2}
             bent.setdefault(tuple(sorted(term.variables)), set()).update(curves)

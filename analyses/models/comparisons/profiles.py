@@ -5,11 +5,10 @@ from itertools import pairwise
 from typing import Literal
 
 import numpy as np
-from scipy.special import expit, logit
 
 from ...numerics.arrays import Floats
-from ..variables import Variable
-from .averages import Changes
+from ..fits.averages import Changes
+from ..frame.variables import Variable
 from .comparison import Comparer, Comparison
 from .steps import grid_for
 
@@ -39,14 +38,7 @@ def profile_of(comparer: Comparer, variable: Variable, values: Floats, held: Cha
     means, gradients = (np.stack(parts, 1) for parts in zip(*comparer.averager.for_each(at, list(values)), strict=True))
     errors = np.linalg.norm(gradients @ comparer.covariance.root, axis=2)
     margins = np.array([-1, 1])[:, None, None] * comparer.covariance.critical_value * errors
-    # On the link's scale, an interval stays within what the target can be.
-    if comparer.averager.family.link == "logit":
-        chances = np.clip(means, 1e-12, 1 - 1e-12)
-        low, high = expit(logit(chances) + margins / (chances * (1 - chances)))
-    elif comparer.averager.family.link == "log":
-        low, high = means * np.exp(np.clip(margins / np.maximum(means, 1e-300), -30, 30))
-    else:
-        low, high = means + margins
+    low, high = comparer.averager.family.link.move(means, margins)
     return Profile(values, means, low, high, gradients)
 
 

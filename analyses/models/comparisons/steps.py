@@ -5,9 +5,12 @@ from typing import Literal
 
 import numpy as np
 
+from kaiki import SMALLEST_GROUP
+
 from ...numerics.arrays import Floats
-from ..variables import RARE_BELOW, Variable
-from .averages import Changes
+from ...numerics.ranks import Ranked
+from ..fits.averages import Changes
+from ..frame.variables import RARE_BELOW, Variable
 
 Kind = Literal["step", "days", "percent", "switch", "level", "range"]
 LOG_STEP = 0.10
@@ -71,11 +74,15 @@ def rounded(variable: Variable, values: Floats) -> Floats:
 
 
 def quantiles(variable: Variable, shares: list[float]) -> Floats:
-    """Round values at these shares of the rows. None is so far out that it would be one of the last few rows' own."""
+    """Round values at these shares of the rows. None is so far out as to be one of the last few people's own."""
     values = np.sort(variable.observed)
     margin = min(RARE_BELOW - 1, len(values) // 10)
     ranks = np.clip(np.round(np.array(shares) * (len(values) - 1)), margin, len(values) - 1 - margin)
-    return rounded(variable, values[ranks.astype(int)])
+    chosen = values[ranks.astype(int)]
+    if (persons := variable.observed_persons) is not None:
+        own = Ranked.of(variable.observed, persons=persons).by_person
+        chosen = np.clip(chosen, *own.ends(min(SMALLEST_GROUP, (len(own) + 1) // 2)))
+    return rounded(variable, chosen)
 
 
 def grid_for(variable: Variable) -> Floats:

@@ -5,27 +5,25 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...numerics.arrays import Floats
+from ...numerics.arrays import weighted
 from ...numerics.columns import MISSING_LEVEL, POOLED_LEVEL
+from ...numerics.limits import LIMITS
 from ...numerics.parallel import in_parallel
 from ..checks.collinearity import VIF_LIMIT, variance_inflation
-from ..covariance import classical, for_dependent_rows, hc3
-from ..design import Design
+from ..dataset import Dataset
+from ..dependence import dependence_of
 from ..findings import Finding
-from ..fitted import Fitted
-from ..frame.frame import Frame
-from ..solvers.rows import TrainingRows
+from ..fits import Fit, Predictor
+from ..fits.averages import COLUMNS_TOUCHED, Averager
+from ..frame.variables import Variable
 from ..terms import Term, main_effect
-from ..variables import Variable
 from .associations import Association
-from .averages import COLUMNS_TOUCHED, MAX_ROWS, Averager
 from .comparison import Comparer, Comparison
 
 CLEAR_P_VALUE = 0.005
 # A comparison has vanished when it is unclear and under the first share of its unadjusted size, or under the second.
 VANISHED, ALL_BUT_GONE = 0.35, 0.1
 MAX_REVERSALS, MAX_SUSPECTS, MAX_TESTED = 3, 12, 6
-SUSPECT_ROWS = 5000
 # A column explains a reversal if adding it alone covers this share of the way.
 EXPLAINS = 0.5
 
@@ -44,39 +42,37 @@ class Reversal:
         return Finding("reversal", [comparison.column], details)
 
 
-def with_unadjusted(fitted: Fitted, associations: list[Association]) -> list[Association]:
-    sample = replace(fitted.frame.sample(MAX_ROWS), intercept=True, split=None)
+def with_unadjusted(fit: Fit, associations: list[Association]) -> list[Association]:
+    sample = fit.data.sample(LIMITS.averaged_rows).with_frame(intercept=True, split=None)
 
     def filled(association: Association) -> Association:
-        variable = fitted.frame.variables[association.variable]
+        variable = fit.frame.variables[association.variable]
         comparisons = [association.lead, *association.comparisons]
         if variable.levels or (variable.is_two_valued and not variable.logged and variable.origin is None):
-            values = _differences_of_means(fitted.frame, variable, comparisons)
+            values = _differences_of_means(fit.data, variable, comparisons)
         else:
-            frame = sample if variable.gaps is None else _observed(sample, variable.name)
-            values = _refitted(fitted, frame, [_main_term(fitted, variable.name)], comparisons)
+            values = _refitted(fit, _observed(sample, variable.name), [_main_term(fit, variable.name)], comparisons)
         lead, *rest = (replace(each, unadjusted=value) for each, value in zip(comparisons, values, strict=True))
         return replace(association, lead=lead, comparisons=tuple(rest))
 
-    return in_parallel(filled, associations, sample.rows * COLUMNS_TOUCHED)
+    return in_parallel(filled, associations, sample.frame.rows * COLUMNS_TOUCHED)
 
 
-def _observed(frame: Frame, name: str) -> Frame:
-    gaps = frame.variables[name].gaps
-    return frame if gaps is None else frame.take(~gaps)
+def _observed(data: Dataset, name: str) -> Dataset:
+    gaps = data.frame.variables[name].gaps
+    return data if gaps is None else data.take(~gaps)
 
 
-def _main_term(fitted: Fitted, name: str) -> Term:
-    return next(term for term in fitted.design.terms if term.variables == (name,))
+def _main_term(fit: Fit, name: str) -> Term:
+    return next(term for term in fit.matrix.terms if term.variables == (name,))
 
 
-def _differences_of_means(frame: Frame, variable: Variable, comparisons: Sequence[Comparison]) -> list[float | None]:
+def _differences_of_means(data: Dataset, variable: Variable, comparisons: Sequence[Comparison]) -> list[float | None]:
     """With a term for each level and no other, every family predicts each level's own mean."""
     codes = variable.values if variable.levels else (variable.values == variable.bounds[1]).astype(np.intp)
-    classes, counts = len(frame.target.classes), np.bincount(codes)
-    outcomes = [frame.y == code for code in range(classes)] if classes > 2 else [frame.y]
-    means: Floats = np.array([np.bincount(codes, outcome) for outcome in outcomes]) / np.maximum(counts, 1)
-    means = np.exp(means) if frame.target.logged else means
+    weights = data.frame.weights
+    sums = [np.bincount(codes, weighted(outcome, weights)) for outcome in data.response.outcomes]
+    means = data.response.in_units(np.array(sums) / np.maximum(np.bincount(codes, weights), 1))
     differences: list[float | None] = []
     for each in comparisons:
         before, after = (int(end[variable.name]) for end in each.ends(variable)) if variable.levels else (0, 1)
@@ -84,24 +80,23 @@ def _differences_of_means(frame: Frame, variable: Variable, comparisons: Sequenc
     return differences
 
 
-def _refitted(fitted: Fitted, frame: Frame, terms: list[Term], comparisons: Sequence[Comparison]) -> list[float | None]:
+def _refitted(fit: Fit, data: Dataset, terms: list[Term], comparisons: Sequence[Comparison]) -> list[float | None]:
     """The estimates of comparisons that differ in their outcome alone, under a model with only these terms."""
-    variable, family = frame.variables[comparisons[0].variable], fitted.fit.family
-    if frame.rows <= 1 + sum(term.width for term in terms) or variable.is_constant:
+    variable = data.frame.variables[comparisons[0].variable]
+    if data.frame.rows <= 1 + sum(term.width for term in terms) or variable.is_constant:
         return [None] * len(comparisons)
-    design = Design.of(frame, terms)
-    averager = Averager(design, family, family.refit(TrainingRows.of(design)))
+    averager = Averager(Predictor.learn(fit.family, data, terms))
     before, after = (averager.means_at(end) for end in comparisons[0].ends(averager.frame.variables[variable.name]))
     return [float(after[each.outcome] - before[each.outcome]) for each in comparisons]
 
 
-def reversals_of(fitted: Fitted, associations: list[Association]) -> list[Reversal]:
+def reversals_of(fit: Fit, associations: list[Association]) -> list[Reversal]:
     """Clear comparisons that change sign, or else vanish, once the other columns are held fixed."""
-    if len(fitted.design.main_spans) < 2 or fitted.fit.is_exact or fitted.fit.is_penalized:
+    if len(fit.matrix.main_spans) < 2 or fit.is_exact or fit.is_penalized:
         return []
-    suspects, inflation = [], variance_inflation(fitted.design)
+    suspects, inflation = [], variance_inflation(fit.matrix)
     for association in associations:
-        variable = fitted.frame.variables[association.variable]
+        variable = fit.frame.variables[association.variable]
         # One step cannot sum up a curve, and one level among several that hold up is no reversal of the column.
         is_unstable = inflation.get(variable.name, 1) >= VIF_LIMIT
         if not (
@@ -112,11 +107,11 @@ def reversals_of(fitted: Fitted, associations: list[Association]) -> list[Revers
             if largest and _is_overturned(largest):
                 suspects.append((_changes_sign(largest), _unadjusted_size(variable, largest), largest))
     suspects.sort(key=lambda suspect: suspect[:2], reverse=True)
-    sample = replace(fitted.frame.sample(MAX_ROWS), intercept=True, split=None)
+    sample = fit.data.sample(LIMITS.averaged_rows).with_frame(intercept=True, split=None)
     reversals: list[Reversal] = []
     for changes_sign, _, comparison in suspects[:MAX_TESTED]:
-        if len(reversals) < MAX_REVERSALS and _was_clear(fitted, _observed(sample, comparison.variable), comparison):
-            reversals.append(Reversal(comparison, changes_sign, _explanation(fitted, sample, comparison, associations)))
+        if len(reversals) < MAX_REVERSALS and _was_clear(fit, _observed(sample, comparison.variable), comparison):
+            reversals.append(Reversal(comparison, changes_sign, _explanation(fit, sample, comparison, associations)))
     return reversals
 
 
@@ -124,7 +119,7 @@ def _unadjusted_size(variable: Variable, comparison: Comparison) -> float:
     """Comparable between columns: the spread of predictions that it would give."""
     size = abs(comparison.unadjusted or 0)
     if variable.levels:
-        share = variable.counts[variable.levels.index(str(comparison.level))] / len(variable.values)
+        share = variable.counts[variable.levels.index(str(comparison.level))] / variable.counts.sum()
         return size * float(np.sqrt(share * (1 - share)))
     return size * variable.deviation / (comparison.step or 1)
 
@@ -139,22 +134,22 @@ def _is_overturned(comparison: Comparison) -> bool:
     return comparison.estimate / comparison.unadjusted < (VANISHED if comparison.spans_zero else ALL_BUT_GONE)
 
 
-def _was_clear(fitted: Fitted, frame: Frame, comparison: Comparison) -> bool:
-    fit = fitted.fit.family.fit(Design.of(frame, [main_effect(frame.variables[comparison.variable])]))
-    covariance = for_dependent_rows(fit) or (classical(fit) if fit.is_penalized else hc3(fit))
-    p_value = Comparer(Averager(fit.design, fit.family, fit.coefficients), covariance).repeat(comparison).p_value
+def _was_clear(fit: Fit, data: Dataset, comparison: Comparison) -> bool:
+    alone = Fit.of(fit.family, data, data.matrix([main_effect(data.frame.variables[comparison.variable])]))
+    covariance = dependence_of(data.frame).covariance(alone, robust=True)
+    p_value = Comparer(Averager(alone), covariance).repeat(comparison).p_value
     return p_value is not None and p_value < CLEAR_P_VALUE
 
 
-def _explanation(fitted: Fitted, sample: Frame, comparison: Comparison, ranked: list[Association]) -> str | None:
+def _explanation(fit: Fit, sample: Dataset, comparison: Comparison, ranked: list[Association]) -> str | None:
     """The column that, added alone, takes the comparison furthest towards its adjusted value."""
     assert comparison.unadjusted is not None
     others = sorted(
         (each for each in ranked if each.variable != comparison.variable), key=lambda each: -each.importance
     )
-    frame, own, progress = sample.sample(SUSPECT_ROWS), _main_term(fitted, comparison.variable), {}
+    data, own, progress = sample.sample(LIMITS.suspect_rows), _main_term(fit, comparison.variable), {}
     for other in others[:MAX_SUSPECTS]:
-        (estimate,) = _refitted(fitted, frame, [own, _main_term(fitted, other.variable)], [comparison])
+        (estimate,) = _refitted(fit, data, [own, _main_term(fit, other.variable)], [comparison])
         if estimate is not None:
             progress[other.column] = (estimate - comparison.unadjusted) / (comparison.estimate - comparison.unadjusted)
     best = max(progress, key=lambda column: progress[column], default=None)

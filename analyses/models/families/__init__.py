@@ -1,8 +1,14 @@
-"""The kinds of target. Each family knows how to fit, how to predict, and each row's score and loss."""
+"""The families. Each is one file, with its sentences beside it, and `options.FAMILIES` lists them."""
 
-from .family import Family, Fit
-from .linear import Linear
-from .logistic import Logistic
-from .poisson import Poisson
+from importlib import import_module
 
-__all__ = ["Family", "Fit", "Linear", "Logistic", "Poisson"]
+from ..responses import Response
+from .family import Family, Solution
+
+__all__ = ["Family", "Solution", "family_for"]
+
+
+def family_for(name: str, response: Response) -> Family:
+    """The family of this name, set up for the response. It refuses one that it cannot model."""
+    kind: type[Family] = getattr(import_module(f"{__name__}.{name}"), name.title())
+    return kind.for_response(response)

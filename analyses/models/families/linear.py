@@ -7,61 +7,56 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...numerics.arrays import EPSILON, Floats
-from ..design import Design
+from ..matrix.training_rows import TrainingRows
+from ..responses import Response
 from ..solvers.least_squares import solve, solve_rows
-from ..solvers.rows import TrainingRows
-from .family import Family, Fit, Link
+from .family import Family, Solution
+from .links import IDENTITY, LOG, Link
 
 
 @dataclass(frozen=True)
 class Linear(Family):
-    logged: bool = False
-    has_even_variance = True
+    """Fits the mean with errors of one size. A logged target is predicted by its median."""
 
-    @property
-    def name(self) -> str:
-        return "linear"
+    logged: bool = False
+    is_least_squares = True
+
+    @classmethod
+    def for_response(cls, response: Response) -> Family:
+        return cls(response.logged)
 
     @property
     def link(self) -> Link:
-        return "log" if self.logged else "identity"
+        return LOG if self.logged else IDENTITY
 
-    def fit(self, design: Design) -> Fit:
-        solution, y = solve(design), design.frame.y
-        sigma = np.sqrt(solution.residuals @ solution.residuals / (design.rows - design.size))
-        rounding = 20 * EPSILON * (np.abs(y).max() + np.abs(design.bounds).max(axis=1) @ np.abs(solution.estimates))
-        return Fit(
-            design=design,
-            family=self,
+    def solve(self, training: TrainingRows) -> Solution:
+        matrix, y = training.matrix, training.y
+        assert matrix.frame.offset is None, "Least squares takes its offset from the response."
+        solution = solve(matrix, y)
+        sigma = np.sqrt(matrix.frame.total(np.square(solution.residuals)) / (matrix.frame.size - matrix.size))
+        rounding = 20 * EPSILON * (np.abs(y).max() + np.abs(matrix.bounds).max(axis=1) @ np.abs(solution.estimates))
+        return Solution(
             method="least_squares",
-            coefficients=solution.scaled[None],
+            converged=True,
+            coefficients=solution.coefficients[None],
             estimates=solution.estimates[None],
-            scores=(y - solution.residuals)[None],
+            linear_predictor=(y - solution.residuals)[None],
             residuals=solution.residuals[None],
             inverse_root=solution.inverse_factor,
             is_exact=bool(sigma <= min(rounding, 1e-4 * y.std())),
         )
 
-    def refit(self, training: TrainingRows, like: Fit | None = None) -> Floats:
+    def refit(self, training: TrainingRows, like: Solution | None = None) -> Floats:
         return solve_rows(training)[None]
 
-    def null_score(self, y: NDArray[Any]) -> float:
+    def null_predictor(self, y: NDArray[Any]) -> float:
         return float(y.mean())
 
-    def means(self, scores: Floats) -> Floats:
-        return scores
+    def means(self, linear: Floats) -> Floats:
+        return linear
 
-    def residuals(self, y: NDArray[Any], scores: Floats) -> Floats:
-        return np.asarray(y - scores)
+    def variances(self, linear: Floats) -> Floats:
+        return np.broadcast_to(1.0, (1, *linear.shape))
 
-    def variances(self, scores: Floats) -> Floats:
-        return np.broadcast_to(1.0, (1, *scores.shape))
-
-    def deviances(self, y: NDArray[Any], scores: Floats) -> Floats:
-        return np.asarray(np.square(y - scores[0]))
-
-    def _predict(self, scores: Floats) -> tuple[Floats, Floats]:
-        if not self.logged:
-            return super()._predict(scores)
-        medians = np.exp(np.minimum(scores, 300))
-        return medians, medians[None]
+    def deviances(self, y: NDArray[Any], linear: Floats) -> Floats:
+        return np.asarray(np.square(y - linear[0]))

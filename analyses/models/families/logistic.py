@@ -9,36 +9,44 @@ from numpy.typing import NDArray
 
 from kaiki import InputError, TerminalMessages, written_option
 
-from ...numerics.arrays import Floats, Integers
+from ...numerics.arrays import Floats, Integers, weighted
 from ...numerics.intervals import Z_95
-from ..design import Design
+from ...numerics.limits import LIMITS
+from ..matrix.factors import inverse_root
+from ..matrix.model_matrix import ModelMatrix
+from ..matrix.training_rows import Batch, TrainingRows
+from ..responses import Response
 from ..solvers.firth import Profile, fit_firth
-from ..solvers.likelihood import Optimum, fit_newton, fit_ridge, probabilities, summarize
-from ..solvers.rows import TrainingRows
+from ..solvers.logits import Logits, fit_logits, fit_ridge, ridge_penalty
+from ..solvers.newton import Objective, Point
 from ..solvers.separation import fit_or_separate
-from .family import Family, Fit, Link, Method
+from .family import Family, Method, Solution
+from .links import LOGIT, Link, softmax
 
 message = TerminalMessages(__file__)
 
 MAX_COEFFICIENTS = 1000
-MAX_CLASS_WORK = 3e10
-# Rows times terms squared times the intervals to profile. At the limit, that takes about a quarter of a minute.
-MAX_PROFILE_WORK = 1e9
 # If crossing a coefficient's Wald interval moves no logit by this much, its profile gives nearly the same interval.
 STRAIGHT_BELOW = 0.5
-FOLD_TOLERANCE = 1e-4
+START_TOLERANCE, FOLD_TOLERANCE, FIRTH_FOLD_TOLERANCE = 1e-4, 1e-7, 1e-8
 STARTING_RIDGE = 0.3
 
 
 @dataclass(frozen=True)
 class Logistic(Family):
+    """Fits each later class's log odds against the first. `c` and `standardize` set scikit-learn's ridge penalty."""
+
     classes: int = 2
     c: float = 1.0
     standardize: bool = True
     always_ridge: bool = False
-    profile_intervals: bool = True
+    profile_intervals: bool = False
     """Whether a fit by Firth's method needs an interval for each coefficient, which costs far more than the fit."""
     has_dispersion = False
+
+    @classmethod
+    def for_response(cls, response: Response) -> Family:
+        return cls(len(response.classes))
 
     @property
     def name(self) -> str:
@@ -46,121 +54,136 @@ class Logistic(Family):
 
     @property
     def link(self) -> Link:
-        return "logit"
+        return LOGIT
 
-    def fit(self, design: Design) -> Fit:
-        self._check_size(design)
-        training = TrainingRows.of(design)
-        optimum, separation = fit_or_separate(Optimum(training, self._start(training)))
+    def solve(self, training: TrainingRows) -> Solution:
+        self._check_size(training.matrix)
+        logits, separation = fit_or_separate(training, self, self._start(training))
+        optimum = logits.optimum
         if not separation and not self.always_ridge:
-            return self._finish("maximum_likelihood", optimum)
+            # A long table's last step moves the standard errors by about a part in ten thousand.
+            point = optimum.point._replace(deviance=optimum.deviance) if training.is_long else None
+            return self._solution("maximum_likelihood", logits.training, optimum.parameters, optimum.converged, point)
         wants_firth = self.classes == 2 and not self.always_ridge
-        if wants_firth and (firth := self._firth(training, complete=optimum.splits)):
+        if wants_firth and (firth := self._firth(training, complete=logits.splits)):
             return replace(firth, separation=separation)
-        ridge = self._finish("ridge", fit_ridge(training, self.c, self.standardize))
-        return replace(ridge, separation=separation, too_large_for_firth=wants_firth)
+        ridge = self._ridge(training)
+        point = Objective(ridge.training.total, self)(ridge.optimum.parameters)
+        penalty = ridge_penalty(ridge.training, self._ridge_roots(training), self.classes - 1)
+        point = point._replace(information=point.information + penalty)
+        solution = self._solution("ridge", ridge.training, ridge.optimum.parameters, ridge.optimum.converged, point)
+        return replace(solution, separation=separation, too_large_for_firth=wants_firth)
 
-    def _start(self, training: TrainingRows) -> Floats:
-        start: Floats = np.zeros((self.classes - 1, training.size))
-        # A slight ridge keeps the start finite where a class or a level is missing from the sample.
-        roots = np.full(training.design.size, STARTING_RIDGE)
-        for sample in training.growing_samples():
-            start = training.weights_for(fit_newton(Optimum(sample, start), 1.0, roots).coefficients)
-        return start
-
-    def most_columns(self, rows: int) -> int:
-        if self.classes == 2:
-            return MAX_COEFFICIENTS
-        return min(MAX_COEFFICIENTS, int(np.sqrt(MAX_CLASS_WORK / rows))) // (self.classes - 1)
-
-    def _check_size(self, design: Design) -> None:
-        count, limit = ((self.classes - 1) * size for size in (design.size, self.most_columns(design.rows)))
-        if count > limit:
-            options = {name: written_option(name, ["..."]) for name in ("features", "positive")}
-            sizes = {"classes": self.classes, "terms": design.size, "count": count, "rows": design.rows, "limit": limit}
-            raise InputError(message("too_many_coefficients", **sizes, **options))
-
-    def _finish(self, method: Method, optimum: Optimum) -> Fit:
-        design, coefficients = optimum.training.design, optimum.coefficients
-        log_likelihood, root = summarize(optimum)
-        scores = design.scores(coefficients)
-        return Fit(
-            design=design,
-            family=self,
-            method=method,
-            coefficients=coefficients,
-            estimates=coefficients @ design.to_raw.T,
-            scores=scores,
-            residuals=self.residuals(design.frame.y, scores),
-            inverse_root=root,
-            log_likelihood=log_likelihood,
-        )
-
-    def _firth(self, training: TrainingRows, *, complete: bool) -> Fit | None:
-        """None when it would take too long."""
-        affordable = MAX_PROFILE_WORK / (training.design.rows * training.size**2)
-        if not self.profile_intervals:
-            return self._finish("firth", fit_firth(training)) if affordable >= 1 else None
-        if complete and affordable < training.size:
-            return None
-        optimum = fit_firth(training)
-        fit = self._finish("firth", optimum)
-        columns = np.arange(training.size) if affordable >= training.size else _lopsided_columns(fit)
-        if len(columns) > affordable:
-            return None
-        profile = Profile(optimum)
-        return replace(fit, profiles={column: partial(profile.estimate, column) for column in columns.tolist()})
-
-    def refit(self, training: TrainingRows, like: Fit | None = None) -> Floats:
+    def refit(self, training: TrainingRows, like: Solution | None = None) -> Floats:
         method = like.method if like else "ridge" if self.always_ridge else "maximum_likelihood"
         if method == "maximum_likelihood":
             start: Floats = np.zeros((self.classes - 1, training.size))
             # The start only saves iterations: there is one maximum.
-            if like and training.size == training.design.size:
-                start = training.weights_for(like.coefficients)
-            optimum = fit_newton(Optimum(training, start), FOLD_TOLERANCE)
-            if not optimum.settled:
-                optimum = fit_newton(optimum, FOLD_TOLERANCE**2)
-            if optimum.settled:
-                return optimum.coefficients
+            if like and training.size == training.matrix.size:
+                start = training.parameters_for(like.coefficients)
+            for tolerance in (FOLD_TOLERANCE, FOLD_TOLERANCE / 1e4):
+                if (logits := fit_logits(training, self, start, tolerance)).optimum.settled:
+                    return logits.coefficients
+                start = training.parameters_for(logits.coefficients)
         if self.classes == 2 and method != "ridge":
-            return fit_firth(training, FOLD_TOLERANCE**2).coefficients
-        return fit_ridge(training, self.c, self.standardize).coefficients
+            return fit_firth(training, FIRTH_FOLD_TOLERANCE)[0] @ training.basis.T
+        return self._ridge(training).coefficients
 
-    def null_score(self, y: NDArray[Any]) -> float:
+    def most_columns(self, rows: int) -> int:
+        if self.classes == 2:
+            return MAX_COEFFICIENTS
+        return min(MAX_COEFFICIENTS, int(np.sqrt(LIMITS.class_work / rows))) // (self.classes - 1)
+
+    def null_predictor(self, y: NDArray[Any]) -> float:
         return float(np.log(((y == 1).sum() + 0.5) / ((y == 0).sum() + 0.5)))
 
-    def means(self, scores: Floats) -> Floats:
-        return probabilities(scores)
+    def means(self, linear: Floats) -> Floats:
+        return softmax(linear)[0]
 
-    def residuals(self, y: NDArray[Any], scores: Floats) -> Floats:
-        residuals: Floats = (y == np.arange(1, self.classes)[:, None]) - probabilities(scores)[1:]
-        return residuals
+    def residuals(self, y: NDArray[Any], linear: Floats) -> Floats:
+        return np.asarray((y == np.arange(1, self.classes)[:, None]) - self.means(linear)[1:])
 
-    def variances(self, scores: Floats) -> Floats:
-        return self._slopes(probabilities(scores))[-len(scores) :]
+    def variances(self, linear: Floats) -> Floats:
+        chances = self.means(linear)
+        return np.asarray(chances[0] * chances[1])[None, None] if self.classes == 2 else LOGIT.derivative(chances)[1:]
 
-    def deviances(self, y: NDArray[Any], scores: Floats) -> Floats:
-        deviances: Floats = -2 * np.log(probabilities(scores)[y, np.arange(len(y))])
-        return deviances
+    def deviances(self, y: NDArray[Any], linear: Floats) -> Floats:
+        return np.asarray(-2 * np.log(self.means(linear)[y, np.arange(len(y))]))
 
-    def outcomes(self, scores: Floats) -> Floats:
-        return super().outcomes(scores) if self.classes == 2 else probabilities(scores)
+    def derivatives(self, batch: Batch, parameters: Floats, with_information: bool) -> Point:
+        (block, codes, weights, _), (outputs, size) = batch, parameters.shape
+        chances, shifted, totals = softmax(batch.linear_predictor(parameters))
+        observed = codes == np.arange(outputs + 1, dtype=codes.dtype)[:, None]
+        deviance = 2 * float(weighted(np.log(totals), weights).sum() - weighted(shifted * observed, weights).sum())
+        information = np.zeros((outputs * size,) * 2)
+        if outputs > 1:
+            roots = weighted(chances[1:, None], None if weights is None else np.sqrt(weights))
+            rooted = (roots * block.matrix).reshape(outputs * size, len(codes))
+            information -= rooted @ rooted.T
+        for output, chance in enumerate(chances[1:]):
+            own = slice(output * size, (output + 1) * size)
+            information[own, own] = block.gram(np.sqrt(weighted(chance * (1 - chance), weights)))
+        return Point(deviance, block.rmatvec(weighted(observed[1:] - chances[1:], weights)).ravel(), information)
 
-    def _predict(self, scores: Floats) -> tuple[Floats, Floats]:
-        chances = probabilities(scores)
-        return chances[1:] if self.classes == 2 else chances, self._slopes(chances)
+    def _start(self, training: TrainingRows) -> Floats:
+        start: Floats = np.zeros((self.classes - 1, training.size))
+        # A slight ridge keeps the start finite where a class or a level is missing from the sample.
+        roots = np.full(training.matrix.size, STARTING_RIDGE)
+        for sample in training.growing_samples():
+            start = training.parameters_for(fit_logits(sample, self, start, START_TOLERANCE, roots).coefficients)
+        return start
 
-    def _slopes(self, chances: Floats) -> Floats:
-        if self.classes == 2:
-            return np.asarray((chances[0] * chances[1])[None, None])
-        slopes: Floats = chances[:, None] * (np.eye(self.classes)[:, 1:, None] - chances[1:])
-        return slopes
+    def _check_size(self, matrix: ModelMatrix) -> None:
+        count, limit = ((self.classes - 1) * size for size in (matrix.size, self.most_columns(matrix.rows)))
+        if count > limit:
+            options = {name: written_option(name, ["..."]) for name in ("features", "positive")}
+            sizes = {"classes": self.classes, "terms": matrix.size, "count": count, "rows": matrix.rows, "limit": limit}
+            raise InputError(message("too_many_coefficients", **sizes, **options))
+
+    def _solution(
+        self, method: Method, training: TrainingRows, parameters: Floats, converged: bool, point: Point | None = None
+    ) -> Solution:
+        matrix, coefficients = training.matrix, parameters @ training.basis.T
+        point = point or Objective(training.total, self)(parameters)
+        linear = matrix.matvec(coefficients) + (0 if matrix.frame.offset is None else matrix.frame.offset)
+        return Solution(
+            method=method,
+            converged=converged,
+            coefficients=coefficients,
+            estimates=coefficients @ matrix.to_raw.T,
+            linear_predictor=linear,
+            residuals=self.residuals(training.y, linear),
+            inverse_root=np.kron(np.eye(len(parameters)), training.basis) @ inverse_root(point.information),
+            log_likelihood=-point.deviance / 2,
+        )
+
+    def _ridge_roots(self, training: TrainingRows) -> Floats:
+        sizes = training.deviations() if self.standardize else 1 / training.matrix.scale
+        return np.asarray(training.matrix.is_slope * sizes / np.sqrt(self.c))
+
+    def _ridge(self, training: TrainingRows) -> Logits:
+        return fit_ridge(training, self, self.classes - 1, self._ridge_roots(training))
+
+    def _firth(self, training: TrainingRows, *, complete: bool) -> Solution | None:
+        """None when it would take too long."""
+        affordable = LIMITS.profile_work / (training.rows * training.size**2)
+        if affordable < (training.size if complete and self.profile_intervals else 1):
+            return None
+        parameters, converged = fit_firth(training)
+        solution = self._solution("firth", training, parameters, converged)
+        if not self.profile_intervals:
+            return solution
+        has_time = affordable >= training.size
+        columns = np.arange(training.size) if has_time else _lopsided_columns(training.matrix, solution.inverse_root)
+        if len(columns) > affordable:
+            return None
+        profile = Profile(training, parameters)
+        return replace(solution, profiles={column: partial(profile.estimate, column) for column in columns.tolist()})
 
 
-def _lopsided_columns(fit: Fit) -> Integers:
+def _lopsided_columns(matrix: ModelMatrix, root: Floats) -> Integers:
     """The columns in which the likelihood may be far from quadratic."""
-    contrasts = fit.design.to_raw @ fit.inverse_root
-    paths = Z_95 * (contrasts / np.linalg.norm(contrasts, axis=1, keepdims=True)) @ fit.inverse_root.T
-    moves = np.max([np.abs(paths @ block).max(axis=1) for _, block in fit.design.matrices()], axis=0)
+    contrasts = matrix.to_raw @ root
+    paths = Z_95 * (contrasts / np.linalg.norm(contrasts, axis=1, keepdims=True)) @ root.T
+    moves = np.max([np.abs(paths @ block).max(axis=1) for _, block in matrix.arrays()], axis=0)
     return np.flatnonzero(moves >= STRAIGHT_BELOW)

@@ -1,4 +1,4 @@
-"""A count or a skewed amount, whose mean is the exponential of the score. Zeros and fractions are allowed."""
+"""A count or a skewed amount, whose mean is the exponential of the linear predictor."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -7,15 +7,19 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import xlogy
 
-from ...numerics.arrays import Floats
-from ..design import Design
-from ..solvers.factors import inverse_root
-from ..solvers.irls import Solution, fit_irls
-from ..solvers.rows import TrainingRows
-from .family import Family, Fit, Link
+from kaiki import InputError, TerminalMessages
 
-SCORE_LIMIT = 300
-# A last step that moves a score by this much leaves an error of half its square.
+from ...numerics.arrays import Floats
+from ..matrix.factors import inverse_root
+from ..matrix.training_rows import TrainingRows
+from ..responses import Response
+from ..solvers.newton import Objective, Optimum, newton
+from .family import Family, Solution
+from .links import LOG, Link
+
+message = TerminalMessages(__file__)
+
+# A last step that moves a linear predictor by this much leaves an error of half its square.
 SMALL_MOVE = 0.02
 TIGHT, LOOSE, ROUGH = 1e-10, 1e-5, 1e-2
 # Relative to the information. It changes no estimate that exists, and stops one that would run to minus infinity.
@@ -24,70 +28,75 @@ RIDGE = 1e-10
 
 @dataclass(frozen=True)
 class Poisson(Family):
+    """Uses Poisson's likelihood for the mean alone, so zeros and fractions are allowed.
+
+    Gourieroux, Monfort and Trognon (1984), Econometrica 52.
+    """
+
     trusts_variances = False
 
-    @property
-    def name(self) -> str:
-        return "poisson"
+    @classmethod
+    def for_response(cls, response: Response) -> Family:
+        if response.logged or response.values.min() < 0:
+            raise InputError(message("poisson_logged" if response.logged else "poisson_negative", column=response.name))
+        return cls()
 
     @property
     def link(self) -> Link:
-        return "log"
+        return LOG
 
-    def fit(self, design: Design) -> Fit:
-        training = TrainingRows.of(design)
-        start, rough = self._start(training)
+    def solve(self, training: TrainingRows) -> Solution:
+        matrix, (start, rough) = training.matrix, self._start(training)
         # From a sample's fit, a loose tolerance is enough, unless the last step still moves a few rows far.
         for tolerance in (LOOSE, TIGHT) if training.is_long else (TIGHT,):
-            solution = self._solve(training, tolerance, start, rough)
-            both = np.array([solution.weights, solution.last_step]) @ training.basis.T
-            scores, moves = np.split(design.scores(both), 2)
-            start, rough = solution.weights, None
+            optimum = self._descend(training, start, RIDGE, tolerance, rough)
+            both = np.vstack([optimum.parameters, optimum.last_step]) @ training.basis.T
+            products, moves = np.split(matrix.matvec(both), 2)
+            start, rough = optimum.parameters, None
             if np.abs(moves).max() < SMALL_MOVE:
                 break
-        coefficients, scores = both[:1], scores.copy()
-        return Fit(
-            design=design,
-            family=self,
+        linear = products + (0 if matrix.frame.offset is None else matrix.frame.offset)
+        return Solution(
             method="maximum_likelihood",
-            coefficients=coefficients,
-            estimates=coefficients @ design.to_raw.T,
-            scores=scores,
-            residuals=self.residuals(design.frame.y, scores),
-            inverse_root=training.basis @ inverse_root(solution.information),
+            converged=optimum.converged,
+            coefficients=both[:1],
+            estimates=both[:1] @ matrix.to_raw.T,
+            linear_predictor=linear,
+            residuals=self.residuals(training.y, linear),
+            inverse_root=training.basis @ inverse_root(optimum.point.information),
         )
 
-    def refit(self, training: TrainingRows, like: Fit | None = None) -> Floats:
-        start, rough = (training.weights_for(like.coefficients)[0], None) if like else self._start(training)
-        return (training.basis @ self._solve(training, LOOSE, start, rough).weights)[None]
+    def refit(self, training: TrainingRows, like: Solution | None = None) -> Floats:
+        start, rough = (training.parameters_for(like.coefficients), None) if like else self._start(training)
+        return self._descend(training, start, RIDGE, LOOSE, rough).parameters @ training.basis.T
 
     def _start(self, training: TrainingRows) -> tuple[Floats, Floats | None]:
-        """The first weights and, if samples gave them, the information that the last sample suggests for all rows."""
-        design, rough = training.design, None
-        constant = np.zeros(design.size) if design.constant is None else design.constant
-        start = training.weights_for(constant * self.null_score(design.frame.y))
-        one_row = np.full(training.size, design.frame.y.mean() / design.rows)
+        """The first parameters and, if samples gave them, the information that the last suggests for all rows."""
+        matrix, offset, rough = training.matrix, training.matrix.frame.offset, None
+        level = self.null_predictor(training.y if offset is None else training.y / np.exp(offset))
+        start = training.parameters_for(
+            level * (np.zeros(matrix.size) if matrix.constant is None else matrix.constant)[None]
+        )
         for sample in training.growing_samples():
-            start, information, _ = fit_irls(sample.total, self, start, one_row, ROUGH)
-            rough = information * training.rows / sample.rows
+            optimum = self._descend(sample, start, 1 / matrix.rows, ROUGH)
+            start, rough = optimum.parameters, optimum.point.information * training.rows / sample.rows
         return start, rough
 
-    def _solve(self, training: TrainingRows, tolerance: float, start: Floats, rough: Floats | None) -> Solution:
-        ridge = np.full(training.size, RIDGE * training.design.frame.y.mean())
-        return fit_irls(training.total, self, start, ridge, tolerance, rough)
+    def _descend(
+        self, training: TrainingRows, start: Floats, ridge: float, tolerance: float, rough: Floats | None = None
+    ) -> Optimum:
+        objective = Objective(training.total, self, ridge * training.y.mean() * np.eye(training.size), start)
+        return newton(objective, start, tolerance, rough_information=rough)
 
-    def null_score(self, y: NDArray[Any]) -> float:
+    def null_predictor(self, y: NDArray[Any]) -> float:
         return float(np.log(max(y.mean(), 1e-100)))
 
-    def means(self, scores: Floats) -> Floats:
-        return np.exp(np.clip(scores, -SCORE_LIMIT, SCORE_LIMIT))
+    def means(self, linear: Floats) -> Floats:
+        return LOG.inverse(linear)
 
-    def residuals(self, y: NDArray[Any], scores: Floats) -> Floats:
-        return np.asarray(y - self.means(scores))
+    def variances(self, linear: Floats) -> Floats:
+        return self.means(linear)[None]
 
-    def variances(self, scores: Floats) -> Floats:
-        return self.means(scores)[None]
-
-    def deviances(self, y: NDArray[Any], scores: Floats) -> Floats:
-        deviances: Floats = 2 * (xlogy(y, y) - y * scores[0] - y + self.means(scores)[0])
+    def deviances(self, y: NDArray[Any], linear: Floats) -> Floats:
+        deviances: Floats = 2 * (xlogy(y, y) - y * linear[0] - y + self.means(linear)[0])
         return deviances

@@ -1,1 +1,1 @@
-"""Which rows and columns a model uses, and what happens to gaps and rare levels. `selection.select` decides."""
+"""The rows and predictors of a model, with their weights, groups and time order. Nothing here knows a target."""

@@ -5,47 +5,52 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ...numerics.arrays import Integers, Rows
+from ...numerics.arrays import Floats, Integers, Mask, Rows
 from ...roles import Groups, Timeline
-from ..splitters import Split, at_random, by_group, forward
-from ..variables import Cases, Variable
-from .target import Target
-
-if TYPE_CHECKING:
-    from .gaps import Filling
+from .split import Split
+from .variables import Cases, Variable
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Frame:
-    target: Target
+    """The predictors in some rows of a table. A row is one case, or as many as its weight says."""
+
     variables: Mapping[str, Variable]
     positions: Integers
     """Each row's position in the table."""
+    weights: Floats | None = None
+    counted_by: str | None = None
+    """The column that the weights come from."""
+    offset: Floats | None = None
+    """What each row adds to the linear predictor with no coefficient, such as the logarithm of its exposure."""
     order: Integers | None = None
     """A seeded shuffle of the rows that does not depend on their order in the table. None if they are in it already."""
+    seed: int = 0
     intercept: bool = True
     groups: Groups | None = None
     timeline: Timeline | None = None
     stamps: tuple[Timeline, ...] = ()
     """Times that the model takes no account of, and that its residuals are checked against."""
-    filling: Filling | None = None
-    weights: str | None = None
-    """The column of counts by which the table was expanded."""
+    sets: tuple[tuple[str, ...], ...] = ()
+    """The variables that move together, each set with its leading member first."""
+    within: tuple[str, ...] = ()
+    """The variables whose link within the groups differs from that between them."""
     people: bool = False
+    persons: Integers | None = None
+    """Whose each row is, where people have several."""
     split: Split | None = None
 
     @property
-    def y(self) -> NDArray[Any]:
-        return self.target.values
-
-    @property
     def rows(self) -> int:
-        return len(self.y)
+        return len(self.positions)
+
+    @cached_property
+    def size(self) -> int:
+        """The number of cases."""
+        return self.rows if self.weights is None else int(self.weights.sum())
 
     @cached_property
     def cases(self) -> Cases:
@@ -56,35 +61,50 @@ class Frame:
         """The groups, if there are enough of them to be treated as a sample."""
         return self.groups if self.groups and self.groups.is_sample else None
 
-    def take(self, rows: Rows) -> Frame:
-        """These rows, in this order, which counts as shuffled. The result has no split."""
-        variables = {
-            name: replace(each, values=each.values[rows], gaps=None if each.gaps is None else each.gaps[rows])
-            for name, each in self.variables.items()
-        }
+    @property
+    def gaps(self) -> dict[str, Mask]:
+        """For each variable with missing numbers, the rows that lack one."""
+        return {name: variable.gaps for name, variable in self.variables.items() if variable.gaps is not None}
+
+    def total(self, values: Floats | Mask) -> float:
+        """The sum over all cases of a value that is given for each row."""
+        return float(values.sum() if self.weights is None else values @ self.weights)
+
+    def take(self, rows: Rows, *, as_cases: bool = False) -> Frame:
+        """These rows, in this order, which counts as shuffled. `as_cases` makes each one case, and no split is kept."""
+        weights = None if as_cases or self.weights is None else self.weights[rows]
         return replace(
             self,
-            target=replace(self.target, values=self.y[rows]),
-            variables=variables,
+            variables={name: variable.take(rows, weights) for name, variable in self.variables.items()},
             positions=self.positions[rows],
+            weights=weights,
+            offset=None if self.offset is None else self.offset[rows],
             order=None,
             groups=self.groups and self.groups.take(rows),
             timeline=self.timeline and self.timeline.take(rows),
             stamps=tuple(stamp.take(rows) for stamp in self.stamps),
+            persons=None if self.persons is None else self.persons[rows],
             split=None,
         )
 
-    def sample(self, size: int) -> Frame:
-        """The first rows of the shuffle."""
-        if self.order is None and self.rows <= size:
-            return self
-        return self.take(slice(size) if self.order is None else self.order[:size])
+    def draw(self, size: int) -> Rows | None:
+        """The rows of a seeded sample of at most so many cases, or None if the frame is that sample already.
 
-    def with_split(self) -> Frame:
-        """Held-out rows are new in the way that future rows would be: other groups, later times, or any."""
-        order = self.order if self.order is not None else np.arange(self.rows)
-        if self.clusters and self.clusters.column not in self.variables:
-            return replace(self, split=by_group(order, self.clusters.codes))
-        if self.timeline and self.timeline.can_forecast:
-            return replace(self, split=forward(self.timeline.ticks))
-        return replace(self, split=at_random(order, self.y))
+        Rows with weights come up in proportion to them, so all the cases of a small table of counts are there.
+        """
+        if self.weights is None:
+            is_sample = self.order is None and self.rows <= size
+            return None if is_sample else slice(size) if self.order is None else self.order[:size]
+        order = np.arange(self.rows) if self.order is None else self.order
+        ends = np.round(np.cumsum(self.weights[order]) * min(size / self.size, 1)).astype(np.intp)
+        return np.random.default_rng(self.seed).permutation(np.repeat(order, np.diff(ends, prepend=0)))
+
+    def sample(self, size: int) -> Frame:
+        """A seeded sample with one case in each row."""
+        rows = self.draw(size)
+        return self if rows is None else self.take(rows, as_cases=True)
+
+    def with_values(self, cases: Cases) -> Frame:
+        """The same rows with other values for some variables."""
+        changed = {name: replace(self.variables[name], values=values) for name, values in cases.items()}
+        return replace(self, variables={**self.variables, **changed})

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ...numerics.arrays import Integers
-from ..variables import Part, Variable
+from .variables import Part, Variable
 
 # The days that a series must span before each is tried, and the number of values that it must take.
 DAYS_NEEDED: dict[Part, int] = {"month": 690, "weekday": 21, "hour": 3}
@@ -17,12 +17,13 @@ SEASONS = tuple(DAYS_NEEDED)
 
 
 def season_of(dates: pd.Series[Any], part: Part) -> Integers:
-    """January and Monday are 1, and midnight is 0. A missing date gives -1."""
+    """Number each date's month, weekday or hour. January and Monday are 1, midnight is 0, and a gap -1."""
     values = dates.dt.day_of_week + 1 if part == "weekday" else getattr(dates.dt, part)
     return np.asarray(values.fillna(-1), dtype=np.int64)
 
 
 def season_variables(dates: pd.Series[Any]) -> list[Variable]:
+    """The cycles that the dates span often enough to show."""
     days, variables = (dates.max() - dates.min()).days, []
     for part, needed in DAYS_NEEDED.items():
         values = season_of(dates, part)

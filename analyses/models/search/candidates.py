@@ -10,16 +10,16 @@ import numpy as np
 from scipy.special import chdtrc
 
 from ...numerics.arrays import Floats, Integers
+from ...numerics.limits import LIMITS
 from ..frame.frame import Frame
+from ..frame.variables import Variable
 from ..terms import Levels, Number, Product, Spline, Term, main_effect
-from ..variables import Variable
-from .working_model import WorkingModel
+from .working_model import Growth, WorkingModel
 
 Key = tuple[str, ...]
 """A variable's name, for its main effect. For a product, both names and which of them bend."""
 
 MAX_PAIRED_VARIABLES = 14
-MAX_CELLS = 2_000_000
 ROWS_PER_PRODUCT_COLUMN, MAX_PRODUCT_COLUMNS = 25, 160
 MIN_LEVEL_ROWS = 15
 COLUMNS_PER_GAIN = 4
@@ -72,6 +72,7 @@ class Form:
 
 
 def straight_factor(variable: Variable) -> Term:
+    """The variable as a factor of a product."""
     return main_effect(variable) if variable.levels else Number(variable.name, variable.mean)
 
 
@@ -100,7 +101,11 @@ def product_candidates(
             first, second = (_at_most(curves[name], SURFACE_WIDTH) for name in pair)
             forms.append(Candidate((*pair, *pair), first, second))
         for form in forms:
-            if 0 < form.width <= max(widest, 1) and form.widths and cells + form.width * frame.rows <= MAX_CELLS:
+            if (
+                0 < form.width <= max(widest, 1)
+                and form.widths
+                and cells + form.width * frame.rows <= LIMITS.candidate_cells
+            ):
                 cells += form.width * frame.rows
                 yield form
 
@@ -128,21 +133,21 @@ def _simplest_factor(variable: Variable, curve: Spline | None, unused: Spline | 
 class Scoreboard:
     """The gain of every form of every candidate, kept up to date as the model grows."""
 
-    def __init__(self, model: WorkingModel, candidates: list[Candidate], encode: Callable[[Term], Floats]) -> None:
-        self.model = model
+    def __init__(self, growth: Growth, candidates: list[Candidate], encode: Callable[[Term], Floats]) -> None:
+        self.growth, model = growth, growth.model
         by_width: dict[int, list[Candidate]] = defaultdict(list)
         for candidate in candidates:
             padded = 1 << (candidate.width - 1).bit_length()
-            by_width[padded if model.frame.rows < PADDED_ROWS else candidate.width].append(candidate)
+            by_width[padded if model.rows < PADDED_ROWS else candidate.width].append(candidate)
         shapes = [(len(members), max(each.width for each in members)) for members in by_width.values()]
         self.ends = np.cumsum([count * width for count, width in shapes], dtype=int)
         # The stacks lie in one matrix, because one large product is much faster than many small ones.
-        self.columns = np.zeros((self.ends[-1] if shapes else 0, model.frame.rows))
+        self.columns = np.zeros((self.ends[-1] if shapes else 0, model.rows))
         self.stacks = [
             _Stack(model, members, encode, columns.reshape(*shape, -1))
             for members, shape, columns in zip(by_width.values(), shapes, self._by_stack(self.columns), strict=True)
         ]
-        self.overlaps = self.account_for(model.basis, np.zeros(len(model.basis)))
+        self.overlaps = self.account_for(growth.basis, np.zeros(len(growth.basis)))
 
     def _by_stack(self, matrix: Floats) -> list[Floats]:
         return np.split(matrix, self.ends)[:-1]
@@ -154,7 +159,7 @@ class Scoreboard:
             is_large = stack.is_form & (gains >= least_gain * np.maximum(degrees / COLUMNS_PER_GAIN, 1))
             indexes, lasts = np.nonzero(is_large)
             gains, degrees = gains[is_large], degrees[is_large]
-            p_values = chdtrc(degrees, gains / self.model.dispersion)
+            p_values = chdtrc(degrees, gains / self.growth.dispersion)
             for form in np.flatnonzero(p_values < most_p_value).tolist():
                 candidate, own = stack.candidates[indexes[form]], (indexes[form], slice(lasts[form] + 1))
                 yield Form(

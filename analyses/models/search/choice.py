@@ -6,15 +6,16 @@ from functools import partial
 import numpy as np
 
 from ...numerics.arrays import Floats
+from ...numerics.limits import LIMITS
 from ...numerics.parallel import in_parallel
-from ..families import Family, Poisson
-from ..frame.frame import Frame
-from ..frame.gaps import gaps_of
-from ..terms import Term
+from ..dataset import Dataset
+from ..dependence import with_folds
+from ..families import Family
+from ..families.poisson import Poisson
+from ..terms import Term, straight_terms
 from ..validation import TYPICAL_COLUMNS, HeldOut, Learner, cross_validate_afresh, folds_of
-from .stepwise import SEARCH_ROWS, AddedTerm, Found, Plan, has_seasons, search, straight_terms
+from .stepwise import AddedTerm, Found, Plan, has_seasons, search
 
-VALIDATION_ROWS, VALIDATION_CELLS = 30_000, 2_000_000
 # Where the target varies by less than this share of its mean, a log link is all but straight.
 MIN_VARIATION = 0.1
 # The log link must cut the squared error by this share, or for counts must not add more than this.
@@ -24,6 +25,8 @@ OVERSHOOT = 0.25
 
 @dataclass(frozen=True, eq=False)
 class Choice:
+    """A family and its terms, with how they did on held-out rows."""
+
     family: Family
     terms: list[Term]
     added: list[AddedTerm]
@@ -35,22 +38,24 @@ class Choice:
     """Whether the search found something that did not help on held-out rows."""
 
 
-def choose_model(frame: Frame, straight: Family, asked: Family | None, plan: Plan) -> Choice:
-    """`asked` is the family that the author chose, if any."""
-    plain = Choice(straight, list(straight_terms(frame).values()), [])
+def choose_model(data: Dataset, straight: Family, asked: Family | None, plan: Plan) -> Choice:
+    """Search for terms, and keep them if they help. `asked` is the family that the author chose, if any."""
+    frame = data.frame
+    plain = Choice(straight, straight_terms(frame.variables.values()), [])
     room = straight.most_columns(frame.rows) - 1 - sum(term.width for term in plain.terms)
     plan = replace(plan, most_added=min(plan.most_added, room))
-    family, found = _search_families(frame, straight, asked, plan)
-    if family == straight and not found.added and not gaps_of(frame):
+    family, found = _search_families(data, straight, asked, plan)
+    if family == straight and not found.added and not frame.gaps:
         return plain
     width = sum(term.width for term in found.terms.values())
-    sample = frame.sample(max(SEARCH_ROWS, min(VALIDATION_ROWS, VALIDATION_CELLS // width))).with_split()
+    size = max(LIMITS.search_rows, min(LIMITS.validation_rows, LIMITS.validation_cells // width))
+    sample = with_folds(data.sample(size))
     validate = partial(cross_validate_afresh, sample, folds_of(sample))
-    line = Learner(straight, lambda training: list(straight_terms(training).values()))
+    line = Learner(straight, lambda training: straight_terms(training.frame.variables.values()))
 
     def learners(found: Found, plan: Plan) -> list[Learner]:
         """Empty if all that was found is the straight line."""
-        tamed = _tamed(family, frame) if any(not term.forced for term in found.added) else family
+        tamed = _tamed(family, data) if any(not term.forced for term in found.added) else family
         is_line = family == straight and not found.added
         return [] if is_line else [Learner(tamed, lambda training: search(training, family, plan).in_order)]
 
@@ -65,36 +70,39 @@ def choose_model(frame: Frame, straight: Family, asked: Family | None, plan: Pla
     was_explored = any(not term.forced and term.kind != "season" for term in found.added)
     if was_explored and (is_required or has_seasons(frame) or frame.timeline or _loss(best) >= _loss(plain)):
         unexplored = replace(plan, explore=False)
-        required = search(frame, family, unexplored)
+        required = search(data, family, unexplored)
         choices.insert(0, as_choice(required, validate(learners(required, unexplored))))
-    allowance = 1 + LINK_MARGIN / 2 if family != straight and _looks_like_counts(frame.y) else 1
+    allowance = 1 + LINK_MARGIN / 2 if family != straight and _looks_like_counts(data.y) else 1
     chosen = min(choices, key=_loss)
     if not is_required and _loss(chosen) >= allowance * _loss(plain):
         chosen = plain
     return replace(chosen, search_rejected=chosen is not best)
 
 
-def _tamed(family: Family, frame: Frame) -> Family:
+def _tamed(family: Family, data: Dataset) -> Family:
     """Terms can pile up where the data hardly reach, so predictions stop a little beyond the target's range."""
-    if frame.target.classes or frame.timeline:
+    if data.response.classes or data.frame.timeline:
         return family
-    low, high = frame.y.min(), frame.y.max()
+    low, high = data.y.min(), data.y.max()
     room = OVERSHOOT * (high - low)
-    limits = (low - room, high + room) if family.has_even_variance else (-np.inf, np.log(high + room))
+    limits = (low - room, high + room) if family.is_least_squares else (-np.inf, np.log(high + room))
     return replace(family, limits=limits)
 
 
 def _loss(choice: Choice) -> float:
     assert choice.held_out
-    return choice.held_out.summarize().loss
+    return choice.held_out.metrics().loss
 
 
-def _search_families(frame: Frame, straight: Family, asked: Family | None, plan: Plan) -> tuple[Family, Found]:
-    family, y, sample = asked or straight, frame.y, frame.sample(SEARCH_ROWS)
-    can_log = family.link == "identity" and frame.intercept and y.min() >= 0 and y.std() >= MIN_VARIATION * y.mean()
+def _search_families(data: Dataset, straight: Family, asked: Family | None, plan: Plan) -> tuple[Family, Found]:
+    family, y, sample = asked or straight, data.y, data.sample(LIMITS.search_rows)
+    y = y if data.frame.weights is None else sample.y
+    can_log = (
+        family.link.name == "identity" and data.frame.intercept and y.min() >= 0 and y.std() >= MIN_VARIATION * y.mean()
+    )
     if asked or not can_log or not plan.explore:
         return family, search(sample, family, plan)
-    cells = sample.rows * TYPICAL_COLUMNS
+    cells = sample.frame.rows * TYPICAL_COLUMNS
 
     def with_squared_errors(each: Family) -> tuple[Found, Floats]:
         found = search(sample, each, plan)

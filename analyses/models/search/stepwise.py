@@ -11,14 +11,16 @@ import numpy as np
 from scipy.special import chdtrc
 
 from ...numerics.arrays import Floats
-from ..families import Family, Logistic
+from ...numerics.limits import LIMITS
+from ..dataset import Dataset
+from ..families import Family
+from ..families.logistic import Logistic
 from ..frame.frame import Frame
 from ..frame.seasons import SEASONS
-from ..terms import Product, Spline, Term, main_effect
+from ..terms import Product, Spline, Term, main_effect, straight_terms
 from .candidates import Candidate, Form, Key, Scoreboard, product_candidates, straight_factor
-from .working_model import WorkingModel
+from .working_model import Growth, WorkingModel
 
-SEARCH_ROWS = 10_000
 MIN_ROWS, ROWS_PER_COLUMN = 20, 4
 # The chance that a straight, additive truth gains a curve, and again that it gains a product.
 FALSE_ALARM = 0.02
@@ -40,6 +42,8 @@ MAX_CLASS_PAIRS, MIN_CLASS_ROWS = 4, 30
 
 @dataclass(frozen=True)
 class Plan:
+    """What the author asks of the search."""
+
     curves: tuple[str, ...] = ()
     interactions: tuple[tuple[str, str], ...] = ()
     """These and the `curves` are in the model whatever the evidence."""
@@ -50,6 +54,8 @@ class Plan:
 
 @dataclass(frozen=True)
 class AddedTerm:
+    """A term beyond the straight line, as the results list it."""
+
     kind: Literal["curve", "interaction", "season"]
     variables: list[str]
     gain: float | None
@@ -59,6 +65,8 @@ class AddedTerm:
 
 @dataclass(frozen=True, eq=False)
 class Found:
+    """The terms that a search ended with."""
+
     terms: dict[Key, Term]
     added: list[AddedTerm]
     model: WorkingModel | None = None
@@ -70,39 +78,41 @@ class Found:
         return sorted(self.terms.values(), key=lambda term: len(term.variables))
 
 
-def straight_terms(frame: Frame) -> dict[Key, Term]:
-    variables = sorted(frame.variables.values(), key=lambda variable: variable.part == "gap")
-    return {(each.name,): main_effect(each) for each in variables if each.part not in SEASONS}
+def _by_key(frame: Frame) -> dict[Key, Term]:
+    return {term.variables: term for term in straight_terms(frame.variables.values())}
 
 
 def has_seasons(frame: Frame) -> bool:
+    """Whether the frame offers a month, weekday or hour."""
     return any(variable.part in SEASONS for variable in frame.variables.values())
 
 
-def search(frame: Frame, family: Family, plan: Plan) -> Found:
+def search(data: Dataset, family: Family, plan: Plan) -> Found:
+    """Find the terms that a sample of the rows bears out."""
+    frame = data.frame
     if not (plan.explore or plan.curves or plan.interactions or has_seasons(frame)):
-        return Found(straight_terms(frame), [])
-    frame = frame.sample(SEARCH_ROWS)
-    bendable = [each for each in frame.variables.values() if each.can_bend and not each.private and not each.part]
+        return Found(_by_key(frame), [])
+    data = data.sample(LIMITS.search_rows)
+    bendable = [each for each in data.frame.variables.values() if each.can_bend and not each.private and not each.part]
     wanted = [variable for variable in bendable if plan.explore or variable.name in plan.curves]
     splines = {variable.name: spline for variable in wanted if (spline := Spline.learn(variable))}
-    if len(frame.target.classes) > 2:
-        return _search_classes(frame, plan, splines)
-    return _Search(frame, family, plan, splines).run()
+    if data.response.outputs > 1:
+        return _search_classes(data, plan, splines)
+    return _Search(data, family, plan, splines).run()
 
 
-def _search_classes(frame: Frame, plan: Plan, splines: dict[str, Spline]) -> Found:
+def _search_classes(data: Dataset, plan: Plan, splines: dict[str, Spline]) -> Found:
     """Each large class against the commonest is a two-class model with the same terms. All that they find is kept."""
-    counts = frame.target.counts
+    counts = data.response.counts
     commonest, *others = np.argsort(-counts, kind="stable")[: 1 + MAX_CLASS_PAIRS]
     others = [code for code in others if counts[code] >= MIN_CLASS_ROWS] or others[:1]
     plan = replace(plan, most_added=plan.most_added // len(others))
     terms: dict[Key, Term] = {}
     added: dict[tuple[str, ...], AddedTerm] = {}
     for code in others:
-        pair = frame.take((frame.y == commonest) | (frame.y == code))
-        target = replace(pair.target, values=(pair.y == code).astype(np.int8), classes=[[], []])
-        found = _Search(replace(pair, target=target), Logistic(), plan, splines, FALSE_ALARM / len(others)).run()
+        pair = data.take((data.y == commonest) | (data.y == code))
+        response = replace(pair.response, values=(pair.y == code).astype(np.int8), classes=[[], []])
+        found = _Search(replace(pair, response=response), Logistic(), plan, splines, FALSE_ALARM / len(others)).run()
         terms |= {key: term for key, term in found.terms.items() if key not in terms or term.width > terms[key].width}
         added |= {tuple(each.variables): replace(each, gain=None) for each in found.added}
     return Found(terms, list(added.values()))
@@ -122,13 +132,14 @@ def _standardized(frame: Frame, known: dict[Term, Floats], term: Term) -> Floats
 
 class _Search:
     def __init__(
-        self, frame: Frame, family: Family, plan: Plan, splines: dict[str, Spline], false_alarm: float = FALSE_ALARM
+        self, data: Dataset, family: Family, plan: Plan, splines: dict[str, Spline], false_alarm: float = FALSE_ALARM
     ) -> None:
-        self.frame, self.family, self.plan, self.splines, self.false_alarm = frame, family, plan, splines, false_alarm
+        self.frame = frame = data.frame
+        self.data, self.family, self.plan, self.splines, self.false_alarm = data, family, plan, splines, false_alarm
         known: dict[Term, Floats] = {}
         self.encode = cache(lambda term: term.encode_reusing(frame.cases, known))
         self.standardize = cache(partial(_standardized, frame, known))
-        self.straight = straight_terms(frame)
+        self.straight = _by_key(frame)
         self.terms = dict(self.straight)
         for name in plan.curves:
             if spline := splines.get(name):
@@ -145,20 +156,22 @@ class _Search:
         for number in range(MAX_ROUNDS if can_grow else 0):
             # Curves go first, or products of columns that move together would stand in for them.
             candidates = self._main_candidates() + (self._product_candidates(model) if number else [])
-            if self._grow(model, candidates):
-                model = self._fit(model.scores)
+            if self._grow(Growth(model), candidates):
+                model = self._fit(model.linear_predictor)
             elif number:
                 break
         while can_grow and self._prune(model):
-            model = self._fit(model.scores)
+            model = self._fit(model.linear_predictor)
         return Found(self.terms, self._added(model), model)
 
     def _is_perfect(self, model: WorkingModel) -> bool:
-        null = self.family.deviances(self.frame.y, np.full((1, self.frame.rows), self.family.null_score(self.frame.y)))
+        null = self.family.deviances(
+            self.data.y, np.full((1, self.frame.rows), self.family.null_predictor(self.data.y))
+        )
         return bool(model.deviance <= (1e-12 if self.family.has_dispersion else 0.02) * null.sum())
 
     def _fit(self, near: Floats | None) -> WorkingModel:
-        return WorkingModel(self.frame, self.family, [self.standardize(term) for term in self.terms.values()], near)
+        return WorkingModel(self.data, self.family, [self.standardize(term) for term in self.terms.values()], near)
 
     def _spans(self) -> dict[Key, slice]:
         """Where each term's columns lie in a fresh working model."""
@@ -181,16 +194,16 @@ class _Search:
         forms = (product_candidates(self.frame, self.terms, {}, list(pair)) for pair in self.plan.interactions)
         return [candidate for each in forms for candidate in each]
 
-    def _grow(self, model: WorkingModel, candidates: list[Candidate]) -> bool:
+    def _grow(self, model: Growth, candidates: list[Candidate]) -> bool:
         board, grew = Scoreboard(model, candidates, self.encode), False
         tried = Counter(len(key) == 2 for key in {candidate.key[:2] for candidate in candidates})
         while True:
             for form, needed in self._promising(model, board, tried)[:MAX_REFUSALS]:
                 needed = LATER_P_VALUE if self._has_found_shape else needed
-                if (addition := model.examine(form.columns, form.overlap)) and addition.p_value < needed:
+                if (addition := model.examine(form.columns, form.overlap)) and addition.test.p_value < needed:
                     self.terms[form.candidate.key], grew = form.candidate.term(len(form.columns)), True
                     model.add(addition)
-                    board.account_for(addition.directions, addition.slopes)
+                    board.account_for(addition.directions, addition.test.slopes)
                     break
                 self.refused.add((form.candidate.key, len(form.columns)))
             else:
@@ -201,7 +214,7 @@ class _Search:
         added = (key for key, term in self.terms.items() if term is not self.straight.get(key))
         return any(key not in self.forced and (len(key) > 1 or key in self.straight) for key in added)
 
-    def _promising(self, model: WorkingModel, board: Scoreboard, tried: Counter[bool]) -> list[tuple[Form, float]]:
+    def _promising(self, model: Growth, board: Scoreboard, tried: Counter[bool]) -> list[tuple[Form, float]]:
         """The forms that pass the plain score test, the best first, with the p-value that the robust test needs."""
         pairs = {key[:2] for key in self.terms if len(key) > 1}
         has_room = len(pairs - {key[:2] for key in self.forced}) < MAX_PAIRS

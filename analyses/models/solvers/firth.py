@@ -1,43 +1,49 @@
-"""Firth's penalized logistic regression, which stays finite under separation, and its profile likelihood."""
+"""Firth's penalized logistic regression, which stays finite under separation, and its profile likelihood.
+
+Firth (1993), Biometrika 80; Heinze and Schemper (2002), Statistics in Medicine 21.
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import chdtrc
 
-from ...numerics.arrays import Floats
+from ...numerics.arrays import Floats, weighted
 from ...numerics.intervals import Z_95, Estimate
-from .likelihood import MAX_HALVINGS, Optimum
-from .rows import TrainingRows
+from ..matrix.training_rows import TrainingRows
+from .newton import MAX_HALVINGS
 
 MAX_ITERATIONS = 500
 MAX_BOUND_ROUNDS = 60
 SECANTS_KEPT = 8
+CONVERGED = 1e-4
 
 
 @dataclass(frozen=True)
 class _Point:
-    weights: Floats
+    parameters: Floats
     penalized: float
     score: Floats
     inverse_curvature: Floats
     """Roughly: the exact curvature of the penalty costs a further factor of the number of terms."""
 
 
-def fit_firth(training: TrainingRows, tolerance: float = 1e-14) -> Optimum:
+def fit_firth(training: TrainingRows, tolerance: float = 1e-14) -> tuple[Floats, bool]:
+    """The parameters that maximize the penalized likelihood, and whether the climb converged."""
     start = _evaluate(training, np.zeros(training.size))
     assert start is not None, "The coordinates are orthonormal."
-    return Optimum(training, _climb(training, start, tolerance).weights[None])
+    top = _climb(training, start, tolerance)
+    return top.parameters[None], bool(top.score @ top.inverse_curvature @ top.score < CONVERGED)
 
 
 class Profile:
     """The penalized likelihood as a function of one coefficient, with the others refitted."""
 
-    def __init__(self, fit: Optimum) -> None:
-        best = _evaluate(fit.training, fit.weights[0])
+    def __init__(self, training: TrainingRows, parameters: Floats) -> None:
+        best = _evaluate(training, parameters[0])
         assert best is not None
-        self.training, self.best = fit.training, best
-        self.contrasts = fit.training.design.to_raw @ fit.training.basis
+        self.training, self.best = training, best
+        self.contrasts = training.matrix.to_raw @ training.basis
 
     def estimate(self, column: int) -> Estimate:
         """The coefficient with its profile-likelihood interval and p-value. Its standard error is not known here."""
@@ -45,11 +51,11 @@ class Profile:
         at_zero = self._held_at(contrast, 0.0, self.best)
         p_value = float(chdtrc(1, max(2 * (self.best.penalized - at_zero.penalized), 0.0)))
         low, high = self._bound(contrast, -1), self._bound(contrast, 1)
-        return Estimate(float(contrast @ self.best.weights), np.nan, low, high, p_value)
+        return Estimate(float(contrast @ self.best.parameters), np.nan, low, high, p_value)
 
     def _bound(self, contrast: Floats, side: int) -> float:
         """Newton's method on the signed root of the deviance, kept inside a bracket."""
-        estimate = float(contrast @ self.best.weights)
+        estimate = float(contrast @ self.best.parameters)
         distance = Z_95 * float(np.sqrt(contrast @ self.best.inverse_curvature @ contrast))
         inside, outside, point = 0.0, np.inf, self.best
         for _ in range(MAX_BOUND_ROUNDS):
@@ -67,10 +73,10 @@ class Profile:
         return estimate + side * distance
 
     def _held_at(self, contrast: Floats, value: float, near: _Point) -> _Point:
-        gap = value - float(contrast @ near.weights)
+        gap = value - float(contrast @ near.parameters)
         direction = near.inverse_curvature @ contrast
-        start = _evaluate(self.training, near.weights + direction * gap / (direction @ contrast))
-        # The quadratic guess can land where every probability is 0 or 1; the smallest weights cannot.
+        start = _evaluate(self.training, near.parameters + direction * gap / (direction @ contrast))
+        # The quadratic guess can land where every probability is 0 or 1; the smallest parameters cannot.
         if start is None or start.penalized < near.penalized - 10:
             plain = _evaluate(self.training, contrast * value / (contrast @ contrast))
             start = max(filter(None, (start, plain)), key=lambda point: point.penalized, default=None)
@@ -80,14 +86,14 @@ class Profile:
 
 
 def _climb(training: TrainingRows, point: _Point, tolerance: float, fixed: Floats | None = None) -> _Point:
-    """Limited-memory BFGS on top of each point's rough curvature, leaving `fixed @ weights` as it is."""
+    """Limited-memory BFGS on top of each point's rough curvature, leaving `fixed @ parameters` as it is."""
     secants: list[tuple[Floats, Floats]] = []
     for _ in range(MAX_ITERATIONS):
         step = _step(point, secants, fixed)
         if (promise := point.score @ step) < tolerance:
             break
         for _ in range(MAX_HALVINGS):
-            trial = _evaluate(training, point.weights + step)
+            trial = _evaluate(training, point.parameters + step)
             if trial and trial.penalized >= point.penalized - 1e-13 * (1 + abs(point.penalized)):
                 break
             step /= 2
@@ -114,16 +120,18 @@ def _step(point: _Point, secants: list[tuple[Floats, Floats]], fixed: Floats | N
     return step
 
 
-def _evaluate(training: TrainingRows, weights: Floats) -> _Point | None:
+def _evaluate(training: TrainingRows, parameters: Floats) -> _Point | None:
     """None where the information is singular, so that the penalized likelihood is zero."""
     value, information = 0.0, np.zeros((training.size,) * 2)
     moments = []
-    for block, events in training.batches():
-        logits = block.scores(weights)
+    for batch in training.batches():
+        logits = batch.linear_predictor(parameters)
         odds = np.exp(-np.minimum(np.abs(logits), 200))
-        value += float(np.minimum(np.where(events, logits, -logits), 0).sum() - np.log1p(odds).sum())
+        value += float(
+            weighted(np.minimum(np.where(batch.y, logits, -logits), 0) - np.log1p(odds), batch.weights).sum()
+        )
         chance, variance = np.where(logits > 0, 1, odds) / (1 + odds), odds / (1 + odds) ** 2
-        information += block.products(np.sqrt(variance))
+        information += batch.block.gram(np.sqrt(weighted(variance, batch.weights)))
         moments.append((chance, variance))
     try:
         root = np.linalg.cholesky(information)
@@ -132,11 +140,11 @@ def _evaluate(training: TrainingRows, weights: Floats) -> _Point | None:
     if (root.diagonal() < 1e-7 * root.diagonal().max(initial=1e-10)).any():
         return None
     whiten, score, curvature = np.linalg.inv(root), np.zeros(training.size), np.eye(training.size)
-    for (block, events), (chance, variance) in zip(training.batches(), moments, strict=True):
+    for (block, events, weights, _), (chance, variance) in zip(training.batches(), moments, strict=True):
         white = whiten @ block.matrix
         leverage = variance * np.einsum("ij,ij->j", white, white)
-        score += block.sums(events - chance + leverage * (0.5 - chance))
-        white *= np.sqrt(variance * leverage)
+        score += block.rmatvec(weighted(events - chance + leverage * (0.5 - chance), weights))
+        white *= np.sqrt(weighted(variance * leverage, weights))
         curvature += white @ white.T
     penalized = value + float(np.log(root.diagonal()).sum())
-    return _Point(weights, penalized, score, whiten.T @ np.linalg.solve(curvature, whiten))
+    return _Point(parameters, penalized, score, whiten.T @ np.linalg.solve(curvature, whiten))

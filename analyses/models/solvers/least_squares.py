@@ -1,52 +1,53 @@
-"""Ordinary least squares from the design's QR factor, refined where rounding has cost digits."""
+"""Ordinary least squares from the model matrix's QR factor, refined where rounding has cost digits."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from ...numerics.arrays import Floats
-from ..design import Design
+from ...numerics.limits import LIMITS
+from ..matrix.model_matrix import ModelMatrix
+from ..matrix.training_rows import TrainingRows
 from .refinement import refine
-from .rows import TrainingRows
 
-# Refinement costs about forty passes. Small tables get it for one lost digit, large ones for six.
-SMALL_TABLE_CELLS = 50_000
+# Small tables are refined for one lost digit, and large ones for six.
 REFINE_ABOVE = {"small": 10.0, "large": 1e6}
 
 
 @dataclass(frozen=True)
-class Solution:
+class LeastSquares:
+    """The solution, in the data's units (`estimates`) and for the centred and scaled columns (`coefficients`)."""
+
     estimates: Floats
-    """In the data's units."""
-    scaled: Floats
-    """For the design's centred and scaled blocks."""
+    coefficients: Floats
     residuals: Floats
     inverse_factor: Floats
 
 
-def solve(design: Design) -> Solution:
-    factor, size, y = design.factor, design.size, design.frame.y
+def solve(matrix: ModelMatrix, y: Floats) -> LeastSquares:
+    """Solve for the right side `y` that the matrix was factored with."""
+    factor, size = matrix.factor, matrix.size
     inverse = np.linalg.inv(factor[:size, :size])
     scaled = np.linalg.solve(factor[:size, :size], factor[:size, size])
-    scaled[0] += design.offset
-    estimates = design.to_raw @ scaled
+    scaled[0] += matrix.right_mean
+    estimates = matrix.to_raw @ scaled
 
     condition = np.linalg.cond(inverse)
-    if design.rows * size <= SMALL_TABLE_CELLS:
-        intercept_cancels = np.abs(design.to_raw[0]) @ np.abs(scaled) > REFINE_ABOVE["small"] * abs(estimates[0])
+    if matrix.cells <= LIMITS.refined_cells:
+        intercept_cancels = np.abs(matrix.to_raw[0]) @ np.abs(scaled) > REFINE_ABOVE["small"] * abs(estimates[0])
         needs_refining = condition > REFINE_ABOVE["small"] or intercept_cancels
     else:
         needs_refining = condition > REFINE_ABOVE["large"]
     if needs_refining:
-        estimates, residuals = refine(design, y, inverse, estimates)
+        estimates, residuals = refine(matrix, y, inverse, estimates)
     else:
-        residuals = y - design.scores(scaled)
-    return Solution(estimates, scaled, residuals, inverse)
+        residuals = y - matrix.matvec(scaled)
+    return LeastSquares(estimates, scaled, residuals, inverse)
 
 
 def solve_rows(rows: TrainingRows) -> Floats:
-    """The scaled coefficients for some of the rows, from their factor alone."""
+    """The coefficients for some of the rows, from their factor alone."""
     orthonormal, target = rows.factor[:, :-1] @ rows.basis, rows.factor[:, -1]
     scaled: Floats = rows.basis @ (target @ orthonormal)
-    scaled[0] += rows.design.offset
+    scaled[0] += rows.matrix.right_mean
     return scaled

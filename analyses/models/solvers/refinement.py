@@ -1,25 +1,28 @@
-"""Iterative refinement of a least-squares solution, with sums carried in twice the working precision."""
+"""Iterative refinement of a least-squares solution, with sums carried in twice the working precision.
+
+Björck (1967), BIT 7.
+"""
 
 import numpy as np
 
-from ...numerics.arrays import EPSILON, Floats
-from ..design import Design
+from ...numerics.arrays import EPSILON, Floats, weighted
+from ..matrix.model_matrix import ModelMatrix
 
 SPLITTER = 2.0**27 + 1
 MAX_ROUNDS = 12
 
 
-def refine(design: Design, y: Floats, inverse_factor: Floats, estimates: Floats) -> tuple[Floats, Floats]:
+def refine(matrix: ModelMatrix, y: Floats, inverse_factor: Floats, estimates: Floats) -> tuple[Floats, Floats]:
     """Better coefficients in the data's units, and their residuals.
 
     Centring and scaling round the data, so the residuals and X'r are taken from the raw columns.
     """
-    to_raw = design.to_raw @ inverse_factor
+    to_raw = matrix.to_raw @ inverse_factor
     remainder = np.zeros_like(estimates)
     previous = np.inf
     for _ in range(MAX_ROUNDS):
-        residuals, gradient = _residuals_and_gradient(design, y, estimates, remainder)
-        change = inverse_factor.T @ (design.to_raw.T @ gradient)
+        residuals, gradient = _residuals_and_gradient(matrix, y, estimates, remainder)
+        change = inverse_factor.T @ (matrix.to_raw.T @ gradient)
         size = float(np.linalg.norm(change))
         if size >= previous:
             break
@@ -31,14 +34,15 @@ def refine(design: Design, y: Floats, inverse_factor: Floats, estimates: Floats)
     return estimates, residuals
 
 
-def _residuals_and_gradient(design: Design, y: Floats, high: Floats, low: Floats) -> tuple[Floats, Floats]:
-    residuals = np.empty(design.rows)
+def _residuals_and_gradient(matrix: ModelMatrix, y: Floats, high: Floats, low: Floats) -> tuple[Floats, Floats]:
+    residuals = np.empty(matrix.rows)
     partial_sums: list[Floats] = []
-    for rows, block in design.matrices(raw=True):
+    for rows, block in matrix.arrays(raw=True):
         products, errors = _two_product(block, -high[:, None])
         residual, rest = _sum_rows(np.vstack([y[rows], products]))
         residual, rest = _two_sum(residual, rest + errors.sum(axis=0) - low @ block)
         residuals[rows] = residual
+        residual, rest = (weighted(each, matrix.weights_of(rows)) for each in (residual, rest))
         products, errors = _two_product(block.T, residual[:, None])
         partial_sums += [*_sum_rows(products), errors.sum(axis=0) + block @ rest]
     total, rest = _sum_rows(np.array(partial_sums))

@@ -3,6 +3,8 @@
 A margin is the logit of a row's own class minus that of another. The classes are separated when coefficients exist
 that make no margin negative and some positive, and completely so when all are positive. Each verdict rests on a
 proof: a fit that settles, a fit that classifies every row, one column that splits the classes, or a linear programme.
+
+Albert and Anderson (1984), Biometrika 71.
 """
 
 from dataclasses import dataclass
@@ -11,38 +13,43 @@ from typing import Literal
 import numpy as np
 
 from ...numerics.arrays import Floats, Integers
-from ..design import Design
-from ..variables import Variable
-from .likelihood import TIGHT, Optimum, fit_newton
+from ..frame.variables import Variable
+from ..matrix.model_matrix import ModelMatrix
+from ..matrix.training_rows import TrainingRows
+from .logits import TIGHT, Logits, fit_logits
+from .newton import Likelihood
 
 TOLERANCE = 1e-8
 ROWS_PER_ROUND = 400
-ROUGH = 1e-2
+ROUGH = 1e-5
 
 
 @dataclass(frozen=True)
 class Separation:
+    """The variables that split the classes, each alone or only `jointly`."""
+
     kind: Literal["complete", "quasi"]
     variables: list[str]
     jointly: bool = False
 
 
-def fit_or_separate(start: Optimum) -> tuple[Optimum, Separation | None]:
+def fit_or_separate(training: TrainingRows, likelihood: Likelihood, start: Floats) -> tuple[Logits, Separation | None]:
     """The maximum-likelihood fit, which means nothing if the classes prove to be separated."""
-    design, classes = start.training.design, start.training.classes
-    codes, variables = design.frame.y, design.frame.variables
-    fit = fit_newton(start, ROUGH)
-    if not fit.settled and design.constant is not None:
-        alone = {name: _separation_by(variables[name], codes, classes) for name in design.main_spans}
+    matrix, classes = training.matrix, len(start) + 1
+    codes, variables = training.y, matrix.frame.variables
+    fit = fit_logits(training, likelihood, start, TIGHT if training.is_long else ROUGH)
+    if not fit.optimum.settled and matrix.constant is not None:
+        alone = {name: _separation_by(variables[name], codes, classes) for name in matrix.main_spans}
         kind: Literal["complete", "quasi"] = "complete" if fit.splits or "complete" in alone.values() else "quasi"
         if names := [name for name in alone if alone[name] == kind]:
             return fit, Separation(kind, names)
-    fit = fit_newton(fit, TIGHT)
-    direction = None if fit.settled else fit.coefficients if fit.splits else _widest(design, codes, classes)
+    if not (training.is_long and fit.optimum.settled):
+        fit = fit_logits(fit.training, likelihood, fit.optimum.parameters, TIGHT)
+    direction = None if fit.optimum.settled else fit.coefficients if fit.splits else _widest(matrix, codes, classes)
     if direction is None:
         return fit, None
     sizes: dict[str, float] = {}
-    for heading, size in zip(design.headings, np.abs(direction).max(axis=0), strict=True):
+    for heading, size in zip(matrix.headings, np.abs(direction).max(axis=0), strict=True):
         sizes |= {name: max(size, sizes.get(name, 0)) for name in heading.variables}
     names = [name for name in sorted(sizes, key=lambda name: -sizes[name]) if sizes[name] > 1e-6]
     return fit, Separation("complete" if fit.splits else "quasi", names, jointly=len(names) > 1)
@@ -59,7 +66,7 @@ def _separation_by(variable: Variable, codes: Integers, classes: int) -> Literal
     return "complete" if min(gaps) > 0 else "quasi" if max(gaps) >= 0 else None
 
 
-def _widest(design: Design, codes: Integers, classes: int) -> Floats | None:
+def _widest(matrix: ModelMatrix, codes: Integers, classes: int) -> Floats | None:
     """Coefficients that maximize the sum of the margins with none negative; None if that maximum is zero.
 
     Only the rows that bind are handed to the solver, so the answer is exact at any size.
@@ -67,7 +74,7 @@ def _widest(design: Design, codes: Integers, classes: int) -> Floats | None:
     from scipy.optimize import linprog
 
     later = np.arange(1, classes)[:, None]
-    objective = np.ravel(sum((classes * (codes[rows] == later) - 1) @ block.T for rows, block in design.matrices()))
+    objective = np.ravel(sum((classes * (codes[rows] == later) - 1) @ block.T for rows, block in matrix.arrays()))
     constraints = np.empty((0, len(objective)))
     while True:
         answer = linprog(
@@ -80,18 +87,18 @@ def _widest(design: Design, codes: Integers, classes: int) -> Floats | None:
         if answer.x is None or objective @ answer.x <= 10 * TOLERANCE:
             return None
         direction = answer.x.reshape(classes - 1, -1)
-        grown = np.unique(np.vstack([constraints, _worst_margins(design, codes, direction)]), axis=0)
+        grown = np.unique(np.vstack([constraints, _worst_margins(matrix, codes, direction)]), axis=0)
         if len(grown) == len(constraints):
             return direction
         constraints = grown
 
 
-def _worst_margins(design: Design, codes: Integers, direction: Floats) -> Floats:
+def _worst_margins(matrix: ModelMatrix, codes: Integers, direction: Floats) -> Floats:
     """The constraints of the margins that fall furthest below zero."""
-    weights = np.vstack([np.zeros(direction.shape[1]), direction])
+    slopes = np.vstack([np.zeros(direction.shape[1]), direction])
     found, depths = [], []
-    for rows, block in design.matrices():
-        own, logits = codes[rows], (weights @ block).T
+    for rows, block in matrix.arrays():
+        own, logits = codes[rows], (slopes @ block).T
         index = np.arange(len(own))
         margins = logits[index, own][:, None] - logits
         margins[index, own] = np.inf
@@ -99,7 +106,7 @@ def _worst_margins(design: Design, codes: Integers, direction: Floats) -> Floats
         below = np.flatnonzero(depth < -TOLERANCE)
         # Equal depths are nearly always equal rows, and one of them is enough.
         worst = below[np.unique(depth[below], return_index=True)[1][:ROWS_PER_ROUND]]
-        signs = np.eye(len(weights))[own[worst], 1:] - np.eye(len(weights))[rival[worst], 1:]
+        signs = np.eye(len(slopes))[own[worst], 1:] - np.eye(len(slopes))[rival[worst], 1:]
         found.append((signs[:, :, None] * block.T[worst, None, :]).reshape(len(worst), direction.size))
         depths.append(depth[worst])
     return np.vstack(found)[np.argsort(np.concatenate(depths))[:ROWS_PER_ROUND]]

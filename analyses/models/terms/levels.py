@@ -6,12 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...numerics.arrays import Floats
-from ..variables import Cases, Variable
+from ..frame.variables import Cases, Variable
 from .term import Heading, Term
 
 
 @dataclass(frozen=True, eq=False)
 class Levels(Term):
+    """Compares each coded level with the rest of the category."""
+
     variable: str
     levels: tuple[str, ...]
     coded: tuple[int, ...]

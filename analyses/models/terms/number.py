@@ -6,12 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...numerics.arrays import Floats
-from ..variables import Cases, Variable
+from ..frame.variables import Cases, Variable
 from .term import Heading, Term
 
 
 @dataclass(frozen=True, eq=False)
 class Number(Term):
+    """Takes the number as it is."""
+
     variable: str
     centre: float = 0.0
     """Taken away within a product, so that the main effects stay those of a typical row."""

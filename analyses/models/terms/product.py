@@ -5,12 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...numerics.arrays import Floats
-from ..variables import Cases
+from ..frame.variables import Cases
 from .term import Heading, Term
 
 
 @dataclass(frozen=True, eq=False)
 class Product(Term):
+    """Multiplies the columns of two terms."""
+
     first: Term
     second: Term
 

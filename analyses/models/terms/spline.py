@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from ...numerics.arrays import Floats
-from ...numerics.parallel import cached_property
-from ..variables import Cases, Variable
+from ...numerics.limits import LIMITS
+from ..frame.variables import Cases, Variable
 from .term import Heading, Term
 
 # Each set of knots lies between the earlier ones, so a curve gains detail by gaining columns.
@@ -16,7 +17,6 @@ KNOT_QUANTILES = ([1 / 2], [1 / 4, 3 / 4], [n / 8 for n in range(1, 8, 2)], [n /
 ROWS_PER_KNOT = 12
 # Knots that crowd together let a curve swing wildly in the gaps beside them.
 KNOT_GAP = 0.04
-LEARNING_ROWS = 3000
 TAIL_SHARE, TAIL_ROWS = 0.02, 10
 # A column is skewed when its upper tail is this many times as long as its lower one.
 SKEWED_RATIO = 2.3
@@ -28,7 +28,10 @@ CUBES = 4
 
 @dataclass(frozen=True, eq=False)
 class Spline(Term):
-    """Within its limits the columns span the number itself, so the spline stands in for its straight line."""
+    """A natural cubic spline (Hastie, Tibshirani and Friedman, The Elements of Statistical Learning, section 5.2).
+
+    Within its limits the columns span the number itself, so the spline stands in for its straight line.
+    """
 
     is_curve = True
     variable: str
@@ -46,7 +49,7 @@ class Spline(Term):
     @classmethod
     def learn(cls, variable: Variable) -> Spline | None:
         """The most detailed spline that the rows can bear, or None if the variable has too few values to bend."""
-        values = np.sort(variable.values[:LEARNING_ROWS])
+        values = np.sort(variable.values[: LIMITS.knot_rows])
         tail = min(max(TAIL_SHARE, TAIL_ROWS / len(values)), 0.1)
         ends = values[[int(tail * len(values)), -1 - int(tail * len(values))]]
         if not ((values > ends[0]) & (values < ends[1])).any():

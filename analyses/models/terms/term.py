@@ -9,9 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...numerics.arrays import Floats
-from ..variables import Cases, Variable
-
-SUMMARY_ROWS = 5000
+from ...numerics.limits import LIMITS
+from ..frame.variables import Cases, Variable
 
 
 @dataclass(frozen=True)
@@ -26,7 +25,7 @@ class Heading:
 
 
 class Term(ABC):
-    """A term keeps what it learned from the training rows, so that it encodes any other rows in the same way."""
+    """Encodes variables as columns. It keeps what it learned in training, so it encodes any other rows alike."""
 
     is_curve = False
     """Whether it bends, so that a finding must tell its shape."""
@@ -61,6 +60,6 @@ class Term(ABC):
 
     def summarize(self, variables: Mapping[str, Variable]) -> Floats:
         """Each column's mean, standard deviation, minimum and maximum. For scaling, some of the rows are enough."""
-        step = max(1, len(variables[self.variables[0]].values) // SUMMARY_ROWS)
+        step = max(1, len(variables[self.variables[0]].values) // LIMITS.summary_rows)
         columns = self.encode({name: variables[name].values[::step] for name in self.variables})
         return np.column_stack([columns.mean(1), columns.std(1, ddof=1), columns.min(1), columns.max(1)])

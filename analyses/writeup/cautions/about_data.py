@@ -34,7 +34,7 @@ def _rows_dropped(voice: Voice, finding: Finding) -> Caution:
     t, dropped = voice.t.beside(__file__), dropped_rows(voice)
     share = finding.details["count"] / finding.details["of"]
     lacks_predictors = finding.columns != [voice.model.target]
-    can_fill = lacks_predictors and not voice.model.fitted.adapts
+    can_fill = lacks_predictors and not voice.model.fit.is_searched
     urgency = 6 if share >= MANY_ROWS else 2 if share >= SOME_ROWS and lacks_predictors else 0
     text = t.paragraph(dropped, t("dropped_may_differ"))
     return Caution(finding.code, urgency, t("dropped_title"), text, t("fill") if can_fill else "", mention=dropped)
@@ -81,7 +81,7 @@ def _censored(voice: Voice, finding: Finding) -> Caution:
 def _rare_levels(voice: Voice, finding: Finding) -> Caution:
     t = voice.t.beside(__file__)
     title, sentences = t("rare_levels_title"), [_rare_in(voice, finding, name) for name in finding.columns]
-    is_pooled = finding.details["pooled_into"] and not voice.model.fitted.frame.people
+    is_pooled = finding.details["pooled_into"] and not voice.model.fit.frame.people
     remedy = t("keep_levels", option=t.option("pool_levels", False)) if is_pooled else ""
     if len(sentences) <= RARE_COLUMNS_TOLD:
         return Caution(finding.code, 0, title, t.paragraph(*sentences), remedy)

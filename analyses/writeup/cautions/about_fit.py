@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from ...models.checks import Check
-from ...models.scores import Scores
+from ...models.responses.class_metrics import ClassMetrics
+from ...models.responses.numbers import NumberMetrics
 from .. import performance
 from ..voice import Voice
 from .caution import Caution
@@ -17,11 +18,11 @@ ABOUT_PREDICTION = ("imbalance", "non_normal")
 def about_the_fit(voice: Voice) -> Iterator[Caution]:
     t, model = voice.t.beside(__file__), voice.model
     yield from (_failed_check(voice, check) for check in model.verdicts if check.found and _is_news(voice, check))
-    if model.fitted.fit.is_exact:
+    if model.fit.is_exact:
         yield Caution("exact", 9, t("exact_title"), t("exact", target=t.label(model.target)))
     elif not model.compared:
         yield from _overfit(voice) if performance.is_useful(voice) else [_no_better(voice)]
-    if (groups := model.fitted.frame.clusters) and groups.count < FEW_GROUPS:
+    if (groups := model.fit.frame.clusters) and groups.count < FEW_GROUPS:
         warning = t("few_groups", rows=model.rows_used, count=groups.count, column=t.label(groups.column))
         yield Caution("few_groups", 3, t("few_groups_title"), t.paragraph(warning, t("few_groups_more")), "", warning)
 
@@ -31,20 +32,20 @@ def _is_news(voice: Voice, check: Check) -> bool:
     if model.compared and check.code in ABOUT_PREDICTION:
         return False
     # Rows that sway the fit are the large misses, and have their own caution.
-    is_swayed = any(each.code == "influential" and each.found and each.urgency(model.fitted) for each in model.verdicts)
+    is_swayed = any(each.code == "influential" and each.found and each.urgency(model.fit) for each in model.verdicts)
     return not (check.code == "non_normal" and is_swayed)
 
 
 def _failed_check(voice: Voice, check: Check) -> Caution:
-    t, fitted = voice.t, voice.model.fitted
-    urgency = check.urgency(fitted)
+    t, fit = voice.t, voice.model.fit
+    urgency = check.urgency(fit)
     return Caution(
         check.code,
         urgency,
         check.say(t, "title"),
-        check.explanation(t, fitted),
-        check.remedy(t, fitted),
-        warning=check.warning(t, fitted) if urgency else "",
+        check.explanation(t, fit),
+        check.remedy(t, fit),
+        warning=check.warning(t, fit) if urgency else "",
         mention=check.say(t, "mention") if check.code == "influential" else "",
     )
 
@@ -55,14 +56,13 @@ def _no_better(voice: Voice) -> Caution:
 
 
 def _overfit(voice: Voice) -> Iterator[Caution]:
-    t, fitted, validation = voice.t.beside(__file__), voice.model.fitted, voice.model.cross_validation
-    if isinstance(validation, Scores):
-        chances = fitted.fit.family.means(fitted.fit.scores)
-        predicted = chances.argmax(axis=0) if len(chances) > 1 else chances[0] >= 0.5
-        seen, unseen = float((predicted == fitted.frame.y).mean()), validation.accuracy
+    t, fit, validation = voice.t.beside(__file__), voice.model.fit, voice.model.cross_validation
+    if isinstance(validation, ClassMetrics):
+        is_right = fit.family.means(fit.linear_predictor).argmax(axis=0) == fit.data.y
+        seen, unseen = fit.frame.total(is_right) / fit.frame.size, validation.accuracy
         key, limit = "overfit_classes", OVERFIT_ACCURACY_GAP
-    elif validation.split != "forward" and fitted.design.constant is not None:
-        seen, unseen = fitted.explained, max(validation.r_squared, 0)
+    elif isinstance(validation, NumberMetrics) and validation.split != "forward" and fit.matrix.constant is not None:
+        seen, unseen = fit.explained, max(validation.r_squared, 0)
         key, limit = "overfit", OVERFIT_GAP
     else:
         return

@@ -12,7 +12,7 @@ def checks_table(voice: Voice) -> Block:
         [
             check.say(t, "assumption"),
             Verdict(not check.found, t("found" if check.found else "passed")),
-            check.evidence(t, model.fitted),
+            check.evidence(t, model.fit),
         ]
         for check in model.verdicts
     ]

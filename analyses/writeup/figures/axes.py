@@ -5,7 +5,7 @@ import pandas as pd
 
 from kaiki.figures import Axis
 
-from ...models.variables import Variable
+from ...models.frame.variables import Variable
 from ...plotting.ranges import Limits
 from ..voice import FIRST_YEAR, LAST_YEAR, Voice
 

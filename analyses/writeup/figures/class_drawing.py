@@ -8,7 +8,7 @@ import numpy as np
 from kaiki import figures
 from kaiki.figures import INK, MUTED, PALETTE, SMALL_SIZE, Axis, Chart, Key
 
-from ...models.scores import CalibrationGroup
+from ...models.responses.class_metrics import CalibrationGroup
 from ...numerics.arrays import Floats, Integers
 from ...numerics.intervals import Z_95
 from ...plotting.cloud_drawing import point_look

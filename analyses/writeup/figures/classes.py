@@ -4,7 +4,7 @@ import numpy as np
 
 from kaiki import Block, Details, Figure
 
-from ...models.scores import Scores
+from ...models.responses.class_metrics import ClassMetrics
 from ...plotting.clouds import MAX_POINTS
 from ...plotting.planes import plane_of
 from ...plotting.ranges import shown_range, usual_range
@@ -16,9 +16,9 @@ MISCALIBRATED = 3
 
 
 def diagnostics(voice: Voice) -> list[Block]:
-    t, model, scores = voice.t.beside(__file__), voice.model, voice.model.cross_validation
-    assert isinstance(scores, Scores)
-    groups, kind = scores.calibration, "binary" if len(voice.target.classes) == 2 else "classes"
+    t, model, metrics = voice.t.beside(__file__), voice.model, voice.model.cross_validation
+    assert isinstance(metrics, ClassMetrics)
+    groups, kind = metrics.calibration, "binary" if len(voice.target.classes) == 2 else "classes"
     words = {"target": t.label(model.target), "event": voice.class_name(1)}
     titles = t(f"predicted_{kind}", **words), t(f"observed_{kind}", **words)
     predicted, observed, rows = np.array([(group.predicted, group.observed, group.rows) for group in groups]).T
@@ -35,24 +35,29 @@ def diagnostics(voice: Voice) -> list[Block]:
 
 def boundary_figure(voice: Voice) -> Figure | None:
     """For a model that is straight in two plain numbers. People are not drawn as points."""
-    model, frame = voice.model, voice.model.held_out.frame
-    if not (variables := plane_of(model.fitted.design)):
+    model, frame = voice.model, voice.model.held_out.data.frame
+    if not (variables := plane_of(model.fit.matrix)):
         return None
     t, kind = voice.t.beside(__file__), "boundary" if len(voice.target.classes) == 2 else "regions"
     names, classes = [each.name for each in variables], list(map(voice.class_name, range(len(voice.target.classes))))
-    sample = frame.sample(MAX_POINTS)
-    points, codes = np.column_stack([sample.cases[name] for name in names]), sample.y
+    sample = model.held_out.data.sample(MAX_POINTS)
+    points, codes = np.column_stack([sample.frame.cases[name] for name in names]), sample.y
     ranges, far = map(list, zip(*map(usual_range, points.T), strict=True))
     if frame.people:
-        ranges, far, points, codes = [shown_range(values, True) for values in points.T], [], points[:0], codes[:0]
+        ranges, far, points, codes = (
+            [shown_range(values, True, sample.frame.persons) for values in points.T],
+            [],
+            points[:0],
+            codes[:0],
+        )
     words = {"target": t.label(model.target), "x": t.label(names[0]), "y": t.label(names[1])}
     caption = t.paragraph(
         t(f"{kind}_caption", **words),
         t("sample", shown=len(points), rows=frame.rows) if 0 < len(points) < frame.rows else "",
-        t("no_points") if frame.people else t("with_test_rows") if model.fitted.frame.rows < frame.rows else "",
+        t("no_points") if frame.people else t("with_test_rows") if model.fit.frame.rows < frame.rows else "",
         t("far", count=sum(far)) if any(far) else "",
     )
-    estimates, titles = model.fitted.fit.estimates, [t.axis(name) for name in names]
+    estimates, titles = model.fit.estimates, [t.axis(name) for name in names]
     return Figure(
         lambda: draw_regions(points, codes, estimates, ranges, titles, classes, t("boundary_key"), t.language),
         caption,

@@ -11,9 +11,10 @@ from ...models.comparisons.associations import Association
 from ...models.comparisons.interactions import Interaction
 from ...models.comparisons.profiles import Profile, profile_of
 from ...models.comparisons.steps import grid_for
-from ...models.variables import RARE_BELOW, Variable
+from ...models.frame.variables import RARE_BELOW, Variable
 from ...numerics.arrays import Floats
-from ...plotting.bins import blur_small_counts, make_bins
+from ...numerics.ranks import Ranked
+from ...plotting.bins import blurred_counts, make_bins
 from ...plotting.ranges import padded, shown_range
 from ..voice import Voice
 from .axes import variable_axis
@@ -78,8 +79,8 @@ def _values(voice: Voice, variable: Variable, *, detailed: bool) -> Floats:
         return np.array(variable.bounds)
     sampled = voice.model.comparer.averager.frame.variables[variable.name]
     grid = grid_for(variable if sampled.is_constant else sampled)
-    if voice.model.fitted.frame.people and not variable.is_trend and variable.origin is None:
-        low, high = shown_range(variable.in_units(sampled.observed), True)
+    if voice.model.fit.frame.people and not variable.is_trend and variable.origin is None:
+        low, high = shown_range(variable.in_units(sampled.observed), True, sampled.observed_persons)
         inside = grid[(variable.in_units(grid) >= low) & (variable.in_units(grid) <= high)]
         grid = inside if len(inside) > 1 else grid
     return grid if detailed or len(grid) <= STRAIGHT_POINTS else np.linspace(grid[0], grid[-1], STRAIGHT_POINTS)
@@ -139,19 +140,19 @@ def _levels_shown(variable: Variable, values: Floats, means: Floats, named: Sequ
 
 def _counted_label(voice: Voice, variable: Variable, value: float) -> str:
     label = voice.level(variable, variable.levels[int(value)]) if variable.levels else voice.point(variable, value)
-    return voice.t.beside(__file__)("counted", label=label, rows=int((variable.values == value).sum()))
+    return voice.t.beside(__file__)(
+        "counted", label=label, rows=int(voice.model.fit.frame.total(variable.values == value))
+    )
 
 
 def _histogram(voice: Voice, variable: Variable, axis: Axis) -> tuple[Floats, Floats] | None:
-    values = variable.in_units(voice.model.comparer.averager.frame.variables[variable.name].observed)
-    values, people = (
-        np.sort(values[(values >= axis.limits[0]) & (values <= axis.limits[1])]),
-        voice.model.fitted.frame.people,
-    )
-    if variable.is_trend or len(values) < RARE_BELOW:
+    sampled, people = voice.model.comparer.averager.frame.variables[variable.name], voice.model.fit.frame.people
+    values, persons = variable.in_units(sampled.observed), sampled.observed_persons
+    is_shown = (values >= axis.limits[0]) & (values <= axis.limits[1])
+    if variable.is_trend or is_shown.sum() < RARE_BELOW:
         return None
-    bins = make_bins(values, BINS, people=people)
-    counts = np.bincount(bins.index(values), minlength=bins.count)[: bins.count]
-    return np.linspace(*bins.limits, bins.count + 1), (blur_small_counts(counts) if people else counts).astype(
-        np.float64
-    )
+    values, persons = values[is_shown], None if persons is None else persons[is_shown]
+    bins = make_bins(Ranked.of(values, persons=persons), BINS, people=people)
+    cells = bins.index(values)
+    counts = blurred_counts(cells, bins.count, persons) if people else np.bincount(cells, minlength=bins.count)
+    return np.linspace(*bins.limits, bins.count + 1), counts.astype(np.float64)

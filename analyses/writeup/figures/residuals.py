@@ -27,16 +27,19 @@ class Plot(NamedTuple):
 
 
 def predicted_figure(voice: Voice, *, held_out: bool) -> Figure | None:
-    t, model = voice.t.beside(__file__), voice.model
+    t, model, fit = voice.t.beside(__file__), voice.model, voice.model.fit.by_case
     if voice.target.classes:
         return None
 
     def points() -> tuple[Cloud, float]:
         if held_out:
-            predicted, observed = model.held_out.means[0], model.held_out.frame.y[model.held_out.rows]
+            predicted, observed = model.held_out.means[0], model.held_out.data.y[model.held_out.split.predicted]
+            persons = (
+                model.held_out.data.frame.take(model.held_out.split.predicted).persons if fit.frame.people else None
+            )
         else:
-            predicted, observed = model.fitted.frame.y - model.fitted.fit.residuals[0], model.fitted.frame.y
-        cloud = make_cloud(predicted, observed, same_limits=True, people=model.fitted.frame.people)
+            predicted, observed, persons = fit.data.y - fit.residuals[0], fit.data.y, fit.frame.persons
+        cloud = make_cloud(predicted, observed, same_limits=True, people=fit.frame.people, persons=persons)
         return cloud, correlation(predicted, observed)
 
     cloud, r = model.remembered(f"predicted {held_out}", points)
@@ -49,11 +52,11 @@ def predicted_figure(voice: Voice, *, held_out: bool) -> Figure | None:
 def diagnostics(voice: Voice) -> list[Block]:
     """The figures behind a failed check, and then the others folded away."""
     t, model = voice.t.beside(__file__), voice.model
-    if model.fitted.fit.is_exact:
+    if model.fit.is_exact:
         return []
     figures = {
         ("nonlinearity", "heteroscedasticity"): _residuals(voice, t),
-        ("non_normal",): _quantiles(voice, t) if model.fitted.fit.family.has_even_variance else None,
+        ("non_normal",): _quantiles(voice, t) if model.fit.family.is_least_squares else None,
         ("influential",): _influence(voice, t),
         ("autocorrelation",): _lag(voice, t),
     }
@@ -72,21 +75,24 @@ def _zero_line(cloud: Cloud) -> Floats:
 
 
 def _residuals(voice: Voice, t: Translator) -> Figure:
-    fit, frame = voice.model.fitted.fit.screened, voice.model.fitted.frame
+    fit, frame = voice.model.fit.screened, voice.model.fit.frame
 
     def points() -> tuple[Cloud, Floats]:
-        predicted = fit.design.frame.y - fit.residuals[0]
-        return make_cloud(predicted, fit.residuals[0], people=frame.people), trend(predicted, fit.residuals[0])
+        predicted = fit.data.y - fit.residuals[0]
+        cloud = make_cloud(predicted, fit.residuals[0], people=frame.people, persons=fit.frame.persons)
+        return cloud, trend(predicted, fit.residuals[0], fit.frame.persons)
 
     cloud, means = voice.model.remembered("residuals", points)
     guides = [Guide([_zero_line(cloud)])] + [Guide([means], t("trend"), prominent=True)] * (len(means) > 2)
     plot = Plot(cloud, (t("fitted_axis", target=_target(voice, t)), t("residual_axis")), lambda _: guides)
-    return _figure(voice, "residual", plot, note=t("sampled", rows=fit.design.rows) * (fit.design.rows < frame.rows))
+    return _figure(voice, "residual", plot, note=t("sampled", rows=fit.matrix.rows) * (fit.matrix.rows < frame.size))
 
 
 def _quantiles(voice: Voice, t: Translator) -> Figure:
-    fit, frame = voice.model.fitted.fit, voice.model.fitted.frame
-    cloud = voice.model.remembered("quantiles", lambda: normal_quantiles(fit.studentized, people=frame.people))
+    fit, frame = voice.model.fit.by_case, voice.model.fit.by_case.frame
+    cloud = voice.model.remembered(
+        "quantiles", lambda: normal_quantiles(fit.studentized, people=frame.people, persons=frame.persons)
+    )
     points = frame.rows if cloud.points is None or frame.people else len(cloud.points)
     titles = t("normal_axis"), t("standardized_axis")
     plot = Plot(cloud, titles, lambda shown: [diagonal(shown.x_limits, t("normal"))], close_up=False)
@@ -94,8 +100,10 @@ def _quantiles(voice: Voice, t: Translator) -> Figure:
 
 
 def _influence(voice: Voice, t: Translator) -> Figure:
-    fit, people = voice.model.fitted.fit, voice.model.fitted.frame.people
-    cloud = voice.model.remembered("influence", lambda: make_cloud(fit.leverage, fit.studentized, people=people))
+    fit, people = voice.model.fit.by_case, voice.model.fit.frame.people
+    cloud = voice.model.remembered(
+        "influence", lambda: make_cloud(fit.leverage, fit.studentized, people=people, persons=fit.frame.persons)
+    )
     highest, curves = min(cloud.x_limits[1], 1), []
     for residual in cloud.y_limits:
         # Along this curve, leaving out a row can move a coefficient by one standard error.
@@ -108,15 +116,15 @@ def _influence(voice: Voice, t: Translator) -> Figure:
 
 
 def _lag(voice: Voice, t: Translator) -> Figure | None:
-    fitted = voice.model.fitted
+    fit = voice.model.fit
     check = next((check for check in voice.model.verdicts if isinstance(check, Autocorrelation)), None)
     if check is None:
         return None
-    timeline = next(each for each in timelines(fitted) if list(each.columns) == check.columns)
-    before, after, _ = timeline.lagged(fitted.fit.residuals[0], check.lag)
+    timeline = next(each for each in timelines(fit) if list(each.columns) == check.columns)
+    before, after, _ = timeline.lagged(fit.residuals[0], check.lag)
     if len(before) < 2:
         return None
-    cloud = make_cloud(before, after, same_limits=True, people=fitted.frame.people)
+    cloud = make_cloud(before, after, same_limits=True, people=fit.frame.people)
     guides = [Guide([_zero_line(cloud), _zero_line(cloud)[:, ::-1]])]
     plot = Plot(cloud, (t("previous_axis", lag=check.lag), t("residual_axis")), lambda _: guides, square=True)
     return _figure(voice, "lag", plot, lag=check.lag)

@@ -3,7 +3,7 @@
 from kaiki import Explainer, Figure, Translator
 from kaiki.figures import INK, MUTED, PALETTE, Axis, Chart, Key
 
-from ...models.scores import Curves, Scores
+from ...models.responses.class_metrics import ClassMetrics, Curves
 from ...plotting.explainers import script_words
 from ..voice import Voice
 
@@ -17,8 +17,8 @@ WORDS = (
 
 
 def threshold_figure(voice: Voice) -> Figure | None:
-    scores, t = voice.model.cross_validation, voice.t.beside(__file__)
-    if not isinstance(scores, Scores) or (curves := scores.curves) is None or (auc := scores.auc) is None:
+    metrics, t = voice.model.cross_validation, voice.t.beside(__file__)
+    if not isinstance(metrics, ClassMetrics) or (curves := metrics.curves) is None or (auc := metrics.auc) is None:
         return None
     names = [voice.class_name(index) for index in (0, 1)]
     hits, alarms = curves.true_positives, curves.false_positives

@@ -12,7 +12,7 @@ ROUNDING_ERROR = 1e-9
 def difference_sentence(voice: Voice, comparison: Comparison) -> str:
     t = voice.t.beside(__file__)
     words = {**voice.subject(comparison.outcome), "change": voice.change(comparison)}
-    if voice.model.fitted.fit.is_exact:
+    if voice.model.fit.is_exact:
         return _exact(voice, comparison, words)
     if comparison.spans_zero:
         return _unclear(voice, comparison, words)

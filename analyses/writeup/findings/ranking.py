@@ -22,7 +22,7 @@ def told(model: Model) -> list[Association | Interaction]:
     clear = [each for each in solid if each.is_clear][: MOST - len(interactions) // 2]
     later: list[Association | Interaction] = [*clear[1:], *interactions]
     items = [*clear[:1], *sorted(later, key=lambda item: -item.importance)]
-    if items and model.fitted.fit.is_penalized:
+    if items and model.fit.is_penalized:
         # Where the classes separate, a wide interval says little about a column.
         return items
     involved = {name for each in interactions for name in each.variables}
@@ -42,7 +42,7 @@ def findings(voice: Voice) -> Findings:
             items.append(t.paragraph(_association(voice, item), _reservation(voice, item)))
             figures.append(effect_figure(voice, item) if item.is_clear else None)
     notes = ["adjusted"] * (len(model.predictors) > 1) + ["order"] * (len(items) > 1) + ["association"]
-    notes += ["rough"] * model.fitted.fit.is_penalized
+    notes += ["rough"] * model.fit.is_penalized
     note = t.paragraph(*(t(f"note_{name}") for name in notes))
     return Findings(items or [t("nothing")], note, figures=figures or [None])
 

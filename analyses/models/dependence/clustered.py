@@ -1,0 +1,48 @@
+"""Rows that are alike within a group."""
+
+import numpy as np
+
+from ...numerics.arrays import Floats, Integers
+from ...roles import Groups
+from ..fits import Covariance, Fit
+from ..frame.frame import Frame
+from ..frame.split import Split
+from .dependence import FOLDS, Dependence
+from .jackknife import jackknife
+
+MAX_GROUP_SHARE = 0.9
+DEGREES_PER_GROUP = 1.5
+
+
+class Clustered(Dependence):
+    """Gives the jackknife over groups, and folds that hold whole groups out."""
+
+    @classmethod
+    def applies_to(cls, frame: Frame) -> bool:
+        return frame.clusters is not None
+
+    @property
+    def groups(self) -> Groups:
+        assert self.frame.clusters
+        return self.frame.clusters
+
+    def covariance(self, fit: Fit, *, robust: bool = False) -> Covariance:
+        return jackknife(fit, self.groups.codes, "cluster")
+
+    def split(self, strata: Integers | None) -> Split | None:
+        """None where each group has a term, since a group that was held out could not be predicted."""
+        if self.groups.column in self.frame.variables:
+            return None
+        folds = np.random.default_rng(self.frame.seed).permutation(self.groups.count) % FOLDS
+        return Split("group", folds.astype(np.int8)[self.groups.codes])
+
+    def score_variance(
+        self, directions: Floats, residuals: Floats, left_out: Floats, variance: float
+    ) -> tuple[float, float]:
+        codes, groups, count = self.groups.codes, self.groups.count, len(directions)
+        sums = np.array([np.bincount(codes, direction * left_out) for direction in directions])
+        # A column that is constant within groups rests on those groups, however many rows they have.
+        shares = np.bincount(codes, np.einsum("ij,ij->j", directions, directions))
+        sums = sums / (1 - np.minimum(shares / count, MAX_GROUP_SHARE))
+        degrees = min(DEGREES_PER_GROUP * shares.sum() ** 2 / (shares @ shares), groups - 1)
+        return float(np.square(sums).sum()) / count * groups / max(groups - count, 1), degrees

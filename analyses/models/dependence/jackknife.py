@@ -1,0 +1,61 @@
+"""The jackknife over clusters of rows (CR3), by one Newton step from the fit.
+
+MacKinnon, Nielsen and Webb (2023), Journal of Applied Econometrics 38.
+"""
+
+import numpy as np
+
+from ...numerics.arrays import Floats, Integers, weighted
+from ...numerics.limits import LIMITS
+from ...numerics.parallel import in_parallel
+from ..fits import Covariance, Fit
+from ..fits.covariance import Kind
+from ..matrix.factors import square_root
+
+
+def jackknife(fit: Fit, clusters: Integers, kind: Kind) -> Covariance:
+    """The covariance from leaving out each cluster in turn, with t on the clusters less one."""
+    count, size = int(clusters.max()) + 1, fit.inverse_root.shape[1]
+    scores = _score_sums(fit, clusters, count) @ fit.inverse_root
+    if count <= LIMITS.jackknife_groups and count * size**3 <= LIMITS.jackknife_work and not fit.is_penalized:
+        members = np.split(np.argsort(clusters, kind="stable"), np.cumsum(np.bincount(clusters))[:-1])
+        shifts = np.array([_shift_without(fit, rows, score) for rows, score in zip(members, scores, strict=True)])
+    else:
+        # Each cluster is taken to hold an even share of the information.
+        shifts = scores * count / (count - 1) * np.sqrt((fit.frame.size - 1) / fit.residual_degrees_of_freedom)
+    shifts *= np.sqrt((count - 1) / count)
+    middle = shifts.T if count <= size else square_root(shifts.T @ shifts)
+    covariance = Covariance(kind, fit.inverse_root @ middle, count - 1, clusters)
+    # Separated classes leave residuals near zero, which say nothing of the uncertainty.
+    return covariance.widened(fit.inverse_root) if fit.is_penalized else covariance
+
+
+def _score_sums(fit: Fit, clusters: Integers, count: int) -> Floats:
+    matrix, sums = fit.matrix, np.zeros((count, len(fit.inverse_root)))
+    residuals = weighted(fit.residuals, fit.frame.weights)
+
+    def add(members: Integers) -> None:
+        for rows, block in matrix.arrays(members):
+            scores = (residuals[:, None, rows] * block).reshape(len(fit.inverse_root), -1)
+            starts = np.flatnonzero(np.diff(clusters[rows], prepend=-1))
+            sums[clusters[rows][starts]] += np.add.reduceat(scores, starts, axis=1).T
+
+    # Each thread gets whole clusters, so that no two write to one sum.
+    order = np.argsort(clusters, kind="stable")
+    ordered = clusters[order]
+    cuts = np.searchsorted(ordered, [ordered[stretch.start] for stretch in matrix.stretches[1:]])
+    in_parallel(add, np.split(order, cuts), matrix.cells)
+    return sums
+
+
+def _shift_without(fit: Fit, members: Integers, score: Floats) -> Floats:
+    """How far the whitened parameters move when these rows are left out."""
+    outputs, size = fit.coefficients.shape
+    information = np.zeros((outputs, size, outputs, size))
+    for rows, block in fit.matrix.arrays(members):
+        variances = weighted(fit.family.variances(fit.linear_predictor[:, rows]), fit.matrix.weights_of(rows))
+        for output, own in enumerate(variances):
+            information[output] += ((own[:, None] * block) @ block.T).transpose(1, 0, 2)
+    share = fit.inverse_root.T @ information.reshape(outputs * size, -1) @ fit.inverse_root
+    # A term that only this cluster informs has a share of 1 and a score of 0, and stays where it is.
+    return np.asarray(np.linalg.solve((1 + 1e-8) * np.eye(len(score)) - share, score))

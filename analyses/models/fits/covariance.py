@@ -1,0 +1,46 @@
+"""The uncertainty of a fit's parameters."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+from scipy.special import fdtrc
+
+from ...numerics.arrays import Floats, Integers
+from ...numerics.intervals import Estimate, critical_value, wald
+from ..matrix.factors import triangle
+
+Kind = Literal["classical", "hc3", "cluster", "hac"]
+
+
+@dataclass(frozen=True, eq=False)
+class Covariance:
+    """Gives intervals and tests for anything whose gradient in the parameters is known."""
+
+    kind: Kind
+    root: Floats
+    """L such that L L' is the covariance of the parameters."""
+    degrees_of_freedom: float
+    clusters: Integers | None = None
+    """Each row's group or block of time, where only these are taken to be independent."""
+
+    @property
+    def critical_value(self) -> float:
+        return critical_value(self.degrees_of_freedom)
+
+    def estimate(self, value: float, gradient: Floats) -> Estimate:
+        """The delta method, for a quantity with this gradient in the parameters."""
+        return wald(value, float(np.linalg.norm(gradient @ self.root)), self.degrees_of_freedom)
+
+    def joint_test(self, values: Floats, gradients: Floats) -> tuple[float, float] | None:
+        """F and its p-value for all the values being zero. None if the clusters are too few to test so many."""
+        if self.clusters is not None and 2 * len(values) > self.degrees_of_freedom:
+            return None
+        whitened = np.linalg.lstsq(gradients @ self.root, values, rcond=1e-15)[0]
+        statistic = float(whitened @ whitened) / len(values)
+        return statistic, float(fdtrc(len(values), self.degrees_of_freedom, statistic))
+
+    def widened(self, root: Floats) -> "Covariance":
+        """With an independent source of error added."""
+        root = np.hstack([self.root, root])
+        return replace(self, root=triangle(root.T).T if root.shape[1] > len(root) else root)

@@ -1,0 +1,42 @@
+"""How much each row can pull a fit with one output.
+
+Hoaglin and Welsch (1978), The American Statistician 32; MacKinnon and White (1985), Journal of Econometrics 29.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...numerics.arrays import Floats
+from ...numerics.parallel import in_parallel
+from ..matrix.model_matrix import ModelMatrix
+
+# Leverage this close to 1 means that the fit passes through the row whatever its value.
+LEVERAGE_TOLERANCE = 1e-10
+
+
+@dataclass(frozen=True, eq=False)
+class Influence:
+    """Each case's leverage, and the middle of the HC3 sandwich in the coordinates that whiten the information."""
+
+    leverage: Floats
+    sandwich: Floats
+
+
+def influence_of(matrix: ModelMatrix, inverse_root: Floats, residuals: Floats, variances: Floats) -> Influence:
+    """Find both in one pass over the rows."""
+    leverage, blocks = np.empty(matrix.rows), matrix.in_basis(inverse_root)
+    typical = (residuals / np.sqrt(variances)).std()
+
+    def sandwich_of(chosen: slice) -> Floats:
+        sandwich = np.zeros((inverse_root.shape[1],) * 2)
+        for rows, block in blocks(chosen):
+            leverage[rows] = block.squared_lengths() * variances[rows]
+            room, weights = 1 - leverage[rows], matrix.weights_of(rows)
+            left_out = residuals[rows] / np.maximum(room, LEVERAGE_TOLERANCE)
+            # A row with a term to itself has no residual to go by. It gets the typical error in place of 0 / 0.
+            left_out = np.where(room < LEVERAGE_TOLERANCE, typical * np.sqrt(variances[rows]), left_out)
+            sandwich += block.gram(left_out if weights is None else left_out * np.sqrt(weights))
+        return sandwich
+
+    return Influence(leverage, np.sum(in_parallel(sandwich_of, matrix.stretches, matrix.cells), axis=0))

@@ -1,0 +1,82 @@
+"""Coefficients that predict, with or without the rest of a fit."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ...numerics.arrays import Floats, Rows
+from ..dataset import Dataset
+from ..families import Family
+from ..frame.frame import Frame
+from ..frame.variables import Cases
+from ..matrix.model_matrix import ModelMatrix
+from ..matrix.training_rows import TrainingRows
+from ..responses import Response
+from ..terms import Term
+
+
+class Prediction(NamedTuple):
+    """What a model predicts for some cases, with a row for each outcome and a column for each case."""
+
+    values: Floats
+    linear_predictor: Floats
+    slopes: Floats
+    """Of the values in the linear predictors: outcomes by outputs by cases."""
+    columns: Floats
+
+    def jacobian(self, outcomes: Rows | int = 0) -> Floats:
+        """The derivatives of each case's chosen outcome in the parameters: parameters by cases."""
+        cases = np.arange(self.values.shape[1])
+        return np.asarray(self.slopes[outcomes, :, cases].T[:, None] * self.columns).reshape(-1, len(cases))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Predictor:
+    """Predicts any cases, for an offset of zero."""
+
+    data: Dataset
+    matrix: ModelMatrix
+    family: Family
+    coefficients: Floats
+    """For the matrix's centred and scaled columns, a row for each output."""
+
+    @staticmethod
+    def learn(family: Family, data: Dataset, terms: Sequence[Term]) -> Predictor:
+        """Fit the terms for their predictions alone."""
+        matrix = data.matrix(terms)
+        coefficients = family.refit(TrainingRows.of(matrix, data.y))
+        return Predictor(data=data, matrix=matrix, family=family, coefficients=coefficients)
+
+    @property
+    def frame(self) -> Frame:
+        return self.data.frame
+
+    @property
+    def response(self) -> Response:
+        return self.data.response
+
+    @property
+    def parameters(self) -> Floats:
+        """The coefficients in one vector, as gradients and covariances have them."""
+        return self.coefficients.ravel()
+
+    def predict(self, cases: Cases) -> Prediction:
+        """Predict a block of cases."""
+        return self._from_columns(self.matrix.encode(cases))
+
+    def predict_blocks(self, cases: Cases) -> Iterator[tuple[Rows, Prediction]]:
+        """Predict any number of cases, a block at a time."""
+        return ((rows, self._from_columns(columns)) for rows, columns in self.matrix.encode_blocks(cases))
+
+    def linear_predictor_of(self, cases: Cases) -> Floats:
+        """The linear predictors of any number of cases."""
+        return np.hstack([self.coefficients @ columns for _, columns in self.matrix.encode_blocks(cases)])
+
+    def _from_columns(self, columns: Floats) -> Prediction:
+        linear = self.coefficients @ columns
+        values = self.family.outcomes(linear)
+        return Prediction(values, linear, self.family.slopes(linear, values), columns)

@@ -1,0 +1,97 @@
+"""A target that is a number."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from ...numerics.arrays import Floats
+from ...roles import Timeline
+from ..frame.frame import Frame
+from ..frame.split import Split
+from .response import Response
+
+Baseline = Literal["mean", "last_value", "last_season"]
+# A target with at most so many values, all whole, is a rating with a top as well as a bottom.
+SCALE_POINTS = 11
+
+
+@dataclass(frozen=True)
+class NumberMetrics:
+    """The held-out errors of a numeric target."""
+
+    folds: int
+    rmse: float
+    baseline_rmse: float
+    r_squared: float
+    """The share of the baseline's squared error that the model removes."""
+    beats_baseline: bool
+    rows: int
+    split: str
+    baseline: Baseline
+
+    @property
+    def loss(self) -> float:
+        return self.rmse
+
+    @property
+    def is_useful(self) -> bool:
+        return self.beats_baseline
+
+
+@dataclass(frozen=True, eq=False)
+class Numbers(Response):
+    """Holds the column's numbers, or their logarithms."""
+
+    @property
+    def outcomes(self) -> Floats:
+        return self.values[None]
+
+    @property
+    def possible_range(self) -> tuple[float, float]:
+        low, high = self.values.min(), self.values.max()
+        if self.logged or low < 0:
+            return 0.0 if self.logged else -np.inf, np.inf
+        is_rating = high < SCALE_POINTS and low <= 1 and not (self.values % 1).any()
+        return (float(low), float(high)) if is_rating else (0.0, np.inf)
+
+    def judge(self, means: Floats, frame: Frame, passes_overall_test: bool) -> NumberMetrics:
+        split = frame.split
+        assert split
+        y, guesses = self.values[split.predicted], _baselines(self.values, frame, split)
+        errors = {name: _rmse(y - guess[split.predicted]) for name, guess in guesses.items()}
+        baseline, rmse = min(errors, key=lambda name: errors[name]), _rmse(y - means[0])
+        beats = rmse < errors[baseline] and passes_overall_test
+        r_squared = 1 - (rmse / errors[baseline]) ** 2 if errors[baseline] else 0.0
+        return NumberMetrics(len(split.folds), rmse, errors[baseline], r_squared, beats, len(y), split.kind, baseline)
+
+
+def _rmse(errors: Floats) -> float:
+    return float(np.sqrt(errors @ errors / len(errors)))
+
+
+def _baselines(y: Floats, frame: Frame, split: Split) -> dict[Baseline, Floats]:
+    centre = y.mean()
+    sums, counts = np.bincount(split.parts, y - centre), np.bincount(split.parts)
+    means = np.full(len(counts), centre)
+    for parts, held_out in split.folds:
+        means[held_out] += sums[parts].sum() / counts[parts].sum()
+    baselines: dict[Baseline, Floats] = {"mean": means[split.parts]}
+    if split.kind == "forward" and (timeline := frame.timeline):
+        cycles: dict[Baseline, int | None] = {"last_value": 1, "last_season": timeline.period}
+        for name, cycle in cycles.items():
+            if cycle:
+                naive = _naive_forecast(y, timeline, split, cycle)
+                baselines[name] = np.where(np.isnan(naive), baselines["mean"], naive)
+    return baselines
+
+
+def _naive_forecast(y: Floats, timeline: Timeline, split: Split, cycle: int) -> Floats:
+    """The last value that the training rows have for the same series and the same place in the cycle."""
+    rows = pd.DataFrame({"place": timeline.series * cycle + timeline.ticks % cycle, "tick": timeline.ticks, "y": y})
+    forecast = np.full(len(y), np.nan)
+    for training, held_out in split:
+        last = rows.iloc[training].groupby(["place", "tick"])["y"].mean().groupby("place").last()
+        forecast[held_out] = last.reindex(rows["place"].iloc[held_out]).to_numpy()
+    return forecast

@@ -1,0 +1,91 @@
+"""What every response can do."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field, replace
+from typing import Any, Protocol, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...numerics.arrays import Floats, Integers, Rows
+from ..frame.frame import Frame
+
+
+class Metrics(Protocol):
+    """How well a model predicted held-out rows."""
+
+    @property
+    def loss(self) -> float:
+        """The figure by which models are compared. Lower is better."""
+
+    @property
+    def split(self) -> str: ...
+
+    @property
+    def beats_baseline(self) -> bool: ...
+
+    @property
+    def is_useful(self) -> bool:
+        """Whether the predictions tell more than the baseline does."""
+
+
+@dataclass(frozen=True, eq=False)
+class Response(ABC):
+    """The column to explain. A model predicts one outcome of it, or one for each of several classes."""
+
+    name: str
+    values: NDArray[Any]
+    logged: bool = False
+    """Whether the values are the logarithms of the column's."""
+    classes: list[list[str]] = field(default_factory=list)
+    """The levels in each class, if it has classes. The first is the one that the others are compared with."""
+    weights: Floats | None = None
+
+    @property
+    def counts(self) -> Integers:
+        """The cases in each class."""
+        return np.bincount(self.values, self.weights, minlength=len(self.classes)).astype(np.int64)
+
+    @property
+    def class_names(self) -> list[str]:
+        return [", ".join(levels) for levels in self.classes]
+
+    @property
+    def outputs(self) -> int:
+        """The number of linear predictors."""
+        return max(len(self.classes) - 1, 1)
+
+    @property
+    def strata(self) -> Integers | None:
+        """The kinds of row of which each random fold gets its share."""
+        return None
+
+    @property
+    @abstractmethod
+    def outcomes(self) -> Floats:
+        """What each row shows of each outcome, on the scale that is fitted."""
+
+    @property
+    def main_outcome(self) -> int:
+        """The outcome that stands for the response where one number must."""
+        return 0
+
+    @property
+    @abstractmethod
+    def possible_range(self) -> tuple[float, float]:
+        """The bounds that the values suggest no prediction can pass, in the column's units."""
+
+    def in_units(self, values: Floats) -> Floats:
+        """Values on the scale that is fitted, as the table has them."""
+        return np.exp(values) if self.logged else values
+
+    def take(self, rows: Rows, weights: Floats | None) -> Self:
+        """The same response in these rows, which have these weights."""
+        return replace(self, values=self.values[rows], weights=weights)
+
+    @abstractmethod
+    def judge(self, means: Floats, frame: Frame, passes_overall_test: bool) -> Metrics:
+        """Compare the held-out predictions for the frame's split with a baseline that needs no model.
+
+        Noise often wins by a little, so a win counts only if the model `passes_overall_test`.
+        """

@@ -1,0 +1,107 @@
+"""The model that a report leads with: every row that has a target, and the terms and link that the data bear out."""
+
+from dataclasses import dataclass, replace
+
+import msgspec
+
+from kaiki import Data, InputError, TerminalMessages, written_option
+
+from ..options import FAMILIES, SearchOptions, family_name
+from .families import family_for
+from .fits import Fit
+from .frame.frame import Frame
+from .model import Model
+from .pipeline import build_model
+from .responses import Metrics
+from .search.choice import choose_model
+from .search.stepwise import AddedTerm, Plan
+from .selection.columns import Handling
+from .selection.selection import MAX_TERMS, select, with_exact_names
+from .selection.target import READERS
+
+message = TerminalMessages(__file__)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class SearchedModel(Model):
+    """The results of `model`."""
+
+    curves: list[str]
+    interactions: list[list[str]]
+    added: list[AddedTerm]
+    straight_line: Metrics | None
+    """How a straight line in the same columns does on the same held-out rows, unless the model is that line."""
+    searched: bool
+    search_rejected: bool
+    r_squared: float | None
+    positive: list[str]
+    classes: list[list[str]]
+
+
+def fit_searched_model(data: Data, options: SearchOptions) -> SearchedModel:
+    """Choose the rows, columns, terms and family, and fit them."""
+    options = with_exact_names(data, options)
+    curves = tuple(data.column(name).name for name in options.curve)
+    plan = Plan(curves, tuple(_pair(data, text) for text in options.interact), explore=options.search)
+    compared = data.column(options.compare).name if options.compare else None
+    required = (*curves, *(name for pair in plan.interactions for name in pair), *([compared] if compared else []))
+    if compared and data.columns[compared].type == "number":
+        options = msgspec.structs.replace(options, categorical=(*options.categorical, compared))
+    handling = Handling(adapts=True, fill_gaps=options.fill_gaps, pool_levels=options.pool_levels, required=required)
+    name = family_name(data, options.target, options.model, options.positive != ())
+    selection = select(data, options, READERS[FAMILIES[name].response](options), handling)
+    chosen, matrix = selection.data, selection.matrix
+    frame, target = chosen.frame, chosen.response
+    _check_plan(frame, plan, required)
+
+    straight = family_for(FAMILIES[name].straight, target)
+    choice = choose_model(chosen, straight, family_for(name, target) if options.model else None, plan)
+    if choice.added:
+        chosen = chosen if choice.held_out is None else chosen.with_frame(split=None)
+        matrix = chosen.matrix(choice.terms, sampled_factor=not choice.family.is_least_squares)
+    fit = Fit.of(choice.family, chosen, matrix)
+    model = build_model(fit, selection.findings, is_searched=True, held_out=choice.held_out)
+    columns = {name: variable.column for name, variable in frame.variables.items()}
+    pairs = [[columns[name] for name in term.variables] for term in choice.added if term.kind == "interaction"]
+    return SearchedModel(
+        **vars(replace(model, compared=compared)),
+        curves=[term.variables[0] for term in matrix.terms if term.is_curve],
+        interactions=pairs,
+        added=choice.added,
+        straight_line=choice.straight.metrics() if choice.straight else None,
+        searched=options.search,
+        search_rejected=choice.search_rejected,
+        r_squared=None if target.classes else model.fit.explained,
+        positive=[level for levels in target.classes[1:] for level in levels],
+        classes=target.classes,
+    )
+
+
+def _pair(data: Data, text: str) -> tuple[str, str]:
+    """A column's own name may hold a colon, so each is tried as the divider."""
+    errors = []
+    for position in (index for index, character in enumerate(text) if character in ":："):
+        try:
+            first, second = (data.column(name).name for name in (text[:position], text[position + 1 :]))
+        except InputError as error:
+            errors.append(error)
+        else:
+            if first != second:
+                return first, second
+    raise errors[0] if errors else InputError(message("not_a_pair", option=written_option("interact", ["A:B"])))
+
+
+def _check_plan(frame: Frame, plan: Plan, required: tuple[str, ...]) -> None:
+    for name in required:
+        if name not in frame.variables:
+            raise InputError(message("not_a_predictor", column=name))
+    for name in plan.curves:
+        if not frame.variables[name].can_bend or frame.variables[name].private:
+            raise InputError(message("cannot_bend", column=name))
+    added = 4 * len(plan.curves) + sum(
+        max(len(frame.variables[first].coded), 1) * max(len(frame.variables[second].coded), 1)
+        for first, second in plan.interactions
+    )
+    terms = added + sum(max(len(variable.coded), 1) for variable in frame.variables.values())
+    if added and terms + 1 >= min(frame.rows, MAX_TERMS):
+        raise InputError(message("too_many_forced", terms=terms, rows=frame.rows, limit=MAX_TERMS))
