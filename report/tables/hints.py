@@ -7,6 +7,7 @@ from typing import Literal
 from ..core.data import ColumnType
 from ..core.errors import fold, match_column, without_bracket
 from ..core.reading_options import ColumnOptions, DateOrder, DecimalMark, ReadOptions
+from .cells.headings import closed_up
 from .cells.units import split_unit
 
 
@@ -31,7 +32,8 @@ class ColumnHints:
 def options_by_name(names: Sequence[str], columns: Mapping[str, ColumnOptions]) -> dict[str, ColumnOptions]:
     """Keys that match no column are ignored, because prepare.py may add that column later."""
     known = {*map(fold, names), *map(without_bracket, names)}
-    return {match_column(key, names): options for key, options in columns.items() if fold(key) in known}
+    keys = {key if fold(key) in known else closed_up(key): options for key, options in columns.items()}
+    return {match_column(key, names): options for key, options in keys.items() if fold(key) in known}
 
 
 def column_hints(names: Sequence[str], options: ReadOptions, columns: Mapping[str, ColumnOptions]) -> list[ColumnHints]:

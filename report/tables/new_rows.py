@@ -14,8 +14,9 @@ from ..core.data import Column, Data
 from ..core.errors import InputError, fold, without_bracket
 from ..core.reading_options import ColumnOptions, DateOrder, DecimalMark, ReadOptions
 from ..core.terminal import TerminalMessages
+from .cells.headings import closed_up
 from .hints import ColumnHints, column_hints
-from .layout import Table, closed_up, distinct_names, find_new_rows
+from .layout import Table, distinct_names, find_new_rows
 from .notes import with_decisions
 from .reader import NO_OPTIONS, errors_naming
 from .sources import read_source

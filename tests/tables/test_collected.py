@@ -183,7 +183,8 @@ def test_a_grand_total_with_one_more_cell(read, values):
 
 def test_headings_that_are_spread_with_spaces(read, tmp_path):
     text = "年\u3000度,収\u3000穫\u3000量 (t),前年 比較\n2020,5,3\n2021,8,1\n"
-    data = read(text)
+    data = read(text, columns={"年\u3000度": {"type": "category"}})
+    assert data.columns["年度"].type == "category"
     assert (
         list(data.columns)
         == list(read_like(tmp_path / "table.csv", data).columns)

@@ -20,6 +20,13 @@ NO_ANSWER_LEGENDS = (
     # 無回答=9. In "1:不明 2:あり", the 2 belongs to the next word.
     rf"{NO_ANSWER} ?(?:[:=]|は) ?({CODE})(?!\d| ?[:=.])",
 )
+# Single Japanese characters with spaces between, and then perhaps a unit or a note's mark.
+SPREAD_OUT = re.compile(r"^[\u3005-\u9fff](?:\s+[\u3005-\u9fff])+(?=\s*(?:$|[(（\[【〔※*]|[\d０-９]+[)）]))")
+
+
+def closed_up(heading: str) -> str:
+    """収穫量 for a heading that was spread over its column with spaces."""
+    return SPREAD_OUT.sub(lambda found: "".join(found[0].split()), heading)
 
 
 def heading_words(name: str) -> str:

@@ -1,8 +1,8 @@
 """Finds the table in a grid: its header, its names and its rows of data."""
 
 from .known_header import find_new_rows
-from .names import closed_up, distinct_names, labels_for
+from .names import distinct_names, labels_for
 from .noted_units import units_for_columns
 from .table import Table, find_table
 
-__all__ = ["Table", "closed_up", "distinct_names", "find_new_rows", "find_table", "labels_for", "units_for_columns"]
+__all__ = ["Table", "distinct_names", "find_new_rows", "find_table", "labels_for", "units_for_columns"]

@@ -7,16 +7,9 @@ from itertools import pairwise
 
 from ...core.data import ReadingNote
 from ..arrays import SPACES
+from ..cells.headings import closed_up
 from ..cells.units import split_unit
 from ..grid import Row
-
-# Single Japanese characters with spaces between, and then perhaps a unit or a note's mark.
-SPREAD_OUT = re.compile(r"^[\u3005-\u9fff](?:\s+[\u3005-\u9fff])+(?=\s*(?:$|[(（\[【〔※*]|[\d０-９]+[)）]))")
-
-
-def closed_up(heading: str) -> str:
-    """収穫量 for a heading that was spread over its column with spaces."""
-    return SPREAD_OUT.sub(lambda found: "".join(found[0].split()), heading)
 
 
 def join_rows(rows: list[Row]) -> list[str]:
