@@ -27,6 +27,7 @@ FAMILIES = {
 Seed = Annotated[int, Meta(ge=0, lt=2**32)]
 Level = str | int
 RowNumber = Annotated[int, Meta(ge=1)]
+StepSize = Annotated[float, Meta(gt=0, lt=1e100)]
 COLUMN = Flag(value="COL")
 Columns = Annotated[tuple[str, ...], COLUMN]
 Event = Annotated[tuple[Level, ...] | Level, Flag(value="LEVEL")]
@@ -41,6 +42,8 @@ class ModelOptions(Options):
     categorical: Columns = ()
     log: Columns = ()
     reference: Annotated[dict[str, Level], Flag(value="COL=LEVEL")] = field(default_factory=dict)
+    step: Annotated[dict[str, StepSize], Flag(value="COL=SIZE")] = field(default_factory=dict)
+    """The change in a number that its comparison is for, in the column's own units."""
     intercept: bool = True
     skip_rows: Annotated[tuple[RowNumber, ...], Flag("--skip-row")] = ()
     group: Annotated[str | bool, COLUMN] = True

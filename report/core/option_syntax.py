@@ -42,6 +42,7 @@ class CommandOption:
     repeats: bool
     takes_pairs: bool
     """Each value is written as KEY=VALUE."""
+    takes_fractions: bool
 
     def words(self, value: Any) -> list[str]:
         """The arguments that give the option this value."""
@@ -75,6 +76,7 @@ def _command_option(field: msgspec.structs.FieldInfo) -> CommandOption:
         value_name=flag.value or "|".join(choices) or ("TEXT" if value_type is str else "N"),
         repeats=any(kind in parts for kind in (tuple, list, dict)),
         takes_pairs=dict in parts,
+        takes_fractions=float in parts,
     )
 
 

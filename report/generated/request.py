@@ -1,6 +1,7 @@
 """The options of a generated report, checked and sorted. Each is declared once, as a field of one of three classes."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Annotated, Any
@@ -68,12 +69,20 @@ def _as_toml_value(value: Any, option: CommandOption) -> Any:
     if value is None or option.value_type is None or (isinstance(value, bool) and option.off_flag):
         return value
     if option.takes_pairs:
-        return {str(key): str(item) for key, item in value.items()} if isinstance(value, Mapping) else value
+        read = _as_number if option.takes_fractions else str
+        return {str(key): read(item) for key, item in value.items()} if isinstance(value, Mapping) else value
     is_list = isinstance(value, Iterable) and not isinstance(value, str)
     items = [_as_scalar(item, option) for item in (value if is_list else [value])]
     if option.repeats or is_list:
         return [item for position, item in enumerate(items) if item not in items[:position]]
     return items[0]
+
+
+def _as_number(value: object) -> object:
+    """Anything else is left for the check of the option to refuse."""
+    with suppress(ValueError):
+        return float(str(value))
+    return value
 
 
 def _as_scalar(value: object, option: CommandOption) -> object:
