@@ -3,7 +3,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
-from samples import SMALL_BLOG, STARTER, copy_starter, rent_table, write_files
+from samples import SMALL_BLOG, STARTER, copy_starter, find_program, rent_table, write_files
 
 import kaiki
 from kaiki.commands.cli import main
@@ -57,6 +57,7 @@ def blog(tmp_path) -> Path:
 
 @pytest.fixture
 def git_user(monkeypatch, tmp_path):
+    find_program("git")
     write_files(tmp_path, {"gitconfig": "[user]\nname = Test\nemail = test@example.com\n"})
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(tmp_path / "gitconfig"))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")

@@ -1,12 +1,6 @@
 from contextlib import suppress
 
 import pytest
-from samples import find_program
-
-
-@pytest.fixture
-def git_user(git_user):
-    find_program("git")
 
 
 @pytest.fixture
