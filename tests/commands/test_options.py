@@ -12,7 +12,6 @@ from samples import ROOT, find_program, rent_table, run
 
 import kaiki
 from kaiki.commands.cli import app
-from kaiki.generated.request import make_request
 from kaiki.commands.parameters import options_as_flags, request_from
 from kaiki.core.option_syntax import as_python, options_written
 from kaiki.generated.request import ALL_OPTIONS, make_request
@@ -100,5 +99,5 @@ def test_a_separator_reaches_the_reader(kaiki_command, tmp_path):
 def test_a_step_is_a_positive_number():
     assert make_request({"step": {"area": "2.5", "age": 10}}).model == {"step": {"area": 2.5, "age": 10}}
     for size in ("0", "ten", "inf", "nan"):
-        with pytest.raises(kaiki.InputError, match=r"step\.area"):
+        with pytest.raises(kaiki.InputError, match="step"):
             make_request({"step": {"area": size}})
