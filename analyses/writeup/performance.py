@@ -100,7 +100,7 @@ def _remedy(voice: Voice) -> str:
         return t("remedy_fault")
     if len(model.predictors) == 1:
         return t("remedy_other")
-    return t("remedy_fewer", option=t.option("features", model.predictors[:1]))
+    return t("remedy_fewer", option=t.option("features", ["COLUMN"]))
 
 
 def contest(voice: Voice, straight: Metrics | None) -> Table:

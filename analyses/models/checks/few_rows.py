@@ -42,7 +42,7 @@ class FewRows(Check):
         names = [name for name in fit.matrix.main_spans if fit.frame.variables[name].part is None]
         if len(names) == 1:
             return self.say(t, "remedy_more_rows")
-        return self.say(t, "remedy", option=t.option("features", names[:1]))
+        return self.say(t, "remedy", option=t.option("features", ["COLUMN"]))
 
     def urgency(self, fit: Fit) -> int:
         is_ample = self.rows >= AMPLE_ROWS if self.rows else (self.events or 0) >= AMPLE_EVENTS
