@@ -68,7 +68,8 @@ class SearchOptions(ModelOptions):
     interact: Annotated[tuple[str, ...], Flag(value="A:B")] = ()
     """Pairs of columns, each written as A:B."""
     search: bool = True
-    compare: Annotated[str | None, COLUMN] = None
+    compare: Annotated[str | bool | None, COLUMN] = None
+    """Without it, an experiment's treatment is recognized in the table. False turns that off."""
     fill_gaps: Annotated[bool, Flag(off="--no-fill")] = True
     pool_levels: Annotated[bool, Flag(off="--no-pool")] = True
 
