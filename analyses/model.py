@@ -13,12 +13,15 @@ from .writeup.coefficient_tables import coefficient_tables
 from .writeup.comparison_table import adjusted_difference
 from .writeup.figures.residuals import predicted_figure
 from .writeup.performance import contest
+from .writeup.roles import design
+from .writeup.roles_table import roles_table
 from .writeup.voice import Voice
 
 BLOCKS = (
     "headline",
     "summary",
     "alert",
+    "design",
     "adjusted",
     "findings",
     "series",
@@ -31,6 +34,7 @@ BLOCKS = (
     "what_if",
     "cautions",
     "left_out",
+    "roles",
     "approach",
     "coefficients",
     "checks",
@@ -44,13 +48,15 @@ def compute(data: Data, options: Options) -> SearchedModel:
 
 
 def predict(model: SearchedModel, rows: Data) -> pd.DataFrame:
-    return prediction.predict(model, rows)
+    return prediction.predict(model, model.recognized.prepare(rows))
 
 
 def present(model: SearchedModel, t: Translator) -> Blocks:
     voice = Voice(model, t)
     own: Parts = {
         "adjusted": adjusted_difference(voice),
+        "design": design(voice),
+        "roles": roles_table(voice, model.recognized),
         "contest": [contest(voice, model.straight_line)],
         "predicted": [predicted_figure(voice, held_out=True)],
         "approach": _approach(model, voice, t),
@@ -70,12 +76,17 @@ def _approach(model: SearchedModel, voice: Voice, t: Translator) -> list[Block]:
         return [Text(t.paragraph(*sentences))]
     blocks: list[Block] = [
         Text(t.paragraph(*sentences, t("added"))),
-        Items([_added(each, voice, t) for each in model.added]),
+        Items([_added(each, model, voice, t) for each in model.added]),
     ]
     was_explored = any(not term.forced and term.kind != "season" for term in model.added)
     return blocks + [Advice(t("no_search", option=t.option("search", False)))] * was_explored
 
 
-def _added(term: AddedTerm, voice: Voice, t: Translator) -> str:
+def _added(term: AddedTerm, model: SearchedModel, voice: Voice, t: Translator) -> str:
     what = t(term.kind, columns=[voice.name(voice.variable(name)) for name in term.variables])
-    return t.paragraph(what, t("forced") if term.forced else "", t("gain", share=term.gain) if term.gain else "")
+    why = (
+        "derived"
+        if any(set(role.related) == set(term.variables) for role in model.roles if role.role == "derived")
+        else "forced"
+    )
+    return t.paragraph(what, t(why) if term.forced else "", t("gain", share=term.gain) if term.gain else "")

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from kaiki.analyses.options import ModelOptions, wants_classes
+from kaiki.analyses.options import ModelOptions, family_name
 from kaiki.analyses.roles import find_roles
 from kaiki.core.reading_options import ReadOptions
 from kaiki.tables import read_table
@@ -15,9 +15,12 @@ def read(frame):
 
 def roles_of(frame, target="y", required=(), **options):
     data = read(frame)
-    y = data.frame[target].to_numpy()
-    y = pd.factorize(y, sort=True)[0] if wants_classes(data, target, None, False) else y
-    return find_roles(data, np.ones(len(y), dtype=bool), y, ModelOptions(target=target, **options), required)
+    y, classes = data.frame[target].to_numpy(), None
+    if family_name(data, target, None, False) == "logistic":
+        classes = pd.factorize(y, sort=True)[0]
+        y = (classes == 0).astype(float)
+    options = ModelOptions(target=target, **options)
+    return find_roles(data, np.ones(len(y), dtype=bool), y, options, required, classes=classes)
 
 
 def having(roles, role):

@@ -4,9 +4,10 @@ from dataclasses import dataclass, replace
 
 import msgspec
 
-from kaiki import Data, InputError, TerminalMessages, written_option
+from kaiki import Data, InputError, TerminalMessages, internal, written_option
 
 from ..options import FAMILIES, SearchOptions, family_name
+from ..roles import Role, Roles
 from .families import family_for
 from .fits import Fit
 from .frame.frame import Frame
@@ -19,6 +20,7 @@ from .selection.columns import Handling
 from .selection.selection import MAX_TERMS, select, with_exact_names
 from .selection.target import READERS
 
+ROWS_PER_TERM = 10
 message = TerminalMessages(__file__)
 
 
@@ -36,6 +38,8 @@ class SearchedModel(Model):
     r_squared: float | None
     positive: list[str]
     classes: list[list[str]]
+    roles: list[Role]
+    recognized: Roles = internal()
 
 
 def fit_searched_model(data: Data, options: SearchOptions) -> SearchedModel:
@@ -43,16 +47,27 @@ def fit_searched_model(data: Data, options: SearchOptions) -> SearchedModel:
     options = with_exact_names(data, options)
     curves = tuple(data.column(name).name for name in options.curve)
     plan = Plan(curves, tuple(_pair(data, text) for text in options.interact), explore=options.search)
-    compared = data.column(options.compare).name if options.compare else None
+    compared = data.column(options.compare).name if isinstance(options.compare, str) and options.compare else None
     required = (*curves, *(name for pair in plan.interactions for name in pair), *([compared] if compared else []))
     if compared and data.columns[compared].type == "number":
         options = msgspec.structs.replace(options, categorical=(*options.categorical, compared))
-    handling = Handling(adapts=True, fill_gaps=options.fill_gaps, pool_levels=options.pool_levels, required=required)
+    handling = Handling(
+        adapts=True,
+        fill_gaps=options.fill_gaps,
+        pool_levels=options.pool_levels,
+        required=required,
+        seeks_treatment=not compared and options.compare is not False,
+    )
     name = family_name(data, options.target, options.model, options.positive != ())
     selection = select(data, options, READERS[FAMILIES[name].response](options), handling)
     chosen, matrix = selection.data, selection.matrix
     frame, target = chosen.frame, chosen.response
     _check_plan(frame, plan, required)
+    roles = selection.roles
+    plan, compared = (
+        _with_derived_terms(plan, frame, roles),
+        roles.experiment.treatment if roles.experiment else compared,
+    )
 
     straight = family_for(FAMILIES[name].straight, target)
     choice = choose_model(chosen, straight, family_for(name, target) if options.model else None, plan)
@@ -74,6 +89,8 @@ def fit_searched_model(data: Data, options: SearchOptions) -> SearchedModel:
         r_squared=None if target.classes else model.fit.explained,
         positive=[level for levels in target.classes[1:] for level in levels],
         classes=target.classes,
+        roles=list(roles.columns.values()),
+        recognized=roles,
     )
 
 
@@ -98,10 +115,24 @@ def _check_plan(frame: Frame, plan: Plan, required: tuple[str, ...]) -> None:
     for name in plan.curves:
         if not frame.variables[name].can_bend or frame.variables[name].private:
             raise InputError(message("cannot_bend", column=name))
-    added = 4 * len(plan.curves) + sum(
-        max(len(frame.variables[first].coded), 1) * max(len(frame.variables[second].coded), 1)
-        for first, second in plan.interactions
-    )
-    terms = added + sum(max(len(variable.coded), 1) for variable in frame.variables.values())
-    if added and terms + 1 >= min(frame.rows, MAX_TERMS):
+    terms = _count_terms(frame, plan)
+    if (plan.curves or plan.interactions) and terms + 1 >= min(frame.rows, MAX_TERMS):
         raise InputError(message("too_many_forced", terms=terms, rows=frame.rows, limit=MAX_TERMS))
+
+
+def _count_terms(frame: Frame, plan: Plan) -> int:
+    widths = {name: max(len(variable.coded), 1) for name, variable in frame.variables.items()}
+    products = sum(widths[first] * widths[second] for first, second in plan.interactions)
+    return sum(widths.values()) + 4 * len(plan.curves) + products
+
+
+def _with_derived_terms(plan: Plan, frame: Frame, roles: Roles) -> Plan:
+    """Force the curves and interactions that stand for the table's own logarithms, powers and products.
+
+    Where the rows do not bear them, the search decides.
+    """
+    sources = (frame.variables[name] for name in roles.curves if name not in plan.curves)
+    curves = [each.name for each in sources if each.can_bend and not each.logged]
+    pairs = [pair for pair in roles.interactions if set(pair) not in map(set, plan.interactions)]
+    fuller = replace(plan, curves=(*plan.curves, *curves), interactions=(*plan.interactions, *pairs))
+    return fuller if _count_terms(frame, fuller) <= min(frame.size / ROWS_PER_TERM, MAX_TERMS) else plan

@@ -168,4 +168,4 @@ def training_selection(whole: Selection, rows: Mask, test_size: float | None) ->
     matrix = data.matrix(whole.matrix.terms)
     if not matrix.slopes or matrix.rows <= matrix.size:
         raise InputError(message("few_rows_to_train", size=test_size))
-    return Selection(data, matrix, whole.findings)
+    return Selection(data, matrix, whole.roles, whole.findings)

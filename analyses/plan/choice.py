@@ -26,13 +26,13 @@ def choose_analyses(data: Data, given: Values, add: AddAnalysis, results_of: Res
         _describe_alone(data, given, add)
         return "describe"
     # The model comes first, so that a mistake in its options is found before any other work.
-    name, options = choose_predictor(data, given)
+    name, options = "model", _model_options(data, given)
     add(name, options)
     target, model = options["target"], results_of(name)
     straight = FAMILIES[family_name(data, target, given.get("model"), "positive" in given)].textbook
     add(straight, {"options_from": name})
-    if "compare" in given:
-        add("by_group", {"options_from": name, "by": data.column(given["compare"]).name})
+    if comparison := _comparison(data, given, model):
+        add("by_group", {"options_from": name, **comparison})
     weights = {"weights": model["weights"]} if model.get("weights") else {}
     has_few_classes = straight == "logistic" and data.frame[target].nunique() <= MAX_HUES
     add("describe", {**weights})
@@ -40,23 +40,41 @@ def choose_analyses(data: Data, given: Values, add: AddAnalysis, results_of: Res
     add("heatmap", {"target": target, **weights})
     if straight == "ols":
         add("sklearn_comparison", {"options_from": straight})
-    return "by_group" if "compare" in given else name
+    return "by_group" if comparison else name
 
 
 def choose_predictor(data: Data, given: Values) -> tuple[str, dict[str, Any]]:
-    """The analysis that models the target and scores new rows, with its options."""
+    """The analysis that models the target and scores new rows, with its options.
+
+    It seeks no treatment, because a prediction gains from the columns that a comparison must do without.
+    """
+    return "model", {"compare": False, **_model_options(data, given)}
+
+
+def _comparison(data: Data, given: Values, model: Values) -> dict[str, Any]:
+    """The options of `by_group`, if the author asks for a comparison or the table is an experiment."""
+    if isinstance(asked := given.get("compare"), str):
+        return {"by": data.column(asked).name}
+    for role in model.get("roles", ()):
+        if role["role"] == "treatment":
+            reference = model["references"].get(role["column"])
+            return {"by": role["column"], **({"reference": {role["column"]: reference}} if reference else {})}
+    return {}
+
+
+def _model_options(data: Data, given: Values) -> dict[str, Any]:
     if "target" not in given:
         raise InputError(message("needs_target", example=written_option("target", "COLUMN")))
     if "positive" in given and FAMILIES[given.get("model", "logistic")].response != "classes":
         positive, model = (written_option(name, given[name]) for name in ("positive", "model"))
         raise InputError(message("positive_needs_classes", positive=positive, model=model))
-    return "model", {**given, "target": data.column(given["target"]).name}
+    return {**given, "target": data.column(given["target"]).name}
 
 
 def slow_imports(given: Values, *, draws: bool) -> list[str]:
     """What the command imports in a second process, before the table is read, for `kaiki.call_preloaded`."""
     may_be_linear = "target" in given and "positive" not in given and given.get("model") != "logistic"
-    wanted = {"sklearn.linear_model": may_be_linear, "seaborn": draws and "compare" in given}
+    wanted = {"sklearn.linear_model": may_be_linear, "seaborn": draws and given.get("compare")}
     return [module for module, is_wanted in wanted.items() if is_wanted]
 
 

@@ -7,7 +7,6 @@ from .role import Relation, Role
 from .roles import Roles
 from .structure import Structure, find_groups, find_structure
 from .timeline import Timeline
-from .usable import usable_columns
 
 __all__ = [
     "Groups",
@@ -20,5 +19,4 @@ __all__ = [
     "find_roles",
     "find_structure",
     "find_weights",
-    "usable_columns",
 ]

@@ -36,7 +36,7 @@ def find_curves(sample: Sample, names: Sequence[str]) -> list[Role]:
         name, origin = names[derived], found[names[source]].related if names[source] in found else (names[source],)
         is_free = name not in found and all(name not in role.related for role in found.values())
         if is_free and _is_curve(x[:, source], forms[source, derived], x[:, derived]):
-            found[name] = Role(name, "derived", "curve", origin)
+            found[name] = Role(name, "derived", "logarithm" if forms[source, derived] == 0 else "power", origin)
     return list(found.values())
 
 

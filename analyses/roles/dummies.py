@@ -51,8 +51,9 @@ class Dummies:
 def find_dummies(sample: Sample, names: Sequence[str]) -> list[Dummies]:
     """No row is marked in two of a category's columns. They share a heading, or else that is beyond chance."""
     frame = sample.data.frame
-    marks = {name: _marks(frame[name].array[sample.positions]) for name in sorted(names)}
-    marks = {name: values for name, values in marks.items() if not np.isnan(values).all()}
+    columns = {name: frame[name].array[sample.positions] for name in sorted(names)}
+    marks = {name: _marks(values) for name, values in columns.items() if sample.data.columns[name].type != "date"}
+    marks = {name: values for name, values in marks.items() if np.array_equal(np.isnan(values), pd.isna(columns[name]))}
     found: list[Dummies] = []
     for find in (_by_heading, _covering, _by_values):
         for dummies in find({name: marks[name] for name in marks if not any(name in each.columns for each in found)}):
@@ -63,16 +64,11 @@ def find_dummies(sample: Sample, names: Sequence[str]) -> list[Dummies]:
 
 
 def _marks(values: Any) -> Floats:
-    """As 0 and 1. All are NaN unless every value is one of those or a gap."""
+    """As 0 and 1, and NaN for any other value."""
     if isinstance(values.dtype, pd.CategoricalDtype):
         levels = pd.Categorical(values)
-        if set(levels.categories) <= TRUTH.keys():
-            return np.take([*(TRUTH[level] for level in levels.categories), np.nan], levels.codes)
-    elif pd.api.types.is_float_dtype(values.dtype):
-        numbers = np.asarray(values)
-        if ((numbers == 0) | (numbers == 1) | np.isnan(numbers)).all():
-            return numbers
-    return np.full(len(values), np.nan)
+        return np.take([*(TRUTH.get(level, np.nan) for level in levels.categories), np.nan], levels.codes)
+    return np.select([np.asarray(values) == 0, np.asarray(values) == 1], [0, 1], np.nan)
 
 
 def _exclude_each_other(frame: pd.DataFrame, dummies: Dummies) -> bool:

@@ -33,12 +33,17 @@ class Experiment:
 
 
 def find_experiment(
-    sample: Sample, target: str, names: Sequence[str], baselines: Sequence[str], units: Integers | None
+    sample: Sample,
+    target: str,
+    arms: Sequence[str],
+    names: Sequence[str],
+    baselines: Sequence[str],
+    units: Integers | None,
 ) -> Experiment | None:
-    """`units` are the groups of the sample's rows, if they have any. Two treatments leave neither to lead."""
+    """The one of the `arms` that is a treatment. `units` are the groups of the sample's rows, if they have any."""
     if is_before(target) or TRAIT.fullmatch(headings.words(target)):
         return None
-    arms = [name for name in names if name in sample.codes and 1 < sample.level_count(name) <= MAX_ARMS]
+    arms = [name for name in arms if name in sample.codes and 1 < sample.level_count(name) <= MAX_ARMS]
     found = [each for name in arms if (each := _experiment(sample, name, names, baselines, units))]
     return found[0] if len(found) == 1 else None
 

@@ -1,7 +1,6 @@
 """The rules in their order. Each sees only the columns that the earlier ones left."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -11,98 +10,95 @@ from ..numerics.arrays import Floats, Integers, Mask
 from ..options import ModelOptions
 from .derived import find_curves, find_date_parts, find_products
 from .dummies import Dummies, find_dummies
-from .experiments import Experiment, find_experiment
+from .experiments import find_experiment
 from .labels import find_labels
 from .outcomes import formulas, restatements
+from .remaining import Remaining
 from .role import Relation, Role
 from .roles import Roles
 from .sample import Sample, sampled_rows
 from .sets import nested_sets, number_sets
 from .siblings import find_baselines, find_siblings, mean_change
-from .structure import Structure, find_structure
+from .structure import Structure, find_structure, without_terms_for_persons
 from .totals import find_totals
 from .usable import usable_columns
 from .wide import needless_twins
 from .within import find_within
 
 
-@dataclass
-class Remaining:
-    """The columns that are still predictors, and the roles of those that are not."""
-
-    names: list[str]
-    kept: set[str]
-    """Those that no rule may take: the groups, the time, and whatever an option names."""
-    gone: dict[str, Role] = field(default_factory=dict)
-
-    @property
-    def free(self) -> list[str]:
-        return [name for name in self.names if name not in self.kept]
-
-    def remove(self, roles: Iterable[Role]) -> bool:
-        """Whether any column left. None does if the model would then have no predictor."""
-        free = set(self.free)
-        leaving = {role.column: role for role in roles if role.column in free}
-        if not 0 < len(leaving) < len(self.names):
-            return False
-        self.names = [name for name in self.names if name not in leaving]
-        self.gone |= leaving
-        return True
-
-
 def find_roles(
     data: Data,
     rows: Mask,
-    y: Floats | Integers,
+    y: Floats,
     options: ModelOptions,
     required: Sequence[str] = (),
     *,
+    classes: Integers | None = None,
+    weights: Floats | None = None,
+    adapts: bool = True,
     fills_gaps: bool = True,
     seeks_treatment: bool = True,
 ) -> Roles:
-    """`y` has a number, or the whole-number code of a class, for each of the chosen `rows`.
+    """`y` is the target as a number or as 0 and 1. It, the codes of its `classes` and the `weights` cover the `rows`.
 
-    The columns that are `required` or named as features stay as they are. `options` must have exact names.
+    Columns that are `required` or named as features stay as they are, and so do all unless the model `adapts`.
     """
-    has_classes, target, positions = y.dtype.kind == "i", options.target, np.flatnonzero(rows)
-    score: Floats = (y == np.bincount(y.astype(np.intp)).argmax() if has_classes else y).astype(np.float64)
-    structure = find_structure(data, rows, score, options, required)
-    names, unused = usable_columns(data, rows, options, structure, required, fits_time=True, fills_gaps=fills_gaps)
+    structure = without_terms_for_persons(find_structure(data, rows, y, options, required), data, rows)
+    names, unused = usable_columns(
+        data, rows, options, structure, required, weights=weights, fits_time=adapts, fills_gaps=fills_gaps
+    )
     named = {*options.features, *required, *options.log, *options.categorical, *options.reference}
     left = Remaining(names, {*named, *structure.columns}, {role.column: role for role in unused})
-    some = sampled_rows(data, positions)
+    if not adapts or not names:
+        return Roles(structure=structure, predictors=tuple(names), columns=_roles(data, options, structure, left, []))
+
+    target, positions, groups, timeline = options.target, np.flatnonzero(rows), structure.groups, structure.timeline
+    some = sampled_rows(data, positions, weights=weights)
     sample = Sample(data, positions[some])
     dummies = find_dummies(sample, left.free)
     sample, encoded = _with_categories(sample, dummies, left)
-    values = y[some].astype(np.float64) if has_classes else data.frame[target].to_numpy()[sample.positions]
+    values = data.frame[target].to_numpy()[sample.positions] if classes is None else classes[some].astype(np.float64)
     baselines = find_baselines(target, left.names)
-    left.remove(find_curves(sample, left.names))
-    relations = _remove_outcomes(sample, values, has_classes, target, baselines, left)
+    relations = _remove_outcomes(sample, values, classes is not None, target, baselines, left)
     labels = [*find_labels(sample, left.free), *(name for name in sample.numeric(encoded) if name in left.free)]
-    groups, timeline = structure.groups, structure.timeline
     experiment = None
     if seeks_treatment and not options.features:
-        experiment = find_experiment(sample, target, left.names, baselines, groups.codes[some] if groups else None)
+        arms = [name for name in left.names if name in data.columns and name not in structure.columns]
+        experiment = find_experiment(sample, target, arms, left.names, baselines, groups and groups.codes[some])
+    treatments = [experiment.treatment] if experiment else []
     if experiment:
-        left.kept |= {experiment.treatment, *labels}
+        left.kept |= {*treatments, *labels}
         left.remove(Role(name, "unused", "no_baseline") for name in left.names if name not in experiment.adjusters)
-    categorical = {*labels, *options.categorical, *([experiment.treatment] if experiment else [])}
+    categorical = {*labels, *options.categorical, *treatments}
     totals = _remove_derived(sample, structure, categorical, left)
 
-    apart = {*structure.columns, *([experiment.treatment] if experiment else [])}
-    numbers = [name for name in sample.numeric(left.names) if name not in apart | categorical]
-    categories = [name for name in left.names if name not in (*apart, *numbers)]
-    sets = [*number_sets(sample, numbers, totals), *nested_sets(sample, categories)]
+    movable = [name for name in left.names if name not in (*structure.columns, *treatments)]
+    numbers = [name for name in sample.numeric(movable) if name not in categorical]
+    nested = nested_sets(sample, [name for name in movable if name not in numbers])
+    for members in nested:
+        for place, name in enumerate(members):
+            left.put_before(name, members[place:])
+    sets = [*number_sets(sample, numbers, totals), *nested]
     within = []
-    if groups and groups.is_sample and groups.column not in left.names:
-        within = find_within(data, positions, score, numbers, groups, timeline.clock if timeline else None)
-    reasons = dict.fromkeys(labels, "label") | dict.fromkeys(baselines, "baseline")
+    if groups and groups.is_sample and groups.column not in left.names and weights is None:
+        within = find_within(data, positions, y, numbers, groups, timeline and timeline.clock)
+    found = [
+        *(Role(name, "predictor", "label") for name in labels),
+        *(Role(name, "predictor", "baseline") for name in baselines),
+        *(
+            Role(name, "predictor", "set", tuple(n for n in members if n != name))
+            for members in sets
+            for name in members
+        ),
+        *(Role(name, "treatment", "balanced") for name in treatments),
+    ]
+    baselines = [name for name in baselines if name in left.names]
     return Roles(
         structure=structure,
         predictors=tuple(left.names),
-        columns={name: _role(name, options, structure, left, experiment, reasons, sets) for name in data.columns},
+        columns=_roles(data, options, structure, left, found),
         relations=tuple(relations),
-        baseline=None if has_classes else mean_change(data, rows, target, [n for n in baselines if n in left.names]),
+        baseline=mean_change(data, rows, target, baselines, weights) if classes is None else None,
         dummies=tuple(each for each in dummies if each.name in left.names),
         categorical=tuple(sample.numeric(categorical - set(options.categorical))),
         sets=tuple(sets),
@@ -118,6 +114,7 @@ def _with_categories(sample: Sample, found: list[Dummies], left: Remaining) -> t
         if not (source := dummies.source(sample, left.names)):
             data, source = dummies.merged(data), dummies.name
             left.names.append(source)
+            left.put_before(source, dummies.columns)
         left.remove(Role(name, "derived", "dummy", (source,)) for name in dummies.columns)
         encoded.append(source)
     return Sample(data, sample.positions) if found else sample, encoded
@@ -133,6 +130,9 @@ def _remove_outcomes(
 
     if not left.free:
         return []
+    # A formula has each column's logarithm anyway, and is plainer in terms of the column itself.
+    curves = find_curves(sample, left.names)
+    left.remove(role for role in curves if role.reason == "logarithm")
     found = restatements(sample, y, left.free, has_classes=has_classes)
     relations = [relation for relation in found if remove(relation, relation.columns)]
     if not has_classes or y.max() == 1:
@@ -145,6 +145,7 @@ def _remove_outcomes(
         "sibling", tuple(name for name in find_siblings(sample, target, left.names) if name in left.free)
     )
     relations += [siblings] * remove(siblings, siblings.columns)
+    left.remove(curves)
     # What was worked out from an outcome is one too.
     for name, role in left.gone.items():
         if role.role == "derived" and (source := left.gone.get(role.related[0])) and source.role == "outcome":
@@ -172,25 +173,21 @@ def _remove_derived(
     return totals
 
 
-def _role(
-    name: str,
-    options: ModelOptions,
-    structure: Structure,
-    left: Remaining,
-    experiment: Experiment | None,
-    reasons: dict[str, str],
-    sets: list[tuple[str, ...]],
-) -> Role:
-    if name == options.target:
-        return Role(name, "target", "named")
-    if structure.groups and name == structure.groups.column:
-        return Role(name, "unit", "named" if isinstance(options.group, str) else "repeated")
-    if name in structure.columns:
-        return Role(name, "time", "ordered" if options.time is True else "named")
-    if experiment and name == experiment.treatment:
-        return Role(name, "treatment", "balanced")
-    if name not in left.names:
-        return left.gone.get(name, Role(name, "unused", "excluded"))
-    if members := next((members for members in sets if name in members), None):
-        return Role(name, "predictor", "set", tuple(member for member in members if member != name))
-    return Role(name, "predictor", "named" if name in options.features else reasons.get(name, "other"))
+def _roles(
+    data: Data, options: ModelOptions, structure: Structure, left: Remaining, found: list[Role]
+) -> dict[str, Role]:
+    """Each column's role. Of those listed here, the last stands."""
+    timeline, groups = structure.timeline, structure.groups
+    roles = [
+        *(Role(name, "unused", "excluded") for name in data.columns),
+        *left.gone.values(),
+        *(Role(name, "predictor", "named" if name in options.features else "other") for name in left.names),
+        *(role for role in found if role.column in left.names),
+        *(
+            Role(name, "time", "ordered" if options.time is True else "named")
+            for name in (timeline.columns if timeline else ())
+        ),
+        *([Role(groups.column, "unit", "repeated" if options.group is True else "named")] if groups else []),
+        Role(options.target, "target", "named"),
+    ]
+    return {role.column: role for role in roles if role.column in data.columns}

@@ -27,8 +27,11 @@ MIN_SHARED_ROWS = 8
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
-def sampled_rows(data: Data, rows: Integers, size: int = SAMPLE_ROWS) -> Integers:
-    """Indexes into `rows`, evenly spaced in the order of a hash of each row's values."""
+def sampled_rows(data: Data, rows: Integers, size: int = SAMPLE_ROWS, weights: Floats | None = None) -> Integers:
+    """Indexes into `rows`, evenly spaced in the order of a hash of each row's values.
+
+    With `weights`, a row comes up as often as its cases would.
+    """
     names = [*sorted(data.names("number")), *sorted(data.names("category"))][:HASHED_COLUMNS]
     keys = np.zeros(len(rows), dtype=np.uint64)
     for name in names:
@@ -40,8 +43,10 @@ def sampled_rows(data: Data, rows: Integers, size: int = SAMPLE_ROWS) -> Integer
         keys *= MULTIPLIER
     # With each row's index in the low bits of its key, a plain sort does the work of a much slower argsort.
     low = np.uint64(2 ** len(rows).bit_length() - 1)
-    keys = np.sort(keys & ~low | np.arange(len(rows), dtype=np.uint64))
-    return (keys[np.linspace(0, len(rows) - 1, min(size, len(rows))).astype(np.intp)] & low).astype(np.intp)
+    order = (np.sort(keys & ~low | np.arange(len(rows), dtype=np.uint64)) & low).astype(np.intp)
+    cases = len(rows) if weights is None else int(weights.sum())
+    drawn = np.linspace(0, cases - 1, min(size, cases)).astype(np.intp)
+    return order[drawn if weights is None else np.searchsorted(np.cumsum(weights[order]), drawn, side="right")]
 
 
 @dataclass(frozen=True, eq=False)

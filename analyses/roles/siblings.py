@@ -7,7 +7,7 @@ import numpy as np
 
 from kaiki import Data
 
-from ..numerics.arrays import Mask
+from ..numerics.arrays import Floats, Mask
 from . import headings
 from .lexicon import any_of
 from .role import Baseline
@@ -44,7 +44,9 @@ def _comes_first(name: str, target: str) -> bool:
     return is_same and not is_after(name) and [] < _numbers(name) < _numbers(target)
 
 
-def mean_change(data: Data, rows: Mask, target: str, baselines: Sequence[str]) -> Baseline | None:
+def mean_change(
+    data: Data, rows: Mask, target: str, baselines: Sequence[str], weights: Floats | None
+) -> Baseline | None:
     """From the one baseline that is the target's own measure, in the same unit."""
     column = data.columns[target]
     own = [name for name in baselines if is_before(name) and _stem(name) == _stem(target)]
@@ -52,9 +54,10 @@ def mean_change(data: Data, rows: Mask, target: str, baselines: Sequence[str]) -
     own = [name for name in own if len(own) == 1 or _numbers(name) == _numbers(target)]
     if len(own) != 1 or column.type != "number" or is_before(target) or _variants(own[0]) != _variants(target):
         return None
-    before, after = (data.frame[name].to_numpy() for name in (own[0], target))
-    both = rows & ~np.isnan(before)
-    return Baseline(own[0], float(before[both].mean()), float(after[both].mean())) if both.any() else None
+    pairs = data.frame[[own[0], target]].to_numpy()[rows]
+    both = ~np.isnan(pairs[:, 0])
+    before, after = np.average(pairs[both], axis=0, weights=None if weights is None else weights[both])
+    return Baseline(own[0], float(before), float(after))
 
 
 def is_before(name: str) -> bool:

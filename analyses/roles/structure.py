@@ -62,6 +62,14 @@ def find_structure(data: Data, rows: Mask, y: Floats, options: ModelOptions, stu
     return Structure(groups, None, others, _stamps(data, rows, options.target))
 
 
+def without_terms_for_persons(structure: Structure, data: Data, rows: Mask) -> Structure:
+    """A few groups get a term each, unless they are single people, whose own levels those would publish."""
+    groups = structure.groups
+    if not groups or groups.is_sample or data.persons is None or not groups.lies_within(data.persons.to_numpy()[rows]):
+        return structure
+    return replace(structure, groups=replace(groups, is_sample=True))
+
+
 def find_groups(data: Data, rows: Mask, y: Floats, target: str, option: str | bool = True) -> Groups | None:
     """The groups alone. `y` is the target in the chosen `rows`, as a number or as 0 and 1."""
     return _outermost(_units(data, rows, y, target, option, _timelines(data, rows, target, True)))

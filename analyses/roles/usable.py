@@ -9,7 +9,7 @@ import pandas as pd
 
 from kaiki import SMALLEST_GROUP, Column, Data
 
-from ..numerics.arrays import Mask
+from ..numerics.arrays import Floats, Mask
 from ..options import ModelOptions
 from .role import Role
 from .structure import Structure
@@ -25,6 +25,7 @@ def usable_columns(
     structure: Structure,
     required: Sequence[str] = (),
     *,
+    weights: Floats | None = None,
     fits_time: bool = False,
     fills_gaps: bool = False,
 ) -> tuple[list[str], list[Role]]:
@@ -43,7 +44,7 @@ def usable_columns(
             reason: str | None = "identifier"
         else:
             values = data.frame[name] if rows.all() else data.frame[name][rows]
-            reason = _reason_to_leave_out(data.columns[name], values, is_chosen, fills_gaps)
+            reason = _reason_to_leave_out(data.columns[name], values, weights, is_chosen, fills_gaps)
         if reason:
             unused.append(Role(name, "unused", reason))
         else:
@@ -53,13 +54,19 @@ def usable_columns(
         names = [name for name in timeline.columns if name not in options.exclude]
         unused = [role for role in unused if role.column not in names]
     codes = [name for name in names if name not in asked and data.columns[name].code_for in names]
+    # Of columns that determine one another the first is kept, and a comparison within groups must keep the groups.
+    names.sort(key=lambda name: not (groups and groups.is_sample and name == groups.column))
     return [name for name in names if name not in codes], unused + [Role(name, "unused", "redundant") for name in codes]
 
 
-def _reason_to_leave_out(column: Column, values: pd.Series[Any], is_chosen: bool, fills_gaps: bool) -> str | None:
-    filled = int(values.count())
+def _reason_to_leave_out(
+    column: Column, values: pd.Series[Any], weights: Floats | None, is_chosen: bool, fills_gaps: bool
+) -> str | None:
+    if column.private == "few_people":
+        return "few_people"
+    filled, cases = (values.count(), len(values)) if weights is None else (weights @ values.notna(), weights.sum())
     gaps_are_a_level = fills_gaps and column.type == "category" and filled >= SMALLEST_GROUP
-    if not filled or (not is_chosen and not gaps_are_a_level and 1 - filled / len(values) > MOSTLY_MISSING):
+    if not filled or (not is_chosen and not gaps_are_a_level and 1 - filled / cases > MOSTLY_MISSING):
         return "mostly_missing"
     if not is_chosen:
         if column.private:
@@ -70,4 +77,4 @@ def _reason_to_leave_out(column: Column, values: pd.Series[Any], is_chosen: bool
         if column.type == "category" and values.nunique() > max(MOSTLY_UNIQUE * filled, 2):
             return "identifier"
     # Found later, a constant with gaps would first have cost the other columns those rows.
-    return "constant" if filled < len(values) and not gaps_are_a_level and values.nunique() == 1 else None
+    return "constant" if filled < cases and not gaps_are_a_level and values.nunique() == 1 else None

@@ -1,12 +1,17 @@
 """The rows and columns that a model does not use, and the options that would change its assumptions."""
 
-from kaiki import Advice, Block, Items, Text
+from kaiki import Block, Items, Text
 
 from ..models.findings import Finding
+from ..models.searched import SearchedModel
+from .roles import advice_on_rows
 from .voice import Voice
 
 CODES = (
     "leakage",
+    "sibling",
+    "no_baseline",
+    "twin",
     "rows_skipped",
     "subtotals",
     "identifier",
@@ -17,21 +22,14 @@ CODES = (
     "constant",
     "redundant",
 )
-CAN_BE_NAMED = ("leakage", "date", "mostly_missing")
-PREDICTORS_LISTED = 5
 
 
 def left_out(voice: Voice) -> list[Block]:
-    t, frame = voice.t.beside(__file__), voice.model.fit.frame
+    t = voice.t.beside(__file__)
     findings = [finding for code in CODES for finding in voice.model.selection_findings if finding.code == code]
     blocks: list[Block] = [Text(t("left_out")), Items([_reason(voice, each) for each in findings])] if findings else []
-    if names := [finding.columns[0] for finding in findings if finding.code in CAN_BE_NAMED]:
-        # Naming that column alone would make it the only predictor.
-        others = voice.model.predictors
-        example = [names[0], *others] if len(others) <= PREDICTORS_LISTED else [names[0], others[0], "…"]
-        blocks.append(Advice(t("name_them", column=t.label(names[0]), option=t.option("features", example))))
-    assumed = {"group": frame.groups, "time": frame.timeline, "weights": frame.counted_by}
-    return blocks + [Advice(t(f"not_{name}", option=t.option(name, False))) for name, found in assumed.items() if found]
+    # A model that has a table of roles gives its advice there.
+    return blocks if isinstance(voice.model, SearchedModel) else blocks + advice_on_rows(voice)
 
 
 def _reason(voice: Voice, finding: Finding) -> str:

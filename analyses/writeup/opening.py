@@ -2,7 +2,7 @@
 
 from ..models.comparisons.associations import Association
 from ..models.frame.variables import Variable
-from . import performance
+from . import performance, roles
 from .cautions import other_warnings
 from .findings.curves import corners
 from .voice import Voice
@@ -13,6 +13,8 @@ COLUMNS_NAMED = 3
 def headline(voice: Voice) -> str:
     """The strongest clear association, in a few words and no numbers but a turning point."""
     t, clear = voice.t.beside(__file__), _clear(voice)
+    if not clear and (formula := roles.headline_without_links(voice)):
+        return formula
     if not clear:
         return t("no_single_link" if _only_jointly(voice) else "no_link", target=t.label(voice.model.target))
     association, variable = clear[0], voice.variable(clear[0].variable)
@@ -35,25 +37,10 @@ def headline(voice: Voice) -> str:
 
 
 def summary(voice: Voice) -> str:
-    return voice.t.paragraph(_strongest(voice), performance.trust(voice), *assumptions(voice), *other_warnings(voice))
-
-
-def assumptions(voice: Voice) -> list[str]:
-    """One sentence for each thing that the model took the rows to be."""
-    t, frame = voice.t.beside(__file__), voice.model.fit.frame
-    sentences: list[str] = [t("weights", column=t.label(frame.counted_by))] if frame.counted_by else []
-    time = t.labels(frame.timeline.columns) if frame.timeline else []
-    if groups := frame.groups:
-        words = {"column": t.label(groups.column), "count": groups.count}
-        if groups.is_sample and time:
-            sentences.append(t("panel", time=time, **words))
-        else:
-            sentences.append(t("groups" if groups.is_sample else "few_groups", **words))
-        if groups.is_sample and groups.column in frame.variables:
-            sentences.append(t("within_groups", **words))
-    if time and not (groups and groups.is_sample):
-        sentences.append(t("time", time=time))
-    return sentences
+    trust, warnings = performance.trust(voice), other_warnings(voice)
+    if not _clear(voice) and not _only_jointly(voice) and (relations := roles.relations(voice)):
+        return voice.t.paragraph(*relations, roles.no_other_link(voice), trust, *roles.row(voice), *warnings)
+    return voice.t.paragraph(_strongest(voice), trust, *roles.row_and_relations(voice), *warnings)
 
 
 def _clear(voice: Voice) -> list[Association]:

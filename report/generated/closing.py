@@ -20,8 +20,11 @@ def closing_lines(generated: GeneratedPost) -> list[str]:
     blocks = leader.blocks(language)
     headline = _first_paragraph(blocks.get("headline") or blocks.get("summary", []))
     checked, caution = _checked(generated), main_caution(generated, language)
-    advice = _advice([block for run in (leader, checked) for named in run.blocks(language).values() for block in named])
-    lines = [headline, caution and message("caution", text=caution), *advice, shown_columns_line(generated)]
+    named = {(run.name, name): each for run in (leader, checked) for name, each in run.blocks(language).items()}
+    # A wrong guess changes the whole page, so none is held back as further advice is.
+    guesses = [message("guess", text=each.text) for each in advice_in(named.pop((checked.name, "roles"), []))]
+    advice = _advice([block for each in named.values() for block in each])
+    lines = [headline, caution and message("caution", text=caution), *guesses, *advice, shown_columns_line(generated)]
     return list(filter(None, lines))
 
 

@@ -377,11 +377,6 @@ def test_the_alert_links_to_a_section_that_has_its_caution():
     assert titles(english) == ["No clear link does not mean no link"]
 
 
-def test_advice_to_use_a_column_keeps_the_other_predictors():
-    english, _ = page(pd.DataFrame({"x": X, "double": 2 * (X + NOISE), "y": X + NOISE}))
-    assert 'features = ["double", "x"]' in english["left_out"][-1].text
-
-
 def test_a_currency_sign_stands_before_both_ends_of_an_interval():
     model = fit_ols(pd.DataFrame({"x": X, "y": 50 * X + 20 * NOISE}))
     assert re.search(r"about \$5[\d.]+ higher \(95% interval: \$[\d.]+ to \$[\d.]+\)", findings(ols, model, y="$")[0])

@@ -89,7 +89,7 @@ def test_the_reference_is_the_first_ordered_level_or_the_one_named(frame):
 RESTATEMENTS = {
     "logarithm": lambda f: {"log_y": np.log(f.y)},
     "parts": lambda f: {"part": f.b**2, "rest": f.y - f.b**2},
-    "factors": lambda f: {"price": np.exp(f.b), "amount": f.y / np.exp(f.b)},
+    "factors": lambda f: {"price": np.exp(f.a * f.b), "amount": f.y / np.exp(f.a * f.b)},
     "bands": lambda f: {"grade": pd.qcut(f.y, 4, labels=list("wxyz")).astype(str)},
 }
 

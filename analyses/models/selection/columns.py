@@ -1,4 +1,4 @@
-"""Which columns can be predictors, and the variables that each becomes."""
+"""The variables that each predictor becomes."""
 
 from __future__ import annotations
 
@@ -8,20 +8,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from kaiki import Column, Data
+from kaiki import Data
 
 from ...numerics.arrays import Floats, Integers, Mask
 from ...numerics.columns import days_since
 from ...options import ModelOptions
 from ...roles import Structure
-from ..findings import Finding
 from ..frame.seasons import season_variables
-from ..frame.variables import RARE_BELOW, Variable, as_numbers
+from ..frame.variables import Variable, as_numbers
 from ..gaps.filling import marking_gaps
 from .categories import as_category, in_plain_order, pool_rare_levels
 
-MOSTLY_MISSING = 0.5
-MOSTLY_UNIQUE = 0.5
 MAX_SEASON_LEVELS = 24
 
 
@@ -30,11 +27,12 @@ class Handling:
     """How far a model adapts to its table. The defaults are those of a textbook regression on complete rows."""
 
     adapts: bool = False
-    """Leave out restatements of the target, model the trend and the season, and take the commonest reference."""
+    """Give the columns their roles, model the trend and the season, and take the commonest reference."""
     fill_gaps: bool = False
     pool_levels: bool = False
     required: tuple[str, ...] = ()
     """Columns that an option names, which are predictors whatever they look like."""
+    seeks_treatment: bool = False
 
 
 def take(series: pd.Series[Any], rows: Mask) -> pd.Series[Any]:
@@ -61,64 +59,6 @@ class ChosenRows:
         if self.weights is None:
             return int(np.count_nonzero(self.mask if among is None else among))
         return int(self.weights.sum() if among is None else self.weights @ among)
-
-
-def choose_columns(
-    data: Data, options: ModelOptions, rows: ChosenRows, structure: Structure, handling: Handling
-) -> tuple[list[str], list[Finding]]:
-    """The predictors, and a finding for each column that is left out."""
-    asked = {*options.features, *handling.required}
-    groups, timeline = structure.groups, structure.timeline
-    wanted = {groups.column} if groups and not groups.is_sample else set()
-    if timeline and handling.adapts and (not options.features or not isinstance(options.time, bool)):
-        wanted |= set(timeline.columns)
-    names, findings = [], []
-    for name in dict.fromkeys([*(options.features or data.columns), *handling.required, *sorted(wanted)]):
-        if name == options.target or name in options.exclude:
-            continue
-        is_chosen = name in asked or name in wanted
-        if not is_chosen and groups and name == groups.column:
-            continue
-        if not is_chosen and name in structure.other_units:
-            reason: str | None = "identifier"
-        else:
-            reason = _reason_to_leave_out(
-                data.columns[name], take(data.frame[name], rows.mask), rows, is_chosen, handling
-            )
-        if reason:
-            findings.append(Finding(reason, [name]))
-        else:
-            names.append(name)
-    if timeline and not names and not options.features:
-        # A straight line through time is better than no model.
-        names = [name for name in timeline.columns if name not in options.exclude]
-        findings = [finding for finding in findings if finding.columns[0] not in names]
-    codes = [name for name in names if name not in asked and data.columns[name].code_for in names]
-    findings += [Finding("redundant", [name]) for name in codes]
-    names = [name for name in names if name not in codes]
-    # Of columns that determine one another the first is kept, and a comparison within groups must keep the groups.
-    return sorted(names, key=lambda name: not (groups and groups.is_sample and name == groups.column)), findings
-
-
-def _reason_to_leave_out(
-    column: Column, values: pd.Series[Any], rows: ChosenRows, is_chosen: bool, handling: Handling
-) -> str | None:
-    if column.private == "few_people":
-        return "few_people"
-    filled, cases = rows.count(values.notna().to_numpy()), rows.count()
-    gaps_are_a_level = handling.fill_gaps and column.type == "category" and filled >= RARE_BELOW
-    if not filled or (not is_chosen and not gaps_are_a_level and 1 - filled / cases > MOSTLY_MISSING):
-        return "mostly_missing"
-    if not is_chosen:
-        if column.private:
-            return "free_text" if column.private == "free_text" else "identifier"
-        if column.type == "date":
-            return "date"
-        # Prefectures or products with a row each name the rows; their terms would only repeat the target.
-        if column.type == "category" and values.nunique() > max(MOSTLY_UNIQUE * filled, 2):
-            return "identifier"
-    # Found later, a constant with gaps would first have cost the other columns those rows.
-    return "constant" if filled < cases and not gaps_are_a_level and values.nunique() == 1 else None
 
 
 def make_variables(

@@ -25,9 +25,8 @@ from kaiki import (
 from ...numerics.arrays import Mask
 from ...numerics.limits import LIMITS
 from ...options import ModelOptions
-from ...roles import Structure, find_structure, find_weights
+from ...roles import Roles, find_roles, find_weights
 from ...roles.counts import without_counts
-from ...roles.restatement import restating_columns
 from ..dataset import Dataset
 from ..dependence import with_folds
 from ..findings import Finding
@@ -40,7 +39,7 @@ from ..matrix.model_matrix import ModelMatrix
 from ..responses import Response
 from ..terms import Number, main_effect, straight_terms
 from .categories import in_plain_order, rare_levels
-from .columns import ChosenRows, Handling, choose_columns, make_variables, take
+from .columns import ChosenRows, Handling, make_variables, take
 from .target import TargetReader, without_rare_classes
 
 message = TerminalMessages(__file__)
@@ -58,6 +57,7 @@ class Selection:
 
     data: Dataset
     matrix: ModelMatrix
+    roles: Roles
     findings: list[Finding]
     """What was left out, filled in or pooled on the way."""
 
@@ -101,18 +101,10 @@ def select(data: Data, options: ModelOptions, read_target: TargetReader, handlin
     outcome = data.frame[column.name] if handling.adapts else in_plain_order(data.frame[column.name], column)
     with_target = ChosenRows.of(data, available & outcome.notna().to_numpy(), counts)
     response = _response(data, outcome, with_target, read_target, options)
-    y = response.outcomes[response.main_outcome]
-    structure = find_structure(data, with_target.mask, y, options, handling.required)
-    structure = _without_terms_for_persons(structure, with_target)
-    names, findings = choose_columns(data, options, with_target, structure, handling)
-    if handling.adapts and not options.features:
-        suspects = [name for name in names if name not in (*handling.required, *structure.columns)]
-        restating = restating_columns(
-            data, suspects, np.flatnonzero(with_target.mask), response.in_units(response.values)
-        )
-        if 0 < len(restating) < len(names):
-            names = [name for name in names if name not in restating]
-            findings.append(Finding("leakage", restating, {"left_out": True}))
+    roles = _roles(data, with_target, response, options, handling)
+    roles = roles.with_counts(table, counted_by) if counted_by else roles
+    data, options = roles.prepare(data), _with_levels(options, roles)
+    structure, names, findings = roles.structure, list(roles.predictors), _left_out(roles)
 
     # Leaving a column out can bring back the rows that only it was missing, so choose again until nothing changes.
     made: dict[tuple[str, int], list[Variable]] = {}
@@ -148,6 +140,8 @@ def select(data: Data, options: ModelOptions, read_target: TargetReader, handlin
                 timeline=structure.timeline and structure.timeline.take(kept),
                 # The cells of a table of counts have no order.
                 stamps=() if counted_by else tuple(stamp.take(kept) for stamp in structure.stamps),
+                sets=roles.sets,
+                within=tuple(each.column for each in roles.within),
                 people=data.people,
                 persons=rows.persons,
             )
@@ -162,7 +156,8 @@ def select(data: Data, options: ModelOptions, read_target: TargetReader, handlin
         if not useless:
             break
         findings += useless
-        names = [name for name in names if not any(name in finding.columns for finding in useless)]
+        roles = roles.without({finding.columns[0]: finding.code for finding in useless})
+        names = list(roles.predictors)
 
     if totals := np.intersect1d(table.likely_totals, frame.positions).tolist() if table.likely_totals else []:
         numbers = [position + 1 for position in totals[:TOTALS_LISTED]]
@@ -170,15 +165,39 @@ def select(data: Data, options: ModelOptions, read_target: TargetReader, handlin
     if column.censored:
         notes.append(Finding("censored", [column.name], {"count": column.censored}))
     findings += _redundant_levels(matrix)
-    return Selection(chosen, matrix, _merged(findings) + notes + dropped + filled_finding(chosen) + _rare_levels(frame))
+    return Selection(
+        chosen, matrix, roles, _merged(findings) + notes + dropped + filled_finding(chosen) + _rare_levels(frame)
+    )
 
 
-def _without_terms_for_persons(structure: Structure, rows: ChosenRows) -> Structure:
-    """A few groups get a term each, unless they are single people, whose own levels those would publish."""
-    groups = structure.groups
-    if groups is None or groups.is_sample or rows.persons is None or not groups.lies_within(rows.persons):
-        return structure
-    return replace(structure, groups=replace(groups, is_sample=True))
+def _roles(data: Data, rows: ChosenRows, response: Response, options: ModelOptions, handling: Handling) -> Roles:
+    return find_roles(
+        data,
+        rows.mask,
+        response.outcomes[response.main_outcome],
+        options,
+        handling.required,
+        classes=response.values if response.classes else None,
+        weights=rows.weights,
+        adapts=handling.adapts,
+        fills_gaps=handling.fill_gaps,
+        seeks_treatment=handling.seeks_treatment,
+    )
+
+
+def _with_levels(options: ModelOptions, roles: Roles) -> ModelOptions:
+    """Labels and treatments are categories, and a control is the reference."""
+    experiment = roles.experiment
+    control = {experiment.treatment: experiment.control} if experiment and experiment.control else {}
+    categorical = (*options.categorical, *roles.categorical)
+    return msgspec.structs.replace(options, categorical=categorical, reference=control | options.reference)
+
+
+def _left_out(roles: Roles) -> list[Finding]:
+    outcomes = [name for name, each in roles.columns.items() if each.role == "outcome" and each.reason != "sibling"]
+    others = [each for each in roles.columns.values() if each.role == "unused" or each.reason == "sibling"]
+    findings = [Finding(each.reason, [each.column]) for each in others if each.reason != "excluded"]
+    return findings + [Finding("leakage", outcomes, {"left_out": True})] * bool(outcomes)
 
 
 def _shuffled_and_filled(data: Dataset, table: Data, rows: Mask) -> Dataset:

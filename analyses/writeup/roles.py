@@ -1,0 +1,125 @@
+"""What the model took a row to be, and how other columns give the target."""
+
+from collections.abc import Sequence
+
+from kaiki import Advice, Block, Text, Translator, join
+
+from ..models.searched import SearchedModel
+from ..roles import Relation, Roles
+from .voice import PLAIN_WORDS, Voice
+
+SIGNS = {"sum": (" + ", " − "), "product": (" × ", " ÷ ")}
+MAX_PARTS_WRITTEN = 5
+
+
+def row_and_relations(voice: Voice) -> list[str]:
+    """The opening's sentences on what a row is, what else gives the target, and how it changed from a baseline."""
+    return [*relations(voice), *_baseline(voice), *row(voice)]
+
+
+def row(voice: Voice) -> list[str]:
+    """What a row is taken to be."""
+    t, frame = voice.t.beside(__file__), voice.model.fit.frame
+    sentences: list[str] = [t("weights", column=t.label(frame.counted_by))] if frame.counted_by else []
+    time = t.labels(frame.timeline.columns) if frame.timeline else []
+    if groups := frame.groups:
+        words = {"column": t.label(groups.column), "count": groups.count}
+        if groups.is_sample and time:
+            sentences.append(t("panel", time=time, **words))
+        else:
+            sentences.append(t("groups" if groups.is_sample else "few_groups", **words))
+        if groups.is_sample and groups.column in frame.variables:
+            sentences.append(t("within_groups", **words))
+    if time and not (groups and groups.is_sample):
+        sentences.append(t("time", time=time))
+    return sentences or [t("cases")] * isinstance(voice.model, SearchedModel)
+
+
+def relations(voice: Voice) -> list[str]:
+    """Each way in which other columns give the target, and which of them the model does without."""
+    if not (roles := _roles(voice)) or not roles.relations:
+        return []
+    t = voice.t.beside(__file__)
+    named = {name for relation in roles.relations for name in relation.columns}
+    gone = [name for name, role in roles.columns.items() if role.role == "outcome"]
+    ending = t("all_left_out", count=len(gone)) if named == set(gone) else t("some_left_out", columns=t.labels(gone))
+    return [_relation(voice, roles, relation) for relation in roles.relations] + [ending] * bool(gone)
+
+
+def headline_without_links(voice: Voice) -> str | None:
+    """The formula for the target, for a page that has no clear link to tell. None if there is no formula."""
+    roles, t = _roles(voice), voice.t.beside(__file__)
+    for relation in roles.relations if roles else ():
+        if roles and relation.kind in ("sum", "product", "fixed_total", "formula"):
+            words = _words(voice, roles, relation)
+            return t("headline_is" if words["formula"] else "headline_follows", **words)
+    return None
+
+
+def no_other_link(voice: Voice) -> str:
+    """What follows `relations` on a page that has no clear link to tell."""
+    t = voice.t.beside(__file__)
+    return t("no_other_link", rows=voice.model.rows_used, target=t.label(voice.model.target))
+
+
+def design(voice: Voice) -> list[Block]:
+    """For a page that a comparison leads, which has an opening of its own."""
+    t, roles = voice.t.beside(__file__), _roles(voice)
+    sentences = [t("experiment", column=t.label(roles.experiment.treatment))] if roles and roles.experiment else []
+    sentences += [*relations(voice), *_baseline(voice)]
+    return [Text(t.paragraph(*sentences))] if sentences else []
+
+
+def advice_on_rows(voice: Voice) -> list[Block]:
+    """The options that turn off the groups, the time and the counts."""
+    t, frame = voice.t.beside(__file__), voice.model.fit.frame
+    assumed = {
+        "group": [frame.groups.column] if frame.groups else [],
+        "time": frame.timeline.columns if frame.timeline else [],
+        "weights": [frame.counted_by] if frame.counted_by else [],
+    }
+    return [
+        Advice(t(f"not_{name}", columns=t.labels(columns), option=t.option(name, False)))
+        for name, columns in assumed.items()
+        if columns
+    ]
+
+
+def _roles(voice: Voice) -> Roles | None:
+    return voice.model.recognized if isinstance(voice.model, SearchedModel) else None
+
+
+def _relation(voice: Voice, roles: Roles, relation: Relation) -> str:
+    t, words = voice.t.beside(__file__), _words(voice, roles, relation)
+    if relation.given:
+        return t("formula_given", given=t.label(relation.given), **words)
+    if relation.kind in SIGNS and not words["formula"]:
+        return t("formula", **words)
+    return t("restated" if relation.kind == "indicator" and voice.target.classes else relation.kind, **words)
+
+
+def _words(voice: Voice, roles: Roles, relation: Relation) -> dict[str, object]:
+    t, order = voice.t, [*roles.columns, *roles.predictors]
+    columns, target = sorted(relation.columns, key=order.index), t.label(voice.model.target)
+    is_written = relation.kind in SIGNS and len(columns) <= MAX_PARTS_WRITTEN
+    return {
+        "target": target,
+        "Target": target[0].upper() + target[1:] if t.language == "en" and PLAIN_WORDS.match(target) else target,
+        "columns": t.labels(columns),
+        "total": relation.total,
+        "formula": _formula(t, relation, columns) if is_written else "",
+    }
+
+
+def _formula(t: Translator, relation: Relation, columns: Sequence[str]) -> str:
+    direct, inverse = SIGNS[relation.kind]
+    first = join(direct, [t.format(t.label(name)) for name in columns if name not in relation.inverse])
+    return join(inverse, [first, *(t.format(t.label(name)) for name in columns if name in relation.inverse)])
+
+
+def _baseline(voice: Voice) -> list[str]:
+    if not (roles := _roles(voice)) or not (baseline := roles.baseline):
+        return []
+    t, (before, after) = voice.t.beside(__file__), voice.predictions(baseline.before, baseline.after)
+    words = {"before": before, "after": after, "change": voice.signed(baseline.after - baseline.before)[0]}
+    return [t("baseline", column=t.label(baseline.column), target=t.label(voice.model.target), **words)]
