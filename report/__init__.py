@@ -19,7 +19,7 @@ from .core.blocks import (
     Text,
     Verdict,
 )
-from .core.contract import NotApplicable, Options, internal
+from .core.contract import NotApplicable, Options, Source, internal
 from .core.data import Column, Data
 from .core.errors import InputError, fold, match_name
 from .core.formatting import format_number, shell_word
@@ -51,6 +51,7 @@ __all__ = [
     "Note",
     "Options",
     "Report",
+    "Source",
     "Table",
     "TerminalMessages",
     "Text",

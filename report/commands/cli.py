@@ -19,6 +19,7 @@ from .new import new
 from .predict import predict
 from .publish import publish
 from .report import report
+from .review import review
 from .serve import serve
 
 message = TerminalMessages(__file__)
@@ -27,7 +28,7 @@ message = TerminalMessages(__file__)
 @click.group(
     "kaiki",
     cls=LocalizedGroup,
-    commands=[report, predict, new, add, build, serve, publish, analyses],
+    commands=[report, predict, new, add, build, serve, review, publish, analyses],
     context_settings={"help_option_names": ["-h", "--help"]},
     invoke_without_command=True,
 )

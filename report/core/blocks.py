@@ -29,6 +29,10 @@ class Findings:
     """A small figure for each item, or None where it has none."""
 
 
+class Claim(Findings):
+    """A finding that the author has placed by itself. It has no title and no number."""
+
+
 @dataclass(frozen=True)
 class Note:
     text: str

@@ -1,12 +1,14 @@
 """What an analysis declares to the engine: its options, its private fields, and that it does not apply."""
 
 import dataclasses
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import msgspec
 
-from .messages import Translator
+from .blocks import Block
+from .data import Data
+from .messages import Language, Translator
 
 INTERNAL = "kaiki_internal"
 
@@ -35,6 +37,16 @@ class NotApplicable(Exception):
         super().__init__(reason)
         self.reason, self.details, self.values, self.source = reason, details or {}, values or {}, source
         self.advice = advice
+
+
+@dataclasses.dataclass(frozen=True)
+class Source:
+    """Another analysis of the post, as `compute` gets it for each name in `results_from`."""
+
+    result: Any
+    """What its `compute` returned, or the NotApplicable that it raised."""
+    blocks: Callable[[Language], Mapping[str, Sequence[Block]]]
+    data: Data
 
 
 def internal(default: Any = dataclasses.MISSING) -> Any:

@@ -19,6 +19,14 @@ class InputError(ValueError):
     """Bad input. The command prints the message alone and exits with status 2."""
 
 
+class UnknownNameError(InputError):
+    """The table has no column or level of this `name`."""
+
+    def __init__(self, text: str, name: str = "") -> None:
+        super().__init__(text)
+        self.name = name
+
+
 @contextmanager
 def errors_at(place: str) -> Iterator[None]:
     """Put a place, such as a file and a key, before the message of any InputError raised within."""
@@ -38,14 +46,19 @@ def without_bracket(name: str) -> str:
     return FINAL_BRACKET.sub("", fold(name))
 
 
+def nearest_name(name: str, known: Iterable[str]) -> str | None:
+    names = {fold(option): option for option in known}
+    return next((names[near] for near in difflib.get_close_matches(fold(name), names, n=1, cutoff=0.5)), None)
+
+
 def suggest(name: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known name or, when none is near, lists them."""
-    names = {fold(option): option for option in known}
-    if nearest := difflib.get_close_matches(fold(name), names, n=1, cutoff=0.5):
-        return message("did_you_mean", name=names[nearest[0]])
+    names = list(dict.fromkeys(known))
+    if nearest := nearest_name(name, names):
+        return message("did_you_mean", name=nearest)
     if not names:
         return message("no_choices")
-    listed = ", ".join(list(names.values())[:NAMES_LISTED])
+    listed = ", ".join(names[:NAMES_LISTED])
     return message("many_choices" if len(names) > NAMES_LISTED else "choices", names=listed)
 
 
@@ -60,7 +73,7 @@ def match_name(name: str, known: Iterable[str], kind: str) -> str:
     noun = message(f"noun_{kind}") if f"noun_{kind}" in message else kind
     if matches:
         raise InputError(message("ambiguous_name", kind=noun, name=name, names=[f'"{match}"' for match in matches]))
-    raise InputError(message("unknown_name", kind=noun, name=name, hint=suggest(name, options)))
+    raise UnknownNameError(message("unknown_name", kind=noun, name=name, hint=suggest(name, options)), name)
 
 
 def names_column(name: str, columns: Iterable[str]) -> bool:

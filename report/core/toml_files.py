@@ -18,6 +18,7 @@ Settings = TypeVar("Settings", bound=msgspec.Struct)
 DEEPEST_NESTING = 20
 # Python's parser recurses on brackets, and takes quadratic time on the dots of a key.
 TOML_TOKEN = re.compile(r'''""".*?"""|\'\'\'.*?\'\'\'|"(?:\\.|[^"\\\n])*"?|'[^'\n]*'?|#[^\n]*|[][{}.,=\n]''', re.DOTALL)
+GIVEN_TWICE = re.compile(r"Cannot (?:overwrite|declare|mutate|redefine)|Duplicate")
 EXPECTED = {"object": "table", "array": "list", "str": "text", "bool": "switch", "int": "integer", "float": "number"}
 message = TerminalMessages(__file__)
 
@@ -36,8 +37,10 @@ def parse_toml(text: str, where: str) -> dict[str, Any]:
     except ValueError as error:
         place = re.search(r" \(at line (\d+), column \d+\)", str(error))
         line = int(place[1]) if place else len(text.rstrip().split("\n"))
+        cause = str(error).partition(" (at ")[0]
         key = "invalid_toml" if text.split("\n")[line - 1].isascii() else "invalid_wide_toml"
-        raise InputError(f"{where}:{line}: {message(key, cause=str(error).partition(' (at ')[0])}") from None
+        problem = message("toml_key_twice") if GIVEN_TWICE.match(cause) else message(key, cause=cause)
+        raise InputError(f"{where}:{line}: {problem}") from None
 
 
 def _check_nesting(text: str, where: str) -> None:

@@ -4,14 +4,14 @@ import re
 import unicodedata
 from pathlib import Path
 
-from ..core.errors import InputError, suggest
+from ..core.errors import InputError, errors_at, nearest_name, suggest
 from ..core.messages import LANGUAGES
 from ..core.terminal import TerminalMessages
 from ..core.toml_files import load_settings, read_text
 from .context import BuildContext
-from .post import Post
+from .post import Post, check_own_name
 from .post_table import PostTable, as_stored
-from .settings import BlogSettings, PostSettings
+from .settings import DATA, BlogSettings, PostSettings
 
 SLUG = re.compile(r"[^\W_][\w.-]*")
 BASE_URL = re.compile(r"https?://[^\s/?#]+(/[^\s?#]*)?")
@@ -70,19 +70,39 @@ def load_post(slug: str, folder: Path, blog: BlogSettings, context: BuildContext
     if not texts:
         context.progress.say(message("other_language", folder=where))
         return None
-    return Post(slug, settings, texts, _table(folder, settings, context, where), context, folder)
+    tables = _tables(folder, settings, context, where)
+    return Post(slug, settings, texts, tables.pop(DATA, None), context, folder, further_tables=tables)
 
 
 def _file_names(folder: Path) -> list[str]:
     return [path.name for path in folder.iterdir() if not path.name.startswith(".")]
 
 
-def _table(folder: Path, settings: PostSettings, context: BuildContext, where: str) -> PostTable | None:
-    if (data := settings.data) is None:
-        return None
-    path = as_stored(folder / data.file)
-    if not path.is_file():
-        tables = [name for name in _file_names(folder) if not name.endswith((".md", ".toml"))]
-        hint = f"{suggest(path.name, tables)}\n{message('table_not_in_git')}"
-        raise InputError(f"{where}/post.toml: data.file: {message('no_table_file', file=data.file, hint=hint)}")
-    return PostTable(path, data, settings.columns, context.progress, folder, where, data.hide)
+def _tables(folder: Path, settings: PostSettings, context: BuildContext, where: str) -> dict[str, PostTable]:
+    for alias in settings.tables:
+        with errors_at(f"{where}/post.toml: tables.{alias}"):
+            check_own_name(alias)
+    listed = ({DATA: settings.data} if settings.data else {}) | settings.tables
+    tables = {}
+    for alias, data in listed.items():
+        path = as_stored(folder / data.file)
+        others_hide = [name for other in listed if other != alias for name in listed[other].hide]
+        shared = others_hide if len(listed) > 1 else None
+        table = PostTable(path, data, settings.columns, context.progress, folder, where, data.hide, alias, shared)
+        if not path.is_file():
+            hint = _missing_table_hint(path, [folder / other.file for other in listed.values()])
+            problem = message("no_table_file", file=data.file, hint=hint)
+            raise InputError(f"{where}/post.toml: {table.section}.file: {problem}")
+        tables[alias] = table
+    return tables
+
+
+def _missing_table_hint(path: Path, taken: list[Path]) -> str:
+    """A file that may be the table points to a slip. Without one, this may be a clone, which has no tables."""
+    names = (
+        [name for name in _file_names(path.parent) if path.with_name(name) not in taken] if path.parent.is_dir() else []
+    )
+    files = [name for name in names if not name.endswith((".md", ".toml", ".py"))]
+    near = nearest_name(path.stem, [Path(name).stem for name in files])
+    candidates = [name for name in files if Path(name).suffix == path.suffix or Path(name).stem == near]
+    return suggest(path.name, candidates) if candidates else message("table_not_in_git")

@@ -18,13 +18,13 @@ from ..core.progress import Progress
 from ..core.reading_options import ReadOptions
 from ..core.terminal import TerminalMessages
 from .fingerprints import digest, digest_file, digest_files, files_in
-from .settings import ColumnSettings, Localized, localize
+from .settings import DATA, RECORD, TABLES, ColumnSettings, DataSettings, Localized, localize
 from .user_code import import_fresh, located_in, own_pyplot_figures
 
 if TYPE_CHECKING:
     import pandas as pd
 
-PREPARE = "prepare.py"
+NOT_INPUTS = ("post.toml", RECORD)
 message = TerminalMessages(__file__)
 
 
@@ -44,8 +44,14 @@ class PostTable:
     """The post's folder, if it has one."""
     where: str = ""
     hide: Sequence[str] = ()
+    alias: str = DATA
+    """What the post's analyses call it."""
+    others_hide: Sequence[str] | None = None
+    """What the post's other tables hide, and so this one too. None if it is the only table."""
     hidden: list[str] = field(default_factory=list, init=False)
     """The exact names of the columns in `hide`, once the table is read."""
+    known: list[str] = field(default_factory=list, init=False)
+    """Every column that post.toml may name, once the table is read."""
     _settings_by_name: dict[str, ColumnSettings] = field(default_factory=dict, init=False)
 
     @property
@@ -53,22 +59,33 @@ class PostTable:
         """The file's name. A Mac may spell が as two characters, and this is the usual spelling."""
         return unicodedata.normalize("NFC", self.source.name) if isinstance(self.source, Path) else None
 
+    @property
+    def settings(self) -> DataSettings | None:
+        """Its part of post.toml. A generated post has none."""
+        return self.options if isinstance(self.options, DataSettings) else None
+
+    @property
+    def section(self) -> str:
+        return DATA if self.alias == DATA else f"{TABLES}.{self.alias}"
+
     @cached_property
     def sha256(self) -> str | None:
         return digest_file(self.source) if isinstance(self.source, Path) else None
 
     @property
     def preparation(self) -> Path | None:
-        return self.folder / PREPARE if self.folder and (self.folder / PREPARE).is_file() else None
+        name = "prepare.py" if self.alias == DATA else f"prepare_{self.alias}.py"
+        return self.folder / name if self.folder and (self.folder / name).is_file() else None
 
     @cached_property
     def key(self) -> str:
         if self.folder is None:
             return ""
         # prepare.py may read any of its neighbours.
-        inputs = [path for path in files_in(self.folder) if path.suffix != ".md" and path.name != "post.toml"]
+        inputs = [path for path in files_in(self.folder) if path.suffix != ".md" and path.name not in NOT_INPUTS]
         prepared = self.preparation and digest_files(self.folder, inputs)
-        return digest(self.name, self.sha256, self.options, self.columns, self.hide, prepared)
+        settings = (self.alias, self.options, self.columns, self.hide, self.others_hide)
+        return digest(self.name, self.sha256, settings, prepared)
 
     @cached_property
     def data(self) -> Data:
@@ -78,11 +95,18 @@ class PostTable:
         with errors_at(self.where):
             as_read = read_table(self.source, self.options, self.columns)
         data = self._prepared(as_read, self.preparation) if self.preparation else as_read
-        known = {**as_read.columns, **data.columns}
+        known = self.known = list({**as_read.columns, **data.columns})
+        # With several tables, a column may be another's. The post checks that some table has it.
+        own = {
+            name: each for name, each in self.columns.items() if self.others_hide is None or names_column(name, known)
+        }
         with errors_at(self._place("columns")):
-            self._settings_by_name = {match_column(name, known): column for name, column in self.columns.items()}
-        with errors_at(self._place("data.hide")):
+            self._settings_by_name = {match_column(name, known): column for name, column in own.items()}
+        with errors_at(self._place(f"{self.section}.hide")):
             self.hidden = [match_column(name, known) for name in self.hide]
+            self.hidden += [
+                name for name in known if any(names_column(other, [name]) for other in self.others_hide or ())
+            ]
             if data.columns.keys() <= set(self.hidden):
                 raise InputError(message("every_column_hidden"))
         if to_drop := [name for name in data.columns if name in self.hidden]:
@@ -117,8 +141,8 @@ class PostTable:
             prepare = getattr(import_fresh(path), "prepare", None)
             frame = prepare(data.frame.copy()) if callable(prepare) else None
         if not isinstance(frame, sys.modules["pandas"].DataFrame):
-            raise InputError(message("prepare_needs_function", file=f"{self.where}/{PREPARE}"))
-        with errors_at(f"{self.where}/{PREPARE}"):
+            raise InputError(message("prepare_needs_function", file=f"{self.where}/{path.name}"))
+        with errors_at(f"{self.where}/{path.name}"):
             return retype(data, frame, self.columns)
 
     @cached_property

@@ -3,6 +3,7 @@
 import dataclasses
 import importlib
 import importlib.util
+import inspect
 import typing
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -64,6 +65,10 @@ class Analysis:
     @property
     def needs_table(self) -> bool:
         return bool(getattr(self.module, "NEEDS_TABLE", True))
+
+    @property
+    def takes_results(self) -> bool:
+        return "sources" in inspect.signature(self.module.compute).parameters
 
     @property
     def values(self) -> list[str]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -11,12 +11,13 @@ from typing import Any
 import msgspec
 
 from ..core.blocks import Block, Note
-from ..core.contract import NotApplicable, Options
+from ..core.contract import NotApplicable, Options, Source
 from ..core.data import Data
-from ..core.errors import InputError, errors_at
+from ..core.errors import InputError, UnknownNameError, errors_at
 from ..core.messages import Language, Translator
 from ..core.terminal import TerminalMessages
 from ..core.toml_files import convert, fields_of
+from .claims import is_piece, with_pieces
 from .context import BuildContext
 from .fingerprints import digest
 from .post_table import PostTable, explaining_hidden_columns
@@ -40,6 +41,8 @@ class BlockNames(msgspec.Struct, frozen=True):
     shown: list[str]
     declared: list[str]
     """These may be absent, when the data gives them nothing to show."""
+    pieces: list[str]
+    """Single findings and their parts."""
 
 
 @dataclass
@@ -52,13 +55,14 @@ class Run:
     where: str
     """The file that asks for it, or nothing when the command line does."""
     options_from: Run | None = None
+    results_from: Sequence[Run] = ()
     _presented: dict[Language, dict[str, list[Block]]] = field(default_factory=dict, init=False)
 
     @cached_property
     def key(self) -> str:
         code = None if self.analysis.built_in else self.context.own_analyses_digest
-        source = self.options_from and self.options_from.key
-        return digest(self.name, self.analysis.name, code, self.own_options, source, self.table and self.table.key)
+        sources = (self.options_from and self.options_from.key, [run.key for run in self.results_from])
+        return digest(self.name, self.analysis.name, code, self.own_options, sources, self.table and self.table.key)
 
     @cached_property
     def given(self) -> dict[str, Any]:
@@ -79,11 +83,14 @@ class Run:
         options = self._options
         if self.table is None and self.analysis.needs_table:
             raise InputError(f"{self.where}: {message('needs_table', name=self.name)}")
+        if self.results_from and not self.analysis.takes_results:
+            raise InputError(f"{self.where}: {message('takes_no_results', name=f'analyses.{self.name}')}")
         data = self._own_copy()
+        sources = {run.name: Source(run.result, run.blocks, run._own_copy()) for run in self.results_from}
         self.context.progress.working(message("computing", name=self.name))
         try:
-            with self.running(), explaining_hidden_columns(self.table, self.given):
-                return self.analysis.module.compute(data, options)
+            with self.running(), explaining_hidden_columns(self.table, self.given), self._naming_the_option():
+                return self.analysis.module.compute(data, options, **({"sources": sources} if sources else {}))
         except NotApplicable as reason:
             return reason
 
@@ -100,7 +107,9 @@ class Run:
 
     def block_names(self, language: Language) -> BlockNames:
         def make() -> BlockNames:
-            return BlockNames(list(self.blocks(language)), self.analysis.blocks)
+            names = list(self.blocks(language))
+            shown, pieces = [name for name in names if not is_piece(name)], list(filter(is_piece, names))
+            return BlockNames(shown, self.analysis.blocks, pieces)
 
         return self.context.cache.fetch(self.key, f"names/{language}", BlockNames, make)
 
@@ -115,7 +124,7 @@ class Run:
         if isinstance(result, NotApplicable):
             return {REASON: [self.reason(language)]}
         with self.running(), self._figure_style():
-            blocks = to_blocks(self.analysis.module.present(result, t), t)
+            blocks = with_pieces(to_blocks(self.analysis.module.present(result, t), t))
         order = [name for name in self.analysis.blocks if name in blocks]
         return {name: blocks[name] for name in [*order, *blocks] if blocks[name]}
 
@@ -125,6 +134,17 @@ class Run:
         place = self.where and f"{self.where}: analyses.{self.name}"
         with errors_at(place), self.analysis.running(), own_pyplot_figures():
             yield
+
+    @contextmanager
+    def _naming_the_option(self) -> Iterator[None]:
+        """post.toml outlives the table that it was written for, so an error says which option holds the name."""
+        try:
+            yield
+        except UnknownNameError as error:
+            options = [option for option, value in self.given.items() if error.name in _names_in(value)]
+            if self.where and options:
+                raise InputError(message("name_has_gone", option=options[0], cause=error)) from error
+            raise
 
     @cached_property
     def _options(self) -> Options:
@@ -158,3 +178,10 @@ class Run:
         from ..figures import style
 
         return style()
+
+
+def _names_in(value: object) -> list[str]:
+    """The names of columns and levels that the value of an option may hold."""
+    if isinstance(value, Mapping):
+        value = [*value, *value.values()]
+    return [str(item) for item in (value if isinstance(value, list | tuple) else [value])]

@@ -11,6 +11,9 @@ from ..core.reading_options import ColumnOptions, ReadOptions
 
 Localized = str | dict[Language, str]
 """One text for every language, or one for each."""
+DATA, TABLES = "data", "tables"
+RECORD = "review.toml"
+"""The file beside a post that holds what its placeholders said when they were last accepted."""
 
 
 def localize(text: Localized | None, language: Language, default: str = "") -> str:
@@ -54,6 +57,8 @@ class ColumnSettings(ColumnOptions, frozen=True, kw_only=True):
 class PostSettings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     format: Literal[1] = 1
     date: datetime.date | None = None
+    time: datetime.time | None = None
+    """Orders the posts of one day. No page shows it."""
     title: Localized = ""
     summary: Localized = ""
     tags: tuple[Localized, ...] = ()
@@ -61,7 +66,9 @@ class PostSettings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fie
     lead: str = ""
     """The placeholder of the figure for the post list and the card image. By default, the first figure."""
     publish_as_is: tuple[str, ...] = ()
-    """Data files that the author has checked, and that are published whole."""
+    """Data files that the author has checked, and that are published whole, and photos that keep their size."""
     data: DataSettings | None = None
+    tables: dict[str, DataSettings] = field(default_factory=dict)
+    """Further tables, by the names that analyses know them by."""
     columns: dict[str, ColumnSettings] = field(default_factory=dict)
     analyses: dict[str, dict[str, Any]] = field(default_factory=dict)

@@ -1,6 +1,7 @@
 """Whether a post's table may be published as its file is, and the name that it is published under."""
 
 import unicodedata
+from functools import partial
 from pathlib import Path, PurePosixPath
 
 from .fingerprints import files_in
@@ -17,10 +18,8 @@ def holds_withheld_values(table: PostTable) -> bool:
     return table.data.people or _has_withheld_cells(table)
 
 
-def has_private_table(post: Post) -> bool:
-    """The same for a post, without reading its table if the cache knows."""
-    if (table := post.table) is None:
-        return False
+def is_private(post: Post, table: PostTable) -> bool:
+    """The same, without reading the table if the cache knows."""
     return post.context.cache.fetch(table.key, "private", bool, lambda: holds_withheld_values(table))
 
 
@@ -36,36 +35,49 @@ def is_plain_text(path: Path) -> bool:
         return path.suffix.lower() in TEXT_SUFFIXES and not file.read(4).startswith(BINARY_STARTS)
 
 
-def table_paths(post: Post) -> list[str]:
-    """Every path from the post's folder that leads to its table."""
-    if not (post.folder and post.table and isinstance(source := post.table.source, Path)):
-        return []
-    return [path.relative_to(post.folder).as_posix() for path in files_in(post.folder) if path.samefile(source)]
+def table_paths(post: Post) -> dict[str, PostTable]:
+    """Every path from the post's folder that leads to one of its tables, with the first table that is read from it."""
+    if not (post.folder and post.tables):
+        return {}
+    found = ((path, _tables_in(post, path)) for path in files_in(post.folder))
+    return {path.relative_to(post.folder).as_posix(): tables[0] for path, tables in found if tables}
+
+
+def _tables_in(post: Post, file: Path) -> list[PostTable]:
+    return [table for table in post.tables.values() if isinstance(table.source, Path) and file.samefile(table.source)]
+
+
+def readings_of(post: Post, table: PostTable) -> list[PostTable]:
+    """This table and any others from the same file. What one of them keeps back, the file must not give away."""
+    assert isinstance(table.source, Path)
+    return _tables_in(post, table.source)
 
 
 def is_listed_as_is(post: Post, name: str) -> bool:
     """`name` is a path from the post's folder."""
     listed = {unicodedata.normalize("NFC", PurePosixPath(entry).as_posix()) for entry in post.settings.publish_as_is}
-    return unicodedata.normalize("NFC", name) in listed
+    return unicodedata.normalize("NFC", PurePosixPath(name).as_posix()) in listed
 
 
-def is_table_listed_as_is(post: Post) -> bool:
-    return post.settings.data is not None and is_listed_as_is(post, PurePosixPath(post.settings.data.file).as_posix())
-
-
-def is_published_whole(post: Post) -> bool:
+def is_published_whole(post: Post, table: PostTable) -> bool:
     """Whether a link or a download gives the table's own file, and not a CSV of the columns that may be shown."""
-    table = post.table
-    assert table
-
-    def shows_everything() -> bool:
-        assert isinstance(table.source, Path)
-        has_remarks = any(note.code == "stray_words" for note in table.data.decisions)
-        is_cut = table.preparation is not None or table.options.last_row is not None
-        return is_plain_text(table.source) and not (is_cut or has_remarks or _has_withheld_cells(table))
-
-    return is_table_listed_as_is(post) or post.context.cache.fetch(table.key, "whole", bool, shows_everything)
+    if table.settings and is_listed_as_is(post, table.settings.file):
+        return True
+    fetch, readings = post.context.cache.fetch, readings_of(post, table)
+    return all(fetch(each.key, "whole", bool, partial(_shows_everything, each)) for each in readings)
 
 
-def copy_name(post: Post, name: str) -> str:
-    return name if name.lower().endswith(".csv") or is_published_whole(post) else f"{name}.csv"
+def _shows_everything(table: PostTable) -> bool:
+    assert isinstance(table.source, Path)
+    has_remarks = any(note.code == "stray_words" for note in table.data.decisions)
+    is_cut = table.preparation is not None or table.options.last_row is not None
+    return is_plain_text(table.source) and not (is_cut or has_remarks or _has_withheld_cells(table))
+
+
+def copy_name(post: Post, table: PostTable, name: str) -> str:
+    return name if name.lower().endswith(".csv") or is_published_whole(post, table) else f"{name}.csv"
+
+
+def download_name(post: Post, table: PostTable) -> str:
+    """Two tables may come from one workbook, or from files of one name."""
+    return copy_name(post, table, f"{table.name}" if table is post.table else f"{table.alias}-{table.name}")

@@ -8,6 +8,7 @@ import jinja2
 from ..core.errors import InputError, suggest
 from ..core.messages import Language, Translator
 from ..core.terminal import TerminalMessages
+from ..posts.claims import named_piece
 from ..posts.fingerprints import digest
 from ..posts.lookup import split_path
 from ..posts.post import Post
@@ -23,6 +24,7 @@ from .markdown.conversion import render_markdown
 from .page_passes import finish_page
 from .rendering import render_blocks
 from .run_blocks import Card, render_run_card
+from .search_words import searchable_words
 
 message = TerminalMessages(__file__)
 
@@ -34,7 +36,8 @@ def render_article(
 ) -> Article:
     where, t = post.where(f"{language}.md") or f"{language}.md", Translator(language)
     filler = Filler(post, language, environment)
-    links = Links(post.folder, post.slug, language, posts, {path: copy_name(post, path) for path in table_paths(post)})
+    copies = {path: copy_name(post, table, path) for path, table in table_paths(post).items()}
+    links = Links(post.folder, post.slug, language, posts, copies)
     document = render_markdown(post.texts[language], where, filler, links)
     title = localize(post.settings.title, language) or document.title
     if not title and not all(run.outcome.applies for run in filler.runs.values()):
@@ -52,9 +55,10 @@ def render_article(
         headings.append(Heading(anchor, 2, heading))
         anchors.append(anchor)
     card = _card(post, filler) if post.folder else None
+    summary = localize(post.settings.summary, language) or document.summary
     return Article(
         title=title,
-        summary=localize(post.settings.summary, language) or document.summary,
+        summary=summary,
         body=finish_page("\n".join(body), headings, anchors, t).encode(),
         headings=headings,
         anchors=anchors,
@@ -63,6 +67,8 @@ def render_article(
         files=files | ({CARD: card.image} if card else {}),
         explainers=list(dict.fromkeys(kind for block in blocks for kind in block.explainers)),
         advice=gather_advice(post, filler.placed, language),
+        statements=filler.statements,
+        words=searchable_words(post, language, [title, summary], document.body) if post.folder else "",
         card=CARD if card else None,
         card_alt=card.alt if card else "",
     )
@@ -75,7 +81,7 @@ def _appendix(post: Post, t: Translator, environment: jinja2.Environment) -> dic
             for name, (heading, blocks) in appendix(post, t.language).items()
         }
 
-    key = digest(post.settings.data, post.settings.publish_as_is, post.inputs)
+    key = digest(post.settings.data, post.settings.tables, post.settings.publish_as_is, post.inputs)
     return post.context.cache.fetch(key, f"appendix/{t.language}", dict[str, tuple[str, str]], render)
 
 
@@ -85,6 +91,8 @@ def _card(post: Post, filler: Filler) -> Card | None:
     figures.sort(key=lambda block: not block.rendered.has_finding_figure)
     if lead := post.settings.lead:
         name, *path = split_path(lead)
+        if name in post.runs and (piece := named_piece(post.runs[name].outcome.values, name, path)):
+            path = [piece]
         chosen = [block for block in figures if block.run.name == name and path in ([], [block.name])]
         # A declared block may have nothing to show for this table.
         declared = post.runs[name].block_names(filler.language).declared if name in post.runs else None

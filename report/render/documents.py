@@ -5,6 +5,7 @@ import datetime
 from msgspec import Struct, field
 
 from ..core.messages import Language
+from ..posts.record import Statement
 from ..posts.settings import Localized
 
 
@@ -58,6 +59,10 @@ class Article(Struct, frozen=True, kw_only=True):
     explainers: list[str]
     advice: list[str] = field(default_factory=list)
     """For the author alone, each piece as HTML. Only a preview and a one-off report show it."""
+    statements: list[Statement] = field(default_factory=list)
+    """The placeholders in its prose."""
+    words: str = ""
+    """What a search of the blog looks through."""
     card: str | None = None
     """The key in `files` of a 1200 x 630 image of the lead figure."""
     card_alt: str = ""
@@ -66,6 +71,7 @@ class Article(Struct, frozen=True, kw_only=True):
 class BuiltPost(Struct, frozen=True, kw_only=True):
     slug: str
     date: datetime.date | None
+    time: datetime.time | None = None
     tags: tuple[Localized, ...]
     draft: bool
     articles: dict[Language, Article]

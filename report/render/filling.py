@@ -1,7 +1,8 @@
 """What each placeholder of one article stands for."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import jinja2
@@ -9,17 +10,31 @@ import jinja2
 from ..core.errors import InputError, suggest
 from ..core.messages import Language, Translator, to_html
 from ..core.terminal import TerminalMessages, terminal_language
-from ..posts.lookup import look_up, split_path
-from ..posts.post import DATA, Post
+from ..posts.claims import CLAIMS, FIGURE, FINDINGS_NOTE, SENTENCE, named_piece
+from ..posts.lookup import join_path, split_path, trace, trace_value
+from ..posts.meaning import facts_of
+from ..posts.post import Post
+from ..posts.post_table import PostTable
+from ..posts.record import Reading, Statement, make_reading, read_record
 from ..posts.runs import REASON, BlockNames, Run
+from ..posts.settings import DATA, RECORD, TABLES
+from .changes import mark
 from .documents import Rendered
 from .placeholders import Filled, Placeholder
 from .run_blocks import render_run_block
-from .values import format_value, label_value
+from .values import LABEL, format_value, label_value
 
 message = TerminalMessages(__file__)
 
-LABEL = "label"
+
+@dataclass(frozen=True)
+class _Values:
+    """The part of the results that the first name of a path stands for."""
+
+    name: str
+    values: Mapping[str, Any]
+    table: PostTable | None
+    options: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -41,16 +56,24 @@ class Filler:
     placed: list[tuple[Run, str]] = field(default_factory=list)
     """Each block that the page asks for, even one that holds only advice and so shows nothing."""
     _names: dict[str, BlockNames] = field(default_factory=dict)
+    statements: list[Statement] = field(default_factory=list)
 
     def __call__(self, placeholder: Placeholder) -> Filled:
         name, *path = split_path(placeholder.path)
-        if name == DATA and self.post.summary:
-            return self._value(self.post.summary, name, path, placeholder.spec)
+        if name == DATA and self.post.table:
+            return self._value(_Values(name, self.post.summaries[DATA], self.post.table), path, placeholder)
+        if name == TABLES and self.post.further_tables:
+            alias = trace(self.post.results[TABLES], name, path[:1])[0].key if path else ""
+            values = _Values(name, self.post.results[TABLES], self.post.tables.get(alias))
+            return self._value(values, path, placeholder)
         run = self.runs[name] = self._find_run(name)
+        values = _Values(name, run.outcome.values, run.table, run.outcome.options)
         try:
-            if self._is_value(run, path, placeholder.alone):
-                return self._value(run.outcome.values, name, path, placeholder.spec)
-            self._check_block(run, path)
+            piece = self._piece(run, path)
+            if not piece and self._is_value(run, path, placeholder.alone):
+                return self._value(values, path, placeholder)
+            if not piece:
+                self._check_block(run, path)
         except InputError as error:
             if run.outcome.applies:
                 raise
@@ -58,11 +81,30 @@ class Filler:
             raise InputError(message("does_not_apply", problem=str(error), reason=reason)) from None
         if placeholder.spec:
             raise InputError(message("takes_no_format", path=placeholder.path))
-        return self._blocks(run, self._names_to_show(run, path, placeholder.alone), placeholder)
+        filled = self._blocks(run, self._names_to_show(run, [piece] if piece else path, placeholder.alone), placeholder)
+        if piece and path[-1] == SENTENCE and not placeholder.alone and run.outcome.applies:
+            # The sentence follows the data, but the author's words around it do not.
+            return replace(filled, mark=self._state(values, [*path[:-1], "estimate"], placeholder))
+        return filled
+
+    @cached_property
+    def _record(self) -> dict[str, Reading]:
+        return {} if self.post.settings.draft else read_record(self.post.folder, self.post.where(RECORD))
+
+    def _piece(self, run: Run, path: list[str]) -> str | None:
+        """The name of the block, if the path asks for a single finding or a part of one."""
+        if not run.outcome.applies:
+            is_piece = path[:1] == [CLAIMS] and (len(path) == 2 or path[-1] in (SENTENCE, FIGURE))
+            return REASON if is_piece or ".".join(path) == FINDINGS_NOTE else None
+        piece = named_piece(run.outcome.values, run.name, path)
+        whole = piece and piece.removesuffix(f".{SENTENCE}").removesuffix(f".{FIGURE}")
+        if whole and whole != FINDINGS_NOTE and whole not in self._block_names(run).pieces:
+            raise InputError(message("claim_has_no_block", analysis=run.name))
+        return piece
 
     def _find_run(self, name: str) -> Run:
         if name not in self.post.runs:
-            known = [*self.post.runs, *([DATA] if self.post.table else [])]
+            known = [*self.post.runs, *[DATA] * bool(self.post.table), *[TABLES] * bool(self.post.further_tables)]
             raise InputError(message("no_analysis", name=name, hint=suggest(name, known)))
         return self.post.runs[name]
 
@@ -90,18 +132,29 @@ class Filler:
 
     def _names_to_show(self, run: Run, path: list[str], alone: bool) -> list[str]:
         if run.outcome.applies:
-            present = self._block_names(run).shown
-            return [name for name in path or present if name in present]
+            names = self._block_names(run)
+            return [name for name in path or names.shown if name in (*names.shown, *names.pieces)]
         # The reason is given once, where the analysis first appears.
         is_first = all(block.run is not run for block in self.shown)
         return [REASON] if alone and is_first else []
 
-    def _value(self, values: Mapping[str, Any], name: str, path: list[str], spec: str) -> Filled:
-        if spec == LABEL:
-            text = label_value(values, name, path, self.post.translator(self.language))
+    def _value(self, source: _Values, path: list[str], placeholder: Placeholder) -> Filled:
+        last = trace_value(source.values, source.name, path)[-1]
+        if placeholder.spec == LABEL:
+            text = label_value(source.values, source.name, path, self.post.translator(self.language, source.table))
         else:
-            text = format_value(look_up(values, name, path), spec, Translator(self.language))
-        return Filled(to_html(text), str(text), is_block=False)
+            text = format_value(last.value, placeholder.spec, Translator(self.language), last.key)
+        return Filled(to_html(text), str(text), is_block=False, mark=self._state(source, path, placeholder))
+
+    def _state(self, source: _Values, path: list[str], placeholder: Placeholder) -> str:
+        """Note what the placeholder says, and give its mark if that is not what the author accepted."""
+        steps, key = trace_value(source.values, source.name, path), join_path(source.name, path)
+        summary = self.post.summaries[source.table.alias] if source.table else None
+        facts = facts_of(source.values, steps, source.options, summary)
+        where = f"{self.post.where(f'{self.language}.md')}:{placeholder.line}"
+        statement = Statement(key, placeholder.spec, where, make_reading(steps[-1].value, facts), self._record.get(key))
+        self.statements.append(statement)
+        return mark(statement, self.language)
 
     def _blocks(self, run: Run, names: list[str], placeholder: Placeholder) -> Filled:
         self.placed += [(run, name) for name in names]

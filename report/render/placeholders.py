@@ -22,6 +22,7 @@ class Placeholder:
     """The number format, without its colon."""
     alone: bool
     """Whether it is the whole paragraph."""
+    line: int = 0
 
 
 @dataclass(frozen=True)
@@ -29,16 +30,18 @@ class Filled:
     html: str
     plain: str
     is_block: bool
+    mark: str = ""
+    """HTML that says how the value has changed since the author accepted it. A page with one is only previewed."""
 
 
-def parse_placeholder(inside: str, *, alone: bool) -> Placeholder:
+def parse_placeholder(inside: str, *, alone: bool, line: int = 0) -> Placeholder:
     """Read the text between the braces. Punctuation from a Japanese input method counts as ASCII outside quotes."""
     pieces = [_narrow(piece) for piece in PIECE.finditer(inside)]
     colon = max((index for index, piece in enumerate(pieces) if piece == ":"), default=len(pieces))
     path = "".join(pieces[:colon]).strip()
     if not path:
         raise InputError(message("empty_placeholder"))
-    return Placeholder(path, unicodedata.normalize("NFKC", "".join(pieces[colon + 1 :])).strip(), alone)
+    return Placeholder(path, unicodedata.normalize("NFKC", "".join(pieces[colon + 1 :])).strip(), alone, line)
 
 
 def _narrow(piece: re.Match[str]) -> str:

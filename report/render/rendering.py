@@ -9,11 +9,12 @@ from itertools import zip_longest
 import jinja2
 from markupsafe import Markup
 
-from ..core.blocks import Advice, Block, Code, Details, Figure, Findings, Formula, Items, Note, Table, Text
+from ..core.blocks import Advice, Block, Claim, Code, Details, Figure, Findings, Formula, Items, Note, Table, Text
 from ..core.errors import InputError
 from ..core.messages import TEX, Language, Phrase, Translator, to_html
 from ..core.preloading import call_preloaded
 from ..core.terminal import TerminalMessages
+from .captions import replaceable
 from .documents import Rendered
 from .downloads import to_csv
 from .environment import locating_mistakes, theme_words
@@ -64,6 +65,9 @@ class _Renderer:
         match block:
             case Text() | Items():
                 return self._macro(block)
+            case Claim():
+                figure = next(filter(None, block.figures), None)
+                return self._macro(block, figure=figure and self._figure(figure, small=True))
             case Findings():
                 pairs = zip_longest(block.items, block.figures[: len(block.items)])
                 return self._macro(block, figures=[figure and self._figure(figure, small=True) for _, figure in pairs])
@@ -109,6 +113,8 @@ class _Renderer:
 
     def _macro(self, block: Block, **values: object) -> Markup:
         kind = type(block).__name__.lower()
+        if isinstance(block, Table | Figure | Code):
+            block = replace(block, caption=replaceable(block.caption))
         with locating_mistakes(self.environment):
             # A blog's blocks.html need hold only the macros that it changes, and the arguments that they use.
             modules = (self.environment.get_template(name).module for name in ("blocks.html", "theme/blocks.html"))

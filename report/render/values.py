@@ -9,17 +9,38 @@ from ..core.errors import InputError
 from ..core.messages import Translator
 from ..core.terminal import TerminalMessages
 from ..posts.lookup import look_up
+from ..posts.meaning import is_number, side_of
 
 message = TerminalMessages(__file__)
 
 # A width or a precision of three digits is a slip, and one of nine would fill the memory.
 HUGE_SPEC = re.compile(r"[^|]*[1-9]\d\d[^|]*")
+LABEL = "label"
+ABSOLUTE = re.compile(r"abs *(.*)")
+BY_SIGN = re.compile(r"sign +([^|]*)\|([^|]*)(?:\|([^|]*))?")
 LEVEL_KEYS = ("level", "levels", "reference", "references")
 CLASS_KEYS = ("class", "classes", "positive", "negative", "event")
 
 
-def format_value(value: Any, spec: str, t: Translator) -> str:
-    if not HUGE_SPEC.fullmatch(spec):
+def plain_spec(spec: str) -> str:
+    """The format that shows the number itself, with its sign."""
+    absolute = ABSOLUTE.fullmatch(spec)
+    return absolute[1] if absolute else "" if spec == LABEL or BY_SIGN.fullmatch(spec) else spec
+
+
+def format_value(value: Any, spec: str, t: Translator, key: str = "") -> str:
+    """`key` is the value's name, which tells a ratio from a difference."""
+    words, absolute = BY_SIGN.fullmatch(spec), ABSOLUTE.fullmatch(spec)
+    if words or absolute:
+        if value is None:
+            return t.format(None)
+        if not is_number(value):
+            raise InputError(message("bad_format", spec=spec))
+        if words:
+            above, below, neither = words.groups(words[1])
+            return (neither, above, below)[side_of(value, key)].strip()
+        value, spec = abs(value), plain_spec(spec)
+    if not HUGE_SPEC.fullmatch(spec) and not spec.startswith("sign"):
         with suppress(ValueError, OverflowError):
             return t.format(value, spec)
     raise InputError(message("bad_format", spec=spec))

@@ -12,11 +12,12 @@ from ..core.errors import InputError
 from ..core.messages import Language, Translator
 from ..core.terminal import TerminalMessages
 from ..posts.settings import BlogSettings, localize_any
+from ..render.changes import notice
 from ..render.documents import Article, BuiltPost
 from ..render.environment import check_overrides, locating_mistakes, read_assets, theme_words
 from .addresses import absolute, beside, feed_path, list_path, post_path, relative
 from .feeds import atom_feed, sitemap
-from .listing import Entry, Tag, make_entry, newest_first
+from .listing import Entry, Tag, make_entry, newest_first, search_index
 
 message = TerminalMessages(__file__)
 
@@ -24,6 +25,7 @@ Versions = Mapping[Language, str]
 """The path of one page in each language that has it."""
 # A body goes in as bytes after Jinja has run. Decoding and copying them all would double a large blog's cached build.
 BODY_SLOT = Markup("<!--kaiki:body-->")
+SEARCH_INDEX = "assets/search-words.js"
 
 
 @dataclass(frozen=True)
@@ -50,14 +52,15 @@ def assemble_blog(
     public: dict[str, Versions] = {}
     for language in languages:
         entries = [make_entry(post, language, languages) for post in posts]
-        site.add_page("list.html", lists[language], language, lists, entries=entries, tag=None)
+        by_tag = _by_tag(entries)
+        site.add_page("list.html", lists[language], language, lists, entries=entries, tag=None, by_tag=by_tag)
         public[lists[language]] = lists
-        for tag, tagged in _by_tag(entries):
-            site.add_page("list.html", tag.path, language, tag.versions, entries=tagged, tag=tag)
-        for post, entry in zip(posts, entries, strict=True):
+        for tag, tagged in by_tag:
+            site.add_page("list.html", tag.path, language, tag.versions, entries=tagged, tag=tag, by_tag=by_tag)
+        for post, newer, entry, older in zip(posts, [None, *entries], entries, [*entries[1:], None], strict=False):
             if entry.language == language:
                 versions = {other: post_path(other, post.slug) for other in languages if other in post.articles}
-                site.add_post(post, language, versions, entry.tags, f"results/{post.slug}.json")
+                site.add_post(post, language, versions, entry.tags, f"results/{post.slug}.json", (older, newer))
                 if not post.draft:
                     public[entry.path] = versions
         if settings.base_url:
@@ -68,7 +71,7 @@ def assemble_blog(
     titles = {language: words.title for language, words in site.words.items()}
     site.add_page("index.html", "index.html", languages[0], lists, titles=titles)
     site.add_page("404.html", "404.html", languages[0], lists)
-    return site.files | {".nojekyll": b""}
+    return site.files | {SEARCH_INDEX: search_index(posts), ".nojekyll": b""}
 
 
 def assemble_report(post: BuiltPost, environment: jinja2.Environment) -> dict[str, bytes]:
@@ -98,7 +101,7 @@ def _by_tag(entries: Sequence[Entry]) -> list[tuple[Tag, list[Entry]]]:
     for entry in entries:
         for tag in entry.tags:
             groups.setdefault(tag.path, (tag, []))[1].append(entry)
-    return list(groups.values())
+    return sorted(groups.values(), key=lambda group: (-len(group[1]), group[0].name))
 
 
 class _Site:
@@ -127,7 +130,13 @@ class _Site:
         self.files[path] = page.encode()
 
     def add_post(
-        self, post: BuiltPost, language: Language, versions: Versions, tags: Sequence[Tag], results: str
+        self,
+        post: BuiltPost,
+        language: Language,
+        versions: Versions,
+        tags: Sequence[Tag],
+        results: str,
+        neighbours: tuple[Entry | None, Entry | None] = (None, None),
     ) -> None:
         article, path = post.articles[language], versions[language]
         self._check_explainers(article)
@@ -143,11 +152,14 @@ class _Site:
             article=replace(article, advice=[]),
             body=BODY_SLOT,
             tags=tags,
+            older=neighbours[0],
+            newer=neighbours[1],
             card=beside(path, article.card) if article.card else None,
             results=None if post.results is None else results,
             places=sorted(set.intersection(*(set(post.articles[other].anchors) for other in versions))),
         )
-        self.files[path] = self.files[path].replace(BODY_SLOT.encode(), self._body(article, language))
+        changes = notice(article.statements, language).encode()
+        self.files[path] = self.files[path].replace(BODY_SLOT.encode(), changes + self._body(article, language))
 
     def _body(self, article: Article, language: Language) -> bytes:
         """The advice comes first in a preview, which only the author sees, and last in a report."""

@@ -8,7 +8,7 @@ import msgspec
 from ..core.errors import InputError, errors_at
 from ..core.terminal import TerminalMessages
 from ..posts.post import Post
-from ..posts.table_copy import copy_name, is_listed_as_is, table_paths
+from ..posts.table_copy import copy_name, download_name, is_listed_as_is, table_paths
 from ..render.documents import Article
 from .data_files import check_other_file, published_table
 from .file_kinds import NOT_DATA
@@ -20,14 +20,16 @@ message = TerminalMessages(__file__)
 def with_attachments(post: Post, article: Article) -> Article:
     if post.folder is None:
         return article
-    tables = [name for name in table_paths(post) if name in article.attachments] if article.attachments else []
+    tables = table_paths(post) if article.attachments else {}
     attached = {name: _public_copy(post, name) for name in article.attachments if name not in tables}
-    if post.table and post.table.name and post.settings.data and post.settings.data.download:
-        tables.append(post.table.name)
+    offered = {copy_name(post, table, name): table for name, table in tables.items() if name in article.attachments}
+    offered |= {
+        download_name(post, each): each for each in post.tables.values() if each.settings and each.settings.download
+    }
     copies: dict[str, bytes] = {}
-    if tables:
-        with errors_at(post.where(tables[0])):
-            copies = dict.fromkeys((copy_name(post, name) for name in tables), published_table(post))
+    for name, table in offered.items():
+        with errors_at(post.where(table.name or name)):
+            copies[name] = published_table(post, table)
     taken = (attached.keys() | copies.keys()) & {*article.files, "index.html"} | (attached.keys() & copies.keys())
     if taken:
         raise InputError(f"{post.where(min(taken))}: {message('file_name_taken')}")
@@ -35,22 +37,23 @@ def with_attachments(post: Post, article: Article) -> Article:
 
 
 def _public_copy(post: Post, name: str) -> bytes:
-    """The file as it is published: an image loses its metadata."""
+    """The file as it is published: an image loses its metadata, and a large one is scaled."""
     assert post.folder
     content = (post.folder / name).read_bytes()
     sha256, suffix = hashlib.sha256(content).hexdigest(), PurePath(name).suffix.lower()
+    is_as_is = is_listed_as_is(post, name)
 
     def cleaned() -> bytes:
         from .images import without_metadata
 
-        copy = without_metadata(content, name)
+        copy = without_metadata(content, name, scaled=not is_as_is)
         if holds_location(copy):
             raise InputError(message("video_location"))
         # The cache need not hold a file that stays as it is.
         return b"" if copy == content else copy
 
     with errors_at(post.where(name)):
-        public = post.context.cache.fetch(sha256, suffix, bytes, cleaned) or content
-        if suffix.removeprefix(".") not in NOT_DATA and not is_listed_as_is(post, name):
+        public = post.context.cache.fetch(sha256, f"{suffix}/{is_as_is}", bytes, cleaned) or content
+        if suffix.removeprefix(".") not in NOT_DATA and not is_as_is:
             check_other_file(post, name, sha256)
     return public

@@ -18,6 +18,7 @@ from .assembly import assemble_blog
 from .git_rules import TableGuard
 from .link_check import check_links
 from .pipeline import build_post, name_missing_labels
+from .review import drift_in
 from .workers import filling_cache
 
 SOURCE_FOLDERS = ("posts", "analyses", "templates")
@@ -32,14 +33,29 @@ def check_outside_sources(folder: Path, out: Path) -> None:
 
 def build_blog(folder: Path, *, drafts: bool = False) -> dict[str, bytes]:
     """Every file of the site, by its path. Nothing is written but the cache, and rules that .gitignore lacks."""
+    return build_site(folder, drafts=drafts)[0]
+
+
+def build_site(folder: Path, *, drafts: bool = False) -> tuple[dict[str, bytes], list[BuiltPost]]:
+    """The files and the posts. Words that may have drifted from the data stop all but a preview, which has `drafts`."""
     with show_progress() as progress:
         build = _Build(folder, BuildContext(progress, folder))
-        posts = build.load_posts(with_drafts=drafts)
-        built = build.build_posts(posts)
+        built = list(build.build_posts(build.load_posts(with_drafts=drafts)).values())
+        if (drift := drift_in(built)) and not drafts:
+            raise InputError(drift)
+        if drift:
+            progress.say(drift)
         progress.working(message("assembling"))
-        files = assemble_blog(build.settings, list(built.values()), build.environment, preview=drafts)
+        files = assemble_blog(build.settings, built, build.environment, preview=drafts)
     build.context.cache.prune()
-    return files
+    return files, built
+
+
+def build_for_review(folder: Path) -> list[BuiltPost]:
+    """The posts that would be published, however they have changed."""
+    with show_progress() as progress:
+        build = _Build(folder, BuildContext(progress, folder))
+        return list(build.build_posts(build.load_posts(with_drafts=False)).values())
 
 
 class _Build:
@@ -73,8 +89,8 @@ class _Build:
                 post = posts.pop(0)
                 with self._tolerating_drafts(post.slug):
                     guard.check(post)
-                    built[post.slug] = build_post(post, languages, self.environment)
-                    name_missing_labels(post, built[post.slug], languages)
+                    page = build_post(post, languages, self.environment)
+                    built[post.slug] = name_missing_labels(post, page, languages)
         for slug in built:
             with self._tolerating_drafts(slug):
                 check_links(built[slug], built | self.error_pages)

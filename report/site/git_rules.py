@@ -19,7 +19,7 @@ from ..core.progress import Progress
 from ..core.staging import replace_files
 from ..core.terminal import TerminalMessages
 from ..posts.post import Post
-from ..posts.table_copy import has_private_table
+from ..posts.table_copy import is_private
 from .file_kinds import NOT_DATA
 from .git import Git
 
@@ -57,16 +57,18 @@ class TableGuard:
     blog: Path
 
     def check(self, post: Post) -> None:
-        """See that git ignores the post's table, and say so if it tracks one that holds anything withheld."""
-        if (settings := post.settings.data) is None:
-            return
-        is_private = has_private_table(post)
-        if is_private or (self.blog / ".git").exists():
+        """See that git ignores the post's tables, and say so if it tracks one that holds anything withheld."""
+        for table in post.tables.values():
+            assert table.settings
+            self._check_file(post, table.settings.file, is_private(post, table))
+
+    def _check_file(self, post: Post, file: str, private: bool) -> None:
+        if private or (self.blog / ".git").exists():
             # Nothing can be committed in a read-only blog.
             with suppress(InputError):
                 keep_tables_out_of_git(self.blog)
-        path = posixpath.normpath(post.where(settings.file))
-        if is_private and unicodedata.normalize("NFC", path) in self._tracked:
+        path = posixpath.normpath(post.where(file))
+        if private and unicodedata.normalize("NFC", path) in self._tracked:
             post.context.progress.say(message("table_in_git", where=path, path=shell_word(path)))
 
     @cached_property

@@ -28,12 +28,16 @@ METADATA = re.compile(rb"Exif|eXIf|EXIF|xmpmeta")
 DRAWING_INFO = ("icc_profile", "transparency", "loop", "default_image")
 PNG_COLOUR_CHUNKS = (b"gAMA", b"cHRM", b"sRGB", b"cICP")
 LOSSY_QUALITY = 90
+WIDEST = 1600
+"""In pixels: the text's column on a screen of double density, with some to spare."""
+PHOTO_MODES = ("RGB", "RGBA", "L", "LA", "CMYK")
+ON_ITS_SIDE = (5, 6, 7, 8)
 SVG_NAMESPACES = re.compile(r"http://www\.w3\.org/(?:2000/svg|2000/xmlns/|1999/xlink|1999/xhtml|1998/Math|XML/)")
 EMBEDDED_IMAGE = re.compile(r"(data:image/(\w+)[\w+]*;base64,)([\w+/=\s]+)")
 
 
-def without_metadata(content: bytes, name: str) -> bytes:
-    """Any file that is not an image comes back as it is."""
+def without_metadata(content: bytes, name: str, *, scaled: bool = False) -> bytes:
+    """Any file that is not an image comes back as it is. `scaled` brings a large photo down to the page's size."""
     suffix = PurePath(name).suffix.lower()
     if suffix in REFUSED_SUFFIXES or HEIF.match(content):
         raise InputError(message("image_format"))
@@ -41,7 +45,7 @@ def without_metadata(content: bytes, name: str) -> bytes:
         if suffix == ".svg":
             return _clean_svg(content)
         with Image.open(io.BytesIO(content), formats=FORMATS) as image:
-            return _save_afresh(image, content)
+            return _save_afresh(image, content, scaled)
     except InputError:
         raise
     except UnidentifiedImageError:
@@ -52,7 +56,7 @@ def without_metadata(content: bytes, name: str) -> bytes:
         raise InputError(message("image_damaged", reason=str(error))) from None
 
 
-def _save_afresh(image: Image.Image, content: bytes) -> bytes:
+def _save_afresh(image: Image.Image, content: bytes, scaled: bool) -> bytes:
     # The further frames of a phone's JPEG are previews and depth maps.
     is_jpeg = isinstance(image, JpegImagePlugin.JpegImageFile)
     options = {name: image.info[name] for name in DRAWING_INFO if name in image.info}
@@ -68,9 +72,23 @@ def _save_afresh(image: Image.Image, content: bytes) -> bytes:
     if orientation := image.getexif().get(ExifTags.Base.Orientation):
         options["exif"] = Image.Exif()
         options["exif"][ExifTags.Base.Orientation] = orientation
-    saved = io.BytesIO()
-    frames[0].save(saved, "JPEG" if is_jpeg else image.format, **options)
-    return saved.getvalue()
+
+    def encoded(picture: Image.Image) -> bytes:
+        saved = io.BytesIO()
+        picture.save(saved, "JPEG" if is_jpeg else image.format, **options)
+        return saved.getvalue()
+
+    smaller = _scaled(frames[0], orientation) if scaled and len(frames) == 1 and "transparency" not in options else None
+    # A screenshot or a diagram is lighter, and sharper, as it is.
+    return copy if smaller and len(copy := encoded(smaller)) < len(content) else encoded(frames[0])
+
+
+def _scaled(picture: Image.Image, orientation: int | None) -> Image.Image | None:
+    width = picture.height if orientation in ON_ITS_SIDE else picture.width
+    if width <= WIDEST or picture.mode not in PHOTO_MODES:
+        return None
+    across, down = (max(round(side * WIDEST / width), 1) for side in picture.size)
+    return picture.resize((across, down), Image.Resampling.LANCZOS)
 
 
 def _encoding(image: Image.Image, content: bytes) -> dict[str, Any]:

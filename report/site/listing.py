@@ -4,6 +4,8 @@ import datetime
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+import msgspec
+
 from ..core.messages import Language
 from ..posts.settings import localize_any
 from ..render.documents import Article, BuiltPost
@@ -30,13 +32,27 @@ class Entry:
     tags: Sequence[Tag]
 
     @property
+    def year(self) -> int | None:
+        return self.date.year if self.date else None
+
+    @property
     def card(self) -> str | None:
         return beside(self.path, self.article.card) if self.article.card else None
 
 
 def newest_first(posts: Sequence[BuiltPost]) -> list[BuiltPost]:
-    """Undated posts come last, and posts of one day in the order of their slugs."""
-    return sorted(posts, key=lambda post: (-(post.date or datetime.date.min).toordinal(), post.slug))
+    """Undated posts come last. Those of one day go by their time, and without one by their slugs."""
+
+    def moment(post: BuiltPost) -> datetime.datetime:
+        return datetime.datetime.combine(post.date or datetime.date.min, post.time or datetime.time.min, tzinfo=None)
+
+    return sorted(sorted(posts, key=lambda post: post.slug), key=moment, reverse=True)
+
+
+def search_index(posts: Sequence[BuiltPost]) -> bytes:
+    """Each post's words in every language. It is a script, because a page from file:// can fetch nothing else."""
+    words = {post.slug: " ".join(article.words for article in post.articles.values()) for post in posts}
+    return b"window.kaikiWords = %b;\n" % msgspec.json.encode(words)
 
 
 def make_entry(post: BuiltPost, language: Language, languages: Sequence[Language]) -> Entry:

@@ -27,7 +27,8 @@ class _Summary(msgspec.Struct):
 
 
 class _Results(msgspec.Struct):
-    data: _Summary
+    data: _Summary | None = None
+    tables: dict[str, _Summary] = msgspec.field(default_factory=dict)
 
 
 def name_new_columns(files: Mapping[str, bytes], earlier_site: Path) -> None:
@@ -41,8 +42,9 @@ def name_new_columns(files: Mapping[str, bytes], earlier_site: Path) -> None:
 
 
 def _shown_columns(results: bytes) -> list[str]:
-    # A post may have no table, and an earlier file may be damaged.
+    # An earlier file may be damaged.
     with suppress(msgspec.DecodeError, UnicodeDecodeError):
-        columns = msgspec.json.decode(results, type=_Results).data.columns
-        return [column.name for column in columns if not column.private]
+        read = msgspec.json.decode(results, type=_Results)
+        columns = [column for table in (read.data, *read.tables.values()) if table for column in table.columns]
+        return list(dict.fromkeys(column.name for column in columns if not column.private))
     return []

@@ -9,10 +9,11 @@ from pathlib import Path
 from ..core.errors import InputError
 from ..core.terminal import TerminalMessages
 from ..posts.loading import load_blog_settings
-from .blog import build_blog
+from .blog import build_site
 from .git import Git
 from .new_columns import name_new_columns
 from .output import ForeignFilesError, write_output
+from .review import accept
 
 message = TerminalMessages(__file__)
 
@@ -26,10 +27,10 @@ AS_THEY_ARE = ("-c", "core.autocrlf=false", "-c", "core.attributesFile=", "-c", 
 
 
 def publish(folder: Path) -> str:
-    """Returns the closing message. The working tree, the index and the local branches stay as they are."""
+    """Returns the closing message. In the blog's folder, only the posts' records change."""
     base_url = load_blog_settings(folder).base_url
     git = _repository(folder)
-    files = build_blog(folder)
+    files, posts = build_site(folder)
     last = _fetch(git)
     # Once there is a site, an empty one is how its last post is taken down.
     if not last and not any(map(POST_PAGE.fullmatch, files)):
@@ -42,7 +43,8 @@ def publish(folder: Path) -> str:
         commit = git.run("commit-tree", tree, "-m", "Publish the site", *(["-p", last] if last else []))
         git.run("push", "--no-follow-tags", "origin", f"{commit}:refs/heads/{BRANCH}", failure="cannot_push")
         news = message("pushed", branch=BRANCH)
-    return "\n".join([news, *_next_steps(git, base_url, is_first=not last)])
+    recorded = [message("recorded", paths=paths)] if (paths := accept(folder, posts)) else []
+    return "\n".join([news, *recorded, *_next_steps(git, base_url, is_first=not last)])
 
 
 def _repository(folder: Path) -> Git:

@@ -20,7 +20,7 @@ from ..core.progress import Progress
 from ..posts.context import BuildContext
 from ..posts.loading import load_blog_settings, load_post, post_folders
 from ..posts.post import Post
-from ..posts.table_copy import has_private_table
+from ..posts.table_copy import is_private
 from ..render.environment import make_environment
 from .pipeline import PostLanguages, build_post
 
@@ -31,7 +31,7 @@ MOST_WORKERS = 3
 
 @contextmanager
 def filling_cache(blog: Path, posts: Sequence[Post], languages: PostLanguages, progress: Progress) -> Iterator[None]:
-    unbuilt = [post.slug for post in reversed(posts) if post.table and not post.context.cache.has(post.table.key)]
+    unbuilt = [post.slug for post in reversed(posts) if not _has_read_tables(post)]
     count = min(spare_cores(), len(unbuilt) // POSTS_PER_WORKER, MOST_WORKERS)
     with ExitStack() as workers:
         for number in range(count):
@@ -41,6 +41,10 @@ def filling_cache(blog: Path, posts: Sequence[Post], languages: PostLanguages, p
                 worker.stdin.write(msgspec.json.encode([unbuilt[number::count], languages]))
             threading.Thread(target=_relay, args=(worker.stdout, progress), daemon=True).start()
         yield
+
+
+def _has_read_tables(post: Post) -> bool:
+    return all(post.context.cache.has(table.key) for table in post.tables.values())
 
 
 def _relay(lines: IO[bytes], progress: Progress) -> None:
@@ -60,7 +64,8 @@ def _work(blog: Path) -> None:
     for slug in slugs:
         with suppress(InputError):
             if post := load_post(slug, folders[slug], settings, context):
-                has_private_table(post)
+                for table in post.tables.values():
+                    is_private(post, table)
                 build_post(post, languages, environment)
 
 

@@ -154,3 +154,30 @@ def test_any_text_gives_a_page_without_marks_or_a_message_with_its_line(text):
         assert not re.search("[\x02\x03]|slot:", render(text).body)
     except InputError as error:
         assert re.match(r"ja\.md:\d+: ", str(error))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<details>\n<summary>On **it** {{ x }}</summary>\n\n- a **b**\n- {{ x }}\n\n</details>",
+        "<details open><summary>On **it** {{ x }}</summary>\n- a **b**\n- {{ x }}\n</details>",
+        "Before\n<details>\n  <summary>On **it** {{ x }}</summary>\n\n  - a **b**\n  - {{ x }}\n</details>\n\nAfter",
+        '<details markdown="1">\n<summary>On **it** {{ x }}</summary>\n\n- a **b**\n- {{ x }}\n\n</details>',
+        "<details>\n<summary>On **it** 7</summary>\n    <ul><li>a <strong>b</strong></li><li>7</li></ul>\n</details>",
+        "<details>\n    <summary>On **it** 7</summary>\n\n    - a **b**\n    - 7\n</details>",
+    ],
+)
+def test_markdown_works_in_a_fold(text):
+    inner = "<summary>On <strong>it</strong> 7</summary> *<ul><li>a <strong>b</strong></li><li>7</li></ul>"
+    assert re.search(f"<details( open[^>]*)?> *{inner} *</details>", body(text))
+
+
+def test_a_fold_in_code_stays_as_typed():
+    assert "markdown" not in body("`<details>`\n\n```html\n<details>\n```\n\n    <details>\n\nA <summary> tag")
+
+
+def test_a_row_with_too_many_cells_names_its_line():
+    table = "Text\n\n| a | b |\n| - | - |\n| `x|y` | {{ x:p|q }} \\| z |\n| 1 | 2 | |\n"
+    assert body(table).count("<td>") == 4
+    with pytest.raises(InputError, match=r"ja\.md:7: This row has 3 cells"):
+        render(table + "| {{ x }} | 2 | 3 | <!-- note -->\n")

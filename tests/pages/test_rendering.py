@@ -54,7 +54,7 @@ def test_a_phrase_keeps_its_markup_in_text_and_loses_it_in_attributes():
     assert render(kaiki.Text(phrase)).inline == ("a<b", "<strong>a&lt;b</strong>")
     html = render(kaiki.Table(phrase, ["x"], [[phrase]])).html
     assert html.count("<strong>a&lt;b</strong>") == 2
-    assert 'aria-label="Download as CSV: a&lt;b"' in html
+    assert 'aria-label="a&lt;b"' in render(kaiki.Figure(draw, "c", phrase)).html
     assert render(kaiki.Text("a"), kaiki.Text("b")).inline is None
 
 

@@ -44,3 +44,25 @@ def test_a_label_is_that_of_the_column_which_the_value_belongs_to(path, expected
 def test_an_impossible_format_is_refused(spec):
     with pytest.raises(InputError, match="is not a format"):
         format_value(10**7, spec, T)
+
+
+@pytest.mark.parametrize(
+    ("value", "spec", "key", "expected"),
+    [
+        (-0.094, "abs.2f", "estimate", "0.09"),
+        (-1234.5, "abs", "estimate", "1,234"),
+        (-0.094, "sign higher|much lower", "estimate", "much lower"),
+        (0.5, "sign 高く|安く", "duration", "高く"),
+        (0.5, "sign higher|lower", "ratio", "lower"),
+        (0, "sign more|less|as much", "estimate", "as much"),
+        (None, "sign higher|lower", "estimate", "–"),
+    ],
+)
+def test_a_size_and_a_word_for_the_sign(value, spec, key, expected):
+    assert format_value(value, spec, T, key) == expected
+
+
+@pytest.mark.parametrize(("value", "spec"), [("text", "abs"), (1, "sign up"), (1, "sign|x"), (1, "abs.999f")])
+def test_a_sign_needs_a_number_and_two_words(value, spec):
+    with pytest.raises(InputError, match="is not a format"):
+        format_value(value, spec, T)

@@ -142,15 +142,15 @@ def test_a_worker_spares_the_build_its_work_and_changes_no_byte(blog, monkeypatc
             started.append(worker)
             yield worker
 
-    def check_after_worker(post):
+    def check_after_worker(post, table):
         started[0].wait()
-        return workers.has_private_table(post)
+        return workers.is_private(post, table)
 
     started = []
     with monkeypatch.context() as patch:
         patch.setattr(workers, "spare_cores", lambda: 1)
         patch.setattr(workers, "worker_process", recording)
-        patch.setattr("kaiki.site.git_rules.has_private_table", check_after_worker)
+        patch.setattr("kaiki.site.git_rules.is_private", check_after_worker)
         shared = build_blog(blog)
     assert steps == ["Assembling the site"]
     monkeypatch.setattr(workers, "spare_cores", lambda: 0)

@@ -61,3 +61,11 @@ def present(result, t): return {"placed": kaiki.Advice("Try this"), "other": kai
     append(blog / "posts/walk/post.toml", "[analyses.mine]\n")
     text = visible_text(build_blog(blog, drafts=True)["en/walk/index.html"])
     assert "Try this" in text and "Try that" not in text
+
+
+def test_a_preview_names_the_missing_labels(blog):
+    replace_in(blog / "posts/walk/walk.csv", "minutes,rent", "徒歩,rent")
+    write_files(blog, {f"posts/walk/{name}": "# A\n\n{{ ols.coefficients }}" for name in ("ja.md", "en.md")})
+    for name in ("ja/walk/index.html", "en/walk/index.html"):
+        assert 'columns."徒歩".label' in visible_text(build_blog(blog, drafts=True)[name])
+        assert "columns.&quot;" not in build_blog(blog)[name].decode()

@@ -4,7 +4,7 @@ import io
 import numpy as np
 import pytest
 from PIL import ExifTags, Image, ImageCms, ImageOps, ImageSequence, PngImagePlugin
-from samples import append, write_files
+from samples import append, replace_in, write_files
 
 from kaiki import InputError
 from kaiki.site.blog import build_blog
@@ -109,3 +109,28 @@ def test_a_diagram_loses_its_editable_source():
     drawn = b'<svg xmlns="http://www.w3.org/2000/svg" content="&lt;mxfile&gt;SECRET"><text>shown</text></svg>'
     cleaned = without_metadata(drawn, "a.drawio.svg")
     assert b"SECRET" not in cleaned and b"shown" in cleaned
+
+
+def grainy(size, **options):
+    saved = io.BytesIO()
+    Image.effect_noise(size, 30).convert("RGB").save(saved, "JPEG", **options)
+    return saved.getvalue()
+
+
+def test_a_large_photo_is_scaled_unless_it_is_listed_as_it_is(blog):
+    turned = Image.Exif()
+    turned[ExifTags.Base.Orientation] = 6
+    flat = io.BytesIO()
+    Image.new("P", (3200, 100)).save(flat, "PNG")
+    files = {
+        "wide.jpg": grainy((3200, 400)),
+        "turned.jpg": grainy((200, 3200), exif=turned),
+        "tall.jpg": grainy((200, 3200)),
+        "kept.jpg": grainy((3200, 100)),
+        "diagram.png": flat.getvalue(),
+    }
+    write_files(blog / "posts/walk", files | {"en.md": "# Photos\n\n" + " ".join(f"![A]({name})" for name in files)})
+    replace_in(blog / "posts/walk/post.toml", "[data]", 'publish_as_is = ["kept.jpg"]\n[data]')
+    site = build_blog(blog)
+    sizes = [Image.open(io.BytesIO(site[f"en/walk/{name}"])).size for name in files]
+    assert sizes == [(1600, 200), (100, 1600), (200, 3200), (3200, 100), (3200, 100)]

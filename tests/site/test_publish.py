@@ -57,6 +57,7 @@ def test_columns_that_are_not_online_yet_are_named_even_after_a_build(blog, orig
     table = blog / "posts/walk/walk.csv"
     pd.read_csv(table).assign(arrears=[0, 3, 1, 0, 2, 7, 1, 4], Email="a@example.com").to_csv(table, index=False)
     replace_in(blog / "posts/walk/post.toml", "[data]", "[data]\npeople = false")
+    assert "minutes → arrears and minutes" in kaiki_command("review", blog, "--accept").out
     for command in ("build", "publish"):
         assert "posts/walk now publishes columns that it did not before: arrears." in kaiki_command(command, blog).err
         assert "did not before" not in kaiki_command(command, blog).err

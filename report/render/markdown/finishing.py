@@ -11,13 +11,15 @@ from dataclasses import dataclass
 from html.parser import HTMLParser
 
 from ...core.terminal import TerminalMessages
+from ..captions import count_captions, with_captions
 from ..links import Links
 from .slots import MARK, Slots
 
 message = TerminalMessages(__file__)
 
 Attributes = list[tuple[str, str | None]]
-LONE_MARK = re.compile(rf"<p>\s*{MARK.pattern}\s*</p>")
+CAPTION_START = re.compile(r"(?:<br>)?\n *[:：]")
+LONE_MARK = re.compile(rf"<p>\s*{MARK.pattern} *(?P<captions>{CAPTION_START.pattern}.*?)?\s*</p>", re.DOTALL)
 MARK_OR_NEWLINE = re.compile(rf"{MARK.pattern}|(?<! ) *\n *")
 ADDRESS_IN_SRCSET = re.compile(r"(^\s*|,\s+|(?<=\d[wx]),)([^\s,]\S*[^\s,])")
 ADDRESSES = ("href", "src", "poster", "data", "xlink:href")
@@ -61,12 +63,30 @@ class Finisher(HTMLParser):
         for lone in LONE_MARK.finditer(markup):
             self.feed(markup[position : lone.start()])
             filled = self.slots.fill(self.slots.of(lone), alone=True)
-            self._pieces.append(Piece(filled.html if filled.is_block else f"<p>{filled.html}</p>", filled.plain))
+            if filled.is_block:
+                self._pieces.append(Piece(self._captioned(filled.html, lone), filled.plain))
+            else:
+                self.feed(lone[0])
             position = lone.end()
         self.feed(markup[position:])
         self.close()
         _join_japanese_lines(self._pieces)
         return self._pieces
+
+    def _captioned(self, block: str, lone: re.Match[str]) -> str:
+        """The block with the captions that stand under its placeholder, each on a line that starts with a colon."""
+        captions, start = [], len(self._pieces)
+        for markup in CAPTION_START.split(lone["captions"] or "")[1:]:
+            # The end tag makes the parser give up any text that it holds back.
+            self.feed(f"<span>{markup.strip()}</span>")
+            pieces, self._pieces[start:] = self._pieces[start:], []
+            _join_japanese_lines(pieces)
+            captions.append("".join(piece.html for piece in pieces) if markup.strip() else "")
+        if block and len(captions) > (count := count_captions(block)):
+            slot = self.slots.of(lone)
+            problem = message("too_many_captions", placeholder=slot.typed, count=count, given=len(captions))
+            raise self.source.error(slot.line, problem)
+        return with_captions(block, captions)
 
     def handle_starttag(self, tag: str, attrs: Attributes) -> None:
         self._open_tags[tag] += 1
@@ -77,7 +97,9 @@ class Finisher(HTMLParser):
     def handle_startendtag(self, tag: str, attrs: Attributes) -> None:
         typed = self.get_starttag_text() or ""
         if not self._plain_only and dict(attrs).get("class") not in GENERATED_LINKS:
-            changed = [(name, value and self._attribute(tag, name, value)) for name, value in attrs]
+            changed = [
+                (name, value and self._attribute(tag, name, value)) for name, value in attrs if name != "markdown"
+            ]
             if changed != attrs:
                 written = "".join(f' {name}="{html.escape(value or "")}"' for name, value in changed)
                 typed = f"<{tag}{written}{'/>' if typed.endswith('/>') else '>'}"

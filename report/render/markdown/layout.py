@@ -11,6 +11,7 @@ from itertools import takewhile
 from markdown import Markdown
 from markdown.preprocessors import Preprocessor
 
+from .folds import open_folds
 from .limits import check_limits
 from .slots import Slots
 
@@ -42,7 +43,7 @@ class Layout(Preprocessor):
 
     def run(self, lines: list[str]) -> list[str]:
         check_limits(self.slots.source)
-        return _lay_out(lines, self.slots.block_marks)
+        return _lay_out(open_folds(lines), self.slots.block_marks)
 
 
 def _lay_out(lines: list[str], block_marks: set[str]) -> list[str]:

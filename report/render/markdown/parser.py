@@ -15,13 +15,14 @@ from .layout import Layout
 from .slots import Slots
 from .source import Source
 from .structure import Structure
+from .tables import CheckedTables
 
 ALWAYS = ("markdown.extensions.tables", "markdown.extensions.sane_lists", "pymdownx.saneheaders")
 # Loading them all takes longer than parsing a post, so these wait for a text that has their syntax.
 ON_DEMAND = {
     "markdown.extensions.admonition": ("!!!",),
     "markdown.extensions.footnotes": ("[^",),
-    "markdown.extensions.md_in_html": ("markdown",),
+    "markdown.extensions.md_in_html": ("markdown", "<details", "<DETAILS"),
     "pymdownx.magiclink": ("://", "www.", "@"),
     "pymdownx.quotes": (">",),
     "pymdownx.superfences": ("```", "~~~"),
@@ -56,6 +57,7 @@ class Parser(Markdown):
         # The numbers place each step among the library's own: a higher one runs earlier.
         self.preprocessors.register(self.slots, "slots", 24)
         self.preprocessors.register(Layout(self, self.slots), "layout", 23)
+        self.parser.blockprocessors.register(CheckedTables(self.slots, text), "table", 75)
         if "pymdownx.magiclink" in needed:
             self.inlinePatterns.register(UrlEdges(BESIDE_URL, self), "url_edges", 86)
         self.inlinePatterns.register(SimpleTagInlineProcessor(STRIKETHROUGH, "del"), "strikethrough", 65)

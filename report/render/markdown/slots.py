@@ -7,7 +7,8 @@ mark, which is filled only in the finished HTML, so that a value from the table 
 import html
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from markdown import Markdown
@@ -127,7 +128,9 @@ class Slots(Preprocessor):
     def _render(self, slot: Slot, alone: bool) -> Filled:
         inside = slot.typed[2:-2]
         if slot.kind == "placeholder":
-            return self.fill_placeholder(parse_placeholder(inside, alone=alone))
+            filled = self.fill_placeholder(parse_placeholder(inside, alone=alone, line=slot.line))
+            marked = f'<mark class="kaiki-changed">{filled.html}</mark>{filled.mark}'
+            return replace(filled, html=marked) if filled.mark else filled
         if slot.kind == "unclosed" and slot.typed in CLOSERS:
             raise InputError(message("unclosed", opening=slot.typed, closing=CLOSERS[slot.typed]))
         if slot.kind == "unclosed":
@@ -135,14 +138,20 @@ class Slots(Preprocessor):
 
         from ..math.mathml import to_mathml
 
-        math = to_mathml(PLACEHOLDER_IN_FORMULA.sub(self._number_as_latex, inside), block=slot.kind == "display")
+        marks: list[str] = []
+        latex = PLACEHOLDER_IN_FORMULA.sub(partial(self._number_as_latex, slot.line, marks), inside)
+        math, changes = to_mathml(latex, block=slot.kind == "display"), "".join(marks)
         if slot.kind == "display":
             tag = "div" if alone else "span"
-            return Filled(f'<{tag} class="formula" tabindex="0" role="group">{math}</{tag}>', " ", is_block=alone)
-        return Filled(math, html.unescape(re.sub("<[^>]*>", "", math)), is_block=False)
+            markup = f'<{tag} class="formula" tabindex="0" role="group">{math}{changes}</{tag}>'
+            return Filled(markup, " ", is_block=alone)
+        return Filled(math + changes, html.unescape(re.sub("<[^>]*>", "", math)), is_block=False)
 
-    def _number_as_latex(self, placeholder: re.Match[str]) -> str:
-        text = self.fill_placeholder(parse_placeholder(placeholder[1], alone=False)).plain.replace("−", "-")
+    def _number_as_latex(self, line: int, marks: list[str], placeholder: re.Match[str]) -> str:
+        line += placeholder.string.count("\n", 0, placeholder.start())
+        filled = self.fill_placeholder(parse_placeholder(placeholder[1], alone=False, line=line))
+        marks.append(filled.mark)
+        text = filled.plain.replace("−", "-")
         # Text from the data must not become LaTeX.
         if not NUMBER.fullmatch(text):
             raise InputError(message("not_a_number", placeholder=placeholder[0]))

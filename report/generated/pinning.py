@@ -1,0 +1,73 @@
+"""Writes out what Kaiki chose for a new post, so that a later table cannot change what its numbers mean."""
+
+from typing import Any
+
+from ..core.data import Data
+from ..core.option_syntax import annotation_parts
+from ..core.toml_files import fields_of
+from ..posts.post import OPTIONS_FROM, Post
+from ..posts.runs import Run
+
+# Each of these options has a result of the same name, and is turned off by false.
+ROLES = ("group", "time", "weights", "sampling_weights", "exposure", "event")
+MODEL_OF_FAMILY = {"multinomial": "logistic"}
+
+
+def pinned_analyses(post: Post, data: Data) -> dict[str, dict[str, Any]]:
+    """The [analyses] of post.toml. One that takes its options from another repeats only what differs."""
+    analyses: dict[str, dict[str, Any]] = {}
+    in_force: dict[str, dict[str, Any]] = {}
+    for name, run in post.runs.items():
+        own = post.settings.analyses[name]
+        inherited, choices = in_force.get(own.get(OPTIONS_FROM, ""), {}), _choices(run, data)
+        pins = {
+            option: value for option, value in choices.items() if run.accepts(option) and value not in (None, [], {})
+        }
+        analyses[name] = own | {option: value for option, value in pins.items() if inherited.get(option) != value}
+        in_force[name] = inherited | pins
+    return analyses
+
+
+def _choices(run: Run, data: Data) -> dict[str, Any]:
+    """The value of each option that would repeat what the analysis chose."""
+    values = run.outcome.values
+    if "comparisons" not in values:
+        return {}
+    positive = values.get("positive", []) if len(values.get("classes", ())) == 2 else []
+    return {
+        "model": _model(run),
+        "positive": positive if all(_is_level(level, values["target"], data) for level in positive) else None,
+        **{role: values[role] or False for role in ROLES if role in values},
+        "horizon": values.get("horizon"),
+        "curve": [name for name in values.get("curves", ()) if name in data.columns],
+        "interact": list(dict.fromkeys(":".join(pair) for pair in values.get("interactions", ()) if len({*pair}) == 2)),
+        "reference": _given(run, "reference", data) | _references(values["references"], data),
+        "step": _given(run, "step", data) | _steps(values["comparisons"], data),
+    }
+
+
+def _model(run: Run) -> str | None:
+    family = run.outcome.values.get("family", "")
+    model = MODEL_OF_FAMILY.get(family, family)
+    field = fields_of(run.analysis.options).get("model")
+    return model if field and model in annotation_parts(field.type) else None
+
+
+def _given(run: Run, option: str, data: Data) -> dict[str, Any]:
+    return {data.column(name).name: value for name, value in run.given.get(option, {}).items()}
+
+
+def _references(references: dict[str, str], data: Data) -> dict[str, str]:
+    return {name: level for name, level in references.items() if _is_level(level, name, data)}
+
+
+def _steps(comparisons: list[dict[str, Any]], data: Data) -> dict[str, float]:
+    steps = {each["column"]: each["step"] for each in comparisons if each["kind"] == "step" and each["step"]}
+    return {
+        name: int(step) if step == int(step) else step for name, step in steps.items() if name in data.names("number")
+    }
+
+
+def _is_level(level: str, column: str, data: Data) -> bool:
+    """A withheld column's levels stay out of post.toml, and a pooled level is none of the table's own."""
+    return column in data.names("category") and level in data.frame[column].cat.categories
