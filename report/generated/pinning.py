@@ -9,7 +9,9 @@ from ..posts.post import OPTIONS_FROM, Post
 from ..posts.runs import Run
 
 # Each of these options has a result of the same name, and is turned off by false.
-ROLES = ("group", "time", "weights", "sampling_weights", "exposure", "event")
+ROLES = ("weights", "sampling_weights", "exposure", "event")
+# These are never turned off, since the intervals must allow for repeats that a later table brings.
+ONLY_IF_FOUND = ("group", "time", "horizon")
 MODEL_OF_FAMILY = {"multinomial": "logistic"}
 
 
@@ -38,7 +40,7 @@ def _choices(run: Run, data: Data) -> dict[str, Any]:
         "model": _model(run),
         "positive": positive if all(_is_level(level, values["target"], data) for level in positive) else None,
         **{role: values[role] or False for role in ROLES if role in values},
-        "horizon": values.get("horizon"),
+        **{option: values.get(option) for option in ONLY_IF_FOUND},
         "curve": [name for name in values.get("curves", ()) if name in data.columns],
         "interact": list(dict.fromkeys(":".join(pair) for pair in values.get("interactions", ()) if len({*pair}) == 2)),
         "reference": _given(run, "reference", data) | _references(values["references"], data),

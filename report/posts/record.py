@@ -20,7 +20,7 @@ SIGNS = ("sign", "direction")
 message = TerminalMessages(__file__)
 
 
-class Reading(msgspec.Struct, frozen=True):
+class Reading(msgspec.Struct, frozen=True, omit_defaults=True):
     """A placeholder's value, and the facts that an author's words may rest on."""
 
     value: Any = ""

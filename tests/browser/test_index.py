@@ -55,7 +55,7 @@ def test_without_scripts_the_posts_are_in_order_with_years_tags_and_neighbours(b
         page = visit.page
         expect(page.locator(".year, .entry h2")).to_have_text(["2027", "Evening", "Morning", "2026", "Rent"])
         expect(page.locator(".search")).to_be_hidden()
-        page.get_by_role("link", name="Weather 2").click()
+        page.get_by_role("link", name="Weather (2)").click()
         expect(page.locator(".entry h2")).to_have_text(["Evening", "Morning"])
         page.get_by_role("link", name="Morning").click()
         expect(page.locator(".neighbours a")).to_have_text(["Previous post Rent", "Next post Evening"])

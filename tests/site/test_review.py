@@ -196,7 +196,7 @@ def test_add_pins_what_gives_a_number_its_meaning(blog, kaiki_command):
     settings = blog / "posts/sales/post.toml"
     pinned = tomllib.loads(settings.read_text(encoding="utf-8"))["analyses"]["model"]
     expected = {"model": "logistic", "positive": ["yes"], "reference": {"ward": "a"}, "step": {"size": 10}}
-    assert pinned.items() >= (expected | {"group": False, "time": False, "weights": False}).items()
+    assert pinned.items() >= (expected | {"weights": False}).items() and "group" not in pinned
 
     pd.DataFrame({"size": size, "ward": np.where(ward == "a", "c", "b"), "sold": sold}).to_csv(
         blog / "posts/sales/sales.csv", index=False
