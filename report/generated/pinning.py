@@ -31,7 +31,11 @@ def pinned_analyses(post: Post, data: Data) -> dict[str, dict[str, Any]]:
 
 
 def _choices(run: Run, data: Data) -> dict[str, Any]:
-    """The value of each option that would repeat what the analysis chose."""
+    """The value of each option that would repeat what the analysis chose.
+
+    Curves and interactions are left to the search. Asked for, they would count as known before the data were seen,
+    and flatter the held-out error. The post's record watches them instead.
+    """
     values = run.outcome.values
     if "comparisons" not in values:
         return {}
@@ -41,8 +45,6 @@ def _choices(run: Run, data: Data) -> dict[str, Any]:
         "positive": positive if all(_is_level(level, values["target"], data) for level in positive) else None,
         **{role: values[role] or False for role in ROLES if role in values},
         **{option: values.get(option) for option in ONLY_IF_FOUND},
-        "curve": [name for name in values.get("curves", ()) if name in data.columns],
-        "interact": list(dict.fromkeys(":".join(pair) for pair in values.get("interactions", ()) if len({*pair}) == 2)),
         "reference": _given(run, "reference", data) | _references(values["references"], data),
         "step": _given(run, "step", data) | _steps(values["comparisons"], data),
     }
