@@ -8,7 +8,7 @@ from pathlib import Path
 from urllib.request import urlopen
 
 import pytest
-from samples import ROOT, append, run, visible_text, write_files
+from samples import ROOT, append, replace_in, run, visible_text, write_files
 from serving import serving
 
 DOCS = ROOT / "docs"
@@ -32,28 +32,45 @@ def build_english_post(kaiki_command, files):
     ("page", "language", "sentence"),
     [("tutorial.md", "en", r"explain \d\d% of .* 160 flats"), ("tutorial.ja.md", "ja", r"160件の家賃.*、\d\d%を")],
 )
-def test_the_tutorial_ends_with_a_published_post(kaiki_command, git_user, monkeypatch, page, language, sentence):
+def test_the_tutorial_publishes_a_post_through_next_months_table(
+    kaiki_command, git_user, monkeypatch, page, language, sentence
+):
     origin = Path("origin.git").absolute()
     run("git", "init", "--bare", origin)
-    shutil.copy(DOCS / "rent.csv", ".")
-    edited = {"markdown": f"{language}.md", "toml": "post.toml"}
-    for kind, text in examples(page, "sh", *edited):
+    for table in ("rent.csv", "rent-next.csv"):
+        shutil.copy(DOCS / table, ".")
+    monkeypatch.setenv("KAIKI_LANG", language)
+    edited, refusal = {"markdown": f"{language}.md", "toml": "post.toml"}, None
+
+    def online(language):
+        return visible_text(run("git", "-C", origin, "show", f"gh-pages:{language}/rent/index.html"))
+
+    for kind, text in examples(page, "sh", "diff", "text", *edited):
         if kind in edited:
             append(Path("posts/rent", edited[kind]), f"\n{text}")
-            continue
-        for program, *arguments in map(shlex.split, text.splitlines()):
+        elif kind == "diff":
+            old, new = (line[1:] for line in text.splitlines())
+            replace_in(Path("posts/rent", edited["markdown"]), old, new)
+        elif kind == "text":
+            assert refusal.status == 2 and text.strip() in refusal.err and f"{language}.md:" in refusal.err
+            assert re.search(sentence, online(language))
+            refusal = None
+        for program, *arguments in map(shlex.split, text.splitlines() if kind == "sh" else []):
+            assert refusal is None, refusal.err
             if program == "cd":
                 monkeypatch.chdir(*arguments)
+            elif program == "cp":
+                shutil.copy(*arguments)
             elif program == "git":
                 run("git", *(origin if word == EXAMPLE_ORIGIN else word for word in arguments))
             elif arguments == ["serve"]:
                 with serving(Path(), (sys.executable, "-m", program, "serve")) as address:
                     assert "家賃" in visible_text(urlopen(f"{address}{language}/rent/").read())
             else:
-                assert program == "kaiki" and kaiki_command(*arguments).status == 0
-    assert re.search(sentence, visible_text(run("git", "-C", origin, "show", f"gh-pages:{language}/rent/index.html")))
-    english = visible_text(run("git", "-C", origin, "show", "gh-pages:en/rent/index.html"))
-    assert "Rent (¥10,000)" in english and "Nerima" in english
+                assert program == "kaiki"
+                refusal = done if (done := kaiki_command(*arguments)).status else None
+    assert re.search(sentence.replace("160", "200"), online(language)) and new in online(language)
+    assert all(words in online("en") for words in ("Rent (¥10,000)", "Nerima", "Adachi"))
     assert "columns." not in kaiki_command("build").err
 
 
