@@ -14,7 +14,7 @@ from .frame.frame import Frame
 from .model import Model
 from .pipeline import build_model
 from .responses import Metrics
-from .search.choice import choose_model
+from .search.choice import Choice, choose_model
 from .search.stepwise import AddedTerm, Plan
 from .selection.columns import Handling
 from .selection.selection import MAX_TERMS, select, with_exact_names
@@ -64,13 +64,13 @@ def fit_searched_model(data: Data, options: SearchOptions) -> SearchedModel:
     frame, target = chosen.frame, chosen.response
     _check_plan(frame, plan, required)
     roles = selection.roles
-    plan, compared = (
-        _with_derived_terms(plan, frame, roles),
-        roles.experiment.treatment if roles.experiment else compared,
-    )
+    compared = roles.experiment.treatment if roles.experiment else compared
 
     straight = family_for(FAMILIES[name].straight, target)
-    choice = choose_model(chosen, straight, family_for(name, target) if options.model else None, plan)
+    asked, fuller = family_for(name, target) if options.model else None, _with_derived_terms(plan, frame, roles)
+    choice = choose_model(chosen, straight, asked, fuller)
+    if fuller != plan and not _beats_the_line(choice):
+        choice = choose_model(chosen, straight, asked, plan)
     if choice.added:
         chosen = chosen if choice.held_out is None else chosen.with_frame(split=None)
         matrix = chosen.matrix(choice.terms, sampled_factor=not choice.family.is_least_squares)
@@ -136,3 +136,9 @@ def _with_derived_terms(plan: Plan, frame: Frame, roles: Roles) -> Plan:
     pairs = [pair for pair in roles.interactions if set(pair) not in map(set, plan.interactions)]
     fuller = replace(plan, curves=(*plan.curves, *curves), interactions=(*plan.interactions, *pairs))
     return fuller if _count_terms(frame, fuller) <= min(frame.size / ROWS_PER_TERM, MAX_TERMS) else plan
+
+
+def _beats_the_line(choice: Choice) -> bool:
+    """A logarithm in the table need not mean that its column bends, and a needless curve invents turns."""
+    own, line = choice.held_out, choice.straight
+    return own is not None and line is not None and own.metrics().loss < line.metrics().loss

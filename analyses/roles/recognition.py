@@ -64,7 +64,8 @@ def find_roles(
     experiment = None
     if seeks_treatment and not options.features:
         arms = [name for name in left.names if name in data.columns and name not in structure.columns]
-        experiment = find_experiment(sample, target, arms, left.names, baselines, groups and groups.codes[some])
+        units = groups.codes[some] if groups else None
+        experiment = find_experiment(sample, target, arms, left.names, baselines, units)
     treatments = [experiment.treatment] if experiment else []
     if experiment:
         left.kept |= {*treatments, *labels}
@@ -81,7 +82,7 @@ def find_roles(
     sets = [*number_sets(sample, numbers, totals), *nested]
     within = []
     if groups and groups.is_sample and groups.column not in left.names and weights is None:
-        within = find_within(data, positions, y, numbers, groups, timeline and timeline.clock)
+        within = find_within(data, positions, y, numbers, groups, timeline.clock if timeline else None)
     found = [
         *(Role(name, "predictor", "label") for name in labels),
         *(Role(name, "predictor", "baseline") for name in baselines),

@@ -43,10 +43,10 @@ def sampled_rows(data: Data, rows: Integers, size: int = SAMPLE_ROWS, weights: F
         keys *= MULTIPLIER
     # With each row's index in the low bits of its key, a plain sort does the work of a much slower argsort.
     low = np.uint64(2 ** len(rows).bit_length() - 1)
-    order = (np.sort(keys & ~low | np.arange(len(rows), dtype=np.uint64)) & low).astype(np.intp)
+    order: Integers = (np.sort(keys & ~low | np.arange(len(rows), dtype=np.uint64)) & low).astype(np.intp)
     cases = len(rows) if weights is None else int(weights.sum())
     drawn = np.linspace(0, cases - 1, min(size, cases)).astype(np.intp)
-    return order[drawn if weights is None else np.searchsorted(np.cumsum(weights[order]), drawn, side="right")]
+    return order.take(drawn if weights is None else np.searchsorted(np.cumsum(weights[order]), drawn, side="right"))
 
 
 @dataclass(frozen=True, eq=False)

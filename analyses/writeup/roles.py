@@ -65,7 +65,9 @@ def no_other_link(voice: Voice) -> str:
 def design(voice: Voice) -> list[Block]:
     """For a page that a comparison leads, which has an opening of its own."""
     t, roles = voice.t.beside(__file__), _roles(voice)
-    sentences = [t("experiment", column=t.label(roles.experiment.treatment))] if roles and roles.experiment else []
+    sentences: list[str] = (
+        [t("experiment", column=t.label(roles.experiment.treatment))] if roles and roles.experiment else []
+    )
     sentences += [*relations(voice), *_baseline(voice)]
     return [Text(t.paragraph(*sentences))] if sentences else []
 

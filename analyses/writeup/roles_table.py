@@ -31,7 +31,7 @@ def _advice_on_columns(voice: Voice, roles: Roles) -> list[Block]:
     for guess in NAMEABLE:
         names = [name for name, role in roles.columns.items() if guess in (role.role, role.reason)]
         if names := [name for name in names if roles.columns[name].reason != "from_counts"]:
-            option = t.option("features", [names[0], "…"])
+            option = t.option("features", [names[0], "COLUMN"])
             advice.append(
                 Advice(t.paragraph(t(f"guessed_{guess}", columns=t.labels(names)), t("override", option=option)))
             )

@@ -32,6 +32,10 @@ def test_a_square_is_told_through_its_source_and_stays_in_the_textbook_model():
     assert fit_model(frame[:40], search=False).curves == []
 
 
+def test_a_logarithm_forces_no_curve_that_predicts_worse():
+    assert fit_model(TABLE.assign(log_gamma=np.log(TABLE.gamma)), search=False).curves == []
+
+
 def test_dummies_predict_as_their_category_does():
     frame = TABLE.assign(y=TABLE.y + 9 * (TABLE.kind == "red"))
     spread = pd.get_dummies(frame, dtype=int)
