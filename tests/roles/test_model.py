@@ -92,6 +92,11 @@ def test_a_prediction_keeps_the_columns_that_an_experiment_leaves_out(kaiki_comm
     assert pd.read_csv("scored.csv").prediction.diff()[1] == pytest.approx(9, abs=1.5)
 
 
+def test_shared_zeros_raise_no_warning_of_a_leak():
+    clicked = TABLE.index % 16 == 0
+    assert not fit_model(TABLE.assign(y=TABLE.y * clicked, rate=TABLE.gamma * clicked), search=False).finding("leakage")
+
+
 def test_numbered_blocks_are_compared_as_levels():
     frame = TABLE.assign(block=TABLE.index % 4 + 1, y=TABLE.y + 20 * (TABLE.index % 4 == 1))
     assert comparison(fit_model(frame, search=False), "block", "2").estimate == pytest.approx(20, abs=3)

@@ -95,6 +95,10 @@ def _share_explained(variable: Variable, centred: Floats) -> tuple[float, bool]:
 
 
 def _shared_order(x: Floats, y: Floats) -> float:
+    """Rows at the lowest target are left aside, since columns that are mostly zero agree there whatever they hold."""
+    above = y > y.min()
+    if above.sum() >= MIN_ROWS:
+        x, y = x[above], y[above]
     return correlation(*(pd.Series(values, copy=False).rank().to_numpy() for values in (x, y))) ** 2
 
 
