@@ -97,6 +97,12 @@ def test_shared_zeros_raise_no_warning_of_a_leak():
     assert not fit_model(TABLE.assign(y=TABLE.y * clicked, rate=TABLE.gamma * clicked), search=False).finding("leakage")
 
 
+def test_a_curve_predicts_no_negative_gift():
+    frame = TABLE.assign(y=np.maximum(TABLE.y - 80 - 0.05 * (TABLE.gamma - 20) ** 2, 0).round())
+    model = fit_model(frame, model="linear")
+    assert model.curves and predict(model, frame, frame).prediction.min() == 0
+
+
 def test_numbered_blocks_are_compared_as_levels():
     frame = TABLE.assign(block=TABLE.index % 4 + 1, y=TABLE.y + 20 * (TABLE.index % 4 == 1))
     assert comparison(fit_model(frame, search=False), "block", "2").estimate == pytest.approx(20, abs=3)

@@ -85,7 +85,9 @@ def _tamed(family: Family, data: Dataset) -> Family:
         return family
     low, high = data.y.min(), data.y.max()
     room = OVERSHOOT * (high - low)
-    limits = (low - room, high + room) if family.is_least_squares else (-np.inf, np.log(high + room))
+    # A target that stops at zero, such as a gift, cannot be less.
+    floor = low - room if low else 0.0
+    limits = (floor, high + room) if family.is_least_squares else (-np.inf, np.log(high + room))
     return replace(family, limits=limits)
 
 
