@@ -8,11 +8,14 @@ import numpy as np
 
 from ..numerics.arrays import Floats, Integers, Mask
 from .exactness import MIN_EXACT_SHARE, MIN_ROWS, is_exact, rounding_error
+from .headings import words
+from .lexicon import any_of
 from .role import Relation
 from .sample import MAX_LEVELS, Sample, level_marks, logarithm
 from .subsets import sparse_weights
 
 Kind = Literal["plain", "log", "other"]
+PERCENTAGE = any_of("outcomes", "rates", "adjustments")
 ROWS_PER_PART, ROWS_PER_LEVEL = 4, 5
 # Weights that are not whole numbers have been fitted, and so must leave next to nothing.
 FITTED_SLACK = 1e-4
@@ -75,11 +78,12 @@ def _logged(column: str, kind: Kind, x: Floats) -> Form:
 def _parts(sample: Sample, name: str) -> Iterator[Form]:
     x = sample.numbers[name]
     yield Form(name, "plain", x, np.ones(len(x)))
-    low, high, whole = np.fmin.reduce(x), np.fmax.reduce(x), 100 if sample.data.columns[name].unit == "%" else 1
+    low, high = np.fmin.reduce(x), np.fmax.reduce(x)
+    whole = 100 if high > 1 and (sample.data.columns[name].unit == "%" or PERCENTAGE.search(words(name))) else 1
     if low >= 0:
         yield _logged(name, "log", x)
     if low >= 0 and high < whole:
-        # A discount or a tax.
+        # A discount, a tax, or the rest of a share.
         yield from (_logged(name, "other", whole + sign * x) for sign in (-1, 1))
 
 

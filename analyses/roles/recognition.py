@@ -1,6 +1,7 @@
 """The rules in their order. Each sees only the columns that the earlier ones left."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -168,7 +169,11 @@ def _remove_derived(
         if sample.data.columns[date].type == "date":
             left.remove(find_date_parts(sample, date, left.free))
     left.remove(Role(name, "unused", "twin") for name in needless_twins(sample, numbers(), sorted(left.kept)))
-    left.remove(find_products(sample, numbers()))
+    # A product with a logarithm or a power is an interaction with that column's source.
+    bent = {name: role.related[0] for name, role in left.gone.items() if role.reason in ("logarithm", "power")}
+    for product in find_products(sample, [*numbers(), *bent]):
+        sources = tuple(dict.fromkeys(bent.get(name, name) for name in product.related))
+        left.remove([replace(product, reason="product" if len(sources) > 1 else "power", related=sources)])
     parts, totals = find_totals(sample, [name for name in numbers() if name not in structure.columns])
     left.remove(parts)
     return totals

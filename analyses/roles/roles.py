@@ -45,7 +45,7 @@ class Roles:
 
     def _sources(self, *reasons: str) -> list[tuple[str, ...]]:
         found = (role.related for role in self.columns.values() if role.role == "derived" and role.reason in reasons)
-        return sorted({sources for sources in found if set(sources) <= set(self.predictors)})
+        return sorted({tuple(sorted(sources)) for sources in found if set(sources) <= set(self.predictors)})
 
     def without(self, reasons: Mapping[str, str]) -> Roles:
         """After the model has found that it cannot use these predictors."""

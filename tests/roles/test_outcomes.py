@@ -33,9 +33,10 @@ def test_the_parts_of_a_formula_leave_and_it_is_recorded(kind):
     assert found.given == expected.given and roles.predictors == ("gamma", "kind")
 
 
-def test_a_discount_is_part_of_a_product():
+@pytest.mark.parametrize("whole", [1, 100])
+def test_a_discount_is_part_of_a_product(whole):
     discount = np.random.default_rng(1).choice([0, 0.1, 0.2, 0.5], len(TABLE))
-    frame = TABLE.assign(discount=discount, y=(TABLE.alpha * TABLE.beta * (1 - discount)).round())
+    frame = TABLE.assign(discount=whole * discount, y=(TABLE.alpha * TABLE.beta * (1 - discount)).round())
     assert having(roles_of(frame), "outcome") == {"alpha", "beta", "discount"}
 
 
@@ -66,6 +67,12 @@ def test_a_column_that_the_parts_fix_leaves_with_them():
 def test_a_rate_leaves_and_what_it_is_divided_by_stays():
     roles = roles_of(TABLE.assign(坪単価=(TABLE.y / TABLE.alpha).round(2)))
     assert having(roles, "outcome") == {"坪単価"} and "alpha" in roles.predictors
+
+
+def test_a_share_that_was_worked_out_from_the_target_leaves():
+    assert having(roles_of(TABLE.assign(share=(100 * TABLE.y / (TABLE.y + TABLE.gamma)).round(2))), "outcome") == {
+        "share"
+    }
 
 
 def test_a_formula_in_every_column_is_recorded_and_keeps_them():

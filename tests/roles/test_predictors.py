@@ -31,10 +31,11 @@ def test_a_function_of_a_predictor_becomes_its_curve(kind):
     assert (roles.predictors, roles.curves) == (PLAIN, ["alpha"])
 
 
-def test_a_product_becomes_an_interaction():
-    frame = TABLE.assign(member=(noise() > 0).astype(int))
-    roles = roles_of(frame.assign(both=frame.member * frame.alpha))
-    assert (having(roles, "derived"), roles.interactions) == ({"both"}, [("alpha", "member")])
+@pytest.mark.parametrize("factor", ["alpha", "log_alpha"])
+def test_a_product_becomes_an_interaction(factor):
+    frame = TABLE.assign(member=(noise() > 0).astype(int), log_alpha=np.log(TABLE.alpha))
+    roles = roles_of(frame.assign(both=frame.member * frame[factor]))
+    assert (having(roles, "derived"), roles.interactions) == ({"both", "log_alpha"}, [("alpha", "member")])
 
 
 def test_a_year_leaves_only_when_its_date_is_in_the_model():
