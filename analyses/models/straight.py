@@ -80,7 +80,7 @@ def select_classes(data: Data, options: ClassOptions) -> Selection:
     if options.test_size is None or selection.data.frame.weights is None:
         return selection
     cases = selection.data.sample(LIMITS.screened_rows)
-    return Selection(cases, cases.matrix(selection.matrix.terms), selection.findings)
+    return Selection(cases, cases.matrix(selection.matrix.terms), selection.roles, selection.findings)
 
 
 def fit_linear_model(data: Data, options: ModelOptions) -> LinearModel:

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from fitting import comparison, fit_model, fit_ols, predict
+from fitting import comparison, fit_logistic, fit_model, fit_ols, predict
 from recognizing import noise, plain_table
 from samples import visible_text
 
@@ -63,6 +63,7 @@ def test_a_table_of_counts_is_judged_by_its_cases():
     frame = cells.to_frame(index=False, name=["treatment", "stone", "y"]).assign(n=[80, 7, 190, 70, 230, 40, 55, 25])
     roles = {each.column: each.role for each in fit_model(frame).roles}
     assert roles == {"treatment": "predictor", "stone": "predictor", "y": "target", "n": "count"}
+    assert fit_logistic(frame, test_size=0.25).predictors == ["treatment", "stone"]
 
 
 def test_a_page_with_no_link_tells_the_formula(kaiki_command):
