@@ -1,9 +1,11 @@
 """Logistic regression for two or more classes, with its checks and cross-validation."""
 
+from dataclasses import dataclass
 from typing import Literal
 
-from kaiki import Blocks, Data, Details, Table, Text, Translator
+from kaiki import Blocks, Data, Details, Table, Text, Translator, internal
 
+from .claims import Claim, Claimed, with_claims
 from .models.responses.class_metrics import ClassMetrics
 from .models.straight import LogisticModel, fit_logistic_model
 from .options import ClassOptions
@@ -40,11 +42,18 @@ class Options(ClassOptions):
     penalty: Literal["none", "ridge"] = "none"
 
 
-def compute(data: Data, options: Options) -> LogisticModel:
-    return fit_logistic_model(data, options, ridge=options.penalty == "ridge")
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Result(LogisticModel, Claimed):
+    """A report has this model beside the one that speaks for the page, so its claims stay out of the results."""
+
+    claims: list[Claim] = internal()
 
 
-def present(model: LogisticModel, t: Translator) -> Blocks:
+def compute(data: Data, options: Options) -> Result:
+    return Result(**with_claims(fit_logistic_model(data, options, ridge=options.penalty == "ridge")))
+
+
+def present(model: Result, t: Translator) -> Blocks:
     voice = Voice(model, t)
     own: Parts = {
         "holdout": [performance.confusion(voice, model.holdout, "holdout")],
@@ -57,14 +66,14 @@ def present(model: LogisticModel, t: Translator) -> Blocks:
     return model_blocks(voice, own, BLOCKS)
 
 
-def _approach(model: LogisticModel, voice: Voice, t: Translator) -> str:
+def _approach(model: Result, voice: Voice, t: Translator) -> str:
     method = t("ridge_raw" if model.method == "ridge" and not model.standardize else model.method, c=model.c)
     split = t("trained_on", rows=model.rows_fitted, of=model.rows_used) if model.holdout else ""
     several = t("against_reference", reference=voice.class_name(0)) if len(model.classes) > 2 else ""
     return t.paragraph(t("approach", rows=model.rows_used), cautions.dropped_rows(voice), method, split, several)
 
 
-def _statistics(model: LogisticModel, t: Translator) -> Table:
+def _statistics(model: Result, t: Translator) -> Table:
     scores = model.cross_validation
     assert isinstance(scores, ClassMetrics)
     values = {

@@ -1,9 +1,12 @@
 """The model that suits the table: curves, interactions and a log link where they help, with groups, time and gaps."""
 
+from dataclasses import dataclass
+
 import pandas as pd
 
 from kaiki import Advice, Block, Blocks, Data, Items, Text, Translator
 
+from .claims import Claimed, with_claims
 from .models import prediction
 from .models.search.stepwise import AddedTerm
 from .models.searched import SearchedModel, fit_searched_model
@@ -43,15 +46,20 @@ BLOCKS = (
 Options = SearchOptions
 
 
-def compute(data: Data, options: Options) -> SearchedModel:
-    return fit_searched_model(data, options)
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Result(SearchedModel, Claimed):
+    """The model with its claims."""
 
 
-def predict(model: SearchedModel, rows: Data) -> pd.DataFrame:
+def compute(data: Data, options: Options) -> Result:
+    return Result(**with_claims(fit_searched_model(data, options)))
+
+
+def predict(model: Result, rows: Data) -> pd.DataFrame:
     return prediction.predict(model, model.recognized.prepare(rows))
 
 
-def present(model: SearchedModel, t: Translator) -> Blocks:
+def present(model: Result, t: Translator) -> Blocks:
     voice = Voice(model, t)
     own: Parts = {
         "adjusted": adjusted_difference(voice),
@@ -65,7 +73,7 @@ def present(model: SearchedModel, t: Translator) -> Blocks:
     return model_blocks(voice, own, BLOCKS)
 
 
-def _approach(model: SearchedModel, voice: Voice, t: Translator) -> list[Block]:
+def _approach(model: Result, voice: Voice, t: Translator) -> list[Block]:
     """What kind of model it is, and what was added to the straight line and why."""
     target = t.label(model.target)
     sentences = [model.fit.family.describe(t, target=target, count=len(model.predictors))]

@@ -1,7 +1,10 @@
 """Linear regression by ordinary least squares, with its checks and cross-validation."""
 
-from kaiki import Blocks, Cell, Data, Details, Table, Text, Translator
+from dataclasses import dataclass
 
+from kaiki import Blocks, Cell, Data, Details, Table, Text, Translator, internal
+
+from .claims import Claim, Claimed, with_claims
 from .models.responses.numbers import NumberMetrics
 from .models.straight import LinearModel, fit_linear_model
 from .options import ModelOptions
@@ -34,11 +37,18 @@ BLOCKS = (
 Options = ModelOptions
 
 
-def compute(data: Data, options: Options) -> LinearModel:
-    return fit_linear_model(data, options)
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Result(LinearModel, Claimed):
+    """A report has this model beside the one that speaks for the page, so its claims stay out of the results."""
+
+    claims: list[Claim] = internal()
 
 
-def present(model: LinearModel, t: Translator) -> Blocks:
+def compute(data: Data, options: Options) -> Result:
+    return Result(**with_claims(fit_linear_model(data, options)))
+
+
+def present(model: Result, t: Translator) -> Blocks:
     voice = Voice(model, t)
     own: Parts = {
         "predicted": [predicted_figure(voice, held_out=False)],
@@ -51,14 +61,14 @@ def present(model: LinearModel, t: Translator) -> Blocks:
     return model_blocks(voice, own, BLOCKS)
 
 
-def _approach(model: LinearModel, voice: Voice, t: Translator) -> str:
+def _approach(model: Result, voice: Voice, t: Translator) -> str:
     target = t("logged_target", target=t.label(model.target)) if model.target_logged else t.label(model.target)
     share = performance.share(model.r_squared, voice)
     explained = t("explained" if model.centred else "explained_from_zero", target=target, share=share)
     return t.paragraph(t("approach", rows=model.rows_used), cautions.dropped_rows(voice), explained)
 
 
-def _raw_and_standardized(model: LinearModel, voice: Voice, t: Translator) -> Table:
+def _raw_and_standardized(model: Result, voice: Voice, t: Translator) -> Table:
     terms = sorted(model.terms, key=lambda term: term.column is None)
     rows: list[list[Cell]] = [[coefficient_label(term, voice), term.estimate, term.standardized] for term in terms]
     formats = {1: four_decimals_if_enough(term.estimate for term in terms), 2: ".4f"}
@@ -68,7 +78,7 @@ def _raw_and_standardized(model: LinearModel, voice: Voice, t: Translator) -> Ta
     )
 
 
-def _statistics(model: LinearModel, t: Translator) -> Table:
+def _statistics(model: Result, t: Translator) -> Table:
     validation = model.cross_validation
     assert isinstance(validation, NumberMetrics)
     values = {

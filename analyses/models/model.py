@@ -8,7 +8,7 @@ from kaiki import internal
 
 from .checks import Check
 from .coefficients import Coefficient
-from .comparisons.associations import Association
+from .comparisons.association import Association
 from .comparisons.comparison import Comparer, Comparison
 from .comparisons.interactions import Interaction
 from .comparisons.unadjusted import Reversal
@@ -38,18 +38,18 @@ class Model:
     terms: Sequence[Coefficient]
     comparisons: list[Comparison]
     associations: list[Association]
-    """One for each column, the clear and important first."""
+    """One for each column, those that stand out and matter most first."""
     checks: list[CheckRecord]
     findings: list[Finding]
     cross_validation: Metrics
     selection_findings: list[Finding] = internal()
     """Those of the findings that concern the choice of rows and columns."""
     fit: Fit = internal()
+    """The one that predicts, and that was checked."""
     held_out: HeldOut = internal()
     verdicts: list[Check] = internal()
     comparer: Comparer = internal()
-    quick_comparer: Comparer = internal()
-    """Averages over fewer rows, for figures."""
+    """It holds the fit for inference, which has imputed gaps."""
     memory: dict[str, object] = internal()
     moderations: Sequence[Interaction] = internal(())
     reversals: Sequence[Reversal] = internal(())

@@ -1,10 +1,10 @@
 """The steps that every model goes through: fit, check, choose the covariance, compare and validate."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from kaiki import NotApplicable
 
-from ..numerics.limits import LIMITS
 from .checks import Check, run_checks
 from .checks.collinearity import variance_inflation
 from .coefficients import coefficient_table
@@ -15,33 +15,38 @@ from .comparisons.unadjusted import reversals_of, with_unadjusted
 from .dependence import dependence_of
 from .findings import Finding
 from .fits import Fit
-from .fits.averages import Averager
-from .gaps.filling_error import with_filling_error
+from .inference import fit_for_inference
 from .model import Model
 from .overall_test import passes_overall_test
 from .validation import HeldOut, cross_validate
 
 
 def build_model(
-    fit: Fit, selection_findings: list[Finding], *, is_searched: bool = False, held_out: HeldOut | None = None
+    fit: Fit,
+    selection_findings: list[Finding],
+    *,
+    is_searched: bool = False,
+    held_out: HeldOut | None = None,
+    steps: Mapping[str, float] | None = None,
 ) -> Model:
     """Take a fit through every step. The model that `is_searched` also tells interactions and reversals."""
     frame, matrix = fit.frame, fit.matrix
-    if not fit.converged:
-        raise NotApplicable("not_converged", values={"target": fit.response.name, "terms": []}, source=__file__)
-    fit = replace(fit.with_sample(), covariance=dependence_of(frame).covariance(fit), is_searched=is_searched)
+    fit = replace(
+        _converged(fit).with_sample(), covariance=dependence_of(frame).covariance(fit), is_searched=is_searched
+    )
     verdicts = run_checks(fit)
     fit = _with_final_covariance(fit, verdicts)
 
-    comparer = Comparer(Averager(fit), fit.covariance, fit.is_penalized)
-    quick = replace(comparer, averager=Averager(fit, LIMITS.drawn_rows))
-    associations = associations_of(comparer, quick, variance_inflation(matrix) if is_searched else {})
+    comparer = Comparer(_converged(fit_for_inference(fit)))
+    associations = associations_of(
+        comparer, variance_inflation(comparer.fit.matrix) if is_searched else {}, steps or {}
+    )
     if is_searched:
-        associations = with_unadjusted(fit, associations)
-    reversals = reversals_of(fit, associations) if is_searched else []
+        associations = with_unadjusted(comparer.fit, associations)
+    reversals = reversals_of(comparer, associations) if is_searched else []
     held_out = held_out or cross_validate(fit)
 
-    order = list(frame.variables)
+    order = list(comparer.fit.frame.variables)
     in_table_order = sorted(associations, key=lambda association: order.index(association.variable))
     used = [frame.variables[name] for name in matrix.main_spans]
     found: list[Finding] = [check.record for check in verdicts if check.found]
@@ -57,8 +62,13 @@ def build_model(
         time=list(frame.timeline.columns) if frame.timeline else [],
         weights=frame.counted_by,
         covariance=fit.covariance.kind,
-        terms=coefficient_table(fit),
-        comparisons=[comparison for association in in_table_order for comparison in association.comparisons],
+        terms=coefficient_table(comparer.fit),
+        comparisons=[
+            comparison
+            for association in in_table_order
+            for comparison in association.comparisons
+            if comparison.part != "between"
+        ],
         associations=associations,
         checks=[check.record for check in verdicts],
         findings=found + [reversal.finding for reversal in reversals] + selection_findings,
@@ -68,11 +78,16 @@ def build_model(
         held_out=held_out,
         verdicts=verdicts,
         comparer=comparer,
-        quick_comparer=quick,
         memory={},
-        moderations=interactions_of(comparer, quick, associations),
+        moderations=interactions_of(comparer, associations),
         reversals=reversals,
     )
+
+
+def _converged(fit: Fit) -> Fit:
+    if not fit.converged:
+        raise NotApplicable("not_converged", values={"target": fit.response.name, "terms": []}, source=__file__)
+    return fit
 
 
 def _with_final_covariance(fit: Fit, verdicts: list[Check]) -> Fit:
@@ -81,4 +96,4 @@ def _with_final_covariance(fit: Fit, verdicts: list[Check]) -> Fit:
     covariance = fit.covariance
     if covariance.clusters is None and (is_uneven or not fit.family.trusts_variances or fit.frame.gaps):
         covariance = dependence_of(fit.frame).covariance(fit, robust=True)
-    return replace(fit, covariance=with_filling_error(covariance, fit))
+    return replace(fit, covariance=covariance)

@@ -8,6 +8,7 @@ from kaiki import Data, InputError, TerminalMessages, internal, written_option
 
 from ..options import FAMILIES, SearchOptions, family_name
 from ..roles import Role, Roles
+from .comparisons.steps import asked_steps
 from .families import family_for
 from .fits import Fit
 from .frame.frame import Frame
@@ -75,7 +76,9 @@ def fit_searched_model(data: Data, options: SearchOptions) -> SearchedModel:
         chosen = chosen if choice.held_out is None else chosen.with_frame(split=None)
         matrix = chosen.matrix(choice.terms, sampled_factor=not choice.family.is_least_squares)
     fit = Fit.of(choice.family, chosen, matrix)
-    model = build_model(fit, selection.findings, is_searched=True, held_out=choice.held_out)
+    model = build_model(
+        fit, selection.findings, is_searched=True, held_out=choice.held_out, steps=asked_steps(data, options)
+    )
     columns = {name: variable.column for name, variable in frame.variables.items()}
     pairs = [[columns[name] for name in term.variables] for term in choice.added if term.kind == "interaction"]
     return SearchedModel(

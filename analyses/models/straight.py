@@ -10,6 +10,7 @@ from ..numerics.arrays import Mask, standard_deviation
 from ..numerics.limits import LIMITS
 from ..options import ClassOptions, ModelOptions
 from .comparisons.effects import Effect, effects_of
+from .comparisons.steps import asked_steps
 from .dataset import Dataset
 from .families import family_for
 from .families.family import Method
@@ -87,7 +88,11 @@ def fit_linear_model(data: Data, options: ModelOptions) -> LinearModel:
     """Fit the textbook's linear regression."""
     selection = select_linear(data, options)
     frame, target = selection.data.frame, selection.data.response
-    model = build_model(Fit.of(family_for("linear", target), selection.data, selection.matrix), selection.findings)
+    model = build_model(
+        Fit.of(family_for("linear", target), selection.data, selection.matrix),
+        selection.findings,
+        steps=asked_steps(data, options),
+    )
     fit, r_squared, centred = model.fit, model.fit.explained, selection.matrix.constant is not None
     outcome = target.in_units(target.values)
     f_statistic, f_p_value = overall_f_test(fit) or (None, None)
@@ -118,7 +123,12 @@ def fit_logistic_model(data: Data, options: ClassOptions, *, ridge: bool) -> Log
     family = Logistic(len(target.classes), options.c, options.standardize, always_ridge=ridge, profile_intervals=True)
     training = whole if rows.all() else training_selection(whole, rows, options.test_size)
     held_out = None if training is whole else cross_validate(Fit.of(family, whole.data, whole.matrix))
-    model = build_model(Fit.of(family, training.data, training.matrix), whole.findings, held_out=held_out)
+    model = build_model(
+        Fit.of(family, training.data, training.matrix),
+        whole.findings,
+        held_out=held_out,
+        steps=asked_steps(data, options),
+    )
     fit, holdout = model.fit, None
     if training is not whole:
         test, passes = whole.data.take(~rows), passes_overall_test(fit, model.held_out)

@@ -50,13 +50,13 @@ class Limits:
     averaged_rows: int = 20_000
     min_averaged_rows: int = 3000
     averaged_cells: int = 1_000_000
-    drawn_rows: int = 1500
     suspect_rows: int = 5000
     ranked_rows: int = 2000
     leakage_rows: int = 50_000
     scatter_rows: int = 100_000
     filling_rows: int = 10_000
     filling_cells: int = 5_000_000
+    imputing_cells: int = 40_000_000
 
 
 LIMITS = Limits()

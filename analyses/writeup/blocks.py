@@ -9,7 +9,7 @@ from .comparison_table import comparison_table
 from .figures import classes, residuals
 from .figures.series import series_figure
 from .figures.threshold import threshold_figure
-from .findings import findings
+from .findings import claim_blocks, findings
 from .left_out import left_out
 from .voice import Voice
 from .what_if import what_if_figure
@@ -37,4 +37,4 @@ def model_blocks(voice: Voice, own: Parts, names: Sequence[str]) -> Blocks:
         "diagnostics": classes.diagnostics(voice) if has_classes else residuals.diagnostics(voice),
     }
     parts = {**shared, **own}
-    return {name: [block for block in parts[name] if block] for name in names}
+    return {**{name: [block for block in parts[name] if block] for name in names}, **claim_blocks(voice)}

@@ -29,7 +29,7 @@ NOT_FOR_INTERCEPT = ("standardized", "odds_ratio", "odds_ratio_low", "odds_ratio
 
 
 def coefficient_tables(voice: Voice) -> list[Block]:
-    t, model, size = voice.t.beside(__file__), voice.model, voice.model.fit.matrix.size
+    t, model, size = voice.t.beside(__file__), voice.model, voice.model.comparer.fit.matrix.size
     offered = CLASSES if voice.target.classes else NUMERIC
     columns = [column for column in offered if any(getattr(term, column[0]) is not None for term in model.terms)]
     header = [t("term"), *(t(key) for _, key, _ in columns)]

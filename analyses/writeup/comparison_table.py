@@ -1,10 +1,12 @@
 """One table in which every number of every finding can be looked up."""
 
+import math
+
 from kaiki import Block, Cell, Details, Table, Text
 
-from ..models.comparisons.associations import Association
+from ..claims import Claim
 from ..models.comparisons.comparison import Comparison
-from .findings import difference_sentence, subgroup_name
+from .findings import claim_sentences, subgroup_name
 from .voice import Voice
 
 MAX_ROWS_UNFOLDED = 16
@@ -18,24 +20,21 @@ def comparison_table(voice: Voice) -> Block | None:
         for each in interaction.subgroups:
             where = subgroup_name(voice, interaction, each)
             rows.append((t("within", row=_heading(voice, each.comparison), where=where), each.comparison))
-    own = [
-        comparison
-        for association in model.associations
-        for comparison in dict.fromkeys([*association.comparisons, *_told(association)])
-    ]
-    if len(own) > MAX_ROWS:
-        told = [each for association in model.associations for each in _told(association)]
-        own = list(dict.fromkeys([*told, *(reversal.comparison for reversal in model.reversals)]))
-    rows = [(_heading(voice, comparison), comparison) for comparison in own] + rows
+    told = [each for claim in model.claims if claim.kind in ("link", "between") for each in _told(claim)]
+    own = [each for association in model.associations for each in association.comparisons]
+    own = [reversal.comparison for reversal in model.reversals] if len(own) > MAX_ROWS else own
+    ranks = {association.variable: rank for rank, association in enumerate(model.associations)}
+    in_order = sorted([*own, *told], key=lambda each: ranks[each.variable])
+    rows = [*{_heading(voice, each): each for each in in_order}.items(), *rows]
     if not rows:
         return None
     table = _table(voice, t("caption", target=t.label(model.target)), rows)
     return table if len(rows) <= MAX_ROWS_UNFOLDED else Details(t("folded", count=len(rows)), [table])
 
 
-def _told(association: Association) -> list[Comparison]:
+def _told(claim: Claim) -> list[Comparison]:
     """The comparisons that its finding quotes."""
-    return [association.lead, *(association.legs if association.is_clear else ())]
+    return [claim.association.lead, *(claim.association.legs if claim.clear else ())]
 
 
 def adjusted_difference(voice: Voice) -> list[Block]:
@@ -45,9 +44,7 @@ def adjusted_difference(voice: Voice) -> list[Block]:
     if association is None or len(model.predictors) == 1:
         return []
     others = t.labels(name for name in model.predictors if name != model.compared)
-    text = t.paragraph(
-        t("held_alike", columns=others), "" if association.rare else difference_sentence(voice, association.lead)
-    )
+    text = t.paragraph(t("held_alike", columns=others), *(claim_sentences(voice, claim) for claim in model.claims))
     rows = [(_heading(voice, comparison), comparison) for comparison in association.comparisons]
     return [Text(text), _table(voice, t("adjusted_caption", target=t.label(model.target)), rows)]
 
@@ -64,11 +61,24 @@ def _table(voice: Voice, caption: str, rows: list[tuple[str, Comparison]]) -> Ta
     fields = ["estimate", "ci_low", "ci_high", "before", "after", "ratio", "ratio_low", "ratio_high", "unadjusted"]
     fields = [name for name in fields if any(getattr(each, name) is not None for each in comparisons)]
     cells: list[list[Cell]] = [
-        [heading, *(None if (value := getattr(each, name)) is None else value * voice.scale for name in fields)]
+        [
+            heading,
+            *(
+                None if (value := getattr(each, name)) is None or math.isnan(value) else value * voice.scale
+                for name in fields
+            ),
+        ]
         for heading, each in rows
     ]
     unit = t.words(voice.model.target).unit
     units = t("in_points") if voice.target.classes else t("in_units", unit=unit) if unit else ""
-    note = t.paragraph(t("note"), units, *(t(f"{name}_note") for name in ("ratio", "unadjusted") if name in fields))
+    lacking = [each for each in comparisons if not each.has_interval]
+    gaps = [
+        t(key)
+        for key in dict.fromkeys("entangled_note" if each.entangled_with else "no_interval_note" for each in lacking)
+    ]
+    note = t.paragraph(
+        t("note"), units, *(t(f"{name}_note") for name in ("ratio", "unadjusted") if name in fields), *gaps
+    )
     formats = {index: "ratio" for index, name in enumerate(fields, start=1) if name.startswith("ratio")}
     return Table(caption, [t("comparison"), *map(t, fields)], cells, formats, note)

@@ -1,6 +1,6 @@
 """The top of the page: the answer, how far to trust it, and what the model assumed."""
 
-from ..models.comparisons.associations import Association
+from ..models.comparisons.interactions import Interaction
 from ..models.frame.variables import Variable
 from . import performance, roles
 from .cautions import other_warnings
@@ -11,14 +11,17 @@ COLUMNS_NAMED = 3
 
 
 def headline(voice: Voice) -> str:
-    """The strongest clear association, in a few words and no numbers but a turning point."""
-    t, clear = voice.t.beside(__file__), _clear(voice)
+    """The strongest clear claim, in a few words and no numbers but a turning point."""
+    t, clear = voice.t.beside(__file__), voice.model.clear_claims
     if not clear and (formula := roles.headline_without_links(voice)):
         return formula
     if not clear:
         return t("no_single_link" if _only_jointly(voice) else "no_link", target=t.label(voice.model.target))
-    association, variable = clear[0], voice.variable(clear[0].variable)
-    lead = association.legs[0] if association.legs else association.lead
+    if isinstance(source := clear[0].source, Interaction):
+        first, second = (voice.name(voice.variable(name)) for name in source.variables)
+        return t("depends", column=first, moderator=second, **voice.subject(clear[0].comparison.outcome))
+    association, variable = source, voice.variable(source.variable)
+    lead = association.legs[0] if association.shape in ("turns", "waves") else clear[0].comparison
     words = {**voice.subject(lead.outcome), "column": voice.mention(variable)}
     prefix, direction = "trend_" if variable.is_trend else "", "up" if lead.estimate > 0 else "down"
     if association.shape in ("turns", "waves"):
@@ -29,6 +32,9 @@ def headline(voice: Voice) -> str:
         if variable.is_trend and top in (0, len(heights) - 1):
             return t("trend_slope_up" if top else "trend_slope_down", **words)
         return t(f"{prefix}peak", turn=places[top], **words)
+    if association.shape == "partly":
+        places, _ = corners(voice, association)
+        return t(f"{prefix}partly_{direction}", start=places[0], end=places[1], **words)
     if lead.kind in ("level", "switch") and (ends := voice.ends(lead)):
         low, high = ends if lead.estimate > 0 else ends[::-1]
         key = f"by_{variable.part}" if variable.part else "two_levels" if len(variable.levels) <= 2 else "levels"
@@ -38,13 +44,9 @@ def headline(voice: Voice) -> str:
 
 def summary(voice: Voice) -> str:
     trust, warnings = performance.trust(voice), other_warnings(voice)
-    if not _clear(voice) and not _only_jointly(voice) and (relations := roles.relations(voice)):
+    if not voice.model.clear_claims and not _only_jointly(voice) and (relations := roles.relations(voice)):
         return voice.t.paragraph(*relations, roles.no_other_link(voice), trust, *roles.row(voice), *warnings)
     return voice.t.paragraph(_strongest(voice), trust, *roles.row_and_relations(voice), *warnings)
-
-
-def _clear(voice: Voice) -> list[Association]:
-    return [association for association in voice.model.associations if association.is_clear]
 
 
 def _only_jointly(voice: Voice) -> bool:
@@ -52,9 +54,19 @@ def _only_jointly(voice: Voice) -> bool:
     return len(voice.model.predictors) > 1 and performance.is_useful(voice)
 
 
+def _clear_variables(voice: Voice) -> list[str]:
+    """The variables of the clear claims, each once. A unit's mean is the same column again."""
+    sources = [claim.source for claim in voice.model.clear_claims]
+    names = [
+        name for each in sources for name in (each.variables if isinstance(each, Interaction) else [each.variable])
+    ]
+    variables = map(voice.variable, names)
+    return list(dict.fromkeys(each.column if each.part == "between" else each.name for each in variables))
+
+
 def _strongest(voice: Voice) -> str:
     t, model = voice.t.beside(__file__), voice.model
-    names = [_factor(voice, voice.variable(each.variable)) for each in _clear(voice)[:COLUMNS_NAMED]]
+    names = [_factor(voice, voice.variable(name)) for name in _clear_variables(voice)[:COLUMNS_NAMED]]
     words = {"rows": model.rows_used, "target": t.label(model.target)}
     if len(model.associations) == 1:
         return t("one_column", column=_factor(voice, voice.variable(model.associations[0].variable)), **words)
@@ -63,7 +75,11 @@ def _strongest(voice: Voice) -> str:
     if len(names) > 1:
         return t("strongest_first", first=names[0], others=names[1:], **words)
     # A penalized fit's intervals are too wide to say that the other columns add nothing.
-    return t("strongest" if model.fit.is_penalized else "only_clear", first=names[0], **words)
+    return t(
+        "strongest" if model.fit.is_penalized or len(model.clear_claims[0].columns) > 1 else "only_clear",
+        first=names[0],
+        **words,
+    )
 
 
 def _factor(voice: Voice, variable: Variable) -> str:

@@ -9,10 +9,10 @@ import pandas as pd
 
 from kaiki import Translator, fold, format_number
 
+from ..claims import Claimed
 from ..models.comparisons.comparison import Comparison
 from ..models.comparisons.steps import DAY, HOUR, MONTH, WEEK, YEAR, step_for
 from ..models.frame.variables import Variable
-from ..models.model import Model
 from ..models.responses import Response
 from ..numerics.columns import MISSING_LEVEL, POOLED_LEVEL
 from . import amounts
@@ -34,7 +34,7 @@ PLURAL = re.compile(r"[a-z](?<![aisu])(?<!ic)s$")
 
 @dataclass(frozen=True)
 class Voice:
-    model: Model
+    model: Claimed
     translator: Translator
 
     @cached_property
@@ -46,7 +46,7 @@ class Voice:
         return self.model.fit.response
 
     def variable(self, name: str) -> Variable:
-        return self.model.fit.frame.variables[name]
+        return self.model.comparer.fit.frame.variables[name]
 
     def class_name(self, index: int) -> str:
         return class_label(self.target.name, self.target.classes, index, self.t)
@@ -87,7 +87,8 @@ class Voice:
 
     def name(self, variable: Variable) -> str:
         label = self.t.label(variable.column)
-        return self.t(f"part_{variable.part}", column=label) if variable.part else label
+        unit = self.t.label(self.model.group) if self.model.group else ""
+        return self.t(f"part_{variable.part}", column=label, unit=unit) if variable.part else label
 
     def mention(self, variable: Variable) -> str:
         """Its name, in a sentence about its values."""

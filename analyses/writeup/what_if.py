@@ -27,7 +27,7 @@ def what_if_figure(voice: Voice) -> Figure | None:
     )
     alt = t("alt", name=target, input=voice.name(scenario.inputs[0].variable))
     explainer = Explainer("what-if", scenario.for_script(voice))
-    return Figure(lambda: _draw(voice, scenario), caption, alt, t.paragraph(*sentences, t("association")), explainer)
+    return Figure(lambda: _draw(voice, scenario), caption, alt, t.paragraph(*sentences), explainer)
 
 
 def _draw(voice: Voice, scenario: Scenario) -> Sheet:

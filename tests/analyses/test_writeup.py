@@ -28,12 +28,12 @@ def findings(module, model, language="en", **units):
     return blocks(module, model, language, **units)["findings"][0].items
 
 
-def test_findings_are_ranked_and_an_interval_across_zero_is_unclear():
-    items = findings(ols, fit_ols(pd.DataFrame({"idle": OTHER, "x": X, "y": 2 * X + NOISE})))
-    assert len(items) == 2
-    assert items[0].startswith("For each increase of 1 in x, y is about 2.0")
-    assert "unclear" in items[1] and "idle" in items[1]
-    assert not re.search(r"no effect|cause|significant", " ".join(items))
+def test_only_a_clear_claim_is_a_finding_and_an_unclear_one_says_so_where_it_is_placed():
+    shown = blocks(ols, fit_ols(pd.DataFrame({"idle": OTHER, "x": X, "y": 2 * X + NOISE})))
+    (finding,), (idle,) = shown["findings"][0].items, shown["claims[idle]"][0].items
+    assert finding.startswith("For each increase of 1 in x, y is about 2.0")
+    assert "unclear" in idle and "idle" in idle
+    assert not re.search(r"no effect|cause|significant", finding + idle)
 
 
 def test_the_step_suits_the_column():
@@ -74,11 +74,11 @@ def levels(count, seed, rows=1000):
 
 def test_the_most_extreme_of_many_idle_levels_is_not_a_finding():
     models = [fit_ols(levels(47, seed)) for seed in range(20)]
-    assert sum(model.associations[0].is_clear for model in models) <= 2
+    assert sum(model.associations[0].stands_out for model in models) <= 2
     lucky = next(
         model for model in models if model.associations[0].by_chance and not model.associations[0].lead.spans_zero
     )
-    assert "46 comparisons could be chance" in findings(ols, lucky)[0]
+    assert "46 comparisons could be chance" in blocks(ols, lucky)["claims[group]"][0].items[0]
 
 
 @pytest.mark.parametrize("intercept", [True, False])
@@ -88,7 +88,7 @@ def test_a_rare_or_absent_reference_level_does_not_hide_a_difference(intercept):
     model = fit_ols(frame, intercept=intercept)
     expected = smf.ols("y ~ x + C(group, Treatment('b'))", frame).fit().conf_int().iloc[2]
     effect = model.effects[0]
-    assert (effect.level, effect.reference, model.associations[0].is_clear) == ("c", "b", True)
+    assert (effect.level, effect.reference, model.associations[0].stands_out) == ("c", "b", True)
     assert [effect.low, effect.high] == pytest.approx(expected.tolist())
     assert not model.finding("collinearity")
 
@@ -107,10 +107,10 @@ def test_totals_that_stay_in_the_model_are_the_first_thing_said():
     frame = pd.DataFrame({"shop": [f"shop {row}" for row in range(30)], "x": X[:30], "y": NOISE[:30]})
     frame.loc[[9, 19], "shop"] = ["North Total", "South Total"]
     frame.loc[[9, 19], ["x", "y"]] = 0.1
-    assert "totals" not in blocks(ols, fit_ols(frame))["alert"][0].title
+    assert not any("totals" in note.title for note in blocks(ols, fit_ols(frame))["alert"])
     frame.loc[[9, 19], "x"] = 9
     assert "skip_rows = [10, 20]" in blocks(ols, fit_ols(frame))["alert"][0].next_step
-    assert "totals" not in blocks(ols, fit_ols(frame, skip_rows=(10, 20)))["alert"][0].title
+    assert not any("totals" in note.title for note in blocks(ols, fit_ols(frame, skip_rows=(10, 20)))["alert"])
 
 
 @pytest.mark.parametrize(("gap", "high"), [(25, "35"), (0.15, "10.15"), (12_345, "12,355")])
@@ -274,7 +274,7 @@ def test_a_trend_is_told_by_the_year_and_as_the_past():
     assert_says(pages, "headline", "^y has risen over time$", "^yは長期的に上昇している$")
     assert_says(pages, "finding", r"^With each passing year, y is about (6\.0|5\.9)", "^1年たつごとに、")
     assert_says(pages, "summary", "a time series, ordered by date", "dateの順に並ぶ時系列")
-    assert pages[0]["alert"][0].title == "Past patterns may not continue"
+    assert pages[0]["cautions"][-1].title == "Past patterns may not continue"
     turning = page(monthly(-((np.arange(120) - 66) ** 2) / 50, 0))
     assert_says(turning, "headline", r"^y peaked around \w+ 2015$", r"^yは2015年\d+月ごろに最も高かった$")
 
@@ -371,7 +371,9 @@ def test_a_reversal_is_the_first_caution_and_names_its_cause(effect, english, ja
 
 def test_the_alert_links_to_a_section_that_has_its_caution():
     english, _ = page(pd.DataFrame({"x": X, "y": X + NOISE}))
-    assert (english["alert"][0].link, titles(english)) == ("cautions", [english["alert"][0].title])
+    assert (english["alert"], [note.kind for note in english["cautions"]]) == ([], ["note"])
+    english, _ = page(mistyped())
+    assert (english["alert"][0].link, titles(english)[0]) == ("cautions", english["alert"][0].title)
     english, _ = page(pd.DataFrame({"x": DOSE, "y": IDLE}))
     assert english["alert"][0].link == "prediction" and english["performance"][-1].title == english["alert"][0].title
     assert titles(english) == ["No clear link does not mean no link"]

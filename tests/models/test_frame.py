@@ -33,8 +33,12 @@ def test_filled_gaps_keep_every_row_and_leave_the_other_columns_unbiased(frame):
     model = fit_model(gappy)
     assert (model.rows_used, model.covariance) == (ROWS, "hc3")
     assert model.finding("filled").details["missing"] == {"a": gappy.a.isna().sum()}
-    assert comparison(model, "b").ci_low < -1 < comparison(model, "b").ci_high
-    assert comparison(fit_model(gappy.fillna({"a": gappy.a.median()})), "b").ci_low > -1
+    imputed, by_median = (
+        next(term for term in each.terms if term.term == "b")
+        for each in (model, fit_model(gappy.fillna({"a": gappy.a.median()})))
+    )
+    assert imputed.ci_low < -1 < imputed.ci_high
+    assert by_median.ci_low > -1
 
 
 def test_filling_can_be_turned_off_and_ols_never_fills(frame):

@@ -186,7 +186,7 @@ def test_dates_that_stamp_independent_rows_change_nothing():
     x, errors = np.random.default_rng(1).normal(size=(2, 240))
     frame = series().assign(x=x, y=x + errors)
     stamped, plain = fit_model(frame), fit_model(frame.drop(columns="date"))
-    assert stamped.time == [] and stamped.comparisons == plain.comparisons
+    assert stamped.time == [] and export(stamped.comparisons) == export(plain.comparisons)
 
 
 def test_time_can_be_named_or_turned_off():
@@ -275,5 +275,5 @@ def test_no_result_depends_on_the_order_of_the_rows(table):
     if "x" in frame:
         frame = frame.assign(z=frame.x.shift(3).mask(frame.index % 9 == 0), y=frame.y + frame.x**2)
     before, after = fit_model(frame), fit_model(frame.sample(frac=1, random_state=0))
-    assert (after.comparisons, after.added) == (before.comparisons, before.added)
+    assert export([after.comparisons, after.added]) == export([before.comparisons, before.added])
     assert after.cross_validation == before.cross_validation

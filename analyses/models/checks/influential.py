@@ -59,14 +59,21 @@ class Influential(Check):
     def remedy(self, t: Translator, fit: Fit) -> str:
         return self.say(t, "remedy", option=t.option("skip_rows", self.rows))
 
-    def _changes_the_fit(self, fit: Fit) -> bool:
+    def changes_the_fit(self, fit: Fit) -> bool:
+        """Whether the model explains much more or less without them."""
         return self.r_squared_without is not None and abs(self.r_squared_without - fit.explained) >= URGENT_CHANGE
 
     def _change(self, t: Translator, fit: Fit) -> str:
-        return self.say(t, "change", r_squared=fit.explained) if self._changes_the_fit(fit) else ""
+        return self.say(t, "change", r_squared=fit.explained) if self.changes_the_fit(fit) else ""
 
     def urgency(self, fit: Fit) -> int:
-        return 8 if self._changes_the_fit(fit) else 4 if (self.shift or 0) >= URGENT_SHIFT else 0
+        return (
+            8
+            if self.changes_the_fit(fit)
+            else 4
+            if self.columns or (not fit.is_searched and (self.shift or 0) >= URGENT_SHIFT)
+            else 0
+        )
 
     def warning(self, t: Translator, fit: Fit) -> str:
         return t.paragraph(self.say(t, "warning"), self._change(t, fit))

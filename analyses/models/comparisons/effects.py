@@ -9,7 +9,7 @@ from ..coefficients import Coefficient
 from ..fits import Fit
 from ..fits.averages import Averager
 from ..selection.categories import rare_levels
-from .associations import Association
+from .association import Association
 from .comparison import Comparison
 from .steps import Kind, Step
 
@@ -18,6 +18,8 @@ EFFECTS_WITH_PROBABILITY = 5
 
 @dataclass(frozen=True, kw_only=True)
 class Effect:
+    """A column's leading comparison, as a change in the linear predictor."""
+
     column: str
     kind: Kind
     step: float
@@ -34,11 +36,12 @@ class Effect:
 
 
 def effects_of(fit: Fit, averager: Averager, ranked: list[Association], terms: list[Coefficient]) -> list[Effect]:
+    """One for each association, in the same order."""
     effects = []
     for rank, association in enumerate(ranked):
         variable = averager.frame.variables[association.variable]
         options = [
-            (comparison, output, _on_link_scale(fit, _contrast(averager, comparison), output, terms))
+            (comparison, output, _on_link_scale(fit, comparison.contrast, output, terms))
             for comparison in _alternatives(fit, association)
             for output in range(len(averager.coefficients))
         ]
@@ -78,20 +81,11 @@ def _alternatives(fit: Fit, association: Association) -> list[Comparison]:
     return [lead, *(each for each in others if each.level not in rare and fit.response.classes)]
 
 
-def _contrast(averager: Averager, comparison: Comparison) -> Floats:
-    """How the comparison changes a row of the matrix."""
-    ends = comparison.ends(averager.frame.variables[comparison.variable])
-    ((span, before),), ((_, after),) = map(averager.encoded, ends)
-    contrast = np.zeros(averager.matrix.size)
-    contrast[span] = (after - before).mean(axis=1)
-    return contrast
-
-
 def _on_link_scale(
     fit: Fit, contrast: Floats, output: int, terms: list[Coefficient]
 ) -> tuple[float, float | None, float | None]:
     matrix = fit.matrix
-    raw = contrast * matrix.scale
+    raw = np.where(np.abs(contrast) > 1e-12 * np.abs(contrast).max(), contrast, 0) * matrix.scale
     if np.count_nonzero(raw) == 1 and raw.max() > 0:
         # A single coefficient has an interval of its own, which may come from the profile likelihood.
         term, step = terms[output * matrix.size + int(raw.argmax())], float(f"{raw.max():.12g}")

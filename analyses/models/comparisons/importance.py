@@ -7,32 +7,46 @@ import numpy as np
 from ...numerics.arrays import Floats
 from ..fits.averages import Averager
 from ..frame.variables import Variable
-from .comparison import Comparer
+from .association import Association
+from .comparison import Comparer, Comparison
+from .steps import Step
 
 SWAPS = (1, 2, 3)
 
 
-def importance_of(comparer: Comparer, variable: Variable) -> float:
-    """The spread of its part of the linear predictor or, among several classes, the probability that it moves."""
-    averager, matrix = comparer.averager, comparer.averager.matrix
-    in_product = any(variable.name in term.variables and len(term.variables) > 1 for term in matrix.terms)
-    if in_product or len(averager.coefficients) > 1:
-        # Its part depends on other columns here, so each row borrows another row's value.
-        changes = [_swapped(averager, [variable.name], swap) - _swapped(averager, [], 0) for swap in SWAPS]
+def importance_of(comparer: Comparer, association: Association) -> float:
+    """The spread that its own comparisons give the linear predictor or, among several classes, the probabilities."""
+    averager, lead = comparer.averager, association.lead
+    variable, slopes = averager.frame.variables[lead.variable], averager.coefficients[0]
+    if len(averager.coefficients) > 1:
+        # Each row borrows another row's values.
+        names = comparer.support.members(variable.name)
+        changes = [_swapped(averager, names, swap) - _swapped(averager, [], 0) for swap in SWAPS]
         return _size(np.array(changes) / np.sqrt(2))
-    span = matrix.main_spans[variable.name]
-    spread = np.atleast_2d(np.cov(averager.block[span], ddof=0 if variable.levels else 1))
-    slopes = averager.coefficients[0, span]
-    variance = slopes @ spread @ slopes
-    if len(variable.levels) > 2 and not comparer.is_penalized:
+    if variable.levels:
+        return _of_levels(comparer, variable, association.comparisons)
+    if profile := association.profile:
+        heights = [slopes @ average.columns for average in profile.averages]
+        return float(np.interp(variable.values, profile.values, heights).std())
+    assert lead.step
+    return abs(float(slopes @ lead.contrast)) / Step(lead.kind, lead.step).shift * variable.deviation
+
+
+def _of_levels(comparer: Comparer, variable: Variable, comparisons: Sequence[Comparison]) -> float:
+    contrasts = np.zeros((len(variable.levels), comparer.fit.matrix.size))
+    for each in comparisons:
+        contrasts[variable.levels.index(str(each.level))] = each.contrast
+    shares = variable.counts / variable.counts.sum()
+    contrasts -= shares @ contrasts
+    variance = shares @ np.square(contrasts @ comparer.fit.parameters)
+    if len(variable.levels) > 2 and not comparer.fit.is_penalized:
         # Many levels spread out by their errors alone.
-        errors = comparer.covariance.root[span]
-        variance -= np.sum(errors * (spread @ errors))
-    return float(np.sqrt(max(float(variance), 0.0)))
+        variance -= shares @ np.square(contrasts @ comparer.covariance.root).sum(axis=1)
+    return float(np.sqrt(max(variance, 0.0)))
 
 
 def interaction_importance(averager: Averager, first: str, second: str) -> float:
-    """The same for the part that two variables make only together."""
+    """The spread of the part that two variables make only together."""
     signs = {(): 1, (first, second): 1, (first,): -1, (second,): -1}
     changes = [sum(sign * _swapped(averager, names, swap) for names, sign in signs.items()) for swap in SWAPS]
     return _size(np.array(changes) / 2)

@@ -6,55 +6,94 @@ import numpy as np
 
 from kaiki import internal
 
-from ...numerics.arrays import Floats
+from ...numerics.arrays import Floats, Mask
 from ...numerics.columns import MISSING_LEVEL, POOLED_LEVEL
+from ...numerics.intervals import Estimate
 from ..frame.variables import RARE_BELOW, Variable
-from .associations import Association
+from .association import ALPHA, Association
 from .comparison import Comparer, Comparison
 from .importance import interaction_importance
 from .steps import grid_for, quantiles
 
 MAX_GROUPS = 3
 FEW_VALUES = 4
-LEVELS_TRIED = 8
+LEVELS_TRIED, VALUES_TRIED = 4, 24
+# The rows that count as having a number's value are this share of all, or this many.
+NEAR_SHARE, NEAR_ROWS = 0.1, 4 * RARE_BELOW
 
 
 @dataclass(frozen=True)
 class Subgroup:
+    """The comparison where the moderator has one level or value."""
+
     at: str | float
-    """The moderator's level, or its value."""
     comparison: Comparison
     value: float = internal()
 
 
 @dataclass(frozen=True)
 class Interaction:
+    """How much a comparison differs between subgroups."""
+
     column: str
     moderator: str
     importance: float
     subgroups: list[Subgroup]
     variables: tuple[str, str] = internal()
+    extremes: tuple[Subgroup, Subgroup] = internal()
+    """The two that differ most, in the moderator's order."""
+    difference: Estimate = internal()
+    """The difference in differences: the second's comparison less the first's."""
+    p_value: float = internal()
 
 
-def interactions_of(comparer: Comparer, quick: Comparer, associations: list[Association]) -> list[Interaction]:
-    """The most important first."""
+def interactions_of(comparer: Comparer, associations: list[Association]) -> list[Interaction]:
+    """One for each two sets that have a product, the most important first."""
     averager, leads = comparer.averager, {each.variable: each for each in associations}
     bent: dict[tuple[str, ...], set[str]] = {}
+    widths: dict[tuple[str, ...], int] = {}
     for term in averager.matrix.terms:
-        if len(term.variables) == 2 and set(term.variables) <= leads.keys():
-            curves = {each.variables[0] for each in term.factors if each.is_curve and each.width > 2}
-            bent.setdefault(tuple(sorted(term.variables)), set()).update(curves)
+        pair = tuple(sorted(term.variables))
+        if len(pair) == 2 and set(pair) <= leads.keys() and pair[1] not in comparer.support.members(pair[0]):
+            bent.setdefault(pair, set()).update(
+                each.variables[0] for each in term.factors if each.is_curve and each.width > 2
+            )
+            widths[pair] = widths.get(pair, 0) + term.width
 
     def interaction_of(pair: tuple[str, ...]) -> Interaction | None:
         variables, curves = [averager.frame.variables[name] for name in pair], bent[pair]
         if any(variable.is_constant for variable in variables):
             return None
         focal, moderator = sorted(variables, key=lambda each: _suits_as_moderator(each, curves, leads[each.name]))
-        subgroups = _subgroups(comparer, quick, focal, moderator, leads[focal.name], moderator.name in curves)
-        importance = interaction_importance(averager, *pair)
-        return Interaction(focal.column, moderator.column, importance, subgroups, (focal.name, moderator.name))
+        subgroups = _subgroups(comparer, focal, moderator, leads[focal.name], moderator.name in curves)
+        if len(subgroups) < 2:
+            return None
+        ordered = sorted(subgroups, key=lambda each: each.comparison.estimate)
+        first, second = sorted([ordered[0], ordered[-1]], key=lambda each: each.value)
+        one, other = first.comparison, second.comparison
+        is_trend = all(each.is_trend or each.is_season for each in variables)
+        difference = comparer.estimate(other.estimate - one.estimate, other.gradient - one.gradient, is_trend=is_trend)
+        p_value = comparer.evidence.p_value(other.contrast - one.contrast, widths[pair], is_trend=is_trend)
+        p_value = p_value if difference.low > 0 or difference.high < 0 else max(p_value, ALPHA)
+        importance, names = interaction_importance(averager, *pair), (focal.name, moderator.name)
+        return Interaction(
+            focal.column, moderator.column, importance, subgroups, names, (first, second), difference, p_value
+        )
 
-    return sorted(filter(None, averager.for_each(interaction_of, list(bent))), key=lambda each: -each.importance)
+    by_sets: dict[frozenset[str], Interaction] = {}
+    for each in sorted(filter(None, averager.for_each(interaction_of, list(bent))), key=lambda each: -each.importance):
+        by_sets.setdefault(frozenset(comparer.support.members(name)[0] for name in each.variables), each)
+    return list(by_sets.values())
+
+
+def rows_near(variable: Variable, value: float) -> Mask:
+    """The rows that have this level or value or, for a number of many values, that come nearest to it."""
+    distances = np.abs(variable.values - value)
+    if not variable.can_bend:
+        return np.asarray(distances == 0)
+    wanted = NEAR_ROWS if variable.is_whole else max(NEAR_ROWS, int(NEAR_SHARE * len(distances)))
+    rank = min(wanted, len(distances) // 3)
+    return np.asarray(distances <= np.partition(distances, rank)[rank])
 
 
 def _suits_as_moderator(variable: Variable, curves: set[str], association: Association) -> tuple[int, float]:
@@ -66,47 +105,68 @@ def _suits_as_moderator(variable: Variable, curves: set[str], association: Assoc
 
 
 def _subgroups(
-    comparer: Comparer, quick: Comparer, focal: Variable, moderator: Variable, association: Association, bends: bool
+    comparer: Comparer, focal: Variable, moderator: Variable, association: Association, bends: bool
 ) -> list[Subgroup]:
     """Of the focal variable's comparisons, the one that differs most, at the values where it does."""
-    options, values = [association.lead], _moderator_values(moderator, bends)
+    options = [association.lead]
     if focal.levels:
         options += [each for each in association.comparisons if each.outcome == association.lead.outcome]
-        options = [each for each in options if _is_large(focal, each)][:LEVELS_TRIED] or options[:1]
-    elif association.legs:
-        options = [max(association.legs, key=lambda leg: abs(leg.estimate))]
-    estimates = np.array([[quick.repeat(each, {moderator.name: x}).estimate for x in values] for each in options])
-    best = int(np.ptp(estimates, axis=1).argmax())
-    if len(values) > MAX_GROUPS:
-        values = values[np.unique([estimates[best].argmin(), estimates[best].argmax()])]
-    return [
-        Subgroup(
-            moderator.levels[int(value)] if moderator.levels else float(f"{moderator.in_units(value):.12g}"),
-            comparer.repeat(options[best], {moderator.name: value}),
-            float(value),
-        )
-        for value in values
-    ]
+        large = {(each.reference, each.level): each for each in options if _is_large(focal, each)}
+        options = list(large.values())[:LEVELS_TRIED] or options[:1]
+    values = _moderator_values(moderator, bends)
+    tried = [[each for x in values if (each := _subgroup(comparer, option, moderator, x))] for option in options]
+    best = max(tried, key=lambda subgroups: np.ptp([each.comparison.estimate for each in subgroups] or [0]))
+    if len(best) <= MAX_GROUPS:
+        return best
+    # Those that are surely highest and surely lowest, and not the wildest.
+    highest, lowest = (
+        max(best, key=lambda each: each.comparison.ci_low),
+        min(best, key=lambda each: each.comparison.ci_high),
+    )
+    return [each for each in best if each is highest or each is lowest]
+
+
+def _subgroup(comparer: Comparer, comparison: Comparison, moderator: Variable, value: float) -> Subgroup | None:
+    """None unless both ends of the comparison occur at this value. It is over the rows that could have the value."""
+    focal, near = comparer.averager.frame.variables[comparison.variable], rows_near(moderator, value)
+    held: tuple[str, ...] = ()
+    if not focal.can_bend:
+        held = (focal.name,)
+        if min(np.count_nonzero(focal.values[near] == end[focal.name]) for end in comparison.ends(focal)) < RARE_BELOW:
+            return None
+    rows = comparer.support.plausible(moderator.name, near, held=held)
+    repeated = comparer.repeat(
+        comparison, {moderator.name: value}, near if rows is not None and not rows.any() else rows
+    )
+    at = moderator.levels[int(value)] if moderator.levels else float(f"{moderator.in_units(value):.12g}")
+    return Subgroup(at, repeated, float(value)) if repeated.has_interval else None
 
 
 def _is_large(variable: Variable, comparison: Comparison) -> bool:
     counts = [variable.counts[variable.levels.index(str(level))] for level in (comparison.level, comparison.reference)]
-    return bool(min(counts) >= 4 * RARE_BELOW) and comparison.level not in (MISSING_LEVEL, POOLED_LEVEL)
+    return bool(min(counts) >= NEAR_ROWS) and comparison.level not in (MISSING_LEVEL, POOLED_LEVEL)
 
 
 def _moderator_values(moderator: Variable, bends: bool) -> Floats:
     if moderator.levels:
-        named = [code for code, level in enumerate(moderator.levels) if level != POOLED_LEVEL]
-        enough = min(4 * RARE_BELOW, np.sort(moderator.counts[named])[-min(2, len(named))])
-        return np.array([code for code in named if moderator.counts[code] >= enough], dtype=np.float64)
-    distinct = np.unique(moderator.observed)
-    if len(distinct) <= FEW_VALUES:
-        return distinct
-    ends = np.unique(quantiles(moderator, [0.15, 0.85]))
-    grid = grid_for(moderator)
+        named = [code for code, level in enumerate(moderator.levels) if level not in (MISSING_LEVEL, POOLED_LEVEL)]
+        enough = max(
+            RARE_BELOW, min(NEAR_ROWS, np.sort(moderator.counts[named])[-min(2, len(named)) :].min(initial=NEAR_ROWS))
+        )
+        commonest = sorted(
+            (code for code in named if moderator.counts[code] >= enough), key=lambda code: -moderator.counts[code]
+        )
+        return np.sort(commonest[:VALUES_TRIED]).astype(np.float64)
+    if moderator.is_two_valued:
+        return np.array(moderator.bounds)
+    distinct = np.unique_counts(moderator.observed)
+    if len(distinct.values) <= FEW_VALUES:
+        return np.asarray(distinct.values[distinct.counts >= RARE_BELOW])
+    ends, grid = np.unique(quantiles(moderator, [0.15, 0.85])), grid_for(moderator)
     if len(ends) < 2:
         return grid[[0, -1]]
     if not bends:
         return ends
     low, high = quantiles(moderator, [0.05, 0.95])
-    return np.asarray(grid[(grid >= low) & (grid <= high)])
+    inner = grid[(grid >= low) & (grid <= high)]
+    return np.asarray(inner[:: -(-len(inner) // VALUES_TRIED) or 1])

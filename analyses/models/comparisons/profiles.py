@@ -1,88 +1,91 @@
-"""The average prediction along one variable, and the shape that it takes."""
+"""The average prediction along one variable, which both a finding's numbers and its plot come from."""
 
 from dataclasses import dataclass
-from itertools import pairwise
-from typing import Literal
+from functools import cached_property
 
 import numpy as np
 
-from ...numerics.arrays import Floats
-from ..fits.averages import Changes
+from ...numerics.arrays import Floats, Integers, Mask
+from ..fits.averages import Average, Changes
 from ..frame.variables import Variable
 from .comparison import Comparer, Comparison
 from .steps import grid_for
 
-Shape = Literal["steady", "levels_off", "takes_off", "turns", "waves", "flat"]
-# A rise or fall counts as a part of the shape from this share of the whole swing.
-MIN_LEG = 0.2
-# A curve levels off when it makes this share of its change in the first half of the range, and takes off likewise.
-MOST_OF_CHANGE = 0.85
+ROWS_PER_STRETCH = 5
 
 
 @dataclass(frozen=True, eq=False)
 class Profile:
+    """The average predictions at some values of a variable, or at the codes of some of its levels."""
+
+    comparer: Comparer
+    variable: Variable
     values: Floats
-    """The variable's values, or the codes of its levels."""
-    means: Floats
-    low: Floats
-    high: Floats
-    """Each is outcomes by values."""
-    gradients: Floats
+    averages: list[Average]
+
+    @cached_property
+    def means(self) -> Floats:
+        """Outcomes by values."""
+        return np.column_stack([average.means for average in self.averages])
+
+    @cached_property
+    def band(self) -> Floats:
+        """The low and the high ends of the means' intervals, within what the target can be."""
+        covariance, gradients = self.comparer.covariance, np.stack([each.gradient for each in self.averages], axis=1)
+        margins = covariance.critical_value * np.linalg.norm(gradients @ covariance.root, axis=2)
+        ends = self.comparer.fit.family.link.move(self.means, np.array([-margins, margins]))
+        return np.clip(ends, *self.comparer.possible)
+
+    def between(self, start: int, end: int) -> list[Comparison]:
+        """Compare two of a number's values, given by their places."""
+        shown = [float(f"{self.variable.in_units(self.values[index]):.12g}") for index in (start, end)]
+        before, after = self.averages[start], self.averages[end]
+        return self.comparer.compare(self.variable, before, after, kind="range", start=shown[0], end=shown[1])
 
 
-def profile_of(comparer: Comparer, variable: Variable, values: Floats, held: Changes | None = None) -> Profile:
-    def at(value: float) -> tuple[Floats, Floats]:
-        average = comparer.averager.at({**(held or {}), variable.name: value})
-        return average.means, average.gradient
-
-    means, gradients = (np.stack(parts, 1) for parts in zip(*comparer.averager.for_each(at, list(values)), strict=True))
-    errors = np.linalg.norm(gradients @ comparer.covariance.root, axis=2)
-    margins = np.array([-1, 1])[:, None, None] * comparer.covariance.critical_value * errors
-    low, high = comparer.averager.family.link.move(means, margins)
-    return Profile(values, means, low, high, gradients)
+def profile_at(
+    comparer: Comparer, variable: Variable, values: Floats, held: Changes | None = None, rows: Mask | None = None
+) -> Profile:
+    """Set the rows to each of a few values in turn."""
+    averages = [comparer.at({**(held or {}), variable.name: value}, rows) for value in values]
+    return Profile(comparer, variable, values, averages)
 
 
-def shape_of(comparer: Comparer, quick: Comparer, variable: Variable) -> tuple[Shape, list[Comparison]]:
-    """With a comparison for each rise or fall, from left to right. `quick` averages over fewer rows."""
-    profile = profile_of(quick, variable, grid_for(variable))
-    outcome = int(np.ptp(profile.means, axis=1).argmax())
-    means, values = profile.means[outcome], profile.values
-    corners = _corners(means, profile.gradients[outcome], quick)
-    shape: Shape = "turns" if len(corners) == 3 else "waves"
-    if len(corners) == 2:
-        shape, corners = _bend(values, means)
-    legs = [comparer.across(variable, values[start], values[end])[outcome] for start, end in pairwise(corners)]
-    return ("flat" if all(leg.spans_zero for leg in legs) else shape), legs
+def profile_along(
+    comparer: Comparer, variable: Variable, held: Changes | None = None, grid: Floats | None = None
+) -> Profile:
+    """Accumulate local effects, so that no row is moved far from its own value (Apley and Zhu 2020, JRSS B 82).
+
+    Each stretch of the grid is crossed only by the rows that lie on it. The sum of those changes in the model's
+    columns then moves every row, which is the same as setting the variable wherever it is in no product or set.
+    """
+    averager, support = comparer.averager, comparer.support
+    grid = grid_for(variable) if grid is None else grid
+    grid = grid[np.unique(np.linspace(0, len(grid) - 1, averager.frame.rows).round().astype(int))]
+    if len(grid) < 2:
+        return profile_at(comparer, variable, grid, held)
+    stretches, fixed = _stretches(variable.values, grid), support.move(held or {})
+    ends = ({variable.name: grid[stretches + side]} for side in (0, 1))
+    starts, stops = (averager.encoded({**support.move(end), **fixed, **end}) for end in ends)
+    shares = (stretches == np.arange(len(grid) - 1)[:, None]) / np.bincount(stretches)[:, None]
+    paths = []
+    for (span, start), (_, stop) in zip(starts, stops, strict=True):
+        steps = np.broadcast_to(stop - start, (len(start), len(stretches))) @ shares.T
+        path = np.cumsum(np.pad(steps, ((0, 0), (1, 0))), axis=1)
+        paths.append((span, start - path[:, stretches], path))
+
+    def at(place: int) -> Average:
+        return averager.of_columns([(span, origin + path[:, place, None]) for span, origin, path in paths])
+
+    return Profile(comparer, variable, grid, averager.for_each(at, range(len(grid))))
 
 
-def _corners(means: Floats, gradients: Floats, comparer: Comparer) -> list[int]:
-    """Where each large and clear rise or fall starts and ends."""
-    slopes = np.sign(np.diff(means))
-    corners = [0, *(np.flatnonzero(slopes[1:] != slopes[:-1]) + 1).tolist(), len(means) - 1]
-
-    def is_minor(start: int, end: int) -> bool:
-        change = comparer.covariance.estimate(means[end] - means[start], gradients[end] - gradients[start])
-        return bool(abs(change.value) < MIN_LEG * np.ptp(means) or change.low <= 0 <= change.high)
-
-    while len(corners) > 2 and (minor := [leg for leg in pairwise(corners) if is_minor(*leg)]):
-        smallest = min(minor, key=lambda leg: abs(means[leg[1]] - means[leg[0]]))
-        # A minor stretch at either end is cut off, and one in the middle is bridged.
-        gone = [corner for corner in smallest if corner in (corners[0], corners[-1])] or smallest
-        corners = [corner for corner in corners if corner not in gone]
-    return corners
-
-
-def _bend(values: Floats, means: Floats) -> tuple[Shape, list[int]]:
-    """For a curve that goes one way: whether it has a flat stretch, and the ends of the stretch where it moves."""
-    last = len(values) - 1
-    if means[last] == means[0]:
-        return "flat", [0, last]
-    progress = (means - means[0]) / (means[last] - means[0])
-    middle = (values[0] + values[last]) / 2
-    knee = int((progress >= MOST_OF_CHANGE + 0.05).argmax())
-    if np.interp(middle, values, progress) >= MOST_OF_CHANGE and 0 < knee < last:
-        return "levels_off", [0, knee]
-    foot = last - int((progress[::-1] <= 0.95 - MOST_OF_CHANGE).argmax())
-    if np.interp(middle, values, progress) <= 1 - MOST_OF_CHANGE and 0 < foot < last:
-        return "takes_off", [foot, last]
-    return "steady", [0, last]
+def _stretches(values: Floats, grid: Floats) -> Integers:
+    """The stretch that each row crosses. One with too few rows of its own borrows the nearest."""
+    order, count = np.argsort(values, kind="stable"), len(grid) - 1
+    reserved = min(ROWS_PER_STRETCH, len(values) // count) * np.arange(1, count)
+    spare = len(values) - min(ROWS_PER_STRETCH, len(values) // count) * count
+    cuts = np.maximum.accumulate(np.clip(np.searchsorted(values[order], grid[1:-1]) - reserved, 0, spare)) + reserved
+    stretches = np.empty(len(values), dtype=np.intp)
+    stretches[order] = np.searchsorted(cuts, np.arange(len(values)), side="right")
+    return stretches

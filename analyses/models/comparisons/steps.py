@@ -5,22 +5,26 @@ from typing import Literal
 
 import numpy as np
 
-from kaiki import SMALLEST_GROUP
+from kaiki import SMALLEST_GROUP, Data
 
 from ...numerics.arrays import Floats
 from ...numerics.ranks import Ranked
+from ...options import ModelOptions
 from ..fits.averages import Changes
 from ..frame.variables import RARE_BELOW, Variable
 
 Kind = Literal["step", "days", "percent", "switch", "level", "range"]
 LOG_STEP = 0.10
 YEAR, MONTH, WEEK, DAY, HOUR = 365.25, 30.4375, 7.0, 1.0, 1 / 24
+TIME_STEPS = (YEAR, MONTH, WEEK, DAY, HOUR)
 GRID_POINTS, MAX_WHOLE_POINTS = 25, 64
-TAIL_SHARE = 0.02
+TAIL_SHARE, DECILES = 0.02, 10
 
 
 @dataclass(frozen=True)
 class Step:
+    """The change in a number that its comparison is for."""
+
     kind: Kind
     size: float
     """In the column's units, in days for a date, or as a share for a logged column."""
@@ -40,7 +44,13 @@ class Step:
         return {variable.name: before}, {variable.name: before + self.shift}
 
 
+def asked_steps(data: Data, options: ModelOptions) -> dict[str, float]:
+    """The steps that the author chose, by their columns' exact names."""
+    return {data.column(name).name: size for name, size in options.step.items()}
+
+
 def step_for(variable: Variable) -> Step:
+    """A step that suits the variable's spread."""
     low, high = variable.bounds
     if variable.origin is not None:
         return Step("days", next((unit for unit in (YEAR, MONTH, WEEK, DAY) if high - low >= 1.9 * unit), HOUR))
@@ -82,16 +92,18 @@ def quantiles(variable: Variable, shares: list[float]) -> Floats:
     if (persons := variable.observed_persons) is not None:
         own = Ranked.of(variable.observed, persons=persons).by_person
         chosen = np.clip(chosen, *own.ends(min(SMALLEST_GROUP, (len(own) + 1) // 2)))
-    return rounded(variable, chosen)
+    # Rounding must not leave the data, and the rank's own value will do where it would.
+    near = rounded(variable, chosen)
+    return np.where((near < values[0]) | (near > values[-1]), chosen, near)
 
 
 def grid_for(variable: Variable) -> Floats:
     """Values across the bulk of the data, closer together where the rows are. A trend runs from end to end."""
     low, high = variable.bounds if variable.is_trend else quantiles(variable, [TAIL_SHARE, 1 - TAIL_SHARE])
-    if low == high:
-        low, high = variable.bounds
-    if variable.is_whole and not variable.logged and high - low < MAX_WHOLE_POINTS:
+    if low >= high:
+        low, high = quantiles(variable, [0, 1])
+    if variable.is_whole and not variable.logged and variable.origin is None and high - low < MAX_WHOLE_POINTS:
         return np.arange(low, high + 1)
-    dense = quantiles(variable, np.linspace(0, 1, GRID_POINTS // 2).tolist())
+    dense = quantiles(variable, np.linspace(0, 1, DECILES + 1).tolist())
     inner = np.append(rounded(variable, np.linspace(low, high, GRID_POINTS)), dense)
     return np.unique(np.append(inner[(inner > low) & (inner < high)], [low, high]))

@@ -17,7 +17,7 @@ from ..fits import Fit, Predictor
 from ..fits.averages import COLUMNS_TOUCHED, Averager
 from ..frame.variables import Variable
 from ..terms import Term, main_effect
-from .associations import Association
+from .association import Association
 from .comparison import Comparer, Comparison
 
 CLEAR_P_VALUE = 0.005
@@ -30,6 +30,8 @@ EXPLAINS = 0.5
 
 @dataclass(frozen=True)
 class Reversal:
+    """A plain comparison that the other columns overturn, and the column that does most of that."""
+
     comparison: Comparison
     changes_sign: bool
     explained_by: str | None
@@ -43,6 +45,7 @@ class Reversal:
 
 
 def with_unadjusted(fit: Fit, associations: list[Association]) -> list[Association]:
+    """Give each comparison the value that it has with its column as the only predictor."""
     sample = fit.data.sample(LIMITS.averaged_rows).with_frame(intercept=True, split=None)
 
     def filled(association: Association) -> Association:
@@ -90,18 +93,22 @@ def _refitted(fit: Fit, data: Dataset, terms: list[Term], comparisons: Sequence[
     return [float(after[each.outcome] - before[each.outcome]) for each in comparisons]
 
 
-def reversals_of(fit: Fit, associations: list[Association]) -> list[Reversal]:
-    """Clear comparisons that change sign, or else vanish, once the other columns are held fixed."""
+def reversals_of(comparer: Comparer, associations: list[Association]) -> list[Reversal]:
+    """Find the clear plain comparisons that change sign, or else vanish, once the other columns are held fixed."""
+    fit = comparer.fit
     if len(fit.matrix.main_spans) < 2 or fit.is_exact or fit.is_penalized:
         return []
     suspects, inflation = [], variance_inflation(fit.matrix)
     for association in associations:
-        variable = fit.frame.variables[association.variable]
-        # One step cannot sum up a curve, and one level among several that hold up is no reversal of the column.
-        is_unstable = inflation.get(variable.name, 1) >= VIF_LIMIT
-        if not (
-            association.shape or association.rare or is_unstable or (len(variable.levels) > 2 and association.is_clear)
-        ):
+        variable, members = fit.frame.variables[association.variable], comparer.support.members(association.variable)
+        # A set is told by its leader, and a link within groups beside the one between them.
+        is_told_elsewhere = members[0] != variable.name or variable.column in fit.frame.within
+        is_unstable = len(members) == 1 and inflation.get(variable.name, 1) >= VIF_LIMIT
+        # No step sums up a curve that turns, and one level among several that hold up is no reversal of the column.
+        is_mixed = association.shape in ("turns", "waves", "partly") or (
+            len(variable.levels) > 2 and association.stands_out
+        )
+        if not (association.rare or is_told_elsewhere or is_unstable or is_mixed):
             named = [each for each in association.comparisons if each.level not in (MISSING_LEVEL, POOLED_LEVEL)]
             largest = max(named, key=lambda each: _unadjusted_size(variable, each), default=None)
             if largest and _is_overturned(largest):
@@ -110,8 +117,10 @@ def reversals_of(fit: Fit, associations: list[Association]) -> list[Reversal]:
     sample = fit.data.sample(LIMITS.averaged_rows).with_frame(intercept=True, split=None)
     reversals: list[Reversal] = []
     for changes_sign, _, comparison in suspects[:MAX_TESTED]:
-        if len(reversals) < MAX_REVERSALS and _was_clear(fit, _observed(sample, comparison.variable), comparison):
-            reversals.append(Reversal(comparison, changes_sign, _explanation(fit, sample, comparison, associations)))
+        if len(reversals) < MAX_REVERSALS and plain_comparison(fit, comparison)[1] < CLEAR_P_VALUE:
+            members = comparer.support.members(comparison.variable)
+            others = [each for each in associations if each.variable not in members and each.lead.part != "between"]
+            reversals.append(Reversal(comparison, changes_sign, _explanation(fit, sample, comparison, others)))
     return reversals
 
 
@@ -129,24 +138,26 @@ def _changes_sign(comparison: Comparison) -> bool:
 
 
 def _is_overturned(comparison: Comparison) -> bool:
-    if not comparison.unadjusted or comparison.ci_low <= comparison.unadjusted <= comparison.ci_high:
+    plain = comparison.unadjusted
+    if not plain or not comparison.has_interval or comparison.ci_low <= plain <= comparison.ci_high:
         return False
-    return comparison.estimate / comparison.unadjusted < (VANISHED if comparison.spans_zero else ALL_BUT_GONE)
+    return comparison.estimate / plain < (VANISHED if comparison.spans_zero else ALL_BUT_GONE)
 
 
-def _was_clear(fit: Fit, data: Dataset, comparison: Comparison) -> bool:
+def plain_comparison(fit: Fit, comparison: Comparison) -> tuple[Comparison, float]:
+    """Repeat the comparison with its column as the only predictor. It comes with the p-value that a claim needs."""
+    sample = fit.data.sample(LIMITS.averaged_rows).with_frame(intercept=True, split=None, sets=())
+    data = _observed(sample, comparison.variable)
     alone = Fit.of(fit.family, data, data.matrix([main_effect(data.frame.variables[comparison.variable])]))
-    covariance = dependence_of(data.frame).covariance(alone, robust=True)
-    p_value = Comparer(Averager(alone), covariance).repeat(comparison).p_value
-    return p_value is not None and p_value < CLEAR_P_VALUE
+    comparer = Comparer(replace(alone, covariance=dependence_of(data.frame).covariance(alone, robust=True)))
+    plain = comparer.repeat(comparison)
+    return plain, comparer.p_value(plain)
 
 
 def _explanation(fit: Fit, sample: Dataset, comparison: Comparison, ranked: list[Association]) -> str | None:
     """The column that, added alone, takes the comparison furthest towards its adjusted value."""
     assert comparison.unadjusted is not None
-    others = sorted(
-        (each for each in ranked if each.variable != comparison.variable), key=lambda each: -each.importance
-    )
+    others = sorted(ranked, key=lambda each: -each.importance)
     data, own, progress = sample.sample(LIMITS.suspect_rows), _main_term(fit, comparison.variable), {}
     for other in others[:MAX_SUSPECTS]:
         (estimate,) = _refitted(fit, data, [own, _main_term(fit, other.variable)], [comparison])

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...numerics.arrays import Floats
+from ...numerics.arrays import Floats, Mask
 from ...numerics.limits import LIMITS
 from ...numerics.parallel import Item, Result, in_parallel
 from ..terms import Term
@@ -20,12 +20,14 @@ Changes = Mapping[str, NDArray[Any] | float]
 
 @dataclass(frozen=True, eq=False)
 class Average:
-    """The predictions for every row, and the gradient of their mean."""
+    """The predictions for some rows, and what an interval of their mean needs."""
 
     predictions: Floats
     """Outcomes by rows."""
     gradient: Floats
     """Of each outcome's mean, in the parameters."""
+    columns: Floats
+    """The mean of each column of the model matrix."""
 
     @property
     def means(self) -> Floats:
@@ -33,16 +35,22 @@ class Average:
         return means
 
 
+Encoded = list[tuple[slice, Floats]]
+"""Some spans of the model matrix with new values: one column for all rows, or one for each."""
+
+
 class Averager:
     """Averages predictions over the model's rows or, for a large table, over a seeded sample of them."""
 
-    def __init__(self, fit: Predictor, most: int | None = None) -> None:
+    def __init__(self, fit: Predictor) -> None:
         self.fit, self.matrix, self.family, self.coefficients = fit, fit.matrix, fit.family, fit.coefficients
         affordable = max(LIMITS.averaged_cells // fit.parameters.size, LIMITS.min_averaged_rows)
-        self.data = fit.data.sample(min(most or LIMITS.averaged_rows, affordable))
+        self.drawn = fit.frame.draw(min(LIMITS.averaged_rows, affordable))
+        self.data = fit.data if self.drawn is None else fit.data.take(self.drawn, as_cases=True)
         self.frame = self.data.frame
         self._curves: dict[Term, Floats] = {}
         self.block = self.matrix.encode(self.frame.cases, known=self._curves)
+        self._mean_columns = self.block.mean(axis=1)
         self.linear_predictor = self.coefficients @ self.block
 
     @property
@@ -55,7 +63,7 @@ class Averager:
         """For work that consists of averages. Threads share it if those are over many rows."""
         return in_parallel(function, items, self.linear_predictor.size * COLUMNS_TOUCHED)
 
-    def encoded(self, changes: Changes) -> list[tuple[slice, Floats]]:
+    def encoded(self, changes: Changes) -> Encoded:
         """The columns that the changes touch, with their new values."""
         design, cases = self.matrix, dict(self.frame.cases)
         cases |= {name: np.atleast_1d(np.asarray(values, dtype=cases[name].dtype)) for name, values in changes.items()}
@@ -64,7 +72,7 @@ class Averager:
         known = {term: columns for term, columns in self._curves.items() if changes.keys().isdisjoint(term.variables)}
         return [(design.spans[index], design.encode_term(index, cases, known)) for index in touched]
 
-    def linear_predictor_at(self, encoded: list[tuple[slice, Floats]]) -> Floats:
+    def linear_predictor_at(self, encoded: Encoded) -> Floats:
         """The linear predictors with these columns in place of the rows' own."""
         linear = self.linear_predictor
         for span, columns in encoded:
@@ -75,13 +83,21 @@ class Averager:
         """Each outcome's average, without its gradient."""
         return np.asarray(self.family.outcomes(self.linear_predictor_at(self.encoded(changes))).mean(axis=1))
 
-    def at(self, changes: Changes) -> Average:
-        """The average with these changes made to every row."""
-        encoded = self.encoded(changes)
+    def at(self, changes: Changes, rows: Mask | None = None) -> Average:
+        """The average over all rows, or the chosen ones, with these changes made to each."""
+        return self.of_columns(self.encoded(changes), rows)
+
+    def of_columns(self, encoded: Encoded, rows: Mask | None = None) -> Average:
+        """As `at`, for changes that are encoded already."""
         linear = self.linear_predictor_at(encoded)
         predictions = self.family.outcomes(linear)
-        slopes = self.family.slopes(linear, predictions).reshape(-1, self.frame.rows) / self.frame.rows
-        gradient = slopes @ self.block.T
+        shares = np.full(self.frame.rows, 1 / self.frame.rows) if rows is None else rows / rows.sum()
+        slopes = self.family.slopes(linear, predictions).reshape(-1, self.frame.rows) * shares
+        gradient, means = slopes @ self.block.T, self._mean_columns.copy() if rows is None else self.block @ shares
         for span, columns in encoded:
-            gradient[:, span] = (slopes if columns.shape[1] > 1 else slopes.sum(axis=1, keepdims=True)) @ columns.T
-        return Average(predictions, gradient.reshape(len(predictions), -1))
+            is_same = columns.shape[1] == 1
+            gradient[:, span] = (slopes.sum(axis=1, keepdims=True) if is_same else slopes) @ columns.T
+            means[span] = columns[:, 0] if is_same else columns @ shares
+        return Average(
+            predictions if rows is None else predictions[:, rows], gradient.reshape(len(predictions), -1), means
+        )

@@ -76,6 +76,15 @@ class Predictor:
         """The linear predictors of any number of cases."""
         return np.hstack([self.coefficients @ columns for _, columns in self.matrix.encode_blocks(cases)])
 
+    def score_of(self, cases: Cases, data: Dataset) -> Floats:
+        """The gradient of the log-likelihood of some rows' response, were these their predictors."""
+        score, weights, offset = np.zeros_like(self.coefficients), data.frame.weights, data.frame.offset
+        for rows, columns in self.matrix.encode_blocks(cases):
+            linear = self.coefficients @ columns + (0 if offset is None else offset[rows])
+            residuals = self.family.residuals(data.y[rows], linear)
+            score += (residuals if weights is None else residuals * weights[rows]) @ columns.T
+        return score.ravel()
+
     def _from_columns(self, columns: Floats) -> Prediction:
         linear = self.coefficients @ columns
         values = self.family.outcomes(linear)

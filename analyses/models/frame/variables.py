@@ -20,9 +20,12 @@ message = TerminalMessages(__file__)
 
 Cases = Mapping[str, NDArray[Any]]
 """Rows to encode: each variable's values, by its name."""
-Part = Literal["month", "weekday", "hour", "gap"]
+Part = Literal["month", "weekday", "hour", "gap", "between"]
 
 RARE_BELOW = 5
+# In a very small table, a level of four rows is a large part of the data and stays itself.
+POOLED_SHARE = 0.025
+STRAY_SHARE = 0.1
 # Beyond these sizes, squares and ratios leave the range of a float64.
 LARGEST, SMALLEST = 1e60, 1e-60
 
@@ -85,14 +88,19 @@ class Variable:
 
     @cached_property
     def is_two_valued(self) -> bool:
+        """Whether it takes its lowest or its highest value in all rows, or in all but a few."""
         low, high = self.bounds
-        return all(((part == low) | (part == high)).all() for part in (self.values[:GLANCE], self.values))
+        if np.count_nonzero((self.observed[:GLANCE] > low) & (self.observed[:GLANCE] < high)) > GLANCE / 2:
+            return False
+        at_ends = [int(np.count_nonzero(self.observed == end)) for end in (low, high)]
+        others = len(self.observed) - sum(at_ends)
+        return bool(others <= min(STRAY_SHARE * len(self.observed), min(at_ends)))
 
     @cached_property
     def is_whole(self) -> bool:
         return all((part == np.round(part)).all() for part in (self.values[:GLANCE], self.observed))
 
-    @property
+    @cached_property
     def observed(self) -> NDArray[Any]:
         return self.values if self.gaps is None else self.values[~self.gaps]
 

@@ -1,13 +1,9 @@
-"""Missing numbers, filled in by regression on the other predictors.
-
-A median would leave part of a column's effect to the columns that move with it, and bias their comparisons.
-"""
+"""Missing numbers, filled in by regression on the other predictors, for the search and for predictions."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -31,19 +27,9 @@ class Regression:
     """Predicts one variable from the others."""
 
     coefficients: Floats
-    usable: Mask
-    """The features that it takes, which are all but its own column's."""
-    information: Floats
     limits: tuple[float, float]
     error: float
     """The standard deviation of a true value about the one that is filled in."""
-
-    @cached_property
-    def root(self) -> Floats:
-        """L such that L L' is the covariance of the coefficients."""
-        root = np.zeros((len(self.usable), len(self.information)))
-        root[self.usable] = self.error * np.linalg.inv(np.linalg.cholesky(self.information)).T
-        return root
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,7 +96,7 @@ def _regress(variable: Variable, features: Floats, products: Floats, usable: Mas
     known = np.ones(len(variable.values), bool) if variable.gaps is None else ~variable.gaps
     coefficients = np.zeros(len(usable))
     if not known.any():
-        return Regression(coefficients, usable, np.eye(usable.sum()), variable.bounds, 0.0)
+        return Regression(coefficients, variable.bounds, 0.0)
     values, absent = np.where(known, variable.values, 0), features[:, ~known]
     information = (products - absent @ absent.T)[usable][:, usable]
     # The ridge grows with the number of columns for each row. The constant is free.
@@ -118,7 +104,7 @@ def _regress(variable: Variable, features: Floats, products: Floats, usable: Mas
     coefficients[usable] = np.linalg.solve(information, (features @ values)[usable])
     error = (values - coefficients @ features)[known].std()
     limits = float(values[known].min()), float(values[known].max())
-    return Regression(coefficients, usable, information, limits, float(error))
+    return Regression(coefficients, limits, float(error))
 
 
 def marking_gaps(variable: Variable) -> list[Variable]:

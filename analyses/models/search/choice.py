@@ -20,7 +20,7 @@ from .stepwise import AddedTerm, Found, Plan, has_seasons, search
 MIN_VARIATION = 0.1
 # The log link must cut the squared error by this share, or for counts must not add more than this.
 LINK_MARGIN = 0.02
-OVERSHOOT = 0.25
+OVERSHOOT, FORECAST_OVERSHOOT = 0.25, 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +40,8 @@ class Choice:
 
 def choose_model(data: Dataset, straight: Family, asked: Family | None, plan: Plan) -> Choice:
     """Search for terms, and keep them if they help. `asked` is the family that the author chose, if any."""
-    frame = data.frame
+    frame, straight = data.frame, _within_possible(straight, data)
+    asked = asked and _within_possible(asked, data)
     plain = Choice(straight, straight_terms(frame.variables.values()), [])
     room = straight.most_columns(frame.rows) - 1 - sum(term.width for term in plain.terms)
     plan = replace(plan, most_added=min(plan.most_added, room))
@@ -55,7 +56,7 @@ def choose_model(data: Dataset, straight: Family, asked: Family | None, plan: Pl
 
     def learners(found: Found, plan: Plan) -> list[Learner]:
         """Empty if all that was found is the straight line."""
-        tamed = _tamed(family, data) if any(not term.forced for term in found.added) else family
+        tamed = _tamed(family, data) if any(not term.forced for term in found.added) or family != straight else family
         is_line = family == straight and not found.added
         return [] if is_line else [Learner(tamed, lambda training: search(training, family, plan).in_order)]
 
@@ -79,16 +80,19 @@ def choose_model(data: Dataset, straight: Family, asked: Family | None, plan: Pl
     return replace(chosen, search_rejected=chosen is not best)
 
 
+def _within_possible(family: Family, data: Dataset) -> Family:
+    """No gift is predicted below zero, and no rating beyond its scale."""
+    return replace(family, limits=data.response.possible_range) if family.link.name == "identity" else family
+
+
 def _tamed(family: Family, data: Dataset) -> Family:
     """Terms can pile up where the data hardly reach, so predictions stop a little beyond the target's range."""
-    if data.response.classes or data.frame.timeline:
+    if data.response.classes:
         return family
     low, high = data.y.min(), data.y.max()
-    room = OVERSHOOT * (high - low)
-    # A target that stops at zero, such as a gift, cannot be less.
-    floor = low - room if low else 0.0
-    limits = (floor, high + room) if family.is_least_squares else (-np.inf, np.log(high + room))
-    return replace(family, limits=limits)
+    room = (high - low) * (FORECAST_OVERSHOOT if data.frame.timeline else OVERSHOOT)
+    low, high = (low - room, high + room) if family.is_least_squares else (-np.inf, np.log(high + room))
+    return replace(family, limits=(max(low, family.limits[0]), min(high, family.limits[1])))
 
 
 def _loss(choice: Choice) -> float:

@@ -13,10 +13,7 @@ from kaiki import SMALLEST_GROUP, Column, count_people, match_name
 from ...numerics.arrays import Floats, Integers
 from ...numerics.columns import MISSING_LEVEL, POOLED_LEVEL, level_codes
 from ...options import Level
-from ..frame.variables import RARE_BELOW, Variable
-
-# In a very small table, a level of four rows is a large part of the data and stays itself.
-POOLED_SHARE = 0.025
+from ..frame.variables import POOLED_SHARE, RARE_BELOW, Variable
 
 
 def first_large_level(counts: Integers) -> int:

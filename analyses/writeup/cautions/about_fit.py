@@ -46,7 +46,7 @@ def _failed_check(voice: Voice, check: Check) -> Caution:
         check.explanation(t, fit),
         check.remedy(t, fit),
         warning=check.warning(t, fit) if urgency else "",
-        mention=check.say(t, "mention") if check.code == "influential" else "",
+        mention=check.say(t, "mention") if check.code == "influential" and urgency else "",
     )
 
 

@@ -12,15 +12,18 @@ from .reversals import reversals
 TOLD_WITH_PREDICTION = "no_better"
 
 
-def alert(voice: Voice) -> Note:
-    caution = _ranked(voice)[0]
+def alert(voice: Voice) -> Note | None:
+    """The caution that changes most what the page says, if any does."""
+    caution = next((each for each in _ranked(voice) if each.urgency), None)
+    if caution is None:
+        return None
     section = "prediction" if caution.code == TOLD_WITH_PREDICTION else "cautions"
     return Note(caution.warning or caution.text, caution.title, "caution", caution.remedy, link=section)
 
 
 def other_warnings(voice: Voice) -> list[str]:
     """What the top of the page must say besides its alert."""
-    return [caution.mention for caution in _ranked(voice)[1:] if caution.mention]
+    return [caution.mention for caution in _ranked(voice)[bool(alert(voice)) :] if caution.mention]
 
 
 def cautions(voice: Voice) -> list[Block]:
@@ -29,22 +32,21 @@ def cautions(voice: Voice) -> list[Block]:
         if caution.code != TOLD_WITH_PREDICTION:
             blocks.append(Note(caution.text, caution.title, "caution", caution.remedy))
             blocks += [caution.details] if caution.details else []
-    return blocks
+    return [*blocks, _usual(voice)]
 
 
 def _ranked(voice: Voice) -> list[Caution]:
-    found = [_usual(voice), *about_the_fit(voice), *reversals(voice), *about_the_data(voice)]
+    found = [*about_the_fit(voice), *reversals(voice), *about_the_data(voice)]
     return sorted(found, key=lambda caution: -caution.urgency)
 
 
-def _usual(voice: Voice) -> Caution:
-    """The limit of any analysis of this kind. It leads when nothing is more urgent."""
+def _usual(voice: Voice) -> Note:
+    """The limit of any analysis of this kind. It is said once, and is no alarm."""
     t, model = voice.t.beside(__file__), voice.model
     if model.compared:
         code = "experiment"
-    elif not any(association.is_clear for association in model.associations):
+    elif not model.clear_claims:
         code = "absence"
     else:
         code = "past" if model.covariance == "hac" else "association"
-    warning = t(code, target=t.label(model.target))
-    return Caution(code, 1, t(f"{code}_title"), t.paragraph(warning, t(f"{code}_more")), warning=warning)
+    return Note(t.paragraph(t(code, target=t.label(model.target)), t(f"{code}_more")), t(f"{code}_title"))

@@ -35,5 +35,5 @@ def _urgency(voice: Voice, reversal: Reversal) -> int:
         return 7 if comparison.column == model.compared else 0
     if len(model.predictors) <= FEW_COLUMNS:
         return 7
-    is_leading = any(each.variable == comparison.variable for each in model.associations[:FEW_COLUMNS])
+    is_leading = any(comparison.column in claim.columns for claim in model.clear_claims[:FEW_COLUMNS])
     return 4 if reversal.changes_sign and is_leading else 0

@@ -7,38 +7,67 @@ import numpy as np
 from kaiki import Figure
 from kaiki.figures import Axis, Sheet
 
-from ...models.comparisons.associations import Association
-from ...models.comparisons.interactions import Interaction
-from ...models.comparisons.profiles import Profile, profile_of
+from ...claims import Claim
+from ...models.comparisons.interactions import Interaction, rows_near
+from ...models.comparisons.profiles import Profile, profile_along, profile_at
 from ...models.comparisons.steps import grid_for
+from ...models.comparisons.support import occurs_among
 from ...models.frame.variables import RARE_BELOW, Variable
 from ...numerics.arrays import Floats
 from ...numerics.ranks import Ranked
 from ...plotting.bins import blurred_counts, make_bins
-from ...plotting.ranges import padded, shown_range
+from ...plotting.ranges import padded
 from ..voice import Voice
 from .axes import variable_axis
 from .profile_drawing import Trace, draw_dots, draw_lines, height_limits
 
 LEVELS_DRAWN, CLASSES_DRAWN, GROUPS_DRAWN = 7, 4, 4
-STRAIGHT_POINTS, BINS = 13, 30
+BINS = 30
+MOSTLY = 0.5
 
 
-def effect_figure(voice: Voice, association: Association) -> Figure:
-    t, model, variable = voice.t.beside(__file__), voice.model, voice.variable(association.variable)
+def effect_figure(voice: Voice, claim: Claim) -> Figure:
+    """It draws the averages that the claim's own numbers come from."""
+    t, model, variable = voice.t.beside(__file__), voice.model, voice.variable(claim.association.variable)
 
     def draw() -> Sheet:
-        values = _values(voice, variable, detailed=association.shape is not None)
-        profile = _profile(voice, variable, values)
-        outcomes = sorted({association.lead.outcome, *np.argsort(-np.ptp(profile.means, axis=1))[: CLASSES_DRAWN - 1]})
+        profile, comparison = (
+            model.remembered(f"profile {claim.id}", lambda: profile_of(voice, claim)),
+            claim.comparison,
+        )
+        outcomes = sorted({comparison.outcome, *np.argsort(-np.ptp(profile.means, axis=1))[: CLASSES_DRAWN - 1]})
         several = len(profile.means) > 1
         traces = [_trace(voice.class_name(outcome) if several else "", profile, outcome) for outcome in outcomes]
-        named = [association.lead.level, association.lead.reference]
-        return _draw(voice, variable, values, traces, voice.axis(None if several else 0), named)
+        named = [comparison.level, comparison.reference]
+        return _draw(voice, variable, profile.values, traces, voice.axis(None if several else 0), named)
 
     words = {"column": voice.name(variable), "target": t.label(model.target)}
     kind = "levels" if _is_dotted(variable) else "season" if variable.levels or variable.is_trend else "number"
     return Figure(draw, t(f"caption_{kind}"), t("alt", **words))
+
+
+def profile_of(voice: Voice, claim: Claim) -> Profile:
+    """Levels are drawn over the rows of the claim's comparison, and only where those rows could have them."""
+    comparer, association, rows = voice.model.comparer, claim.association, claim.comparison.rows
+    variable = comparer.averager.frame.variables[association.variable]
+    if association.profile or variable.can_bend:
+        return association.profile or profile_along(comparer, variable)
+    values = _few_values(voice.variable(variable.name))
+    if variable.levels:
+        told = {claim.comparison.level, claim.comparison.reference}
+        compared = told | {
+            level for each in association.comparisons if each.has_interval for level in (each.level, each.reference)
+        }
+
+        def is_supported(code: int) -> bool:
+            own = comparer.support.plausible(variable.name, variable.values == code)
+            return own is None or (own if rows is None else own[rows]).mean() >= MOSTLY
+
+        levels = variable.levels
+        values = np.array(
+            [x for x in values if levels[int(x)] in told or (levels[int(x)] in compared and is_supported(int(x)))]
+        )
+    return profile_at(comparer, variable, values, rows=rows)
 
 
 def interaction_figure(voice: Voice, interaction: Interaction) -> Figure:
@@ -51,11 +80,13 @@ def interaction_figure(voice: Voice, interaction: Interaction) -> Figure:
         at = [float(np.asarray(end[focal.name])) for end in comparison.ends(focal)]
 
     def draw() -> Sheet:
-        values = _values(voice, along, detailed=True)
+        profiles = voice.model.remembered(
+            f"profiles {interaction.variables}", lambda: _profiles(voice, along, groups, at[:GROUPS_DRAWN])
+        )
         traces = [
-            _trace(_group_name(voice, groups, value), _profile(voice, along, values, groups, value), comparison.outcome)
-            for value in at[:GROUPS_DRAWN]
+            _trace(_group_name(voice, groups, value), each, comparison.outcome) for value, each in profiles.items()
         ]
+        values = np.unique(np.concatenate([profile.values for profile in profiles.values()]))
         named = [comparison.level, comparison.reference, *(subgroup.at for subgroup in interaction.subgroups)]
         return _draw(voice, along, values, traces, voice.axis(comparison.outcome), named)
 
@@ -72,30 +103,30 @@ def _group_name(voice: Voice, variable: Variable, value: float) -> str:
     return voice.t.beside(__file__)("group", column=str(voice.name(variable)), value=label)
 
 
-def _values(voice: Voice, variable: Variable, *, detailed: bool) -> Floats:
+def _few_values(variable: Variable) -> Floats:
     if variable.levels:
         return np.flatnonzero(variable.counts >= min(RARE_BELOW, variable.counts.max())).astype(np.float64)
-    if variable.is_two_valued:
-        return np.array(variable.bounds)
-    sampled = voice.model.comparer.averager.frame.variables[variable.name]
-    grid = grid_for(variable if sampled.is_constant else sampled)
-    if voice.model.fit.frame.people and not variable.is_trend and variable.origin is None:
-        low, high = shown_range(variable.in_units(sampled.observed), True, sampled.observed_persons)
-        inside = grid[(variable.in_units(grid) >= low) & (variable.in_units(grid) <= high)]
-        grid = inside if len(inside) > 1 else grid
-    return grid if detailed or len(grid) <= STRAIGHT_POINTS else np.linspace(grid[0], grid[-1], STRAIGHT_POINTS)
+    return np.array(variable.bounds)
 
 
-def _profile(voice: Voice, variable: Variable, values: Floats, held: Variable | None = None, at: float = 0) -> Profile:
-    model = voice.model
-    comparer = model.comparer if variable.levels and len(values) <= LEVELS_DRAWN else model.quick_comparer
-    changes = {held.name: at} if held else {}
-    key = f"profile {variable.name} {len(values)} {changes}"
-    return model.remembered(key, lambda: profile_of(comparer, variable, values, changes))
+def _profiles(voice: Voice, along: Variable, groups: Variable, at: list[float]) -> dict[float, Profile]:
+    """A profile for each group, as far as the group's own rows reach."""
+    comparer = voice.model.comparer
+    along, groups = (comparer.averager.frame.variables[each.name] for each in (along, groups))
+    grid = grid_for(along) if along.can_bend else _few_values(along)
+    occurs = {value: occurs_among(along, rows_near(groups, value), grid) for value in at}
+    if along.can_bend:
+        grids = {value: grid[own] if own.sum() > 1 else grid for value, own in occurs.items()}
+        return {value: profile_along(comparer, along, {groups.name: value}, own) for value, own in grids.items()}
+    shared = np.logical_and.reduce(list(occurs.values()))
+    return {
+        value: profile_at(comparer, along, grid[shared] if shared.any() else grid, {groups.name: value}) for value in at
+    }
 
 
 def _trace(label: str, profile: Profile, outcome: int) -> Trace:
-    return Trace(label, profile.means[outcome], profile.low[outcome], profile.high[outcome])
+    places = profile.variable.in_units(profile.values) if profile.variable.can_bend else None
+    return Trace(label, profile.means[outcome], profile.band[0, outcome], profile.band[1, outcome], places)
 
 
 def _is_dotted(variable: Variable) -> bool:

@@ -39,6 +39,8 @@ class Trace(NamedTuple):
     means: Floats
     low: Floats | None
     high: Floats | None
+    places: Floats | None = None
+    """Where it is along the axis, if that differs between the lines."""
 
     def take(self, indexes: Sequence[int]) -> "Trace":
         low, high = (None if ends is None else ends[list(indexes)] for ends in (self.low, self.high))
@@ -74,12 +76,13 @@ def draw_lines(
         outline = np.column_stack([np.repeat(edges, 2), [box.bottom, *np.repeat(tops, 2), box.bottom]])
         chart.fill([outline], MUTED, 0.3, clip=box)
     for index, trace in enumerate(traces):
-        (colour, marker), points = group_style(index), np.column_stack([values, trace.means])
+        places = values if trace.places is None else trace.places
+        (colour, marker), points = group_style(index), np.column_stack([places, trace.means])
         if trace.low is not None and trace.high is not None:
-            chart.band(values, trace.low, trace.high, colour)
+            chart.band(places, trace.low, trace.high, colour)
         chart.curve(points, colour, 1.8)
-        if keys or len(values) <= 4:
-            step = max(1, len(values) // 5)
+        if keys or len(places) <= 4:
+            step = max(1, len(places) // 5)
             chart.marks(chart.place(points[index % step :: step]), colour, 5, marker=marker)
     return chart
 

@@ -1,7 +1,7 @@
 """The sentences that say what a model found."""
 
-from .differences import difference_sentence
+from .claims import claim_sentences
 from .interactions import subgroup_name
-from .ranking import findings
+from .ranking import claim_blocks, findings
 
-__all__ = ["difference_sentence", "findings", "subgroup_name"]
+__all__ = ["claim_blocks", "claim_sentences", "findings", "subgroup_name"]

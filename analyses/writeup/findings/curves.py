@@ -1,6 +1,6 @@
 """A curve, told by its shape and by the predictions at its ends and turns."""
 
-from ...models.comparisons.associations import Association
+from ...models.comparisons.association import Association
 from ..voice import Voice
 from .differences import gap_interval
 

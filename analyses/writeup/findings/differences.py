@@ -12,6 +12,8 @@ ROUNDING_ERROR = 1e-9
 def difference_sentence(voice: Voice, comparison: Comparison) -> str:
     t = voice.t.beside(__file__)
     words = {**voice.subject(comparison.outcome), "change": voice.change(comparison)}
+    if not comparison.has_interval:
+        return _without_interval(voice, comparison, words)
     if voice.model.fit.is_exact:
         return _exact(voice, comparison, words)
     if comparison.spans_zero:
@@ -46,9 +48,22 @@ def _sizes(voice: Voice, comparison: Comparison) -> tuple[str, str, str]:
     return voice.difference(amount), *voice.bounds(low, high)
 
 
+def _without_interval(voice: Voice, comparison: Comparison, words: dict[str, object]) -> str:
+    t, column = voice.t.beside(__file__), voice.name(voice.variable(comparison.variable))
+    if other := comparison.entangled_with:
+        return t("entangled", column=column, other=voice.name(voice.variable(other)))
+    basis, amount = voice.change(comparison, "basis"), voice.signed(comparison.estimate)[0]
+    reason = (
+        t("one_group", unit=t.label(voice.model.group))
+        if voice.model.covariance == "cluster" and voice.model.group
+        else t("one_stretch")
+    )
+    return t.paragraph(t("no_interval", column=column, basis=basis, amount=amount, **words), reason)
+
+
 def _exact(voice: Voice, comparison: Comparison, words: dict[str, object]) -> str:
     t, size = voice.t.beside(__file__), abs(comparison.estimate)
-    if size <= ROUNDING_ERROR * max(abs(each.estimate) for each in voice.model.comparisons):
+    if size <= ROUNDING_ERROR * max(abs(each.estimate) for each in voice.model.comparisons if each.has_interval):
         return t("same", column=voice.mention(voice.variable(comparison.variable)), **words)
     return t(f"exactly_{_direction(comparison)}", amount=voice.difference(amounts.significant(size, 4)), **words)
 

@@ -1,68 +1,71 @@
-"""The strongest associations and interactions of a model, as sentences, each with its figure."""
+"""The findings of a model: its strongest clear claims, and a sentence on the rest."""
 
-from kaiki import Figure, Findings
+from kaiki import Blocks, Findings
 
-from ...models.comparisons.associations import Association
+from ...claims import Claim
 from ...models.comparisons.interactions import Interaction
-from ...models.model import Model
-from ..figures.effects import effect_figure, interaction_figure
+from .. import amounts
 from ..voice import Voice
-from .curves import curve_sentences
-from .differences import difference_sentence
-from .interactions import interaction_sentences
+from .claims import claim_figure, claim_sentences
 
-FEWEST, MOST, MOST_INTERACTIONS = 3, 5, 2
-MANY_COMPARISONS = 5
+MOST, MOST_INTERACTIONS = 5, 2
 
 
-def told(model: Model) -> list[Association | Interaction]:
-    """The clear associations, each interaction at its own rank, and unclear ones only to make up a few."""
-    solid = [each for each in model.associations if not each.rare]
-    interactions = list(model.moderations[:MOST_INTERACTIONS])
-    clear = [each for each in solid if each.is_clear][: MOST - len(interactions) // 2]
-    later: list[Association | Interaction] = [*clear[1:], *interactions]
-    items = [*clear[:1], *sorted(later, key=lambda item: -item.importance)]
-    if items and model.fit.is_penalized:
-        # Where the classes separate, a wide interval says little about a column.
-        return items
-    involved = {name for each in interactions for name in each.variables}
-    unclear = [each for each in solid if not each.is_clear and each.variable not in involved]
-    return items + unclear[: max(FEWEST - len(items), 0)]
+def told(voice: Voice) -> list[Claim]:
+    """The claims that get a finding of their own."""
+    interactions = [claim for claim in voice.model.clear_claims if claim.kind == "interaction"]
+    return [claim for claim in voice.model.clear_claims if claim not in interactions[MOST_INTERACTIONS:]][:MOST]
 
 
 def findings(voice: Voice) -> Findings:
-    model, t = voice.model, voice.t.beside(__file__)
-    items: list[str] = []
-    figures: list[Figure | None] = []
-    for item in told(model):
-        if isinstance(item, Interaction):
-            items.append(interaction_sentences(voice, item))
-            figures.append(interaction_figure(voice, item))
-        else:
-            items.append(t.paragraph(_association(voice, item), _reservation(voice, item)))
-            figures.append(effect_figure(voice, item) if item.is_clear else None)
-    notes = ["adjusted"] * (len(model.predictors) > 1) + ["order"] * (len(items) > 1) + ["association"]
-    notes += ["rough"] * model.fit.is_penalized
-    note = t.paragraph(*(t(f"note_{name}") for name in notes))
-    return Findings(items or [t("nothing")], note, figures=figures or [None])
+    model, t, claims = voice.model, voice.t.beside(__file__), told(voice)
+    # What cannot be judged is told with its reason, unless the page has enough to say.
+    claims += [claim for claim in model.claims if not claim.comparison.has_interval][: MOST - len(claims)]
+    items, figures = (
+        [claim_sentences(voice, claim) for claim in claims],
+        [claim_figure(voice, claim) for claim in claims],
+    )
+    if not model.clear_claims:
+        return Findings([_nothing_clear(voice), *items], figures=[None, *figures])
+    others = [_name(voice, claim) for claim in model.clear_claims if claim not in claims]
+    notes = (
+        ["adjusted"] * (len(model.predictors) > 1) + ["order"] * (len(items) > 1) + ["rough"] * model.fit.is_penalized
+    )
+    rest = t("also_clear", columns=others, count=len(others)) if others else ""
+    return Findings(items, t.paragraph(rest, _near(voice), *(t(f"note_{name}") for name in notes)), figures=figures)
 
 
-def _association(voice: Voice, association: Association) -> str:
-    t, lead = voice.t.beside(__file__), association.lead
-    column = voice.name(voice.variable(association.variable))
-    if association.by_chance and not lead.spans_zero:
-        return t("by_chance", column=column, count=association.count)
-    if association.shape and association.is_clear:
-        return curve_sentences(voice, association)
-    return difference_sentence(voice, association.legs[0] if association.legs and association.is_clear else lead)
+def claim_blocks(voice: Voice) -> Blocks:
+    """Every claim alone, clear or not, for an author to place."""
+    return {
+        f"claims[{claim.id}]": [Findings([claim_sentences(voice, claim)], figures=[claim_figure(voice, claim)])]
+        for claim in voice.model.claims
+    }
 
 
-def _reservation(voice: Voice, association: Association) -> str:
-    t, model = voice.t.beside(__file__), voice.model
-    if not association.is_clear:
+def _name(voice: Voice, claim: Claim) -> str:
+    if isinstance(claim.source, Interaction):
+        first, second = (voice.name(voice.variable(name)) for name in claim.source.variables)
+        return voice.t.beside(__file__)("pair", first=first, second=second)
+    return voice.name(voice.variable(claim.association.variable))
+
+
+def _near(voice: Voice) -> str:
+    claims = voice.model.claims
+    if not (names := [_name(voice, claim) for claim in claims if claim.falls_short][:MOST]):
         return ""
-    for code in ("leakage", "shared_trend", "nonlinearity", "collinearity"):
-        if any(check.code == code and association.variable in check.columns for check in model.checks if check.found):
-            return t(f"but_{code}")
-    is_picked = association.count >= MANY_COMPARISONS and (association.lead.p_value or 0) > 1e-4 / association.count
-    return t("picked", count=association.count) if is_picked and not association.shape else ""
+    return voice.t.beside(__file__)(
+        "near" if len(claims) > 1 else "near_alone", columns=names, count=len(names), looked=len(claims)
+    )
+
+
+def _nothing_clear(voice: Voice) -> str:
+    t, largest = voice.t.beside(__file__), voice.model.largest_allowed
+    if not voice.model.claims:
+        return t("nothing")
+    allowed = ""
+    if largest and not voice.model.fit.is_exact:
+        amount = voice.difference(amounts.significant(voice.scale * max(-largest.ci_low, largest.ci_high)))
+        words = {"column": voice.name(voice.variable(largest.variable)), "basis": voice.change(largest, "basis")}
+        allowed = t("allowed", amount=amount, **words, **voice.subject(largest.outcome))
+    return t.paragraph(t("none_clear"), _near(voice), allowed)

@@ -1,0 +1,62 @@
+"""One thing that a page says about the data."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from kaiki import internal
+
+from ..models.comparisons.association import ALPHA, Association
+from ..models.comparisons.comparison import Comparison
+from ..models.comparisons.interactions import Interaction
+from ..models.model import Model
+
+Kind = Literal["link", "between", "entangled", "interaction"]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Claim:
+    """That a set of columns is linked to the target, or that one column's link depends on another.
+
+    A claim of the kind "between" compares the units that were measured repeatedly. An "entangled" one gives the plain
+    difference, because its column cannot be told from the last of its `columns`.
+    """
+
+    id: str
+    kind: Kind
+    columns: list[str]
+    estimate: float
+    ci_low: float
+    ci_high: float
+    p_value: float
+    """Before the number of claims on the page is allowed for."""
+    clear: bool = False
+    importance: float = internal()
+    comparison: Comparison = internal()
+    """The one whose numbers these are. For an interaction it is that of the first subgroup."""
+    source: Association | Interaction = internal()
+    is_swayed: bool = internal(False)
+    """Whether leaving out a few unusual rows changes it."""
+
+    @property
+    def association(self) -> Association:
+        assert isinstance(self.source, Association)
+        return self.source
+
+    @property
+    def falls_short(self) -> bool:
+        """Whether it would have been clear had nothing else been looked at."""
+        return not self.clear and self.p_value < ALPHA
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Claimed(Model):
+    """A model with its claims."""
+
+    claims: list[Claim]
+    """In the page's order: the clear ones by importance, and then the others by their evidence."""
+    largest_allowed: Comparison | None = internal()
+    """If nothing is clear, the comparison across a column whose interval reaches furthest from zero."""
+
+    @property
+    def clear_claims(self) -> list[Claim]:
+        return [claim for claim in self.claims if claim.clear]

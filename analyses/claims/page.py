@@ -1,0 +1,71 @@
+"""Decides what is clear for the page as a whole."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ..models.comparisons.comparison import Comparison
+from ..models.comparisons.profiles import profile_along
+from ..models.comparisons.steps import quantiles
+from ..models.model import Model
+from ..numerics.columns import MISSING_LEVEL, POOLED_LEVEL
+from .candidates import candidates
+from .claim import Claim
+from .persistence import with_test_of_changes
+from .sway import with_sway
+
+# When nothing is linked, one page in twenty may have a clear claim. The search's own false alarms take a part of that,
+# and in a report that compares groups the plain comparison takes 3%.
+ALPHA, SEARCHED_ALPHA, COMPARED_ALPHA = 0.05, 0.04, 0.02
+
+
+def with_claims(model: Model) -> dict[str, Any]:
+    """The model's fields with those of `Claimed`, for a result that has both."""
+    alpha = COMPARED_ALPHA if model.compared else SEARCHED_ALPHA if model.fit.is_searched else ALPHA
+    claims = [with_test_of_changes(claim, model) for claim in candidates(model)]
+    passes = holm([claim.p_value for claim in claims], alpha)
+    claims = _in_page_order([replace(claim, clear=clear) for claim, clear in zip(claims, passes, strict=True)])
+    claims, model = with_sway(claims, model)
+    return vars(model) | {"claims": claims, "largest_allowed": None if any(passes) else _largest_allowed(claims, model)}
+
+
+def holm(p_values: Sequence[float], alpha: float) -> list[bool]:
+    """Which tests pass, such that any false one does with a chance of `alpha` at most (Holm 1979)."""
+    order = np.argsort(p_values, kind="stable")
+    passes = np.zeros(len(order), dtype=bool)
+    passes[order] = np.logical_and.accumulate(np.sort(p_values) * np.arange(len(order), 0, -1) < alpha)
+    return list(map(bool, passes))
+
+
+def _in_page_order(claims: list[Claim]) -> list[Claim]:
+    """A plain link leads if one is clear, and the link between units follows the one within them."""
+    clear = sorted((claim for claim in claims if claim.clear), key=lambda claim: -claim.importance)
+    for between in [claim for claim in clear if claim.kind == "between"]:
+        if within := next((each for each in clear if each.kind == "link" and between.columns[0] in each.columns), None):
+            place = min(clear.index(within), clear.index(between))
+            clear = [claim for claim in clear if claim not in (within, between)]
+            clear[place:place] = [within, between]
+    leader = [claim for claim in clear if claim.kind == "link"][:1]
+    others = sorted((claim for claim in claims if not claim.clear), key=lambda claim: (claim.p_value, claim.id))
+    return [*leader, *(claim for claim in clear if claim not in leader), *others]
+
+
+def _largest_allowed(claims: list[Claim], model: Model) -> Comparison | None:
+    comparer, across = model.comparer, []
+    for claim in (claim for claim in claims if claim.kind == "link"):
+        variable, association = comparer.averager.frame.variables[claim.association.variable], claim.association
+        if not variable.can_bend:
+            across += [
+                each
+                for each in (association.lead, *association.comparisons)
+                if each.level not in (MISSING_LEVEL, POOLED_LEVEL)
+            ]
+        elif association.legs:
+            across += association.legs
+        elif len(ends := np.unique(quantiles(variable, [0.1, 0.9]))) == 2:
+            across += profile_along(comparer, variable, grid=ends).between(0, 1)
+    return max(
+        (each for each in across if each.has_interval), key=lambda each: max(-each.ci_low, each.ci_high), default=None
+    )

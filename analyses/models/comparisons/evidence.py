@@ -1,0 +1,93 @@
+"""How sure a comparison is: the degrees of freedom that it really has, and a test that holds far out in the tail."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.special import fdtrc
+
+from ...numerics.arrays import Floats
+from ..dependence import hc3
+from ..fits import Covariance, Fit
+from ..fits.averages import Averager
+
+# With less than this many clusters behind it, leaving one out shows nothing of a comparison's error.
+MIN_CLUSTERS = 2
+ROUNDING_ERROR = 1e-9
+
+
+class Evidence:
+    """Tests changes in the columns of a model matrix.
+
+    A page looks at many columns, so its p-values must be right near 0.001. There, skewed errors in a small level fool
+    the model's own variance, and a level whose rows happen to agree fools the robust one. A test must pass both.
+    """
+
+    def __init__(self, fit: Fit, averager: Averager) -> None:
+        self.fit, self.block, self.covariances = fit, averager.block, [fit.covariance]
+        clusters = fit.covariance.clusters
+        self.clusters = clusters if clusters is None or averager.drawn is None else clusters[averager.drawn]
+        self.variances = fit.family.variances(averager.linear_predictor)
+        self.cases_per_row = fit.frame.size / averager.frame.rows
+        if clusters is None:
+            self.covariances.append(replace(fit.covariance, root=np.sqrt(fit.dispersion) * fit.inverse_root))
+        self.robust: Covariance | None = None
+        if clusters is None and fit.has_residuals and fit.family.has_dispersion:
+            # HC3 overstates by about the share of the rows that the terms use up.
+            robust = hc3(fit)
+            self.robust = replace(robust, root=robust.root * np.sqrt(1 - fit.matrix.size / fit.frame.size))
+
+    def support(self, gradient: Floats) -> float:
+        """The effective number of clusters, or of cases, that a quantity rests on.
+
+        Carter, Schnepel and Steigerwald (2017), Review of Economics and Statistics 99.
+        """
+        root = self.fit.inverse_root
+        pulls = (root @ (gradient @ root)).reshape(len(self.variances), -1) @ self.block
+        shares = np.einsum("an,abn,bn->n", pulls, self.variances, pulls)
+        shares = shares if self.clusters is None else np.bincount(self.clusters, shares)
+        if not 0 < shares.max() < np.inf:
+            return np.inf
+        shares = shares / shares.max()
+        return float(shares.sum() ** 2 / (shares @ shares) * (self.cases_per_row if self.clusters is None else 1))
+
+    def degrees_of_freedom(self, gradient: Floats, *, is_trend: bool = False) -> float | None:
+        """Those of a quantity's interval, or None if it rests on one cluster and has no valid interval.
+
+        The ends of a trend rest on the first and the last stretch of time, but leaving those out moves it, as it should.
+        """
+        most = self.fit.covariance.degrees_of_freedom
+        if self.clusters is None or is_trend:
+            return most
+        support = self.support(gradient)
+        return None if support < MIN_CLUSTERS else min(most, _degrees(support))
+
+    def p_value(self, contrasts: Floats, picked_from: int = 1, *, is_trend: bool = False) -> float:
+        """Test that none of these changes in the columns moves any linear predictor.
+
+        One that was picked as the best in a space of several dimensions is tested by Scheffé's rule.
+        """
+        fit = self.fit
+        gradients = np.kron(np.eye(len(fit.coefficients)), np.atleast_2d(contrasts))
+        values = gradients @ fit.parameters
+        if fit.is_exact:
+            return float(np.abs(values).max() <= ROUNDING_ERROR * np.abs(fit.parameters[1:]).max(initial=0))
+        p_values = []
+        for covariance in filter(None, [*self.covariances, self.robust]):
+            degrees = covariance.degrees_of_freedom
+            if (covariance.clusters is not None and not is_trend) or covariance is self.robust:
+                degrees = min(degrees, _degrees(self.support(_strongest(values, gradients, covariance))) * len(values))
+            test = covariance.joint_test(values, gradients)
+            tested = len(values) * picked_from
+            p_values.append(1.0 if test is None else float(fdtrc(tested, degrees, test[0] / picked_from)))
+        return float(np.nan_to_num(max(p_values), nan=1.0))
+
+
+def _strongest(values: Floats, gradients: Floats, covariance: Covariance) -> Floats:
+    """The gradient of the value that lies most standard errors from zero."""
+    errors = np.linalg.norm(gradients @ covariance.root, axis=1)
+    return np.asarray(gradients[(np.abs(values) / np.maximum(errors, 1e-300)).argmax()])
+
+
+def _degrees(support: float) -> float:
+    """One less than a few equal clusters. The jackknife is cautious for more, which need not be equal."""
+    return max((support - 1) * min(support / 2, 2), 1e-3)

@@ -1,0 +1,132 @@
+"""The comparisons between a category's levels."""
+
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from kaiki import count_people
+
+from ...numerics.arrays import Integers, Mask
+from ...numerics.columns import MISSING_LEVEL, POOLED_LEVEL
+from ..frame.frame import Frame
+from ..frame.variables import POOLED_SHARE, RARE_BELOW, Variable
+from ..matrix.model_matrix import ModelMatrix
+from .association import ALPHA, Association
+from .comparison import Comparer, Comparison
+from .steps import step_for
+
+# With this much evidence, a comparison with the reference speaks for the category whatever other pairs show.
+CONVINCING = 0.001
+
+
+def of_levels(comparer: Comparer, variable: Variable, ties: list[list[tuple[str, str]]]) -> Association | None:
+    """Compare each level with the reference, and test whether any two differ. `ties` are those of `tied_levels`."""
+    levels, counts, members = variable.levels, variable.counts, comparer.support.members(variable.name)
+    is_tiny = (counts < RARE_BELOW) & (counts < POOLED_SHARE * counts.sum())
+    reference = levels.index(variable.reference) if variable.reference else int(counts.argmax())
+    # A level that is tied only to its own set can be compared, since the set moves with it.
+    tied = {
+        level
+        for tie in ties
+        if any(name not in members for name, _ in tie)
+        for name, level in tie
+        if name == variable.name
+    }
+    codes = [
+        code for code, level in enumerate(levels) if level not in tied and (code == reference or not is_tiny[code])
+    ]
+    if len(codes) < 2 or reference not in codes:
+        return None
+    is_large = independent_cases(comparer.fit.frame, variable.values, len(levels)) >= RARE_BELOW
+    named = [code for code in codes if is_large[code] and levels[code] not in (MISSING_LEVEL, POOLED_LEVEL)]
+    pairs = Pairs(comparer, variable)
+    comparisons = tuple(each for code in codes if code != reference for each in pairs.compare(reference, code))
+    if len(named) < 2:
+        lead = max(comparisons, key=lambda each: each.assured_size)
+        return Association(column=lead.column, lead=lead, count=len(comparisons), rare=True, comparisons=comparisons)
+
+    def against(base: int) -> Association:
+        return _picked(
+            comparer, [each for code in named if code != base for each in pairs.compare(base, code)], len(named)
+        )
+
+    association = against(reference if reference in named else max(named, key=lambda code: counts[code]))
+    if len(named) > 2 and (variable.is_season or association.lead.spans_zero or association.p_value > CONVINCING):
+        # A season has no natural reference, and a reference may lie between levels that differ.
+        second = against(min(named, key=pairs.highest_plausible_mean))
+        association = (
+            second
+            if variable.is_season or second.p_value < association.p_value or association.lead.spans_zero
+            else association
+        )
+    return replace(association, comparisons=comparisons)
+
+
+class Pairs:
+    """Compares two values of a variable over the rows in which both are plausible."""
+
+    def __init__(self, comparer: Comparer, variable: Variable) -> None:
+        self.comparer, self.variable = comparer, variable
+        self.sampled = comparer.averager.frame.variables[variable.name]
+        self.over_all_rows = cache(lambda value: comparer.at({variable.name: value}))
+        self.compare = cache(self._compare)
+
+    def highest_plausible_mean(self, code: int) -> float:
+        """The upper end of the level's interval, which is least for the level that is most surely low."""
+        average = self.over_all_rows(code)
+        return self.comparer.covariance.estimate(average.means[0], average.gradient[0]).high
+
+    def _compare(self, first: float, second: float) -> list[Comparison]:
+        comparer, variable, values = self.comparer, self.variable, (first, second)
+        rows = comparer.support.plausible(variable.name, *(self.sampled.values == value for value in values))
+        other = comparer.support.entangled_with(self.sampled, first, second)
+        rows = None if rows is None or other or rows.sum() < RARE_BELOW else rows
+        ends = (
+            self.over_all_rows(value) if rows is None else comparer.at({variable.name: value}, rows) for value in values
+        )
+        what: dict[str, Any]
+        if variable.levels:
+            what = {"kind": "level", "reference": variable.levels[int(first)], "level": variable.levels[int(second)]}
+        else:
+            what = {"kind": step_for(variable).kind, "step": step_for(variable).size}
+        comparisons = comparer.compare(variable, *ends, rows=rows, **what)
+        return [_without_estimate(each, other.name) for each in comparisons] if other else comparisons
+
+
+def _without_estimate(comparison: Comparison, other: str) -> Comparison:
+    comparison = replace(comparison, estimate=np.nan, ci_low=np.nan, ci_high=np.nan, before=np.nan, after=np.nan)
+    return replace(comparison, p_value=None, ratio=None, ratio_low=None, ratio_high=None, entangled_with=other)
+
+
+def _picked(comparer: Comparer, comparisons: list[Comparison], levels: int) -> Association:
+    """Lead with the comparison furthest from zero, and test it by Bonferroni's rule and all of them jointly."""
+    lead = max(comparisons, key=lambda each: (each.assured_size, not each.entangled_with))
+    p_value, valid = comparer.p_value(lead), [each for each in comparisons if each.has_interval]
+    if levels > 2 and valid:
+        joint = comparer.evidence.p_value(np.array([each.contrast for each in valid if each.outcome == lead.outcome]))
+        # Either test may pass, so each gets half of the chance of a false alarm.
+        p_value = min(2 * min(p_value * levels * (levels - 1) / 2, joint), 1.0)
+        p_value = max(p_value, ALPHA) if lead.spans_zero and not comparer.fit.is_exact else p_value
+    by_chance = len(comparisons) > 1 and p_value >= ALPHA
+    return Association(column=lead.column, lead=lead, count=len(comparisons), by_chance=by_chance, p_value=p_value)
+
+
+def independent_cases(frame: Frame, codes: Integers, levels: int) -> Integers:
+    """The number of cases in each level, or of the people that they come from."""
+    return count_people(codes, levels, frame.persons, frame.weights)
+
+
+def tied_levels(matrix: ModelMatrix) -> list[list[tuple[str, str]]]:
+    """For each level that others determine, the variables and levels whose effects cannot be told from one another."""
+    headings, factor, kept = matrix.all_headings, matrix.whole_factor, matrix.kept
+    # A flag for gaps that repeats a level only stands for it.
+    dropped = [index for index in matrix.dropped if headings[index].level is not None]
+    if not dropped:
+        return []
+    involved: Mask = np.abs(np.linalg.lstsq(factor[:, kept], factor[:, dropped], rcond=None)[0].T) > 1e-6
+    ties = (
+        [headings[each] for each in (index, *kept[others])] for index, others in zip(dropped, involved, strict=True)
+    )
+    return [[(each.variables[0], str(each.level)) for each in tie if each.variables] for tie in ties]

@@ -1,0 +1,112 @@
+"""Keeps a comparison among rows that could occur.
+
+A variable takes its set along when it moves. Where the model lets its link depend on another variable, it is compared
+only over the rows whose value of that one occurs beside it (Crump, Hotz, Imbens and Mitnik 2009, Biometrika 96).
+"""
+
+from functools import cached_property
+
+import numpy as np
+
+from ...numerics.arrays import Floats, Mask
+from ..fits.averages import Averager, Changes
+from ..frame.variables import RARE_BELOW, Variable
+
+# With this share of the rows plausible, the few others change too little to be worth leaving out.
+NEARLY_ALL = 0.9
+TAIL_SHARE = 0.01
+# Two levels with this many rows each are far apart if their values of a number have nothing in common.
+ENOUGH_FOR_A_GAP = 10
+
+
+class Support:
+    """Knows what moves with each variable of a model, and where its values occur."""
+
+    def __init__(self, averager: Averager, *, is_textbook: bool) -> None:
+        """A textbook model holds everything else fixed, whatever occurs."""
+        self.variables, self.rows, used = averager.frame.variables, averager.frame.rows, averager.matrix.main_spans
+        sets = [tuple(name for name in members if name in used) for members in averager.frame.sets]
+        self._sets = {name: members for members in sets for name in members}
+        self._pairs = [term.variables for term in averager.matrix.terms if len(term.variables) == 2]
+        numbers = [self.variables[name] for name in used if not is_textbook]
+        self._numbers = [each for each in numbers if each.can_bend and not (each.is_trend or each.part or each.private)]
+        self._ranges: dict[str, tuple[Floats, Floats]] = {}
+
+    def members(self, name: str) -> tuple[str, ...]:
+        """The variable's set, with its leader first. A group's mean leads the number that it is the mean of."""
+        if self.variables[name].part == "between":
+            return (name, *self.members(self.variables[name].column))
+        return self._sets.get(name, (name,))
+
+    def move(self, changes: Changes) -> Changes:
+        """Add the changes that go with these. A number's twins follow their regression on it.
+
+        The categories that are nested with a level take their values from the rows that have it.
+        """
+        moved = {}
+        for name, values in changes.items():
+            variable = self.variables[name]
+            for twin in (self.variables[each] for each in self.members(name) if each != name):
+                if variable.levels and twin.levels and len(donors := twin.values[variable.values == values]):
+                    moved[twin.name] = np.resize(donors, self.rows)
+                elif not variable.levels and not twin.levels and not variable.is_constant:
+                    centred = variable.values - variable.mean
+                    slope = centred @ (twin.values - twin.mean) / (centred @ centred)
+                    moved[twin.name] = twin.values + slope * (values - variable.values)
+        return {**moved, **changes}
+
+    def partners(self, name: str) -> list[Variable]:
+        """The variables outside its set on which the model lets its link depend."""
+        members = self.members(name)
+        paired = {other for pair in self._pairs if not set(pair).isdisjoint(members) for other in pair}
+        return [self.variables[other] for other in sorted(paired - set(members))]
+
+    def plausible(self, name: str, *kinds: Mask, held: tuple[str, ...] = ()) -> Mask | None:
+        """The rows whose partners, but for the `held` ones, are as in each kind of row. None stands for all."""
+        rows = np.ones(self.rows, dtype=bool)
+        for partner in self.partners(name):
+            for kind in kinds if partner.name not in held else ():
+                rows &= occurs_among(partner, kind, partner.values)
+        return None if rows.mean() >= NEARLY_ALL else rows
+
+    def entangled_with(self, variable: Variable, first: float, second: float) -> Variable | None:
+        """The variable in which rows with one value have nothing in common with rows with the other, if any."""
+        kinds = [variable.values == value for value in (first, second)]
+        sizes = [np.count_nonzero(kind) for kind in kinds]
+        if not min(sizes):
+            return None
+        for partner in self.partners(variable.name):
+            shared = [occurs_among(partner, kind, partner.values[other]) for kind, other in (kinds, kinds[::-1])]
+            if (
+                not partner.is_trend
+                and min(sizes) >= ENOUGH_FOR_A_GAP
+                and max(each.sum() for each in shared) < RARE_BELOW
+            ):
+                return partner
+        if min(sizes) < ENOUGH_FOR_A_GAP or not self._numbers:
+            return None
+        (low, high), (other_low, other_high) = (self._range(variable, value) for value in (first, second))
+        apart = (self._numbers[index] for index in np.flatnonzero((high < other_low) | (other_high < low)))
+        return next((each for each in apart if each.name not in self.members(variable.name)), None)
+
+    @cached_property
+    def _table(self) -> Floats:
+        return np.column_stack([each.values for each in self._numbers])
+
+    def _range(self, variable: Variable, value: float) -> tuple[Floats, Floats]:
+        if (key := f"{variable.name}={value}") not in self._ranges:
+            rows = self._table[variable.values == value]
+            self._ranges[key] = rows.min(axis=0), rows.max(axis=0)
+        return self._ranges[key]
+
+
+def occurs_among(variable: Variable, kind: Mask, values: Floats) -> Mask:
+    """Which of these values of the variable occur, or lie within those that occur, in one kind of row."""
+    seen = variable.values[kind]
+    if not len(seen):
+        return np.zeros(len(values), dtype=bool)
+    if variable.levels:
+        return np.asarray((np.bincount(seen, minlength=len(variable.levels)) > 0)[values.astype(np.intp)])
+    tail = int(TAIL_SHARE * len(seen))
+    low, high = np.partition(seen, [tail, len(seen) - 1 - tail])[[tail, len(seen) - 1 - tail]]
+    return np.asarray((values >= low) & (values <= high))

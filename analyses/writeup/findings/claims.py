@@ -1,0 +1,96 @@
+"""One claim as a finding: its sentences, with what qualifies it, and its plot."""
+
+from kaiki import Figure
+
+from ...claims import Claim
+from ...models.comparisons.interactions import Interaction
+from ..figures.effects import effect_figure, interaction_figure
+from ..voice import Voice
+from .curves import curve_sentences
+from .differences import difference_sentence
+from .interactions import interaction_sentences
+
+MANY_COMPARISONS = 5
+# The plain pattern is told too when the adjusted one is outside this range of multiples of it.
+LIKE_THE_PLAIN = (0.5, 2)
+
+
+def claim_sentences(voice: Voice, claim: Claim) -> str:
+    t = voice.t.beside(__file__)
+    if isinstance(claim.source, Interaction):
+        return t.paragraph(interaction_sentences(voice, claim.source, is_clear=claim.clear), _reservation(voice, claim))
+    association, column = claim.association, voice.name(voice.variable(claim.association.variable))
+    if not claim.clear:
+        if claim.comparison.spans_zero:
+            return difference_sentence(voice, claim.comparison)
+        return t("by_chance" if association.by_chance else "falls_short", column=column, count=association.count)
+    is_curve = association.shape not in (None, "straight")
+    return t.paragraph(
+        _scope(voice, claim),
+        curve_sentences(voice, association) if is_curve else difference_sentence(voice, claim.comparison),
+        difference_sentence(voice, association.lead) if claim.kind == "entangled" else _plain_pattern(voice, claim),
+        _reservation(voice, claim),
+    )
+
+
+def claim_figure(voice: Voice, claim: Claim) -> Figure | None:
+    if not claim.clear or claim.kind == "entangled":
+        return None
+    return (
+        interaction_figure(voice, claim.source)
+        if isinstance(claim.source, Interaction)
+        else effect_figure(voice, claim)
+    )
+
+
+def twins_of(voice: Voice, claim: Claim) -> list[str]:
+    """The labels of the columns that move with the claim's own."""
+    name = claim.association.variable
+    members = [voice.variable(each).column for each in voice.model.comparer.support.members(name)]
+    return voice.t.labels(column for column in dict.fromkeys(members) if column != voice.variable(name).column)
+
+
+def _scope(voice: Voice, claim: Claim) -> str:
+    """What is compared with what, where that is not simply one column with the others held alike."""
+    t, model, variable = voice.t.beside(__file__), voice.model, voice.variable(claim.association.variable)
+    words = {"column": t.label(variable.column), "unit": t.label(model.group) if model.group else ""}
+    if claim.kind == "between":
+        return t("between", **words)
+    within = t("within", **words) if variable.column in model.fit.frame.within and model.group else ""
+    twins = twins_of(voice, claim)
+    together = t("nested" if variable.levels else "twins", twins=twins, count=len(twins), **words) if twins else ""
+    return t.paragraph(within, together)
+
+
+def _plain_pattern(voice: Voice, claim: Claim) -> str:
+    association, lead = claim.association, claim.association.lead
+    plain, is_within = lead.unadjusted, lead.column in voice.model.fit.frame.within
+    if plain is None or is_within or lead.spans_zero or association.shape in ("turns", "waves", "partly"):
+        return ""
+    if lead.ci_low <= plain <= lead.ci_high or (
+        plain and LIKE_THE_PLAIN[0] <= lead.estimate / plain <= LIKE_THE_PLAIN[1]
+    ):
+        return ""
+    amount, adjusted = voice.signed(plain, lead.estimate)
+    key = "plain" if lead.class_ is None else "plain_class"
+    return voice.t.beside(__file__)(
+        key, basis=voice.change(lead, "basis"), amount=amount, adjusted=adjusted, **voice.subject(lead.outcome)
+    )
+
+
+def _reservation(voice: Voice, claim: Claim) -> str:
+    """The check that undermines this finding most, if any does."""
+    t, model = voice.t.beside(__file__), voice.model
+    if not claim.clear:
+        return ""
+    if claim.is_swayed:
+        return t("but_swayed")
+    if isinstance(claim.source, Interaction):
+        return ""
+    association, has_twins = claim.association, bool(twins_of(voice, claim))
+    failed = {check.code for check in model.checks if check.found and association.variable in check.columns}
+    for code in ("leakage", "shared_trend", "nonlinearity", *([] if has_twins else ["collinearity"])):
+        if code in failed and not (code == "nonlinearity" and association.shape):
+            return t(f"but_{code}")
+    is_picked = association.count >= MANY_COMPARISONS and (association.lead.p_value or 0) > 1e-4 / association.count
+    return t("picked", count=association.count) if is_picked and not association.shape else ""
