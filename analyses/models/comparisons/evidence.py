@@ -7,11 +7,14 @@ from scipy.special import fdtrc
 
 from ...numerics.arrays import Floats
 from ..dependence import hc3
+from ..dependence.score_test import DEGREES_PER_ROW
 from ..fits import Covariance, Fit
 from ..fits.averages import Averager
 
 # With less than this many clusters behind it, leaving one out shows nothing of a comparison's error.
 MIN_CLUSTERS = 2
+# From this many cases on, a robust variance can be trusted alone.
+AMPLE_CASES = 60
 ROUNDING_ERROR = 1e-9
 
 
@@ -23,13 +26,11 @@ class Evidence:
     """
 
     def __init__(self, fit: Fit, averager: Averager) -> None:
-        self.fit, self.block, self.covariances = fit, averager.block, [fit.covariance]
-        clusters = fit.covariance.clusters
+        self.fit, self.block, clusters = fit, averager.block, fit.covariance.clusters
         self.clusters = clusters if clusters is None or averager.drawn is None else clusters[averager.drawn]
         self.variances = fit.family.variances(averager.linear_predictor)
         self.cases_per_row = fit.frame.size / averager.frame.rows
-        if clusters is None:
-            self.covariances.append(replace(fit.covariance, root=np.sqrt(fit.dispersion) * fit.inverse_root))
+        self.classical = replace(fit.covariance, root=np.sqrt(fit.dispersion) * fit.inverse_root)
         self.robust: Covariance | None = None
         if clusters is None and fit.has_residuals and fit.family.has_dispersion:
             # HC3 overstates by about the share of the rows that the terms use up.
@@ -53,7 +54,7 @@ class Evidence:
     def degrees_of_freedom(self, gradient: Floats, *, is_trend: bool = False) -> float | None:
         """Those of a quantity's interval, or None if it rests on one cluster and has no valid interval.
 
-        The ends of a trend rest on the first and the last stretch of time, but leaving those out moves it, as it should.
+        A trend's ends rest on the first and the last stretch of time, but leaving those out moves it, as it should.
         """
         most = self.fit.covariance.degrees_of_freedom
         if self.clusters is None or is_trend:
@@ -71,13 +72,18 @@ class Evidence:
         values = gradients @ fit.parameters
         if fit.is_exact:
             return float(np.abs(values).max() <= ROUNDING_ERROR * np.abs(fit.parameters[1:]).max(initial=0))
+        support, tested = self.support(_strongest(values, gradients, fit.covariance)), len(values) * picked_from
+        tests = [(fit.covariance, _degrees(support) if self.clusters is not None and not is_trend else np.inf)]
+        if self.robust:
+            tests.append((self.robust, DEGREES_PER_ROW * support))
+        if self.clusters is None and support < AMPLE_CASES:
+            tests.append((self.classical, np.inf))
         p_values = []
-        for covariance in filter(None, [*self.covariances, self.robust]):
-            degrees = covariance.degrees_of_freedom
-            if (covariance.clusters is not None and not is_trend) or covariance is self.robust:
-                degrees = min(degrees, _degrees(self.support(_strongest(values, gradients, covariance))) * len(values))
-            test = covariance.joint_test(values, gradients)
-            tested = len(values) * picked_from
+        for covariance, degrees in tests:
+            test, degrees = (
+                covariance.joint_test(values, gradients),
+                min(covariance.degrees_of_freedom, degrees * tested),
+            )
             p_values.append(1.0 if test is None else float(fdtrc(tested, degrees, test[0] / picked_from)))
         return float(np.nan_to_num(max(p_values), nan=1.0))
 

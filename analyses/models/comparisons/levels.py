@@ -61,6 +61,9 @@ def of_levels(comparer: Comparer, variable: Variable, ties: list[list[tuple[str,
             if variable.is_season or second.p_value < association.p_value or association.lead.spans_zero
             else association
         )
+    entangled = [each for each in comparisons if each.entangled_with and levels.index(str(each.level)) in named]
+    if entangled and not association.stands_out:
+        association = replace(association, lead=max(entangled, key=lambda each: counts[levels.index(str(each.level))]))
     return replace(association, comparisons=comparisons)
 
 
