@@ -7,9 +7,9 @@ import pandas as pd
 from kaiki import Advice, Block, Blocks, Data, Items, Text, Translator
 
 from .claims import Claimed, with_claims
-from .models import prediction
+from .forecasting import new_rows
 from .models.search.stepwise import AddedTerm
-from .models.searched import SearchedModel, fit_searched_model
+from .models.searched import SearchedModel, shared_model
 from .options import SearchOptions
 from .writeup.blocks import Parts, model_blocks
 from .writeup.coefficient_tables import coefficient_tables
@@ -52,11 +52,11 @@ class Result(SearchedModel, Claimed):
 
 
 def compute(data: Data, options: Options) -> Result:
-    return Result(**with_claims(fit_searched_model(data, options)))
+    return Result(**with_claims(shared_model(data, options)))
 
 
 def predict(model: Result, rows: Data) -> pd.DataFrame:
-    return prediction.predict(model, model.recognized.prepare(rows))
+    return new_rows.predict(model, model.recognized.prepare(rows))
 
 
 def present(model: Result, t: Translator) -> Blocks:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from kaiki.analyses import logistic, model, ols
+from kaiki.analyses import forecast, logistic, model, ols
 from kaiki.core.reading_options import ReadOptions
 from kaiki.tables import read_like, read_table
 
@@ -19,6 +19,10 @@ def fit_logistic(frame, target="y", **options):
 
 def fit_model(frame, target="y", **options):
     return model.compute(read_table(frame, ReadOptions(), {}), model.Options(target=target, **options))
+
+
+def fit_forecast(frame, target="y", **options):
+    return forecast.compute(read_table(frame, ReadOptions(), {}), forecast.Options(target=target, **options))
 
 
 def predict(fitted, training, rows):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,6 +21,8 @@ from .frame.seasons import SEASONS, season_of
 from .frame.variables import Cases, Variable
 from .gaps.filling import Filling
 from .model import Model
+from .searched import SearchedModel
+from .unit_levels import UnitLevels, unit_codes
 
 message = TerminalMessages(__file__)
 
@@ -84,29 +87,41 @@ def scatter_of(model: Model) -> Scatter:
     return model.remembered("scatter", lambda: Scatter.of(model))
 
 
-def predict(model: Model, data: Data) -> pd.DataFrame:
+def predict(model: SearchedModel, data: Data) -> pd.DataFrame:
     """Predict new rows. For a number the interval is that of a single case, and for classes of the probability."""
     if absent := [name for name in model.predictors if name not in data.columns]:
         raise InputError(message("columns_absent", columns=absent))
-    cases, gaps, notes, is_future = _cases(model.fit, data)
+    variables, count = model.fit.frame.variables, len(data.frame)
+    cases, gaps, flags, is_future = as_cases(variables.values(), data.frame)
+    for name in variables.keys() - model.fit.matrix.main_spans.keys():
+        flags.pop(message("note_unseen", column=name), None)
     cases, filling_error = _filled(model.fit, cases, gaps)
     inflation = np.where(is_future, forecast_inflation(model), 1)
-    outcomes, values, low, high = predict_cases(model, cases, inflation, filling_error)
+    shifts: Floats = np.zeros(count)
+    if levels := UnitLevels.of(model.table, model.fit):
+        units = unit_codes(levels.names, data.frame.get(levels.column), count)
+        shifts, inflation = levels.shifts[units], inflation * levels.scatters[units]
+    outcomes, values, low, high = predict_cases(model, cases, inflation, filling_error, shifts)
     names = model.fit.response.class_names
     prediction = np.array(names, dtype=object)[outcomes] if len(names) > 2 else values
-    return pd.DataFrame({"prediction": prediction, "low": low, "high": high, "note": notes})
+    return pd.DataFrame({"prediction": prediction, "low": low, "high": high, "note": notes_of(flags, count)})
 
 
 def predict_cases(
-    model: Model, cases: Cases, inflation: Floats | float = 1.0, filling_error: Floats | float = 0.0
+    model: Model,
+    cases: Cases,
+    inflation: Floats | float = 1.0,
+    filling_error: Floats | float = 0.0,
+    shifts: Floats | float = 0.0,
 ) -> tuple[Integers, Floats, Floats, Floats]:
     """Each case's likeliest outcome, its prediction and the ends of its interval.
 
     `inflation` multiplies the scatter, and `filling_error` is the standard deviation that gaps add to the score.
+    `shifts` add a known group's own level to it.
     """
-    inflations, errors, _ = np.broadcast_arrays(inflation, filling_error, next(iter(cases.values())))
+    inflations, errors, moves, _ = np.broadcast_arrays(inflation, filling_error, shifts, next(iter(cases.values())))
     results = [
-        _predict_block(model.fit, predicted, scatter_of(model), inflations[rows], errors[rows])
+        _predict_block(model.fit, predicted, scatter_of(model), inflations[rows], errors[rows], moves[rows])
         for rows, predicted in model.fit.predict_blocks(cases)
     ]
     outcomes, values, low, high = (np.concatenate(parts) for parts in zip(*results, strict=True))
@@ -114,7 +129,7 @@ def predict_cases(
 
 
 def _predict_block(
-    fit: Fit, predicted: Prediction, scatter: Scatter, inflation: Floats, filling_error: Floats
+    fit: Fit, predicted: Prediction, scatter: Scatter, inflation: Floats, filling_error: Floats, shifts: Floats
 ) -> tuple[Integers, Floats, Floats, Floats]:
     covariance, link, linear = fit.covariance, fit.family.link, predicted.linear_predictor
     outcomes, values, critical = (
@@ -127,7 +142,11 @@ def _predict_block(
         return outcomes, values, link.move(values, -margins), link.move(values, margins)
     reach = np.hypot(scatter.reach(linear[0]) * inflation, Z_95 * filling_error)
     below, above = np.hypot(reach, critical * np.linalg.norm(covariance.root.T @ predicted.columns, axis=0))
-    low, high = (link.inverse(np.clip(linear, *fit.family.limits) + shift)[0] for shift in (-below, above))
+    if shifts.any():
+        # A group's own level takes up the doubt about the level of all groups.
+        below, above = np.where(shifts != 0, reach, [below, above])
+        values = fit.family.outcomes(linear := linear + shifts)[0]
+    low, high = (link.inverse(np.clip(linear, *fit.family.limits) + end)[0] for end in (-below, above))
     return outcomes, values, np.where(below >= FAR_BELOW, 0, low) if link.name == "log" else low, high
 
 
@@ -160,34 +179,41 @@ def _filled(fit: Fit, cases: Cases, gaps: dict[str, Mask]) -> tuple[Cases, Float
     return cases, np.linalg.norm(moves, axis=0)
 
 
-def _cases(fit: Fit, data: Data) -> tuple[Cases, dict[str, Mask], list[str], Mask]:
-    """The new rows as the model's variables, their gaps, their notes, and which lie after the end of a trend."""
-    frame, count = fit.frame, len(data.frame)
+def as_cases(
+    variables: Iterable[Variable], rows: pd.DataFrame, *, notes_gaps: bool = True
+) -> tuple[Cases, dict[str, Mask], dict[str, Mask], Mask]:
+    """The new rows as these variables, their gaps, the rows that each note is for, and those after a trend's end."""
+    count = len(rows)
     cases: dict[str, Any] = {}
     gaps: dict[str, Mask] = {}
     flags: dict[str, Mask] = {}
     is_future = np.zeros(count, dtype=bool)
-    for name, variable in frame.variables.items():
-        series = data.frame[variable.column]
+    for variable in variables:
+        name, series = variable.name, rows[variable.column]
         if variable.part == "gap":
             cases[name] = gaps.get(variable.column, np.zeros(count)).astype(np.float64)
         elif variable.levels:
             cases[name], missing, unseen = _codes(variable, series)
-            if name in fit.matrix.main_spans:
-                is_gap = missing & (variable.part is None)
-                flags |= {message("note_missing", column=name): is_gap, message("note_unseen", column=name): unseen}
+            is_gap = missing & (variable.part is None) & notes_gaps
+            flags |= {message("note_missing", column=name): is_gap, message("note_unseen", column=name): unseen}
         else:
             cases[name] = values = _numbers(variable, series)
-            flags[message("note_missing", column=name)] = missing = np.isnan(values)
+            missing = np.isnan(values)
+            flags[message("note_missing", column=name)] = missing & notes_gaps
             low, high = variable.bounds
             flags[message("note_beyond", column=name)] = (values < low) | (values > high)
             is_future |= variable.is_trend & (values > variable.bounds[1])
             gaps |= {name: missing} if missing.any() else {}
+    return cases, gaps, flags, is_future
+
+
+def notes_of(flags: dict[str, Mask], count: int) -> list[str]:
+    """Each row's notes, joined."""
     notes: list[list[str]] = [[] for _ in range(count)]
     for note, rows in flags.items():
         for row in np.flatnonzero(rows):
             notes[row].append(note)
-    return cases, gaps, list(map("; ".join, notes)), is_future
+    return list(map("; ".join, notes))
 
 
 def _numbers(variable: Variable, series: pd.Series[Any]) -> Floats:

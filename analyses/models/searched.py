@@ -41,6 +41,15 @@ class SearchedModel(Model):
     classes: list[list[str]]
     roles: list[Role]
     recognized: Roles = internal()
+    table: Data = internal()
+
+
+def shared_model(data: Data, options: SearchOptions) -> SearchedModel:
+    """Fit the model once for all analyses of a table that ask with the same options."""
+    if (key := ("searched", msgspec.json.encode(options))) not in data.memory:
+        data.memory[key] = fit_searched_model(data, options)
+    model: SearchedModel = data.memory[key]
+    return model
 
 
 def fit_searched_model(data: Data, options: SearchOptions) -> SearchedModel:
@@ -94,6 +103,7 @@ def fit_searched_model(data: Data, options: SearchOptions) -> SearchedModel:
         classes=target.classes,
         roles=list(roles.columns.values()),
         recognized=roles,
+        table=data,
     )
 
 

@@ -72,6 +72,8 @@ class SearchOptions(ModelOptions):
     """Without it, an experiment's treatment is recognized in the table. False turns that off."""
     fill_gaps: Annotated[bool, Flag(off="--no-fill")] = True
     pool_levels: Annotated[bool, Flag(off="--no-pool")] = True
+    horizon: Annotated[int, Meta(ge=1)] | None = None
+    """The periods to forecast."""
 
 
 def family_name(data: Data, target: str, model: str | None, has_positive: bool) -> str:

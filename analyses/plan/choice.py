@@ -29,6 +29,7 @@ def choose_analyses(data: Data, given: Values, add: AddAnalysis, results_of: Res
     name, options = "model", _model_options(data, given)
     add(name, options)
     target, model = options["target"], results_of(name)
+    forecast = _add_forecast(model, given, add, results_of)
     straight = FAMILIES[family_name(data, target, given.get("model"), "positive" in given)].textbook
     add(straight, {"options_from": name})
     if comparison := _comparison(data, given, model):
@@ -40,7 +41,20 @@ def choose_analyses(data: Data, given: Values, add: AddAnalysis, results_of: Res
     add("heatmap", {"target": target, **weights})
     if straight == "ols":
         add("sklearn_comparison", {"options_from": straight})
-    return "by_group" if comparison else name
+    if comparison:
+        return "by_group"
+    return "forecast" if forecast and not forecast["assumptions"] else name
+
+
+def _add_forecast(model: Values, given: Values, add: AddAnalysis, results_of: ResultsOf) -> Values | None:
+    """The results of `forecast`, if the target is a number in a series."""
+    if model.get("time") and not model["classes"]:
+        add("forecast", {"options_from": "model"})
+        if "not_applicable" not in (forecast := results_of("forecast")):
+            return forecast
+    if "horizon" in given and "not_applicable" not in model:
+        raise InputError(message("horizon_needs_series", option=written_option("horizon", given["horizon"])))
+    return None
 
 
 def choose_predictor(data: Data, given: Values) -> tuple[str, dict[str, Any]]:

@@ -16,13 +16,15 @@ from .choice import ResultsOf
 ANALYSES = Path(__file__).parent.parent
 # Not asking the comparison itself lets the page be drawn while scikit-learn is still loading.
 APPLIES_WITH = {"sklearn_comparison": "ols"}
+# A regression on time alone would only tell a cruder story than the forecast does.
+REPLACES = {"forecast": ("model", "sklearn_comparison")}
 
 
 def write_outline(names: Iterable[str], results_of: ResultsOf, leader: str, language: str, *, has_file: bool) -> str:
     """`names` are the report's analyses, and `leader` is the one that leads the page."""
     applying = [name for name in names if "not_applicable" not in results_of(APPLIES_WITH.get(name, name))]
     own = _sections(leader, language)
-    others = [_sections(name, language) for name in applying if name != leader]
+    others = [_sections(name, language) for name in applying if name not in (leader, *REPLACES.get(leader, ()))]
     title = own["title"] if has_file else own.get("title_without_file", own["title"])
     data = [sections.get("data") for sections in others]
     if leader in applying:

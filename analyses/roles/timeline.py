@@ -43,7 +43,7 @@ class Timeline:
     @classmethod
     def of(cls, data: Data, columns: tuple[str, ...], rows: Mask) -> Timeline | None:
         """None if over a tenth of the rows have no time. The others that have none stand in the middle."""
-        parts = [_as_numbers(data.frame[name][rows]) for name in columns]
+        parts = [as_numbers(data.frame[name][rows]) for name in columns]
         if headings.FISCAL_YEAR.fullmatch(headings.words(columns[0])) and _has_month(columns):
             parts[1] = np.where(parts[1] < 4, parts[1] + 12, parts[1])
         clock = parts[-1]
@@ -154,7 +154,8 @@ def _has_month(columns: tuple[str, ...]) -> bool:
     return len(columns) > 1 and headings.MONTH.fullmatch(headings.words(columns[1])) is not None
 
 
-def _as_numbers(series: pd.Series[Any]) -> Floats:
+def as_numbers(series: pd.Series[Any]) -> Floats:
+    """A date as days since 1970, a month's name as its number, and a label such as "Q3" as its digits."""
     if pd.api.types.is_datetime64_any_dtype(series):
         return days_since(series.dt.tz_localize(None), EPOCH)
     if pd.api.types.is_numeric_dtype(series):

@@ -91,6 +91,9 @@ class Input:
 
 
 class Scenario:
+    leading = 0
+    """How many inputs of its own a subclass puts before these."""
+
     def __init__(self, model: Model) -> None:
         self.model, self.matrix = model, model.fit.matrix
         frame, sample = self.matrix.frame, model.comparer.averager.frame.variables
@@ -99,11 +102,22 @@ class Scenario:
         ranked = [each.variable for each in model.associations if not variables[each.variable].private]
         self.inputs: list[Input] = []
         for name in ranked:
-            made = self.all_inputs[name]
-            if variables[name].part not in CYCLES and made.low < made.high and len(self.inputs) < MAX_INPUTS:
+            made = self._offered(self.all_inputs[name])
+            if made and made.low < made.high and len(self.inputs) < MAX_INPUTS:
+                self.all_inputs[name] = made
                 self.inputs.append(made)
                 if sum(map(self._width, self.matrix.terms)) > MAX_COLUMNS:
                     self.inputs.pop()
+
+    def _offered(self, made: Input) -> Input | None:
+        """The input as the reader gets it, if at all. A month or a weekday follows from the date."""
+        return None if made.variable.part in CYCLES else made
+
+    @property
+    def fixed(self) -> list[str]:
+        """The predictors that the reader cannot change."""
+        shown = {each.variable.column for each in self.inputs}
+        return [name for name in self.model.predictors if name not in shown]
 
     @cached_property
     def typical(self) -> dict[str, Any]:
@@ -127,7 +141,8 @@ class Scenario:
     def _input_of(self, factor: Term) -> int | None:
         variable = self.all_inputs[factor.variables[0]].variable
         name = variable.column if variable.part in CYCLES else variable.name
-        return next((index for index, each in enumerate(self.inputs) if each.variable.name == name), None)
+        inputs = enumerate(self.inputs, self.leading)
+        return next((index for index, each in inputs if each.variable.name == name), None)
 
     def _width(self, term: Term) -> int:
         varied = [factor for factor in term.factors if self._input_of(factor) is not None]
@@ -200,14 +215,16 @@ class Scenario:
         }
         interval["critical"] = fit.covariance.critical_value
         if trends := [index for index, each in enumerate(self.inputs) if each.variable.is_trend]:
-            interval["forecast"] = {"inputs": trends, "inflation": compact(forecast_inflation(self.model), 5)}
+            interval["future"] = {"inputs": trends, "inflation": compact(forecast_inflation(self.model), 5)}
         if len(to_script) <= MAX_COVARIANCE_COLUMNS and not covariance_reveals_rows(fit):
             root = to_script @ fit.covariance.root
             interval["covariance"] = [compact(row[: index + 1]) for index, row in enumerate(root @ root.T)]
         return interval if "covariance" in interval or not fit.response.classes else None
 
     def _unseen(self) -> list[dict[str, Any]]:
-        categories = [(index, each.variable) for index, each in enumerate(self.inputs) if each.variable.levels]
+        categories = [
+            (index, each.variable) for index, each in enumerate(self.inputs, self.leading) if each.variable.levels
+        ]
         unseen, room = [], MAX_UNSEEN
         for (i, first), (j, second) in combinations(categories[:OPEN_INPUTS], 2):
             cells = first.values.astype(np.intp) * len(second.levels) + second.values
@@ -222,9 +239,7 @@ class Scenario:
     def for_script(self, voice: Voice) -> dict[str, Any]:
         t, frame, target = voice.t.beside(__file__), self.matrix.frame, voice.target
         words = t.beside(SCRIPT_WORDS)
-        shown = {each.variable.column for each in self.inputs}
-        fixed = [name for name in self.model.predictors if name not in shown]
-        notes = [t("fixed", columns=t.labels(fixed))] if fixed else []
+        notes = [t("fixed", columns=t.labels(self.fixed))] if self.fixed else []
         data = self._tables | {
             "inputs": [_control(voice, each, folded=index >= OPEN_INPUTS) for index, each in enumerate(self.inputs)],
             "outcome": voice.axis(None if len(target.classes) > 2 else 0),

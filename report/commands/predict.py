@@ -1,8 +1,10 @@
 """`kaiki predict`: fit the model of a report, and score new rows with it."""
 
+from __future__ import annotations
+
 import codecs
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -13,6 +15,9 @@ from ..core.staging import check_writable, replace_files
 from ..core.terminal import TerminalMessages
 from .localized import command
 from .parameters import PATH, TABLE, options_as_flags, report_options, request_from
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 message = TerminalMessages(__file__)
 
@@ -35,13 +40,21 @@ def predict(file: Path, new_rows: Path, csv_file: Path | None, **given: Any) -> 
         post, _ = empty_post(file, request, progress)
         predictions = predict_rows(post, request, new_rows, progress)
         progress.working(message("writing_predictions"))
-        columns = [column.tolist() for _, column in predictions.items()]
+        columns = [_cells(column) for _, column in predictions.items()]
         content = to_csv(Table("", list(predictions.columns), list(zip(*columns, strict=True))))
     if csv_file:
         replace_files(csv_file.parent, [(csv_file.name, content)])
     else:
         # Excel needs the byte order mark, but the next program in a pipe would take it for a part of the header.
         click.echo(content.removeprefix(codecs.BOM_UTF8), nl=False)
+
+
+def _cells(column: pd.Series[Any]) -> list[Any]:
+    """The time and the unit of a new row are written as people write them: 2025-01-01, and 2025."""
+    if column.name in ("prediction", "low", "high", "note"):
+        return column.tolist()
+    is_whole = column.dtype.kind == "f" and not (column % 1 > 0).any()
+    return (column.map("{:.0f}".format) if is_whole else column.astype(str)).where(column.notna(), "").tolist()
 
 
 def _check_new_file(path: Path) -> None:

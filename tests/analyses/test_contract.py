@@ -26,6 +26,9 @@ ANALYSES = Registry().analyses
 def make_run(name, frame):
     options = ANALYSES[name].options.__struct_fields__
     target = {"target": "成約" if "positive" in options else "家賃（万円）"} if "target" in options else {}
+    if name == "forecast" and frame.shape[1] > 1:
+        frame = frame.assign(日付=pd.date_range("2024-01-01", periods=len(frame)))
+        target = {"target": "家賃（万円）", "time": ["日付"]}
     table = PostTable(frame, ReadOptions(), {}, Progress())
     return Post("post", PostSettings(analyses={name: target}), {}, table, BuildContext(Progress())).runs[name]
 

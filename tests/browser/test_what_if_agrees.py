@@ -21,7 +21,7 @@ CASES = pd.DataFrame(
 MODELS = {
     "a curve and a product": ("amount", "--model linear --curve size --interact age:shop"),
     "a logged target and column": ("amount", "--model linear --log amount --log size"),
-    "counts with seasons": ("visits", "--model poisson --time day"),
+    "classes with seasons": ("sold", "--time day"),
     "two classes": ("sold", "--curve size"),
 }
 

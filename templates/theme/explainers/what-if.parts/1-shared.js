@@ -1,5 +1,5 @@
 // The model's prediction for inputs of the reader's choice. The chart follows the input that was changed last.
-// A value is a number, the index of a level, or a date as days since 1970-01-01.
+// A value is a number, the index of a level or of a period ahead, or a date as days since 1970-01-01.
 // The files of this folder are joined in order into what-if.js, and share one scope.
 
 const { button, chart, html, legend, lineSample, marker, percent, series, shorten, significant, slider } = Explainers;

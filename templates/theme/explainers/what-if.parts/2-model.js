@@ -36,8 +36,8 @@ function intervalReach({ covariance = [], critical, at, below, above }, row, sco
 }
 
 // Cases scatter more widely after the end of a time series than within it.
-function inflationAt({ inputs, interval: { forecast } }, values) {
-  return forecast?.inputs.some((index) => values[index] > inputs[index].high) ? forecast.inflation : 1;
+function inflationAt({ inputs, interval: { future } }, values) {
+  return future?.inputs.some((index) => values[index] > inputs[index].high) ? future.inflation : 1;
 }
 
 function softmax(scores) {
@@ -52,12 +52,27 @@ const INVERSE_LINKS = {
   logit: (scores) => softmax([0, ...scores]),
 };
 
-const hasInterval = ({ interval, weights }) => Boolean(interval) && weights.length === 1;
+const hasInterval = ({ interval, forecast, weights }) => Boolean(interval ?? forecast) && weights.length === 1;
+const rowOf = (data, values) => [1, ...data.terms.flatMap((factors) => termColumns(factors, values))];
+
+// A series has a forecast for each period and unit, which the other inputs move from where they started.
+function predictAhead(data, values) {
+  const { centres, reaches, multiplies, rooted, hasUnits } = data.forecast;
+  const [period, unit] = [values[0], hasUnits ? values[1] : 0];
+  const start = data.inputs.map((input, index) => (index <= hasUnits ? values[index] : input.typical));
+  const shift = dot(data.weights[0], rowOf(data, values)) - dot(data.weights[0], rowOf(data, start));
+  const bounded = (value) => Math.min(rooted ? Math.max(value, 0) : value, data.ceiling ?? Infinity);
+  const centre = centres[unit][period];
+  const estimate = bounded(multiplies ? centre * Math.exp(Math.min(shift, 50)) : centre + shift);
+  const moved = (reach) => (rooted ? Math.max(Math.sqrt(estimate) + reach, 0) ** 2 : estimate + reach);
+  return { estimates: [estimate], ends: [-1, 1].map((sign) => bounded(moved(sign * reaches[unit][period]))) };
+}
 
 // `estimates` has one number, or a probability for each class. `ends` is the interval of the last one, or empty.
 function predict(data, values) {
+  if (data.forecast) return predictAhead(data, values);
   const inverseLink = INVERSE_LINKS[data.link];
-  const row = [1, ...data.terms.flatMap((factors) => termColumns(factors, values))];
+  const row = rowOf(data, values);
   const scores = data.weights.map((weights) => dot(weights, row));
   const [lowest, highest] = data.limits ?? [];
   const bounded = scores.map((score) => Math.min(Math.max(score, lowest ?? -Infinity), highest ?? Infinity));

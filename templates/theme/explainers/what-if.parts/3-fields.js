@@ -18,6 +18,27 @@ function levelField(input, choose) {
   };
 }
 
+// A slider that steps from one period to the next, beside a list of them.
+function periodField({ label, levels }, choose, say) {
+  const options = levels.map((level) => html("option", {}, level));
+  const select = html("select", { "aria-label": say("listed", { name: label }) }, ...options);
+  const control = slider(label, { min: 0, max: levels.length - 1, autocomplete: "off" }, () => pick(+control.input.value));
+  control.shown.replaceWith(select);
+  select.addEventListener("input", () => pick(select.selectedIndex));
+
+  function show(value) {
+    select.selectedIndex = control.input.value = value;
+    control.show(levels[value]);
+  }
+
+  function pick(value) {
+    show(value);
+    choose(value);
+  }
+
+  return { row: control.row, show, mistake: () => null };
+}
+
 function numberBox(input) {
   // A phone's decimal keypad has no minus sign.
   const box = html("input", { type: "text", inputmode: input.low < 0 ? "text" : "decimal" });

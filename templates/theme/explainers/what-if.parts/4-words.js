@@ -29,7 +29,7 @@ function impossibility({ floor, ceiling }, say, [estimate]) {
 
 // For a table of people, `low` and `high` are not the data's extremes, and the words must not say that they are.
 const rangeKey = (data, key) => (data.usualRanges ? `${key}_usual` : key);
-const isOutside = (input, value) => input.kind !== "level" && (value < input.low || value > input.high);
+const isOutside = (input, value) => !input.levels && (value < input.low || value > input.high);
 
 function outsideTheData(data, say, values) {
   const outside = data.inputs.filter((input, index) => isOutside(input, values[index]));

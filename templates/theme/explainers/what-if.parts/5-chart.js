@@ -12,7 +12,7 @@ function sweep(data, values, index, places) {
 }
 
 function placesToDraw(input, value) {
-  if (input.kind === "level") return [...input.levels.keys()];
+  if (input.levels) return [...input.levels.keys()];
   const [low, high] = [Math.min(input.stops[0], value), Math.max(input.stops.at(-1), value)];
   if (input.kind === "date") return daysToDraw(low, high, value);
   return input.positive ? spread(Math.log(low), Math.log(high), 81).map(Math.exp) : spread(low, high, 81);
@@ -44,6 +44,12 @@ function dateAxis([low, high]) {
   };
 }
 
+function inputAxis({ kind, levels, stops, positive }, [from, to]) {
+  if (kind === "date") return dateAxis([from, to]);
+  if (kind === "period") return { ticks: spread(from, to, 3).map(Math.round), format: (place) => levels[place] };
+  return { ticks: stops.length === 2 && to - from === 1 ? stops : undefined, logged: positive };
+}
+
 function outcomeAxis({ classes, outcome: label }, shown) {
   if (classes) return { range: [0, 1], ticks: [0, 0.5, 1], format: (share) => percent(share, 0), label };
   const [low, high] = [Math.min(...shown), Math.max(...shown)];
@@ -66,16 +72,14 @@ function drawLegend(data, say, input, outputs) {
   const entries = [];
   if (outputs.length > 1) entries.push(...outputs.map((output, order) => [data.classes[output], sample(order)]));
   if (hasInterval(data)) entries.push([say("prediction"), sample(0)], [intervalName(data, say), swatch(series(0), 0.2)]);
-  if (!isLevel) entries.push([say(rangeKey(data, "beyond")), swatch(CAUTION, 0.15)]);
+  if (!input.levels) entries.push([say(rangeKey(data, "beyond")), swatch(CAUTION, 0.15)]);
   return legend(entries);
 }
 
 function drawLines({ input, value, swept, outputs, box, yAxis }) {
   const [from, to] = [swept[0].at, swept.at(-1).at];
   const range = from < to ? [from, to] : [from - 1, to + 1];
-  const ticks = input.stops.length === 2 && to - from === 1 ? input.stops : undefined;
-  const xAxis = input.kind === "date" ? dateAxis(range) : { ticks, logged: input.positive };
-  const plot = chart(box, { range, label: input.label, ...xAxis }, yAxis);
+  const plot = chart(box, { range, label: input.label, ...inputAxis(input, range) }, yAxis);
   const [bottom, top] = yAxis.range;
   const beyond = [[from, input.low], [input.high, to]]
     .filter(([left, right]) => left < right)
@@ -114,7 +118,7 @@ function drawLevels({ input, value, swept, outputs, box, yAxis }, say) {
 function usualHeights(data) {
   const typical = data.inputs.map((input) => input.typical);
   return data.inputs.flatMap((input, index) => {
-    const places = input.kind === "level" ? [...input.levels.keys()] : [input.low, input.high];
+    const places = input.levels ? [...input.levels.keys()] : [input.low, input.high];
     return input.folded ? [] : heights(sweep(data, typical, index, places));
   });
 }

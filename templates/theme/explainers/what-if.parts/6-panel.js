@@ -5,7 +5,7 @@ Explainers.define("what-if", ({ data, say, view }) => {
   const values = [];
   const usual = usualHeights(data);
   const fields = inputs.map((input, index) => {
-    const makeField = input.kind === "level" ? levelField : sliderField;
+    const makeField = { level: levelField, period: periodField }[input.kind] ?? sliderField;
     return makeField(input, (value) => choose(index, value), say);
   });
   const readout = html("div", { class: "explainer-prediction", role: "status" });

@@ -1,0 +1,102 @@
+"""The values that a forecast assumes for the other columns, each by the simple rule that has foreseen it best."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from ..models.frame.variables import Variable
+from ..numerics.arrays import Floats, Integers
+from .averages import column_means
+from .calendar import SATURDAY, Calendar
+from .series import Series
+
+Rule = Literal["last", "average", "cycle", "holiday", "day_off", "drift"]
+RECENT, RECENT_CYCLES, TRIALS = 12, 4, 4
+# A rule has to do this much better than a simpler one.
+CLEAR_GAIN = 0.9
+DIGITS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Assumption:
+    variable: Variable
+    series: Series
+    rule: Rule
+
+    @classmethod
+    def of(cls, variable: Variable, series: Series, horizon: int) -> Assumption:
+        rules: list[Rule] = ["last", "average"]
+        rules += ["cycle"] if series.calendar.main_length else []
+        rules += ["holiday", "day_off"] if series.calendar.per_day else []
+        rules += ["drift"] if variable.can_bend else []
+        errors = {rule: cls(variable, series, rule)._error(horizon) for rule in rules}
+        return cls(variable, series, next(rule for rule in rules if CLEAR_GAIN * errors[rule] <= min(errors.values())))
+
+    def values(self, origin: int, future: Calendar) -> Floats:
+        """For each unit and future period, as the model takes them. A last row is for a unit that the table lacks."""
+        assumed = self._in_units(origin, future)
+        usual = self._usual(assumed.T)
+        assumed = np.vstack([np.where(np.isnan(assumed), usual, assumed), usual])
+        if self.variable.levels:
+            return assumed.astype(np.int32)
+        # Rounded, so that a reader who types them in gets the same forecast.
+        spread = np.ptp(self.variable.in_units(np.array(self.variable.bounds)))
+        is_whole = self.variable.is_whole and spread > 20
+        assumed = np.round(assumed, 0 if is_whole else DIGITS - 2 - int(np.floor(np.log10(spread))))
+        lowest = self.variable.in_units(self.variable.bounds[0])
+        if self.variable.logged:
+            return np.asarray(np.log(np.maximum(assumed, lowest / 2)))
+        return np.maximum(assumed, 0) if lowest >= 0 else assumed
+
+    @cached_property
+    def _past(self) -> Floats:
+        rows = self.series.rows
+        return np.where(rows >= 0, self.variable.in_units(self.variable.values)[rows], np.nan)
+
+    def _in_units(self, origin: int, future: Calendar) -> Floats:
+        past, calendar = self._past[:, :origin], self.series.calendar
+        seen = np.flatnonzero(np.isfinite(past).any(axis=0))
+        recent = seen[-max(RECENT, 28 * calendar.per_day) :]
+        if self.rule in ("last", "drift"):
+            last = pd.DataFrame(past[:, recent]).ffill(axis=1).to_numpy()[:, -1:]
+            steps = column_means((np.diff(past[:, recent]) / np.diff(recent)).T)[:, None] * (self.rule == "drift")
+            return np.asarray(last + np.nan_to_num(steps) * (future.indexes - recent[-1]))
+        before, after = self._kinds(calendar)[seen], self._kinds(future)
+        assumed = np.repeat(self._usual(past[:, recent])[:, None], len(after), axis=1)
+        for kind in np.intersect1d(before, after) if self.rule != "average" else ():
+            alike = seen[before == kind][-(RECENT_CYCLES if self.rule == "cycle" else len(recent)) :]
+            assumed[:, after == kind] = self._usual(past[:, alike])[:, None]
+        return assumed
+
+    def _kinds(self, calendar: Calendar) -> Integers:
+        """Periods of one kind are assumed to be alike."""
+        if self.rule in ("holiday", "day_off"):
+            is_weekend = calendar.moments.day_of_week >= SATURDAY
+            return np.asarray(calendar.is_holiday | (is_weekend & (self.rule == "day_off")), dtype=np.intp)
+        return np.asarray(calendar.indexes % max(self.series.calendar.main_length, 1))
+
+    def _usual(self, values: Floats) -> Floats:
+        """Each row's mean or, for a column of a few values, its commonest."""
+        if self.variable.can_bend:
+            return column_means(values.T)
+        if not len(levels := np.unique(values[np.isfinite(values)])):
+            return np.full(len(values), np.nan)
+        counts = np.array([(values == level).sum(axis=1) for level in levels])
+        return np.where(counts.any(axis=0), levels[counts.argmax(axis=0)], np.nan)
+
+    def _error(self, horizon: int) -> float:
+        """The rule's errors over the last few stretches of the series."""
+        series, total = self.series, 0.0
+        seen = np.flatnonzero((series.rows >= 0).any(axis=0))
+        first = int(seen[len(seen) // 2])
+        stretch = max(horizon, 28 * series.calendar.per_day)
+        for origin in {max(series.length - stretch * back, first) for back in range(1, TRIALS + 1)}:
+            future = series.at(np.arange(origin, min(origin + stretch, series.length)))
+            misses = np.abs(self._in_units(origin, future) - self._past[:, future.indexes])
+            total += np.sum(misses > 0) if self.variable.levels else np.nansum(np.square(misses))
+        return total

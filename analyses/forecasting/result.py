@@ -1,0 +1,74 @@
+"""The results of `forecast`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from kaiki import internal
+
+from ..models.searched import SearchedModel
+from .backtest import Validation
+from .calendar import Calendar
+from .history import Change, Claim, History, changes_on_last_year
+from .outlook import Outlook, Ranges
+from .panel import share_between_units
+
+
+@dataclass(frozen=True)
+class Period:
+    time: str | float
+    prediction: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Assumed:
+    column: str
+    rule: str
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Forecast:
+    target: str
+    time: list[str]
+    group: str | None
+    """The column of a panel's units. The periods then give the mean over them."""
+    horizon: int
+    periods: list[Period]
+    assumptions: list[Assumed]
+    """One for each other predictor."""
+    validation: Validation
+    claims: list[Claim]
+    """With other predictors there are none, because the model's findings tell of the trend and the seasons."""
+    changes: list[Change]
+    between_units: float | None
+    model: SearchedModel = internal()
+    outlook: Outlook = internal()
+    future: Calendar = internal()
+    ranges: Ranges = internal()
+    history: History | None = internal()
+
+    @classmethod
+    def of(cls, model: SearchedModel, outlook: Outlook, horizon: int | None) -> Forecast:
+        series, assumptions = outlook.series, outlook.projector.assumptions
+        future = series.coming(horizon or outlook.projector.usual_horizon)
+        ranges, history = outlook.of_average(future), None if assumptions else History.of(series)
+        times = series.periods.written(future.indexes)
+        return cls(
+            target=model.target,
+            time=model.time,
+            group=series.unit_column,
+            horizon=len(times),
+            periods=[Period(*each) for each in zip(times, *ranges, strict=True)],
+            assumptions=[Assumed(each.variable.column, each.rule) for each in assumptions],
+            validation=outlook.backtest.validation,
+            claims=history.claims if history else [],
+            changes=changes_on_last_year(series),
+            between_units=share_between_units(series.values) if len(series.units) > 1 else None,
+            model=model,
+            outlook=outlook,
+            future=future,
+            ranges=ranges,
+            history=history,
+        )

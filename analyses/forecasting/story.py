@@ -1,0 +1,127 @@
+"""The top of a forecast's page: what comes next, and what the series has done so far."""
+
+import numpy as np
+
+from kaiki import Block, Items, Note, Text
+
+from .averages import group_means
+from .history import WEEKS_COMPARED, Change, History
+from .periods import MONTHS
+from .wording import Wording
+
+# A ratio of two values in these units means nothing.
+NO_PERCENT = ("%", "％", "℃", "°C", "°F", "℉", "度")
+# The highest and lowest periods are named if they differ by this share of the first range's width.
+VARIES = 0.5
+SAME = 0.0005
+
+
+def headline(words: Wording) -> Text:
+    """Within a day that has a rush hour, the peak matters more than the next hour does."""
+    t, history = words.translator.beside(__file__), words.forecast.history
+    if history and history.clear("day") and words.forecast.horizon >= words.series.calendar.per_day:
+        peak = int(words.forecast.ranges.prediction[: words.series.calendar.per_day].argmax())
+        return Text(t("headline_peak", **words.subject, **words.at(peak)))
+    return Text(t("headline", **words.subject, **words.at(words.first)))
+
+
+def summary(words: Wording) -> Text:
+    t, (predictions, low, high), first = words.translator.beside(__file__), words.forecast.ranges, words.first
+    sentences = [t("next", **words.subject, **words.at(first), term=t("range_term"))]
+    places = np.flatnonzero(~words.series.closures.covers(words.forecast.future))
+    if len(places) > 1:
+        last, values = int(places[-1]), predictions[places]
+        top, bottom = (words.at(int(places[each])) for each in (values.argmax(), values.argmin()))
+        is_steady = (np.diff(values) >= 0).all() or (np.diff(values) <= 0).all()
+        if is_steady or np.ptp(values) < VARIES * (high[first] - low[first]):
+            sentences.append(t("last", **words.at(last)))
+        else:
+            extremes = {
+                "top": top["period"],
+                "most": top["value"],
+                "bottom": bottom["period"],
+                "least": bottom["value"],
+            }
+            sentences.append(t("extremes", until=words.at(last)["period"], **extremes))
+    if words.forecast.assumptions:
+        sentences.append(t("assuming", columns=t.labels(each.column for each in words.forecast.assumptions)))
+    if words.forecast.model.finding("unfinished_period"):
+        sentences.append(t("unfinished", period=words.at(first)["period"]))
+    return Text(t.paragraph(*sentences))
+
+
+def alert(words: Wording) -> list[Block]:
+    """Says so if a simple guess did as well."""
+    t, validation = words.translator.beside(__file__), words.forecast.validation
+    if validation.beats_baselines or not validation.error > 1e-9 * np.nanstd(words.series.values):
+        return []
+    best = min(validation.baselines, key=validation.baselines.__getitem__)
+    text = t("no_better", guess=guess_name(words, best))
+    return [Note(text, t("no_better_title"), "caution", link="forecast-accuracy")]
+
+
+def guess_name(words: Wording, baseline: str) -> str:
+    calendar = words.series.calendar
+    cycle = "day" if calendar.main_length == calendar.per_day else "week" if calendar.per_day else "year"
+    return words.translator.beside(__file__)(f"last_{cycle}" if baseline == "last_cycle" else baseline)
+
+
+def findings(words: Wording) -> list[Block]:
+    t, forecast = words.translator.beside(__file__), words.forecast
+    items = [_level(words, forecast.history), *_seasons(words, forecast.history)] if forecast.history else []
+    items += [t.paragraph(*(_change(words, each) for each in forecast.changes))] if forecast.changes else []
+    if forecast.group and forecast.between_units is not None:
+        share = min(forecast.between_units, 0.99)
+        key = "between_units" if share == forecast.between_units else "between_units_nearly_all"
+        items.append(t(key, share=share, group=t.label(forecast.group), **words.voice.subject()))
+    return [Items(items)] if items else []
+
+
+def _level(words: Wording, history: History) -> str:
+    t, level, name = words.translator.beside(__file__), history.level, words.times.rough_name
+    values = {
+        "start": name(0),
+        "end": name(len(level) - 1),
+        "from": words.amount(level[0]),
+        "to": words.amount(level[-1]),
+    }
+    values["smoothed"] = t("seasons_aside" if history.seasons.effects or history.seasons.waves else "smoothed")
+    if turn := history.clear("turn"):
+        at = int((turn.estimate * level).argmax())
+        return t("peaked" if turn.estimate > 0 else "dipped", when=name(at), extreme=words.amount(level[at]), **values)
+    if trend := history.clear("trend"):
+        return t("rose" if trend.estimate > 0 else "fell", **values)
+    return t("no_trend", **values)
+
+
+def _seasons(words: Wording, history: History) -> list[str]:
+    t = words.translator.beside(__file__)
+    sentences: list[str] = []
+    for claim in history.claims:
+        if claim.id in ("year", "week", "day") and claim.clear:
+            low, high = (words.times.position(claim.id, position) for position in claim.extremes)
+            sentences.append(t(f"season_{claim.id}", low=low, high=high, gap=words.gap(claim.estimate)))
+    was_tested = any(claim.id == "year" for claim in history.claims)
+    if history.seasons.waves and not was_tested:
+        months = group_means(words.series.calendar.moments.month.to_numpy() - 1, words.series.means)
+        low, high = (words.times.month(int(each(months))) for each in (np.nanargmin, np.nanargmax))
+        sentences.append(t("months_so_far", low=low, high=high))
+    return sentences or [t("no_season")] * was_tested
+
+
+def _change(words: Wording, change: Change) -> str:
+    t, series = words.translator.beside(__file__), words.series
+    if series.periods.unit in MONTHS and change.periods == 1:
+        when = t("latest", period=words.times.name(series.length - 1), value=words.exact(change.now))
+    else:
+        span = words.times.span(change.periods)
+        span = span if series.periods.unit in MONTHS else words.times.t("span_week", count=WEEKS_COMPARED)
+        when = t("recent", span=span, value=words.amount(change.now))
+    difference = change.now - change.before
+    if abs(difference) <= SAME * abs(change.before):
+        return t("same_as_last_year", when=when)
+    is_ratio = words.forecast.outlook.scale.is_rooted and t.words(words.forecast.target).unit not in NO_PERCENT
+    size = (
+        t.format(abs(difference) / change.before, ".1%") if is_ratio and change.before else words.gap(abs(difference))
+    )
+    return t("above_last_year" if difference > 0 else "below_last_year", when=when, size=size)

@@ -1,0 +1,175 @@
+"""The forecast of series with known patterns."""
+
+import holidays
+import numpy as np
+import pandas as pd
+import pytest
+from fitting import fit_forecast, predict
+from scipy.signal import lfilter
+
+import kaiki
+
+SEASON = np.array([0.7, 0.8, 1.1, 1.0, 1.0, 0.9, 1.1, 1.2, 0.9, 1.0, 1.0, 1.4])
+WEEK = np.array([0.9, 0.8, 1.0, 1.0, 1.1, 1.5, 1.3])
+
+
+def table(values, frequency="MS", start="2021-01-01"):
+    return pd.DataFrame({"date": pd.date_range(start, periods=len(values), freq=frequency), "y": values})
+
+
+def noise(count, size, seed=0):
+    return np.random.default_rng(seed).normal(0, size, count)
+
+
+def column(forecast, name="prediction"):
+    return np.array([getattr(period, name) for period in forecast.periods])
+
+
+def by_time(forecast):
+    return {period.time: period.prediction for period in forecast.periods}
+
+
+def shop_days(end="2024-09-10", holiday_factor=1.0):
+    days = pd.date_range("2022-09-01", end)
+    is_holiday = np.isin(days.date, list(holidays.country_holidays("JP", years=[2022, 2023, 2024])))
+    level = 1000 * WEEK[days.day_of_week] * np.where(is_holiday, holiday_factor, 1)
+    return pd.DataFrame({"date": days, "y": (level + noise(len(days), 40)).round()})
+
+
+@pytest.mark.parametrize("years", [2, 3, 4])
+def test_a_few_years_of_months_give_the_season(years):
+    forecast = fit_forecast(table(1000 * np.tile(SEASON, years) + noise(12 * years, 25)))
+    assert column(forecast) == pytest.approx(1000 * SEASON, rel=0.08)
+    season = next(claim for claim in forecast.claims if claim.id == "year")
+    assert season.clear and season.extremes == (0, 11) and season.ci_low < 700 < season.ci_high
+
+
+def test_a_season_grows_with_its_level():
+    truth = 100 * np.exp(0.012 * np.arange(132)) * np.tile(SEASON, 11)
+    forecast = fit_forecast(table(truth[:120] * np.exp(noise(120, 0.01))))
+    ratios = column(forecast) / truth[120:]
+    assert np.ptp(ratios) < 0.06 and ratios.mean() == pytest.approx(1, abs=0.04)
+    assert forecast.validation.beats_baselines and forecast.claims[0].clear and forecast.claims[0].estimate > 0
+
+
+def test_weekdays_and_japanese_holidays_count():
+    coming = by_time(fit_forecast(shop_days(holiday_factor=1.6)))
+    # Respect for the Aged Day, a Tuesday and a Saturday.
+    assert [coming[f"2024-09-{day}"] for day in (16, 17, 21)] == pytest.approx([1440, 800, 1500], rel=0.05)
+
+
+def test_holidays_that_make_no_difference_are_left_out():
+    assert set(fit_forecast(shop_days()).outlook.projector.latest.forecaster.seasons.effects) == {"week"}
+
+
+def test_hours_have_a_pattern_for_workdays_and_one_for_weekends():
+    hours = pd.date_range("2024-06-01", "2024-07-05 23:00", freq="h")
+    peak = np.where(hours.day_of_week < 5, 8, 14)
+    values = np.random.default_rng(0).poisson(2 + 200 * np.exp(-np.square(hours.hour - peak) / 4))
+    coming = column(fit_forecast(pd.DataFrame({"date": hours, "y": values}), horizon=72)).reshape(3, 24)
+    assert coming.argmax(axis=1).tolist() == [14, 14, 8]
+    assert coming.max(axis=1) == pytest.approx(202, rel=0.12)
+
+
+@pytest.mark.parametrize("as_zero", [False, True])
+def test_closed_days_are_forecast_as_the_table_has_them(as_zero):
+    days = shop_days()
+    is_closed = days.date.dt.day_of_week == 2
+    days.loc[is_closed | days.index.isin([200, 700, len(days) - 1]), "y"] = 0
+    coming = by_time(fit_forecast(days if as_zero else days[days.y > 0]))
+    assert coming.get("2024-09-18") == (0 if as_zero else None)
+    assert coming["2024-09-12"] == pytest.approx(1000, rel=0.04)
+
+
+def test_missing_months_do_not_shift_the_season():
+    months = table(1000 * np.tile(SEASON, 4) + noise(48, 10)).drop([5, 6, 20, 40, 46])
+    assert column(fit_forecast(months)) == pytest.approx(1000 * SEASON, rel=0.04)
+
+
+def test_one_year_of_days_does_not_run_off_along_its_last_slope():
+    truth = 300 + 150 * np.sin(2 * np.pi * np.arange(565) / 365)
+    forecast = fit_forecast(table(truth[:365] + noise(365, 15), "D"), horizon=200)
+    assert np.abs(column(forecast) - truth[365:]).max() < 60
+
+
+def test_a_falling_count_stays_above_zero():
+    forecast = fit_forecast(table(np.maximum(np.linspace(60, 1, 30) + noise(30, 2), 0).round()), horizon=36)
+    assert column(forecast, "low").min() >= 0 and column(forecast).max() < 5
+
+
+def test_small_counts_are_forecast_at_their_mean():
+    forecast = fit_forecast(table(np.random.default_rng(0).poisson(0.8, 200), "W"))
+    assert column(forecast).mean() == pytest.approx(0.8, abs=0.2)
+
+
+def test_a_percentage_stays_under_a_hundred():
+    rates = table(np.linspace(70, 99, 30) + noise(30, 0.3)).rename(columns={"y": "rate (%)"})
+    assert column(fit_forecast(rates, "rate (%)"), "high").max() == 100
+
+
+def test_ranges_widen_and_hold_a_random_walk():
+    covered = []
+    for seed in range(12):
+        walk = noise(72, 1, seed).cumsum() - 50
+        forecast = fit_forecast(table(walk[:60]))
+        low, high = column(forecast, "low"), column(forecast, "high")
+        assert (np.diff(high - low) > -1e-9).all() and (high - low)[-1] > 1.5 * (high - low)[0]
+        covered.append((low < walk[60:]) & (walk[60:] < high))
+    assert 0.88 < np.mean(covered) < 0.995
+
+
+def test_ranges_follow_the_errors_of_the_trials():
+    calm_then_wild = 1000 + noise(120, 1) * np.repeat([2, 60], [90, 30])
+    forecast = fit_forecast(table(calm_then_wild))
+    assert forecast.periods[0].high - forecast.periods[0].low > 150
+
+
+@pytest.mark.parametrize("persistence", [0, 0.9])
+def test_noise_has_no_clear_trend_or_season(persistence):
+    tables = (table(50 + lfilter([1], [1, -persistence], noise(98, 1, seed))[50:]) for seed in range(10))
+    assert sum(any(claim.clear for claim in fit_forecast(each).claims) for each in tables) <= 1
+
+
+def test_the_horizon_changes_no_period():
+    months = table(1000 * np.tile(SEASON, 3) + noise(36, 25))
+    short, long = (np.array(fit_forecast(months, horizon=count).ranges) for count in (3, 30))
+    assert short == pytest.approx(long[:, :3])
+    with pytest.raises(kaiki.InputError, match="at most 1,000"):
+        fit_forecast(months, horizon=10**9)
+
+
+MONTHS = pd.date_range("2021-04-01", periods=36, freq="MS")
+WEEKS = pd.date_range("2023-06-05", periods=36, freq="7D")
+TIMES = {
+    "month ends": ({"date": pd.date_range("2021-01-31", periods=36, freq="ME")}, ["2024-01-31", "2024-02-29"]),
+    "year and month": ({"年": MONTHS.year, "月": MONTHS.month}, ["2024-04-01", "2024-05-01"]),
+    "fiscal years": ({"年度": np.repeat([2021, 2022, 2023], 12), "月": MONTHS.month}, ["2024-04-01", "2024-05-01"]),
+    "quarters": ({"year": np.arange(36) // 4 + 2010, "quarter": [1, 2, 3, 4] * 9}, ["2019-01-01", "2019-04-01"]),
+    "years": ({"year": range(1980, 2016)}, ["2016-01-01", "2017-01-01"]),
+    "weeks": ({"date": WEEKS}, ["2024-02-12", "2024-02-19"]),
+    "minutes": (
+        {"date": pd.date_range("2024-01-01", periods=36, freq="5min")},
+        ["2024-01-01T03:00:00", "2024-01-01T03:05:00"],
+    ),
+}
+
+
+@pytest.mark.parametrize("name", TIMES)
+def test_the_periods_go_on_as_the_table_has_them(name):
+    columns, times = TIMES[name]
+    rows = pd.DataFrame({**columns, "y": 100 + 2 * np.arange(36) + noise(36, 1)})
+    forecast = fit_forecast(rows.sample(frac=1, random_state=0), horizon=2)
+    assert [period.time for period in forecast.periods] == times
+    assert column(forecast) == pytest.approx([172, 174], abs=4)
+
+
+def test_new_rows_get_the_forecast_of_the_page_in_their_own_order():
+    months = table(1000 * np.tile(SEASON, 3) + noise(36, 25))
+    forecast = fit_forecast(months)
+    rows = pd.DataFrame({"date": pd.to_datetime(["2024-12-01", "2022-06-01", "2024-01-20"])})
+    got = predict(forecast.model, months, rows)
+    for row, period in ((0, forecast.periods[11]), (2, forecast.periods[0])):
+        assert got.loc[row, ["prediction", "low", "high"]].tolist() == pytest.approx(
+            [period.prediction, period.low, period.high]
+        )
+    assert got.date.tolist() == rows.date.tolist() and not any(got.note)

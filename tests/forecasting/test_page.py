@@ -1,0 +1,89 @@
+"""What a report on a series says, and that odd series neither crash nor warn."""
+
+import io
+import warnings
+
+import numpy as np
+import pandas as pd
+import pytest
+from fitting import fit_forecast
+from samples import visible_text
+
+import kaiki
+from kaiki.analyses import forecast as analysis
+from kaiki.core.blocks import figures_in
+
+RANDOM = np.random.default_rng(0)
+MONTHS = pd.date_range("2021-01-01", periods=36, freq="MS")
+SALES = pd.DataFrame(
+    {
+        "month": MONTHS,
+        "sales": (1000 + 10 * np.arange(36) + 400 * (MONTHS.month == 12) + RANDOM.normal(0, 9, 36)).round(),
+    }
+)
+
+
+def page(frame, folder, target="sales", **options):
+    report = kaiki.report(frame, target, folder / "out", **options)
+    texts = (visible_text((folder / "out" / language / "index.html").read_text("utf-8")) for language in ("en", "ja"))
+    return report.results["analyses"], *texts
+
+
+def test_a_series_alone_leads_with_its_forecast(tmp_path):
+    results, en, ja = page(SALES, tmp_path, horizon=3)
+    assert [period["time"] for period in results["forecast"]["periods"]] == ["2024-01-01", "2024-02-01", "2024-03-01"]
+    assert "Sales are forecast at about 1,3" in en and "2024年1月のsalesは約1,3" in ja
+    change = SALES.sales.iloc[-1] / SALES.sales.iloc[-13] - 1
+    for words in ("The level has risen", "December is the highest", f"up {change:.1%}", "less than the best simple"):
+        assert words in en
+    assert "Main findings" not in en
+
+
+def test_with_other_columns_it_follows_the_findings_and_names_its_assumptions(tmp_path):
+    flyers = RANDOM.integers(10, 60, 36)
+    _, en, _ = page(SALES.assign(flyers=flyers, sales=SALES.sales + 9 * flyers), tmp_path)
+    assert en.rindex("Main findings") < en.index("This assumes future values for flyers") < en.index("flyers takes its")
+
+
+def test_noise_is_said_to_be_no_better_than_its_average(tmp_path):
+    _, en, _ = page(SALES.assign(sales=np.random.default_rng(1).normal(100, 5, 36)), tmp_path)
+    assert "did no better than using the average so far" in en and "no clear trend" in en
+
+
+def test_a_horizon_without_a_series_is_refused(tmp_path):
+    with pytest.raises(kaiki.InputError, match="forecast of a series"):
+        page(pd.DataFrame({"x": RANDOM.normal(size=36), "sales": SALES.sales}), tmp_path, horizon=3)
+
+
+def test_predict_writes_the_date_of_each_row(kaiki_command, tmp_path):
+    SALES.to_csv(tmp_path / "sales.csv", index=False)
+    (tmp_path / "new.csv").write_text("month\n2024/12/01\n2024/01/01\n", encoding="utf-8")
+    got = pd.read_csv(io.StringIO(kaiki_command("predict", "sales.csv", "new.csv", "-y", "sales").out))
+    assert got.month.tolist() == ["2024-12-01", "2024-01-01"]
+    assert got.prediction.tolist() == pytest.approx([1870, 1360], rel=0.04)
+
+
+ODD = {
+    "straight": lambda count: np.arange(count) * 3.0,
+    "one spike": lambda count: np.where(np.arange(count) == 3, 50, np.arange(count) == 1),
+    "flat, then moving": lambda count: np.maximum(np.arange(count) - count + 4, 0),
+    "stopped": lambda count: np.maximum(count // 2 - np.arange(count), 0),
+    "repeating": lambda count: np.arange(count) % 7 - 3.0,
+    "huge": lambda count: 1e18 * (1 + np.random.default_rng(0).random(count)),
+    "tiny": lambda count: 1e-12 * np.random.default_rng(0).normal(size=count),
+}
+
+
+@pytest.mark.parametrize("name", ODD)
+@pytest.mark.parametrize(("frequency", "count"), [("YS", 8), ("B", 70), ("s", 600)])
+def test_odd_series_give_finite_ranges_and_no_warning(name, frequency, count):
+    frame = pd.DataFrame({"date": pd.date_range("2015-01-01", periods=count, freq=frequency), "y": ODD[name](count)})
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        forecast = fit_forecast(frame, time=("date",))
+        blocks = analysis.present(forecast, kaiki.Translator("en"))
+        figures = figures_in([each for each in blocks.values() if not isinstance(each, list)])
+        assert all(figure.draw().shapes for figure in figures)
+    prediction, low, high = forecast.ranges
+    assert np.isfinite(high).all() and (low <= prediction + 1e-9 * abs(prediction)).all()
+    assert (prediction <= high + 1e-9 * abs(high)).all() and "nan" not in blocks["summary"].text
