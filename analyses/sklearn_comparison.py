@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kaiki import Blocks, Cell, Data, Table, Text, Translator, call_preloaded
+from kaiki import Blocks, Cell, Data, Table, Text, Translator
 
 from .models.matrix.model_matrix import ModelMatrix
 from .models.solvers.least_squares import solve
@@ -69,9 +69,7 @@ def compute(data: Data, options: Options) -> Result:
     deviations = np.where(columns.deviations > 0, columns.deviations, 1.0)
     raw_columns = columns.encode(sample.frame.cases, raw=True).T
     scaled, standard_y = (raw_columns - columns.centre) / deviations, (y - centre) / spread
-    library = np.asarray(
-        call_preloaded(with_scikit_learn, scaled[:, int(columns.intercept) :], standard_y, columns.intercept)
-    )
+    library = np.asarray(with_scikit_learn(scaled[:, int(columns.intercept) :], standard_y, columns.intercept))
 
     # On raw columns of very different sizes, scikit-learn takes the small ones for zero.
     library_raw = library * spread / deviations

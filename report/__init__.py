@@ -26,7 +26,6 @@ from .core.formatting import format_number, shell_word
 from .core.messages import Translator, join
 from .core.option_syntax import Flag, written_option
 from .core.people import SMALLEST_GROUP, count_people, singles_out
-from .core.preloading import call_preloaded
 from .core.terminal import TerminalMessages
 
 __all__ = [
@@ -57,7 +56,6 @@ __all__ = [
     "Text",
     "Translator",
     "Verdict",
-    "call_preloaded",
     "count_people",
     "fold",
     "format_number",

@@ -38,8 +38,6 @@ def sample_report(tmp_path_factory) -> Path:
 def kaiki_command(capsys, monkeypatch, tmp_path):
     """Runs the command in this process, in an empty folder."""
     monkeypatch.chdir(tmp_path)
-    # A second process for each command would import scikit-learn again in every test.
-    monkeypatch.setattr("kaiki.core.preloading.spare_cores", lambda: 0)
 
     def run(*arguments):
         with pytest.raises(SystemExit) as stop:

@@ -35,7 +35,7 @@ def distribution_figure(result: Result, labels: dict[str, str], t: Translator) -
     caption = t.paragraph(t(f"{kind}_caption", **words), *remarks, explain_pooling(result.grouping, t), largest)
     alt = t.paragraph(t(f"{kind}_alt", groups=names, **words), claim_sentence(result, labels, t))
     draw = partial(_draw_distribution, result, drawn, names, t)
-    return Figure(draw, caption, alt, t(f"{kind}_hint"), preloaded=True)
+    return Figure(draw, caption, alt, t(f"{kind}_hint"))
 
 
 def _draw_distribution(result: Result, drawn: list[int], names: list[str], t: Translator) -> Any:

@@ -1,6 +1,6 @@
 """Which analyses a generated report runs, and with which options."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
 from kaiki import Data, InputError, TerminalMessages, written_option
@@ -14,6 +14,8 @@ ResultsOf = Callable[[str], Values]
 """Runs an analysis that has been added, unless it has run already."""
 
 MAX_HUES = 6
+# These work one textbook model through again. Any other analysis that is asked for follows `model`.
+REPEATS = {"sklearn_comparison": "ols", "gradient_descent": "logistic"}
 message = TerminalMessages(__file__)
 
 
@@ -39,8 +41,6 @@ def choose_analyses(data: Data, given: Values, add: AddAnalysis, results_of: Res
     add("describe", {**weights})
     add("pairplot", {"target": target, **({"hue": target} if has_few_classes else {}), **weights})
     add("heatmap", {"target": target, **weights})
-    if straight == "ols":
-        add("sklearn_comparison", {"options_from": straight})
     if comparison:
         return "by_group"
     return "forecast" if forecast and not forecast["assumptions"] else name
@@ -85,11 +85,12 @@ def _model_options(data: Data, given: Values) -> dict[str, Any]:
     return {**given, "target": data.column(given["target"]).name}
 
 
-def slow_imports(given: Values, *, draws: bool) -> list[str]:
-    """What the command imports in a second process, before the table is read, for `kaiki.call_preloaded`."""
-    may_be_linear = "target" in given and "positive" not in given and given.get("model") != "logistic"
-    wanted = {"sklearn.linear_model": may_be_linear, "seaborn": draws and given.get("compare")}
-    return [module for module, is_wanted in wanted.items() if is_wanted]
+def add_asked(asked: Iterable[str], chosen: Collection[str], add: AddAnalysis) -> None:
+    """Add the analyses that the author asks for, unless the report has `chosen` them already."""
+    for name in asked:
+        if name not in chosen:
+            sources = [source for source in (REPEATS.get(name), "model") if source in chosen]
+            add(name, {"options_from": sources[0]} if sources else {})
 
 
 def _describe_alone(data: Data, given: Values, add: AddAnalysis) -> None:

@@ -25,7 +25,7 @@ message = TerminalMessages(__file__)
 @command(
     TABLE,
     click.Argument(["new_rows"], type=PATH, metavar="NEW_ROWS"),
-    *report_options(without=("languages",)),
+    *report_options(without=("languages", "analyses")),
     click.Option(["--out", "csv_file"], type=PATH, metavar="FILE"),
 )
 def predict(file: Path, new_rows: Path, csv_file: Path | None, **given: Any) -> None:

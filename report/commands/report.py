@@ -6,15 +6,12 @@ from typing import Any
 import click
 
 from ..core.errors import InputError
-from ..core.preloading import preloading
 from ..core.progress import show_progress
 from ..core.terminal import TerminalMessages
-from ..generated.plan import plan
 from ..generated.request import Request
 from .localized import command
 from .parameters import OPEN, PATH, TABLE, offer_page, options_as_flags, report_options, request_from, say
 
-LARGE_FILE_BYTES = 50_000_000
 message = TerminalMessages(__file__)
 
 
@@ -32,9 +29,7 @@ def report(
     if as_json and single_file:
         raise InputError(message("opposite_flags", on="--json", off="--single-file"))
     request = request_from(given)
-    # A large table keeps every core busy at first, and leaves time for the imports later.
-    is_large = file.is_file() and file.stat().st_size > LARGE_FILE_BYTES
-    with options_as_flags(), preloading(plan.slow_imports(request.model, draws=not as_json), is_urgent=not is_large):
+    with options_as_flags():
         if as_json:
             _print_results(file, request)
             return

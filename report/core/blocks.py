@@ -100,8 +100,6 @@ class Figure:
     hint: str = ""
     """One line on how to read it."""
     explainer: Explainer | None = None
-    preloaded: bool = False
-    """`draw` can be pickled, and needs a slow library, so it is called as `call_preloaded` calls a function."""
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,6 @@ from contextlib import contextmanager, suppress
 
 from .threads import BLAS_VARIABLES
 
-NICENESS = 6
-
 
 def collect_garbage_rarely() -> None:
     """For a process of Kaiki's own. By default a tenth of a run goes on searching modules that were just imported."""
@@ -31,13 +29,6 @@ def keep_freed_memory() -> None:
 def spare_cores() -> int:
     usable = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
     return (usable or 1) - 1
-
-
-def lower_priority(process: subprocess.Popen[bytes]) -> None:
-    """Only a little, so that it still gets on when the machine is busy."""
-    if sys.platform != "win32":
-        with suppress(OSError):
-            os.setpriority(os.PRIO_PROCESS, process.pid, os.getpriority(os.PRIO_PROCESS, 0) + NICENESS)
 
 
 @contextmanager

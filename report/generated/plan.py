@@ -1,7 +1,7 @@
 """Finds the plan of a generated report. It lives with the analyses, so that the engine names none of them."""
 
 import importlib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, Protocol, cast
 
 from ..core.contract import Options
@@ -24,10 +24,17 @@ class Plan(Protocol):
 
     def choose_predictor(self, data: Data, given: Values) -> tuple[str, dict[str, Any]]: ...
 
-    def slow_imports(self, given: Values, *, draws: bool) -> list[str]: ...
+    def add_asked(self, asked: Iterable[str], chosen: Collection[str], add: AddAnalysis) -> None: ...
 
     def write_outline(
-        self, names: Iterable[str], results_of: ResultsOf, leader: str, language: str, *, has_file: bool
+        self,
+        names: Iterable[str],
+        results_of: ResultsOf,
+        leader: str,
+        language: str,
+        *,
+        asked: Collection[str],
+        has_file: bool,
     ) -> str: ...
 
 

@@ -48,11 +48,16 @@ def generate_post(source: Source, request: Request, progress: Progress) -> Gener
     def results_of(name: str) -> dict[str, Any]:
         return post.runs[name].outcome.values
 
-    data = table.data
+    data, asked = table.data, request.page.analyses
     with explaining_hidden_columns(table, request.model):
         leader = plan.choose_analyses(data, request.model, post.add_analysis, results_of)
+    for name in asked:
+        post.context.registry.find(name)
+    plan.add_asked(asked, post.runs, post.add_analysis)
     for language in request.page.languages or LANGUAGES:
-        post.texts[language] = plan.write_outline(post.runs, results_of, leader, language, has_file=bool(table.name))
+        post.texts[language] = plan.write_outline(
+            post.runs, results_of, leader, language, asked=asked, has_file=bool(table.name)
+        )
     post.command = request.command(table.name, table.hidden) if table.name else ""
     return GeneratedPost(post, table, post.runs[leader])
 

@@ -23,6 +23,7 @@ class PageOptions(msgspec.Struct, frozen=True, kw_only=True):
     categorical: Annotated[tuple[str, ...], Flag(value="COL")] = ()
     hide: Annotated[tuple[str, ...], Flag(value="COL")] = ()
     languages: Annotated[tuple[Language, ...], Flag("--lang")] = ()
+    analyses: Annotated[tuple[str, ...], Flag("--with", value="ANALYSIS")] = ()
 
 
 PAGE_OPTIONS = command_options(PageOptions)
@@ -43,7 +44,8 @@ class Request:
         """The command that makes the report again. It is published, so it names no hidden column."""
         categorical = [name for name in self.page.categorical if not names_column(name, hidden)]
         words = ["kaiki", "report", f"./{file}" if file.startswith("-") else file]
-        for name, value in {**self.model, "categorical": categorical, **self.reading}.items():
+        page = {"categorical": categorical, "analyses": self.page.analyses}
+        for name, value in {**self.model, **page, **self.reading}.items():
             words += ALL_OPTIONS[name].words(value)
         return " ".join(map(shell_word, words))
 

@@ -12,7 +12,6 @@ from markupsafe import Markup
 from ..core.blocks import Advice, Block, Claim, Code, Details, Figure, Findings, Formula, Items, Note, Table, Text
 from ..core.errors import InputError
 from ..core.messages import TEX, Language, Phrase, Translator, to_html
-from ..core.preloading import call_preloaded
 from ..core.terminal import TerminalMessages
 from .captions import replaceable
 from .documents import Rendered
@@ -103,7 +102,7 @@ class _Renderer:
         self.anchors.append(element)
         if figure.explainer:
             self.explainers.add(figure.explainer.kind)
-        svg = call_preloaded(render_svg, figure.draw, element) if figure.preloaded else render_svg(figure.draw, element)
+        svg = render_svg(figure.draw, element)
         return self._macro(figure, id=element, svg=svg, small=small)
 
     def _next_name(self, kind: str) -> str:

@@ -25,7 +25,7 @@ def test_a_report_has_its_pages_and_results(sample_report):
     assert {"index.html", "ja/index.html", "en/index.html", "results.json"} <= set(files)
     results = json.loads(files["results.json"])
     assert results["format"] == 1 and results["data"]["rows"] == 160
-    assert list(results["analyses"]) == ["model", "ols", "describe", "pairplot", "heatmap", "sklearn_comparison"]
+    assert list(results["analyses"]) == ["model", "ols", "describe", "pairplot", "heatmap"]
     assert re.search(r"駅徒歩が1分増えるごとに、家賃が約0\.\d+万円低く", visible_text(files["ja/index.html"]))
 
 
@@ -67,11 +67,22 @@ def test_a_column_can_be_named_without_its_unit_unless_two_share_the_name(kaiki_
     [
         ([], {"describe", "pairplot", "heatmap"}),
         (["-y", "区"], {"model", "logistic", "describe", "pairplot", "heatmap"}),
-        (["-y", "築年数（年）"], {"model", "ols", "describe", "pairplot", "heatmap", "sklearn_comparison"}),
+        (["-y", "築年数（年）"], {"model", "ols", "describe", "pairplot", "heatmap"}),
     ],
 )
 def test_the_target_chooses_the_model(kaiki_command, rent, arguments, expected):
     assert set(json.loads(kaiki_command("report", rent, "--json", *arguments).out)["analyses"]) == expected
+
+
+def test_with_adds_an_analysis_to_the_page_and_to_its_command(kaiki_command, rent, tmp_path):
+    asked = ["--with", "sklearn_comparison", "--with", "sigmoid", "--with", "ols"]
+    assert kaiki_command("report", rent, "-y", RENT, "--lang", "en", *asked).status == 0
+    files = read_files(tmp_path / "rent-report")
+    assert json.loads(files["results.json"])["analyses"]["sklearn_comparison"]["same_options_as"] == "ols"
+    page = visible_text(files["en/index.html"])
+    assert "Comparison with scikit-learn" in page and "def sigmoid" in page and " ".join(asked) in page
+    misspelt = kaiki_command("report", rent, "-y", RENT, "--with", "sigmod")
+    assert misspelt.status == 2 and "sigmoid" in misspelt.err
 
 
 @pytest.mark.parametrize(
