@@ -8,7 +8,7 @@ import msgspec
 
 from .blocks import Block
 from .data import Data
-from .messages import Language, Translator
+from .messages import Translator
 
 INTERNAL = "kaiki_internal"
 
@@ -45,7 +45,8 @@ class Source:
 
     result: Any
     """What its `compute` returned, or the NotApplicable that it raised."""
-    blocks: Callable[[Language], Mapping[str, Sequence[Block]]]
+    present: Callable[[Translator], Mapping[str, Block | Sequence[Block]]]
+    """Gives its blocks in the language of a `t`."""
     data: Data
 
 

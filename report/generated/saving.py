@@ -12,9 +12,8 @@ from ..core.errors import InputError, match_column
 from ..core.messages import Language, Translator
 from ..core.staging import Change, check_writable, replace_files
 from ..core.terminal import TerminalMessages
-from ..posts.claims import CLAIMS, FINDINGS, FINDINGS_NOTE, listed_claims
+from ..posts.claims import FINDINGS, FINDINGS_NOTE, claim_placeholder
 from ..posts.loading import SLUG
-from ..posts.lookup import join_path
 from ..posts.post import Post
 from .pinning import pinned_analyses
 from .post import GeneratedPost
@@ -71,12 +70,8 @@ def _settings_as_toml(generated: GeneratedPost, request: Request) -> str:
 def _with_single_findings(text: str, post: Post, language: Language) -> str:
     """Each list of findings as one placeholder for each, so that the author can cut one or write between two."""
     for name, run in post.runs.items():
-        whole = _placeholder(name, FINDINGS)
-        if whole in text and (claims := listed_claims(run.outcome.values, run.blocks(language))):
-            note = [_placeholder(name, FINDINGS, "note")] if FINDINGS_NOTE in run.blocks(language) else []
-            text = text.replace(whole, "\n\n".join([*(_placeholder(name, CLAIMS, claim) for claim in claims), *note]))
+        whole = f"{{{{ {name}.{FINDINGS} }}}}"
+        if whole in text and (names := run.block_names(language)).listed:
+            note = [f"{{{{ {name}.{FINDINGS_NOTE} }}}}"] if FINDINGS_NOTE in names.pieces else []
+            text = text.replace(whole, "\n\n".join([*(claim_placeholder(name, each) for each in names.listed), *note]))
     return text
-
-
-def _placeholder(name: str, *path: str) -> str:
-    return f"{{{{ {join_path(name, path)} }}}}"

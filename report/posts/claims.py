@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from ..core.blocks import Block, Claim, Findings, Text
 from ..core.errors import InputError, suggest
 from ..core.terminal import TerminalMessages
-from .lookup import Record, trace
+from .lookup import Record, bracketed, trace
 
 CLAIMS, FINDINGS = "claims", "findings"
 SENTENCE, FIGURE = "sentence", "figure"
@@ -16,9 +16,13 @@ FINDINGS_NOTE = f"{FINDINGS}.note"
 message = TerminalMessages(__file__)
 
 
-def claim_block(claim: Record, *part: str) -> str:
+def claim_block(claim_id: str, *part: str) -> str:
     """The name of a claim's block, or of a part of it."""
-    return ".".join([f"{CLAIMS}[{claim['id']}]", *part])
+    return ".".join([f"{CLAIMS}[{claim_id}]", *part])
+
+
+def claim_placeholder(analysis: str, claim_id: str) -> str:
+    return f"{{{{ {analysis}.{CLAIMS}{bracketed(claim_id)} }}}}"
 
 
 def is_piece(block: str) -> bool:
@@ -35,7 +39,7 @@ def with_pieces(blocks: Mapping[str, list[Block]]) -> dict[str, list[Block]]:
                 pieces[name] = [Claim([sentence], note, figures)]
                 pieces[f"{name}.{SENTENCE}"] = [Text(sentence)]
                 pieces[f"{name}.{FIGURE}"] = [*filter(None, figures)]
-            case [Findings(note=note), *_] if name == FINDINGS and note:
+            case [Findings(note=note), *_] if name == FINDINGS and note and FINDINGS_NOTE not in blocks:
                 pieces[FINDINGS_NOTE] = [Claim([], note)]
     return {**blocks, **pieces}
 
@@ -43,8 +47,8 @@ def with_pieces(blocks: Mapping[str, list[Block]]) -> dict[str, list[Block]]:
 def listed_claims(values: Record, blocks: Mapping[str, list[Block]]) -> list[str]:
     """The ids of the claims that make up the block of findings, in its order. Empty if it has anything else."""
     ids = {}
-    for claim in values.get(CLAIMS, []):
-        match blocks.get(claim_block(claim)):
+    for claim in values.get(CLAIMS, []) if any(map(is_piece, blocks)) else []:
+        match blocks.get(claim_block(claim["id"])):
             case [Findings(items=[sentence])]:
                 ids[sentence] = str(claim["id"])
     match blocks.get(FINDINGS):
@@ -72,5 +76,5 @@ def named_piece(values: Record, name: str, path: Sequence[str]) -> str | None:
     """The name of the piece that a path asks for, if it asks for one."""
     if found := find_claim(values, name, path):
         claim, length = found
-        return claim_block(claim, *path[length:]) if list(path[length:]) in ([], [SENTENCE], [FIGURE]) else None
+        return claim_block(claim["id"], *path[length:]) if list(path[length:]) in ([], [SENTENCE], [FIGURE]) else None
     return FINDINGS_NOTE if ".".join(path) == FINDINGS_NOTE else None

@@ -1,5 +1,6 @@
 """Following a placeholder's path, such as fit.comparisons["ward"]["Nerima"].estimate, into the results."""
 
+import functools
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ SEGMENT = re.compile(
 # A name picks the items of a list that have it under the first of these keys.
 NAMING_KEYS = ("id", "term", "name", "code", "column", "class", "level", "part", "kind")
 message = TerminalMessages(__file__)
+_folded = functools.lru_cache(maxsize=4096)(fold)
 
 Record = Mapping[str, Any]
 
@@ -51,10 +53,14 @@ def join_path(name: str, segments: Iterable[str]) -> str:
     def written(segment: str) -> str:
         if isinstance(segment, Unquoted):
             return f"[{segment}]"
-        escaped = re.sub(r'["\\]', r"\\\g<0>", segment)
-        return f".{segment}" if segment.isascii() and segment.isidentifier() else f'["{escaped}"]'
+        return f".{segment}" if segment.isascii() and segment.isidentifier() else bracketed(segment)
 
     return name + "".join(map(written, segments))
+
+
+def bracketed(name: str) -> str:
+    escaped = re.sub(r'["\\]', r"\\\g<0>", name)
+    return f'["{escaped}"]'
 
 
 def look_up(root: Record, name: str, segments: Sequence[str]) -> Any:
@@ -142,5 +148,5 @@ def _names_in(value: Any) -> list[str]:
 def _spellings(name: str, known: Iterable[str]) -> list[str]:
     """The one known name that is meant, in a list, or an empty list."""
     names = list(known)
-    matches = [name] if name in names else [other for other in names if fold(other) == fold(name)]
+    matches = [name] if name in names else [other for other in names if _folded(other) == _folded(name)]
     return matches if len(matches) == 1 else []

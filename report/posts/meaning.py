@@ -32,6 +32,8 @@ def facts_of(values: Record, steps: Sequence[Step], options: Record, summary: Re
     holder = last.value if isinstance(last.value, Mapping) else last.holder if len(steps) > 1 else {}
     item = holder if isinstance(holder, Mapping) else {}
     facts = {key: each[key] for each in [*items, item] for key in (*ITEM_KEYS, *SCALE_KEYS) if _is_plain(each.get(key))}
+    if steps[0].key == CLAIMS:
+        facts |= _compared(values, item)
     facts |= _rank(values, steps, item, columns)
     # A count is the same whatever the model.
     if not is_number(last.value) or isinstance(last.value, float):
@@ -67,6 +69,18 @@ def _model_facts(values: Record, own: Facts, options: Record, columns: Mapping[s
     return facts
 
 
+def _compared(values: Record, claim: Record) -> Facts:
+    """What a claim's estimate compares. The comparison that it was taken from has the same estimate, and says so."""
+    legs = [leg for association in _list(values.get("associations")) for leg in _list(association.get("legs"))]
+    for each in [*_list(values.get("comparisons")), *legs]:
+        if each.get("column") in _list(claim.get("columns")) and each.get("estimate") == claim.get("estimate"):
+            return {
+                "comparison": each.get("kind"),
+                **{key: each.get(key) for key in ("level", "reference", "step", "class")},
+            }
+    return {}
+
+
 def _verdict(last: Step, item: Record) -> Facts:
     """Which way the value points, which way the estimate beside it does, and whether that is clear."""
     facts: Facts = {"clear": next((item[key] for key in VERDICT_KEYS if isinstance(item.get(key), bool)), None)}
@@ -87,7 +101,7 @@ def _verdict(last: Step, item: Record) -> Facts:
 def _rank(values: Record, steps: Sequence[Step], item: Record, columns: Mapping[str, Record]) -> Facts:
     """Its place from the top, and among how many: a claim in the page's order, and a level among its column's."""
     if steps[0].key == CLAIMS and len(steps) > 1 and item in _list(values[CLAIMS]):
-        return {"order": values[CLAIMS].index(item) + 1}
+        return {"order": values[CLAIMS].index(item) + 1} if item.get("clear") else {}
     own, others = _peers(steps, item, columns)
     sizes = list(filter(is_number, others))
     if not is_number(own) or len(sizes) < 2:

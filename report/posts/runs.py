@@ -17,7 +17,7 @@ from ..core.errors import InputError, UnknownNameError, errors_at
 from ..core.messages import Language, Translator
 from ..core.terminal import TerminalMessages
 from ..core.toml_files import convert, fields_of
-from .claims import is_piece, with_pieces
+from .claims import is_piece, listed_claims, with_pieces
 from .context import BuildContext
 from .fingerprints import digest
 from .post_table import PostTable, explaining_hidden_columns
@@ -43,6 +43,8 @@ class BlockNames(msgspec.Struct, frozen=True):
     """These may be absent, when the data gives them nothing to show."""
     pieces: list[str]
     """Single findings and their parts."""
+    listed: list[str]
+    """The ids of the claims that the block of findings tells."""
 
 
 @dataclass
@@ -86,7 +88,7 @@ class Run:
         if self.results_from and not self.analysis.takes_results:
             raise InputError(f"{self.where}: {message('takes_no_results', name=f'analyses.{self.name}')}")
         data = self._own_copy()
-        sources = {run.name: Source(run.result, run.blocks, run._own_copy()) for run in self.results_from}
+        sources = {run.name: run._as_source() for run in self.results_from}
         self.context.progress.working(message("computing", name=self.name))
         try:
             with self.running(), explaining_hidden_columns(self.table, self.given), self._naming_the_option():
@@ -109,7 +111,9 @@ class Run:
         def make() -> BlockNames:
             names = list(self.blocks(language))
             shown, pieces = [name for name in names if not is_piece(name)], list(filter(is_piece, names))
-            return BlockNames(shown, self.analysis.blocks, pieces)
+            return BlockNames(
+                shown, self.analysis.blocks, pieces, listed_claims(self.outcome.values, self.blocks(language))
+            )
 
         return self.context.cache.fetch(self.key, f"names/{language}", BlockNames, make)
 
@@ -153,6 +157,9 @@ class Run:
             source = self.options_from
             given = given | {SAME_OPTIONS: source.analysis.name if source and source.given == given else None}
         return convert(given, self.analysis.options, self.where, f"analyses.{self.name}." if self.where else "")
+
+    def _as_source(self) -> Source:
+        return Source(self.result, lambda t: self.blocks(t.language), self._own_copy())
 
     def _own_copy(self) -> Data:
         """The table, such that one analysis cannot change the next one's."""

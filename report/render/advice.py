@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ..core.blocks import Advice, advice_in
 from ..core.messages import Language, Translator, to_html
-from ..posts.claims import CLAIMS, FINDINGS, claim_block, is_piece
-from ..posts.lookup import join_path
+from ..posts.claims import FINDINGS, claim_block, claim_placeholder, is_piece
 from ..posts.post import Post
 from ..posts.post_table import PostTable
 from ..posts.runs import Run
@@ -34,13 +33,10 @@ def _unplaced_claims(post: Post, placed: Sequence[tuple[Run, str]], language: La
         blocks = [block for other, block in placed if other is run]
         if FINDINGS in blocks or not any(map(is_piece, blocks)):
             continue
-        left = [
-            "{{ " + join_path(run.name, [CLAIMS, str(claim["id"])]) + " }}"
-            for claim in run.outcome.values.get(CLAIMS, [])
-            if claim.get("clear") and not any(block.startswith(claim_block(claim)) for block in blocks)
-        ]
-        if left:
-            yield Translator(language).beside(__file__)("unplaced", placeholders=left).html
+        listed = run.block_names(language).listed
+        left = [each for each in listed if not any(block.startswith(claim_block(each)) for block in blocks)]
+        if placeholders := [claim_placeholder(run.name, each) for each in left]:
+            yield Translator(language).beside(__file__)("unplaced", placeholders=placeholders).html
 
 
 def _from_reading(post: Post, table: PostTable, language: Language) -> list[str]:

@@ -67,7 +67,7 @@ def render_article(
         files=files | ({CARD: card.image} if card else {}),
         explainers=list(dict.fromkeys(kind for block in blocks for kind in block.explainers)),
         advice=gather_advice(post, filler.placed, language),
-        statements=filler.statements,
+        statements=list(filler.statements.values()),
         words=searchable_words(post, language, [title, summary], document.body) if post.folder else "",
         card=CARD if card else None,
         card_alt=card.alt if card else "",

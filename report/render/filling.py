@@ -11,7 +11,7 @@ from ..core.errors import InputError, suggest
 from ..core.messages import Language, Translator, to_html
 from ..core.terminal import TerminalMessages, terminal_language
 from ..posts.claims import CLAIMS, FIGURE, FINDINGS_NOTE, SENTENCE, named_piece
-from ..posts.lookup import join_path, split_path, trace, trace_value
+from ..posts.lookup import Step, join_path, split_path, trace, trace_value
 from ..posts.meaning import facts_of
 from ..posts.post import Post
 from ..posts.post_table import PostTable
@@ -56,7 +56,7 @@ class Filler:
     placed: list[tuple[Run, str]] = field(default_factory=list)
     """Each block that the page asks for, even one that holds only advice and so shows nothing."""
     _names: dict[str, BlockNames] = field(default_factory=dict)
-    statements: list[Statement] = field(default_factory=list)
+    statements: dict[tuple[str, str], Statement] = field(default_factory=dict)
 
     def __call__(self, placeholder: Placeholder) -> Filled:
         name, *path = split_path(placeholder.path)
@@ -69,7 +69,7 @@ class Filler:
         run = self.runs[name] = self._find_run(name)
         values = _Values(name, run.outcome.values, run.table, run.outcome.options)
         try:
-            piece = self._piece(run, path)
+            piece = self._piece(run, path, placeholder.alone)
             if not piece and self._is_value(run, path, placeholder.alone):
                 return self._value(values, path, placeholder)
             if not piece:
@@ -82,20 +82,22 @@ class Filler:
         if placeholder.spec:
             raise InputError(message("takes_no_format", path=placeholder.path))
         filled = self._blocks(run, self._names_to_show(run, [piece] if piece else path, placeholder.alone), placeholder)
-        if piece and path[-1] == SENTENCE and not placeholder.alone and run.outcome.applies:
+        if piece and path[-1] == SENTENCE and not placeholder.alone:
             # The sentence follows the data, but the author's words around it do not.
-            return replace(filled, mark=self._state(values, [*path[:-1], "estimate"], placeholder))
+            estimate = [*path[:-1], "estimate"]
+            steps = trace_value(values.values, name, estimate)
+            return replace(filled, mark=self._state(values, estimate, steps, placeholder))
         return filled
 
     @cached_property
     def _record(self) -> dict[str, Reading]:
         return {} if self.post.settings.draft else read_record(self.post.folder, self.post.where(RECORD))
 
-    def _piece(self, run: Run, path: list[str]) -> str | None:
+    def _piece(self, run: Run, path: list[str], alone: bool) -> str | None:
         """The name of the block, if the path asks for a single finding or a part of one."""
         if not run.outcome.applies:
             is_piece = path[:1] == [CLAIMS] and (len(path) == 2 or path[-1] in (SENTENCE, FIGURE))
-            return REASON if is_piece or ".".join(path) == FINDINGS_NOTE else None
+            return REASON if alone and (is_piece or ".".join(path) == FINDINGS_NOTE) else None
         piece = named_piece(run.outcome.values, run.name, path)
         whole = piece and piece.removesuffix(f".{SENTENCE}").removesuffix(f".{FIGURE}")
         if whole and whole != FINDINGS_NOTE and whole not in self._block_names(run).pieces:
@@ -139,22 +141,23 @@ class Filler:
         return [REASON] if alone and is_first else []
 
     def _value(self, source: _Values, path: list[str], placeholder: Placeholder) -> Filled:
-        last = trace_value(source.values, source.name, path)[-1]
+        steps = trace_value(source.values, source.name, path)
         if placeholder.spec == LABEL:
             text = label_value(source.values, source.name, path, self.post.translator(self.language, source.table))
         else:
-            text = format_value(last.value, placeholder.spec, Translator(self.language), last.key)
-        return Filled(to_html(text), str(text), is_block=False, mark=self._state(source, path, placeholder))
+            text = format_value(steps[-1].value, placeholder.spec, Translator(self.language), steps[-1].key)
+        return Filled(to_html(text), str(text), is_block=False, mark=self._state(source, path, steps, placeholder))
 
-    def _state(self, source: _Values, path: list[str], placeholder: Placeholder) -> str:
+    def _state(self, source: _Values, path: list[str], steps: list[Step], placeholder: Placeholder) -> str:
         """Note what the placeholder says, and give its mark if that is not what the author accepted."""
-        steps, key = trace_value(source.values, source.name, path), join_path(source.name, path)
+        key = join_path(source.name, path)
         summary = self.post.summaries[source.table.alias] if source.table else None
         facts = facts_of(source.values, steps, source.options, summary)
         where = f"{self.post.where(f'{self.language}.md')}:{placeholder.line}"
         statement = Statement(key, placeholder.spec, where, make_reading(steps[-1].value, facts), self._record.get(key))
-        self.statements.append(statement)
-        return mark(statement, self.language)
+        # A line often has a value twice, for its size and for its sign.
+        is_first = self.statements.setdefault((where, key), statement) is statement
+        return mark(statement, self.language) if is_first else ""
 
     def _blocks(self, run: Run, names: list[str], placeholder: Placeholder) -> Filled:
         self.placed += [(run, name) for name in names]

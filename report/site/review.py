@@ -52,5 +52,4 @@ def _statements(posts: Iterable[BuiltPost]) -> list[Statement]:
 
 
 def _listed(statements: Iterable[Statement]) -> list[str]:
-    lines = (describe_in_place(statement, terminal_language()) for statement in statements)
-    return [f"  {line}" for line in dict.fromkeys(lines)]
+    return [f"  {describe_in_place(statement, terminal_language())}" for statement in statements]

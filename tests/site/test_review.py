@@ -1,6 +1,7 @@
 """An author's words cannot drift from next month's table unnoticed."""
 
 import json
+import re
 import tomllib
 
 import numpy as np
@@ -86,6 +87,7 @@ def month(tmp_path, kaiki_command):
         ("claims.area.estimate", {"claims": claims("ward", "area")}, "among the findings went from 1 to 2"),
         ("claims.area.estimate", {"claims": claims("area", clear=False)}, "no longer clear"),
         ("claims.area.estimate", {"claims": claims("area", columns=["area", "rooms"])}, "area → area and rooms"),
+        ("claims.ward.estimate", {"comparisons": wards(B=-1.0, C=1.5)}, "level: none → C"),
         ("best", {"best": "C"}, "B → C"),
     ],
 )
@@ -196,6 +198,7 @@ def test_add_pins_what_gives_a_number_its_meaning(blog, kaiki_command):
     settings = blog / "posts/sales/post.toml"
     pinned = tomllib.loads(settings.read_text(encoding="utf-8"))["analyses"]["model"]
     expected = {"model": "logistic", "positive": ["yes"], "reference": {"ward": "a"}, "step": {"size": 10}}
+    assert '{{ model.claims["size"] }}\n\n' in (blog / "posts/sales/en.md").read_text(encoding="utf-8")
     assert pinned.items() >= (expected | {"weights": False}).items() and "group" not in pinned
 
     pd.DataFrame({"size": size, "ward": np.where(ward == "a", "c", "b"), "sold": sold}).to_csv(
@@ -203,3 +206,16 @@ def test_add_pins_what_gives_a_number_its_meaning(blog, kaiki_command):
     )
     stopped = kaiki_command("build", blog)
     assert stopped.status == 2 and 'analyses.model: reference: There is no level "a"' in stopped.err
+
+
+def test_a_pinned_step_holds_and_a_finding_that_has_faded_says_so(blog, kaiki_command):
+    table = rent_table()
+    table.to_csv("rent.csv", index=False)
+    kaiki_command("add", "rent.csv", "-y", RENT, "--site", blog, "--lang", "en")
+    table["駅徒歩（分）"] = np.random.default_rng(2).integers(1, 60, len(table))
+    table.to_csv(blog / "posts/rent/rent.csv", index=False)
+    files = build_blog(blog)
+    results = json.loads(files["results/rent.json"])["analyses"]["model"]
+    assert [each["step"] for each in results["comparisons"] if each["column"] == "駅徒歩（分）"] == [1]
+    findings = re.findall(r'<div class="findings claim">.*?</p>', files["en/rent/index.html"].decode(), re.DOTALL)
+    assert "chance" in next(visible_text(each) for each in findings if "駅徒歩" in each).lower()
