@@ -1,0 +1,1 @@
+"""Sets two models against each other."""
