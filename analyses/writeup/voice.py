@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
+import numpy as np
 import pandas as pd
 
 from kaiki import Translator, fold, format_number
@@ -14,13 +15,14 @@ from ..models.comparisons.comparison import Comparison
 from ..models.comparisons.steps import DAY, HOUR, MONTH, WEEK, YEAR, step_for
 from ..models.frame.variables import Variable
 from ..models.responses import Response
-from ..numerics.columns import MISSING_LEVEL, POOLED_LEVEL
+from ..numerics.columns import GLANCE, MISSING_LEVEL, POOLED_LEVEL
 from . import amounts
 from .class_labels import class_label
 
 Style = Literal["change", "basis", "row"]
 
 TIME_UNITS = {YEAR: "year", MONTH: "month", WEEK: "week", DAY: "day", HOUR: "hour"}
+CLOCK_GRAINS = {"hour": "h", "minute": "min", "second": "s"}
 FIRST_YEAR, LAST_YEAR = 1800, 2200
 FIRST_YEAR_OF_SERIES = 1000
 # A class with one of these names only says that the target's heading applies.
@@ -110,10 +112,12 @@ class Voice:
     def point(self, variable: Variable, value: float) -> str:
         """One value of a number or a date, in the table's units."""
         if variable.origin is not None:
-            moment, unit = variable.origin + pd.Timedelta(days=value), TIME_UNITS[step_for(variable).size]
-            parts = {"year": str(moment.year), "month": moment.month, "day": moment.day, "hour": moment.hour}
-            name = self.t("months").split()[moment.month - 1]
-            return self.t({"year": "date_month", "hour": "date_hour"}.get(unit, "date_day"), name=name, **parts)
+            grain = _grain(variable, variable.origin)
+            moment = (variable.origin + pd.Timedelta(days=value)).tz_localize(None)
+            moment = moment.round(CLOCK_GRAINS[grain]) if grain in CLOCK_GRAINS else moment
+            parts = {"year": str(moment.year), "day": moment.day, "hour": moment.hour}
+            parts |= {"minute": f"{moment:%M}", "second": f"{moment:%S}"}
+            return self.t(f"date_{grain}", name=self.t("months").split()[moment.month - 1], **parts)
         text = f"{value:.15g}"
         if (label := self.t.level(variable.column, text)) != text:
             return label
@@ -175,6 +179,20 @@ class Voice:
         """The ends of a difference's interval. A unit that follows its number is written once."""
         with_unit = self.difference(low)
         return low if with_unit.startswith(low) else with_unit, self.difference(high)
+
+
+def _grain(variable: Variable, origin: pd.Timestamp) -> str:
+    """The finest part of a date that is told: what its span calls for, and no more than its values have."""
+    unit, days = TIME_UNITS[step_for(variable).size], np.unique(variable.observed[:GLANCE])
+    gap = np.diff(days).min(initial=np.inf)
+    if unit == "year" or gap > MONTH - 3:
+        return "month"
+    seconds = np.round(days * 86_400 + (origin - origin.normalize()).seconds) % 86_400
+    if unit not in ("hour", "day") or np.ptp(seconds) == 0:
+        return "day"
+    if unit == "day" or not (seconds % 3600).any():
+        return "hour"
+    return "second" if (seconds % 60).any() and np.ptp(variable.bounds) < HOUR else "minute"
 
 
 def _is_year(variable: Variable) -> bool:

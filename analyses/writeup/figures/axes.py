@@ -10,7 +10,15 @@ from ...plotting.ranges import Limits
 from ..voice import FIRST_YEAR, LAST_YEAR, Voice
 
 # The shortest span in days at which each spacing of ticks is used, with its frequency and its format.
-DATE_TICKS = ((1000, "YS", "%Y"), (80, "MS", "%Y-%m"), (3, "D", "%m-%d"), (0, "h", "%H:%M"))
+DATE_TICKS = (
+    (1000, "YS", "%Y"),
+    (80, "MS", "%Y-%m"),
+    (3, "D", "%m-%d"),
+    (0.12, "h", "%H:%M"),
+    (0.02, "10min", "%H:%M"),
+    (0.002, "min", "%H:%M"),
+    (0, "10s", "%H:%M:%S"),
+)
 
 
 def variable_axis(voice: Voice, variable: Variable, limits: Limits) -> Axis:
@@ -37,7 +45,7 @@ def date_axis(title: str, origin: pd.Timestamp, limits: Limits) -> Axis:
     _, frequency, form = next(row for row in DATE_TICKS if limits[1] - limits[0] >= row[0])
     origin = origin.tz_localize(None)
     start, end = (origin + pd.Timedelta(days=days) for days in limits)
-    moments = pd.date_range(start.ceil("h" if frequency == "h" else "D"), end, freq=frequency)
+    moments = pd.date_range(start.ceil(frequency if "%H" in form else "D"), end, freq=frequency)
     if frequency == "YS" and len(moments) > 8:
         moments = moments[
             moments.year % next(step for step in (2, 5, 10, 20, 50, 100) if len(moments) / step <= 6) == 0
