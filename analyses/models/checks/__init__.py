@@ -12,6 +12,7 @@ from .influential import Influential
 from .leakage import Leakage
 from .non_normal import NonNormal
 from .nonlinearity import Nonlinearity
+from .row_order import RowOrder
 from .separation import Separated
 from .shared_trend import SharedTrend
 
@@ -28,6 +29,7 @@ CHECKS: tuple[type[Check], ...] = (
     Influential,
     SharedTrend,
     Autocorrelation,
+    RowOrder,
     Collinearity,
 )
 

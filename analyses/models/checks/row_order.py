@@ -1,0 +1,48 @@
+"""Errors that carry over from one row to the next, in a table that has no time."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.special import ndtr
+
+from ...numerics.arrays import correlation
+from ..fits import Fit
+from .autocorrelation import MIN_CORRELATION, MIN_TIMES, timelines
+from .check import ALPHA, Check
+
+# If this share of the target's steps go one way, the rows were sorted by it, and so their errors are in order too.
+SORTED_SHARE = 0.9
+
+
+@dataclass(frozen=True, kw_only=True)
+class RowOrder(Check):
+    """Tests the correlation of each residual with the next (Durbin and Watson 1950)."""
+
+    code = "autocorrelation"
+    correlation: float
+    p_value: float
+    lag: int = 1
+
+    @classmethod
+    def run(cls, fit: Fit) -> Self | None:
+        """Only a fault is recorded, since the order of most tables means nothing."""
+        frame = fit.frame
+        if not (fit.is_searched and fit.has_residuals) or frame.rows < 2 * MIN_TIMES:
+            return None
+        if frame.timeline or timelines(fit) or frame.clusters or frame.weights is not None:
+            return None
+        order = np.full(frame.positions.max() + 1, -1)
+        order[frame.positions] = np.arange(frame.rows)
+        order = order[order >= 0]
+        residuals, steps = fit.residuals[0][order], np.diff(fit.data.y[order].astype(np.float64))
+        if max((steps >= 0).mean(), (steps <= 0).mean()) >= SORTED_SHARE:
+            return None
+        size = correlation(residuals[:-1], residuals[1:])
+        p_value = float(ndtr(-size * np.sqrt(frame.rows - 1)))
+        return (
+            cls(found=True, correlation=size, p_value=p_value) if p_value < ALPHA and size >= MIN_CORRELATION else None
+        )
+
+    def urgency(self, fit: Fit) -> int:
+        return 5
