@@ -4,13 +4,12 @@ import numpy as np
 
 from kaiki import Block, Items, Note, Text
 
+from ..roles.unfinished import NOT_SUMMED
 from .averages import group_means
 from .history import WEEKS_COMPARED, Change, History
 from .periods import MONTHS
 from .wording import Wording
 
-# A ratio of two values in these units means nothing.
-NO_PERCENT = ("%", "％", "℃", "°C", "°F", "℉", "度")
 # The highest and lowest periods are named if they differ by this share of the first range's width.
 VARIES = 0.5
 SAME = 0.0005
@@ -120,7 +119,7 @@ def _change(words: Wording, change: Change) -> str:
     difference = change.now - change.before
     if abs(difference) <= SAME * abs(change.before):
         return t("same_as_last_year", when=when)
-    is_ratio = words.forecast.outlook.scale.is_rooted and t.words(words.forecast.target).unit not in NO_PERCENT
+    is_ratio = words.forecast.outlook.scale.is_rooted and t.words(words.forecast.target).unit not in NOT_SUMMED
     size = (
         t.format(abs(difference) / change.before, ".1%") if is_ratio and change.before else words.gap(abs(difference))
     )

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+from scipy.special import fdtrc
 
 from kaiki import Data, InputError, TerminalMessages
 
@@ -14,13 +15,14 @@ from ..numerics.arrays import Floats, Integers, Mask, correlation
 from ..options import ModelOptions
 from . import headings
 from .groups import Groups, repeated_units
-from .timeline import Timeline, partial_time_columns, successive_years, time_columns
+from .timeline import Timeline, partial_time_columns, period_numbers, successive_years, time_columns
 
 message = TerminalMessages(__file__)
 
 # In standard errors. Together they take independent rows for a series in about one table of 200.
 NEIGHBOUR_EVIDENCE, OTHER_EVIDENCE = 2.9, 3.5
 MIN_CORRELATION = 0.05
+DRIFT_P_VALUE = 0.001
 MAX_SERIES = 60
 
 
@@ -32,6 +34,8 @@ class Structure:
     """More columns that name units, such as the pupils within schools. None of them is a predictor."""
     stamps: tuple[Timeline, ...] = ()
     """Where there is no timeline, the columns that could have given one."""
+    trend: str | None = None
+    """Where there is no timeline, a date along which the target drifts. It is an ordinary predictor."""
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -59,7 +63,15 @@ def find_structure(data: Data, rows: Mask, y: Floats, options: ModelOptions, stu
             return Structure(groups, in_series or timeline, others)
         if in_series and _follows_time(data, rows, y, in_series, groups, options):
             return Structure(groups, in_series, others)
-    return Structure(groups, None, others, _stamps(data, rows, options.target))
+    stamps, dates = _stamps(data, rows, options.target), data.names("date")
+    # A later date, such as that of delivery or cancellation, may be a result of the target.
+    dated = next((each for each in timelines if list(each.columns) == dates[:1] and each.can_forecast), None)
+    if dated is None or dates[0] in options.exclude:
+        return Structure(groups, None, others, stamps)
+    drifts, carries_over = _drift(dated, _residuals(data, rows, y, dated, options))
+    if drifts and carries_over and not groups:
+        return Structure(groups, dated, others)
+    return Structure(groups, None, others, stamps, dates[0] if drifts else None)
 
 
 def without_terms_for_persons(structure: Structure, data: Data, rows: Mask) -> Structure:
@@ -76,8 +88,8 @@ def find_groups(data: Data, rows: Mask, y: Floats, target: str, option: str | bo
 
 
 def _stamps(data: Data, rows: Mask, target: str) -> tuple[Timeline, ...]:
-    """Dates, successive years, and times with no year. Successive ones are neighbours."""
-    names = [*data.names("date"), *successive_years(data, target)]
+    """Dates, successive years or periods, and times with no year. Successive ones are neighbours."""
+    names = [*data.names("date"), *successive_years(data, target), *period_numbers(data, target)]
     candidates = [*((name,) for name in sorted(names)), *partial_time_columns(data, target)]
     timelines = filter(None, (Timeline.of(data, columns, rows) for columns in candidates))
     return tuple(replace(each, ticks=np.unique(each.ticks, return_inverse=True)[1], period=None) for each in timelines)
@@ -146,15 +158,36 @@ def _follows_time(
         return True
     if not timeline.can_forecast:
         return False
-    public = [name for name in options.features or data.columns if not data.columns[name].private]
-    others = [name for name in public if name not in (options.target, *timeline.columns, *options.exclude)]
-    if not others and timeline.is_regular:
+    if not _other_columns(data, timeline, options) and timeline.is_regular:
         return True
-    numbers = data.frame[[name for name in others if data.columns[name].type == "number"]][rows]
-    scores = ((numbers - numbers.mean()) / numbers.std()).fillna(0).to_numpy()
     within = y - (np.bincount(timeline.series, y) / np.maximum(np.bincount(timeline.series), 1))[timeline.series]
-    residuals = within - scores @ np.linalg.lstsq(scores.T @ scores, within @ scores, rcond=1e-10)[0]
+    residuals = _residuals(data, rows, within, timeline, options)
     return any(_shows_time(timeline, values) for values in (within, residuals) if values.std() > 1e-9 * y.std())
+
+
+def _other_columns(data: Data, timeline: Timeline, options: ModelOptions) -> list[str]:
+    public = [name for name in options.features or data.columns if not data.columns[name].private]
+    return [name for name in public if name not in (options.target, *timeline.columns, *options.exclude)]
+
+
+def _residuals(data: Data, rows: Mask, y: Floats, timeline: Timeline, options: ModelOptions) -> Floats:
+    """What a straight line in the other numbers leaves of the target."""
+    names = [name for name in _other_columns(data, timeline, options) if data.columns[name].type == "number"]
+    numbers, centred = data.frame[names][rows], y - y.mean()
+    scores = ((numbers - numbers.mean()) / numbers.std()).fillna(0).to_numpy()
+    return np.asarray(centred - scores @ np.linalg.lstsq(scores.T @ scores, centred @ scores, rcond=1e-10)[0])
+
+
+def _drift(timeline: Timeline, values: Floats) -> tuple[bool, bool]:
+    """Whether the dates' means follow a smooth trend, and whether the rest carries over from one date to the next."""
+    _, at, counts = np.unique(timeline.clock, return_inverse=True, return_counts=True)
+    times, means, weights = np.bincount(at, timeline.clock) / counts, np.bincount(at, values) / counts, np.sqrt(counts)
+    flat, curve = (means - np.polynomial.Polynomial.fit(times, means, degree, w=weights)(times) for degree in (0, 2))
+    before, after = (np.square(weights * each).sum() for each in (flat, curve))
+    ratio = (before - after) / 2 / (after / (len(times) - 3) or np.inf)
+    drifts = fdtrc(2, len(times) - 3, ratio) < DRIFT_P_VALUE and before - after > MIN_CORRELATION**2 * values @ values
+    carry_over = correlation((weights * curve)[:-1], (weights * curve)[1:])
+    return bool(drifts), carry_over * np.sqrt(len(times)) > NEIGHBOUR_EVIDENCE
 
 
 def _shows_time(timeline: Timeline, values: Floats) -> bool:

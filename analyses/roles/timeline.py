@@ -119,12 +119,22 @@ def time_columns(data: Data, target: str) -> list[tuple[str, ...]]:
         months = headed(headings.MONTH)
         found += [(year, month, *day) for month in months for day in (headed(headings.DAY), [])]
         found += [(year, quarter) for quarter in headed(headings.QUARTER)] + [(year,)]
-    return list(dict.fromkeys(found + [(name,) for name in successive_years(data, target)]))
+    numbered = [*successive_years(data, target), *period_numbers(data, target)]
+    return list(dict.fromkeys(found + [(name,) for name in numbered]))
 
 
 def successive_years(data: Data, target: str) -> list[str]:
     """Under any heading, the numbers that run 1990, 1991 and so on, or 1990, 1990.25 and so on."""
     return [name for name in sorted(data.names("number")) if name != target and _are_years(data.frame[name])]
+
+
+def period_numbers(data: Data, target: str) -> list[str]:
+    """Columns such as week 1, 2, 3 and so on, with one row for each. Twelve months alone are a year's season."""
+    names = (
+        name for name in data.names("number") if name != target and headings.PERIOD.fullmatch(headings.words(name))
+    )
+    distinct_whole = (name for name in names if data.frame[name].is_unique and not (data.frame[name] % 1).any())
+    return [name for name in distinct_whole if not _has_month(("", name)) or data.frame[name].max() > len(MONTH_NAMES)]
 
 
 def _are_years(series: pd.Series[Any]) -> bool:

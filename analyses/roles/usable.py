@@ -35,6 +35,8 @@ def usable_columns(
     wanted = {groups.column} if groups and not groups.is_sample else set()
     if timeline and fits_time and (not options.features or not isinstance(options.time, bool)):
         wanted |= set(timeline.columns)
+    if structure.trend and fits_time and not options.features:
+        wanted.add(structure.trend)
     names, unused = [], []
     for name in dict.fromkeys([*(options.features or data.columns), *required, *sorted(wanted)]):
         is_chosen = name in asked or name in wanted

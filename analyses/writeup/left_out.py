@@ -14,6 +14,7 @@ CODES = (
     "twin",
     "rows_skipped",
     "subtotals",
+    "unfinished_period",
     "identifier",
     "free_text",
     "few_people",

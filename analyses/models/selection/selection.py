@@ -27,6 +27,7 @@ from ...numerics.limits import LIMITS
 from ...options import ModelOptions
 from ...roles import Roles, find_roles, find_weights
 from ...roles.counts import without_counts
+from ...roles.unfinished import unfinished_rows
 from ..dataset import Dataset
 from ..dependence import with_folds
 from ..findings import Finding
@@ -105,13 +106,18 @@ def select(data: Data, options: ModelOptions, read_target: TargetReader, handlin
     roles = roles.with_counts(table, counted_by) if counted_by else roles
     data, options = roles.prepare(data), _with_levels(options, roles)
     structure, names, findings = roles.structure, list(roles.predictors), _left_out(roles)
+    if handling.adapts and structure.timeline and not response.classes and not counted_by:
+        unfinished = unfinished_rows(structure.timeline, response.in_units(response.values), column)
+        if unfinished is not None:
+            available[np.flatnonzero(with_target.mask)[unfinished]] = False
+            notes.append(Finding("unfinished_period", list(structure.timeline.columns)))
 
     # Leaving a column out can bring back the rows that only it was missing, so choose again until nothing changes.
     made: dict[tuple[str, int], list[Variable]] = {}
     while True:
         complete = [] if handling.fill_gaps else names
         is_complete = [data.frame[name].notna().to_numpy() for name in complete]
-        rows = ChosenRows.of(data, np.logical_and.reduce([with_target.mask, *is_complete]), counts)
+        rows = ChosenRows.of(data, np.logical_and.reduce([available, with_target.mask, *is_complete]), counts)
         dropped = _rows_dropped(data, [column.name, *complete], ChosenRows.of(data, available, counts), rows)
         # Rows only ever come back, so the same count means the same rows.
         count, is_linear = rows.count(), not response.classes
