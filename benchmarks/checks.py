@@ -113,7 +113,7 @@ def simulate(make: Maker, rows: int, runs: int) -> tuple[dict[str, float], dict[
 def calls_idle_category_clear(d: Draw, levels: int) -> bool:
     group = d.random.choice([f"第{number}区" for number in range(levels)], len(d.frame))
     associations = fit(d.numbers().assign(group=group)).associations
-    return next(each.is_clear for each in associations if each.column == "group")
+    return next(each.stands_out for each in associations if each.column == "group")
 
 
 def measure_correct(benchmark: Benchmark, name: str, rows: int, make: Maker, *, has_fault: bool = False) -> None:

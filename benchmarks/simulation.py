@@ -15,7 +15,6 @@ from scipy.special import expit
 from kaiki import Data
 from kaiki.analyses import model
 from kaiki.analyses.models.comparisons.comparison import Comparison
-from kaiki.analyses.models.searched import SearchedModel
 from kaiki.core.reading_options import ReadOptions
 from kaiki.tables import read_table
 
@@ -78,7 +77,7 @@ def read(frame: pd.DataFrame) -> Data:
     return read_table(frame, ReadOptions(), {})
 
 
-def fit_model(data: Data) -> SearchedModel:
+def fit_model(data: Data) -> model.Result:
     return model.compute(data, model.Options(target="y"))
 
 
@@ -117,8 +116,8 @@ class Simulated:
         before, after = (self.truth(rows.assign(**{column: end})) for end in ends)  # type: ignore[arg-type]
         return float(np.mean(after - before))
 
-    def tally_coverage(self, fitted: SearchedModel, tally: Tally) -> None:
+    def tally_coverage(self, fitted: model.Result, tally: Tally) -> None:
         """Counts under each column's name whether its intervals hold the truth."""
         for comparison in fitted.comparisons:
-            if comparison.part is None:
+            if comparison.part is None and comparison.has_interval:
                 tally.add(comparison.column, comparison.ci_low <= self.true_value(comparison) <= comparison.ci_high)

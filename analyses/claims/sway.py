@@ -13,8 +13,8 @@ from .claim import Claim
 
 # A clear claim changes when its estimate leaves its interval and moves by this share, or is no longer apart from zero.
 MIN_CHANGE = 0.25
-# One that is not clear changes when its estimate lies this many of its margins from zero.
-SURELY_CLEAR = 1.75
+# One that is not clear changes when its estimate lies this many standard errors from zero.
+SURELY_CLEAR = 3.5
 
 
 def with_sway(claims: list[Claim], model: Model) -> tuple[list[Claim], Model]:
@@ -24,7 +24,7 @@ def with_sway(claims: list[Claim], model: Model) -> tuple[list[Claim], Model]:
     if check is None or not fit.has_residuals or fit.frame.weights is not None:
         return claims, model
     shift = _shift_without(fit, check.rows or [])
-    claims = [replace(claim, is_swayed=_changes(claim, shift)) for claim in claims]
+    claims = [replace(claim, is_swayed=_changes(claim, fit, shift)) for claim in claims]
     if not fit.is_searched:
         return claims, model
     swayed = list(dict.fromkeys(claim.columns[0] for claim in claims if claim.is_swayed))
@@ -48,7 +48,7 @@ def _shift_without(fit: Fit, numbers: list[int]) -> Floats:
     return np.asarray(-fit.inverse_root @ (whitened @ left_out))
 
 
-def _changes(claim: Claim, shift: Floats) -> bool:
+def _changes(claim: Claim, fit: Fit, shift: Floats) -> bool:
     gradient = claim.comparison.gradient
     if claim.kind == "entangled":
         return False
@@ -56,6 +56,8 @@ def _changes(claim: Claim, shift: Floats) -> bool:
         gradient = claim.source.extremes[1].comparison.gradient - gradient
     move, margin = float(gradient @ shift), (claim.ci_high - claim.ci_low) / 2
     if not claim.clear:
-        return abs(move) > margin / 2 and abs(claim.estimate + move) > SURELY_CLEAR * margin
+        # The rows themselves widen a robust interval, so the plain error stands for the one without them.
+        error = np.sqrt(fit.dispersion) * np.linalg.norm(gradient @ fit.inverse_root)
+        return bool(abs(move) > margin / 3 and abs(claim.estimate + move) > SURELY_CLEAR * error)
     is_lost = (claim.estimate + move) * np.sign(claim.estimate) < margin
     return bool(is_lost or abs(move) > max(margin, MIN_CHANGE * abs(claim.estimate)))

@@ -1,0 +1,85 @@
+"""A comparison stays among rows that could occur, and within what the target can be."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from fitting import comparison, fit_model
+
+RANDOM = np.random.default_rng(0)
+X, Z, NOISE = RANDOM.normal(size=(3, 600))
+
+
+def test_twins_move_together_and_have_one_claim():
+    frame = pd.DataFrame({"steps": X, "distance": X + Z / 8, "y": 3 * (X + Z / 8) - 2 * X + NOISE / 4})
+    (claim,) = fit_model(frame).claims
+    assert sorted(claim.columns) == ["distance", "steps"] and claim.estimate == pytest.approx(1, abs=0.1)
+
+
+def test_a_level_takes_the_category_that_it_fixes_along():
+    station = np.arange(600) % 6
+    city = np.where(np.arange(600) < 6, 1 - station // 3, station // 3)
+    frame = pd.DataFrame({"city": np.array(["east", "west"])[city], "station": np.array(list("pqrstu"))[station]})
+    model = fit_model(frame.assign(y=NOISE + 20 * (np.arange(600) < 3) + 2 * (station > 2)))
+    plain = (
+        model.fit.data.y[model.fit.frame.cases["city"] == 1].mean()
+        - model.fit.data.y[model.fit.frame.cases["city"] == 0].mean()
+    )
+    assert abs(comparison(model, "city").estimate) == pytest.approx(abs(plain), rel=0.02)
+
+
+def test_levels_are_compared_where_both_occur():
+    size = np.where(Z > 0, 2 + 8 * RANDOM.random(600), 4 * RANDOM.random(600))
+    frame = pd.DataFrame({"kind": np.where(Z > 0, "large", "small"), "size": size, "y": size * (Z > 0) + NOISE / 10})
+    model = fit_model(frame, search=False, interact=("kind:size",), reference={"kind": "small"})
+    assert comparison(model, "kind").estimate == pytest.approx(3, abs=0.2)
+
+
+def test_levels_that_share_no_values_give_their_plain_difference():
+    size = np.where(Z > 0, 10, 0) + RANDOM.random(600)
+    frame = pd.DataFrame({"kind": np.where(Z > 0, "large", "small"), "size": size, "y": size + NOISE})
+    model = fit_model(frame, reference={"kind": "small"})
+    claim = next(each for each in model.claims if each.id == "kind")
+    assert np.isnan(comparison(model, "kind").estimate)
+    assert (claim.kind, claim.columns) == ("entangled", ["kind", "size"])
+    assert claim.estimate == pytest.approx(frame.y[Z > 0].mean() - frame.y[Z <= 0].mean())
+
+
+def test_a_profile_takes_no_row_far_from_its_own_value():
+    """The product is small wherever rows occur, and would be huge for a cold row in a hot month."""
+    month = X + Z * 0.85
+    frame = pd.DataFrame({"heat": X, "month": month, "y": X * month + NOISE / 10})
+    model = fit_model(frame, search=False, curve=("heat",), interact=("heat:month",))
+    assert next(each for each in model.associations if each.column == "heat").shape == "turns"
+
+
+def test_no_prediction_or_interval_leaves_a_rating_scale():
+    rating = np.clip(np.round(4 + 2 * X + NOISE / 3), 1, 5)
+    model = fit_model(pd.DataFrame({"x": X, "y": rating}), model="linear", curve=("x",))
+    band = model.claims[0].association.profile.band
+    assert 1 <= band.min() < band.max() <= 5
+
+
+def test_a_gap_between_chances_stays_under_one():
+    frame = pd.DataFrame({"kind": ["a"] * 6 + ["b"] * 6, "y": [0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1]})
+    assert -1 <= comparison(fit_model(frame), "kind").ci_low < comparison(fit_model(frame), "kind").ci_high <= 1
+
+
+def test_a_flag_with_a_few_fractions_gets_no_curve():
+    flag = np.where(np.arange(600) < 40, RANDOM.random(600) / 20, Z > 0.5)
+    model = fit_model(pd.DataFrame({"flag": flag, "y": 3 * (flag > 0) + NOISE}))
+    assert not model.curves and comparison(model, "flag").kind == "switch"
+
+
+def test_a_pooled_level_is_no_claim():
+    kind = np.where(np.arange(600) < 30, [f"rare {each // 3}" for each in range(600)], np.where(Z > 0, "a", "b"))
+    model = fit_model(pd.DataFrame({"kind": kind, "y": NOISE + 5 * (np.arange(600) < 30)}))
+    assert not comparison(model, "kind", "(other)").spans_zero and not model.clear_claims
+
+
+def test_a_reversal_is_found_for_a_curve_and_behind_twins():
+    size = X + Z
+    frame = pd.DataFrame({"size": size, "age": X, "wear": X + NOISE / 10})
+    model = fit_model(frame.assign(y=6 * X - np.logaddexp(0, size) - size / 2 + RANDOM.normal(size=600) / 4))
+    reversal = next(each for each in model.findings if each.code == "reversal")
+    assert "size" in model.curves
+    assert reversal.columns == ["size"] and reversal.details["explained_by"] in ("age", "wear")
