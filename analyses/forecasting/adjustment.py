@@ -8,14 +8,17 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.special import fdtrc
 
 from ..models.fits import Fit
+from ..models.fits.predictor import Predictor
 from ..models.frame.variables import Cases, Variable
 from ..numerics.arrays import Floats, Integers
 from .calendar import Calendar
 from .series import Series
 
 LARGEST_EXPONENT = 50
+CONTRADICTED, MAX_CELLS = 0.001, 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,12 +78,44 @@ class Adjustment:
             twins = np.where(found >= 0, found, twins)
         return twins
 
+    @cached_property
+    def correction(self) -> Floats | None:
+        """What the coefficients need, if the changes from one period to the next contradict them.
+
+        A link that only holds between units, or that comes from a shared trend, says nothing of a unit's next period.
+        """
+        fit, rows = self.fit, np.where(np.isfinite(self.series.values), self.series.rows, -1)
+        pairs = np.stack([rows[:, :-1].ravel(), rows[:, 1:].ravel()])
+        pairs = pairs[:, (pairs >= 0).all(axis=0)]
+        pairs = pairs[:, :: pairs.shape[1] * fit.matrix.size // MAX_CELLS + 1]
+        if not self.variables or not pairs.size:
+            return None
+        ends = [{name: values[end] for name, values in fit.frame.cases.items()} for end in pairs]
+        before, after = (fit.matrix.encode(cases) - fit.matrix.encode(self._ordinary(cases)) for cases in ends)
+        errors = fit.residuals[0] / (fit.data.y - fit.residuals[0] if fit.family.link.name == "log" else 1)
+        steps, changes = (after - before).T, errors[pairs[1]] - errors[pairs[0]]
+        steps, changes = steps - steps.mean(axis=0), changes - changes.mean()
+        # The cut-off keeps columns that all but move together from taking huge opposite values.
+        correction, _, rank, _ = np.linalg.lstsq(steps, changes, rcond=0.01)
+        left, degrees = np.square(changes - steps @ correction).sum(), len(changes) - rank - 1
+        if not 0 < 2 * rank < degrees or not left or np.abs(steps).max() < 1e-9:
+            return None
+        ratio = (changes @ changes - left) / rank / (left / degrees)
+        return np.asarray(correction * (1 - 1 / ratio)) if fdtrc(rank, degrees, ratio) < CONTRADICTED else None
+
+    @cached_property
+    def predictor(self) -> Predictor:
+        fit = self.fit
+        coefficients = fit.coefficients + (0 if self.correction is None else self.correction)
+        return Predictor(data=fit.data, matrix=fit.matrix, family=fit.family, coefficients=coefficients)
+
     def _shifts(self, cases: Cases) -> Floats:
-        count = len(next(iter(cases.values())))
         if not self.variables:
-            return np.zeros(count)
-        ordinary = {
-            each.name: np.full(count, each.counts.argmax() if each.levels else each.mean) for each in self.variables
-        }
-        ordinary |= {name: np.zeros(count) for name, each in self.fit.frame.variables.items() if each.part == "gap"}
-        return np.ravel(self.fit.linear_predictor_of(cases) - self.fit.linear_predictor_of({**cases, **ordinary}))
+            return np.zeros(len(next(iter(cases.values()))))
+        own, ordinary = (self.predictor.linear_predictor_of(each) for each in (cases, self._ordinary(cases)))
+        return np.ravel(own - ordinary)
+
+    def _ordinary(self, cases: Cases) -> Cases:
+        values = {each.name: each.counts.argmax() if each.levels else each.mean for each in self.variables}
+        values |= {name: 0.0 for name, each in self.fit.frame.variables.items() if each.part == "gap"}
+        return {name: np.full(len(own), values[name]) if name in values else own for name, own in cases.items()}

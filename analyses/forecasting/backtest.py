@@ -8,6 +8,7 @@ import numpy as np
 
 from ..numerics.arrays import Floats, Integers
 from .averages import column_means
+from .calendar import Calendar
 from .forecaster import Scale
 from .projection import Projector
 from .seasons import MIN_CYCLES
@@ -19,7 +20,7 @@ MIN_TRAINING = 4
 SPAN, REACH = 8, 2
 # A forecast counts as better than a guess if its error is below this share of the guess's.
 CLEAR_GAIN = 0.95
-NEAR, PRIOR_ERRORS = 3, 8
+NEAR, PRIOR_ERRORS = 3, 4
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,11 @@ class Backtest:
     """For one unit, with the true values."""
     unit_sizes: Floats
     """How large each unit's errors are beside the others', and then 1 for a new unit."""
+    hour_sizes: Floats
+    """The same for each of 24 hours, if the periods are shorter than a day."""
+
+    def reach(self, spread: Spread, future: Calendar, origin: int) -> Floats:
+        return spread.reach(future.indexes - origin + 1.0) * self.hour_sizes[_hours(future)]
 
     @classmethod
     def of(cls, projector: Projector, scale: Scale) -> Backtest:
@@ -60,10 +66,12 @@ class Backtest:
         truth, ahead = series.values[:, targets], targets - starts + 1.0
         average = column_means(np.where(np.isfinite(truth), scale.bounded(assumed), np.nan))
         known, assumed = (scale.inward(truth) - scale.inward(scale.bounded(each)) for each in (known, assumed))
-        sizes = _unit_sizes(assumed)[:, None]
+        sizes, hours = _sizes(assumed)[:, None], _hours(series.at(targets))
+        typical = np.sqrt(column_means(np.square(assumed / sizes)))
+        hour_sizes = _sizes(np.where(hours == np.arange(24)[:, None], typical, np.nan))
 
         def spread(errors: Floats) -> Spread:
-            typical = np.sqrt(column_means(np.square(errors))) * _optimism(projector)
+            typical = np.sqrt(column_means(np.square(errors))) * _optimism(projector) / hour_sizes[hours]
             return Spread.of(_theory(projector, scale, ahead, typical), targets, ahead, typical)
 
         usual = ranks < projector.usual_horizon
@@ -73,6 +81,7 @@ class Backtest:
             spread(assumed / sizes),
             spread(known / sizes),
             np.append(sizes, 1),
+            hour_sizes,
         )
 
 
@@ -105,8 +114,12 @@ def _theory(projector: Projector, scale: Scale, ahead: Floats, errors: Floats) -
     return np.asarray(conversion * forecaster.variances(KNOTS) + (0 if is_plain else max(added, 0)))
 
 
-def _unit_sizes(errors: Floats) -> Floats:
-    """Each unit's root mean square error over that of all, drawn toward 1."""
+def _hours(calendar: Calendar) -> Integers:
+    return np.asarray(calendar.moments.hour) if calendar.per_day > 1 else np.zeros_like(calendar.indexes)
+
+
+def _sizes(errors: Floats) -> Floats:
+    """Each row's root mean square error over that of all, drawn toward 1."""
     squares = np.square(errors) / (np.nanmean(np.square(errors)) or 1.0)
     # Forecasts from neighbouring origins repeat one another's errors.
     counts = np.isfinite(errors).sum(axis=1) / NEAR

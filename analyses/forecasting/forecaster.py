@@ -13,6 +13,8 @@ from .seasons import Seasons
 from .smoothing import DAMPING, MAX_VALUES, Smoothing
 
 MIN_BLOCKS = 8
+# That of the square root of a Poisson count.
+COUNT_VARIANCE = 0.25
 # The slope of the last few days or weeks says little about the months to come.
 SHORT_PERIOD_DAMPING = 0.85
 
@@ -76,7 +78,9 @@ class Forecaster:
             levels = levels + gap * self.persistence ** (ahead - 1)
         values = self.scale.outward(self.seasons.restored(future, levels))
         # The square of a mean root falls short of the mean by the variance, which matters for small counts.
-        return values + self.scale.is_rooted * self.variances(np.ones(1))
+        # That of the busy hours would swamp the quiet ones.
+        most = COUNT_VARIANCE if "day" in self.seasons.effects else np.inf
+        return values + self.scale.is_rooted * min(self.variances(np.ones(1))[0], most)
 
     def variances(self, ahead: Floats) -> Floats:
         """Those of the errors so many periods ahead, on the scale and in theory."""

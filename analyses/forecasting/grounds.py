@@ -94,6 +94,7 @@ def method(words: Wording) -> list[Block]:
         [*(["year"] if seasons.waves else []), *(PATTERNS.get(each, each) for each in seasons.effects)]
     )
     sentences = [t("adjusted")] * bool(projector.assumptions)
+    sentences += [t("corrected")] * (projector.adjustment.correction is not None)
     sentences += [t("seasons", patterns=[t(f"pattern_{each}") for each in used])] if used else []
     sentences += [t("smoothing"), t("ranges")]
     if group := words.forecast.group:

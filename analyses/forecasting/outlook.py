@@ -46,7 +46,7 @@ class Outlook:
     def of_average(self, future: Calendar) -> Ranges:
         """The forecast of the series, or of the mean of a panel's present units, with the assumed values."""
         centres = self.scale.bounded(self.projector.latest.assumed(future))[:-1][self.series.is_active].mean(axis=0)
-        reach = self.backtest.average_spread.reach(self._ahead(future))
+        reach = self.backtest.reach(self.backtest.average_spread, future, self.series.length)
         return self._ranges(centres, reach, self.series.closures.covers(future))
 
     def of_cases(self, indexes: Integers, units: Integers, given: Cases, missing: dict[str, Mask]) -> Ranges:
@@ -73,14 +73,11 @@ class Outlook:
     def reaches(self, future: Calendar, *, is_assumed: bool) -> Floats:
         """Half the interval on the scale, for each unit and period. A new unit could be like any of the others."""
         spread = self.backtest.assumed_spread if is_assumed else self.backtest.known_spread
-        reaches = np.outer(self.backtest.unit_sizes, spread.reach(self._ahead(future)))
+        reaches = np.outer(self.backtest.unit_sizes, self.backtest.reach(spread, future, self.series.length))
         if len(self.series.units) > 1:
             levels = self.scale.inward(self.projector.latest.adjusted(future)[:-1])
             reaches[-1] = np.hypot(reaches[-1], Z_95 * levels.std(axis=0, ddof=1))
         return reaches
-
-    def _ahead(self, future: Calendar) -> Floats:
-        return np.asarray(future.indexes - self.series.length + 1.0)
 
     def _ranges(self, centres: Floats, reach: Floats, is_closed: Mask) -> Ranges:
         centres = self.scale.bounded(centres)

@@ -103,6 +103,7 @@ class ForecastScenario(Scenario):
             controls.append({"kind": "level", "label": t.bare_label(column), "levels": levels})
         data["inputs"] = [control | {"typical": 0, "folded": False} for control in controls] + data["inputs"]
         notes = [t("known")] * bool(self.assumptions)
+        notes += [t("corrected")] * (outlook.projector.adjustment.correction is not None)
         if series.unit_column and not self.has_units:
             notes.append(t("any_unit", group=t.label(series.unit_column)))
         return data | {"note": t.paragraph(data["note"], *notes)}
@@ -110,6 +111,10 @@ class ForecastScenario(Scenario):
     def time_label(self, voice: Voice) -> str:
         columns = self.outlook.series.periods.columns
         return voice.t.bare_label(columns[0]) if len(columns) == 1 else voice.t.beside(__file__)("period")
+
+    @property
+    def coefficients(self) -> Floats:
+        return self.outlook.projector.adjustment.predictor.coefficients
 
     @property
     def fixed(self) -> list[str]:

@@ -114,6 +114,10 @@ class Scenario:
         return None if made.variable.part in CYCLES else made
 
     @property
+    def coefficients(self) -> Floats:
+        return self.model.fit.coefficients
+
+    @property
     def fixed(self) -> list[str]:
         """The predictors that the reader cannot change."""
         shown = {each.variable.column for each in self.inputs}
@@ -199,7 +203,7 @@ class Scenario:
                 constant = constant + mapped
         to_script = np.vstack([constant, *rows])
         family = fit.family
-        tables = {"link": family.link.name, "terms": terms, "weights": compact(fit.coefficients @ to_script.T)}
+        tables = {"link": family.link.name, "terms": terms, "weights": compact(self.coefficients @ to_script.T)}
         if np.isfinite(family.limits).any():
             tables["limits"] = [float(f"{limit:.6g}") if np.isfinite(limit) else None for limit in family.limits]
         if len(fit.coefficients) == 1 and not fit.is_exact and (interval := self._interval(to_script)):

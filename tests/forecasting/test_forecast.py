@@ -173,3 +173,11 @@ def test_new_rows_get_the_forecast_of_the_page_in_their_own_order():
             [period.prediction, period.low, period.high]
         )
     assert got.date.tolist() == rows.date.tolist() and not any(got.note)
+
+
+def test_busy_hours_get_wider_ranges_than_their_level_alone_would_give():
+    hours = pd.date_range("2024-06-01", periods=24 * 60, freq="h")
+    values = 1000 + noise(len(hours), 1) * np.where(hours.hour == 18, 150, 10)
+    forecast = fit_forecast(pd.DataFrame({"date": hours, "y": values}), time=("date",))
+    widths = column(forecast, "high") - column(forecast, "low")
+    assert widths[18] > 2.5 * widths[19]

@@ -95,3 +95,10 @@ def test_a_column_that_marks_holidays_is_assumed_to_go_on_marking_them():
     forecast = fit_forecast(pd.DataFrame({"date": calendar.moments, "off": marks, "y": y}), time=("date",))
     coming = {period.time: period.prediction for period in forecast.periods}
     assert [coming["2024-09-16"], coming["2024-09-17"]] == pytest.approx([800, 500], abs=20)
+
+
+def test_a_link_that_holds_only_between_units_does_not_move_a_unit():
+    table, random = shops(14), np.random.default_rng(1)
+    table["staff"] = (np.repeat(np.linspace(10, 40, 14), 30) + random.normal(0, 2, 420)).round()
+    rows = pd.DataFrame({"shop": table.shop.iloc[0], "date": NEXT, "staff": [7, 13]})
+    assert predict(fit_model(table), table, rows).prediction.tolist() == pytest.approx([390, 390], abs=20)
