@@ -153,5 +153,7 @@ def _with_derived_terms(plan: Plan, frame: Frame, roles: Roles) -> Plan:
 
 def _beats_the_line(choice: Choice) -> bool:
     """A logarithm in the table need not mean that its column bends, and a needless curve invents turns."""
-    own, line = choice.held_out, choice.straight
-    return own is not None and line is not None and own.metrics().loss < line.metrics().loss
+    if choice.held_out is None or choice.straight is None:
+        return False
+    own = choice.held_out.metrics()
+    return own.is_useful and own.loss < choice.straight.metrics().loss

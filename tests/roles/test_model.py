@@ -36,6 +36,11 @@ def test_a_logarithm_forces_no_curve_that_predicts_worse():
     assert fit_model(TABLE.assign(log_gamma=np.log(TABLE.gamma)), search=False).curves == []
 
 
+def test_a_logarithm_forces_no_curve_on_a_model_that_predicts_nothing():
+    tables = (TABLE.assign(log_gamma=np.log(TABLE.gamma), y=noise(seed=seed)) for seed in (15, 25, 26))
+    assert sum(bool(fit_model(frame, search=False).curves) for frame in tables) == 0
+
+
 def test_dummies_predict_as_their_category_does():
     frame = TABLE.assign(y=TABLE.y + 9 * (TABLE.kind == "red"))
     spread = pd.get_dummies(frame, dtype=int)
