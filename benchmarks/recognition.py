@@ -177,7 +177,11 @@ def assumed(frame: Frame | None) -> list[str]:
     """The columns that are taken as groups, time or counts."""
     if frame is None:
         return []
-    columns = [frame.groups and frame.groups.column, *(frame.timeline.columns if frame.timeline else ()), frame.weights]
+    columns = [
+        frame.groups and frame.groups.column,
+        *(frame.timeline.columns if frame.timeline else ()),
+        frame.counted_by,
+    ]
     return [name for name in columns if name]
 
 
