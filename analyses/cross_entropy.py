@@ -54,7 +54,10 @@ def present(result: Result, t: Translator) -> Blocks:
         )
     ]
     return {
-        "formula": Formula(r"L = -\frac{1}{n} \sum_{i=1}^{n} \left[ y_i \log p_i + (1 - y_i) \log (1 - p_i) \right]"),
+        "formula": [
+            Formula(r"L(y, p) = -y \log p - (1 - y) \log (1 - p)"),
+            Formula(r"E = \frac{1}{n} \sum_{i=1}^{n} L(y_i, p_i)"),
+        ],
         "code": source_code(cross_entropy, caption=t("code")),
         "curves": Figure(lambda: _draw(t), t("curves"), t("alt"), t("hint"), explainer),
         "example": Table(

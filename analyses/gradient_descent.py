@@ -26,7 +26,7 @@ from .teaching.learning import cross_entropy, gradient_descent, objective, sigmo
 from .writeup.class_labels import class_label
 from .writeup.term_labels import term_label
 
-BLOCKS = ("formula", "code", "descent", "weights")
+BLOCKS = ("formula", "parts", "code", "descent", "weights")
 # Every step reads every row, so a larger table is sampled.
 MAX_ROWS = 10_000
 
@@ -109,11 +109,12 @@ def present(result: Result, t: Translator) -> Blocks:
     names = [class_label(result.target, result.classes, index, t) for index in (0, 1)]
     return {
         "formula": [
-            Formula(r"J(w) = L(w) + \frac{1}{2Cn} \sum_{j \ge 1} w_j^2"),
-            Formula(r"\nabla L(w) = \frac{1}{n} X^\top \left( \sigma(Xw) - y \right)"),
+            Formula(r"J(w) = E(w) + \frac{1}{2Cn} \sum_{j \ge 1} w_j^2"),
+            Formula(r"\nabla E(w) = \frac{1}{n} X^\top \left( \sigma(Xw) - y \right)"),
             Formula(r"w \leftarrow w - \eta \nabla J(w)"),
         ],
-        "code": source_code(sigmoid, cross_entropy, objective, gradient_descent, caption=t("code")),
+        "parts": source_code(sigmoid, cross_entropy, caption=t("parts")),
+        "code": source_code(objective, gradient_descent, caption=t("code")),
         "descent": descent_figure(result.descent, result.tally, names, t),
         "weights": _weights(result, names[1], t),
     }

@@ -1,10 +1,14 @@
 """The starter posts show the published figures for Boston and iris."""
 
+import ast
 import html
 import json
 import re
+import runpy
 import shutil
 
+import matplotlib.pyplot as plt
+import numpy as np
 import pytest
 from samples import STARTER, visible_text
 
@@ -60,11 +64,68 @@ def test_the_search_mends_the_curve_without_column_b(starter_site):
     assert model["cross_validation"]["rmse"] < 0.85 * model["straight_line"]["rmse"]
 
 
+def snippets(page):
+    blocks = re.findall(r"(?s)<pre\b.*?</pre>", page.read_text(encoding="utf-8"))
+    return [html.unescape(re.sub(r"<[^>]+>", "", code)) for code in blocks]
+
+
+@pytest.fixture
+def run_script(starter_site, monkeypatch):
+    """Runs a post's download beside its table, and returns what it defined."""
+
+    def run(slug):
+        monkeypatch.chdir(starter_site / "en" / slug)
+        return runpy.run_path(f"{slug}.py")
+
+    monkeypatch.setattr(plt, "show", lambda: plt.close("all"))
+    return run
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_the_code_on_a_page_is_its_script_with_nothing_twice(starter_site, page):
+    folder = (starter_site / page).parent
+    steps = [code for code in snippets(starter_site / page) if not re.search(r"^pip |^\[analyses|def with_", code)]
+    shown = [ast.unparse(statement) for code in steps for statement in ast.parse(code).body]
+    _, *script = map(ast.unparse, ast.parse((folder / f"{folder.name}.py").read_bytes()).body)
+    numpy = "import numpy as np"
+    assert [line for line in shown if line != numpy] == [line for line in script if line != numpy]
+
+
+def test_the_boston_script_gives_the_posts_figures(starter_site, run_script, capsys):
+    names, ols = run_script("boston"), analyses(starter_site, "boston")["ols"]
+    assert np.column_stack([names["w"], names["w_std"]]) == pytest.approx(np.array([*BOSTON.values()]), abs=5e-5)
+    assert names["r"] == pytest.approx(ols["r"])
+    assert names["vif"].to_dict() == pytest.approx({term["term"]: term["vif"] for term in ols["terms"][1:]})
+    assert names["rmse"] == pytest.approx(ols["cross_validation"]["rmse"], rel=0.15)
+    assert capsys.readouterr().out.endswith("True\n")
+
+
+def test_the_iris_script_gives_the_posts_figures(starter_site, run_script, capsys):
+    names, results, printed = run_script("iris"), analyses(starter_site, "iris"), capsys.readouterr().out
+    models = {"sepals": "sepals", "petals": "petals", "three species": "species", "all four": "all_four"}
+    for label, name in models.items():
+        assert f"{label}: {results[name]['holdout']['accuracy']:.4f}" in printed
+    descent = results["gradient_descent"]
+    assert names["path"][-1] == pytest.approx([weight["scikit_learn"] for weight in descent["weights"]], abs=1e-4)
+    assert descent["steps"] < 1000 < 2000 < len(names["path"])
+    assert results["all_four"]["holdout"]["correct"] > results["species"]["holdout"]["correct"]
+
+
+def test_the_boston_prose_about_surprising_coefficients_holds(starter_site):
+    results = analyses(starter_site, "boston")
+
+    def term(model, name):
+        return next(term for term in results[model]["terms"] if term["term"] == name)
+
+    others = [term("ols", name)["vif"] for name in BOSTON.keys() - {"RAD", "TAX", "(Intercept)"}]
+    assert max(others) < term("ols", "RAD")["vif"] < term("ols", "TAX")["vif"] < 10
+    assert abs(term("without_rad", "TAX")["standardized"]) < 0.05 and results["without_rad"]["r"] > 0.85
+    assert term("distance", "DIS")["estimate"] > 0 > term("distance_and_air", "DIS")["estimate"]
+
+
 def test_the_snippet_for_kaiki_gives_the_posts_coefficients(starter_site, monkeypatch, tmp_path):
-    markup = (starter_site / "en/boston/index.html").read_text(encoding="utf-8")
-    snippets = [html.unescape(re.sub(r"<[^>]+>", "", code)) for code in re.findall(r"(?s)<pre\b.*?</pre>", markup)]
     names = {}
-    exec(next(code for code in snippets if "def with_kaiki" in code), names)
+    exec(next(code for code in snippets(starter_site / "en/boston/index.html") if "def with_kaiki" in code), names)
     shutil.copy(starter_site / "en/boston/boston.csv", tmp_path)
     monkeypatch.chdir(tmp_path)
     shown = [term["estimate"] for term in analyses(starter_site, "boston")["ols"]["terms"]]

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 
-from kaiki import Translator
+from kaiki import Code, Translator
 from kaiki.analyses import cross_entropy, gradient_descent, sigmoid, sklearn_comparison
 from kaiki.core.reading_options import ReadOptions
 from kaiki.tables import read_table
@@ -14,16 +14,16 @@ X, _, NOISE = np.random.default_rng(0).normal(size=(3, 400))
 
 
 def copied(module, frame=None):
-    """What the analysis's code blocks define, each run alone as a reader would paste it."""
+    """What the analysis's code blocks define, as a reader would paste them in turn."""
     if frame is None:
         result = module.compute(None, module.Options())
     else:
         result = module.compute(read_table(frame, ReadOptions(), {}), module.Options(target="y"))
-    shown = module.present(result, Translator("en").beside(module.__file__))["code"]
-    defined = {}
-    for block in shown if isinstance(shown, list) else [shown]:
-        exec(block.source, namespace := {})
-        defined |= namespace
+    shown, defined = module.present(result, Translator("en").beside(module.__file__)), {}
+    for blocks in shown.values():
+        for block in blocks if isinstance(blocks, list) else [blocks]:
+            if isinstance(block, Code):
+                exec(block.source, defined)
     return defined
 
 
