@@ -48,7 +48,8 @@ axes.set(xlabel="predicted", ylabel="observed", aspect="equal")
 plt.show()
 
 # %% Test on districts that the model has not seen
-X_train, X_test, y_train, y_test = train_test_split(X, y, test_size=0.3, random_state=0)
+split = train_test_split(X, y, test_size=0.3, random_state=0)
+X_train, X_test, y_train, y_test = split
 trained = LinearRegression().fit(X_train, y_train)
 rmse = root_mean_squared_error(y_test, trained.predict(X_test))
 print(f"RMSE = {rmse:.2f}, R2 = {trained.score(X_test, y_test):.2f}")

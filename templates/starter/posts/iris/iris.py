@@ -23,7 +23,8 @@ plt.show()
 sepals = df[["sepal length (cm)", "sepal width (cm)"]]
 y = (df["species"] != "setosa").astype(int)
 
-X_train, X_test, y_train, y_test = train_test_split(sepals, y, test_size=0.3, random_state=2)
+split = train_test_split(sepals, y, test_size=0.3, random_state=2)
+X_train, X_test, y_train, y_test = split
 sepal_model = LogisticRegression().fit(X_train, y_train)
 print(f"sepals: {sepal_model.score(X_test, y_test):.4f}")
 print(confusion_matrix(y_test, sepal_model.predict(X_test)))
@@ -31,20 +32,23 @@ print(confusion_matrix(y_test, sepal_model.predict(X_test)))
 # %% Setosa or not, from the petals
 petals = df[["petal length (cm)", "petal width (cm)"]]
 
-P_train, P_test, y_train, y_test = train_test_split(petals, y, test_size=0.3, random_state=3)
+split = train_test_split(petals, y, test_size=0.3, random_state=3)
+P_train, P_test, y_train, y_test = split
 petal_model = LogisticRegression().fit(P_train, y_train)
 print(f"petals: {petal_model.score(P_test, y_test):.4f}")
 
 # %% All three species, from the sepals
 train, test = train_test_split(df, test_size=0.3, random_state=3)
 species_model = LogisticRegression().fit(train[sepals.columns], train["species"])
-print(f"three species: {species_model.score(test[sepals.columns], test['species']):.4f}")
+accuracy = species_model.score(test[sepals.columns], test["species"])
+print(f"three species: {accuracy:.4f}")
 
 # %% All three species, from four standardized measurements
 columns = [*sepals.columns, *petals.columns]
 scaled_model = make_pipeline(StandardScaler(), LogisticRegression())
 scaled_model.fit(train[columns], train["species"])
-print(f"all four: {scaled_model.score(test[columns], test['species']):.4f}")
+accuracy = scaled_model.score(test[columns], test["species"])
+print(f"all four: {accuracy:.4f}")
 
 
 # %% The model's parts, in NumPy
