@@ -16,14 +16,14 @@ from .claim import Claim
 from .persistence import with_test_of_changes
 from .sway import with_sway
 
-# When nothing is linked, one page in twenty may have a clear claim. The search's own false alarms take a part of that,
-# and in a report that compares groups the plain comparison takes 3%.
-ALPHA, SEARCHED_ALPHA, COMPARED_ALPHA = 0.05, 0.04, 0.02
+# When nothing is linked, one page in twenty may have a clear claim.
+# In a report that compares groups, the plain comparison takes 3% of that.
+ALPHA, COMPARED_ALPHA = 0.05, 0.02
 
 
 def with_claims(model: Model) -> dict[str, Any]:
     """The model's fields with those of `Claimed`, for a result that has both."""
-    alpha = COMPARED_ALPHA if model.compared else SEARCHED_ALPHA if model.fit.is_searched else ALPHA
+    alpha = COMPARED_ALPHA if model.compared else ALPHA
     claims = [with_test_of_changes(claim, model) for claim in candidates(model)]
     passes = holm([claim.p_value for claim in claims], alpha)
     claims = _in_page_order([replace(claim, clear=clear) for claim, clear in zip(claims, passes, strict=True)])
