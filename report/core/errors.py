@@ -13,6 +13,7 @@ message = TerminalMessages(__file__)
 
 NAMES_LISTED = 12
 FINAL_BRACKET = re.compile(r"(?<=\S)\s*[(\[【〔][^()\[\]【】〔〕]*[)\]】〕]$")
+JAPANESE_SPACES = re.compile(r"(?<=[\u3005-\u9fff])\s+(?=[\u3005-\u9fff])")
 
 
 class InputError(ValueError):
@@ -39,6 +40,11 @@ def errors_at(place: str) -> Iterator[None]:
 def fold(name: str) -> str:
     """The form in which names are compared: without case, width or outer spaces."""
     return unicodedata.normalize("NFKC", name).strip().casefold()
+
+
+def closed_fold(name: str) -> str:
+    """The folded name without spaces between Japanese characters, which the reader takes out of 人　　口."""
+    return JAPANESE_SPACES.sub("", fold(name))
 
 
 def without_bracket(name: str) -> str:
@@ -78,7 +84,7 @@ def match_name(name: str, known: Iterable[str], kind: str) -> str:
 
 def names_column(name: str, columns: Iterable[str]) -> bool:
     """Whether the user could mean one of these columns by this name."""
-    return any(fold(name) in (fold(column), without_bracket(column)) for column in columns)
+    return any(closed_fold(name) in map(closed_fold, (column, without_bracket(column))) for column in columns)
 
 
 def match_column(name: str, known: Iterable[str]) -> str:

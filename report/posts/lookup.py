@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ..core.errors import NAMES_LISTED, InputError, fold, suggest
+from ..core.errors import NAMES_LISTED, InputError, closed_fold, suggest
 from ..core.terminal import TerminalMessages
 
 SEGMENT = re.compile(
@@ -15,7 +15,7 @@ SEGMENT = re.compile(
 # A name picks the items of a list that have it under the first of these keys.
 NAMING_KEYS = ("id", "term", "name", "code", "column", "class", "level", "part", "kind")
 message = TerminalMessages(__file__)
-_folded = functools.lru_cache(maxsize=4096)(fold)
+_folded = functools.lru_cache(maxsize=4096)(closed_fold)
 
 Record = Mapping[str, Any]
 
