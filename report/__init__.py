@@ -26,6 +26,7 @@ from .core.formatting import format_number, shell_word
 from .core.messages import Translator, join
 from .core.option_syntax import Flag, written_option
 from .core.people import SMALLEST_GROUP, count_people, singles_out
+from .core.prefectures import find_prefecture
 from .core.terminal import TerminalMessages
 
 __all__ = [
@@ -57,6 +58,7 @@ __all__ = [
     "Translator",
     "Verdict",
     "count_people",
+    "find_prefecture",
     "fold",
     "format_number",
     "internal",

@@ -36,6 +36,8 @@ class Column:
     """The column that names what this one gives as codes."""
     plain_order: tuple[str, ...] = ()
     """The levels in plain sorted order, where the reader put them in a natural one. A source's own order has none."""
+    names_rows: bool = False
+    """It gives each row the name of a place, an organization or a product. No column of a table of people does."""
 
 
 @dataclass(frozen=True)
@@ -106,6 +108,11 @@ class Data:
     def column(self, name: str) -> Column:
         """The column that the user means by this name, regardless of case, width, outer spaces and unit."""
         return self.columns[name if name in self.columns else match_column(name, self.columns)]
+
+    @property
+    def name_column(self) -> str | None:
+        """The column whose values a page may call the rows by."""
+        return next((name for name, column in self.columns.items() if column.names_rows and not self.people), None)
 
     @property
     def has_hidden_cells(self) -> bool:

@@ -1,8 +1,10 @@
 """The settings in post.toml that override the reader's decisions."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 import msgspec
+
+from .option_syntax import Flag
 
 DecimalMark = Literal[".", ","]
 DateOrder = Literal["dmy", "mdy", "ymd"]
@@ -40,6 +42,8 @@ class ReadOptions(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fiel
     """The most levels of a category. By default 60, and more where they repeat often."""
     people: bool | None = None
     """Whether the rows are people. By default the columns decide."""
+    name: Annotated[str | None, Flag(value="COL")] = None
+    """The column that names each row. By default, one that names places, organizations or products."""
 
 
 class ColumnOptions(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

@@ -117,17 +117,21 @@ class PostTable:
         return data
 
     def words(self, language: Language) -> dict[str, ColumnWords]:
+        from ..tables import english_names
+
         words = {}
         for name, column in self.data.columns.items():
             settings = self._settings_by_name.get(name, ColumnSettings())
             label = localize(settings.label, language, column.label)
             levels = self._level_labels.get(name, {})
+            is_translated = language == "en" and column.type == "category" and not column.private
+            known = english_names(list(self.data.frame[name].cat.categories)) if is_translated else {}
             words[name] = ColumnWords(
                 label=label,
                 short=localize(settings.short, language, label),
                 unit=localize(settings.unit, language, column.unit or ""),
                 description=localize(settings.description, language),
-                levels={level: localize(text, language, level) for level, text in levels.items()},
+                levels=known | {key: localize(text, language, known.get(key, key)) for key, text in levels.items()},
             )
         return words
 

@@ -6,7 +6,17 @@ that reader.py gives. cells/ and lexicon/ know what single cells and words mean,
 
 from .changes import drop_columns, retype
 from .new_rows import read_like
+from .privacy.places import english_names
 from .reader import read_table
 from .wording import advise_on, describe_note, terminal_notes
 
-__all__ = ["advise_on", "describe_note", "drop_columns", "read_like", "read_table", "retype", "terminal_notes"]
+__all__ = [
+    "advise_on",
+    "describe_note",
+    "drop_columns",
+    "english_names",
+    "read_like",
+    "read_table",
+    "retype",
+    "terminal_notes",
+]

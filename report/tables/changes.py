@@ -17,6 +17,7 @@ from .notes import about_columns, with_decisions
 from .privacy import carry_persons
 from .protection import with_people
 from .reader import NO_OPTIONS, assemble
+from .row_names import with_earlier_names
 from .sources import read_source
 from .typed import TypedColumn
 from .values import option_columns, type_columns
@@ -60,6 +61,7 @@ def retype(data: Data, frame: pd.DataFrame, columns: Mapping[str, ColumnOptions]
         fresh = with_people(fresh, data.people or None)
     if data.persons is not None:
         fresh = replace(fresh, persons=carry_persons(data.persons, data.frame, fresh.frame, frame.index))
+    fresh = with_earlier_names(fresh, data)
     return with_decisions(fresh, fresh.decisions)
 
 

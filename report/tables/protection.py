@@ -23,7 +23,7 @@ def with_people(data: Data, people: bool | None, hidden: Sequence[Field] = ()) -
     reasons = [ReadingNote("signs_of_people", {"columns": shown})] if shown else []
     data = replace(data, people=True, persons=find_persons(fields), decisions=(*data.decisions, *reasons))
     for note in data.decisions:
-        if note.code == "repeated_labels":
+        if note.code in ("repeated_labels", "shown_names"):
             data = withheld(data, note.details["columns"][0])
     return data
 

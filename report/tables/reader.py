@@ -21,6 +21,7 @@ from .layout import Table, distinct_names, find_table, labels_for, units_for_col
 from .notes import column_note, lines_note, with_decisions
 from .privacy import Field
 from .protection import with_people
+from .row_names import with_row_names
 from .sources import read_source
 from .totals import mark_totals, sum_rows
 from .typed import TypedColumn
@@ -59,6 +60,7 @@ def read_table(
     data = with_people(
         data, options.people, [(column, values.reindex(lines).reset_index(drop=True)) for column, values in hidden]
     )
+    data = with_row_names(data, options.name, [each.name for each in hints if each.type == "text"])
     return with_decisions(data, [*notes, *name_notes, *data.decisions])
 
 

@@ -75,6 +75,8 @@ def advise_on(note: ReadingNote, t: Translator) -> Phrase | None:
     remedy = REMEDIES.get(note.code)
     if note.code == "other_sheets":
         remedy = ("sheet", note.details["sheets"][0])
+    elif note.code == "shown_names":
+        remedy = ("hide", note.details["columns"])
     elif note.code == "missing_codes":
         remedy = ("not_missing", note.details.get("words", ["999"])[-1:])
     elif note.code == "real_levels":

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from kaiki.tables.lexicon import load_lexicon
+from kaiki.core.prefectures import PREFECTURES
 
 
 @pytest.mark.parametrize(
@@ -78,7 +78,7 @@ def test_private_columns(read, name, cells, reason):
         ("product_name", ["Tea", "Cake"] * 3, "category"),
         ("region_code", [1, 2] * 3, "category"),
         ("v", ["Neither agree nor disagree", "Agree"] * 3, "category"),
-        ("name", load_lexicon("places").words("prefectures_ja"), "category"),
+        ("name", [each.japanese for each in PREFECTURES], "category"),
         ("housing", ["A151", "A152", "A153"] * 10, "category"),
         ("材質", ["SUS304", "SUS316", "SS400"] * 8, "category"),
         ("product_id", ["P101", "P102"] * 10, "category"),

@@ -12,6 +12,7 @@ from ..lexicon import load_lexicon
 from . import headings
 from .headings import about_people
 from .places import are_places
+from .things import PREMISES, names_things
 
 Field: TypeAlias = "tuple[Column, pd.Series[Any]]"
 """A column with its values."""
@@ -21,7 +22,7 @@ STRONG_SIGNS = {kind: about_people(kind) for kind in ("sex", "pay", "health", "s
 WEAK_SIGNS = {kind: about_people(kind) for kind in ("age", "body", "career", "grade")}
 SIGNS = STRONG_SIGNS | WEAK_SIGNS | {"name": headings.PLAIN_NAME, "id": headings.PLAIN_ID}
 DECISIVE, ANIMAL, SUMMARY = about_people("decisive"), about_people("animals"), about_people("summaries")
-POPULATION = about_people("population")
+POPULATION, OF_A_PERSON = about_people("population"), about_people("own_contacts")
 ANIMAL_SEXES = frozenset(load_lexicon("people").words("animal_sexes"))
 SEXES = frozenset(load_lexicon("people").words("sexes"))
 MOST_SEXES = 6
@@ -36,7 +37,8 @@ def date_privacy(name: str) -> Privacy | None:
 
 def signs_of_people(fields: Sequence[Field]) -> list[str]:
     """The columns which show that the rows are people. There are none in a table of things, animals or groups."""
-    if personal := [column.name for column, _ in fields if column.private in PERSONAL]:
+    personal = [column.name for column, _ in fields if column.private in PERSONAL]
+    if personal and not rows_are_premises(fields):
         return personal
     # Each kind of sign counts once, by its most telling column.
     ranked = sorted(fields, key=lambda field: not DECISIVE.matches(heading_words(field[0].name)))
@@ -51,6 +53,20 @@ def signs_of_people(fields: Sequence[Field]) -> list[str]:
         if not is_borne_out or are_areas or rows_are_groups(fields):
             return []
     return [column.name for column, _ in fields if column.name in signs.values()]
+
+
+def rows_are_premises(fields: Sequence[Field]) -> bool:
+    """Whether the addresses and contacts are those of shops, shelters or the like, with no trace of anyone else."""
+    premises = [column for column, values in fields if names_things(column, values, PREMISES)]
+    return bool(premises) and not any(may_be_personal(*field) for field in fields if field[0] not in premises)
+
+
+def may_be_personal(column: Column, values: "pd.Series[Any]") -> bool:
+    heading = heading_words(column.name)
+    if column.private in ("address", "phone", "email"):
+        return OF_A_PERSON.matches(heading)
+    has_role = column.private is not None and (headings.ROLE.matches(heading) or headings.NAME.matches(heading))
+    return column.private in PERSONAL or has_role or kind_of_sign(column, values) not in (None, "id")
 
 
 def kind_of_sign(column: Column, values: "pd.Series[Any]") -> str | None:
