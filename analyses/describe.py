@@ -11,6 +11,7 @@ import pandas as pd
 import kaiki
 from kaiki import (
     SMALLEST_GROUP,
+    Advice,
     Bars,
     Block,
     Blocks,
@@ -36,9 +37,10 @@ from .explore.summaries import (
     summarize_dates,
     summarize_numbers,
 )
+from .explore.targets import likely_targets
 from .numerics.parallel import in_parallel
 
-BLOCKS = ("summary", "columns", "head", "numbers", "categories", "dates")
+BLOCKS = ("summary", "advice", "columns", "head", "numbers", "categories", "dates")
 MAX_HEAD_ROWS = 100
 MAX_HEAD_COLUMNS = 30
 ROWS_UNFOLDED, MAX_ROWS_UNFOLDED = 15, 25
@@ -49,6 +51,7 @@ MAX_DECIMALS = 6
 class Options(kaiki.Options):
     rows: int = 0
     weights: str | bool = False
+    suggest_targets: bool = False
 
 
 @dataclass(frozen=True)
@@ -65,6 +68,7 @@ class Result:
     people: bool = kaiki.internal()
     head_withheld: bool = kaiki.internal()
     weights: str | None = kaiki.internal()
+    targets: list[str] = kaiki.internal()
 
 
 def compute(data: Data, options: Options) -> Result:
@@ -87,6 +91,7 @@ def compute(data: Data, options: Options) -> Result:
         head=_first_cases(cases, options.rows) if options.rows and not people else {},
         people=people,
         weights=counts,
+        targets=likely_targets(cases) if options.suggest_targets else [],
         head_withheld=people and options.rows > 0,
     )
 
@@ -106,6 +111,8 @@ def _cells(series: "pd.Series[Any]", column: Column) -> list[Cell]:
 
 def present(result: Result, t: Translator) -> Blocks:
     blocks: Blocks = {"summary": Text(_summary(result, t))}
+    if result.targets:
+        blocks["advice"] = Advice(t("targets", options=[t.option("target", name) for name in result.targets]))
     if any(t.words(name).description for name in result.columns):
         blocks["columns"] = _folded(_meanings(result, t), t)
     if result.head:
@@ -190,7 +197,8 @@ def _levels(summary: CategorySummary, column: Column, t: Translator) -> str:
         named = list(summary.commonest.items())[:LEVELS_NAMED]
     if not named:
         return t("only_small_levels", fewest=SMALLEST_GROUP) if summary.levels else ""
-    levels = [t("level", level=t.level(column.name, level), count=count) for level, count in named]
+    key = "name" if column.names_rows else "level"
+    levels = [t(key, level=t.level(column.name, level), count=count) for level, count in named]
     listed = kaiki.join(t("separator"), levels)
     others = summary.levels - len(named)
     return t("more_levels", levels=listed, count=others) if others else listed

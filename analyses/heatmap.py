@@ -12,6 +12,8 @@ from .explore.cases import Cases
 from .explore.chosen_columns import choose_columns, explain_choice
 from .explore.correlation import MIN_ROWS, correlations
 from .numerics.arrays import Floats
+from .roles.sizes import PerResident
+from .writeup.per_resident import explain_per_resident
 
 BLOCKS = ("plot", "strongest")
 MAX_COLUMNS = 40
@@ -24,6 +26,7 @@ class Options(kaiki.Options):
     target: str | None = None
     limit: int = 20
     weights: str | bool = False
+    per: str | bool = False
 
 
 @dataclass(frozen=True)
@@ -45,10 +48,11 @@ class Result:
     """The strongest pairs that leave out the target."""
     strongest_with_target: list[Pair]
     has_missing: bool = kaiki.internal()
+    per_resident: PerResident | None = kaiki.internal()
 
 
 def compute(data: Data, options: Options) -> Result:
-    cases = Cases.of(data, options.weights)
+    cases = Cases.of(data, options.weights).per(options.per)
     target = cases.shown(options.target)
     columns, candidates = choose_columns(cases, options.columns, target, options.limit, MAX_COLUMNS)
     if len(columns) < 2:
@@ -71,6 +75,7 @@ def compute(data: Data, options: Options) -> Result:
         strongest=[pair for pair in pairs if target not in (pair.first, pair.second)][:PAIRS_NAMED],
         strongest_with_target=[pair for pair in pairs if target in (pair.first, pair.second)][:PAIRS_NAMED],
         has_missing=any(np.isnan(column).any() for column in values),
+        per_resident=cases.per_resident,
     )
 
 
@@ -95,6 +100,7 @@ def present(result: Result, t: Translator) -> Blocks:
     caption = t.paragraph(
         t("caption", count=len(names)),
         explain_choice(result.columns, result.candidates, result.target, t),
+        explain_per_resident(t, result.per_resident),
         t("missing") if result.has_missing else "",
         t("undefined") if any(None in row for row in rows) else "",
     )

@@ -11,6 +11,8 @@ from .explore.cases import Cases
 from .explore.chosen_columns import choose_columns, explain_choice
 from .explore.grouping import Grouping, explain_pooling, group_labels, make_grouping
 from .explore.pairs import Pairs, make_pairs
+from .roles.sizes import PerResident
+from .writeup.per_resident import explain_per_resident
 
 BLOCKS = ("plot",)
 MAX_COLUMNS = 20
@@ -22,6 +24,7 @@ class Options(kaiki.Options):
     hue: str | None = None
     limit: int = 8
     weights: str | bool = False
+    per: str | bool = False
 
 
 @dataclass(frozen=True)
@@ -36,17 +39,19 @@ class Result:
     rows: int
     pairs: Pairs = kaiki.internal()
     groups: Grouping | None = kaiki.internal()
+    per_resident: PerResident | None = kaiki.internal()
 
 
 def compute(data: Data, options: Options) -> Result:
-    cases = Cases.of(data, options.weights)
+    cases = Cases.of(data, options.weights).per(options.per)
     target, hue = cases.shown(options.target), cases.shown(options.hue)
     columns, candidates = choose_columns(cases, options.columns, target, options.limit, MAX_COLUMNS)
     if len(columns) < 2:
         raise NotApplicable("too_few")
     codes, groups = (np.zeros(len(cases.data.frame), np.int8), None) if hue is None else make_grouping(cases, hue)
     pairs = make_pairs(cases, [cases.numbers(name) for name in columns], codes, groups.count if groups else 1)
-    return Result(columns, candidates, target, hue, groups.levels if groups else [], cases.total, pairs, groups)
+    levels = groups.levels if groups else []
+    return Result(columns, candidates, target, hue, levels, cases.total, pairs, groups, cases.per_resident)
 
 
 def present(result: Result, t: Translator) -> Blocks:
@@ -83,6 +88,7 @@ def _caption(result: Result, hue: str, t: Translator) -> str:
     return t.paragraph(
         t("caption", count=len(result.columns)),
         explain_choice(result.columns, result.candidates, result.target, t),
+        explain_per_resident(t, result.per_resident),
         t(kind, rows=result.rows, hue=hue, sample=int(np.bincount(pairs.groups, minlength=1).max())),
         explain_pooling(result.groups, t) if result.groups else "",
         t("far", columns=t.labels(far), count=sum(bins.far for bins in pairs.bins)) if far else "",

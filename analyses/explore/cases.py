@@ -8,12 +8,16 @@ from functools import cached_property
 
 import numpy as np
 
-from kaiki import SMALLEST_GROUP, Data, count_people
+from kaiki import SMALLEST_GROUP, Data, InputError, count_people
 
 from ..numerics.arrays import Floats, Integers, Mask
 from ..numerics.ranks import Ranked
-from ..roles import find_weights
-from ..roles.counts import _derived_columns
+from ..roles import find_weights, headings
+from ..roles.counts import derived_columns
+from ..roles.sizes import PerResident, find_per_resident, find_population
+from . import message
+
+NO_QUANTITY = (headings.YEAR, headings.MONTH, headings.QUARTER, headings.DAY, headings.HOUR, headings.LABEL)
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +26,8 @@ class Cases:
     """As far as it may be shown, and without a column of counts."""
     weights: Integers | None = None
     """How many cases each row counts, in a table of counts."""
+    per_resident: PerResident | None = None
+    """The columns that have been divided by the population."""
 
     @classmethod
     def of(cls, data: Data, option: str | bool | None, rows: Mask | None = None, keep: Sequence[str] = ()) -> Cases:
@@ -32,10 +38,19 @@ class Cases:
         weights = data.frame[name].fillna(0).to_numpy(dtype=np.int64)
         counted = weights > 0 if rows is None else rows & (weights > 0)
         counted[list(data.proven_totals)] = False
-        gone = {name, *_derived_columns(data, name)} - set(keep)
+        gone = {name, *derived_columns(data, name)} - set(keep)
         data = data.protected(name)
         columns = {name: column for name, column in data.columns.items() if name not in gone}
         return cls(_take(replace(data, frame=data.frame[list(columns)], columns=columns), counted), weights[counted])
+
+    def per(self, option: str | bool) -> Cases:
+        """With the counts taken for each resident. `option` names the population, or says whether to look for one."""
+        data = self.data
+        population = data.column(option).name if isinstance(option, str) else find_population(data) if option else None
+        if population and population not in data.names("number"):
+            raise InputError(message("not_drawable", column=population))
+        found = find_per_resident(data, population, data.columns)
+        return replace(self, data=found.divide(data), per_resident=found) if found else self
 
     @cached_property
     def persons(self) -> Integers | None:
@@ -53,6 +68,12 @@ class Cases:
     def is_about_few(self, name: str) -> bool:
         """Whether the column is withheld because all that it says is about under five people."""
         return self.data.columns[name].private == "few_people"
+
+    def is_quantity(self, name: str) -> bool:
+        """Whether a column of numbers measures something, and is no code, label or part of a date."""
+        heading = headings.words(name)
+        is_label = headings.CODE.search(heading) or any(kind.fullmatch(heading) for kind in NO_QUANTITY)
+        return not (is_label or self.data.columns[name].code_for)
 
     def shown(self, asked: str | None) -> str | None:
         """The exact name of a column that an option names, unless it is about few people."""

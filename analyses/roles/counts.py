@@ -40,7 +40,7 @@ def _are_counts(values: Floats) -> bool:
     return bool(len(present) and present.min() >= 0 and present.max() > 0 and not (present % 1).any())
 
 
-def _derived_columns(data: Data, weights: str) -> list[str]:
+def derived_columns(data: Data, weights: str) -> list[str]:
     """Row numbers, and shares that were worked out from the counts."""
     return [
         name
@@ -53,7 +53,7 @@ def _derived_columns(data: Data, weights: str) -> list[str]:
 
 def _is_cross_table(data: Data, weights: str, target: str) -> bool:
     """Each combination occurs once, and the target is one of the dimensions, as no outcome of single cases would be."""
-    ignored = {weights, target, *_derived_columns(data, weights)}
+    ignored = {weights, target, *derived_columns(data, weights)}
     others, table = [name for name in data.columns if name not in ignored], data.frame
     if not others or table[weights].max() < 2 or table[target].nunique() > min(MAX_TARGET_VALUES, len(table) / 2):
         return False
@@ -67,6 +67,6 @@ def _is_cross_table(data: Data, weights: str, target: str) -> bool:
 
 def without_counts(data: Data, weights: str, keep: Sequence[str] = ()) -> Data:
     """The table without its column of counts and what was worked out from it, unless that is to be kept."""
-    gone = {weights, *_derived_columns(data, weights)} - set(keep)
+    gone = {weights, *derived_columns(data, weights)} - set(keep)
     columns = {name: column for name, column in data.columns.items() if name not in gone}
     return replace(data, frame=data.frame[list(columns)], columns=columns)

@@ -1,0 +1,96 @@
+"""Whether the rows form kinds. k-means cuts any cloud into pieces, so its pieces count only if they pass two tests.
+
+They must be stable: rows that were held out fall into the same pieces. And they must be apart: between every two,
+the held-out rows thin out, as they do nowhere in a single cloud, however skewed or stretched it is.
+"""
+
+from itertools import combinations
+
+import numpy as np
+from scipy.special import bdtr
+from threadpoolctl import threadpool_limits
+
+from kaiki import SMALLEST_GROUP
+
+from ..numerics.arrays import Floats, Integers, Mask
+from .measurements import standard_scores
+
+MOST_KINDS, FOLDS, STARTS = 8, 5, 4
+# For each pair of kinds. All pairs must pass, and the other demands too, so false kinds are far rarer than this.
+ALPHA = 0.05
+# The space between two kinds may be at most this dense, beside the thinner of the two.
+DEEPEST_RIDGE = 2 / 3
+MIN_AGREEMENT = 0.8
+FEW_VALUES, FAR_SCORE = 15, 4
+
+
+def find_kinds(values: Floats, gaps: Mask, seed: int) -> Integers:
+    """Each row's kind from 0, the largest first, for the most kinds that pass. The rows must be in random order."""
+    import sklearn.cluster  # noqa: F401  (only a library that is loaded can be limited)
+
+    random = np.random.default_rng(seed)
+    columns = [_without_steps(own, missing, random) for own, missing in zip(values.T, gaps.T, strict=True)]
+    points = standard_scores(np.column_stack(columns)).clip(-FAR_SCORE, FAR_SCORE)
+    most = min(MOST_KINDS, len(np.unique(points, axis=0)) // (2 * SMALLEST_GROUP))
+    # Threads would add in an order of their own.
+    with threadpool_limits(1, user_api="openmp"):
+        for count in range(most, 1, -1):
+            distances = _squared_distances(points, centres := _centres(points, count, seed))
+            kinds = distances.argmin(axis=1)
+            # What fails on the rows that it was fitted to needs no refitting.
+            if _are_apart(_places(points, centres), kinds) and _hold_up(points, kinds, count, seed):
+                return np.argsort(np.argsort(-np.bincount(kinds), kind="stable"))[kinds]
+    return np.zeros(len(points), dtype=np.intp)
+
+
+def _without_steps(values: Floats, gaps: Mask, random: np.random.Generator) -> Floats:
+    """The steps of a rating or a small count are no kinds, so such a column becomes ranks, ties broken at random."""
+    if len(np.unique(values[~gaps])) > min(FEW_VALUES, 0.75 * np.count_nonzero(~gaps)):
+        return values
+    return np.argsort(np.lexsort((random.random(len(values)), values))).astype(np.float64)
+
+
+def _centres(points: Floats, count: int, seed: int) -> Floats:
+    from sklearn.cluster import KMeans
+
+    return np.asarray(KMeans(count, n_init=STARTS, random_state=seed).fit(points).cluster_centers_)
+
+
+def _squared_distances(points: Floats, centres: Floats) -> Floats:
+    return np.asarray(np.square(points[:, None] - centres).sum(axis=2))
+
+
+def _places(points: Floats, centres: Floats) -> Floats:
+    """For each row and each two centres, where it lies on the way from the first, at 0, to the second, at 1."""
+    distances, lengths = _squared_distances(points, centres), _squared_distances(centres, centres)
+    return np.asarray(0.5 + (distances[:, :, None] - distances[:, None, :]) / np.where(lengths, 2 * lengths, np.inf))
+
+
+def _are_apart(places: Floats, kinds: Integers) -> bool:
+    """Compares three stretches of equal length: one around each centre, and the one between them.
+
+    Unclustered rows are at least as many in the middle as at the thinner end, which a binomial test can refute.
+    """
+    for first, second in combinations(range(places.shape[1]), 2):
+        along = places[(kinds == first) | (kinds == second), first, second]
+        near, between, far = np.histogram(along, [-0.25, 0.25, 0.75, 1.25])[0]
+        thinner = min(near, far)
+        if between >= DEEPEST_RIDGE * thinner or bdtr(between, between + thinner, 0.5) > ALPHA:
+            return False
+    return True
+
+
+def _hold_up(points: Floats, kinds: Integers, count: int, seed: int) -> bool:
+    """Whether the kinds are stable and apart when each row is judged by centres that were found without it."""
+    from scipy.optimize import linear_sum_assignment
+
+    means = np.array([points[kinds == kind].mean(axis=0) for kind in range(count)])
+    places, again = np.empty((len(points), count, count)), np.empty_like(kinds)
+    for fold in range(FOLDS):
+        held_out = np.arange(len(points)) % FOLDS == fold
+        centres = _centres(points[~held_out], count, seed)
+        centres = centres[linear_sum_assignment(_squared_distances(means, centres))[1]]
+        places[held_out] = _places(points[held_out], centres)
+        again[held_out] = _squared_distances(points[held_out], centres).argmin(axis=1)
+    agreement = np.bincount(kinds, again == kinds) / np.bincount(kinds)
+    return bool(agreement.min() >= MIN_AGREEMENT) and _are_apart(places, again)

@@ -1,0 +1,41 @@
+"""Parallel analysis: how many principal components hold more variance than those of shuffled data (Horn 1965)."""
+
+import numpy as np
+
+from ..numerics.arrays import Floats, Mask
+from .measurements import standard_scores
+
+SHUFFLES = 199
+# The rest of a page's 5% is left to the clusters.
+ALPHA = 0.025
+
+
+def variance_shares(values: Floats) -> Floats:
+    """Each principal component's share of the variance of the standardized columns, largest first."""
+    scores = standard_scores(values)
+    return np.linalg.eigvalsh(scores.T @ scores)[::-1] / scores.size
+
+
+def count_clear(values: Floats, gaps: Mask, seed: int) -> int:
+    """How many components in a row beat shuffled data.
+
+    A filled value would bring the other columns' pattern with it, so here a gap is the mean, and stays in its place.
+    """
+    known = [own[~missing] - own[~missing].mean() for own, missing in zip(values.T, gaps.T, strict=True)]
+    random, table = np.random.default_rng(seed), np.zeros(values.T.shape)
+
+    def shares(columns: list[Floats]) -> Floats:
+        table[~gaps.T] = np.concatenate(columns)
+        return variance_shares(table.T)
+
+    observed = shares(known)
+    shuffled = np.array([shares([random.permutation(own) for own in known]) for _ in range(SHUFFLES)])
+    p_values = (1 + (shuffled >= observed - 1e-12).sum(axis=0)) / (1 + SHUFFLES)
+    return int(np.logical_and.accumulate(p_values <= ALPHA).sum())
+
+
+def share_errors(values: Floats, seed: int) -> Floats:
+    """The standard error of each share, by the bootstrap."""
+    random = np.random.default_rng(seed)
+    resampled = (values[random.integers(len(values), size=len(values))] for _ in range(SHUFFLES // 2))
+    return np.asarray(np.std([variance_shares(each) for each in resampled], axis=0, ddof=1))
