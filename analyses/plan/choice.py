@@ -25,8 +25,7 @@ def choose_analyses(data: Data, given: Values, add: AddAnalysis, results_of: Res
     `given` holds the options that differ from their defaults.
     """
     if "target" not in given:
-        _describe_alone(data, given, add)
-        return "describe"
+        return _explore(data, given, add, results_of)
     # The model comes first, so that a mistake in its options is found before any other work.
     name, options = "model", _model_options(data, given)
     add(name, options)
@@ -93,10 +92,22 @@ def add_asked(asked: Iterable[str], chosen: Collection[str], add: AddAnalysis) -
             add(name, {"options_from": sources[0]} if sources else {})
 
 
-def _describe_alone(data: Data, given: Values, add: AddAnalysis) -> None:
-    if modelling := [written_option(name, value) for name, value in given.items() if name != "weights"]:
+def _explore(data: Data, given: Values, add: AddAnalysis, results_of: ResultsOf) -> str:
+    """With no target, kinds of row lead the page if there are any, and otherwise columns that go together."""
+    if modelling := [written_option(name, value) for name, value in given.items() if name not in ("weights", "seed")]:
         example = written_option("target", "COLUMN")
         raise InputError(message("option_needs_target", option=modelling[0], example=example))
     weights = {"weights": data.column(given["weights"]).name} if given.get("weights") else {}
-    for name in ("describe", "pairplot", "heatmap"):
-        add(name, {**weights})
+    searches, seed = ("clusters", "components"), {"seed": given["seed"]} if "seed" in given else {}
+    for name in searches:
+        add(name, weights | seed)
+    add("describe", {**weights, "suggest_targets": True})
+    for name in ("pairplot", "heatmap"):
+        add(name, {**weights, **_per_resident(results_of("components"))})
+    clear = (name for name in searches if any(claim["clear"] for claim in results_of(name).get("claims", ())))
+    return next(clear, "describe")
+
+
+def _per_resident(results: Values) -> dict[str, Any]:
+    """The option that makes a plot take counts for each resident, as an analysis with these results did."""
+    return {"per": results["per"]} if results.get("per") else {}

@@ -23,7 +23,12 @@ def closing_lines(generated: GeneratedPost) -> list[str]:
     named = {(run.name, name): each for run in (leader, checked) for name, each in run.blocks(language).items()}
     # A wrong guess changes the whole page, so none is held back as further advice is.
     guesses = [message("guess", text=each.text) for each in advice_in(named.pop((checked.name, "roles"), []))]
-    advice = _advice([block for each in named.values() for block in each])
+    general = [
+        run.blocks(language).get("advice", [])
+        for run in generated.post.runs.values()
+        if "advice" in run.analysis.blocks
+    ]
+    advice = _advice([block for each in (*named.values(), *general) for block in each])
     lines = [headline, caution and message("caution", text=caution), *guesses, *advice, shown_columns_line(generated)]
     return list(filter(None, lines))
 

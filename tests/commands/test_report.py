@@ -65,7 +65,7 @@ def test_a_column_can_be_named_without_its_unit_unless_two_share_the_name(kaiki_
 @pytest.mark.parametrize(
     ("arguments", "expected"),
     [
-        ([], {"describe", "pairplot", "heatmap"}),
+        ([], {"clusters", "components", "describe", "pairplot", "heatmap"}),
         (["-y", "区"], {"model", "logistic", "describe", "pairplot", "heatmap"}),
         (["-y", "築年数（年）"], {"model", "ols", "describe", "pairplot", "heatmap"}),
     ],
