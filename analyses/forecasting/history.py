@@ -54,6 +54,8 @@ class Change:
 class History:
     level: Floats
     """The series smoothed and without its seasons, for each period."""
+    noise: float
+    """The standard deviation around the level."""
     seasons: Seasons
     claims: list[Claim]
 
@@ -70,7 +72,7 @@ class History:
         claims = [*_movements(adjusted, level), *filter(None, seasons)]
         columns, alpha = list(series.periods.columns), ALPHA / len(claims)
         claims = [replace(each, columns=columns, clear=each.clear and each.p_value < alpha) for each in claims]
-        return cls(level, forecaster.seasons, claims)
+        return cls(level, float(np.nanstd(adjusted - level)), forecaster.seasons, claims)
 
     def clear(self, name: str) -> Claim | None:
         return next((claim for claim in self.claims if claim.id == name and claim.clear), None)

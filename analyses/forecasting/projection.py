@@ -35,7 +35,11 @@ class Projector:
     def of(cls, fit: Fit, series: Series) -> Projector:
         adjustment = Adjustment(fit, series)
         per_day = series.calendar.per_day
-        usual = per_day if per_day in WHOLE_DAYS else HORIZONS.get(series.periods.unit, OTHER_HORIZON)
+        usual = HORIZONS.get(series.periods.unit, OTHER_HORIZON)
+        if per_day in WHOLE_DAYS:
+            usual = (
+                per_day if series.closures.as_zero else max(per_day - len(series.closures.positions.get("day", ())), 2)
+            )
         horizon = min(usual, int(np.isfinite(series.means).sum()) // 2)
         assumptions = [Assumption.of(variable, series, horizon) for variable in adjustment.variables]
         panel = Panel.of(adjustment.shifted(series.values, -adjustment.past_shifts))

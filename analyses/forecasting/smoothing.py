@@ -19,6 +19,8 @@ LEVEL_RATES = (0.03, 0.25, 0.6, 1.0)
 HOLT_LEVEL_RATES = (0.15, 0.5, 0.95)
 SLOW_TREND_RATE, FAST_TREND_RATE = 0.02, 0.25
 DAMPING = 0.98
+# The rate and the damping of a trend that is little more than the last step.
+LATEST_SLOPE = (0.7, 0.8)
 # The drift is halved when it is this many of its own variances.
 DRIFT_DOUBT = 2
 
@@ -52,7 +54,14 @@ class Smoothing:
         theta = [_smooth(values, drift, rate) for rate in LEVEL_RATES]
         trends = ((SLOW_TREND_RATE, DAMPING), (FAST_TREND_RATE, fast_damping))
         holt = [_smooth(values, drift, rate, trend) for rate in HOLT_LEVEL_RATES for trend in trends]
-        weights = np.concatenate([_likelihoods(half, len(values)) for half in (theta, holt)]) / 2
+        holt.append(_smooth(values, drift, 1.0, LATEST_SLOPE))
+        halves = [_likelihoods(half, len(values)) for half in (theta, holt)]
+        steady, turning = (
+            own @ [each.variance for each in half] + 1e-200 for own, half in zip(halves, (theta, holt), strict=True)
+        )
+        # Where a smooth series has turned, a drift from its whole past fits far worse, and gives way.
+        share = 1 / (1 + np.clip(steady / turning, 1, 1e6) ** 2)
+        weights = np.concatenate([share * halves[0], (1 - share) * halves[1]])
         return cls([*theta, *holt], weights, variance)
 
     @classmethod

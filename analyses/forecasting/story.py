@@ -8,18 +8,28 @@ from ..roles.unfinished import NOT_SUMMED
 from .averages import group_means
 from .history import WEEKS_COMPARED, Change, History
 from .periods import MONTHS
+from .projection import WHOLE_DAYS
 from .wording import Wording
 
 # The highest and lowest periods are named if they differ by this share of the first range's width.
 VARIES = 0.5
 SAME = 0.0005
+# A level that changed by so many times its noise has moved, trend or no trend.
+MOVED = 2.5
+SEASONS = ("year", "week", "day")
 
 
 def headline(words: Wording) -> Text:
     """Within a day that has a rush hour, the peak matters more than the next hour does."""
     t, history = words.translator.beside(__file__), words.forecast.history
-    if history and history.clear("day") and words.forecast.horizon >= words.series.calendar.per_day:
-        peak = int(words.forecast.ranges.prediction[: words.series.calendar.per_day].argmax())
+    day = words.forecast.outlook.projector.usual_horizon
+    if (
+        history
+        and history.clear("day")
+        and words.forecast.horizon >= day
+        and words.series.calendar.per_day in WHOLE_DAYS
+    ):
+        peak = int(words.forecast.ranges.prediction[:day].argmax())
         return Text(t("headline_peak", **words.subject, **words.at(peak)))
     return Text(t("headline", **words.subject, **words.at(words.first)))
 
@@ -84,12 +94,15 @@ def _level(words: Wording, history: History) -> str:
         "from": words.amount(level[0]),
         "to": words.amount(level[-1]),
     }
-    values["smoothed"] = t("seasons_aside" if history.seasons.effects or history.seasons.waves else "smoothed")
+    has_seasons = history.seasons.waves or any(map(history.clear, SEASONS))
+    values["smoothed"] = t("seasons_aside" if has_seasons else "smoothed")
     if turn := history.clear("turn"):
         at = int((turn.estimate * level).argmax())
         return t("peaked" if turn.estimate > 0 else "dipped", when=name(at), extreme=words.amount(level[at]), **values)
     if trend := history.clear("trend"):
         return t("rose" if trend.estimate > 0 else "fell", **values)
+    if abs(level[-1] - level[0]) > MOVED * history.noise:
+        return t("went_up" if level[-1] > level[0] else "went_down", **values)
     return t("no_trend", **values)
 
 
@@ -97,7 +110,7 @@ def _seasons(words: Wording, history: History) -> list[str]:
     t = words.translator.beside(__file__)
     sentences: list[str] = []
     for claim in history.claims:
-        if claim.id in ("year", "week", "day") and claim.clear:
+        if claim.id in SEASONS and claim.clear:
             low, high = (words.times.position(claim.id, position) for position in claim.extremes)
             sentences.append(t(f"season_{claim.id}", low=low, high=high, gap=words.gap(claim.estimate)))
     was_tested = any(claim.id == "year" for claim in history.claims)

@@ -181,3 +181,8 @@ def test_busy_hours_get_wider_ranges_than_their_level_alone_would_give():
     forecast = fit_forecast(pd.DataFrame({"date": hours, "y": values}), time=("date",))
     widths = column(forecast, "high") - column(forecast, "low")
     assert widths[18] > 2.5 * widths[19]
+
+
+def test_a_smooth_series_that_has_turned_does_not_go_back_to_its_old_slope():
+    population = 12_800 - 30 * np.square(np.arange(15) - 11.5)
+    assert column(fit_forecast(table(population, "YS"))).max() < population[-1]
