@@ -15,6 +15,7 @@ from .writeup.blocks import Parts, model_blocks
 from .writeup.coefficient_tables import coefficient_tables
 from .writeup.comparison_table import adjusted_difference
 from .writeup.figures.residuals import predicted_figure
+from .writeup.observed import observed
 from .writeup.performance import contest
 from .writeup.roles import design
 from .writeup.roles_table import roles_table
@@ -27,6 +28,7 @@ BLOCKS = (
     "design",
     "adjusted",
     "findings",
+    "observed",
     "series",
     "comparison_table",
     "performance",
@@ -64,6 +66,7 @@ def present(model: Result, t: Translator) -> Blocks:
     own: Parts = {
         "adjusted": adjusted_difference(voice),
         "design": design(voice),
+        "observed": observed(voice),
         "roles": roles_table(voice, model.recognized),
         "contest": [contest(voice, model.straight_line)],
         "predicted": [predicted_figure(voice, held_out=True)],

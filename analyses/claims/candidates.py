@@ -34,7 +34,7 @@ def _of_set(model: Model, associations: list[Association]) -> Claim:
     comparison = max(association.legs, key=lambda leg: leg.assured_size, default=association.lead)
     comparison = (
         association.lead
-        if association.shape == "straight" and not fit.response.classes and not association.lead.spans_zero
+        if association.shape == "straight" and not fit.response.is_share and not association.lead.spans_zero
         else comparison
     )
     names = [association.variable, *model.comparer.support.members(association.variable)]

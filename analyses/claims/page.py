@@ -10,6 +10,7 @@ from ..models.comparisons.comparison import Comparison
 from ..models.comparisons.profiles import profile_along
 from ..models.comparisons.steps import quantiles
 from ..models.model import Model
+from ..models.responses.scale import Staged
 from ..numerics.columns import MISSING_LEVEL, POOLED_LEVEL
 from .candidates import candidates
 from .claim import Claim
@@ -23,7 +24,10 @@ ALPHA, COMPARED_ALPHA = 0.05, 0.02
 
 def with_claims(model: Model) -> dict[str, Any]:
     """The model's fields with those of `Claimed`, for a result that has both."""
-    alpha = COMPARED_ALPHA if model.compared else ALPHA
+    has_plain_comparison = (
+        model.compared and model.fit.frame.prior_weights is None and not isinstance(model.fit.response, Staged)
+    )
+    alpha = COMPARED_ALPHA if has_plain_comparison else ALPHA
     claims = [with_test_of_changes(claim, model) for claim in candidates(model)]
     passes = holm([claim.p_value for claim in claims], alpha)
     claims = _in_page_order([replace(claim, clear=clear) for claim, clear in zip(claims, passes, strict=True)])

@@ -35,7 +35,7 @@ def with_test_of_changes(claim: Claim, model: Model) -> Claim:
     part = fit.matrix.matvec(own)
     # The working residuals are on the scale of the linear predictor, and count by their variances.
     earlier, later, _ = zip(
-        *(timeline.lagged(each, 1) for each in (part, fit.residuals[0] / fit.variances, fit.variances)), strict=True
+        *(timeline.lagged(each, 1) for each in (part, fit.pearson / np.sqrt(fit.variances), fit.variances)), strict=True
     )
     if len(earlier[0]) < 3:
         return claim

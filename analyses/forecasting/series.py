@@ -42,7 +42,7 @@ class Series:
     def of(cls, table: Data, fit: Fit) -> Series | None:
         """None unless the target is a number with one value for each unit in most of some even periods."""
         frame, timeline = fit.frame, fit.frame.timeline
-        if not (timeline and fit.family.has_dispersion and frame.weights is None and frame.offset is None):
+        if not (timeline and fit.family.has_dispersion and frame.weights is None and frame.prior_weights is None):
             return None
         if not (periods := Periods.of(table, timeline.columns, frame.positions)):
             return None

@@ -28,13 +28,19 @@ def build_model(
     is_searched: bool = False,
     held_out: HeldOut | None = None,
     steps: Mapping[str, float] | None = None,
+    remedied: Check | None = None,
 ) -> Model:
-    """Take a fit through every step. The model that `is_searched` also tells interactions and reversals."""
+    """Take a fit through every step. The model that `is_searched` also tells interactions and reversals.
+
+    A check that an earlier fit failed, and that this one has `remedied`, is told in place of its own.
+    """
     frame, matrix = fit.frame, fit.matrix
     fit = replace(
         _converged(fit).with_sample(), covariance=dependence_of(frame).covariance(fit), is_searched=is_searched
     )
     verdicts = run_checks(fit)
+    if remedied:
+        verdicts = [*(check for check in verdicts if check.code != remedied.code), remedied]
     fit = _with_final_covariance(fit, verdicts)
 
     comparer = Comparer(_converged(fit_for_inference(fit)))

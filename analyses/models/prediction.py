@@ -15,6 +15,7 @@ from ..numerics.arrays import Floats, Integers, Mask
 from ..numerics.columns import MISSING_LEVEL, POOLED_LEVEL, days_since, level_codes
 from ..numerics.intervals import Z_95, critical_value
 from ..numerics.limits import LIMITS
+from .counts_ahead import in_target_units
 from .fits import Fit, Prediction
 from .frame.frame import Frame
 from .frame.seasons import SEASONS, season_of
@@ -44,7 +45,8 @@ class Scatter:
     def of(cls, model: Model) -> Scatter:
         """From the normal distribution where the checks allow, and otherwise from the errors themselves."""
         fit, frame = model.fit.by_case, model.fit.by_case.frame
-        if not fit.family.has_dispersion:
+        # A rate's scatter depends on a denominator, which a made-up case does not have.
+        if not fit.family.has_dispersion or frame.exposure is not None:
             return cls(*np.zeros((3, 1)))
         is_normal = model.covariance == "classical" and not model.finding("non_normal")
         if fit.family.is_least_squares and (is_normal or frame.rows < MIN_ROWS_FOR_QUANTILES):
@@ -104,7 +106,12 @@ def predict(model: SearchedModel, data: Data) -> pd.DataFrame:
     outcomes, values, low, high = predict_cases(model, cases, inflation, filling_error, shifts)
     names = model.fit.response.class_names
     prediction = np.array(names, dtype=object)[outcomes] if len(names) > 2 else values
-    return pd.DataFrame({"prediction": prediction, "low": low, "high": high, "note": notes_of(flags, count)})
+    table = pd.DataFrame({"prediction": prediction, "low": low, "high": high, "note": notes_of(flags, count)})
+    if len(names) > 2:
+        chances = np.hstack([predicted.values for _, predicted in model.fit.predict_blocks(cases)])
+        return table.assign(**{f"probability_{name}": each for name, each in zip(names, chances, strict=True)})
+    exposure = model.measure.exposure
+    return in_target_units(model.fit, exposure, data, table) if exposure else table
 
 
 def predict_cases(

@@ -8,17 +8,22 @@ from kaiki import Data, InputError, TerminalMessages, internal, written_option
 
 from ..options import FAMILIES, SearchOptions, family_name
 from ..roles import Role, Roles
+from ..roles.measure import Measure, find_measure
+from .checks.not_proportional import NotProportional
 from .comparisons.steps import asked_steps
+from .dataset import Dataset
 from .families import family_for
 from .fits import Fit
 from .frame.frame import Frame
 from .model import Model
 from .pipeline import build_model
-from .responses import Metrics
+from .responses import Durations, Metrics, Numbers
+from .responses.scale import Staged
 from .search.choice import Choice, choose_model
 from .search.stepwise import AddedTerm, Plan
 from .selection.columns import Handling
-from .selection.selection import MAX_TERMS, select, with_exact_names
+from .selection.measured import measured_reader
+from .selection.selection import MAX_TERMS, Selection, select, with_exact_names
 from .selection.target import READERS
 
 ROWS_PER_TERM = 10
@@ -39,7 +44,14 @@ class SearchedModel(Model):
     r_squared: float | None
     positive: list[str]
     classes: list[list[str]]
+    measured_as: str | None
+    """What the target was taken for, unless it is a plain number or class."""
+    exposure: str | None
+    event: str | None
+    sampling_weights: str | None
+    horizon: float | None
     roles: list[Role]
+    measure: Measure = internal()
     recognized: Roles = internal()
     table: Data = internal()
 
@@ -68,43 +80,75 @@ def fit_searched_model(data: Data, options: SearchOptions) -> SearchedModel:
         required=required,
         seeks_treatment=not compared and options.compare is not False,
     )
-    name = family_name(data, options.target, options.model, options.positive != ())
-    selection = select(data, options, READERS[FAMILIES[name].response](options), handling)
-    chosen, matrix = selection.data, selection.matrix
-    frame, target = chosen.frame, chosen.response
+    measure = find_measure(data, options, required)
+    name = measure.family or family_name(
+        measure.prepare(data, options.target), options.target, options.model, options.positive != ()
+    )
+    if measure.event and options.time is True:
+        # The rows that began last have been watched least, and would seem to differ for that alone.
+        options = msgspec.structs.replace(options, time=False)
+    reader = (
+        measured_reader(data, measure, options.horizon) if measure.family else READERS[FAMILIES[name].response](options)
+    )
+    selection = select(data, options, reader, handling, measure)
+    frame, target = selection.data.frame, selection.data.response
     _check_plan(frame, plan, required)
     roles = selection.roles
     compared = roles.experiment.treatment if roles.experiment else compared
 
-    straight = family_for(FAMILIES[name].straight, target)
-    asked, fuller = family_for(name, target) if options.model else None, _with_derived_terms(plan, frame, roles)
-    choice = choose_model(chosen, straight, asked, fuller)
-    if fuller != plan and not _beats_the_line(choice):
-        choice = choose_model(chosen, straight, asked, plan)
-    if choice.added:
-        chosen = chosen if choice.held_out is None else chosen.with_frame(split=None)
-        matrix = chosen.matrix(choice.terms, sampled_factor=not choice.family.is_least_squares)
-    fit = Fit.of(choice.family, chosen, matrix)
+    straight, asked = measure.family or FAMILIES[name].straight, name if options.model else None
+    choice, fit = _choose_and_fit(selection, straight, asked, plan)
+    remedied = None
+    if isinstance(target, Staged) and not asked and (check := NotProportional.run(fit)) and check.found:
+        narrowed = replace(selection, data=Dataset(frame, target.narrowed()))
+        (choice, fit), remedied = _choose_and_fit(narrowed, straight, asked, plan), replace(check, refitted=True)
     model = build_model(
-        fit, selection.findings, is_searched=True, held_out=choice.held_out, steps=asked_steps(data, options)
+        fit,
+        selection.findings,
+        is_searched=True,
+        held_out=choice.held_out,
+        steps=asked_steps(data, options),
+        remedied=remedied,
     )
     columns = {name: variable.column for name, variable in frame.variables.items()}
     pairs = [[columns[name] for name in term.variables] for term in choice.added if term.kind == "interaction"]
     return SearchedModel(
         **vars(replace(model, compared=compared)),
-        curves=[term.variables[0] for term in matrix.terms if term.is_curve],
+        curves=[term.variables[0] for term in fit.matrix.terms if term.is_curve],
         interactions=pairs,
         added=choice.added,
         straight_line=choice.straight.metrics() if choice.straight else None,
         searched=options.search,
         search_rejected=choice.search_rejected,
-        r_squared=None if target.classes else model.fit.explained,
-        positive=[level for levels in target.classes[1:] for level in levels],
+        r_squared=model.fit.explained if isinstance(target, Numbers) else None,
+        positive=list(measure.event.levels)
+        if measure.event
+        else [level for levels in target.classes[1:] for level in levels],
         classes=target.classes,
+        measured_as=measure.kind,
+        exposure=measure.exposure.column if measure.exposure else None,
+        event=measure.event.column if measure.event else None,
+        sampling_weights=measure.sampling_weights,
+        horizon=target.horizon if isinstance(target, Durations) else None,
         roles=list(roles.columns.values()),
+        measure=measure,
         recognized=roles,
         table=data,
     )
+
+
+def _choose_and_fit(selection: Selection, straight: str, asked: str | None, plan: Plan) -> tuple[Choice, Fit]:
+    """`straight` and `asked` are the families of the straight line and of the author's choice."""
+    chosen, matrix = selection.data, selection.matrix
+    families = family_for(straight, chosen.response), family_for(asked, chosen.response) if asked else None
+    fuller = _with_derived_terms(plan, chosen.frame, selection.roles)
+    choice = choose_model(chosen, *families, fuller)
+    if fuller != plan and not _beats_the_line(choice):
+        choice = choose_model(chosen, *families, plan)
+    if choice.added:
+        chosen = chosen if choice.held_out is None else chosen.with_frame(split=None)
+        matrix = chosen.matrix(choice.terms, sampled_factor=not choice.family.is_least_squares)
+    return choice, Fit.of(choice.family, chosen, matrix)
 
 
 def _pair(data: Data, text: str) -> tuple[str, str]:

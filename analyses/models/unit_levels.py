@@ -36,7 +36,7 @@ class UnitLevels:
     def of(cls, table: Data, fit: Fit) -> UnitLevels | None:
         """None unless the target is a number and the groups are a sample."""
         groups, frame = fit.frame.clusters, fit.frame
-        if not groups or not fit.family.has_dispersion or frame.weights is not None:
+        if not groups or not fit.family.has_dispersion or frame.weights is not None or fit.response.is_share:
             return None
         codes, names = level_codes(table.frame[groups.column].iloc[frame.positions])
         named = codes >= 0
@@ -45,6 +45,8 @@ class UnitLevels:
             return None
         is_ratio = fit.family.link.name == "log"
         fitted = fit.data.y[named] - errors if is_ratio else np.ones(len(codes))
+        if frame.exposure is not None:
+            errors, fitted = errors * frame.exposure[named], fitted * frame.exposure[named]
         means = np.bincount(codes, errors) / np.bincount(codes, fitted)
         within = np.square(errors / fitted - means[codes]).sum() / (len(codes) - len(names))
         between = max(np.average(np.square(means) - within / counts, weights=counts), 0)

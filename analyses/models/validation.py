@@ -40,7 +40,7 @@ class HeldOut:
     data: Dataset
     family: Family
     products: Floats
-    """The linear predictors without the offset. The rows before the first forward fold have none."""
+    """The linear predictors before the family's limits. The rows before the first forward fold have none."""
 
     @property
     def split(self) -> Split:
@@ -49,8 +49,7 @@ class HeldOut:
 
     @property
     def linear_predictor(self) -> Floats:
-        offset = self.data.frame.offset
-        return np.asarray(np.clip(self.products, *self.family.limits) + (0 if offset is None else offset))
+        return np.asarray(np.clip(self.products, *self.family.limits))
 
     @property
     def means(self) -> Floats:

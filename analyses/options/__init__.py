@@ -10,17 +10,20 @@ from kaiki import Data, Flag, Options
 class FamilyEntry(NamedTuple):
     """What the options and the plan need to know of a family."""
 
-    response: Literal["number", "classes"]
+    response: Literal["number", "classes", "trials", "steps", "duration"]
     straight: str
     """The family of the straight line that it is compared with."""
-    textbook: str
-    """The analysis that fits that line."""
+    textbook: str | None
+    """The analysis that fits that line, if any does."""
 
 
 FAMILIES = {
     "linear": FamilyEntry("number", "linear", "ols"),
     "poisson": FamilyEntry("number", "linear", "ols"),
     "logistic": FamilyEntry("classes", "logistic", "logistic"),
+    "binomial": FamilyEntry("trials", "binomial", None),
+    "ordinal": FamilyEntry("steps", "ordinal", None),
+    "duration": FamilyEntry("duration", "duration", None),
 }
 """Every family, by its value of the option `model`, which is also the name of its file in models/families/."""
 
@@ -64,6 +67,10 @@ class SearchOptions(ModelOptions):
 
     model: Literal[tuple(FAMILIES)] | None = None  # type: ignore[valid-type]
     positive: Event = ()
+    exposure: Annotated[str | bool, COLUMN] = True
+    event: Annotated[str | bool, COLUMN] = True
+    sampling_weights: Annotated[str | bool, COLUMN] = True
+    """These three are recognized in the table when true, and turned off when false."""
     curve: Columns = ()
     interact: Annotated[tuple[str, ...], Flag(value="A:B")] = ()
     """Pairs of columns, each written as A:B."""
@@ -73,7 +80,7 @@ class SearchOptions(ModelOptions):
     fill_gaps: Annotated[bool, Flag(off="--no-fill")] = True
     pool_levels: Annotated[bool, Flag(off="--no-pool")] = True
     horizon: Annotated[int, Meta(ge=1)] | None = None
-    """The periods to forecast."""
+    """The periods to forecast, or the time by which a duration's event is counted."""
 
 
 def family_name(data: Data, target: str, model: str | None, has_positive: bool) -> str:

@@ -32,8 +32,11 @@ def choose_analyses(data: Data, given: Values, add: AddAnalysis, results_of: Res
     target, model = options["target"], results_of(name)
     forecast = _add_forecast(model, given, add, results_of)
     straight = FAMILIES[family_name(data, target, given.get("model"), "positive" in given)].textbook
-    add(straight, {"options_from": name})
-    if comparison := _comparison(data, given, model):
+    # A straight line or a plain mean of such a target would answer another question.
+    straight = None if model.get("measured_as") or model.get("sampling_weights") else straight
+    if straight:
+        add(straight, {"options_from": name})
+    if comparison := straight and _comparison(data, given, model):
         add("by_group", {"options_from": name, **comparison})
     weights = {"weights": model["weights"]} if model.get("weights") else {}
     has_few_classes = straight == "logistic" and data.frame[target].nunique() <= MAX_HUES
@@ -51,7 +54,7 @@ def _add_forecast(model: Values, given: Values, add: AddAnalysis, results_of: Re
         add("forecast", {"options_from": "model"})
         if "not_applicable" not in (forecast := results_of("forecast")):
             return forecast
-    if "horizon" in given and "not_applicable" not in model:
+    if "horizon" in given and "not_applicable" not in model and not model["event"]:
         raise InputError(message("horizon_needs_series", option=written_option("horizon", given["horizon"])))
     return None
 
@@ -78,7 +81,7 @@ def _comparison(data: Data, given: Values, model: Values) -> dict[str, Any]:
 def _model_options(data: Data, given: Values) -> dict[str, Any]:
     if "target" not in given:
         raise InputError(message("needs_target", example=written_option("target", "COLUMN")))
-    if "positive" in given and FAMILIES[given.get("model", "logistic")].response != "classes":
+    if "positive" in given and FAMILIES[given.get("model", "logistic")].response in ("number", "trials"):
         positive, model = (written_option(name, given[name]) for name in ("positive", "model"))
         raise InputError(message("positive_needs_classes", positive=positive, model=model))
     return {**given, "target": data.column(given["target"]).name}

@@ -3,7 +3,20 @@
 from dataclasses import dataclass
 from typing import Literal
 
-RoleName = Literal["target", "count", "unit", "time", "outcome", "derived", "treatment", "predictor", "unused"]
+RoleName = Literal[
+    "target",
+    "exposure",
+    "event",
+    "count",
+    "sampling_weight",
+    "unit",
+    "time",
+    "outcome",
+    "derived",
+    "treatment",
+    "predictor",
+    "unused",
+]
 
 
 @dataclass(frozen=True)

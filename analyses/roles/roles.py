@@ -74,6 +74,11 @@ class Roles:
         others = {name: Role(name, "derived", "from_counts", (counted_by,)) for name in table.columns}
         return replace(self, columns={**others, **self.columns, counted_by: Role(counted_by, "count", "cases")})
 
+    def with_measured(self, table: Data, roles: list[Role]) -> Roles:
+        """With those of the columns that go with the target, in the table's order."""
+        known = {**self.columns, **{role.column: role for role in roles}}
+        return replace(self, columns={**{name: known[name] for name in table.columns if name in known}, **known})
+
     def prepare(self, data: Data) -> Data:
         """The table, or new rows, with the categories that its dummies stand for."""
         for dummies in self.dummies:

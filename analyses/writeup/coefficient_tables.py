@@ -2,6 +2,7 @@
 
 from kaiki import Block, Cell, Table
 
+from ..models.responses import Numbers
 from .term_labels import coefficient_label, folded_if_long, how_to_read
 from .voice import Voice
 
@@ -54,6 +55,8 @@ def _caption(voice: Voice, output: int) -> str:
     if voice.target.classes:
         key = "caption_ridge" if fit.method == "ridge" else "caption_classes"
         return t(key, event=voice.class_name(output + 1), reference=voice.class_name(0))
+    if voice.target.is_share or fit.frame.exposure is not None:
+        return t(f"caption_{fit.family.link.name}", target=t.label(target))
     return t(
         "caption",
         target=t("logged_target", target=t.label(target)) if fit.family.link.name == "log" else t.axis(target),
@@ -64,5 +67,13 @@ def _note(voice: Voice) -> str:
     t, model = voice.t.beside(__file__), voice.model
     is_plain = all(heading.is_plain for heading in model.fit.matrix.headings)
     meaning = t("note_terms") if not is_plain else t("note_classes" if voice.target.classes else "note")
+    meaning = (
+        t("note_ratio")
+        if is_plain
+        and not voice.target.classes
+        and model.fit.family.link.name != "identity"
+        and type(voice.target) is not Numbers
+        else meaning
+    )
     errors = "" if model.covariance == "classical" or model.fit.method == "ridge" else t(model.covariance)
     return t.paragraph(meaning, errors, how_to_read(model, t))

@@ -6,6 +6,8 @@ from kaiki import Block, Cell, Details, Table, Text
 
 from ..claims import Claim
 from ..models.comparisons.comparison import Comparison
+from ..models.responses import Durations
+from . import targets
 from .findings import claim_sentences, subgroup_name
 from .voice import Voice
 
@@ -64,21 +66,26 @@ def _table(voice: Voice, caption: str, rows: list[tuple[str, Comparison]]) -> Ta
         [
             heading,
             *(
-                None if (value := getattr(each, name)) is None or math.isnan(value) else value * voice.scale
+                None
+                if (value := getattr(each, name)) is None or math.isnan(value)
+                else value * (1 if name.startswith("ratio") else voice.scale)
                 for name in fields
             ),
         ]
         for heading, each in rows
     ]
     unit = t.words(voice.model.target).unit
-    units = t("in_points") if voice.target.classes else t("in_units", unit=unit) if unit else ""
+    units = t("in_points") if voice.target.is_share else t("in_units", unit=unit) if unit else ""
+    units = t.paragraph(t("measured", name=measured), units) if (measured := targets.subject(voice)) else units
+    notes = {
+        "ratio": "hazard_note" if isinstance(voice.target, Durations) else "ratio_note",
+        "unadjusted": "unadjusted_note",
+    }
     lacking = [each for each in comparisons if not each.has_interval]
     gaps = [
         t(key)
         for key in dict.fromkeys("entangled_note" if each.entangled_with else "no_interval_note" for each in lacking)
     ]
-    note = t.paragraph(
-        t("note"), units, *(t(f"{name}_note") for name in ("ratio", "unadjusted") if name in fields), *gaps
-    )
+    note = t.paragraph(t("note"), units, *(t(key) for name, key in notes.items() if name in fields), *gaps)
     formats = {index: "ratio" for index, name in enumerate(fields, start=1) if name.startswith("ratio")}
     return Table(caption, [t("comparison"), *map(t, fields)], cells, formats, note)

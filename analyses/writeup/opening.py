@@ -2,7 +2,7 @@
 
 from ..models.comparisons.interactions import Interaction
 from ..models.frame.variables import Variable
-from . import performance, roles
+from . import performance, roles, targets
 from .cautions import other_warnings
 from .findings.curves import corners
 from .voice import Voice
@@ -15,6 +15,8 @@ def headline(voice: Voice) -> str:
     t, clear = voice.t.beside(__file__), voice.model.clear_claims
     if not clear and (formula := roles.headline_without_links(voice)):
         return formula
+    if not clear and voice.model.compared:
+        return t("no_difference", column=t.label(voice.model.compared), target=t.label(voice.model.target))
     if not clear:
         return t("no_single_link" if _only_jointly(voice) else "no_link", target=t.label(voice.model.target))
     if isinstance(source := clear[0].source, Interaction):
@@ -45,8 +47,12 @@ def headline(voice: Voice) -> str:
 def summary(voice: Voice) -> str:
     trust, warnings = performance.trust(voice), other_warnings(voice)
     if not voice.model.clear_claims and not _only_jointly(voice) and (relations := roles.relations(voice)):
-        return voice.t.paragraph(*relations, roles.no_other_link(voice), trust, *roles.row(voice), *warnings)
-    return voice.t.paragraph(_strongest(voice), trust, *roles.row_and_relations(voice), *warnings)
+        return voice.t.paragraph(
+            *relations, roles.no_other_link(voice), *targets.assumptions(voice), trust, *roles.row(voice), *warnings
+        )
+    return voice.t.paragraph(
+        _strongest(voice), *targets.assumptions(voice), trust, *roles.row_and_relations(voice), *warnings
+    )
 
 
 def _only_jointly(voice: Voice) -> bool:
@@ -68,8 +74,12 @@ def _strongest(voice: Voice) -> str:
     t, model = voice.t.beside(__file__), voice.model
     names = [_factor(voice, voice.variable(name)) for name in _clear_variables(voice)[:COLUMNS_NAMED]]
     words = {"rows": model.rows_used, "target": t.label(model.target)}
-    if len(model.associations) == 1:
-        return t("one_column", column=_factor(voice, voice.variable(model.associations[0].variable)), **words)
+    if len(model.associations) == 1 or model.compared:
+        return t(
+            "one_column",
+            column=_factor(voice, voice.variable(model.compared or model.associations[0].variable)),
+            **words,
+        )
     if not names:
         return t("none_alone" if _only_jointly(voice) else "none_clear", **words)
     if len(names) > 1:

@@ -6,8 +6,9 @@ from kaiki import Block, Cell, Note, Table, Text
 
 from ..models.responses import Metrics
 from ..models.responses.class_metrics import ClassMetrics
+from ..models.responses.durations import DurationMetrics
 from ..models.responses.numbers import NumberMetrics
-from . import amounts
+from . import amounts, targets
 from .voice import Voice
 
 # Removing this share of the squared error shortens the typical miss by under a tenth.
@@ -19,6 +20,9 @@ def trust(voice: Voice) -> str:
     validation = voice.model.cross_validation
     if isinstance(validation, ClassMetrics):
         return _accuracy(voice, validation)
+    if isinstance(validation, DurationMetrics):
+        key = "ordering" if validation.beats_baseline else "ordering_no_better"
+        return voice.t.beside(__file__)(key, share=validation.concordance, new=_unseen(voice))
     assert isinstance(validation, NumberMetrics)
     return _errors(voice, validation)
 
@@ -40,7 +44,7 @@ def _errors(voice: Voice, errors: NumberMetrics) -> str:
     if voice.target.logged:
         error, baseline = (f"{amounts.significant(100 * np.expm1(min(size, 20)), digits)}%" for size in sizes)
     else:
-        error, baseline = (voice.difference(amounts.significant(size, digits)) for size in sizes)
+        error, baseline = (voice.difference(amounts.significant(voice.scale * size, digits)) for size in sizes)
     key = "misses" if errors.beats_baseline else "misses_by_luck" if sizes[0] < sizes[1] else "misses_no_better"
     if errors.beats_baseline and errors.r_squared < SLIGHT_GAIN:
         key = "misses_slightly_less"
@@ -78,7 +82,13 @@ def performance(voice: Voice) -> list[Block]:
     if isinstance(validation, ClassMetrics):
         sentences.append(_ranking(voice, validation))
     elif isinstance(validation, NumberMetrics) and validation.beats_baseline and validation.baseline == "mean":
-        sentences.append(t("explained", share=share(validation.r_squared, voice), target=t.label(model.target)))
+        sentences.append(
+            t(
+                "explained",
+                share=share(validation.r_squared, voice),
+                target=targets.subject(voice) or t.label(model.target),
+            )
+        )
     blocks: list[Block] = [Text(t.paragraph(*sentences))]
     if not validation.beats_baseline:
         key = "only_probabilities" if is_useful(voice) else "no_better"
@@ -107,18 +117,23 @@ def contest(voice: Voice, straight: Metrics | None) -> Table:
     """The baseline, the straight line and the model on the same rows. `straight` is None if it is the model."""
     t, own = voice.t.beside(__file__), voice.model.cross_validation
     entrants = {"straight_line": straight, "this_model": own} if straight else {"this_straight_model": own}
-    rows: list[list[Cell]] = [[t(name), *_measures(metrics)[1]] for name, metrics in entrants.items()]
-    keys, _, baseline = _measures(own)
-    rows.insert(0, [t(f"row_{own.baseline if isinstance(own, NumberMetrics) else 'commonest'}"), *baseline])
-    formats = {1: ".1%", 2: ".4f", 3: ".3f"} if voice.target.classes else {2: ".1%"}
+    rows: list[list[Cell]] = [[t(name), *_measures(metrics, voice.scale)[1]] for name, metrics in entrants.items()]
+    keys, _, baseline = _measures(own, voice.scale)
+    guess = own.baseline if isinstance(own, NumberMetrics) else "commonest" if voice.target.classes else "same_risk"
+    rows.insert(0, [t(f"row_{guess}"), *baseline])
+    formats = {2: ".1%"} if isinstance(own, NumberMetrics) else {1: ".1%", 2: ".4f", 3: ".3f"}
     note = t("logged_error", target=t.label(voice.model.target)) if voice.target.logged else ""
+    note = note if voice.model.fit.frame.exposure is None else t("weighted_error", target=voice.measured())
     return Table(t("contest"), [t("model"), *map(t, keys)], rows, formats, note)
 
 
-def _measures(metrics: Metrics) -> tuple[list[str], list[Cell], list[Cell]]:
+def _measures(metrics: Metrics, scale: int) -> tuple[list[str], list[Cell], list[Cell]]:
     """Their names, the model's values and the baseline's."""
     if isinstance(metrics, NumberMetrics):
-        return ["rmse", "reduction"], [metrics.rmse, metrics.r_squared], [metrics.baseline_rmse, 0.0]
+        return ["rmse", "reduction"], [scale * metrics.rmse, metrics.r_squared], [scale * metrics.baseline_rmse, 0.0]
+    if isinstance(metrics, DurationMetrics):
+        own: list[Cell] = [metrics.concordance, metrics.partial_loss]
+        return ["concordance", "partial_loss"], own, [0.5, metrics.baseline_partial_loss]
     assert isinstance(metrics, ClassMetrics)
     baseline: list[Cell] = [metrics.baseline_accuracy, metrics.baseline_log_loss, 0.5]
     return ["share_right", "log_loss", "area"], [metrics.accuracy, metrics.log_loss, metrics.auc], baseline

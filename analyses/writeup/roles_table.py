@@ -3,6 +3,7 @@
 from kaiki import Advice, Block, Details, Table
 
 from ..roles import Role, Roles
+from . import targets
 from .roles import advice_on_rows
 from .voice import Voice
 
@@ -14,7 +15,12 @@ def roles_table(voice: Voice, roles: Roles) -> list[Block]:
     t = voice.t.beside(__file__)
     rows = [[t.bare_label(name), t(f"role_{role.role}"), _reason(voice, role)] for name, role in roles.columns.items()]
     table = Table(t("caption"), [t("column"), t("role"), t("reason")], rows)
-    return [Details(t("summary"), [table]), *advice_on_rows(voice), *_advice_on_columns(voice, roles)]
+    return [
+        Details(t("summary"), [table]),
+        *targets.advice(voice),
+        *advice_on_rows(voice),
+        *_advice_on_columns(voice, roles),
+    ]
 
 
 def _reason(voice: Voice, role: Role) -> str:

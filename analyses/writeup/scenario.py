@@ -203,9 +203,14 @@ class Scenario:
                 constant = constant + mapped
         to_script = np.vstack([constant, *rows])
         family = fit.family
-        tables = {"link": family.link.name, "terms": terms, "weights": compact(self.coefficients @ to_script.T)}
+        # A rate is shown for its base, which under the log link is a larger constant.
+        weights, shift = self.coefficients @ to_script.T, np.log(fit.response.base)
+        weights[:, 0] += shift
+        tables = {"link": family.link.name, "terms": terms, "weights": compact(weights)}
         if np.isfinite(family.limits).any():
-            tables["limits"] = [float(f"{limit:.6g}") if np.isfinite(limit) else None for limit in family.limits]
+            tables["limits"] = [
+                float(f"{limit + shift:.6g}") if np.isfinite(limit) else None for limit in family.limits
+            ]
         if len(fit.coefficients) == 1 and not fit.is_exact and (interval := self._interval(to_script)):
             tables["interval"] = interval
         return tables | {"unseen": self._unseen()}
@@ -223,7 +228,7 @@ class Scenario:
         if len(to_script) <= MAX_COVARIANCE_COLUMNS and not covariance_reveals_rows(fit):
             root = to_script @ fit.covariance.root
             interval["covariance"] = [compact(row[: index + 1]) for index, row in enumerate(root @ root.T)]
-        return interval if "covariance" in interval or not fit.response.classes else None
+        return interval if "covariance" in interval or scatter.above.any() else None
 
     def _unseen(self) -> list[dict[str, Any]]:
         categories = [
@@ -255,6 +260,11 @@ class Scenario:
                 "classes": list(map(voice.class_name, range(len(target.classes)))),
                 "classesDrawn": CLASSES_DRAWN,
             }
+        elif target.is_share:
+            data["classes"] = ["", data["outcome"]]
+        elif frame.exposure is not None:
+            data |= {"digits": 4, "floor": 0}
+            data["words"]["interval"] = data["words"]["probability_interval"]
         else:
             y = target.in_units(target.values)
             # A target that varies little around a large value, such as a latitude, needs more digits.

@@ -16,7 +16,7 @@ from ..models.comparisons.steps import DAY, HOUR, MONTH, WEEK, YEAR, step_for
 from ..models.frame.variables import Variable
 from ..models.responses import Response
 from ..numerics.columns import GLANCE, MISSING_LEVEL, POOLED_LEVEL
-from . import amounts
+from . import amounts, targets
 from .class_labels import class_label
 
 Style = Literal["change", "basis", "row"]
@@ -56,7 +56,8 @@ class Voice:
     def subject(self, outcome: int = 0) -> dict[str, object]:
         """The values for a sentence about what is predicted: `Subject` starts one, and `n` is for its verb."""
         label = self.t.label(self.target.name)
-        subject = self._outcome("subject", outcome) if self.target.classes else self._answer(label)
+        plain = self._outcome("subject", outcome) if self.target.classes else self._answer(label)
+        subject = targets.subject(self) or plain
         gains_capital = self.t.language == "en" and PLAIN_WORDS.match(subject)
         return {
             "subject": subject,
@@ -66,16 +67,26 @@ class Voice:
 
     def axis(self, outcome: int | None = 0) -> str:
         """What is predicted, as an axis names it. With no `outcome`, the figure shows several."""
+        if measured := targets.subject(self, "axis"):
+            return measured
         if not self.target.classes:
             return self.t("predicted", name=self.t.axis(self.target.name))
         return self.t("probability") if outcome is None else self._outcome("axis", outcome)
+
+    def measured(self, outcome: int = 0) -> str:
+        """What is observed, as the heading of values that have been multiplied by `scale`."""
+        if not self.target.is_share:
+            return targets.subject(self, "axis") or self.t.axis(self.target.name)
+        is_percent = self.t.words(self.target.name).unit in amounts.PERCENT_SIGNS and not self.target.classes
+        return self.axis(outcome) if is_percent else self.t("in_percent", name=self.axis(outcome))
 
     def _outcome(self, key: str, outcome: int) -> str:
         is_binary, label = len(self.target.classes) == 2, self.t.label(self.target.name)
         event = self.class_name(1 if is_binary else outcome)
         if self._is_question(label):
             return self.t(f"{key}_answer", target=label, event=event)
-        if is_binary and fold(event) in YES:
+        # Beside a 2, a 1 is a code, and may mean either.
+        if is_binary and fold(event) in YES and self.target.classes[0] != ["2"]:
             return self.t(f"{key}_yes", target=label)
         return self.t(f"{key}_class", target=label, event=event)
 
@@ -157,20 +168,21 @@ class Voice:
         return self.t(f"{style}_step", column=column, step=amounts.step(comparison.step, variable.column, self.t))
 
     def predictions(self, *values: float) -> list[str]:
-        if self.target.classes:
+        if self.target.is_share:
             return amounts.percentages(values, self.t)
-        return [amounts.quantity(number, self.target.name, self.t) for number in amounts.apart(values)]
+        numbers = amounts.apart([self.scale * value for value in values])
+        return [amounts.quantity(number, self.target.name, self.t) for number in numbers]
 
     def difference(self, number: str) -> str:
         """A difference in the target, or in a probability's percentage points, with its unit."""
-        if self.target.classes:
+        if self.target.is_share:
             return self.t.beside(amounts.__file__)("point" if number == "1" else "points", number=number)
         return amounts.difference(number, self.target.name, self.t)
 
     @property
     def scale(self) -> int:
-        """Probabilities are spoken of in percent."""
-        return 100 if self.target.classes else 1
+        """Probabilities are spoken of in percent, and rates for their base."""
+        return 100 if self.target.is_share else self.target.base
 
     def signed(self, *differences: float) -> list[str]:
         return [self.difference(number) for number in amounts.signed([self.scale * each for each in differences])]

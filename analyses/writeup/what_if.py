@@ -7,7 +7,8 @@ from kaiki.figures import Axis, Sheet
 
 from ..forecasting.outlook import Outlook, outlook_of
 from ..forecasting.times import Times
-from ..models.prediction import predict_cases
+from ..models.prediction import predict_cases, scatter_of
+from . import targets
 from .figures.axes import variable_axis
 from .figures.profile_drawing import Trace, draw_dots, draw_lines, height_limits
 from .forecast_scenario import ForecastScenario
@@ -25,8 +26,13 @@ def what_if_figure(voice: Voice) -> Figure | None:
     if not scenario.inputs:
         return None
     target, has_classes = t.label(model.target), bool(voice.target.classes)
-    caption = t("caption_probability" if has_classes else "caption_value", name=target)
-    sentences = [t("typical")] * (len(model.predictors) > 1) + [t("band")] * (not has_classes)
+    measured = targets.subject(voice)
+    caption = (
+        t("caption_measured", name=measured)
+        if measured
+        else t("caption_probability" if has_classes else "caption_value", name=target)
+    )
+    sentences = [t("typical")] * (len(model.predictors) > 1) + [t("band")] * bool(scatter_of(model).above.any())
     sentences += [t("median")] * voice.target.logged + [t("some_classes", count=CLASSES_DRAWN)] * (
         len(voice.target.classes) > CLASSES_DRAWN
     )
@@ -53,7 +59,7 @@ def _forecast_figure(voice: Voice, outlook: Outlook) -> Figure:
 
 def _draw(voice: Voice, scenario: Scenario) -> Sheet:
     t, model, first = voice.t.beside(__file__), voice.model, scenario.inputs[0]
-    variable, shares = first.variable, bool(voice.target.classes)
+    variable, shares = first.variable, voice.target.is_share
     places = np.linspace(first.low, first.high, len(variable.levels) or POINTS)
     cases = {name: np.repeat(value, len(places)) for name, value in scenario.typical.items()}
     cases[variable.name] = first.as_values(places)
@@ -62,7 +68,7 @@ def _draw(voice: Voice, scenario: Scenario) -> Sheet:
         likeliest = np.sort(np.argsort(-chances.max(axis=1))[:CLASSES_DRAWN])
         traces = [Trace(voice.class_name(index), chances[index], None, None) for index in likeliest]
     else:
-        traces = [Trace("", *predict_cases(model, cases)[1:])]
+        traces = [Trace("", *voice.target.base * np.array(predict_cases(model, cases)[1:]))]
     outcome = Axis(voice.axis(None if len(traces) > 1 else 0), height_limits(traces, shares=shares), percent=shares)
     if not variable.levels:
         axis = variable_axis(voice, variable, (first.low, first.high))

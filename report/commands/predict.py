@@ -51,7 +51,7 @@ def predict(file: Path, new_rows: Path, csv_file: Path | None, **given: Any) -> 
 
 def _cells(column: pd.Series[Any]) -> list[Any]:
     """The time and the unit of a new row are written as people write them: 2025-01-01, and 2025."""
-    if column.name in ("prediction", "low", "high", "note"):
+    if column.name in ("prediction", "low", "high", "note", "rate") or str(column.name).startswith("probability_"):
         return column.tolist()
     is_whole = column.dtype.kind == "f" and not (column % 1 > 0).any()
     return (column.map("{:.0f}".format) if is_whole else column.astype(str)).where(column.notna(), "").tolist()

@@ -1,28 +1,15 @@
-"""The parts of the core that no table reaches alone: offsets, convergence, folds and the interface of a fit."""
+"""The parts of the core that no table reaches alone: convergence, folds and the interface of a fit."""
 
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
-import statsmodels.api as sm
 from fitting import binary_table, fit_logistic, fit_model, fit_ols, folds_in_table_order, linear_table
 from numpy.testing import assert_allclose
 
 from kaiki import NotApplicable
-from kaiki.analyses.models.families import family_for
-from kaiki.analyses.models.fits import Fit
 from kaiki.analyses.models.solvers import newton
-
-
-@pytest.mark.parametrize(("name", "oracle"), [("poisson", sm.families.Poisson), ("logistic", sm.families.Binomial)])
-def test_an_offset_agrees_with_statsmodels(name, oracle):
-    frame, matrix = binary_table(0)
-    plain = (fit_ols if name == "poisson" else fit_logistic)(frame).fit
-    offset = np.random.default_rng(0).normal(size=len(frame)) / 2
-    data = plain.data.with_frame(offset=offset[plain.frame.positions])
-    fit = Fit.of(family_for(name, data.response), data, data.matrix(plain.matrix.terms))
-    assert_allclose(fit.estimates[0], sm.GLM(frame.y, matrix, oracle(), offset=offset).fit().params, rtol=1e-5)
 
 
 @pytest.mark.parametrize("family", ["poisson", "logistic"])

@@ -12,6 +12,7 @@ from .influential import Influential
 from .leakage import Leakage
 from .non_normal import NonNormal
 from .nonlinearity import Nonlinearity
+from .not_proportional import NotProportional
 from .row_order import RowOrder
 from .separation import Separated
 from .shared_trend import SharedTrend
@@ -24,6 +25,7 @@ CHECKS: tuple[type[Check], ...] = (
     FewRows,
     Imbalance,
     Nonlinearity,
+    NotProportional,
     Heteroscedasticity,
     NonNormal,
     Influential,

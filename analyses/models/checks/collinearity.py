@@ -42,7 +42,9 @@ def variance_inflation(matrix: ModelMatrix) -> dict[str, float]:
     factor = triangle(matrix.factor[:, :size])
     inverse, inflation = np.linalg.inv(factor), {}
     for name, span in matrix.main_spans.items():
-        roots = [np.linalg.svd(part, compute_uv=False) for part in (factor[:, span], inverse[span])]
+        roots = [
+            np.linalg.svd(part, compute_uv=False) for part in (factor[int(matrix.intercept) :, span], inverse[span])
+        ]
         inflation[name] = float(np.exp(2 * np.log(roots).sum() / (span.stop - span.start)))
     return inflation
 

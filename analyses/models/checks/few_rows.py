@@ -11,6 +11,7 @@ from .check import Check
 ROWS_PER_TERM = 10
 EVENTS_PER_TERM = 5
 MIN_EVENTS = 10
+OVERDISPERSED = 2
 # This many rows, or this many of the rarest class, tell enough about the main findings.
 AMPLE_ROWS, AMPLE_EVENTS = 80, 30
 
@@ -27,9 +28,13 @@ class FewRows(Check):
     @classmethod
     def run(cls, fit: Fit) -> Self:
         frame, terms = fit.frame, fit.matrix.slopes
-        if not fit.response.classes:
+        events = fit.response.events
+        if frame.exposure is not None and fit.dispersion < OVERDISPERSED:
+            # Where rows differ by little more than chance, a row of many events is worth as many cases.
+            sides = [fit.data.y, *([1 - fit.data.y] if fit.response.is_share else [])]
+            events = round(min(frame.total(frame.exposure * side) for side in sides))
+        if events is None:
             return cls(found=frame.size < ROWS_PER_TERM * terms, rows=frame.size, terms=terms)
-        events = int(fit.response.counts.min())
         return cls(found=events < max(MIN_EVENTS, EVENTS_PER_TERM * terms), events=events, terms=terms)
 
     def evidence(self, t: Translator, fit: Fit) -> str:

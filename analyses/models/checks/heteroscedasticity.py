@@ -33,8 +33,8 @@ class Heteroscedasticity(Check):
 
     @classmethod
     def run(cls, fit: Fit) -> Self | None:
-        """The test needs independent rows. Intervals for groups or time allow for uneven errors anyway."""
-        applies = fit.has_residuals and fit.family.is_least_squares and fit.covariance.clusters is None
+        """The test needs independent rows. Intervals for groups, time or a survey allow for uneven errors anyway."""
+        applies = fit.has_residuals and fit.family.is_least_squares and fit.covariance.kind == "classical"
         if not applies or fit.residual_degrees_of_freedom < MIN_DEGREES_OF_FREEDOM:
             return None
         p_value, slopes, grows = _glejser(fit.screened)

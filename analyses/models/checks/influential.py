@@ -46,7 +46,9 @@ class Influential(Check):
             return cls(found=False)
         worst = rows[np.argsort(-shifts[rows])][:ROWS_NAMED]
         numbers = np.unique(fit.frame.positions[worst] + 1).tolist()
-        without = _explained_without(fit, rows) if fit.family.is_least_squares else None
+        without = (
+            _explained_without(fit, rows) if fit.family.is_least_squares and fit.frame.prior_weights is None else None
+        )
         return cls(found=True, rows=numbers, count=len(rows), shift=float(shifts[worst[0]]), r_squared_without=without)
 
     def evidence(self, t: Translator, fit: Fit) -> str:

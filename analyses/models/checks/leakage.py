@@ -46,7 +46,7 @@ class Leakage(Check):
         if frame.rows < MIN_ROWS or not variables:
             return None
         if classes:
-            members: list[Integers] = [np.flatnonzero(data.y == code) for code in range(len(classes))]
+            members: list[Integers] = [np.flatnonzero(data.response.codes == code) for code in range(len(classes))]
             if min(map(len, members)) < MIN_CLASS_ROWS:
                 return None
             leaks = [variable.name for variable in variables if _tells_class(variable, members)]

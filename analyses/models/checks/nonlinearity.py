@@ -37,7 +37,7 @@ class Nonlinearity(Check):
     def run(cls, fit: Fit) -> Self | None:
         if not fit.has_residuals or fit.residual_degrees_of_freedom < MIN_DEGREES_OF_FREEDOM:
             return None
-        fit, is_dependent = fit.screened, fit.covariance.clusters is not None
+        fit, is_dependent = fit.screened, fit.covariance.kind != "classical"
         if fit.linear_predictor.std() <= 1e-9 * fit.pearson.std() or not (squares := _Squares(fit)).usable.any():
             return None
         gain, names, has_dispersion = squares.gain, squares.names, fit.family.has_dispersion

@@ -75,7 +75,7 @@ def _of_number(comparer: Comparer, variable: Variable, asked_step: float | None)
     if sampled.is_constant or not np.ptp(quantiles(sampled, [0, 1])):
         return replace(association, rare=True)
     # The others in a set are told with its leader, and need no shape of their own.
-    if members[0] != variable.name or not variable.can_bend or (width == 1 and not comparer.fit.response.classes):
+    if members[0] != variable.name or not variable.can_bend or (width == 1 and not comparer.fit.response.is_share):
         p_value = comparer.p_value(lead)
         return replace(association, p_value=p_value, by_chance=len(comparisons) > 1 and p_value >= ALPHA)
     profile = profile_along(comparer, sampled)

@@ -50,7 +50,7 @@ class Comparison:
     ratio: float | None = None
     ratio_low: float | None = None
     ratio_high: float | None = None
-    """Under a log link, `after` divided by `before`."""
+    """Under a log link or with an exposure, `after` divided by `before`. For a duration, the hazard ratio."""
     variable: str = internal()
     outcome: int = internal(0)
     gradient: Floats = internal()
@@ -114,7 +114,10 @@ class Comparer:
         names, widest, comparisons = self.fit.response.class_names, self.possible[1] - self.possible[0], []
         for outcome, gradient in enumerate(after.gradient - before.gradient):
             result = self.estimate(
-                changes[outcome].mean(), gradient, sampling_errors[outcome], is_trend=variable.is_trend
+                np.average(changes[outcome], weights=after.weights),
+                gradient,
+                sampling_errors[outcome],
+                is_trend=variable.is_trend,
             )
             low, high = np.clip([result.low, result.high], -widest, widest).tolist()
             comparison = Comparison(
@@ -133,9 +136,8 @@ class Comparer:
                 contrast=after.columns - before.columns,
                 **what,
             )
-            comparisons.append(
-                self._with_ratio(comparison, before, after) if averager.family.link.name == "log" else comparison
-            )
+            has_ratio = averager.family.link.name in ("log", "cloglog") or self.fit.frame.exposure is not None
+            comparisons.append(self._with_ratio(comparison, before, after) if has_ratio else comparison)
         return comparisons
 
     def _with_ratio(self, comparison: Comparison, before: Average, after: Average) -> Comparison:
@@ -143,16 +145,18 @@ class Comparer:
         start, end = comparison.before, comparison.after
         if not 0 < max(start, end) < LARGEST_RATIO * min(start, end):
             return comparison
-        gradient = after.gradient[0] / end - before.gradient[0] / start
-        logged = self.estimate(np.log(end / start), gradient, is_trend=self._is_trend(comparison))
+        ratio, gradient = end / start, after.gradient[0] / end - before.gradient[0] / start
+        if self.fit.family.link.name == "cloglog":
+            ratio, gradient = exponential(float(self.fit.parameters @ comparison.contrast)), comparison.contrast
+        logged = self.estimate(np.log(ratio), gradient, is_trend=self._is_trend(comparison))
         if not comparison.has_interval or np.isnan(logged.low):
-            return replace(comparison, ratio=end / start, ci_low=np.nan, ci_high=np.nan, p_value=None)
+            return replace(comparison, ratio=ratio, ci_low=np.nan, ci_high=np.nan, p_value=None)
         bounds, low, high = [comparison.ci_low, comparison.ci_high], logged.low, logged.high
         if comparison.spans_zero != (low <= 0 <= high):
             bounds, low, high = [min(bounds[0], 0), max(bounds[1], 0)], min(low, 0), max(high, 0)
         p_value = comparison.p_value and max(comparison.p_value, logged.p_value or 0)
         comparison = replace(comparison, ci_low=bounds[0], ci_high=bounds[1], p_value=p_value)
-        return replace(comparison, ratio=end / start, ratio_low=exponential(low), ratio_high=exponential(high))
+        return replace(comparison, ratio=ratio, ratio_low=exponential(low), ratio_high=exponential(high))
 
     def repeat(self, comparison: Comparison, held: Changes | None = None, rows: Mask | None = None) -> Comparison:
         """The same comparison under this model, over the given rows, with any `held` variables set in each."""

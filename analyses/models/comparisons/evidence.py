@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import fdtrc
 
-from ...numerics.arrays import Floats
+from ...numerics.arrays import Floats, weighted
 from ..dependence import hc3
 from ..dependence.score_test import DEGREES_PER_ROW
 from ..fits import Covariance, Fit
@@ -28,7 +28,13 @@ class Evidence:
     def __init__(self, fit: Fit, averager: Averager) -> None:
         self.fit, self.block, clusters = fit, averager.block, fit.covariance.clusters
         self.clusters = clusters if clusters is None or averager.drawn is None else clusters[averager.drawn]
-        self.variances = fit.family.variances(averager.linear_predictor)
+        linear, frame = averager.linear_predictor, averager.frame
+        own = (
+            fit.family.variances(linear)
+            if len(linear) > 1
+            else fit.family.curvatures(averager.data.y, linear)[None, None]
+        )
+        self.variances = weighted(weighted(own, frame.prior_weights), frame.sampling_weights)
         self.cases_per_row = fit.frame.size / averager.frame.rows
         self.classical = replace(fit.covariance, root=np.sqrt(fit.dispersion) * fit.inverse_root)
         self.robust: Covariance | None = None

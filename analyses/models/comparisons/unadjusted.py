@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...numerics.arrays import weighted
 from ...numerics.columns import MISSING_LEVEL, POOLED_LEVEL
 from ...numerics.limits import LIMITS
 from ...numerics.parallel import in_parallel
@@ -73,9 +72,7 @@ def _main_term(fit: Fit, name: str) -> Term:
 def _differences_of_means(data: Dataset, variable: Variable, comparisons: Sequence[Comparison]) -> list[float | None]:
     """With a term for each level and no other, every family predicts each level's own mean."""
     codes = variable.values if variable.levels else (variable.values == variable.bounds[1]).astype(np.intp)
-    weights = data.frame.weights
-    sums = [np.bincount(codes, weighted(outcome, weights)) for outcome in data.response.outcomes]
-    means = data.response.in_units(np.array(sums) / np.maximum(np.bincount(codes, weights), 1))
+    means = data.response.means_by(codes, data.frame.fit_weights)
     differences: list[float | None] = []
     for each in comparisons:
         before, after = (int(end[variable.name]) for end in each.ends(variable)) if variable.levels else (0, 1)

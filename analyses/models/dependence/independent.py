@@ -13,6 +13,9 @@ from ..frame.split import Split
 from ..matrix.factors import square_root
 from .dependence import FOLDS, Dependence
 from .jackknife import jackknife
+from .scores import row_scores
+
+MIN_DEGREES = 3
 
 
 class Independent(Dependence):
@@ -23,7 +26,9 @@ class Independent(Dependence):
         return True
 
     def covariance(self, fit: Fit, *, robust: bool = False) -> Covariance:
-        return hc3(fit) if robust and not fit.is_penalized else fit.covariance
+        """With prior weights the errors are always robust. For a survey, those assume sampling with replacement."""
+        is_weighted = self.frame.prior_weights is not None
+        return hc3(fit) if is_weighted or (robust and not fit.is_penalized) else fit.covariance
 
     def split(self, strata: Integers | None) -> Split:
         order = np.arange(self.frame.rows) if self.frame.order is None else self.frame.order
@@ -36,17 +41,25 @@ class Independent(Dependence):
 
 
 def hc3(fit: Fit) -> Covariance:
-    """The covariance for errors of unequal size. With several outputs each row is a cluster."""
-    if fit.influence:
+    """The covariance for errors of unequal size. With several outputs, or with cuts, each row is a cluster."""
+    frame = fit.frame
+    if fit.influence and fit.cut_root is None:
         sandwich = fit.influence.sandwich
-    elif fit.frame.weights is None and fit.frame.rows <= LIMITS.jackknife_groups:
-        return replace(jackknife(fit, np.arange(fit.frame.rows), "hc3"), clusters=None)
+    elif frame.weights is None and frame.rows <= LIMITS.jackknife_groups and not fit.is_penalized:
+        return replace(jackknife(fit, np.arange(frame.rows), "hc3"), clusters=None)
     else:
-        products = np.zeros((len(fit.inverse_root),) * 2)
+        root = fit.whole_root
+        products = np.zeros((len(root),) * 2)
         for rows, block in fit.matrix.arrays():
-            weights = fit.matrix.weights_of(rows)
-            scores = (fit.residuals[:, None, rows] * block).reshape(len(products), -1)
-            products += scores @ (scores if weights is None else scores * weights).T
-        sandwich = fit.inverse_root.T @ products @ fit.inverse_root * fit.frame.size / fit.residual_degrees_of_freedom
+            scores = row_scores(fit, rows, block)
+            products += scores @ (scores if frame.weights is None else scores * frame.weights[rows]).T
+        sandwich = root.T @ products @ root * frame.size / fit.residual_degrees_of_freedom
+    if fit.is_penalized:
+        # Rows that only the penalty keeps from an exact fit have residuals near zero, which say nothing of the error.
+        values, vectors = np.linalg.eigh(sandwich)
+        sandwich = (vectors * np.maximum(values, 1)) @ vectors.T
     degrees = fit.residual_degrees_of_freedom if fit.family.has_dispersion else LARGE_SAMPLE
+    if (prior := frame.prior_weights) is not None:
+        # A few heavy rows carry the variance, as so many equal ones would (Kish 1965).
+        degrees = min(degrees, max(frame.total(prior) ** 2 / frame.total(np.square(prior)) - 1, MIN_DEGREES))
     return Covariance("hc3", fit.inverse_root @ square_root(sandwich), degrees)

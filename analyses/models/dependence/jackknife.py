@@ -10,16 +10,20 @@ from ...numerics.limits import LIMITS
 from ...numerics.parallel import in_parallel
 from ..fits import Covariance, Fit
 from ..fits.covariance import Kind
+from ..matrix.blocks import DenseBlock
 from ..matrix.factors import square_root
+from ..matrix.training_rows import Batch
+from .scores import row_scores
 
 
 def jackknife(fit: Fit, clusters: Integers, kind: Kind) -> Covariance:
     """The covariance from leaving out each cluster in turn, with t on the clusters less one."""
     count, size = int(clusters.max()) + 1, fit.inverse_root.shape[1]
-    scores = _score_sums(fit, clusters, count) @ fit.inverse_root
+    root = fit.whole_root
+    scores = _score_sums(fit, clusters, count) @ root
     if count <= LIMITS.jackknife_groups and count * size**3 <= LIMITS.jackknife_work and not fit.is_penalized:
         members = np.split(np.argsort(clusters, kind="stable"), np.cumsum(np.bincount(clusters))[:-1])
-        shifts = np.array([_shift_without(fit, rows, score) for rows, score in zip(members, scores, strict=True)])
+        shifts = np.array([_shift_without(fit, root, *cluster) for cluster in zip(members, scores, strict=True)])
     else:
         # Each cluster is taken to hold an even share of the information.
         shifts = scores * count / (count - 1) * np.sqrt((fit.frame.size - 1) / fit.residual_degrees_of_freedom)
@@ -31,12 +35,11 @@ def jackknife(fit: Fit, clusters: Integers, kind: Kind) -> Covariance:
 
 
 def _score_sums(fit: Fit, clusters: Integers, count: int) -> Floats:
-    matrix, sums = fit.matrix, np.zeros((count, len(fit.inverse_root)))
-    residuals = weighted(fit.residuals, fit.frame.weights)
+    matrix, counts, sums = fit.matrix, fit.frame.weights, np.zeros((count, len(fit.inverse_root) + len(fit.cuts)))
 
     def add(members: Integers) -> None:
         for rows, block in matrix.arrays(members):
-            scores = (residuals[:, None, rows] * block).reshape(len(fit.inverse_root), -1)
+            scores = weighted(row_scores(fit, rows, block), None if counts is None else counts[rows])
             starts = np.flatnonzero(np.diff(clusters[rows], prepend=-1))
             sums[clusters[rows][starts]] += np.add.reduceat(scores, starts, axis=1).T
 
@@ -48,14 +51,12 @@ def _score_sums(fit: Fit, clusters: Integers, count: int) -> Floats:
     return sums
 
 
-def _shift_without(fit: Fit, members: Integers, score: Floats) -> Floats:
+def _shift_without(fit: Fit, root: Floats, members: Integers, score: Floats) -> Floats:
     """How far the whitened parameters move when these rows are left out."""
-    outputs, size = fit.coefficients.shape
-    information = np.zeros((outputs, size, outputs, size))
+    parameters = np.append(fit.coefficients, fit.cuts).reshape(len(fit.coefficients), -1)
+    share, weights = np.zeros((len(score),) * 2), fit.frame.fit_weights
     for rows, block in fit.matrix.arrays(members):
-        variances = weighted(fit.family.variances(fit.linear_predictor[:, rows]), fit.matrix.weights_of(rows))
-        for output, own in enumerate(variances):
-            information[output] += ((own[:, None] * block) @ block.T).transpose(1, 0, 2)
-    share = fit.inverse_root.T @ information.reshape(outputs * size, -1) @ fit.inverse_root
+        batch = Batch(DenseBlock(block), fit.data.y[rows], None if weights is None else weights[rows])
+        share += root.T @ fit.family.derivatives(batch, parameters, True).information @ root
     # A term that only this cluster informs has a share of 1 and a score of 0, and stays where it is.
     return np.asarray(np.linalg.solve((1 + 1e-8) * np.eye(len(score)) - share, score))

@@ -37,9 +37,12 @@ class Solution:
     """The same in the data's units."""
     linear_predictor: Floats
     residuals: Floats
-    """Observed less expected. Times a row of the matrix, they are that row's score."""
+    """Observed less expected. Times a row of the matrix and its weight, they are that row's score."""
     inverse_root: Floats
     """L such that L L' is the inverse of the information, output after output."""
+    cuts: Floats = field(default_factory=lambda: np.empty(0))
+    cut_root: Floats | None = None
+    """For a family with cuts, their rows of L, which then has a column for each cut as well."""
     is_exact: bool = False
     """Whether the residuals are rounding error and nothing else."""
     log_likelihood: float | None = None
@@ -47,6 +50,11 @@ class Solution:
     too_large_for_firth: bool = False
     profiles: Mapping[int, Callable[[], Estimate]] = field(default_factory=dict)
     """For the columns whose Wald interval would mislead, a function that gives the profile likelihood's."""
+
+    @property
+    def whole_root(self) -> Floats:
+        """L for the coefficients and then the cuts."""
+        return self.inverse_root if self.cut_root is None else np.vstack([self.inverse_root, self.cut_root])
 
 
 @dataclass(frozen=True)
@@ -102,12 +110,33 @@ class Family(ABC):
         """Observed less expected, for each output."""
         return np.asarray(y - self.means(linear))
 
+    def curvatures(self, y: NDArray[Any], linear: Floats) -> Floats:
+        """For a family with one output, each row's information about its linear predictor."""
+        return np.asarray(self.variances(linear)[0, 0])
+
+    def null_deviances(self, y: NDArray[Any]) -> Floats:
+        """For a family with one output, each row's loss under a model with no terms."""
+        return self.deviances(y, np.full((1, len(y)), self.null_predictor(y)))
+
+    @property
+    def cuts(self) -> Floats:
+        """What it learns besides the coefficients. In `derivatives`, they follow those among the parameters."""
+        return np.empty(0)
+
+    def with_cuts(self, cuts: Floats) -> Family:
+        """The same family, once it has learned these."""
+        return self
+
+    def cut_scores(self, y: NDArray[Any], linear: Floats) -> Floats:
+        """Each row's score in the cuts: cuts by rows."""
+        return np.empty((0, len(y)))
+
     def derivatives(self, batch: Batch, parameters: Floats, with_information: bool) -> Point:
         """The batch's deviance, score and information, for a family with one output."""
-        block, y, weights, _ = batch
-        linear = batch.linear_predictor(parameters)
+        block, y, weights = batch
+        linear = block.matvec(parameters)
         score = block.rmatvec(weighted(self.residuals(y, linear)[0], weights))
-        roots = np.sqrt(weighted(self.variances(linear)[0, 0], weights)) if with_information else None
+        roots = np.sqrt(weighted(self.curvatures(y, linear), weights)) if with_information else None
         information = np.zeros(1) if roots is None else block.gram(roots)
         return Point(float(weighted(self.deviances(y, linear), weights).sum()), score, information)
 

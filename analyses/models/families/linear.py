@@ -31,7 +31,6 @@ class Linear(Family):
 
     def solve(self, training: TrainingRows) -> Solution:
         matrix, y = training.matrix, training.y
-        assert matrix.frame.offset is None, "Least squares takes its offset from the response."
         solution = solve(matrix, y)
         sigma = np.sqrt(matrix.frame.total(np.square(solution.residuals)) / (matrix.frame.size - matrix.size))
         rounding = 20 * EPSILON * (np.abs(y).max() + np.abs(matrix.bounds).max(axis=1) @ np.abs(solution.estimates))

@@ -78,6 +78,23 @@ class Logit(Link):
         return np.asarray(expit(logit(chances) + margins / (chances * (1 - chances))))
 
 
+class Cloglog(Link):
+    """Predicts the chance of an event whose cumulative hazard is the exponential."""
+
+    name = "cloglog"
+
+    def inverse(self, linear: Floats) -> Floats:
+        return np.asarray(-np.expm1(-LOG.inverse(linear)))
+
+    def derivative(self, predictions: Floats) -> Floats:
+        chances = np.minimum(predictions, 1 - 1e-15)
+        return np.asarray((chances - 1) * np.log1p(-chances))[None]
+
+    def move(self, predictions: Floats, margins: Floats) -> Floats:
+        chances = np.clip(predictions, 1e-12, 1 - 1e-12)
+        return self.inverse(np.log(-np.log1p(-chances)) + margins / self.derivative(chances)[0])
+
+
 def softmax(logits: Floats) -> tuple[Floats, Floats, Floats]:
     """All classes' probabilities, the logits less their largest, and the sums of their exponentials."""
     shifted = np.zeros((len(logits) + 1, logits.shape[1]))
@@ -90,4 +107,4 @@ def softmax(logits: Floats) -> tuple[Floats, Floats, Floats]:
     return chances, shifted, totals
 
 
-IDENTITY, LOG, LOGIT = Identity(), Log(), Logit()
+IDENTITY, LOG, LOGIT, CLOGLOG = Identity(), Log(), Logit(), Cloglog()

@@ -111,8 +111,8 @@ class Logistic(Family):
         return np.asarray(-2 * np.log(self.means(linear)[y, np.arange(len(y))]))
 
     def derivatives(self, batch: Batch, parameters: Floats, with_information: bool) -> Point:
-        (block, codes, weights, _), (outputs, size) = batch, parameters.shape
-        chances, shifted, totals = softmax(batch.linear_predictor(parameters))
+        (block, codes, weights), (outputs, size) = batch, parameters.shape
+        chances, shifted, totals = softmax(block.matvec(parameters))
         observed = codes == np.arange(outputs + 1, dtype=codes.dtype)[:, None]
         deviance = 2 * float(weighted(np.log(totals), weights).sum() - weighted(shifted * observed, weights).sum())
         information = np.zeros((outputs * size,) * 2)
@@ -145,7 +145,7 @@ class Logistic(Family):
     ) -> Solution:
         matrix, coefficients = training.matrix, parameters @ training.basis.T
         point = point or Objective(training.total, self)(parameters)
-        linear = matrix.matvec(coefficients) + (0 if matrix.frame.offset is None else matrix.frame.offset)
+        linear = matrix.matvec(coefficients)
         return Solution(
             method=method,
             converged=converged,

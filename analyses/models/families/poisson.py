@@ -7,15 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import xlogy
 
-from kaiki import InputError, TerminalMessages
+from kaiki import InputError, TerminalMessages, Translator
 
 from ...numerics.arrays import Floats
 from ..matrix.factors import inverse_root
 from ..matrix.training_rows import TrainingRows
-from ..responses import Response
+from ..responses import Rates, Response
 from ..solvers.newton import Objective, Optimum, newton
 from .family import Family, Solution
 from .links import LOG, Link
+from .shrinkable import Shrinkable
 
 message = TerminalMessages(__file__)
 
@@ -39,7 +40,7 @@ class Poisson(Family):
     def for_response(cls, response: Response) -> Family:
         if response.logged or response.values.min() < 0:
             raise InputError(message("poisson_logged" if response.logged else "poisson_negative", column=response.name))
-        return cls()
+        return PoissonRate() if isinstance(response, Rates) else cls()
 
     @property
     def link(self) -> Link:
@@ -51,11 +52,10 @@ class Poisson(Family):
         for tolerance in (LOOSE, TIGHT) if training.is_long else (TIGHT,):
             optimum = self._descend(training, start, RIDGE, tolerance, rough)
             both = np.vstack([optimum.parameters, optimum.last_step]) @ training.basis.T
-            products, moves = np.split(matrix.matvec(both), 2)
+            linear, moves = np.split(matrix.matvec(both), 2)
             start, rough = optimum.parameters, None
             if np.abs(moves).max() < SMALL_MOVE:
                 break
-        linear = products + (0 if matrix.frame.offset is None else matrix.frame.offset)
         return Solution(
             method="maximum_likelihood",
             converged=optimum.converged,
@@ -72,8 +72,7 @@ class Poisson(Family):
 
     def _start(self, training: TrainingRows) -> tuple[Floats, Floats | None]:
         """The first parameters and, if samples gave them, the information that the last suggests for all rows."""
-        matrix, offset, rough = training.matrix, training.matrix.frame.offset, None
-        level = self.null_predictor(training.y if offset is None else training.y / np.exp(offset))
+        matrix, level, rough = training.matrix, self.null_predictor(training.y), None
         start = training.parameters_for(
             level * (np.zeros(matrix.size) if matrix.constant is None else matrix.constant)[None]
         )
@@ -100,3 +99,14 @@ class Poisson(Family):
     def deviances(self, y: NDArray[Any], linear: Floats) -> Floats:
         deviances: Floats = 2 * (xlogy(y, y) - y * linear[0] - y + self.means(linear)[0])
         return deviances
+
+
+class PoissonRate(Shrinkable, Poisson):
+    """Rates that are weighted by their exposure, which is the same as counts with its logarithm as an offset."""
+
+    @property
+    def name(self) -> str:
+        return "poisson"
+
+    def describe(self, t: Translator, **values: object) -> str:
+        return t.beside(__file__)("rate", **values)

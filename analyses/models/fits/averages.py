@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...numerics.arrays import Floats, Mask
+from ...numerics.arrays import Floats, Mask, weighted
 from ...numerics.limits import LIMITS
 from ...numerics.parallel import Item, Result, in_parallel
 from ..terms import Term
@@ -28,10 +28,12 @@ class Average:
     """Of each outcome's mean, in the parameters."""
     columns: Floats
     """The mean of each column of the model matrix."""
+    weights: Floats | None = None
+    """How much each of the rows counts."""
 
     @property
     def means(self) -> Floats:
-        means: Floats = self.predictions.mean(axis=1)
+        means: Floats = np.average(self.predictions, axis=1, weights=self.weights)
         return means
 
 
@@ -50,7 +52,7 @@ class Averager:
         self.frame = self.data.frame
         self._curves: dict[Term, Floats] = {}
         self.block = self.matrix.encode(self.frame.cases, known=self._curves)
-        self._mean_columns = self.block.mean(axis=1)
+        self._mean_columns = np.average(self.block, axis=1, weights=self.frame.prior_weights)
         self.linear_predictor = self.coefficients @ self.block
 
     @property
@@ -81,7 +83,8 @@ class Averager:
 
     def means_at(self, changes: Changes) -> Floats:
         """Each outcome's average, without its gradient."""
-        return np.asarray(self.family.outcomes(self.linear_predictor_at(self.encoded(changes))).mean(axis=1))
+        predictions = self.family.outcomes(self.linear_predictor_at(self.encoded(changes)))
+        return np.asarray(np.average(predictions, axis=1, weights=self.frame.prior_weights))
 
     def at(self, changes: Changes, rows: Mask | None = None) -> Average:
         """The average over all rows, or the chosen ones, with these changes made to each."""
@@ -91,13 +94,14 @@ class Averager:
         """As `at`, for changes that are encoded already."""
         linear = self.linear_predictor_at(encoded)
         predictions = self.family.outcomes(linear)
-        shares = np.full(self.frame.rows, 1 / self.frame.rows) if rows is None else rows / rows.sum()
+        prior, chosen = self.frame.prior_weights, slice(None) if rows is None else rows
+        shares = weighted(np.ones(self.frame.rows) if rows is None else 1.0 * rows, prior)
+        shares = shares / shares.sum()
         slopes = self.family.slopes(linear, predictions).reshape(-1, self.frame.rows) * shares
         gradient, means = slopes @ self.block.T, self._mean_columns.copy() if rows is None else self.block @ shares
         for span, columns in encoded:
             is_same = columns.shape[1] == 1
             gradient[:, span] = (slopes.sum(axis=1, keepdims=True) if is_same else slopes) @ columns.T
             means[span] = columns[:, 0] if is_same else columns @ shares
-        return Average(
-            predictions if rows is None else predictions[:, rows], gradient.reshape(len(predictions), -1), means
-        )
+        weights = None if prior is None else prior[chosen]
+        return Average(predictions[:, chosen], gradient.reshape(len(predictions), -1), means, weights)

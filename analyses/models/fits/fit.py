@@ -7,13 +7,14 @@ from functools import cached_property
 
 import numpy as np
 
-from ...numerics.arrays import Floats
+from ...numerics.arrays import Floats, weighted
 from ...numerics.intervals import LARGE_SAMPLE
 from ...numerics.limits import LIMITS
 from ..dataset import Dataset
 from ..families import Family, Solution
 from ..matrix.model_matrix import ModelMatrix
 from ..matrix.training_rows import TrainingRows
+from ..responses.scale import Staged
 from .covariance import Covariance
 from .influence import LEVERAGE_TOLERANCE, Influence, influence_of
 from .predictor import Predictor
@@ -35,9 +36,11 @@ class Fit(Predictor, Solution):
     def of(family: Family, data: Dataset, matrix: ModelMatrix) -> Fit:
         """Fit the family to all rows."""
         solution = family.solve(TrainingRows.of(matrix, data.y))
+        family, prior = family.with_cuts(solution.cuts), data.frame.prior_weights
         dispersion, degrees, influence = 1.0, LARGE_SAMPLE, None
         if len(solution.coefficients) == 1:
-            residuals, variances = solution.residuals[0], family.variances(solution.linear_predictor)[0, 0]
+            residuals = weighted(solution.residuals[0], prior)
+            variances = weighted(family.curvatures(data.y, solution.linear_predictor), prior)
             influence = influence_of(matrix, solution.inverse_root, residuals, variances)
             if family.has_dispersion:
                 degrees = data.frame.size - matrix.size
@@ -84,8 +87,9 @@ class Fit(Predictor, Solution):
 
     @property
     def has_residuals(self) -> bool:
-        """Whether the theory of residuals applies: one output, no penalty, and some error left."""
-        return self.influence is not None and not self.is_penalized and not self.is_exact
+        """Whether the theory of residuals applies: one output, no cuts, no penalty, and some error left."""
+        is_whole = self.influence is not None and not isinstance(self.response, Staged)
+        return is_whole and not self.is_penalized and not self.is_exact
 
     @property
     def residual_degrees_of_freedom(self) -> int:
@@ -94,18 +98,19 @@ class Fit(Predictor, Solution):
     @cached_property
     def explained(self) -> float:
         """For a number, R²: against the mean, or against zero where nothing acts as an intercept."""
-        y, frame = self.data.y, self.frame
-        total = frame.total(np.square(y - frame.total(y) / frame.size * (self.matrix.constant is not None)))
-        return max(0.0, 1 - frame.total(np.square(self.residuals[0])) / total)
+        y, weights = self.data.y, self.frame.fit_weights
+        centred = y - np.average(y, weights=weights) * (self.matrix.constant is not None)
+        left, total = (weighted(np.square(each), weights).sum() for each in (self.residuals[0], centred))
+        return max(0.0, float(1 - left / total))
 
     @cached_property
     def variances(self) -> Floats:
-        """For a fit with one output, each row's variance up to the dispersion."""
-        return np.asarray(self.family.variances(self.linear_predictor)[0, 0])
+        """For a fit with one output, each row's variance up to the dispersion, times its prior weight."""
+        return weighted(self.family.curvatures(self.data.y, self.linear_predictor), self.frame.prior_weights)
 
     @cached_property
     def pearson(self) -> Floats:
-        return np.asarray(self.residuals[0] / np.sqrt(self.variances))
+        return np.asarray(weighted(self.residuals[0], self.frame.prior_weights) / np.sqrt(self.variances))
 
     @property
     def leverage(self) -> Floats:
@@ -114,4 +119,6 @@ class Fit(Predictor, Solution):
 
     @cached_property
     def studentized(self) -> Floats:
-        return np.asarray(self.pearson / np.sqrt(self.dispersion * np.maximum(1 - self.leverage, LEVERAGE_TOLERANCE)))
+        """A sampling weight makes no row's error larger."""
+        room = weighted(np.maximum(1 - self.leverage, LEVERAGE_TOLERANCE), self.frame.sampling_weights)
+        return np.asarray(self.pearson / np.sqrt(self.dispersion * room))

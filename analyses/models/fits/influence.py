@@ -24,7 +24,7 @@ class Influence:
 
 
 def influence_of(matrix: ModelMatrix, inverse_root: Floats, residuals: Floats, variances: Floats) -> Influence:
-    """Find both in one pass over the rows."""
+    """Find both in one pass over the rows. The residuals and the variances include any prior weights."""
     leverage, blocks = np.empty(matrix.rows), matrix.in_basis(inverse_root)
     typical = (residuals / np.sqrt(variances)).std()
 
@@ -32,11 +32,11 @@ def influence_of(matrix: ModelMatrix, inverse_root: Floats, residuals: Floats, v
         sandwich = np.zeros((inverse_root.shape[1],) * 2)
         for rows, block in blocks(chosen):
             leverage[rows] = block.squared_lengths() * variances[rows]
-            room, weights = 1 - leverage[rows], matrix.weights_of(rows)
+            room, counts = 1 - leverage[rows], matrix.frame.weights
             left_out = residuals[rows] / np.maximum(room, LEVERAGE_TOLERANCE)
             # A row with a term to itself has no residual to go by. It gets the typical error in place of 0 / 0.
             left_out = np.where(room < LEVERAGE_TOLERANCE, typical * np.sqrt(variances[rows]), left_out)
-            sandwich += block.gram(left_out if weights is None else left_out * np.sqrt(weights))
+            sandwich += block.gram(left_out if counts is None else left_out * np.sqrt(counts[rows]))
         return sandwich
 
     return Influence(leverage, np.sum(in_parallel(sandwich_of, matrix.stretches, matrix.cells), axis=0))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...numerics.arrays import Floats, Rows
+from ...numerics.arrays import Floats, Rows, weighted
 from ..dataset import Dataset
 from ..families import Family
 from ..frame.frame import Frame
@@ -36,7 +36,7 @@ class Prediction(NamedTuple):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Predictor:
-    """Predicts any cases, for an offset of zero."""
+    """Predicts any cases, for one unit of any exposure."""
 
     data: Dataset
     matrix: ModelMatrix
@@ -78,12 +78,12 @@ class Predictor:
 
     def score_of(self, cases: Cases, data: Dataset) -> Floats:
         """The gradient of the log-likelihood of some rows' response, were these their predictors."""
-        score, weights, offset = np.zeros_like(self.coefficients), data.frame.weights, data.frame.offset
+        score, weights = np.zeros(self.parameters.size + len(self.family.cuts)), data.frame.fit_weights
         for rows, columns in self.matrix.encode_blocks(cases):
-            linear = self.coefficients @ columns + (0 if offset is None else offset[rows])
-            residuals = self.family.residuals(data.y[rows], linear)
-            score += (residuals if weights is None else residuals * weights[rows]) @ columns.T
-        return score.ravel()
+            y, linear, own = data.y[rows], self.coefficients @ columns, None if weights is None else weights[rows]
+            of_cuts = weighted(self.family.cut_scores(y, linear), own).sum(axis=1)
+            score += np.append(weighted(self.family.residuals(y, linear), own) @ columns.T, of_cuts)
+        return score
 
     def _from_columns(self, columns: Floats) -> Prediction:
         linear = self.coefficients @ columns

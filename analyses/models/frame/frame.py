@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ...numerics.arrays import Floats, Integers, Mask, Rows
+from ...numerics.arrays import Floats, Integers, Mask, Rows, weighted
 from ...roles import Groups, Timeline
 from .split import Split
 from .variables import Cases, Variable
@@ -24,8 +24,10 @@ class Frame:
     weights: Floats | None = None
     counted_by: str | None = None
     """The column that the weights come from."""
-    offset: Floats | None = None
-    """What each row adds to the linear predictor with no coefficient, such as the logarithm of its exposure."""
+    exposure: Floats | None = None
+    """What each row's rate or share is out of. The larger it is, the more precise the row."""
+    sampling_weights: Floats | None = None
+    """How much of a population each case stands for. They average 1."""
     order: Integers | None = None
     """A seeded shuffle of the rows that does not depend on their order in the table. None if they are in it already."""
     seed: int = 0
@@ -53,6 +55,16 @@ class Frame:
         return self.rows if self.weights is None else int(self.weights.sum())
 
     @cached_property
+    def prior_weights(self) -> Floats | None:
+        """How much each case counts in a fit and in an average. Unlike `weights`, they do not make it several."""
+        return _product(self.exposure, self.sampling_weights)
+
+    @cached_property
+    def fit_weights(self) -> Floats | None:
+        """How much each row counts, with all its cases."""
+        return _product(self.weights, self.prior_weights)
+
+    @cached_property
     def cases(self) -> Cases:
         return {name: variable.values for name, variable in self.variables.items()}
 
@@ -78,7 +90,8 @@ class Frame:
             variables={name: variable.take(rows, weights) for name, variable in self.variables.items()},
             positions=self.positions[rows],
             weights=weights,
-            offset=None if self.offset is None else self.offset[rows],
+            exposure=None if self.exposure is None else self.exposure[rows],
+            sampling_weights=None if self.sampling_weights is None else self.sampling_weights[rows],
             order=None,
             groups=self.groups and self.groups.take(rows),
             timeline=self.timeline and self.timeline.take(rows),
@@ -108,3 +121,7 @@ class Frame:
         """The same rows with other values for some variables."""
         changed = {name: replace(self.variables[name], values=values) for name, values in cases.items()}
         return replace(self, variables={**self.variables, **changed})
+
+
+def _product(first: Floats | None, second: Floats | None) -> Floats | None:
+    return second if first is None else weighted(first, second)

@@ -153,7 +153,10 @@ def _target_difference(data: Dataset, name: str, missing: Mask) -> dict[str, obj
     if count_people(codes, 2, frame.persons, frame.weights).min() < SMALLEST_GROUP:
         return None
     y, sizes = response.outcomes[response.main_outcome], np.bincount(codes, frame.weights)
-    means, shown = (np.bincount(codes, weighted(each, frame.weights)) / sizes for each in (y, response.in_units(y)))
+    weights = frame.fit_weights
+    means, shown = (
+        np.bincount(codes, weighted(each, weights)) / np.bincount(codes, weights) for each in (y, response.in_units(y))
+    )
     difference, deviation = means[1] - means[0], standard_deviation(y, frame.weights)
     p_value = wald(difference, deviation * np.sqrt((1 / sizes).sum()), LARGE_SAMPLE).p_value
     if p_value is None or p_value >= DIFFERS_P_VALUE or abs(difference) < DIFFERS_DEVIATIONS * deviation:

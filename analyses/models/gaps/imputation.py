@@ -57,9 +57,10 @@ def _features(data: Dataset, with_gaps: list[str], logs_target: bool) -> tuple[F
     terms = sorted(map(main_effect, others), key=lambda term: term.width)
     # In a very large table, the categories with most levels do not fit in memory.
     has_room = np.cumsum([term.width for term in terms]) * frame.rows <= LIMITS.imputing_cells
-    outcomes = data.response.outcomes[-data.response.outputs :]
+    outcomes = data.response.summaries
     parts = [frame.cases[name][None] for name in with_gaps]
     parts += [term.encode(frame.cases) for term, fits in zip(terms, has_room, strict=True) if fits]
+    parts += [] if frame.sampling_weights is None else [np.log(frame.sampling_weights)[None]]
     parts += [outcomes, *([np.log(outcomes + outcomes.mean() / 10)] if logs_target else []), np.ones((1, frame.rows))]
     features = np.vstack(parts)
     scales = np.array([(values.mean(), values.std() or 1.0) for values in features[:-1]])
@@ -95,7 +96,7 @@ def pooled(first: Fit, later: list[Cases]) -> Fit:
         return first.score_of(cases, incomplete)
 
     scores = np.array([score(each) for each in ({}, *later)])
-    shifts = (scores - scores[0]) @ first.inverse_root @ first.inverse_root.T
+    shifts = (scores - scores[0]) @ first.whole_root @ first.inverse_root.T
     coefficients = first.coefficients + shifts.mean(axis=0).reshape(first.coefficients.shape)
     between = (shifts - shifts.mean(axis=0)).T * np.sqrt((1 + 1 / count) / (count - 1))
     # No more of the information is missing than the share of rows that have a gap.

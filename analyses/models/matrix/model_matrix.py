@@ -43,6 +43,7 @@ class ModelMatrix(Encoding):
         coordinates.
         """
         self.frame, self.rows = frame, frame.rows
+        self._weights = frame.fit_weights if frame.exposure is None else frame.weights
         summary = self.summarize(terms, frame.intercept, frame.variables)
         super().__init__(terms, frame.intercept, summary)
         self._whole = Encoding(terms, frame.intercept, summary)
@@ -102,7 +103,8 @@ class ModelMatrix(Encoding):
         return lambda chosen: ((rows, DenseBlock(basis.T @ array)) for rows, array in self.arrays(chosen))
 
     def weights_of(self, rows: Rows) -> Floats | None:
-        return None if self.frame.weights is None else self.frame.weights[rows]
+        """The weights of the factor and of least squares. An exposure matters only to Newton's method."""
+        return None if self._weights is None else self._weights[rows]
 
     def matvec(self, coefficients: Floats, chosen: Chosen = None) -> Floats:
         """Xb, for one vector of coefficients or for each row of a matrix of them."""

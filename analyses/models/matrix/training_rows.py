@@ -24,12 +24,6 @@ class Batch(NamedTuple):
     block: Block
     y: NDArray[Any]
     weights: Floats | None = None
-    offset: Floats | None = None
-
-    def linear_predictor(self, parameters: Floats) -> Floats:
-        """The offset plus the block's product with the parameters."""
-        product = self.block.matvec(parameters)
-        return product if self.offset is None else product + self.offset
 
 
 class TrainingRows:
@@ -100,6 +94,6 @@ class TrainingRows:
         return deviations
 
     def _build(self, chosen: Chosen) -> Iterator[Batch]:
-        offset = self.matrix.frame.offset
+        weights = self.matrix.frame.fit_weights
         for rows, block in self._blocks(chosen):
-            yield Batch(block, self.y[rows], self.matrix.weights_of(rows), None if offset is None else offset[rows])
+            yield Batch(block, self.y[rows], None if weights is None else weights[rows])

@@ -14,6 +14,8 @@ from .response import Response
 class Classes(Response):
     """Holds indexes into `classes`. Of two classes the second is the only outcome, and of more each is one."""
 
+    is_share = True
+
     @property
     def strata(self) -> Integers:
         return self.values
@@ -33,6 +35,12 @@ class Classes(Response):
 
     def judge(self, means: Floats, frame: Frame, passes_overall_test: bool) -> ClassMetrics:
         assert frame.split
-        codes = self.values[frame.split.predicted]
-        metrics = class_metrics(codes, means, self.counts, passes_overall_test=passes_overall_test, people=frame.people)
+        codes, counts = self.values[frame.split.predicted], self.counts
+        if (weights := frame.sampling_weights) is not None:
+            counts = np.maximum(np.bincount(self.values, weights, len(counts)).round(), 1).astype(np.int64)
+            # Each row comes up about as often as its weight says, so the scores are those of the population.
+            ends = np.cumsum(weights[frame.split.predicted])
+            rows = np.searchsorted(ends, (np.arange(len(codes)) + 0.5) * ends[-1] / len(codes))
+            codes, means = codes[rows], means[:, rows]
+        metrics = class_metrics(codes, means, counts, passes_overall_test=passes_overall_test, people=frame.people)
         return replace(metrics, split=frame.split.kind)

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from ...numerics.arrays import Floats
+from ...numerics.arrays import Floats, weighted
 from ...roles import Timeline
 from ..frame.frame import Frame
 from ..frame.split import Split
@@ -60,20 +60,21 @@ class Numbers(Response):
         split = frame.split
         assert split
         y, guesses = self.values[split.predicted], _baselines(self.values, frame, split)
-        errors = {name: _rmse(y - guess[split.predicted]) for name, guess in guesses.items()}
-        baseline, rmse = min(errors, key=lambda name: errors[name]), _rmse(y - means[0])
+        weights = None if frame.prior_weights is None else frame.prior_weights[split.predicted]
+        errors = {name: _rmse(y - guess[split.predicted], weights) for name, guess in guesses.items()}
+        baseline, rmse = min(errors, key=lambda name: errors[name]), _rmse(y - means[0], weights)
         beats = rmse < errors[baseline] and passes_overall_test
         r_squared = 1 - (rmse / errors[baseline]) ** 2 if errors[baseline] else 0.0
         return NumberMetrics(len(split.folds), rmse, errors[baseline], r_squared, beats, len(y), split.kind, baseline)
 
 
-def _rmse(errors: Floats) -> float:
-    return float(np.sqrt(errors @ errors / len(errors)))
+def _rmse(errors: Floats, weights: Floats | None) -> float:
+    return float(np.sqrt(np.average(np.square(errors), weights=weights)))
 
 
 def _baselines(y: Floats, frame: Frame, split: Split) -> dict[Baseline, Floats]:
-    centre = y.mean()
-    sums, counts = np.bincount(split.parts, y - centre), np.bincount(split.parts)
+    centre, weights = y.mean(), frame.prior_weights
+    sums, counts = np.bincount(split.parts, weighted(y - centre, weights)), np.bincount(split.parts, weights)
     means = np.full(len(counts), centre)
     for parts, held_out in split.folds:
         means[held_out] += sums[parts].sum() / counts[parts].sum()

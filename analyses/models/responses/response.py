@@ -2,12 +2,12 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field, replace
-from typing import Any, Protocol, Self
+from typing import Any, ClassVar, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...numerics.arrays import Floats, Integers, Rows
+from ...numerics.arrays import Floats, Integers, Rows, weighted
 from ..frame.frame import Frame
 
 
@@ -40,11 +40,25 @@ class Response(ABC):
     classes: list[list[str]] = field(default_factory=list)
     """The levels in each class, if it has classes. The first is the one that the others are compared with."""
     weights: Floats | None = None
+    base: int = field(default=1, kw_only=True)
+    """The units of exposure that a rate is told for, such as 100,000."""
+    is_share: ClassVar[bool] = False
+    """Whether its outcomes are probabilities or shares, which are told in percent."""
+
+    @property
+    def codes(self) -> Integers:
+        """Each row's class."""
+        return self.values
 
     @property
     def counts(self) -> Integers:
         """The cases in each class."""
-        return np.bincount(self.values, self.weights, minlength=len(self.classes)).astype(np.int64)
+        return np.bincount(self.codes, self.weights, minlength=len(self.classes)).astype(np.int64)
+
+    @property
+    def events(self) -> int | None:
+        """The scarce cases that limit what a model can learn, unless all count alike."""
+        return int(self.counts.min()) if self.classes else None
 
     @property
     def class_names(self) -> list[str]:
@@ -64,6 +78,17 @@ class Response(ABC):
     @abstractmethod
     def outcomes(self) -> Floats:
         """What each row shows of each outcome, on the scale that is fitted."""
+
+    @property
+    def summaries(self) -> Floats:
+        """What each row's response tells a regression that imputes its gaps."""
+        return self.outcomes[-self.outputs :]
+
+    def means_by(self, codes: Integers, weights: Floats | None) -> Floats:
+        """Each outcome's plain mean among the rows that share a code, in the column's units: outcomes by codes."""
+        sums = np.array([np.bincount(codes, weighted(outcome, weights)) for outcome in self.outcomes])
+        sizes = np.bincount(codes, weights)
+        return self.in_units(sums / np.where(sizes > 0, sizes, 1))
 
     @property
     def main_outcome(self) -> int:

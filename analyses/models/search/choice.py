@@ -87,7 +87,7 @@ def _within_possible(family: Family, data: Dataset) -> Family:
 
 def _tamed(family: Family, data: Dataset) -> Family:
     """Terms can pile up where the data hardly reach, so predictions stop a little beyond the target's range."""
-    if data.response.classes:
+    if data.response.is_share:
         return family
     low, high = data.y.min(), data.y.max()
     room = (high - low) * (FORECAST_OVERSHOOT if data.frame.timeline else OVERSHOOT)

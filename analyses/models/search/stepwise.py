@@ -10,7 +10,7 @@ from typing import Literal
 import numpy as np
 from scipy.special import chdtrc
 
-from ...numerics.arrays import Floats
+from ...numerics.arrays import Floats, weighted
 from ...numerics.limits import LIMITS
 from ..dataset import Dataset
 from ..families import Family
@@ -165,9 +165,7 @@ class _Search:
         return Found(self.terms, self._added(model), model)
 
     def _is_perfect(self, model: WorkingModel) -> bool:
-        null = self.family.deviances(
-            self.data.y, np.full((1, self.frame.rows), self.family.null_predictor(self.data.y))
-        )
+        null = weighted(self.family.null_deviances(self.data.y), self.frame.prior_weights)
         return bool(model.deviance <= (1e-12 if self.family.has_dispersion else 0.02) * null.sum())
 
     def _fit(self, near: Floats | None) -> WorkingModel:

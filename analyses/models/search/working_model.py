@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...numerics.arrays import Floats
+from ...numerics.arrays import Floats, weighted
 from ..dataset import Dataset
 from ..dependence import dependence_of
 from ..dependence.score_test import ScoreTest, left_out_residuals, score_test
@@ -25,19 +25,17 @@ class WorkingModel:
         """`columns` are standardized, and `near` is the linear predictor of an earlier fit to start from."""
         self.data, self.family, self.rows = data, family, data.frame.rows
         matrix, null = np.vstack([np.ones(self.rows), *columns]), family.null_predictor(data.y)
-        self.offset = 0.0 if data.frame.offset is None else data.frame.offset
-        self.linear_predictor = np.full((1, self.rows), null)
+        weights, self.linear_predictor = data.frame.prior_weights, np.full((1, self.rows), null)
         if not family.is_least_squares:
-            start = np.eye(1, len(matrix)) * (null - np.mean(self.offset))
+            start = np.eye(1, len(matrix))[0] * null
             if near is not None:
-                start[0] = np.linalg.solve(
-                    matrix @ matrix.T + RIDGE * np.eye(len(matrix)), matrix @ (near[0] - self.offset)
-                )
-            ridge = RIDGE * family.variances(self.linear_predictor[:, :1]).item() * np.eye(len(matrix))
-            batch = Batch(DenseBlock(matrix), data.y, offset=data.frame.offset)
-            objective = Objective(lambda sums: sums([batch]), family, ridge, start)
-            self.linear_predictor = batch.linear_predictor(newton(objective, start, TOLERANCE).parameters)
-        variances = family.variances(self.linear_predictor)[0, 0]
+                start = np.linalg.solve(matrix @ matrix.T + RIDGE * np.eye(len(matrix)), matrix @ near[0])
+            start, batch = np.append(start, family.cuts)[None], Batch(DenseBlock(matrix), data.y, weights)
+            typical = family.variances(self.linear_predictor[:, :1]).item() * (1 if weights is None else weights.mean())
+            objective = Objective(lambda sums: sums([batch]), family, RIDGE * typical * np.eye(start.size), start)
+            coefficients, cuts = np.split(newton(objective, start, TOLERANCE).parameters, [len(matrix)], axis=1)
+            self.linear_predictor, family = coefficients @ matrix, family.with_cuts(cuts[0])
+        variances = weighted(family.curvatures(data.y, self.linear_predictor), weights)
         self.roots = np.sqrt(np.maximum(variances, 1e-8 * variances.mean()))
         self.weighted = np.multiply(matrix, self.roots, out=matrix)
         values, vectors = np.linalg.eigh(self.weighted @ self.weighted.T)
@@ -45,12 +43,12 @@ class WorkingModel:
         # A direction that the rows cannot estimate gets a huge variance, and no place in the basis.
         self.whitening = (vectors / np.sqrt(np.maximum(values, SINGULAR * values[-1]))).T
         self.kept_whitening, self.size = self.whitening[is_kept], int(is_kept.sum())
-        pearson = family.residuals(data.y, self.linear_predictor)[0] / self.roots
-        self.working_response = (self.linear_predictor[0] - self.offset) * self.roots + pearson
+        pearson = weighted(family.residuals(data.y, self.linear_predictor)[0], weights) / self.roots
+        self.working_response = self.linear_predictor[0] * self.roots + pearson
         self.residuals = pearson - self._coefficients(pearson) @ self.weighted
         self.coefficients = self._coefficients(self.working_response)
         losses = np.square(self.residuals) if family.has_dispersion else family.deviances(data.y, self.linear_predictor)
-        self.deviance = float(losses.sum())
+        self.deviance = float(weighted(losses, None if family.has_dispersion else weights).sum())
 
     def _coefficients(self, values: Floats) -> Floats:
         return np.asarray(self.kept_whitening.T @ (self.kept_whitening @ (self.weighted @ values)))
@@ -66,7 +64,7 @@ class WorkingModel:
     def left_out_means(self) -> Floats:
         """Each row's prediction from the other rows, by one Newton step."""
         left_out = left_out_residuals(self.residuals, Growth(self).leverage)
-        return np.asarray(self.family.means(((self.working_response - left_out) / self.roots + self.offset)[None])[0])
+        return np.asarray(self.family.means(((self.working_response - left_out) / self.roots)[None])[0])
 
     def losses_without(self, spans: Sequence[slice]) -> list[float]:
         """How much deviance leaving out each run of columns would cost."""

@@ -27,6 +27,7 @@ from ...numerics.limits import LIMITS
 from ...options import ModelOptions
 from ...roles import Roles, find_roles, find_weights
 from ...roles.counts import without_counts
+from ...roles.measure import PLAIN, Measure
 from ...roles.unfinished import unfinished_rows
 from ..dataset import Dataset
 from ..dependence import with_folds
@@ -37,7 +38,7 @@ from ..frame.shuffle import shuffled_order
 from ..frame.variables import Variable
 from ..gaps.filling import Filling, filled_finding
 from ..matrix.model_matrix import ModelMatrix
-from ..responses import Response
+from ..responses import Classes, Response
 from ..terms import Number, main_effect, straight_terms
 from .categories import in_plain_order, rare_levels
 from .columns import ChosenRows, Handling, make_variables, take
@@ -86,27 +87,38 @@ def with_exact_names(data: Data, options: AnyOptions) -> AnyOptions:
     return named
 
 
-def select(data: Data, options: ModelOptions, read_target: TargetReader, handling: Handling = TEXTBOOK) -> Selection:
+def select(
+    data: Data,
+    options: ModelOptions,
+    read_target: TargetReader,
+    handling: Handling = TEXTBOOK,
+    measure: Measure = PLAIN,
+) -> Selection:
     """Choose the rows and columns. `options` must have exact names."""
     available, notes = _rows_available(data, options)
-    counted_by = find_weights(data, options.target, options.weights, options.features)
+    counted_by = find_weights(data, options.target, options.weights, (*options.features, *measure.needed))
     counts = np.nan_to_num(data.frame[counted_by].to_numpy()) if counted_by else None
-    table = data = data.protected(counted_by)
+    table = data.protected(counted_by)
+    data = measure.prepare(table, options.target)
     if counted_by and counts is not None:
         _check_counts(counted_by, options, handling)
         data, available = (
-            without_counts(data, counted_by, keep=(*options.features, *handling.required)),
+            without_counts(
+                data, counted_by, keep=(*options.features, *handling.required, options.target, *measure.needed)
+            ),
             available & (counts > 0),
         )
     column = data.columns[options.target]
     outcome = data.frame[column.name] if handling.adapts else in_plain_order(data.frame[column.name], column)
-    with_target = ChosenRows.of(data, available & outcome.notna().to_numpy(), counts)
+    needed = [column.name, *measure.needed]
+    with_target = ChosenRows.of(data, available & data.frame[needed].notna().all(axis=1).to_numpy(), counts)
     response = _response(data, outcome, with_target, read_target, options)
-    roles = _roles(data, with_target, response, options, handling)
+    roles = _roles(measure.without_columns(data), with_target, response, options, handling)
     roles = roles.with_counts(table, counted_by) if counted_by else roles
+    roles = roles.with_measured(table, measure.roles)
     data, options = roles.prepare(data), _with_levels(options, roles)
     structure, names, findings = roles.structure, list(roles.predictors), _left_out(roles)
-    if handling.adapts and structure.timeline and not response.classes and not counted_by:
+    if handling.adapts and structure.timeline and not (response.classes or counted_by or measure.kind):
         unfinished = unfinished_rows(structure.timeline, response.in_units(response.values), column)
         if unfinished is not None:
             available[np.flatnonzero(with_target.mask)[unfinished]] = False
@@ -118,9 +130,9 @@ def select(data: Data, options: ModelOptions, read_target: TargetReader, handlin
         complete = [] if handling.fill_gaps else names
         is_complete = [data.frame[name].notna().to_numpy() for name in complete]
         rows = ChosenRows.of(data, np.logical_and.reduce([available, with_target.mask, *is_complete]), counts)
-        dropped = _rows_dropped(data, [column.name, *complete], ChosenRows.of(data, available, counts), rows)
+        dropped = _rows_dropped(data, [*needed, *complete], ChosenRows.of(data, available, counts), rows)
         # Rows only ever come back, so the same count means the same rows.
-        count, is_linear = rows.count(), not response.classes
+        count, is_linear = rows.count(), not (response.classes or measure.family)
         _check_rows(count, dropped, findings, options)
         made = {
             (name, count): made.get((name, count))
@@ -140,6 +152,8 @@ def select(data: Data, options: ModelOptions, read_target: TargetReader, handlin
                 positions=np.flatnonzero(rows.mask),
                 weights=rows.weights,
                 counted_by=counted_by,
+                exposure=measure.exposure_in(data, rows.mask),
+                sampling_weights=measure.sampling_weights_in(data, rows.mask, rows.weights),
                 seed=options.seed,
                 intercept=options.intercept,
                 groups=structure.groups and structure.groups.take(kept),
@@ -288,7 +302,7 @@ def _response(
     if column.private != "few_people":
         _check_target(column, values, rows.count(), options)
         response = read_target(values, column, rows.weights)
-    if response and data.people and response.classes:
+    if response and data.people and isinstance(response, Classes):
         response = without_rare_classes(response, values, rows.persons)
     if response is None:
         raise NotApplicable("few_people", {"rows": SMALLEST_GROUP}, values=_no_results(options, []), source=__file__)

@@ -40,8 +40,8 @@ NEGATION = re.compile(
 AFFIRMATION = re.compile(r"(?:あり|有り?|する|したい?|している|済み?)$")
 
 
-TargetReader = Callable[["pd.Series[Any]", Column, Floats | None], Response]
-"""Makes the response from the target's values, its column and the rows' weights."""
+TargetReader = Callable[["pd.Series[Any]", Column, Floats | None], Response | None]
+"""Makes the response from the target's values, its column and the rows' weights. None if it is about few people."""
 
 
 def number_reader(options: ModelOptions) -> TargetReader:

@@ -125,7 +125,7 @@ def _evaluate(training: TrainingRows, parameters: Floats) -> _Point | None:
     value, information = 0.0, np.zeros((training.size,) * 2)
     moments = []
     for batch in training.batches():
-        logits = batch.linear_predictor(parameters)
+        logits = batch.block.matvec(parameters)
         odds = np.exp(-np.minimum(np.abs(logits), 200))
         value += float(
             weighted(np.minimum(np.where(batch.y, logits, -logits), 0) - np.log1p(odds), batch.weights).sum()
@@ -140,7 +140,7 @@ def _evaluate(training: TrainingRows, parameters: Floats) -> _Point | None:
     if (root.diagonal() < 1e-7 * root.diagonal().max(initial=1e-10)).any():
         return None
     whiten, score, curvature = np.linalg.inv(root), np.zeros(training.size), np.eye(training.size)
-    for (block, events, weights, _), (chance, variance) in zip(training.batches(), moments, strict=True):
+    for (block, events, weights), (chance, variance) in zip(training.batches(), moments, strict=True):
         white = whiten @ block.matrix
         leverage = variance * np.einsum("ij,ij->j", white, white)
         score += block.rmatvec(weighted(events - chance + leverage * (0.5 - chance), weights))

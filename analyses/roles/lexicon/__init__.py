@@ -14,3 +14,8 @@ def _load(name: str) -> dict[str, list[str]]:
 def any_of(name: str, *keys: str) -> re.Pattern[str]:
     """Matches any word of these lists in NAME.toml."""
     return re.compile("|".join(word for key in keys for word in _load(name)[key]))
+
+
+def listed(name: str, key: str) -> list[str]:
+    """The words of one list, for a rule that needs them apart."""
+    return _load(name)[key]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ...models.checks import Check
 from ...models.responses.class_metrics import ClassMetrics
 from ...models.responses.numbers import NumberMetrics
+from ...numerics.arrays import weighted
 from .. import performance
 from ..voice import Voice
 from .caution import Caution
@@ -58,8 +59,11 @@ def _no_better(voice: Voice) -> Caution:
 def _overfit(voice: Voice) -> Iterator[Caution]:
     t, fit, validation = voice.t.beside(__file__), voice.model.fit, voice.model.cross_validation
     if isinstance(validation, ClassMetrics):
-        is_right = fit.family.means(fit.linear_predictor).argmax(axis=0) == fit.data.y
-        seen, unseen = fit.frame.total(is_right) / fit.frame.size, validation.accuracy
+        is_right = fit.family.means(fit.linear_predictor).argmax(axis=0) == fit.response.codes
+        seen, unseen = (
+            fit.frame.total(weighted(is_right, fit.frame.prior_weights)) / fit.frame.size,
+            validation.accuracy,
+        )
         key, limit = "overfit_classes", OVERFIT_ACCURACY_GAP
     elif isinstance(validation, NumberMetrics) and validation.split != "forward" and fit.matrix.constant is not None:
         seen, unseen = fit.explained, max(validation.r_squared, 0)

@@ -126,7 +126,10 @@ def _profiles(voice: Voice, along: Variable, groups: Variable, at: list[float]) 
 
 def _trace(label: str, profile: Profile, outcome: int) -> Trace:
     places = profile.variable.in_units(profile.values) if profile.variable.can_bend else None
-    return Trace(label, profile.means[outcome], profile.band[0, outcome], profile.band[1, outcome], places)
+    means, low, high = profile.comparer.fit.response.base * np.array(
+        [profile.means[outcome], *profile.band[:, outcome]]
+    )
+    return Trace(label, means, low, high, places)
 
 
 def _is_dotted(variable: Variable) -> bool:
@@ -138,7 +141,7 @@ def _draw(
     voice: Voice, variable: Variable, values: Floats, traces: list[Trace], title: str, named: Sequence[object]
 ) -> Sheet:
     """The `named` levels are drawn even if most are left out."""
-    t, shares = voice.t.beside(__file__), bool(voice.target.classes)
+    t, shares = voice.t.beside(__file__), voice.target.is_share
     if _is_dotted(variable):
         shown = _levels_shown(variable, values, traces[0].means, named)
         traces = [trace.take(shown) for trace in traces]

@@ -9,6 +9,7 @@ from kaiki import Block, Details, Figure, Translator
 from kaiki.figures import Sheet
 
 from ...models.checks.autocorrelation import Autocorrelation, timelines
+from ...models.responses import Numbers
 from ...numerics.arrays import Floats, correlation
 from ...plotting.captions import explain_people
 from ...plotting.cloud_drawing import draw_cloud
@@ -28,7 +29,7 @@ class Plot(NamedTuple):
 
 def predicted_figure(voice: Voice, *, held_out: bool) -> Figure | None:
     t, model, fit = voice.t.beside(__file__), voice.model, voice.model.fit.by_case
-    if voice.target.classes:
+    if not isinstance(voice.target, Numbers):
         return None
 
     def points() -> tuple[Cloud, float]:
@@ -39,6 +40,7 @@ def predicted_figure(voice: Voice, *, held_out: bool) -> Figure | None:
             )
         else:
             predicted, observed, persons = fit.data.y - fit.residuals[0], fit.data.y, fit.frame.persons
+        predicted, observed = voice.scale * predicted, voice.scale * observed
         cloud = make_cloud(predicted, observed, same_limits=True, people=fit.frame.people, persons=persons)
         return cloud, correlation(predicted, observed)
 
@@ -52,7 +54,7 @@ def predicted_figure(voice: Voice, *, held_out: bool) -> Figure | None:
 def diagnostics(voice: Voice) -> list[Block]:
     """The figures behind a failed check, and then the others folded away."""
     t, model = voice.t.beside(__file__), voice.model
-    if model.fit.is_exact:
+    if model.fit.is_exact or not isinstance(voice.target, Numbers):
         return []
     figures = {
         ("nonlinearity", "heteroscedasticity"): _residuals(voice, t),
@@ -66,7 +68,7 @@ def diagnostics(voice: Voice) -> list[Block]:
 
 
 def _target(voice: Voice, t: Translator) -> str:
-    name = t.axis(voice.model.target)
+    name = voice.measured()
     return t("logged", target=name) if voice.target.logged else name
 
 
@@ -78,9 +80,9 @@ def _residuals(voice: Voice, t: Translator) -> Figure:
     fit, frame = voice.model.fit.screened, voice.model.fit.frame
 
     def points() -> tuple[Cloud, Floats]:
-        predicted = fit.data.y - fit.residuals[0]
-        cloud = make_cloud(predicted, fit.residuals[0], people=frame.people, persons=fit.frame.persons)
-        return cloud, trend(predicted, fit.residuals[0], fit.frame.persons)
+        predicted, residuals = voice.scale * (fit.data.y - fit.residuals[0]), voice.scale * fit.residuals[0]
+        cloud = make_cloud(predicted, residuals, people=frame.people, persons=fit.frame.persons)
+        return cloud, trend(predicted, residuals, fit.frame.persons)
 
     cloud, means = voice.model.remembered("residuals", points)
     guides = [Guide([_zero_line(cloud)])] + [Guide([means], t("trend"), prominent=True)] * (len(means) > 2)

@@ -5,6 +5,7 @@ import numpy as np
 from kaiki import SMALLEST_GROUP, Figure, count_people
 from kaiki.figures import MUTED, PALETTE, Axis, Chart, Key
 
+from ...numerics.arrays import weighted
 from ...plotting.ranges import padded
 from ...roles.timeline import EPOCH
 from ..voice import Voice
@@ -26,20 +27,21 @@ def series_figure(voice: Voice) -> Figure | None:
 
     def draw() -> Chart:
         bins = steps * points // (steps.max() + 1)
-        counts = np.bincount(bins)
+        weights = frame.prior_weights
+        counts = np.bincount(bins, weights)
         shown = count_people(bins, points, frame.persons) >= (SMALLEST_GROUP if frame.people else 1)
         series = (
             timeline.clock,
-            voice.target.in_units(fit.data.y),
-            fit.family.outcomes(fit.linear_predictor)[0],
+            voice.target.base * voice.target.in_units(fit.response.outcomes[0]),
+            voice.target.base * fit.family.outcomes(fit.linear_predictor)[0],
         )
-        times, observed, fitted = (np.bincount(bins, values)[shown] / counts[shown] for values in series)
+        times, observed, fitted = (
+            np.bincount(bins, weighted(values, weights))[shown] / counts[shown] for values in series
+        )
         title, limits = t.label(timeline.columns[0]), padded(times.min(), times.max(), 0.01)
         x = date_axis(title, EPOCH, limits) if timeline.is_date else number_axis(title, limits, whole=True)
         heights = padded(min(observed.min(), fitted.min()), max(observed.max(), fitted.max()))
-        y = Axis(
-            voice.axis() if voice.target.classes else t.axis(voice.target.name), heights, bool(voice.target.classes)
-        )
+        y = Axis(voice.axis() if voice.target.is_share else voice.measured(), heights, voice.target.is_share)
         chart = Chart(x, y, t.language, keys=[Key(t("observed"), MUTED, "-"), Key(t("fitted"), PALETTE[0], "-")])
         chart.curve(np.column_stack([times, observed]), MUTED, 0.9)
         chart.curve(np.column_stack([times, fitted]), PALETTE[0], 1.2)

@@ -1,7 +1,7 @@
 """One comparison as a sentence: in the target's units, in percent, as a multiple or as two probabilities."""
 
 from ...models.comparisons.comparison import Comparison
-from .. import amounts
+from .. import amounts, targets
 from ..voice import Voice
 
 # Past the first ratio a percentage is hard to read, and past the second so is a multiple.
@@ -18,13 +18,14 @@ def difference_sentence(voice: Voice, comparison: Comparison) -> str:
         return _exact(voice, comparison, words)
     if comparison.spans_zero:
         return _unclear(voice, comparison, words)
-    if voice.target.classes and (ends := voice.ends(comparison)):
+    if voice.target.is_share and (ends := voice.ends(comparison)):
         before, after = voice.predictions(comparison.before, comparison.after)
         key = "two_chances" if comparison.kind in ("level", "switch") else f"chance_{_direction(comparison)}"
         words |= {"column": voice.mention(voice.variable(comparison.variable)), "start": ends[0], "end": ends[1]}
-        return t(key, before=before, after=after, interval=gap_interval(voice, comparison), **words)
+        chances = t(key, before=before, after=after, interval=gap_interval(voice, comparison), **words)
+        return t.paragraph(chances, targets.hazard_ratio(voice, comparison))
     amount, low, high = _sizes(voice, comparison)
-    if relative := _relative(voice, comparison, words):
+    if not voice.target.is_share and (relative := _relative(voice, comparison, words)):
         return t.paragraph(relative, t("in_units", amount=amount))
     return t(_direction(comparison), amount=amount, interval=amounts.interval(low, high, t), **words)
 

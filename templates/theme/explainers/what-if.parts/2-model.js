@@ -50,6 +50,7 @@ const INVERSE_LINKS = {
   identity: (scores) => scores,
   log: (scores) => scores.map((score) => Math.exp(Math.min(score, 700))),
   logit: (scores) => softmax([0, ...scores]),
+  cloglog: ([score]) => [Math.exp(-Math.exp(score)), -Math.expm1(-Math.exp(score))],
 };
 
 const hasInterval = ({ interval, forecast, weights }) => Boolean(interval ?? forecast) && weights.length === 1;

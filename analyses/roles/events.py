@@ -1,0 +1,129 @@
+"""The column that says whether a duration ended in its event, or was still running when last seen."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from kaiki import Data, InputError, TerminalMessages, match_name, written_option
+
+from ..numerics.arrays import Floats, Integers, Mask
+from ..numerics.columns import level_codes
+from .headings import words
+from .lexicon import any_of
+
+message = TerminalMessages(__file__)
+
+DURATION, EVENT, CENSORING, STATUS, RUNNING, YES, NO, ENTRY = (
+    any_of("targets", key)
+    for key in ("durations", "events", "censorings", "statuses", "running", "yes", "no", "entries")
+)
+MAX_LEVELS, MAX_CODE, MIN_TIMES = 6, 3, 3
+LONGEST_SHARE, MIN_LONGEST = 0.1, 5
+# In standard errors, how much commoner among the longest times a code must be to overrule the convention.
+EVIDENCE = 2.0
+
+
+@dataclass(frozen=True)
+class Event:
+    """The levels of a column that mean the event."""
+
+    column: str
+    levels: tuple[str, ...]
+    competing: tuple[str, ...] = ()
+    """Other ways of ending, which count as the end of watching."""
+
+    def happened(self, data: Data) -> Mask:
+        codes, levels = level_codes(data.frame[self.column])
+        return np.asarray(np.append(np.isin(levels, self.levels), False)[codes])
+
+
+def find_event(data: Data, target: str, names: Sequence[str]) -> Event | None:
+    """The event of a target that is headed as a duration. Of several, the one beside it or named like it."""
+    times = data.frame[target]
+    if not DURATION.search(words(target)) or times.min() < 0 or times.nunique() < MIN_TIMES:
+        return None
+    if any(ENTRY.fullmatch(words(name)) for name in data.names("number")):
+        return None
+    found = [event for name in names if (event := _headed_event(data, target, name))]
+    if len(found) > 1:
+        order, own = list(data.columns), set(words(target).split())
+        alike = [each for each in found if own & set(words(each.column).split())]
+        found = alike or [each for each in found if order.index(each.column) == order.index(target) + 1]
+    return found[0] if len(found) == 1 else None
+
+
+def find_duration(data: Data, target: str) -> str | None:
+    """The duration whose event the target is."""
+    return next((name for name in data.names("number") if name != target and find_event(data, name, [target])), None)
+
+
+def says_event(heading: str) -> bool:
+    """Whether the heading is the event's own name."""
+    return bool(EVENT.fullmatch(words(heading)))
+
+
+def named_event(data: Data, target: str, name: str, positive: Sequence[str]) -> Event:
+    """The event in the column that the author names. `positive` may give its levels."""
+    codes, levels = level_codes(data.frame[name])
+    if data.frame[target].min() < 0:
+        raise InputError(message("negative_duration", column=target))
+    if not 0 < len(levels) <= MAX_LEVELS:
+        raise InputError(message("not_event", column=name, limit=MAX_LEVELS))
+    running = _running_level(data.frame[target].to_numpy(), codes, levels, words(name))
+    if positive:
+        chosen = tuple(match_name(level, levels, "level") for level in positive)
+        others = [level for level in levels if level not in (*chosen, running)]
+        return Event(name, chosen, tuple(others) if running and running not in chosen else ())
+    if running is None:
+        raise InputError(message("which_event", column=name, option=written_option("positive", [levels[-1]])))
+    return _commonest_ending(name, codes, levels, running)
+
+
+def _headed_event(data: Data, target: str, name: str) -> Event | None:
+    heading = words(name)
+    if not any(kind.fullmatch(heading) for kind in (EVENT, CENSORING, STATUS)):
+        return None
+    codes, levels = level_codes(data.frame[name])
+    if not 2 <= len(levels) <= MAX_LEVELS:
+        return None
+    running = _running_level(data.frame[target].to_numpy(), codes, levels, heading)
+    return None if running is None else _commonest_ending(name, codes, levels, running)
+
+
+def _commonest_ending(name: str, codes: Integers, levels: Sequence[str], running: str) -> Event:
+    by_count = np.argsort(-np.bincount(codes[codes >= 0]), kind="stable")
+    first, *others = (levels[code] for code in by_count if levels[code] != running)
+    return Event(name, (first,), tuple(others))
+
+
+def _running_level(times: Floats, codes: Integers, levels: Sequence[str], heading: str) -> str | None:
+    """The level of the rows that have had no event, if the words or the codes tell."""
+    if len(levels) < 2:
+        return None
+    is_coded = all(level.isdigit() and int(level) <= MAX_CODE for level in levels)
+    if is_coded and ("0" not in levels or heading in ("cens", "censor")):
+        # R's tables have 1 for no event and 2 for one, while surveys in Japanese have 1 for yes.
+        usual = 0 if heading.isascii() != bool(CENSORING.fullmatch(heading)) else len(levels) - 1
+        return levels[_outlasting(times, codes, usual)]
+    no_event = YES if CENSORING.fullmatch(heading) else NO
+    for kind in (RUNNING, no_event):
+        matching = [level for level in levels if kind.fullmatch(words(level))]
+        if len(matching) == 1:
+            return matching[0]
+    return None
+
+
+def _outlasting(times: Floats, codes: Integers, usual: int) -> int:
+    """The code that clearly holds the longest times, as rows that are still running do, or else the `usual` one."""
+    known = (codes >= 0) & ~np.isnan(times)
+    times, codes = times[known], codes[known]
+    if len(times) <= MIN_LONGEST:
+        return usual
+    longest = codes[times >= np.sort(times)[-max(int(LONGEST_SHARE * len(times)), MIN_LONGEST)]]
+    shares = np.bincount(codes) / len(codes)
+    excess = np.bincount(longest, minlength=len(shares)) / len(longest) - shares
+    scores = excess / np.sqrt(np.maximum(shares * (1 - shares), 1e-12) / len(longest))
+    return int(scores.argmax()) if scores.max() >= EVIDENCE else usual

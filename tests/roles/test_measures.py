@@ -1,0 +1,185 @@
+"""What the target is taken for, and what it is not."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from fitting import fit_model
+from measured import ANSWERS, duration_table, rate_table, scale_table, share_table, survey_table
+
+from kaiki import InputError
+from kaiki.analyses.options import SearchOptions
+from kaiki.analyses.roles.measure import find_measure
+from kaiki.core.reading_options import ReadOptions
+from kaiki.tables import read_table
+
+
+def measure(frame, target, **options):
+    return find_measure(read_table(frame, ReadOptions(), {}), SearchOptions(target=target, **options))
+
+
+def answers(levels):
+    return pd.DataFrame({"x": np.arange(100) % 7, "answer": np.resize(levels, 100)})
+
+
+@pytest.mark.parametrize("heading", ["population", "Person-years", "人口（人）", "契約件数"])
+def test_a_count_in_proportion_to_a_size_is_a_rate(heading):
+    found = measure(rate_table().rename(columns={"population": heading}), "deaths")
+    assert (found.kind, found.exposure.column) == ("rate", heading)
+
+
+def test_a_size_is_no_exposure_without_its_heading_or_the_proportion():
+    frame = rate_table()
+    assert not measure(frame.rename(columns={"population": "altitude"}), "deaths").kind
+    assert not measure(frame.assign(population=frame.population.to_numpy()[::-1]), "deaths").kind
+    assert not measure(frame.rename(columns={"deaths": "sales"}), "sales").kind
+    assert not measure(frame.assign(deaths=frame.deaths + 0.5), "deaths").kind
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"exposure": False},
+        {"model": "linear"},
+        {"features": ("population",)},
+        {"exclude": ("population",)},
+        {"log": ("deaths",)},
+    ],
+)
+def test_the_author_can_keep_the_plain_count(options):
+    assert not measure(rate_table(), "deaths", **options).kind
+
+
+def test_a_share_needs_values_that_fit_its_denominator():
+    frame = share_table()
+    unrelated = frame.drop(columns="hits").assign(rate=np.random.default_rng(0).random(len(frame)).round(4))
+    assert not measure(unrelated, "rate").kind
+    assert measure(unrelated, "rate", exposure="trials").kind == "share"
+    assert measure(frame.assign(hits=frame.hits * 10), "hits").kind == "rate"
+
+
+def test_rows_without_a_denominator_are_dropped_and_told():
+    frame = rate_table()
+    frame.loc[:2, "population"] = [0, np.nan, 0]
+    assert "population" in fit_model(frame, "deaths").finding("rows_dropped").columns
+
+
+def test_a_rate_cannot_be_counted():
+    frame = share_table()
+    with pytest.raises(InputError, match="exposure"):
+        measure(frame.assign(hits=frame.hits / frame.trials), "hits", weights="trials")
+
+
+@pytest.mark.parametrize(
+    ("heading", "running", "event"),
+    [
+        ("churned", 0, 1),
+        ("解約", "なし", "あり"),
+        ("退職", 2, 1),
+        ("status", 1, 2),
+        ("status", "alive", "dead"),
+        ("censored", 1, 0),
+        ("cens", 0, 1),
+        ("状態", "継続中", "解約"),
+    ],
+)
+def test_the_event_is_told_from_the_words_or_the_codes(heading, running, event):
+    frame = duration_table()
+    frame[heading] = np.where(frame.pop("churned"), event, running)
+    found = measure(frame, "months").event
+    assert (found.column, found.levels) == (heading, (str(event),))
+
+
+def test_codes_against_the_convention_yield_to_the_longest_times():
+    frame = duration_table()
+    frame = frame.assign(
+        months=frame.months.clip(upper=20), status=np.where(frame.pop("churned") & (frame.months < 20), 1, 2)
+    )
+    assert measure(frame, "months").event.levels == ("1",)
+
+
+def test_the_commonest_of_several_endings_is_studied_unless_another_is_named():
+    frame = duration_table()
+    frame["status"] = frame.pop("churned") * np.where(frame.index % 5, 2, 1)
+    assert (measure(frame, "months").event.levels, measure(frame, "months").event.competing) == (("2",), ("1",))
+    assert measure(frame, "months", event="status", positive=1).event.levels == ("1",)
+
+
+def test_other_statuses_and_other_times_are_no_duration():
+    frame = duration_table()
+    assert not measure(frame.assign(status=np.where(frame.pop("churned"), 200, 404)), "months").kind
+    assert not measure(duration_table().rename(columns={"months": "price"}), "price").kind
+    assert not measure(duration_table().assign(start=np.arange(400) % 9), "months").kind
+    assert not measure(duration_table(), "months", event=False).kind
+
+
+def test_an_event_as_the_target_stays_a_class_and_names_its_duration():
+    found = measure(duration_table(), "churned")
+    assert (found.kind, found.duration) == (None, "months")
+
+
+@pytest.mark.parametrize(
+    ("levels", "upper"),
+    [
+        (ANSWERS, ANSWERS[3:]),
+        (ANSWERS[:4], ["satisfied"]),
+        (["不満", "やや不満", "やや満足", "満足"], ["やや満足", "満足"]),
+        (["low", "medium", "high"], ["high"]),
+        (["300万円未満", "300～500万円", "500～800万円", "800万円以上"], ["500～800万円", "800万円以上"]),
+        ([*ANSWERS, *ANSWERS, "don't know"], ANSWERS[3:]),
+    ],
+)
+def test_worded_answers_are_a_scale(levels, upper):
+    found = measure(answers(levels), "answer")
+    assert (found.kind, len(found.steps.upper), found.steps.upper[0]) == ("scale", len(upper), upper[0])
+
+
+@pytest.mark.parametrize(
+    "levels",
+    [
+        ["Mon", "Tue", "Wed"],
+        ["1月", "2月", "3月"],
+        ["1 北海道", "2 東北", "3 関東"],
+        ["1組", "2組", "3組"],
+        ["cat", "dog", "rat"],
+    ],
+)
+def test_an_order_alone_makes_no_scale(levels):
+    assert not measure(answers(levels), "answer").kind
+
+
+def test_numbered_answers_are_numbers_unless_an_ordinal_model_is_asked_for():
+    frame = scale_table()
+    ranks = frame.opinion.map(ANSWERS.index) + 1
+    numbered = frame.assign(opinion=ranks.astype(str) + ". " + frame.opinion)
+    worded, bare = (fit_model(each, "opinion") for each in (numbered, frame.assign(opinion=ranks)))
+    assert [each.estimate for each in worded.comparisons] == pytest.approx([each.estimate for each in bare.comparisons])
+    for table in (numbered, frame.assign(opinion=ranks)):
+        assert fit_model(table, "opinion", model="ordinal").family == "ordinal"
+
+
+def test_a_weight_is_a_surveys_only_by_its_heading_or_its_mean():
+    frame = survey_table()
+    plain = frame.rename(columns={"sample_weight": "weight"})
+    assert not measure(plain, "spend").sampling_weights
+    assert measure(plain.assign(weight=plain.weight / plain.weight.mean()), "spend").sampling_weights == "weight"
+    assert not measure(frame.assign(sample_weight=60 + frame.x), "spend").sampling_weights
+    assert not measure(frame, "spend", sampling_weights=False).sampling_weights
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"exposure": "plan"}, "wrong type"),
+        ({"exposure": "deaths"}, "another option"),
+        ({"exposure": "x"}, "negative"),
+        ({"exposure": "population", "model": "linear"}, "poisson or binomial"),
+        ({"exposure": False, "model": "binomial"}, "number of trials"),
+        ({"model": "duration"}, "ended in the event"),
+        ({"model": "ordinal"}, "steps"),
+        ({"event": "plan"}, "which value"),
+        ({"sampling_weights": "x"}, "negative"),
+    ],
+)
+def test_an_option_that_cannot_work_says_why(options, words):
+    with pytest.raises(InputError, match=words):
+        measure(rate_table(), "deaths", **options)
