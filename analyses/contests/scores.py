@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-from ..models.responses.classes import Classes
 from ..models.responses.numbers import Numbers
 from ..models.validation import HeldOut
 from ..numerics.arrays import Floats
@@ -46,7 +45,8 @@ def compare_scores(first: HeldOut, second: HeldOut) -> Scores | Obstacle:
     one, other = first.data.response, second.data.response
     if (one.name, one.classes) != (other.name, other.classes):
         return "other_target"
-    if {type(one), type(other)} not in ({Numbers}, {Classes}):
+    # Two classes or scales pass, but not two durations: a row that is still running has no error of its own.
+    if not (one.classes or (type(one) is type(other) and isinstance(one, Numbers))):
         return "no_common_measure"
     if _manner(first) != _manner(second):
         return "other_split"
@@ -56,9 +56,12 @@ def compare_scores(first: HeldOut, second: HeldOut) -> Scores | Obstacle:
     if cases.sum() < FEWEST_ROWS or both["unit"].nunique() < 2:
         return "few_rows"
     losses = [both[name].to_numpy() for name in ("loss", "loss_second")]
-    errors = [float(np.average(loss, weights=cases)) ** (1 if one.classes else 0.5) for loss in losses]
+    if not np.allclose(both["weight"] / both["weight"].mean(), both["weight_second"] / both["weight_second"].mean()):
+        return "other_split"
+    weights = both["weight"].to_numpy()
+    errors = [float(np.average(loss, weights=cases * weights)) ** (1 if one.classes else 0.5) for loss in losses]
     are_counts = first.split.kind == "random" and first.data.frame.counted_by is not None
-    margin = _margin(losses[1] - losses[0], cases, None if are_counts else pd.factorize(both["unit"])[0])
+    margin = _margin(losses[1] - losses[0], cases, weights, None if are_counts else pd.factorize(both["unit"])[0])
     # The difference of two roots is the difference of their squares over their sum.
     margin /= 1 if one.classes else sum(errors) or 1
     gap = errors[1] - errors[0]
@@ -75,32 +78,34 @@ def _manner(held_out: HeldOut) -> tuple[str, str | None, str | None]:
 
 
 def _by_row(held_out: HeldOut, metric: Metric) -> pd.DataFrame:
-    """For each row of the table: its mean loss, its cases, its fold, and the unit that its errors go together with."""
+    """Each table row's mean loss, its cases and their weight, its fold, and the unit whose errors go together."""
     frame, split = held_out.data.frame, held_out.split
     units = {"random": frame.positions, "forward": split.parts, "group": frame.groups and frame.groups.codes}
-    columns = {"row": frame.positions, "fold": split.parts, "unit": np.asarray(units[split.kind])}
+    weights = np.ones(frame.rows) if frame.prior_weights is None else frame.prior_weights
+    columns = {"row": frame.positions, "weight": weights, "fold": split.parts, "unit": np.asarray(units[split.kind])}
     cases = pd.DataFrame({name: values[split.predicted] for name, values in columns.items()})
     rows = cases.assign(loss=_losses(held_out, metric)).groupby("row")
-    return rows.agg(loss=("loss", "mean"), cases=("loss", "size"), fold=("fold", "first"), unit=("unit", "first"))
+    return rows[["weight", "fold", "unit"]].first().assign(loss=rows["loss"].mean(), cases=rows.size())
 
 
 def _losses(held_out: HeldOut, metric: Metric) -> Floats:
     response, means = held_out.data.response, held_out.means
-    y = response.values[held_out.split.predicted]
+    outcomes = response.outcomes[:, held_out.split.predicted]
+    y = outcomes[0]
     if metric == "log_loss":
-        probabilities = np.vstack([1 - means, means]) if len(means) == 1 else means
-        return np.asarray(-np.log(np.maximum(probabilities[y, np.arange(len(y))], SMALLEST_PROBABILITY)))
+        of_own_class = np.where(y, means[-1], 1 - means[-1]) if len(outcomes) == 1 else (outcomes * means).sum(axis=0)
+        return np.asarray(-np.log(np.maximum(of_own_class, SMALLEST_PROBABILITY)))
     if response.logged and metric == "rmse":
         # Duan's smearing: the exponential of a mean logarithm falls short of the mean.
         return np.asarray(np.square(np.exp(y) - np.exp(means[0]) * np.exp(y - means[0]).mean()))
     return np.asarray(np.square(y - means[0]))
 
 
-def _margin(differences: Floats, cases: Floats, units: np.ndarray | None) -> float:
+def _margin(differences: Floats, cases: Floats, weights: Floats, units: np.ndarray | None) -> float:
     """Half the width of a 95% interval for the mean. Without `units`, every case is independent."""
-    deviations = differences - np.average(differences, weights=cases)
+    deviations = weights * (differences - np.average(differences, weights=cases * weights))
     if units is None:
         count, squares = cases.sum(), cases @ deviations**2
     else:
         count, squares = units.max() + 1, np.square(np.bincount(units, cases * deviations)).sum()
-    return float(stdtrit(count - 1, 0.975) * np.sqrt(squares * count / (count - 1)) / cases.sum())
+    return float(stdtrit(count - 1, 0.975) * np.sqrt(squares * count / (count - 1)) / (cases @ weights))

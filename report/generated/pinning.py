@@ -3,8 +3,8 @@
 from typing import Any
 
 from ..core.data import Data
-from ..core.option_syntax import annotation_parts
-from ..core.toml_files import fields_of
+from ..core.errors import InputError
+from ..core.toml_files import convert_keys
 from ..posts.post import OPTIONS_FROM, Post
 from ..posts.runs import Run
 
@@ -22,9 +22,7 @@ def pinned_analyses(post: Post, data: Data) -> dict[str, dict[str, Any]]:
     for name, run in post.runs.items():
         own = post.settings.analyses[name]
         inherited, choices = in_force.get(own.get(OPTIONS_FROM, ""), {}), _choices(run, data)
-        pins = {
-            option: value for option, value in choices.items() if run.accepts(option) and value not in (None, [], {})
-        }
+        pins = {option: value for option, value in choices.items() if _can_be_given(run, option, value)}
         analyses[name] = own | {option: value for option, value in pins.items() if inherited.get(option) != value}
         in_force[name] = inherited | pins
     return analyses
@@ -41,20 +39,22 @@ def _choices(run: Run, data: Data) -> dict[str, Any]:
         return {}
     positive = values.get("positive", []) if len(values.get("classes", ())) == 2 else []
     return {
-        "model": _model(run),
+        "model": MODEL_OF_FAMILY.get(values["family"], values["family"]),
         "positive": positive if all(_is_level(level, values["target"], data) for level in positive) else None,
         **{role: values[role] or False for role in ROLES if role in values},
-        **{option: values.get(option) for option in ONLY_IF_FOUND},
+        **{option: _as_typed(values.get(option)) for option in ONLY_IF_FOUND},
         "reference": _given(run, "reference", data) | _references(values["references"], data),
         "step": _given(run, "step", data) | _steps(values["comparisons"], data),
     }
 
 
-def _model(run: Run) -> str | None:
-    family = run.outcome.values.get("family", "")
-    model = MODEL_OF_FAMILY.get(family, family)
-    field = fields_of(run.analysis.options).get("model")
-    return model if field and model in annotation_parts(field.type) else None
+def _can_be_given(run: Run, option: str, value: object) -> bool:
+    """An analysis may lack the option, or choose a value that the option does not take."""
+    try:
+        convert_keys({option: value}, run.analysis.options)
+    except InputError:
+        return False
+    return value not in (None, [], {})
 
 
 def _given(run: Run, option: str, data: Data) -> dict[str, Any]:
@@ -67,9 +67,11 @@ def _references(references: dict[str, str], data: Data) -> dict[str, str]:
 
 def _steps(comparisons: list[dict[str, Any]], data: Data) -> dict[str, float]:
     steps = {each["column"]: each["step"] for each in comparisons if each["kind"] == "step" and each["step"]}
-    return {
-        name: int(step) if step == int(step) else step for name, step in steps.items() if name in data.names("number")
-    }
+    return {name: _as_typed(step) for name, step in steps.items() if name in data.names("number")}
+
+
+def _as_typed(value: Any) -> Any:
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def _is_level(level: str, column: str, data: Data) -> bool:

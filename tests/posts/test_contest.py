@@ -9,7 +9,7 @@ from samples import rent_table, visible_text, write_files
 from scipy import stats
 
 from kaiki import InputError
-from kaiki.analyses import logistic, ols
+from kaiki.analyses import logistic, model, ols
 from kaiki.analyses.contests.scores import compare_scores
 from kaiki.site.blog import build_blog
 from kaiki.tables import read_table
@@ -104,3 +104,19 @@ def test_a_logarithm_is_scored_in_the_targets_units_and_classes_by_log_loss(shop
     first, second = (held_out(shops, feature, logistic, target="high") for feature in "ab")
     assert compare_scores(first, second).first == pytest.approx(first.metrics().loss)
     assert compare_scores(held_out(shops, "a"), held_out(shops, "a", group="shop")) == "other_split"
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"target": "count", "exposure": "size"}, {"sampling_weights": "size"}, {"target": "step", "model": "ordinal"}],
+)
+def test_the_scores_are_weighted_and_measured_as_each_models_own(options):
+    random = np.random.default_rng(0)
+    a, b, size = *random.normal(size=(2, 300)), random.uniform(1, 30, 300)
+    y = a + random.normal(size=300)
+    columns = {"count": random.poisson(size * np.exp(a / 2)), "step": np.digitize(y, [-1.5, -0.5, 0.5, 1.5]) + 1}
+    data = read_table(pd.DataFrame({"a": a, "b": b, "size": size, "y": y, **columns}))
+    first, second = (held_out(data, feature, model, search=False, **options) for feature in "ab")
+    scores = compare_scores(first, second)
+    assert [scores.first, scores.second] == pytest.approx([first.metrics().loss, second.metrics().loss])
+    assert scores.difference.ci_low > 0

@@ -219,3 +219,17 @@ def test_a_pinned_step_holds_and_a_finding_that_has_faded_says_so(blog, kaiki_co
     assert [each["step"] for each in results["comparisons"] if each["column"] == "駅徒歩（分）"] == [1]
     findings = re.findall(r'<div class="findings claim">.*?</p>', files["en/rent/index.html"].decode(), re.DOTALL)
     assert "chance" in next(visible_text(each) for each in findings if "駅徒歩" in each).lower()
+
+
+@pytest.mark.parametrize("scale", [100, 0.2])
+def test_an_added_duration_builds_as_it_was_reported(blog, kaiki_command, scale):
+    random = np.random.default_rng(0)
+    dose = random.normal(size=200).round(2)
+    ends, limits = random.exponential(np.exp(dose)), random.uniform(0, 3, 200)
+    table = {"dose": dose, "time": (scale * np.minimum(ends, limits)).round(4) + 0.001, "died": 1 * (ends < limits)}
+    pd.DataFrame(table).to_csv("trial.csv", index=False)
+    options = ["trial.csv", "-y", "time", "--event", "died"]
+    reported = json.loads(kaiki_command("report", *options, "--json").out)["analyses"]["model"]
+    kaiki_command("add", *options, "--site", blog, "--lang", "en")
+    assert ("horizon = " in (blog / "posts/trial/post.toml").read_text(encoding="utf-8")) == (scale > 1)
+    assert json.loads(build_blog(blog)["results/trial.json"])["analyses"]["model"]["claims"] == reported["claims"]
