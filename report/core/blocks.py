@@ -27,10 +27,12 @@ class Findings:
     note: str = ""
     figures: Sequence[Figure | None] = ()
     """A small figure for each item, or None where it has none."""
+    headings: Sequence[str] = ()
+    """A heading that states each item. With these, the items are sections and not a numbered list."""
 
 
 class Claim(Findings):
-    """A finding that the author has placed by itself. It has no title and no number."""
+    """A finding that the author has placed by itself. It has no number."""
 
 
 @dataclass(frozen=True)

@@ -93,6 +93,9 @@ class ColumnWords:
     unit: str = ""
     description: str = ""
     levels: Mapping[str, str] = field(default_factory=dict)
+    more: str = ""
+    less: str = ""
+    """The adjectives for a higher and a lower value, if the author has chosen them."""
 
 
 @dataclass(frozen=True)
@@ -135,7 +138,9 @@ class Translator:
     def axis(self, column: str) -> str:
         """The label with its unit."""
         words = self.words(column)
-        return self.beside(__file__)("with_unit", label=words.label, unit=words.unit) if words.unit else words.label
+        if not words.unit or words.label.endswith((f"_{words.unit}", f" {words.unit}")):
+            return words.label
+        return self.beside(__file__)("with_unit", label=words.label, unit=words.unit)
 
     def option(self, name: str, value: object) -> Phrase:
         """An option as this run's user would type it, marked as code."""

@@ -35,8 +35,8 @@ def with_pieces(blocks: Mapping[str, list[Block]]) -> dict[str, list[Block]]:
     pieces: dict[str, list[Block]] = {}
     for name, named in blocks.items():
         match named:
-            case [Findings(items=[sentence], figures=figures, note=note)] if is_piece(name):
-                pieces[name] = [Claim([sentence], note, figures)]
+            case [Findings(items=[sentence], figures=figures, note=note, headings=headings)] if is_piece(name):
+                pieces[name] = [Claim([sentence], note, figures, headings)]
                 pieces[f"{name}.{SENTENCE}"] = [Text(sentence)]
                 pieces[f"{name}.{FIGURE}"] = [*filter(None, figures)]
             case [Findings(note=note), *_] if name == FINDINGS and note and FINDINGS_NOTE not in blocks:

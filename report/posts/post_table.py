@@ -132,6 +132,8 @@ class PostTable:
                 unit=localize(settings.unit, language, column.unit or ""),
                 description=localize(settings.description, language),
                 levels=known | {key: localize(text, language, known.get(key, key)) for key, text in levels.items()},
+                more=localize(settings.more, language),
+                less=localize(settings.less, language),
             )
         return words
 

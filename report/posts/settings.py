@@ -52,6 +52,9 @@ class ColumnSettings(ColumnOptions, frozen=True, kw_only=True):
     unit: Localized | None = None
     description: Localized = ""
     levels: dict[str, Localized] = field(default_factory=dict)
+    more: Localized = ""
+    less: Localized = ""
+    """The adjectives for a higher and a lower value, such as 広い and 狭い, or "larger" and "smaller"."""
 
 
 class PostSettings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

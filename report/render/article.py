@@ -51,7 +51,8 @@ def render_article(
     files = {name: content for block in blocks for name, content in block.files.items()}
     for name, (heading, section) in _appendix(post, t, environment).items():
         anchor = f"{name}-appendix" if name in anchors else name
-        body.append(f'<section class="appendix"><h2 id="{anchor}">{html.escape(heading)}</h2>{section}</section>')
+        summary = f'<summary><h2 id="{anchor}">{html.escape(heading)}</h2></summary>'
+        body.append(f'<details class="appendix">{summary}{section}</details>')
         headings.append(Heading(anchor, 2, heading))
         anchors.append(anchor)
     card = _card(post, filler) if post.folder else None

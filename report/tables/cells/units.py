@@ -69,5 +69,6 @@ def split_unit(name: str) -> tuple[str, str | None]:
     if label and suffix.lower() in SUFFIXES and label.rpartition("_")[2].lower() not in ("per", "of", "in", *SUFFIXES):
         is_count_of_periods = label.rpartition("_")[2].isdigit() or label.lower() in ("n", "num", "total")
         if not is_count_of_periods and suffix != "G":
-            return label, SUFFIXES[suffix.lower()]
+            # A plural such as minutes is a part of the name: total_day_minutes is not total_day.
+            return name if suffix.lower() in UNITS.words("naming_suffixes") else label, SUFFIXES[suffix.lower()]
     return name, None
