@@ -14,10 +14,13 @@ from .options import SearchOptions
 from .writeup.blocks import Parts, model_blocks
 from .writeup.coefficient_tables import coefficient_tables
 from .writeup.comparison_table import adjusted_difference
+from .writeup.conclusion import conclusion
+from .writeup.distribution import distribution_figure
+from .writeup.example import worked_example
 from .writeup.figures.residuals import predicted_figure
 from .writeup.observed import observed
 from .writeup.performance import contest
-from .writeup.roles import design
+from .writeup.roles import design, separate_cases
 from .writeup.roles_table import roles_table
 from .writeup.voice import Voice
 
@@ -25,6 +28,7 @@ BLOCKS = (
     "headline",
     "summary",
     "alert",
+    "distribution",
     "design",
     "adjusted",
     "findings",
@@ -32,12 +36,14 @@ BLOCKS = (
     "series",
     "comparison_table",
     "performance",
+    "example",
     "contest",
     "predicted",
     "confusion",
     "threshold",
     "what_if",
     "cautions",
+    "conclusion",
     "left_out",
     "roles",
     "approach",
@@ -68,6 +74,9 @@ def present(model: Result, t: Translator) -> Blocks:
         "design": design(voice),
         "observed": observed(voice),
         "roles": roles_table(voice, model.recognized),
+        "distribution": [distribution_figure(voice)],
+        "example": [worked_example(voice)],
+        "conclusion": conclusion(voice),
         "contest": [contest(voice, model.straight_line)],
         "predicted": [predicted_figure(voice, held_out=True)],
         "approach": _approach(model, voice, t),
@@ -79,7 +88,7 @@ def present(model: Result, t: Translator) -> Blocks:
 def _approach(model: Result, voice: Voice, t: Translator) -> list[Block]:
     """What kind of model it is, and what was added to the straight line and why."""
     target = t.label(model.target)
-    sentences = [model.fit.family.describe(t, target=target, count=len(model.predictors))]
+    sentences = [model.fit.family.describe(t, target=target, count=len(model.predictors)), separate_cases(voice)]
     sentences += [] if model.covariance == "classical" else [t(model.covariance)]
     sentences += [t("rejected")] * model.search_rejected
     if not model.added:

@@ -15,11 +15,14 @@ SPEAKERS = [
 ]
 # A field with a bar or a colon and words chooses between singular and plural, which Japanese does not need.
 PLURAL_ONLY = re.compile(r"\{\w+:[^{}#]*\|[^{}#]*\}")
+# The forms of a column's adjective and verb, of which each language takes those that its grammar needs.
+INFLECTED = {"more", "most", "by_more", "goes", "went", "less", "least", "returns", "returned", "larger", "grows"}
 JAPANESE = re.compile(r"[ぁ-んァ-ヶ一-龠]")
 
 
 def fields(sentence):
-    return set(re.findall(r"\{\{ ([\w.:]+) \}\}|\{(\w+)", PLURAL_ONLY.sub("", sentence)))
+    found = re.findall(r"\{\{ ([\w.:]+) \}\}|\{(\w+)", PLURAL_ONLY.sub("", sentence))
+    return {(placeholder, name) for placeholder, name in found if name not in INFLECTED}
 
 
 @pytest.mark.parametrize("path", CATALOGS, ids=lambda path: str(path.relative_to(ROOT)))

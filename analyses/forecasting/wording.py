@@ -79,6 +79,6 @@ class Wording:
     def at(self, place: int) -> dict[str, str]:
         """The values for a sentence about one of the periods forecast. A unit that follows is written once."""
         prediction, low, high = (float(each[place]) for each in self.forecast.ranges)
-        start = self.number(low) if self.amount(low).startswith(self.number(low)) else self.amount(low)
+        start, end = amounts.span(self.amount(low), self.amount(high))
         period = self.times.name(int(self.forecast.future.indexes[place]))
-        return {"period": period, "value": self.amount(prediction), "low": start, "high": self.amount(high)}
+        return {"period": period, "value": self.amount(prediction), "low": start, "high": end}

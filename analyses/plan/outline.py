@@ -2,44 +2,63 @@
 
 Each analysis brings its sections in NAME.outline.toml, and may leave out any of them:
 
-- `title`, `opening`, `lead` and `details`, for when it leads the page
-- for when another leads: `caution`, after its opening, `following`, after its lead, `data`, which describes the
-  table, and `supporting`, which ends the page
+- `title`, `opening`, `lead`, `ending` and `details`, for when it leads the page
+- for when another leads: `caution`, after its opening, `following`, after its lead, `shared_ending`, if the leader has
+  no ending, `data`, which describes the table, and `supporting`, which ends the page
+
+All that comes after the ending is folded away as an appendix, unless the page is about the table itself.
 """
 
 import tomllib
 from collections.abc import Collection, Iterable
 from pathlib import Path
+from typing import Literal
+
+from kaiki import Translator
 
 from .choice import ResultsOf
 
 ANALYSES = Path(__file__).parent.parent
 # A regression on time alone would only tell a cruder story than the forecast does.
 REPLACES = {"forecast": ("model",)}
+ABOUT_THE_TABLE = "describe"
 
 
 def write_outline(
-    names: Iterable[str], results_of: ResultsOf, leader: str, language: str, *, asked: Collection[str], has_file: bool
+    names: Iterable[str],
+    results_of: ResultsOf,
+    leader: str,
+    language: Literal["ja", "en"],
+    *,
+    asked: Collection[str],
+    has_file: bool,
 ) -> str:
     """`names` are the report's analyses. `leader` leads the page, and the author has `asked` for some."""
     applying = [name for name in names if "not_applicable" not in results_of(name)]
     own = _sections(leader, language)
-    others = [_sections(name, language) for name in applying if name not in (leader, *REPLACES.get(leader, ()))]
+    others = {name: _sections(name, language) for name in applying if name not in (leader, *REPLACES.get(leader, ()))}
     title = own["title"] if has_file else own.get("title_without_file", own["title"])
-    data = [sections.get("data") for sections in others]
+
+    def of_others(section: str) -> list[str]:
+        return [sections[section] for sections in others.values() if section in sections]
+
     if leader in applying:
-        caution, following, supporting = (
-            [sections.get(name) for sections in others] for name in ("caution", "following", "supporting")
-        )
-        body = [own.get("opening"), *caution, own["lead"], *following, *data, own.get("details"), *supporting]
+        # What the author asks for is a part of the article.
+        wanted = [others[name].pop("supporting", "") for name in asked if name in others]
+        ending = [own["ending"]] if "ending" in own else of_others("shared_ending")
+        body = [own.get("opening"), *of_others("caution"), own["lead"], *of_others("following"), *ending, *wanted]
+        appendix = [*of_others("data"), own.get("details", ""), *of_others("supporting")]
     else:
         title = own.get("title_without_result", title)
         # In place of an analysis that does not apply, its placeholder shows the reason.
-        body = [f"{{{{ {leader} }}}}", *data]
+        body, appendix = [f"{{{{ {leader} }}}}", *of_others("data")], []
     # One that was asked for shows all its blocks if it has no sections, and its reason if it does not apply.
     unplaced = [name for name in asked if name != leader and not (name in applying and _sections(name, language))]
     body += [f"## {name} {{#{name}}}\n\n{{{{ {name} }}}}" for name in unplaced]
-    return "\n\n".join(filter(None, [title, *body])) + "\n"
+    if any(appendix) and leader != ABOUT_THE_TABLE:
+        summary = Translator(language).beside(__file__)("appendix")
+        appendix = [f"<details>\n<summary>{summary}</summary>", *appendix, "</details>"]
+    return "\n\n".join(filter(None, [title, *body, *appendix])) + "\n"
 
 
 def _sections(analysis: str, language: str) -> dict[str, str]:

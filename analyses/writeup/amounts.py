@@ -1,17 +1,21 @@
 """Numbers in sentences: rounded to what their interval supports, and in the user's units."""
 
 import math
+import re
 from collections.abc import Sequence
+from decimal import Decimal
 
 from kaiki import Translator, format_number
 
-CURRENCY_SIGNS = ("$", "€", "£", "¥")
+from .lexicon import CURRENCY_SIGNS, split_scale, translated_unit
+
 PERCENT_SIGNS = ("%", "％")
-COUNTED_WORDS = ("years", "months", "weeks", "days", "hours", "minutes", "seconds", "points", "dollars", "miles")
-JAPANESE_POWERS = {"兆": 1e12, "億": 1e8, "万": 1e4}
-MULTIPLIERS = {**JAPANESE_POWERS, "千": 1e3, "百": 1e2, "十": 1e1}
-STEP_DIGITS, SPOKEN_DIGITS = 6, 3
-MAX_EXTRA_DECIMALS = 4
+COUNTED_WORDS = re.compile(r"^(year|month|week|day|hour|minute|second|point|mile|time|case|unit|item|floor|step)s\b")
+JAPANESE_POWERS = {"兆": 10**12, "億": 10**8, "万": 10**4}
+PLAIN_NUMBER = re.compile(r"([+−]?)([\d,]+(?:\.\d+)?)")
+AMOUNT = re.compile(rf"{PLAIN_NUMBER.pattern}(?P<power>[兆億万]?)(?P<unit>(?!e[+-]?\d).*)")
+STEP_DIGITS, SPOKEN_DIGITS = 6, 4
+MAX_EXTRA_DECIMALS, MOST_DECIMALS = 4, 6
 PLAIN_RANGE = (1e-6, 1e15)
 
 
@@ -62,30 +66,47 @@ def ratio_with_interval(estimate: float, low: float, high: float) -> list[str]:
 
 def difference(number: str, column: str, t: Translator) -> str:
     """A difference in a column, with its unit. One between percentages is in points."""
-    t, unit = t.beside(__file__), t.words(column).unit
+    t, unit = t.beside(__file__), translated_unit(t.words(column).unit, t)
     if unit in PERCENT_SIGNS:
         return t("point" if number == "1" else "points", number=number)
+    number, unit = _as_spoken(number, unit, t)
     if unit in CURRENCY_SIGNS:
         digits = number.lstrip("+−")
         return f"{number.removesuffix(digits)}{unit}{digits}"
-    if number == "1" and unit in COUNTED_WORDS:
-        unit = unit.removesuffix("s")
+    if number.lstrip("+−") == "1":
+        unit = "person" if unit == "people" else COUNTED_WORDS.sub(r"\1", unit)
     if not unit:
         return number
-    # "3.8 1000 USD" would read as two numbers.
+    # "3.8 1000s" would read as two numbers.
     return t("scaled_unit" if unit.lstrip("".join(CURRENCY_SIGNS))[:1].isdigit() else "unit", number=number, unit=unit)
 
 
+def _as_spoken(number: str, unit: str, t: Translator) -> tuple[str, str]:
+    """The number and unit as people say them: 22万円 for 220,000円, 900円 for 0.09万円, and $3,800 for 3.8 × $1,000."""
+    if not (parts := PLAIN_NUMBER.fullmatch(number)):
+        return number, unit
+    (factor, plain_unit), value = split_scale(unit), Decimal(parts[2].replace(",", ""))
+    is_round = t.language == "ja" and len(value.normalize().as_tuple().digits) <= SPOKEN_DIGITS
+    powers = (each for each in JAPANESE_POWERS.items() if is_round and value * factor >= each[1])
+    word, power = next(powers, ("", 1))
+    if power == factor or (t.language == "ja" and not is_round):
+        return number, unit
+    return f"{parts[1]}{(value * factor / power).normalize():,f}{word}", plain_unit
+
+
+def span(first: str, last: str) -> tuple[str, str]:
+    """The ends of a range, given with their units. A unit that follows both numbers is written once."""
+    start, end = AMOUNT.fullmatch(first), AMOUNT.fullmatch(last)
+    # Without its unit, the 900 of 900円〜1.2万円 would be read as 900万.
+    if not (start and end) or bool(start["power"]) != bool(end["power"]):
+        return first, last
+    return first.removesuffix(start["unit"]) if end["unit"].startswith(start["unit"]) else first, last
+
+
 def step(size: float, column: str, t: Translator) -> str:
-    """A step as people say it: 100万円, and not 1,000,000円. The gap in a two-valued column need not be round."""
+    """A step with no more digits than it needs. The gap in a two-valued column need not be round."""
     digits = next((count for count in range(1, STEP_DIGITS) if float(f"{size:.{count}g}") == size), STEP_DIGITS)
-    number, unit = significant(size, digits), t.words(column).unit
-    plain_unit = unit.lstrip("".join(MULTIPLIERS))
-    total = size * math.prod(MULTIPLIERS[word] for word in unit.removesuffix(plain_unit))
-    said = next((f"{total / power:g}{word}" for word, power in JAPANESE_POWERS.items() if total >= power), None)
-    if t.language != "ja" or said is None or digits > SPOKEN_DIGITS:
-        return difference(number, column, t)
-    return difference(said, column, t) if plain_unit == unit else said + plain_unit
+    return difference(significant(size, digits), column, t)
 
 
 def quantity(number: str, column: str, t: Translator) -> str:
@@ -98,6 +119,18 @@ def apart(values: Sequence[float]) -> list[str]:
     decimals = _decimals_for(max(values) - min(values) or max(map(abs, values)), 2)
     # Beside 330, a 6 must not become 10.
     return [rounded(value, decimals + (0 < abs(value) < 10.0**-decimals)) for value in values]
+
+
+def like(value: float, spread: float) -> str:
+    """A typical value, to the digits that matter beside the spread of all the values."""
+    decimals = min(_decimals_for(spread or value, 2), max(_decimals_for(value, 3), _decimals_for(spread or value, 1)))
+    return rounded(value, min(decimals, 0) if value % 1 == 0 else decimals)
+
+
+def shared_format(widths: Sequence[float]) -> str:
+    """One number of decimals for a table's column, which gives two digits of the narrowest of these intervals."""
+    decimals = _decimals_for(min((width for width in widths if width > 0), default=math.inf), 2)
+    return f",.{max(decimals, 0)}f" if any(width > 0 for width in widths) and decimals <= MOST_DECIMALS else ""
 
 
 def signed(values: Sequence[float]) -> list[str]:

@@ -9,7 +9,7 @@ from .comparison_table import comparison_table
 from .figures import classes, residuals
 from .figures.series import series_figure
 from .figures.threshold import threshold_figure
-from .findings import claim_blocks, findings
+from .findings import finding_blocks
 from .left_out import left_out
 from .voice import Voice
 from .what_if import what_if_figure
@@ -24,7 +24,6 @@ def model_blocks(voice: Voice, own: Parts, names: Sequence[str]) -> Blocks:
         "headline": [Text(opening.headline(voice))],
         "summary": [Text(opening.summary(voice))],
         "alert": [cautions.alert(voice)],
-        "findings": [findings(voice)],
         "series": [series_figure(voice)],
         "comparison_table": [comparison_table(voice)],
         "performance": performance.performance(voice),
@@ -36,5 +35,6 @@ def model_blocks(voice: Voice, own: Parts, names: Sequence[str]) -> Blocks:
         "checks": [cautions.checks_table(voice)],
         "diagnostics": classes.diagnostics(voice) if has_classes else residuals.diagnostics(voice),
     }
-    parts = {**shared, **own}
-    return {**{name: [block for block in parts[name] if block] for name in names}, **claim_blocks(voice)}
+    parts = {**shared, **own, **finding_blocks(voice)}
+    pieces = [name for name in parts if name.startswith("claims[")]
+    return {name: [block for block in parts[name] if block] for name in [*names, *pieces]}

@@ -1,13 +1,14 @@
 """One table in which every number of every finding can be looked up."""
 
 import math
+from dataclasses import replace
 
 from kaiki import Block, Cell, Details, Table, Text
 
 from ..claims import Claim
 from ..models.comparisons.comparison import Comparison
 from ..models.responses import Durations
-from . import targets
+from . import amounts, targets
 from .findings import claim_sentences, subgroup_name
 from .voice import Voice
 
@@ -46,6 +47,8 @@ def adjusted_difference(voice: Voice) -> list[Block]:
     if association is None or len(model.predictors) == 1:
         return []
     others = t.labels(name for name in model.predictors if name != model.compared)
+    # These sentences stand in place of the findings, so they have their own full frames.
+    voice = replace(voice, said=set())
     text = t.paragraph(t("held_alike", columns=others), *(claim_sentences(voice, claim) for claim in model.claims))
     rows = [(_heading(voice, comparison), comparison) for comparison in association.comparisons]
     return [Text(text), _table(voice, t("adjusted_caption", target=t.label(model.target)), rows)]
@@ -87,5 +90,6 @@ def _table(voice: Voice, caption: str, rows: list[tuple[str, Comparison]]) -> Ta
         for key in dict.fromkeys("entangled_note" if each.entangled_with else "no_interval_note" for each in lacking)
     ]
     note = t.paragraph(t("note"), units, *(t(key) for name, key in notes.items() if name in fields), *gaps)
-    formats = {index: "ratio" for index, name in enumerate(fields, start=1) if name.startswith("ratio")}
+    spec = amounts.shared_format([voice.scale * (each.ci_high - each.ci_low) for each in comparisons])
+    formats = {index: "ratio" if name.startswith("ratio") else spec for index, name in enumerate(fields, start=1)}
     return Table(caption, [t("comparison"), *map(t, fields)], cells, formats, note)

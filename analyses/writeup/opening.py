@@ -1,13 +1,16 @@
 """The top of the page: the answer, how far to trust it, and what the model assumed."""
 
+from ..claims import Claim
 from ..models.comparisons.interactions import Interaction
-from ..models.frame.variables import Variable
 from . import performance, roles, targets
+from .cases import counted
 from .cautions import other_warnings
-from .findings.curves import corners
+from .distribution import typical
+from .findings import claim_heading, question
 from .voice import Voice
 
 COLUMNS_NAMED = 3
+LONGEST_TITLE = {"ja": 40, "en": 90}
 
 
 def headline(voice: Voice) -> str:
@@ -19,40 +22,27 @@ def headline(voice: Voice) -> str:
         return t("no_difference", column=t.label(voice.model.compared), target=t.label(voice.model.target))
     if not clear:
         return t("no_single_link" if _only_jointly(voice) else "no_link", target=t.label(voice.model.target))
-    if isinstance(source := clear[0].source, Interaction):
-        first, second = (voice.name(voice.variable(name)) for name in source.variables)
-        return t("depends", column=first, moderator=second, **voice.subject(clear[0].comparison.outcome))
-    association, variable = source, voice.variable(source.variable)
-    lead = association.legs[0] if association.shape in ("turns", "waves") else clear[0].comparison
-    words = {**voice.subject(lead.outcome), "column": voice.mention(variable)}
-    prefix, direction = "trend_" if variable.is_trend else "", "up" if lead.estimate > 0 else "down"
-    if association.shape in ("turns", "waves"):
-        places, heights = corners(voice, association)
-        if association.shape == "turns" and direction == "down":
-            return t(f"{prefix}trough", turn=places[1], **words)
-        top = heights.index(max(heights))
-        if variable.is_trend and top in (0, len(heights) - 1):
-            return t("trend_slope_up" if top else "trend_slope_down", **words)
-        return t(f"{prefix}peak", turn=places[top], **words)
-    if association.shape == "partly":
-        places, _ = corners(voice, association)
-        return t(f"{prefix}partly_{direction}", start=places[0], end=places[1], **words)
-    if lead.kind in ("level", "switch") and (ends := voice.ends(lead)):
-        low, high = ends if lead.estimate > 0 else ends[::-1]
-        key = f"by_{variable.part}" if variable.part else "two_levels" if len(variable.levels) <= 2 else "levels"
-        return t(key, low=low, high=high, **words)
-    return t(f"{prefix}slope_{direction}", **words)
+    return _short_enough(voice, clear[0])
+
+
+def _short_enough(voice: Voice, claim: Claim) -> str:
+    """The first of several titles that fits. Where the page has more to say, the title says what it draws on."""
+    t, heading = voice.t.beside(__file__), claim_heading(voice, claim)
+    words = {"target": t.label(voice.model.target), "cases": counted(voice)}
+    titles = [t("with_source", heading=heading, **words)] * (len(voice.model.clear_claims) > 1)
+    titles += [heading, t("link", column=t.label(claim.columns[0]), **words), t("what_goes_with", **words)]
+    return next((title for title in titles if len(title) <= LONGEST_TITLE[t.language]), t("findings", **words))
 
 
 def summary(voice: Voice) -> str:
-    trust, warnings = performance.trust(voice), other_warnings(voice)
-    if not voice.model.clear_claims and not _only_jointly(voice) and (relations := roles.relations(voice)):
-        return voice.t.paragraph(
-            *relations, roles.no_other_link(voice), *targets.assumptions(voice), trust, *roles.row(voice), *warnings
-        )
-    return voice.t.paragraph(
-        _strongest(voice), *targets.assumptions(voice), trust, *roles.row_and_relations(voice), *warnings
-    )
+    """What the rows are, the target's typical value and the answer, and then what was assumed or went wrong."""
+    t, model = voice.t.beside(__file__), voice.model
+    start = [t("looked_at", cases=counted(voice), target=voice.topic), question(voice, model.target)]
+    if not model.clear_claims and not _only_jointly(voice) and (relations := roles.relations(voice)):
+        answer = [*relations, roles.no_other_link(voice), *targets.assumptions(voice), *roles.row(voice)]
+    else:
+        answer = [_strongest(voice), *targets.assumptions(voice), *roles.row_and_relations(voice)]
+    return t.paragraph(*start, typical(voice), *answer, *other_warnings(voice))
 
 
 def _only_jointly(voice: Voice) -> bool:
@@ -72,14 +62,11 @@ def _clear_variables(voice: Voice) -> list[str]:
 
 def _strongest(voice: Voice) -> str:
     t, model = voice.t.beside(__file__), voice.model
-    names = [_factor(voice, voice.variable(name)) for name in _clear_variables(voice)[:COLUMNS_NAMED]]
-    words = {"rows": model.rows_used, "target": t.label(model.target)}
+    names = [voice.factor(voice.variable(name)) for name in _clear_variables(voice)[:COLUMNS_NAMED]]
+    words = {"target": t.label(model.target)}
     if len(model.associations) == 1 or model.compared:
-        return t(
-            "one_column",
-            column=_factor(voice, voice.variable(model.compared or model.associations[0].variable)),
-            **words,
-        )
+        key = "one_clear" if names else "one_unclear"
+        return t(key, column=voice.factor(voice.variable(model.compared or model.associations[0].variable)))
     if not names:
         return t("none_alone" if _only_jointly(voice) else "none_clear", **words)
     if len(names) > 1:
@@ -90,10 +77,3 @@ def _strongest(voice: Voice) -> str:
         first=names[0],
         **words,
     )
-
-
-def _factor(voice: Voice, variable: Variable) -> str:
-    """What the variable stands for: a date is the passing of time, and its month is the time of year."""
-    if variable.is_trend or variable.part:
-        return voice.t.beside(__file__)(f"factor_{variable.part or 'trend'}")
-    return voice.name(variable)

@@ -2,17 +2,21 @@
 
 import numpy as np
 
-from kaiki import Block, Cell, Note, Table, Text
+from kaiki import SMALLEST_GROUP, Block, Cell, Note, Table, Text
 
 from ..models.responses import Metrics
 from ..models.responses.class_metrics import ClassMetrics
 from ..models.responses.durations import DurationMetrics
 from ..models.responses.numbers import NumberMetrics
 from . import amounts, targets
+from .cases import counted
 from .voice import Voice
 
 # Removing this share of the squared error shortens the typical miss by under a tenth.
 SLIGHT_GAIN = 0.15
+CYCLES = {24: "last_day", 7: "last_week", 52: "last_year", 12: "last_year", 4: "last_year"}
+# Of two classes, one is rare under this share.
+RARE_SHARE = 0.35
 
 
 def trust(voice: Voice) -> str:
@@ -48,7 +52,14 @@ def _errors(voice: Voice, errors: NumberMetrics) -> str:
     key = "misses" if errors.beats_baseline else "misses_by_luck" if sizes[0] < sizes[1] else "misses_no_better"
     if errors.beats_baseline and errors.r_squared < SLIGHT_GAIN:
         key = "misses_slightly_less"
-    return t(key, error=error, baseline=baseline, new=_unseen(voice), guess=t(f"guess_{errors.baseline}"))
+    return t(key, error=error, baseline=baseline, new=_unseen(voice), guess=t(f"guess_{_baseline(voice, errors)}"))
+
+
+def _baseline(voice: Voice, errors: NumberMetrics) -> str:
+    """The previous cycle goes by its everyday name, where it has one."""
+    timeline = voice.model.fit.frame.timeline
+    cycle = timeline.period if timeline and timeline.is_date and errors.baseline == "last_season" else None
+    return CYCLES.get(cycle or 0, errors.baseline)
 
 
 def _unseen(voice: Voice) -> str:
@@ -65,7 +76,11 @@ def _accuracy(voice: Voice, metrics: ClassMetrics) -> str:
     key = (
         "accuracy" if metrics.beats_baseline else "accuracy_by_luck" if shares[0] > shares[1] else "accuracy_no_better"
     )
-    return t(key, accuracy=accuracy, baseline=baseline, new=_unseen(voice))
+    return t(key, accuracy=accuracy, baseline=baseline, new=_unseen(voice), usual=_usual(voice))
+
+
+def _usual(voice: Voice) -> str:
+    return voice.class_name(int(voice.target.counts.argmax()))
 
 
 def _short_of_one(value: float) -> float:
@@ -77,10 +92,10 @@ def performance(voice: Voice) -> list[Block]:
     t, model = voice.t.beside(__file__), voice.model
     validation, frame = model.cross_validation, model.held_out.data.frame
     group = t.label(frame.groups.column) if frame.groups else ""
-    sentences: list[str] = [t(f"split_{validation.split}", folds=len(model.held_out.split.folds), column=group)]
-    sentences += [t("sampled", rows=frame.rows) if frame.rows < model.rows_used else "", trust(voice)]
+    method = t(f"split_{validation.split}", folds=len(model.held_out.split.folds), column=group)
+    sentences = [method, t("sampled", rows=frame.rows) if frame.rows < model.rows_used else "", trust(voice)]
     if isinstance(validation, ClassMetrics):
-        sentences.append(_ranking(voice, validation))
+        sentences += [_missed(voice, validation), "" if model.fit.is_searched else _ranking(voice, validation)]
     elif isinstance(validation, NumberMetrics) and validation.beats_baseline and validation.baseline == "mean":
         sentences.append(
             t(
@@ -94,6 +109,21 @@ def performance(voice: Voice) -> list[Block]:
         key = "only_probabilities" if is_useful(voice) else "no_better"
         blocks.append(Note(t(key), t(f"{key}_title"), "caution", "" if is_useful(voice) else _remedy(voice)))
     return blocks
+
+
+def _missed(voice: Voice, metrics: ClassMetrics) -> str:
+    """A high accuracy can hide that most cases of a rare class are missed."""
+    totals = [sum(row) for row in metrics.confusion]
+    rare = totals.index(min(totals))
+    if not SMALLEST_GROUP <= totals[rare] < RARE_SHARE * metrics.rows * 2 / len(totals):
+        return ""
+    t, found = voice.t.beside(__file__), metrics.confusion[rare][rare]
+    event = t.label(voice.model.target) if voice.is_yes and rare else voice.class_name(rare)
+    key = "none_missed" if found == totals[rare] else "missed" if found else "all_missed"
+    # Japanese repeats the counter, where English names the cases once.
+    parts = {"found": found, "missed": totals[rare] - found}
+    counts = {name: counted(voice, count) if t.language == "ja" else count for name, count in parts.items()}
+    return t(key, event=event, total=counted(voice, totals[rare]), **counts)
 
 
 def _ranking(voice: Voice, metrics: ClassMetrics) -> str:

@@ -32,7 +32,12 @@ def row(voice: Voice) -> list[str]:
             sentences.append(t("within_groups", **words))
     if time and not (groups and groups.is_sample):
         sentences.append(t("time", time=time))
-    return sentences or [t("cases")] * isinstance(voice.model, SearchedModel)
+    return sentences
+
+
+def separate_cases(voice: Voice) -> str:
+    """For the account of the model, where nothing else was assumed of the rows."""
+    return "" if row(voice) else voice.t.beside(__file__)("cases")
 
 
 def relations(voice: Voice) -> list[str]:
@@ -59,7 +64,7 @@ def headline_without_links(voice: Voice) -> str | None:
 def no_other_link(voice: Voice) -> str:
     """What follows `relations` on a page that has no clear link to tell."""
     t = voice.t.beside(__file__)
-    return t("no_other_link", rows=voice.model.rows_used, target=t.label(voice.model.target))
+    return t("no_other_link", target=t.label(voice.model.target))
 
 
 def design(voice: Voice) -> list[Block]:

@@ -13,7 +13,10 @@ NAMEABLE = ("outcome", "derived", "twin", "label", "date", "mostly_missing")
 
 def roles_table(voice: Voice, roles: Roles) -> list[Block]:
     t = voice.t.beside(__file__)
-    rows = [[t.bare_label(name), t(f"role_{role.role}"), _reason(voice, role)] for name, role in roles.columns.items()]
+    rows = [
+        [voice.translator.bare_label(name), t(f"role_{role.role}"), _reason(voice, role)]
+        for name, role in roles.columns.items()
+    ]
     table = Table(t("caption"), [t("column"), t("role"), t("reason")], rows)
     return [
         Details(t("summary"), [table]),

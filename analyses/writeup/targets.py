@@ -119,10 +119,10 @@ def assumptions(voice: Voice) -> list[str]:
         sentences += [t("assumed_off_scale")] * bool(steps.off_scale)
     if measure.sampling_weights:
         sentences.append(t("assumed_weights", column=t.label(measure.sampling_weights)))
-    return [*sentences, *_lopsided(voice)]
+    return sentences
 
 
-def _lopsided(voice: Voice) -> list[str]:
+def lopsided(voice: Voice) -> list[str]:
     """A mean says little of the usual case where most are zero, or a few are very large."""
     t, target, frame = voice.t.beside(__file__), voice.target, voice.model.fit.frame
     if (

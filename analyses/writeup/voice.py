@@ -1,7 +1,7 @@
 """The words for one model's columns, values and changes, which its sentences, tables and figures share."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
@@ -14,10 +14,11 @@ from ..claims import Claimed
 from ..models.comparisons.comparison import Comparison
 from ..models.comparisons.steps import DAY, HOUR, MONTH, WEEK, YEAR, step_for
 from ..models.frame.variables import Variable
-from ..models.responses import Response
+from ..models.responses import Classes, Response
 from ..numerics.columns import GLANCE, MISSING_LEVEL, POOLED_LEVEL
-from . import amounts, targets
+from . import amounts, lexicon, targets
 from .class_labels import class_label
+from .naming import is_question, with_prose_names
 
 Style = Literal["change", "basis", "row"]
 
@@ -26,7 +27,7 @@ CLOCK_GRAINS = {"hour": "h", "minute": "min", "second": "s"}
 FIRST_YEAR, LAST_YEAR = 1800, 2200
 FIRST_YEAR_OF_SERIES = 1000
 # A class with one of these names only says that the target's heading applies.
-YES = ("1", "yes", "y", "true", "はい")
+YES = ("1", "yes", "y", "true", "はい", "あり")
 FISCAL_YEAR = "年度"
 # A name such as "x" or "lifeExp" keeps its case at the start of a sentence.
 PLAIN_WORDS = re.compile(r"[a-z]{3,}( |$)")
@@ -38,10 +39,18 @@ PLURAL = re.compile(r"[a-z](?<![aisu])(?<!ic)s$")
 class Voice:
     model: Claimed
     translator: Translator
+    said: set[str] = field(default_factory=set)
+    """The frames that `once` has used in full."""
 
     @cached_property
     def t(self) -> Translator:
-        return self.translator.beside(__file__)
+        return with_prose_names(self.model, self.translator.beside(__file__))
+
+    def once(self, key: str) -> str:
+        """The key of a sentence's full frame the first time, and after that KEY_again, which is its short one."""
+        is_new = key not in self.said
+        self.said.add(key)
+        return key if is_new else f"{key}_again"
 
     @property
     def target(self) -> Response:
@@ -53,16 +62,35 @@ class Voice:
     def class_name(self, index: int) -> str:
         return class_label(self.target.name, self.target.classes, index, self.t)
 
+    @property
+    def is_yes(self) -> bool:
+        """Whether the event is simply that the target's heading applies. Beside a 2, a 1 is a code."""
+        classes = self.target.classes
+        return (
+            isinstance(self.target, Classes)
+            and len(classes) == 2
+            and fold(self.class_name(1)) in YES
+            and classes[0] != ["2"]
+        )
+
+    @property
+    def topic(self) -> str:
+        """What the page is about: the target, or its chance if its name alone would be no noun."""
+        return str(self.subject()["subject"]) if self.is_yes else self.t.label(self.target.name)
+
     def subject(self, outcome: int = 0) -> dict[str, object]:
         """The values for a sentence about what is predicted: `Subject` starts one, and `n` is for its verb."""
         label = self.t.label(self.target.name)
         plain = self._outcome("subject", outcome) if self.target.classes else self._answer(label)
         subject = targets.subject(self) or plain
+        return self.as_subject(subject, subject is label and is_plural(label))
+
+    def as_subject(self, subject: str, is_many: bool) -> dict[str, object]:
         gains_capital = self.t.language == "en" and PLAIN_WORDS.match(subject)
         return {
             "subject": subject,
             "Subject": subject[0].upper() + subject[1:] if gains_capital else subject,
-            "n": 2 if subject is label and _is_plural(label) else 1,
+            "n": 2 if is_many else 1,
         }
 
     def axis(self, outcome: int | None = 0) -> str:
@@ -83,25 +111,26 @@ class Voice:
     def _outcome(self, key: str, outcome: int) -> str:
         is_binary, label = len(self.target.classes) == 2, self.t.label(self.target.name)
         event = self.class_name(1 if is_binary else outcome)
-        if self._is_question(label):
+        if is_question(label, self.t):
             return self.t(f"{key}_answer", target=label, event=event)
-        # Beside a 2, a 1 is a code, and may mean either.
-        if is_binary and fold(event) in YES and self.target.classes[0] != ["2"]:
+        if self.is_yes:
             return self.t(f"{key}_yes", target=label)
         return self.t(f"{key}_class", target=label, event=event)
 
-    def _is_question(self, label: str) -> bool:
-        """Only such a label gains quotation marks in a sentence."""
-        return self.t.format(label) != label
-
     def _answer(self, label: str) -> str:
         """A question is neither high nor low, but its answer is."""
-        return self.t("answer", question=label) if self._is_question(label) else label
+        return self.t("answer", question=label) if is_question(label, self.t) else label
 
     def name(self, variable: Variable) -> str:
         label = self.t.label(variable.column)
         unit = self.t.label(self.model.group) if self.model.group else ""
         return self.t(f"part_{variable.part}", column=label, unit=unit) if variable.part else label
+
+    def factor(self, variable: Variable) -> str:
+        """What it stands for: a date is the passing of time, and its month is the time of year."""
+        if variable.is_trend or (variable.is_season and variable.part):
+            return self.t(f"factor_{variable.part or 'trend'}")
+        return self.name(variable)
 
     def mention(self, variable: Variable) -> str:
         """Its name, in a sentence about its values."""
@@ -109,7 +138,8 @@ class Voice:
 
     def title(self, variable: Variable) -> str:
         """Its name with its unit, for an axis or a control."""
-        return self.name(variable) if variable.part or variable.levels else self.t.axis(variable.column)
+        is_bare = variable.part or variable.levels or self._is_vintage(variable)
+        return self.name(variable) if is_bare else self.t.axis(variable.column)
 
     def level(self, variable: Variable, level: str) -> str:
         if level in (MISSING_LEVEL, POOLED_LEVEL):
@@ -133,9 +163,13 @@ class Voice:
         if (label := self.t.level(variable.column, text)) != text:
             return label
         is_year = _is_year(variable)
-        if is_year and variable.is_trend:
+        if is_year and (variable.is_trend or self._is_vintage(variable)):
             return self.t("fiscal_year" if FISCAL_YEAR in variable.column else "year", year=text)
-        number = text if is_year else format_number(value, ",.12g").replace("-", "−")
+        number = (
+            text
+            if is_year and not self.t.words(variable.column).unit
+            else format_number(value, ",.12g").replace("-", "−")
+        )
         return amounts.quantity(number, variable.column, self.t)
 
     def ends(self, comparison: Comparison) -> tuple[str, str] | None:
@@ -155,17 +189,65 @@ class Voice:
         column = self.mention(variable) if style != "row" else str(self.name(variable))
         if ends := self.ends(comparison):
             kind = "range" if comparison.kind in ("range", "step") else "level"
-            kind = variable.part if style == "change" and variable.levels and variable.part else kind
-            return self.t(f"{style}_{kind}", column=column, start=ends[0], end=ends[1])
+            kind = (self.naming(variable) or kind) if style == "change" else kind
+            return self.t(f"{style}_{kind}", column=column, start=ends[0], end=ends[1], k=1 + is_plural(column))
         assert comparison.step
         is_yearly = variable.is_trend and _is_year(variable) and comparison.step == 1
         if comparison.kind == "days" or is_yearly:
             unit = self.t(f"unit_{'year' if is_yearly else TIME_UNITS[comparison.step]}")
             kind = "trend" if variable.is_trend and style != "row" else "time"
             return self.t(f"{style}_{kind}", column=column, unit=unit)
+        return self._step_clause(variable, comparison, style)
+
+    def step(self, comparison: Comparison) -> str:
+        """The size of the step that every row takes."""
+        assert comparison.step
+        if comparison.kind == "days":
+            return self.t(f"unit_{TIME_UNITS[comparison.step]}")
         if comparison.kind == "percent":
-            return self.t(f"{style}_step", column=column, step=self.t.format(comparison.step, ".0%"))
-        return self.t(f"{style}_step", column=column, step=amounts.step(comparison.step, variable.column, self.t))
+            return self.t.format(comparison.step, ".0%")
+        return amounts.step(comparison.step, comparison.column, self.t)
+
+    def _step_clause(self, variable: Variable, comparison: Comparison, style: Style) -> str:
+        """In English, a step is so much more of a column, or so many more of the things that it counts."""
+        column, unit = self.mention(variable), self.t.words(variable.column).unit
+        step, size = self.step(comparison), comparison.step or 0
+        if style == "row":
+            return self.t("row_step", column=str(self.name(variable)), step=step)
+        form = "step"
+        if self.t.language == "en" and comparison.kind != "percent":
+            if self.counts_things(variable) and size >= 1:
+                form, step = "count_one" if size == 1 else "count", self.t.format(size, ",.12g")
+                column = _singular(column) if size == 1 else column
+            elif unit:
+                form, step = "later" if self._is_vintage(variable) else "amount", step.removeprefix("1 ")
+        grows = lexicon.way_for(variable.column, True, self.t).plain_verb
+        return self.t(f"{style}_{form}", column=column, step=step, grows=grows)
+
+    def counts_things(self, variable: Variable) -> bool:
+        """Whether its English label names what it counts, as "rooms" and "overtime hours" do."""
+        label, unit = self.mention(variable), self.t.words(variable.column).unit
+        return is_plural(label) and (unit in label.split() or (not unit and variable.is_whole))
+
+    def _is_vintage(self, variable: Variable) -> bool:
+        kind = lexicon.kind_of(variable.column, self.t)
+        return kind is not None and kind.way == "new"
+
+    def naming(self, variable: Variable) -> str | None:
+        """How its levels are named without their column: as a "weekday", "month", "hour" or "name". None if not."""
+        if not variable.levels or variable.part:
+            return variable.part if variable.levels else None
+        own = [level for level in variable.levels if level not in (MISSING_LEVEL, POOLED_LEVEL)]
+        if cycle := next((each for each in ("weekday", "month") if lexicon.places_in(f"{each}s", own)), None):
+            return cycle
+        others = {
+            level
+            for each in self.model.fit.frame.variables.values()
+            if each.name != variable.name
+            for level in each.levels
+        }
+        is_plain = others.isdisjoint(own) and all(lexicon.explains_itself(self.level(variable, level)) for level in own)
+        return "name" if is_plain and not is_question(self.name(variable), self.t) else None
 
     def predictions(self, *values: float) -> list[str]:
         if self.target.is_share:
@@ -189,8 +271,7 @@ class Voice:
 
     def bounds(self, low: str, high: str) -> tuple[str, str]:
         """The ends of a difference's interval. A unit that follows its number is written once."""
-        with_unit = self.difference(low)
-        return low if with_unit.startswith(low) else with_unit, self.difference(high)
+        return amounts.span(self.difference(low), self.difference(high))
 
 
 def _grain(variable: Variable, origin: pd.Timestamp) -> str:
@@ -213,6 +294,12 @@ def _is_year(variable: Variable) -> bool:
     return variable.origin is None and variable.is_whole and low >= first and high <= LAST_YEAR
 
 
-def _is_plural(label: str) -> bool:
+def is_plural(label: str) -> bool:
     """In English: "sales" and "days of absence", but not "status" or "number of visits"."""
     return bool(PLURAL.search(PREPOSITION.split(label)[0]))
+
+
+def _singular(label: str) -> str:
+    """Of a label that `is_plural`: "day of absence"."""
+    head = PREPOSITION.split(label)[0]
+    return re.sub(r"(?<=ss|sh|ch)es$|(?<=x)es$|s$", "", re.sub("ies$", "y", head)) + label.removeprefix(head)

@@ -30,11 +30,19 @@ class Chart(Sheet):
     """The title of the vertical axis stands above it, where it reads well in Japanese and has room to be long."""
 
     def __init__(
-        self, x: Axis, y: Axis, language: str, *, keys: Sequence[Key] = (), square: bool = False, small: bool = False
+        self,
+        x: Axis,
+        y: Axis,
+        language: str,
+        *,
+        keys: Sequence[Key] = (),
+        square: bool = False,
+        small: bool = False,
+        low: bool = False,
     ) -> None:
-        """A `small` chart fits beside a finding."""
+        """A `small` chart fits beside a finding, and a `low` one has its height at the full width."""
         width: float = SMALL_WIDTH if small else WIDTH
-        height = SMALL_PLOT_HEIGHT if small else SQUARE_SIDE if square else PLOT_HEIGHT
+        height = SMALL_PLOT_HEIGHT if small or low else SQUARE_SIDE if square else PLOT_HEIGHT
         y_title = wrap(y.title, width - 2 * EDGE)
         top = EDGE + len(y_title) * line_height() + GAP + 2
         self.y = Scale(y.limits, top + height, top)

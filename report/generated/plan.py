@@ -6,6 +6,7 @@ from typing import Any, Protocol, cast
 
 from ..core.contract import Options
 from ..core.data import Data
+from ..core.messages import Language
 from ..core.terminal import TerminalMessages
 from ..posts.registry import BUILT_IN
 
@@ -31,7 +32,7 @@ class Plan(Protocol):
         names: Iterable[str],
         results_of: ResultsOf,
         leader: str,
-        language: str,
+        language: Language,
         *,
         asked: Collection[str],
         has_file: bool,

@@ -50,3 +50,30 @@ def test_no_bound_is_rounded_onto_zero_or_onto_the_estimate():
 def test_no_chance_is_rounded_to_all_or_nothing():
     assert amounts.percentages([0.001, 0.999], Translator("en")) == ["under 1%", "over 99%"]
     assert amounts.percentages([0.001, 0.54], Translator("ja")) == ["1%未満", "54%"]
+
+
+@pytest.mark.parametrize(
+    ("number", "unit", "japanese", "english"),
+    [
+        ("220,000", "円", "22万円", "¥220,000"),
+        ("0.09", "万円", "900円", "¥900"),
+        ("−1.30", "万円", "−1.30万円", "−¥13,000"),
+        ("152,345", "円", "152,345円", "¥152,345"),
+        ("3.8", "$1,000", "3,800ドル", "$3,800"),
+        ("120", "千人", "12万人", "120,000 people"),
+        ("1", "時間/月", "1時間/月", "1 hour/month"),
+        ("2.5", "l/100km", "2.5l/100km", "2.5 l/100km"),
+    ],
+)
+def test_an_amount_is_said_as_each_language_says_it(number, unit, japanese, english):
+    columns = {"x": ColumnWords("x", "x", unit)}
+    said = [amounts.difference(number, "x", Translator(language, columns=columns)) for language in ("ja", "en")]
+    assert said == [japanese, english]
+
+
+@pytest.mark.parametrize(
+    ("first", "last", "shown"),
+    [("4.5万円", "6万円", "4.5万"), ("900円", "1.2万円", "900円"), ("1 day", "3 days", "1"), ("$1", "$3", "$1")],
+)
+def test_a_range_has_its_unit_once_unless_that_would_mislead(first, last, shown):
+    assert amounts.span(first, last) == (shown, last)

@@ -38,7 +38,7 @@ def test_only_a_clear_claim_is_a_finding_and_an_unclear_one_says_so_where_it_is_
 
 def test_the_step_suits_the_column():
     model = fit_ols(pd.DataFrame({"年収": (5e6 + 1.5e6 * X).round(), "y": X + NOISE}))
-    assert "年収が100万円増えるごとに" in findings(ols, model, "ja", 年収="円")[0]
+    assert "年収が100万円上がるごとに" in findings(ols, model, "ja", 年収="円")[0]
 
 
 def test_logarithms_are_worded_as_percentages():
@@ -117,8 +117,8 @@ def test_totals_that_stay_in_the_model_are_the_first_thing_said():
 def test_a_column_with_two_values_is_told_by_those_values(gap, high):
     x = np.resize([10, 10 + gap], len(NOISE))
     model = fit_ols(pd.DataFrame({"x": x, "y": 3 * x / gap + NOISE}))
-    assert f"xが10円から{high}円になると、yが約3.0" in findings(ols, model, "ja", x="円")[0]
-    assert f"As x goes from 10 円 to {high} 円" in findings(ols, model, x="円")[0]
+    assert f"xが10円から{high}円になると、yの値が約3.0" in findings(ols, model, "ja", x="円")[0]
+    assert f"As x goes from ¥10 to ¥{high}" in findings(ols, model, x="円")[0]
     assert model.effects[0].step == gap
 
 
@@ -169,11 +169,11 @@ DOSE = np.resize(np.arange(21.0), 400)
 # Exactly unrelated to the dose, so that chance cannot make a finding of it.
 IDLE = NOISE - pd.Series(NOISE).groupby(DOSE).transform("mean")
 SHAPES = {
-    "steady": ((DOSE + 8) ** 2 / 20, "rises with x, though not at an even pace", "上がり方は一定ではありません"),
-    "levels off": (-20 * np.exp(-DOSE / 2), r"up to about \d, and then levels off", "上がり、その先はほぼ横ばい"),
-    "takes off": (-np.exp(DOSE / 2) / 900, r"little with x up to about 1\d, and then falls", "その先で下がります"),
-    "peak": (-((DOSE - 10) ** 2) / 4, "peaks near 10 and then falls", "10あたりをピークに下がります"),
-    "trough": ((DOSE - 10) ** 2 / 4, "bottoms out near 10 and then rises", "10あたりを底に上がります"),
+    "steady": ((DOSE + 8) ** 2 / 20, "rises with higher x, though not at an even pace", "ペースは一定ではありません"),
+    "levels off": (-20 * np.exp(-DOSE / 2), r"up to about \d, and then levels off", "大きくなり、その先はほぼ横ばい"),
+    "takes off": (-np.exp(DOSE / 2) / 900, r"little with x up to about 1\d, and then falls", "その先で小さくなります"),
+    "peak": (-((DOSE - 10) ** 2) / 4, "peaks near 10 and then falls", "10あたりをピークに小さくなります"),
+    "trough": ((DOSE - 10) ** 2 / 4, "bottoms out near 10 and then rises", "10あたりを底に大きくなります"),
     "waves": (9 * np.sin(DOSE * np.pi / 6), r"peaking near 3 and 15\.", "3、15のあたりに山"),
     "high at an end": (9 * np.cos(DOSE * np.pi / 7), r"peaking near 14\.", "、14のあたりに山"),
 }
@@ -188,10 +188,10 @@ def test_a_curve_is_told_by_its_shape(shape):
 @pytest.mark.parametrize(
     ("y", "english", "japanese"),
     [
-        (DOSE, "^Rent rises with x$", "^xが大きいほど、rentは高い$"),
-        (-DOSE, "^Rent falls with higher x$", "^xが大きいほど、rentは低い$"),
-        (SHAPES["peak"][0], "^Rent is highest when x is near 10$", "xが10のあたりで最も高い$"),
-        (SHAPES["trough"][0], "^Rent is lowest when x is near 10$", "xが10のあたりで最も低い$"),
+        (DOSE, "^Rent rises with higher x$", "^xの値が大きいほど、rentは高い$"),
+        (-DOSE, "^Rent falls with higher x$", "^xの値が大きいほど、rentは安い$"),
+        (SHAPES["peak"][0], "^Rent is highest when x is near 10$", "xの値が10のあたりで最も高い$"),
+        (SHAPES["trough"][0], "^Rent is lowest when x is near 10$", "xの値が10のあたりで最も安い$"),
         (0, "^No clear link with rent was found$", "見つからなかった$"),
     ],
 )
@@ -220,18 +220,18 @@ IS_B = GROUP == "b"
 def test_two_levels_of_a_class_are_told_as_two_chances():
     y = np.where(IS_B, np.arange(400) % 4 > 0, np.arange(400) % 4 == 0)
     pages = page(pd.DataFrame({"kind": GROUP, "won": y.astype(int)}), "won")
-    assert_says(pages, "headline", "^The chance of “won” is higher when kind is “b”$", "^kindが「b」のほうが、")
+    assert_says(pages, "headline", "^The chance of “won” is higher when kind is “b”$", "^kindが「b」だと、")
     assert_says(pages, "finding", "is 75% when kind is “b”, against 25% when it is “a”", "「b」なら75%")
 
 
 @pytest.mark.parametrize(
     ("ratio", "english", "japanese"),
     [
-        (1.5, r"about 50(\.0)?% higher .* difference of about 10\b", r"約50(\.0)?%高く"),
+        (1.5, r"about 50(\.0)?% higher .* difference of about 10\b", r"約50(\.0)?%大きく"),
         (4, r"about 4\.0+ times as high", r"約4\.0+倍に"),
-        (0.07, r"about 93(\.0+)?% lower", r"約93(\.0+)?%低く"),
-        (1e-4, r"about 20(\.0+)? lower", r"約20(\.0+)?低く"),
-        (2000, r"about 40,0\d\d higher", r"約40,0\d\d高く|約39,9\d\d高く"),
+        (0.07, r"about 93(\.0+)?% lower", r"約93(\.0+)?%小さく"),
+        (1e-4, r"about 20(\.0+)? lower", r"約20(\.0+)?小さく"),
+        (2000, r"about 40,0\d\d higher", r"約4万大きく"),
     ],
 )
 def test_a_log_link_speaks_in_percent_or_in_a_multiple_that_can_be_pictured(ratio, english, japanese):
@@ -245,7 +245,7 @@ def test_an_interaction_is_the_difference_in_each_group_and_the_table_has_its_nu
     english, japanese = (" ".join(shown["findings"][0].items) for shown in pages)
     assert "The link with x depends on kind." in english
     assert "is +5.0 where kind is “a” and −2.0 where it is “b”." in english
-    assert "xが1増えるときのyの差は、kindが「a」なら+5.0、「b」なら−2.0です。" in japanese
+    assert "xが1大きくなるときのyの差は、kindが「a」なら+5.0、「b」なら−2.0です。" in japanese
     differences = {row[0]: round(row[1], 1) for row in pages[0]["comparison_table"][0].rows}
     assert (differences["x: +1, where kind is “a”"], differences["x: +1, where kind is “b”"]) == (5, -2)
 
@@ -264,27 +264,31 @@ def monthly(trend, december):
 
 def test_a_season_is_told_by_its_months():
     pages = page(monthly(0, 30))
-    assert_says(pages, "headline", r"^y is higher in December than in \w+$", r"^yは12月に高く、\d+月に低い$")
-    assert_says(pages, "finding", r"^In December, compared with \w+, y is about 3", r"^12月は\d+月と比べて、yが約3")
+    assert_says(pages, "headline", "^y is higher in December$", "^12月はyの値が大きい$")
+    assert_says(pages, "finding", r"^In December, compared with \w+, y is about 3", r"^12月は\d+月と比べて、yの値が約3")
     assert_says(pages, "summary", "the time of year", "季節")
 
 
 def test_a_trend_is_told_by_the_year_and_as_the_past():
     pages = page(monthly(np.arange(120) / 2, 0))
-    assert_says(pages, "headline", "^y has risen over time$", "^yは長期的に上昇している$")
+    assert_says(pages, "headline", "^y rose over time$", "^yの値は長期的に大きくなっている$")
     assert_says(pages, "finding", r"^With each passing year, y is about (6\.0|5\.9)", "^1年たつごとに、")
     assert_says(pages, "summary", "a time series, ordered by date", "dateの順に並ぶ時系列")
     assert pages[0]["cautions"][-1].title == "Past patterns may not continue"
     turning = page(monthly(-((np.arange(120) - 66) ** 2) / 50, 0))
-    assert_says(turning, "headline", r"^y peaked around \w+ 2015$", r"^yは2015年\d+月ごろに最も高かった$")
+    assert_says(turning, "headline", r"^y was highest around \w+ 2015$", r"^yの値が最も大きいのは2015年\d+月ごろ$")
 
 
 def test_a_question_is_quoted_and_it_is_the_answer_that_is_high():
     frame = pd.DataFrame(
         {"何回来ましたか？": DOSE, "また来たいですか？": np.where(DOSE / 5 + NOISE > 2, "はい", "いいえ")}
     )
-    headline = said(page(frame, "また来たいですか？")[1], "headline")
-    assert headline == "「何回来ましたか？」の回答が大きいほど、「また来たいですか？」に「はい」と答える確率は高い"
+    shown = page(frame, "また来たいですか？")[1]
+    assert said(shown, "headline") == "「また来たいですか？」と「何回来ましたか？」の関係"
+    assert (
+        shown["findings"][0].headings[0]
+        == "「何回来ましたか？」の回答が大きいほど、「また来たいですか？」に「はい」と答える確率は高い"
+    )
 
 
 def repeated(count):
@@ -298,7 +302,7 @@ def repeated(count):
         (
             repeated(40),
             {"group": "shop"},
-            "a new shop.*treated as related, in 40 groups",
+            "treated as related, in 40 groups",
             "40グループとして",
         ),
         (repeated(40), {"group": "shop", "features": ("shop", "x")}, "made within each shop", "同じshopの中で"),

@@ -34,8 +34,8 @@ def random_table(seed):
     return frame.assign(y=TARGETS[seed % len(TARGETS)](linear.to_numpy(), random))
 
 
-def numbers_of(claim):
-    """Every size that the claim holds, plain and in percent."""
+def numbers_of(claim, voice):
+    """Every size that the claim holds, plain and in percent. A category holds the means that its plot draws."""
     source = claim.source
     if claim.kind == "interaction":
         comparisons, own = [each.comparison for each in source.subgroups], [each.at for each in source.subgroups]
@@ -48,6 +48,7 @@ def numbers_of(claim):
         claim.ci_high,
         *(getattr(each, name) for each in comparisons for name in fields),
     ]
+    own += profile_of(voice, claim).means[0].tolist() if claim.kind == "link" and claim.comparison.level else []
     ratios = [ratio for each in comparisons for ratio in (each.ratio, each.ratio_low, each.ratio_high) if ratio]
     sizes = np.abs([each for each in (*own, *ratios, *np.subtract(ratios, 1)) if isinstance(each, int | float)])
     return np.concatenate([sizes, 100 * sizes])
@@ -71,10 +72,12 @@ def page(request):
 
 
 def test_a_finding_holds_only_its_claims_numbers_and_direction(page):
-    _, model, blocks, _ = page
+    _, model, blocks, voice = page
     for claim in model.clear_claims:
         text = blocks[f"claims[{claim.id}]"][0].items[0].replace("95% interval", "")
-        assert [each for each in NUMBER.findall(text) if not is_rounded_from(each, numbers_of(claim))] == [], text
+        assert [each for each in NUMBER.findall(text) if not is_rounded_from(each, numbers_of(claim, voice))] == [], (
+            text
+        )
         assert claim.ci_low * claim.ci_high > 0 and claim.ci_low <= claim.estimate <= claim.ci_high
         if claim.kind == "link" and claim.association.shape not in ("turns", "waves") and not claim.comparison.level:
             ups, downs = (re.search(words, text) for words in (r"\b(rises?|higher \(|times)", r"\b(falls?|lower)\b"))

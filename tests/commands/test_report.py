@@ -26,7 +26,7 @@ def test_a_report_has_its_pages_and_results(sample_report):
     results = json.loads(files["results.json"])
     assert results["format"] == 1 and results["data"]["rows"] == 160
     assert list(results["analyses"]) == ["model", "ols", "describe", "pairplot", "heatmap"]
-    assert re.search(r"駅徒歩が1分増えるごとに、家賃が約0\.\d+万円低く", visible_text(files["ja/index.html"]))
+    assert re.search(r"駅徒歩が1分長くなるごとに、家賃が約[\d,]+円安く", visible_text(files["ja/index.html"]))
 
 
 def test_a_report_holds_no_identifiers_data_file_or_local_path(sample_report):

@@ -1,6 +1,6 @@
 """The cautions in order, so that the one that matters most can stand at the top of the page."""
 
-from kaiki import Block, Note
+from kaiki import Block, Details, Note
 
 from ..voice import Voice
 from .about_data import about_the_data
@@ -27,12 +27,16 @@ def other_warnings(voice: Voice) -> list[str]:
 
 
 def cautions(voice: Voice) -> list[Block]:
-    blocks: list[Block] = []
+    """Under a searched model, the failed checks that change nothing on the page are folded away at the end."""
+    checks = {check.code for check in voice.model.verdicts if voice.model.fit.is_searched}
+    blocks, minor = list[Block](), list[Block]()
     for caution in _ranked(voice):
         if caution.code != TOLD_WITH_PREDICTION:
-            blocks.append(Note(caution.text, caution.title, "caution", caution.remedy))
-            blocks += [caution.details] if caution.details else []
-    return [*blocks, _usual(voice)]
+            place = minor if caution.code in checks and not caution.urgency else blocks
+            place.append(Note(caution.text, caution.title, "caution", caution.remedy))
+            place += [caution.details] if caution.details else []
+    folded = [Details(voice.t.beside(__file__)("minor", count=len(minor)), minor)] if minor else []
+    return [*blocks, _usual(voice), *folded]
 
 
 def _ranked(voice: Voice) -> list[Caution]:
@@ -49,4 +53,4 @@ def _usual(voice: Voice) -> Note:
         code = "absence"
     else:
         code = "past" if model.covariance == "hac" else "association"
-    return Note(t.paragraph(t(code, target=t.label(model.target)), t(f"{code}_more")), t(f"{code}_title"))
+    return Note(t.paragraph(t(code, target=voice.topic), t(f"{code}_more")), t(f"{code}_title"))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ...models.comparisons.unadjusted import Reversal
 from .. import amounts
+from ..directions import moving
 from ..voice import Voice
 from .caution import Caution
 
@@ -16,10 +17,10 @@ def reversals(voice: Voice) -> Iterator[Caution]:
         comparison = reversal.comparison
         assert comparison.unadjusted
         plain = t(
-            "plainly_higher" if comparison.unadjusted > 0 else "plainly_lower",
+            "plainly",
             change=voice.change(comparison),
             amount=voice.difference(amounts.significant(abs(comparison.unadjusted) * voice.scale)),
-            **voice.subject(comparison.outcome),
+            **moving(voice, comparison.outcome, comparison.unadjusted > 0),
         )
         key = "flips" if reversal.changes_sign else "unclear" if comparison.spans_zero else "shrinks"
         why = t("explained_by", column=t.label(reversal.explained_by)) if reversal.explained_by else ""

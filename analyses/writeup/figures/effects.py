@@ -19,34 +19,59 @@ from ...plotting.bins import blurred_counts, make_bins
 from ...plotting.ranges import padded
 from ..voice import Voice
 from .axes import variable_axis
-from .profile_drawing import Trace, draw_dots, draw_lines, height_limits
+from .plain_means import binned_means, means_at
+from .profile_drawing import Plain, Trace, draw_dots, draw_lines, height_limits
 
-LEVELS_DRAWN, CLASSES_DRAWN, GROUPS_DRAWN = 7, 4, 4
+# Up to twelve levels keep their order, so that months and scales are drawn whole.
+LEVELS_DRAWN, SEASONS_DOTTED, CLASSES_DRAWN, GROUPS_DRAWN = 12, 7, 4, 4
 BINS = 30
 MOSTLY = 0.5
 
 
 def effect_figure(voice: Voice, claim: Claim) -> Figure:
     """It draws the averages that the claim's own numbers come from."""
-    t, model, variable = voice.t.beside(__file__), voice.model, voice.variable(claim.association.variable)
+    t, variable = voice.t.beside(__file__), voice.variable(claim.association.variable)
 
     def draw() -> Sheet:
-        profile, comparison = (
-            model.remembered(f"profile {claim.id}", lambda: profile_of(voice, claim)),
-            claim.comparison,
-        )
+        profile, comparison = profile_of(voice, claim), claim.comparison
         outcomes = sorted({comparison.outcome, *np.argsort(-np.ptp(profile.means, axis=1))[: CLASSES_DRAWN - 1]})
         several = len(profile.means) > 1
         traces = [_trace(voice.class_name(outcome) if several else "", profile, outcome) for outcome in outcomes]
-        named = [comparison.level, comparison.reference]
-        return _draw(voice, variable, profile.values, traces, voice.axis(None if several else 0), named)
+        traces = [trace._replace(style=int(outcome)) for trace, outcome in zip(traces, outcomes, strict=True)]
+        named, plain = [comparison.level, comparison.reference], None if several else _plain(voice, claim, profile)
+        return _draw(voice, variable, profile.values, traces, _axis(voice, None if several else 0), named, plain)
 
-    words = {"column": voice.name(variable), "target": t.label(model.target)}
+    words = {"column": voice.name(variable), "target": voice.topic}
     kind = "levels" if _is_dotted(variable) else "season" if variable.levels or variable.is_trend else "number"
-    return Figure(draw, t(f"caption_{kind}"), t("alt", **words))
+    return Figure(draw, t(voice.once(f"caption_{kind}"), **words), t("alt", **words))
+
+
+def _axis(voice: Voice, outcome: int | None) -> str:
+    """The plot shows the data too, so its axis does not say "predicted"."""
+    plain, title = voice.t.axis(voice.target.name), voice.axis(outcome)
+    return plain if title == voice.t("predicted", name=plain) else title
+
+
+def _plain(voice: Voice, claim: Claim, profile: Profile) -> Plain:
+    t, data, values = voice.t.beside(__file__), voice.model.comparer.fit.data, profile.values
+    variable = voice.variable(claim.association.variable)
+    places, means = voice.model.remembered(
+        f"plain {claim.id}",
+        lambda: (
+            binned_means(data, variable, (values[0], values[-1]), 0)
+            if variable.can_bend
+            else (values, means_at(data, variable, values, 0))
+        ),
+    )
+    return Plain(means, places, (t("adjusted" if len(voice.model.predictors) > 1 else "fitted"), t("plain")))
 
 
 def profile_of(voice: Voice, claim: Claim) -> Profile:
+    """The one that both a claim's words and its plot come from."""
+    return voice.model.remembered(f"profile {claim.id}", lambda: _profile(voice, claim))
+
+
+def _profile(voice: Voice, claim: Claim) -> Profile:
     """Levels are drawn over the rows of the claim's comparison, and only where those rows could have them."""
     comparer, association, rows = voice.model.comparer, claim.association, claim.comparison.rows
     variable = comparer.averager.frame.variables[association.variable]
@@ -55,6 +80,7 @@ def profile_of(voice: Voice, claim: Claim) -> Profile:
     values = _few_values(voice.variable(variable.name))
     if variable.levels:
         told = {claim.comparison.level, claim.comparison.reference}
+        values = np.union1d(values, [variable.levels.index(str(level)) for level in told])
         compared = told | {
             level for each in association.comparisons if each.has_interval for level in (each.level, each.reference)
         }
@@ -134,32 +160,41 @@ def _trace(label: str, profile: Profile, outcome: int) -> Trace:
 
 def _is_dotted(variable: Variable) -> bool:
     """Many levels of a season make a line."""
-    return not variable.can_bend and not (variable.is_season and len(variable.levels) > LEVELS_DRAWN)
+    return not variable.can_bend and not (variable.is_season and len(variable.levels) > SEASONS_DOTTED)
 
 
 def _draw(
-    voice: Voice, variable: Variable, values: Floats, traces: list[Trace], title: str, named: Sequence[object]
+    voice: Voice,
+    variable: Variable,
+    values: Floats,
+    traces: list[Trace],
+    title: str,
+    named: Sequence[object],
+    plain: Plain | None = None,
 ) -> Sheet:
     """The `named` levels are drawn even if most are left out."""
     t, shares = voice.t.beside(__file__), voice.target.is_share
     if _is_dotted(variable):
         shown = _levels_shown(variable, values, traces[0].means, named)
         traces = [trace.take(shown) for trace in traces]
+        plain = plain and plain._replace(means=plain.means[shown])
         heading = voice.title(variable)
         if len(shown) < len(values):
             heading = t("some_levels", name=heading, shown=len(shown), count=len(values))
         labels = [_counted_label(voice, variable, value) for value in values[shown]]
-        outcome = Axis(title, height_limits(traces, shares=shares), percent=shares)
-        return draw_dots(heading, outcome, labels, traces, t.language, small=True)
-    outcome = Axis(title, height_limits(traces, shares=shares), percent=shares)
+        outcome = Axis(title, height_limits(traces, shares=shares, plain=plain), percent=shares)
+        return draw_dots(heading, outcome, labels, traces, t.language, small=True, plain=plain)
+    outcome = Axis(title, height_limits(traces, shares=shares, plain=plain), percent=shares)
     if variable.levels:
         labels = [voice.level(variable, variable.levels[int(code)]) for code in values]
         ticks = [(code, label[:3] if label.isalpha() else label) for code, label in zip(values, labels, strict=True)]
         axis = Axis(voice.title(variable), padded(values[0], values[-1]), ticks=ticks)
-        return draw_lines(axis, outcome, values, traces, None, t.language, small=True)
+        return draw_lines(axis, outcome, values, traces, None, t.language, small=True, plain=plain)
     places = variable.in_units(values)
     axis = variable_axis(voice, variable, padded(places[0], places[-1], 0.03))
-    return draw_lines(axis, outcome, places, traces, _histogram(voice, variable, axis), t.language, small=True)
+    return draw_lines(
+        axis, outcome, places, traces, _histogram(voice, variable, axis), t.language, small=True, plain=plain
+    )
 
 
 def _levels_shown(variable: Variable, values: Floats, means: Floats, named: Sequence[object]) -> list[int]:

@@ -41,14 +41,35 @@ class Trace(NamedTuple):
     high: Floats | None
     places: Floats | None = None
     """Where it is along the axis, if that differs between the lines."""
+    style: int | None = None
+    """Its class, which keeps one colour. By default the lines take the colours in turn."""
 
     def take(self, indexes: Sequence[int]) -> "Trace":
         low, high = (None if ends is None else ends[list(indexes)] for ends in (self.low, self.high))
-        return Trace(self.label, self.means[list(indexes)], low, high)
+        return Trace(self.label, self.means[list(indexes)], low, high, style=self.style)
 
 
-def height_limits(traces: Sequence[Trace], *, shares: bool) -> Limits:
-    means = np.concatenate([trace.means for trace in traces])
+class Plain(NamedTuple):
+    """The data's own means, before anything is adjusted. One that may not be shown is NaN."""
+
+    means: Floats
+    places: Floats
+    labels: tuple[str, str]
+    """For the legend: of the prediction, and of these."""
+
+
+def _style(trace: Trace, index: int) -> tuple[str, str]:
+    return group_style(index if trace.style is None else trace.style)
+
+
+def _keys(traces: Sequence[Trace], plain: Plain | None, symbol: str) -> list[Key]:
+    if plain:
+        return [Key(plain.labels[0], _style(traces[0], 0)[0], symbol), Key(plain.labels[1], MUTED, hollow=True)]
+    return [Key(trace.label, *_style(trace, index)) for index, trace in enumerate(traces) if trace.label]
+
+
+def height_limits(traces: Sequence[Trace], *, shares: bool, plain: Plain | None = None) -> Limits:
+    means = np.concatenate([*(trace.means for trace in traces), plain.means[~np.isnan(plain.means)] if plain else []])
     ends = np.concatenate([means, *(each for trace in traces for each in (trace.low, trace.high) if each is not None)])
     room = BAND_ROOM * max(np.ptp(means), float(np.median(np.abs(ends - means.mean()))))
     low, high = max(ends.min(), means.min() - room), min(ends.max(), means.max() + room)
@@ -63,9 +84,10 @@ def draw_lines(
     bars: tuple[Floats, Floats] | None,
     language: str,
     small: bool,
+    plain: Plain | None = None,
 ) -> Chart:
     """`bars` are the edges and counts of a histogram that shows where the data lie."""
-    keys = [Key(trace.label, *group_style(index)) for index, trace in enumerate(traces) if trace.label]
+    keys = _keys(traces, plain, "-")
     if bars:
         # The bars get a strip of their own, below the lines.
         y = y._replace(limits=(y.limits[0] - BAR_SHARE * (y.limits[1] - y.limits[0]), y.limits[1]))
@@ -77,25 +99,32 @@ def draw_lines(
         chart.fill([outline], MUTED, 0.3, clip=box)
     for index, trace in enumerate(traces):
         places = values if trace.places is None else trace.places
-        (colour, marker), points = group_style(index), np.column_stack([places, trace.means])
+        (colour, marker), points = _style(trace, index), np.column_stack([places, trace.means])
         if trace.low is not None and trace.high is not None:
             chart.band(places, trace.low, trace.high, colour)
         chart.curve(points, colour, 1.8)
-        if keys or len(places) <= 4:
+        if trace.label or len(places) <= 4:
             step = max(1, len(places) // 5)
             chart.marks(chart.place(points[index % step :: step]), colour, 5, marker=marker)
+    if plain:
+        chart.marks(chart.place(np.column_stack([plain.places, plain.means])), MUTED, 5, hollow=True)
     return chart
 
 
 def draw_dots(
-    title: str, outcome: Axis, labels: Sequence[str], traces: Sequence[Trace], language: str, small: bool
+    title: str,
+    outcome: Axis,
+    labels: Sequence[str],
+    traces: Sequence[Trace],
+    language: str,
+    small: bool,
+    plain: Plain | None = None,
 ) -> Sheet:
     width = SMALL_WIDTH if small else WIDTH
     names = [wrap(label, LABEL_SHARE * width, SMALL_SIZE) for label in labels]
     left, right = 8 + max(text_width(line, SMALL_SIZE) for lines in names for line in lines), width - 10
     heading, footing = wrap(title, width - 4), wrap(outcome.title, width - 4)
-    keys = [Key(trace.label, *group_style(index)) for index, trace in enumerate(traces) if trace.label]
-    legend = Legend(keys, width - 4)
+    legend = Legend(_keys(traces, plain, "o"), width - 4)
 
     top = 6 + len(heading) * line_height()
     sizes = np.array([max(5 + len(lines) * line_height(SMALL_SIZE), 6 + 6 * len(traces)) for lines in names])
@@ -110,8 +139,10 @@ def draw_dots(
         sheet.text(tick.label_place, bottom + 9, [tick.label], size=SMALL_SIZE, colour=MUTED)
     for row, lines in zip(rows, names, strict=True):
         sheet.text(left - 6, row, lines, size=SMALL_SIZE, align="right")
+    if plain:
+        sheet.marks(np.column_stack([scale(plain.means), rows]), MUTED, 9, hollow=True)
     for index, trace in enumerate(traces):
-        (colour, marker), heights = group_style(index), rows + 5 * (index - (len(traces) - 1) / 2)
+        (colour, marker), heights = _style(trace, index), rows + 5 * (index - (len(traces) - 1) / 2)
         if trace.low is not None and trace.high is not None:
             ends = scale(np.clip([trace.low, trace.high], *outcome.limits)).T
             sheet.lines([[(low, y), (high, y)] for (low, high), y in zip(ends, heights, strict=True)], colour, 1.3)

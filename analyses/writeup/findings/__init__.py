@@ -1,7 +1,8 @@
 """The sentences that say what a model found."""
 
-from .claims import claim_sentences
+from .claims import claim_sentences, question
+from .headings import claim_heading
 from .interactions import subgroup_name
-from .ranking import claim_blocks, findings
+from .ranking import finding_blocks, told
 
-__all__ = ["claim_blocks", "claim_sentences", "findings", "subgroup_name"]
+__all__ = ["claim_heading", "claim_sentences", "finding_blocks", "question", "subgroup_name", "told"]

@@ -5,10 +5,12 @@ from kaiki import Figure
 from ...claims import Claim
 from ...models.comparisons.interactions import Interaction
 from ..figures.effects import effect_figure, interaction_figure
+from ..naming import is_question
 from ..voice import Voice
 from .curves import curve_sentences
 from .differences import difference_sentence
 from .interactions import interaction_sentences
+from .patterns import other_levels
 
 MANY_COMPARISONS = 5
 # The plain pattern is told too when the adjusted one is outside this range of multiples of it.
@@ -28,8 +30,11 @@ def claim_sentences(voice: Voice, claim: Claim) -> str:
     return t.paragraph(
         _scope(voice, claim),
         curve_sentences(voice, association) if is_curve else difference_sentence(voice, claim.comparison),
+        other_levels(voice, claim),
+        _together(voice, claim),
         difference_sentence(voice, association.lead) if claim.kind == "entangled" else _plain_pattern(voice, claim),
         _reservation(voice, claim),
+        question(voice, claim.columns[0]),
     )
 
 
@@ -56,10 +61,23 @@ def _scope(voice: Voice, claim: Claim) -> str:
     words = {"column": t.label(variable.column), "unit": t.label(model.group) if model.group else ""}
     if claim.kind == "between":
         return t("between", **words)
-    within = t("within", **words) if variable.column in model.fit.frame.within and model.group else ""
-    twins = twins_of(voice, claim)
-    together = t("nested" if variable.levels else "twins", twins=twins, count=len(twins), **words) if twins else ""
-    return t.paragraph(within, together)
+    return t(voice.once("within"), **words) if variable.column in model.fit.frame.within and model.group else ""
+
+
+def _together(voice: Voice, claim: Claim) -> str:
+    t, variable, twins = voice.t.beside(__file__), voice.variable(claim.association.variable), twins_of(voice, claim)
+    if not twins:
+        return ""
+    key = voice.once("nested" if variable.levels else "twins")
+    return t(key, column=t.label(variable.column), twins=twins, count=len(twins))
+
+
+def question(voice: Voice, column: str) -> str:
+    """The question behind a column's short name, the first time that it is told of."""
+    asked, short = voice.translator.label(column), voice.t.label(column)
+    if not is_question(asked, voice.t) or is_question(short, voice.t) or voice.once(column) != column:
+        return ""
+    return voice.t.beside(__file__)(voice.once("question"), column=short, question=asked)
 
 
 def _plain_pattern(voice: Voice, claim: Claim) -> str:
@@ -72,7 +90,7 @@ def _plain_pattern(voice: Voice, claim: Claim) -> str:
     ):
         return ""
     amount, adjusted = voice.signed(plain, lead.estimate)
-    key = "plain" if lead.class_ is None else "plain_class"
+    key = voice.once("plain") if lead.class_ is None else "plain_class"
     return voice.t.beside(__file__)(
         key, basis=voice.change(lead, "basis"), amount=amount, adjusted=adjusted, **voice.subject(lead.outcome)
     )
@@ -93,4 +111,4 @@ def _reservation(voice: Voice, claim: Claim) -> str:
         if code in failed and not (code == "nonlinearity" and association.shape):
             return t(f"but_{code}")
     is_picked = association.count >= MANY_COMPARISONS and (association.lead.p_value or 0) > 1e-4 / association.count
-    return t("picked", count=association.count) if is_picked and not association.shape else ""
+    return t(voice.once("picked"), count=association.count) if is_picked and not association.shape else ""

@@ -1,6 +1,7 @@
 """A curve, told by its shape and by the predictions at its ends and turns."""
 
 from ...models.comparisons.association import Association
+from ..directions import growing, moving
 from ..voice import Voice
 from .differences import gap_interval
 
@@ -18,7 +19,7 @@ def curve_sentences(voice: Voice, association: Association) -> str:
     t, variable, first = voice.t.beside(__file__), voice.variable(association.variable), association.legs[0]
     places, heights = corners(voice, association)
     values = voice.predictions(*heights)
-    words = {**voice.subject(first.outcome), "column": voice.mention(variable)}
+    words = moving(voice, first.outcome, first.estimate > 0) | growing(voice, variable)
     words |= {"start": places[0], "end": places[-1], "before": values[0], "after": values[-1]}
     # A trend is told in the past tense, and by dates alone.
     prefix, direction = "trend_" if variable.is_trend else "", "up" if first.estimate > 0 else "down"
@@ -27,14 +28,14 @@ def curve_sentences(voice: Voice, association: Association) -> str:
         # A high point at either end of the range is no peak. With three legs or more, one always lies inside.
         inner = [index for index in order if 0 < index < len(order) - 1 and heights[index] > heights[index - 1]]
         peaks = sorted(inner[:PEAKS_NAMED])
-        words |= {"highest": values[order[0]], "top": places[order[0]]}
+        words |= {"highest": values[order[0]], "top": places[order[0]]} | moving(voice, first.outcome, True)
         words |= {"lowest": values[order[-1]], "bottom": places[order[-1]]}
         return t(f"{prefix}waves", peaks=[places[index] for index in peaks], **words)
     if association.shape == "turns":
         words |= {"turn": places[1], "turning": values[1]}
         return t.paragraph(t(f"{prefix}turns_{direction}", **words), t(f"{prefix}three_values", **words))
     return t.paragraph(
-        t(f"{prefix}{association.shape}_{direction}", **words),
+        t(f"{prefix}{association.shape}", **words),
         t(f"{prefix}two_values", interval=gap_interval(voice, first), **words),
         _pace(voice, association) if variable.is_trend and association.shape == "steady" else "",
     )

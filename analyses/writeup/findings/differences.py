@@ -2,6 +2,7 @@
 
 from ...models.comparisons.comparison import Comparison
 from .. import amounts, targets
+from ..directions import moving
 from ..voice import Voice
 
 # Past the first ratio a percentage is hard to read, and past the second so is a multiple.
@@ -11,7 +12,7 @@ ROUNDING_ERROR = 1e-9
 
 def difference_sentence(voice: Voice, comparison: Comparison) -> str:
     t = voice.t.beside(__file__)
-    words = {**voice.subject(comparison.outcome), "change": voice.change(comparison)}
+    words = {**moving(voice, comparison.outcome, comparison.estimate > 0), "change": voice.change(comparison)}
     if not comparison.has_interval:
         return _without_interval(voice, comparison, words)
     if voice.model.fit.is_exact:
@@ -20,24 +21,20 @@ def difference_sentence(voice: Voice, comparison: Comparison) -> str:
         return _unclear(voice, comparison, words)
     if voice.target.is_share and (ends := voice.ends(comparison)):
         before, after = voice.predictions(comparison.before, comparison.after)
-        key = "two_chances" if comparison.kind in ("level", "switch") else f"chance_{_direction(comparison)}"
+        key = "two_chances" if comparison.kind in ("level", "switch") else "chance"
         words |= {"column": voice.mention(voice.variable(comparison.variable)), "start": ends[0], "end": ends[1]}
         chances = t(key, before=before, after=after, interval=gap_interval(voice, comparison), **words)
         return t.paragraph(chances, targets.hazard_ratio(voice, comparison))
     amount, low, high = _sizes(voice, comparison)
     if not voice.target.is_share and (relative := _relative(voice, comparison, words)):
-        return t.paragraph(relative, t("in_units", amount=amount))
-    return t(_direction(comparison), amount=amount, interval=amounts.interval(low, high, t), **words)
+        return t.paragraph(relative, t(voice.once("in_units"), amount=amount))
+    return t("difference", amount=amount, interval=amounts.interval(low, high, t), **words)
 
 
 def gap_interval(voice: Voice, comparison: Comparison) -> str:
     """For a sentence that gives the two predictions."""
     _, low, high = _sizes(voice, comparison)
     return amounts.interval(low, high, voice.t, of_gap=True)
-
-
-def _direction(comparison: Comparison) -> str:
-    return "higher" if comparison.estimate > 0 else "lower"
 
 
 def _sizes(voice: Voice, comparison: Comparison) -> tuple[str, str, str]:
@@ -66,7 +63,7 @@ def _exact(voice: Voice, comparison: Comparison, words: dict[str, object]) -> st
     t, size = voice.t.beside(__file__), abs(comparison.estimate)
     if size <= ROUNDING_ERROR * max(abs(each.estimate) for each in voice.model.comparisons if each.has_interval):
         return t("same", column=voice.mention(voice.variable(comparison.variable)), **words)
-    return t(f"exactly_{_direction(comparison)}", amount=voice.difference(amounts.significant(size, 4)), **words)
+    return t("exactly", amount=voice.difference(amounts.significant(size, 4)), **words)
 
 
 def _unclear(voice: Voice, comparison: Comparison, words: dict[str, object]) -> str:
@@ -91,4 +88,4 @@ def _relative(voice: Voice, comparison: Comparison, words: dict[str, object]) ->
         return t("times", times=times, interval=amounts.interval(least, t("multiple", times=most), t), **words)
     size, *bounds = (100 * abs(each - 1) for each in (ratio, low, high))
     percent, least, most = amounts.with_interval(size, *sorted(bounds))
-    return t(_direction(comparison), amount=f"{percent}%", interval=amounts.interval(least, f"{most}%", t), **words)
+    return t("difference", amount=f"{percent}%", interval=amounts.interval(least, f"{most}%", t), **words)

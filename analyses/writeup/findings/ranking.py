@@ -1,14 +1,24 @@
 """The findings of a model: its strongest clear claims, and a sentence on the rest."""
 
-from kaiki import Blocks, Findings
+from dataclasses import replace
+from typing import NamedTuple
+
+from kaiki import Figure, Findings
 
 from ...claims import Claim
 from ...models.comparisons.interactions import Interaction
 from .. import amounts
 from ..voice import Voice
 from .claims import claim_figure, claim_sentences
+from .headings import claim_heading
 
-MOST, MOST_INTERACTIONS = 5, 2
+MOST, MOST_INTERACTIONS, MOST_IDLE = 5, 2, 3
+
+
+class Finding(NamedTuple):
+    heading: str
+    text: str
+    figure: Figure | None
 
 
 def told(voice: Voice) -> list[Claim]:
@@ -17,37 +27,56 @@ def told(voice: Voice) -> list[Claim]:
     return [claim for claim in voice.model.clear_claims if claim not in interactions[MOST_INTERACTIONS:]][:MOST]
 
 
-def findings(voice: Voice) -> Findings:
-    model, t, claims = voice.model, voice.t.beside(__file__), told(voice)
+def finding_blocks(voice: Voice) -> dict[str, list[Findings]]:
+    """The block `findings`, and every claim alone, clear or not, for an author to place."""
+    model, claims = voice.model, told(voice)
     # What cannot be judged is told with its reason, unless the page has enough to say.
-    claims += [claim for claim in model.claims if not claim.comparison.has_interval][: MOST - len(claims)]
-    items, figures = (
-        [claim_sentences(voice, claim) for claim in claims],
-        [claim_figure(voice, claim) for claim in claims],
-    )
-    if not model.clear_claims:
-        return Findings([_nothing_clear(voice), *items], figures=[None, *figures])
-    others = [_name(voice, claim) for claim in model.clear_claims if claim not in claims]
-    notes = (
-        ["adjusted"] * (len(model.predictors) > 1) + ["order"] * (len(items) > 1) + ["rough"] * model.fit.is_penalized
-    )
-    rest = t("also_clear", columns=others, count=len(others)) if others else ""
-    return Findings(items, t.paragraph(rest, _near(voice), *(t(f"note_{name}") for name in notes)), figures=figures)
+    unjudged = [claim for claim in model.claims if not claim.comparison.has_interval and claim not in claims]
+    claims += unjudged[: MOST - len(claims)]
+    # They are worded in the page's order, since the first to use a frame has it in full.
+    worded = {claim.id: _finding(voice, claim) for claim in dict.fromkeys([*claims, *model.claims])}
+    shown = [worded[claim.id] for claim in claims]
+    if model.clear_claims:
+        whole = replace(_as_block(shown), note=_the_rest(voice, claims))
+    else:
+        whole = _as_block([Finding("", _nothing_clear(voice), None), *shown])
+    return {"findings": [whole], **{f"claims[{name}]": [_as_block([each])] for name, each in worded.items()}}
 
 
-def claim_blocks(voice: Voice) -> Blocks:
-    """Every claim alone, clear or not, for an author to place."""
-    return {
-        f"claims[{claim.id}]": [Findings([claim_sentences(voice, claim)], figures=[claim_figure(voice, claim)])]
-        for claim in voice.model.claims
-    }
+def _finding(voice: Voice, claim: Claim) -> Finding:
+    return Finding(claim_heading(voice, claim), claim_sentences(voice, claim), claim_figure(voice, claim))
+
+
+def _as_block(findings: list[Finding]) -> Findings:
+    headings, items, figures = zip(*findings, strict=True)
+    return Findings(items, figures=figures, headings=headings)
+
+
+def _the_rest(voice: Voice, shown: list[Claim]) -> str:
+    """The other clear links, what came close, what showed no link, and how all were compared."""
+    t, model = voice.t.beside(__file__), voice.model
+    others = [_name(voice, claim) for claim in model.clear_claims if claim not in shown]
+    linked = {column for claim in model.claims if claim.clear or claim.falls_short for column in claim.columns}
+    idle = [
+        _name(voice, claim)
+        for claim in model.claims
+        if claim.kind == "link" and claim.comparison.has_interval and linked.isdisjoint(claim.columns)
+    ]
+    return t.paragraph(
+        t("also_clear", columns=others, count=len(others)) if others else "",
+        _near(voice),
+        t("idle", columns=idle) if 0 < len(idle) <= MOST else "",
+        t("many_idle", columns=idle[:MOST_IDLE], count=len(idle)) if len(idle) > MOST else "",
+        t("note_adjusted") if len(model.predictors) > 1 else "",
+        t("note_rough") if model.fit.is_penalized else "",
+    )
 
 
 def _name(voice: Voice, claim: Claim) -> str:
     if isinstance(claim.source, Interaction):
         first, second = (voice.name(voice.variable(name)) for name in claim.source.variables)
-        return voice.t.beside(__file__)("pair", first=first, second=second)
-    return voice.name(voice.variable(claim.association.variable))
+        return voice.t.beside(__file__)(voice.once("pair"), first=first, second=second)
+    return voice.factor(voice.variable(claim.association.variable))
 
 
 def _near(voice: Voice) -> str:

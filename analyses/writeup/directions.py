@@ -1,0 +1,60 @@
+"""The words with which a sentence says that the target, or a column, is more or less."""
+
+from kaiki import Translator
+
+from ..models.frame.variables import Variable
+from ..models.responses import Ordered
+from . import lexicon
+from .naming import is_question
+from .voice import Voice, is_plural
+
+
+def moving(voice: Voice, outcome: int, is_up: bool) -> dict[str, object]:
+    """The subject, with the words for this direction and, in `less`, `least`, `returns` and `returned`, the other."""
+    words, name = voice.subject(outcome), voice.target.name
+    if voice.target.is_share:
+        there, back = (lexicon.way_of("high", each, voice.t) for each in (is_up, not is_up))
+    else:
+        there, back = (lexicon.way_for(name, each, voice.t) for each in (is_up, not is_up))
+        if words["subject"] == voice.t.label(name):
+            words["subject"] = _as_quantity(str(words["subject"]), name, voice.t)
+            words["Subject"] = _as_quantity(str(words["Subject"]), name, voice.t)
+    has_plural = words["n"] != 1
+    return words | {
+        "more": there.adjective,
+        "most": there.superlative,
+        "by_more": there.adverb,
+        "goes": there.plain_verb if has_plural else there.verb,
+        "went": there.past,
+        "less": back.adjective,
+        "least": back.superlative,
+        "by_less": back.adverb,
+        "returns": back.plain_verb if has_plural else back.verb,
+        "returned": back.past,
+    }
+
+
+def briefly(voice: Voice, outcome: int, is_up: bool) -> dict[str, object]:
+    """For a heading. A scale such as satisfaction is itself higher where its upper answers are more common."""
+    words, label = moving(voice, outcome, is_up), voice.t.label(voice.target.name)
+    kind = lexicon.kind_of(voice.target.name, voice.t)
+    if isinstance(voice.target, Ordered) and kind and kind.way == "high" and not is_question(label, voice.t):
+        words |= voice.as_subject(label, is_plural(label))
+    return words
+
+
+def growing(voice: Voice, variable: Variable) -> dict[str, object]:
+    """The `column`, the adjective for its `larger` values, and the `measure`, which can follow that adjective."""
+    label, t = voice.mention(variable), voice.t
+    if variable.origin is not None:
+        return {"column": label, "measure": label, "larger": lexicon.way_of("late", True, t).adjective}
+    column = _as_quantity(label, variable.column, t) if label == t.label(variable.column) else label
+    is_counted = t.language == "en" and voice.counts_things(variable) and not t.words(variable.column).more
+    larger = t("more") if is_counted else lexicon.way_for(variable.column, True, t).adjective
+    return {"column": column, "measure": column.removeprefix("the "), "larger": larger}
+
+
+def _as_quantity(label: str, column: str, t: Translator) -> str:
+    """In Japanese, a quantity of no known kind is not large, but its value is."""
+    is_known = lexicon.kind_of(column, t) or t.words(column).more or label.endswith("値")
+    return label if is_known else t("value_of", label=label)

@@ -1,0 +1,43 @@
+"""A worked example: the prediction for the typical case, which is where the what-if panel starts."""
+
+from kaiki import Text
+
+from ..forecasting.outlook import outlook_of
+from ..models.frame.variables import Variable
+from ..models.prediction import predict_cases
+from . import amounts, performance
+from .scenario import Scenario
+from .voice import Voice, is_plural
+
+INPUTS_NAMED = 3
+
+
+def worked_example(voice: Voice) -> Text | None:
+    t, model = voice.t.beside(__file__), voice.model
+    # A rate's prediction depends on its exposure, which a made-up case lacks.
+    if outlook_of(model) or model.fit.frame.exposure is not None or not performance.is_useful(voice):
+        return None
+    scenario = model.remembered("scenario", lambda: Scenario(model))
+    named = [each.variable for each in scenario.inputs[:INPUTS_NAMED]]
+    if not named:
+        return None
+    parts = [_condition(voice, variable, float(scenario.typical[variable.name][0])) for variable in named]
+    chances = model.fit.predict(scenario.typical).values[:, 0]
+    outcome = int(chances.argmax())
+    words: dict[str, object] = {"case": t("rest_typical", parts=parts) if len(model.predictors) > len(named) else parts}
+    words |= voice.subject(outcome)
+    if voice.target.is_share:
+        return Text(t("chance", value=voice.predictions(chances[outcome])[0], **words))
+    middle, *ends = voice.predictions(*(each[0] for each in predict_cases(model, scenario.typical)[1:]))
+    first, last = amounts.span(*ends)
+    return Text(t("value", value=middle, low=first, high=last, **words))
+
+
+def _condition(voice: Voice, variable: Variable, value: float) -> str:
+    t, column = voice.t.beside(__file__), voice.mention(variable)
+    if variable.levels:
+        label = voice.level(variable, variable.levels[int(value)])
+    else:
+        label = voice.point(variable, float(f"{variable.in_units(value):.12g}"))
+    is_quoted = variable.is_switch or (variable.levels and not voice.naming(variable))
+    return t("is_level" if is_quoted else "is", column=column, value=label, k=1 + is_plural(column))
