@@ -154,7 +154,9 @@ def _predict_block(
         below, above = np.where(shifts != 0, reach, [below, above])
         values = fit.family.outcomes(linear := linear + shifts)[0]
     low, high = (link.inverse(np.clip(linear, *fit.family.limits) + end)[0] for end in (-below, above))
-    return outcomes, values, np.where(below >= FAR_BELOW, 0, low) if link.name == "log" else low, high
+    low = np.where(below >= FAR_BELOW, 0, low) if link.name == "log" else low
+    values, low, high = np.clip([values, low, high], *fit.response.possible_range)
+    return outcomes, values, low, high
 
 
 def forecast_inflation(model: Model) -> float:
