@@ -171,8 +171,9 @@ const FigureTools = (() => {
     context.font = font;
     const fits = (line) => context.measureText(line).width <= width;
     const { caption, hint } = captionOf(figure);
-    const [captionLines, hintLines] = [wrap(caption, fits), wrap(hint, fits)];
-    const lines = [...captionLines, ...hintLines];
+    // An explainer says in `data-state` what its controls are set to.
+    const captionLines = [caption, ...(figure.dataset.state ?? "").split("\n")].flatMap((text) => wrap(text, fits));
+    const lines = [...captionLines, ...wrap(hint, fits)];
 
     canvas.width = width + 2 * margin;
     canvas.height = height + 2.5 * margin + lines.length * leading;
