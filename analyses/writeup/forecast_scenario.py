@@ -10,13 +10,14 @@ from typing import Any
 
 import numpy as np
 
+from ..claims import Claimed
 from ..forecasting.outlook import Outlook, Ranges
 from ..forecasting.times import Times
-from ..models.model import Model
 from ..models.terms import Term
 from ..numerics.arrays import Floats
 from ..plotting.explainers import compact
-from .scenario import Input, Scenario
+from .panel.inputs import Input
+from .scenario import Scenario
 from .voice import Voice
 
 MAX_PERIODS, MAX_FORECASTS = 120, 1500
@@ -25,7 +26,7 @@ MAX_PERIODS, MAX_FORECASTS = 120, 1500
 class ForecastScenario(Scenario):
     """The period is the script's first input, and the unit, if a page may name it, the second."""
 
-    def __init__(self, model: Model, outlook: Outlook) -> None:
+    def __init__(self, model: Claimed, outlook: Outlook) -> None:
         self.outlook, series, horizon = outlook, outlook.series, outlook.projector.usual_horizon
         active = np.flatnonzero(series.is_active)
         self.has_units = outlook.names_units and len(active) * horizon <= MAX_FORECASTS

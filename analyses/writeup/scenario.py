@@ -1,121 +1,74 @@
-"""A model cut down to what the what-if script needs: a typical case, and each term as a table of its columns.
+"""A model cut down to what the what-if script needs: a typical case, and each term as the product of its factors.
 
-The script only interpolates, multiplies and applies the link, so it holds no copy of any term's encoding.
+An input that the reader has not set follows its set, or else stays typical, and widens the interval.
 """
 
 import math
-from dataclasses import dataclass
+from collections.abc import Collection
 from functools import cached_property, reduce
-from itertools import combinations
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..models.comparisons.steps import quantiles
-from ..models.fits import Fit
+from ..claims import Claimed
 from ..models.frame.seasons import season_of
-from ..models.frame.variables import Variable
-from ..models.model import Model
+from ..models.frame.variables import Cases, Variable
 from ..models.prediction import forecast_inflation, scatter_of
 from ..models.terms import Term
 from ..numerics.arrays import Floats
-from ..plotting.explainers import compact, script_words
-from ..plotting.ranges import shown_range
-from ..roles.timeline import EPOCH
-from .amounts import PERCENT_SIGNS
+from ..numerics.intervals import Z_95
+from ..plotting.explainers import compact
+from .panel.combinations import unseen_combinations
+from .panel.factors import number_factor
+from .panel.inputs import Following, Input
+from .panel.outcome import outcome_for_script
+from .panel.uncertainty import average_uncertainty, lone_directions, uncertainty
 from .voice import Voice
 
-CLASSES_DRAWN = 6
-OPEN_INPUTS, MAX_INPUTS = 6, 24
-MAX_COLUMNS, MAX_COVARIANCE_COLUMNS = 200, 56
-STOPS, OVERSHOOT, CURVE_POINTS = 60, 0.2, 60
-MAX_UNSEEN = 300
-MIN_ROWS_TO_SHARE, MAX_LEVERAGE_TO_SHARE = 10, 0.95
+OPEN_INPUTS, MAX_UNFOLDED, MAX_INPUTS = 6, 8, 24
+MAX_COLUMNS, SPREAD_ROWS = 200, 1500
 CYCLES = {"month": 12, "weekday": 7}
-SCRIPT_WORDS = str(Path(__file__).with_name("what_if_script"))
-
-
-@dataclass(frozen=True, eq=False)
-class Input:
-    variable: Variable
-    typical: float
-    low: float
-    high: float
-    """These are in the table's units, in days since the first date, or the indexes of levels."""
-
-    @classmethod
-    def of(cls, variable: Variable, sampled: Variable, people: bool) -> "Input":
-        if variable.levels:
-            return cls(variable, int(variable.counts.argmax()), 0, len(variable.levels) - 1)
-        if variable.is_two_valued and not variable.logged:
-            low, high = variable.bounds
-            return cls(variable, high if variable.mean > (low + high) / 2 else low, low, high)
-        sampled = variable if sampled.is_constant else sampled
-        middle = variable.bounds[1] if variable.is_trend else variable.in_units(quantiles(sampled, [0.5]))[0]
-        low, high = variable.in_units(np.array(variable.bounds))
-        if people and not variable.is_trend:
-            low, high = shown_range(variable.in_units(sampled.observed), people, sampled.observed_persons)
-        return cls(variable, *(float(f"{value:.12g}") for value in (middle, low, high)))
-
-    @property
-    def day_zero(self) -> float:
-        """What the script adds to a date's values, as it counts days from 1970."""
-        origin = self.variable.origin
-        return 0.0 if origin is None else (origin.tz_localize(None) - EPOCH) / pd.Timedelta(days=1)
-
-    def as_values(self, places: Floats) -> Floats:
-        return np.log(places) if self.variable.logged else places
-
-    @cached_property
-    def stops(self) -> list[float]:
-        """Round values across the data's range and a little beyond it, with the typical value among them."""
-        low, high, variable = self.low, self.high, self.variable
-        if variable.is_switch:
-            return [0.0, 1.0]
-        if variable.logged:
-            beyond = (high / low) ** OVERSHOOT
-            digits = max(2, 3 - math.ceil(math.log10(high / low - 1)))
-            stops = [float(f"{value:.{digits}g}") for value in np.geomspace(low / beyond, high * beyond, STOPS)]
-        else:
-            beyond = (high - low) * OVERSHOOT
-            power = math.floor(math.log10((high - low) / STOPS))
-            step = next(size * 10.0**power for size in (1, 2, 5, 10) if size * 10.0**power >= (high - low) / STOPS)
-            step = max(step, 1) if variable.is_whole or variable.origin else step
-            # A column with no negative values, such as a price or a count, is not offered any.
-            start = max(low - beyond, 0) if low >= 0 else low - beyond
-            counts = range(math.floor(start / step), math.ceil((high + beyond) / step) + 1)
-            stops = [round(count * step, -power) for count in counts]
-        return sorted({*stops, self.typical})
 
 
 class Scenario:
     leading = 0
     """How many inputs of its own a subclass puts before these."""
 
-    def __init__(self, model: Model) -> None:
-        self.model, self.matrix = model, model.fit.matrix
-        frame, sample = self.matrix.frame, model.comparer.averager.frame.variables
+    def __init__(self, model: Claimed) -> None:
+        self.model, self.matrix, self.sample = model, model.fit.matrix, model.comparer.averager.frame
+        frame, sample = self.matrix.frame, self.sample.variables
         variables = {name: frame.variables[name] for term in self.matrix.terms for name in term.variables}
         self.all_inputs = {name: Input.of(variable, sample[name], frame.people) for name, variable in variables.items()}
-        ranked = [each.variable for each in model.associations if not variables[each.variable].private]
+        offered = [self._offered(self.all_inputs[name]) for name in self._ranked if not variables[name].private]
+        usable = {each.variable.name: each for each in offered if each and each.low < each.high}
+        # The first of each set leads the panel. Their twins come next, so as to be among those that can follow.
+        sets = dict.fromkeys(tuple(name for name in usable if name in self._members(each)) for each in usable)
+        leaders = [members[0] for members in sets][:OPEN_INPUTS]
         self.inputs: list[Input] = []
-        for name in ranked:
-            made = self._offered(self.all_inputs[name])
-            if made and made.low < made.high and len(self.inputs) < MAX_INPUTS:
-                self.all_inputs[name] = made
-                self.inputs.append(made)
+        for name in dict.fromkeys([*leaders, *(name for members in sets for name in members)]):
+            if len(self.inputs) < MAX_INPUTS:
+                self.all_inputs[name] = usable[name]
+                self.inputs.append(usable[name])
                 if sum(map(self._width, self.matrix.terms)) > MAX_COLUMNS:
                     self.inputs.pop()
+        self.open_count = len(self.inputs) if len(self.inputs) <= MAX_UNFOLDED else OPEN_INPUTS
+
+    @property
+    def _ranked(self) -> list[str]:
+        """The variables of the findings in the page's order, and then the others by importance."""
+        told = [
+            column for claim in self.model.clear_claims for column in claim.columns[: 1 + (claim.kind == "interaction")]
+        ]
+        columns = {each.variable: self.all_inputs[each.variable].variable.column for each in self.model.associations}
+        return sorted(columns, key=lambda name: [*told, columns[name]].index(columns[name]))
+
+    def _members(self, name: str) -> tuple[str, ...]:
+        return self.model.comparer.support.members(name)
 
     def _offered(self, made: Input) -> Input | None:
         """The input as the reader gets it, if at all. A month or a weekday follows from the date."""
         return None if made.variable.part in CYCLES else made
-
-    @property
-    def coefficients(self) -> Floats:
-        return self.model.fit.coefficients
 
     @property
     def fixed(self) -> list[str]:
@@ -126,15 +79,30 @@ class Scenario:
     @cached_property
     def typical(self) -> dict[str, Any]:
         """The typical case, as the model's variables. It has no gaps, and its season is that of its date."""
-        cases = {name: each.as_values(np.array([each.typical])) for name, each in self.all_inputs.items()}
+        cases = {name: each.as_values(np.array([each.start])) for name, each in self.all_inputs.items()}
         for name, each in self.all_inputs.items():
             variable = each.variable
             if variable.part == "gap":
                 cases[name] = np.zeros(1)
             elif variable.part in CYCLES and (date := self.all_inputs.get(variable.column)) and date.variable.origin:
-                moment = pd.Series([date.variable.origin + pd.Timedelta(days=date.typical)])
+                moment = pd.Series([date.variable.origin + pd.Timedelta(days=date.start)])
                 cases[name] = self._cycle_codes(variable)[season_of(moment, variable.part) - 1]
         return cases
+
+    @cached_property
+    def _followings(self) -> list[Following]:
+        pairs = [(twin, leader) for twin in self.inputs for leader in self.inputs if twin is not leader]
+        pairs = [(twin, leader) for twin, leader in pairs if leader.variable.name in self._members(twin.variable.name)]
+        return list(filter(None, (Following.of(twin, leader, self.sample.variables) for twin, leader in pairs)))
+
+    def cases(self, chosen: Cases) -> dict[str, Any]:
+        """The cases that a reader makes by setting these variables alone."""
+        count = len(next(iter(chosen.values())))
+        cases = {name: np.repeat(value, count) for name, value in self.typical.items()}
+        for each in reversed(self._followings):
+            if (leader := each.leader.variable.name) in chosen:
+                cases[each.twin.variable.name] = each.values(chosen[leader])
+        return cases | dict(chosen)
 
     @staticmethod
     def _cycle_codes(variable: Variable) -> Any:
@@ -169,23 +137,11 @@ class Scenario:
             if factor.width > 1:
                 return {"input": index, "level_count": len(columns)}, columns
             return {"input": index, "columns": columns.astype(int).tolist()}, same
-        places = self._places(each, factor)
-        columns = factor.encode({name: each.as_values(places)}).T
-        digits = 15 if len(places) == 2 else 6
-        return {"input": index, "at": compact(places + each.day_zero), "columns": compact(columns, digits)}, same
+        return {"input": index} | number_factor(factor, each, self.matrix.frame), same
 
-    def _places(self, each: Input, factor: Term) -> Floats:
-        """Two for a straight line. A curve gets many, more where the rows are, and some far out on both sides."""
-        low, high, variable = each.low, each.high, each.variable
-        if factor.headings[0].is_plain and not variable.logged:
-            return np.array([low, high])
-        sampled = self.model.comparer.averager.frame.variables[variable.name]
-        inner = variable.in_units(quantiles(sampled, np.linspace(0, 1, CURVE_POINTS // 3).tolist()))
-        if variable.logged:
-            outer = np.geomspace(low / 30, high * 30, CURVE_POINTS)
-        else:
-            outer = np.concatenate([low - (high - low) * np.array([1, 2]), high + (high - low) * np.array([1, 2])])
-        return np.unique(compact(np.concatenate([each.stops, inner, outer])))
+    @property
+    def coefficients(self) -> Floats:
+        return self.model.fit.coefficients
 
     @cached_property
     def _tables(self) -> dict[str, Any]:
@@ -208,90 +164,61 @@ class Scenario:
         weights[:, 0] += shift
         tables = {"link": family.link.name, "terms": terms, "weights": compact(weights)}
         if np.isfinite(family.limits).any():
-            tables["limits"] = [
-                float(f"{limit + shift:.6g}") if np.isfinite(limit) else None for limit in family.limits
-            ]
+            tables["limits"] = [compact(limit + shift) if np.isfinite(limit) else None for limit in family.limits]
         if len(fit.coefficients) == 1 and not fit.is_exact and (interval := self._interval(to_script)):
             tables["interval"] = interval
-        return tables | {"unseen": self._unseen()}
+        return tables | {"unseen": unseen_combinations(self.inputs, self.sample, self.leading)}
 
     def _interval(self, to_script: Floats) -> dict[str, Any] | None:
         fit, scatter = self.model.fit, scatter_of(self.model)
-        interval: dict[str, Any] = {
-            "at": compact(scatter.at),
-            "below": compact(scatter.below, 5),
-            "above": compact(scatter.above, 5),
-        }
+        interval: dict[str, Any] = {key: compact(getattr(scatter, key), 8) for key in ("at", "below", "above")}
         interval["critical"] = fit.covariance.critical_value
         if trends := [index for index, each in enumerate(self.inputs) if each.variable.is_trend]:
             interval["future"] = {"inputs": trends, "inflation": compact(forecast_inflation(self.model), 5)}
-        if len(to_script) <= MAX_COVARIANCE_COLUMNS and not covariance_reveals_rows(fit):
-            root = to_script @ fit.covariance.root
-            interval["covariance"] = [compact(row[: index + 1]) for index, row in enumerate(root @ root.T)]
-        return interval if "covariance" in interval or scatter.above.any() else None
+        if self.unset_variances.any():
+            *folded, fixed = compact(Z_95 * np.sqrt(self.unset_variances), 2)
+            interval["unset"] = {"inputs": [0] * self.open_count + folded, "fixed": fixed}
+        if (lone := lone_directions(fit)) is not None:
+            # Counted from the typical case, large columns such as years cancel nothing, so few digits are enough.
+            from_typical = np.vstack([self.matrix.encode(self.typical).T, to_script[1:]])
+            return interval | uncertainty(fit, lone, from_typical)
+        columns = self.model.comparer.averager.block[:, :SPREAD_ROWS]
+        return interval | average_uncertainty(fit, columns) | {"isAverage": True} if scatter.above.any() else None
 
-    def _unseen(self) -> list[dict[str, Any]]:
-        categories = [
-            (index, each.variable) for index, each in enumerate(self.inputs, self.leading) if each.variable.levels
-        ]
-        unseen, room = [], MAX_UNSEEN
-        for (i, first), (j, second) in combinations(categories[:OPEN_INPUTS], 2):
-            cells = first.values.astype(np.intp) * len(second.levels) + second.values
-            empty = np.flatnonzero(np.bincount(cells, minlength=len(first.levels) * len(second.levels)) == 0)
-            if 0 < len(empty) <= room:
-                unseen.append(
-                    {"inputs": [i, j], "pairs": np.column_stack(np.divmod(empty, len(second.levels))).tolist()}
-                )
-                room -= len(empty)
-        return unseen
+    @cached_property
+    def unset_variances(self) -> Floats:
+        """The mean square by which real rows' scores differ for each folded input, and last for all the fixed ones."""
+        fit, step = self.model.fit, -(-self.sample.rows // SPREAD_ROWS)
+        rows = {name: self.sample.cases[name][::step] for name in self.all_inputs}
+
+        def scores(known: Collection[str]) -> Floats:
+            variables = (each.variable for each in self.all_inputs.values() if each.variable.part != "gap")
+            names = [
+                each.name for each in variables if each.name in known or (each.part in CYCLES and each.column in known)
+            ]
+            return np.clip(
+                fit.linear_predictor_of(self.cases({name: rows[name] for name in names}))[0], *fit.family.limits
+            )
+
+        names = [each.variable.name for each in self.inputs]
+        stages = [names[:count] for count in range(self.open_count, len(names) + 1)]
+        steps = np.diff([scores(known) for known in (*stages, list(rows))], axis=0)
+        variances, total = np.square(steps).mean(axis=1), np.square(steps.sum(axis=0)).mean()
+        # The inputs go together, so the folded ones share out what the whole comes to.
+        variances[:-1] *= max(total - variances[-1], 0) / (variances[:-1].sum() or 1)
+        return np.asarray(variances)
 
     def for_script(self, voice: Voice) -> dict[str, Any]:
-        t, frame, target = voice.t.beside(__file__), self.matrix.frame, voice.target
-        words = t.beside(SCRIPT_WORDS)
-        notes = [t("fixed", columns=t.labels(self.fixed))] if self.fixed else []
-        data = self._tables | {
-            "inputs": [_control(voice, each, folded=index >= OPEN_INPUTS) for index, each in enumerate(self.inputs)],
-            "outcome": voice.axis(None if len(target.classes) > 2 else 0),
-            "usualRanges": frame.people,
-            "words": script_words(words, *words.catalog),
-        }
-        if target.classes:
-            data |= {
-                "classes": list(map(voice.class_name, range(len(target.classes)))),
-                "classesDrawn": CLASSES_DRAWN,
-            }
-        elif target.is_share:
-            data["classes"] = ["", data["outcome"]]
-        elif frame.exposure is not None:
-            data |= {"digits": 4, "floor": 0}
-            data["words"]["interval"] = data["words"]["probability_interval"]
-        else:
-            y = target.in_units(target.values)
-            # A target that varies little around a large value, such as a latitude, needs more digits.
-            data["digits"] = int(np.clip(3 + np.log10(1 + abs(y.mean()) / y.std()), 4, 15))
-            data |= {"floor": 0} if y.min() >= 0 else {}
-            data |= {"ceiling": 100} if t.words(target.name).unit in PERCENT_SIGNS and y.max() <= 100 else {}
-            notes += [t("withheld")] if "interval" in data and covariance_reveals_rows(self.model.fit) else []
-        return data | {"note": t.paragraph(*notes)}
-
-
-def covariance_reveals_rows(fit: Fit) -> bool:
-    """Whether a reader could work out a row from the covariance of the coefficients.
-
-    Its inverse holds the sums of products of the inputs. For a row that has a term to itself, such as the only row of
-    a level, those sums are the row's own values, and the prediction there is its target. Such a row has leverage 1.
-    """
-    return fit.frame.size < MIN_ROWS_TO_SHARE or bool(fit.leverage.max() >= MAX_LEVERAGE_TO_SHARE)
-
-
-def _control(voice: Voice, each: Input, *, folded: bool) -> dict[str, Any]:
-    variable = each.variable
-    control: dict[str, Any] = {"label": voice.title(variable), "folded": folded}
-    if variable.levels:
-        levels = [voice.level(variable, level) for level in variable.levels]
-        return control | {"kind": "level", "typical": each.typical, "levels": levels}
-    numbers: dict[str, Any] = {"typical": each.typical, "low": each.low, "high": each.high, "stops": each.stops}
-    if variable.origin is None:
-        return control | numbers | {"kind": "number", "positive": variable.logged}
-    days = {key: np.floor(np.add(value, each.day_zero)).astype(int).tolist() for key, value in numbers.items()}
-    return control | days | {"kind": "date"}
+        t, interval = voice.t.beside(__file__), self._tables.get("interval", {})
+        controls = [each.control(voice) | {"folded": at >= self.open_count} for at, each in enumerate(self.inputs)]
+        for each in self._followings:
+            leader = {"input": self.leading + self.inputs.index(each.leader)}
+            controls[self.inputs.index(each.twin)].setdefault("follows", []).append(leader | each.for_script())
+        widens = "unset" in interval
+        notes = [t("twins")] * bool(self._followings)
+        notes += [t("unset_widens" if widens else "unset")] * (len(self.inputs) > self.open_count)
+        notes += [t("fixed_widens" if widens else "fixed", columns=t.labels(self.fixed))] if self.fixed else []
+        notes += [t("withheld")] * ("isAverage" in interval)
+        is_whole = self.sample.rows == self.matrix.rows and not self.sample.people
+        own = {"inputs": controls, "unseenIsExact": is_whole, "note": t.paragraph(*notes)}
+        return self._tables | outcome_for_script(voice) | own

@@ -12,7 +12,8 @@ from . import targets
 from .figures.axes import variable_axis
 from .figures.profile_drawing import Trace, draw_dots, draw_lines, height_limits
 from .forecast_scenario import ForecastScenario
-from .scenario import CLASSES_DRAWN, Scenario
+from .panel.outcome import CLASSES_DRAWN
+from .scenario import Scenario
 from .voice import Voice
 
 POINTS, LEVELS_DRAWN = 60, 12
@@ -60,17 +61,17 @@ def _forecast_figure(voice: Voice, outlook: Outlook) -> Figure:
 def _draw(voice: Voice, scenario: Scenario) -> Sheet:
     t, model, first = voice.t.beside(__file__), voice.model, scenario.inputs[0]
     variable, shares = first.variable, voice.target.is_share
-    places = np.linspace(first.low, first.high, len(variable.levels) or POINTS)
-    cases = {name: np.repeat(value, len(places)) for name, value in scenario.typical.items()}
-    cases[variable.name] = first.as_values(places)
+    places = np.arange(first.high + 1) if first.is_choice else np.linspace(first.low, first.high, POINTS)
+    cases = scenario.cases({variable.name: first.as_values(places)})
     if len(voice.target.classes) > 2:
         chances = model.fit.predict(cases).values
         likeliest = np.sort(np.argsort(-chances.max(axis=1))[:CLASSES_DRAWN])
         traces = [Trace(voice.class_name(index), chances[index], None, None) for index in likeliest]
     else:
-        traces = [Trace("", *voice.target.base * np.array(predict_cases(model, cases)[1:]))]
+        _, *ranges = predict_cases(model, cases, 1.0, np.sqrt(scenario.unset_variances.sum()))
+        traces = [Trace("", *voice.target.base * np.array(ranges))]
     outcome = Axis(voice.axis(None if len(traces) > 1 else 0), height_limits(traces, shares=shares), percent=shares)
-    if not variable.levels:
+    if not first.is_choice:
         axis = variable_axis(voice, variable, (first.low, first.high))
         return draw_lines(axis, outcome, places, traces, None, t.language, small=False)
     codes, title = np.argsort(-traces[0].means, kind="stable"), voice.title(variable)
@@ -78,5 +79,5 @@ def _draw(voice: Voice, scenario: Scenario) -> Sheet:
         title = t("extremes", name=title, count=LEVELS_DRAWN // 2, levels=len(codes))
         codes = np.concatenate([codes[: LEVELS_DRAWN // 2], codes[-LEVELS_DRAWN // 2 :]])
     traces = [each.take(codes.tolist()) for each in traces]
-    labels = [voice.level(variable, variable.levels[code]) for code in codes]
+    labels = np.take(first.control(voice)["levels"], codes).tolist()
     return draw_dots(title, outcome, labels, traces, t.language, small=False)

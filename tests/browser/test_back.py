@@ -33,6 +33,30 @@ def test_every_explainer_matches_its_restored_inputs(browser, starter_site):
         )
 
 
+def test_the_panel_and_the_open_folds_survive_a_change_of_language_and_back(browser, starter_site):
+    def state():
+        page.wait_for_load_state()
+        boxes = page.locator(".explainer-box").evaluate_all("boxes => boxes.map(box => box.value)")
+        folds = page.locator(".post-body details").evaluate_all("folds => folds.map(fold => fold.open)")
+        return boxes, folds, page.locator(".explainer-prediction b").first.inner_text()
+
+    with visiting(browser, starter_site / "en/boston/index.html") as visit:
+        page = visit.page
+        untouched = state()
+        page.get_by_text("The three solvers as functions").click()
+        page.get_by_text("More inputs").click()
+        page.get_by_label("Rooms, typed in").fill("7.25")
+        page.get_by_label("Crime rate, typed in").fill("3")
+        chosen = state()
+        assert sum(chosen[1]) == 2 and chosen[2] != untouched[2]
+        page.locator(".language").click()
+        page.wait_for_url("**/ja/boston/**")
+        assert state() == chosen
+        page.go_back()
+        page.wait_for_url("**/en/boston/**")
+        assert state() == chosen and visit.problems == []
+
+
 @pytest.fixture
 def caching_browser(launch):
     chromium = launch(ignore_default_args=["--disable-back-forward-cache"])

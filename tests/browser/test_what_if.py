@@ -24,7 +24,8 @@ RENT = {
     "link": "identity",
     "outcome": "rent",
     "digits": 6,
-    "floor": 0,
+    "possible": [0, None],
+    "unseenIsExact": True,
     "inputs": [AREA, WARD, LIFT, DAY],
     "terms": [
         [BENT_AREA],
@@ -33,7 +34,7 @@ RENT = {
         [{"input": 3, "part": "weekday", "columns": [[weekday] for weekday in range(7)]}],
     ],
     "weights": [[-5, 2, 0, 100, 200, 300, 0.1, 0.01]],
-    "unseen": [{"inputs": [1, 2], "pairs": [[1, 1]]}],
+    "unseen": [{"inputs": [1, 2], "edges": [None, None], "cells": ["00", "01"]}],
 }
 ONE_SLOPE = {
     "outcome": "y",
@@ -118,7 +119,7 @@ def test_a_date_sets_its_month_and_weekday(open_panel):
 
 def test_a_fixed_column_is_named_and_can_be_set_and_an_unseen_combination_is_flagged(open_panel):
     panel = open_panel(RENT)
-    panel.get_by_text("Held fixed: lift").click()
+    panel.get_by_text("More inputs: lift").click()
     panel.get_by_label("lift").select_option("yes")
     assert shown(panel) == [155] and warnings(panel) == []
     panel.get_by_label("ward").select_option("South")
@@ -126,24 +127,25 @@ def test_a_fixed_column_is_named_and_can_be_set_and_an_unseen_combination_is_fla
     assert warnings(panel)[0].startswith("No row has ward “South” together with lift “yes”")
 
 
-def test_an_impossible_prediction_is_flagged_and_the_first_click_resets(open_panel):
+def test_a_capped_prediction_says_so_and_the_first_click_resets(open_panel):
     panel = open_panel(RENT)
     reset = panel.get_by_role("button")
     place = "button => button.getBoundingClientRect().top + scrollY"
     before = reset.evaluate(place)
     box(panel, "area").fill("1")
-    assert warnings(panel)[0].startswith("A prediction below 0 is impossible")
+    assert shown(panel) == [0] and panel.locator(".explainer-flag").inner_text() == "Capped at the lower limit"
+    assert "the prediction stops at 0" in warnings(panel)[0]
     assert reset.evaluate(place) == before
     reset.click()
     assert shown(panel) == [55] and warnings(panel) == []
 
 
 def test_the_interval_joins_the_scatter_and_the_uncertainty_of_the_line(open_panel):
-    interval = {"covariance": [[0.04], [-0.001, 0.0001]], "critical": 2, "at": [0, 4], "below": [1, 2], "above": [3, 1]}
+    interval = {"root": [[0.1, 3], [0.01, -1, 2]], "critical": 2, "at": [0, 4], "below": [1, 2], "above": [3, 1]}
     panel = open_panel(ONE_SLOPE | {"link": "log", "weights": [[0, 0.1]], "interval": interval})
     for area, below, above in [(30, 1.75, 1.5), (50, 2, 1)]:
         box(panel, "area").fill(str(area))
-        score, margin = area / 10, 2 * math.sqrt(0.04 - 0.002 * area + 0.0001 * area**2)
+        score, margin = area / 10, 2 * math.hypot(0.3 - 0.01 * (area - 30), 0.02 * (area - 30))
         scores = [score, score - math.hypot(below, margin), score + math.hypot(above, margin)]
         assert shown(panel) == pytest.approx([math.exp(score) for score in scores], rel=1e-5)
 
@@ -152,6 +154,35 @@ def test_a_score_stops_at_its_limit_and_a_counts_interval_can_start_at_zero(open
     interval = {"critical": 2, "at": [0], "below": [30], "above": [1]}
     panel = open_panel(ONE_SLOPE | {"link": "log", "weights": [[0, 1]], "limits": [None, 2], "interval": interval})
     assert shown(panel) == pytest.approx([math.exp(2), 0, math.exp(3)], rel=1e-5, abs=0)
+    assert panel.locator(".explainer-flag").inner_text() == "Capped at the upper limit"
+
+
+def test_a_twin_follows_until_it_is_set_and_widens_the_interval_until_then(open_panel):
+    rooms = {"label": "rooms", "kind": "number", "typical": 3, "low": 1, "high": 5, "stops": [1, 2, 3, 4, 5]}
+    rooms |= {"folded": True, "follows": [{"input": 0, "slope": 0.1, "decimals": 0}]}
+    interval = {"critical": 2, "at": [0], "below": [3], "above": [3], "unset": {"inputs": [0, 4], "fixed": 0}}
+    terms = [[{"input": 1, "at": [0, 1], "columns": [[0], [1]]}]]
+    own = {"link": "identity", "inputs": [AREA, rooms], "terms": terms, "weights": [[0, 10]], "interval": interval}
+    panel = open_panel(ONE_SLOPE | own)
+    for area, rooms in [(42, 4), (60, 5)]:
+        box(panel, "area").fill(str(area))
+        assert shown(panel) == [10 * rooms, 10 * rooms - 5, 10 * rooms + 5]
+    panel.get_by_text("More inputs").click()
+    box(panel, "rooms").fill("2")
+    box(panel, "area").fill("50")
+    assert shown(panel) == [20, 17, 23]
+    box(panel, "rooms").fill("")
+    assert shown(panel) == [50, 45, 55] and warnings(panel) == []
+
+
+def test_a_saved_image_carries_the_inputs_and_the_prediction(open_panel):
+    panel = open_panel(RENT)
+    box(panel, "area").fill("25")
+    page = panel.page
+    page.evaluate("window.written = []; CanvasRenderingContext2D.prototype.fillText = (text) => written.push(text); 0")
+    with page.expect_download():
+        page.locator(".save").click()
+    assert page.evaluate("written.join('')") == "CaptionInputs. area: 25, ward: North, day: Jan 1, 2024rent: 45"
 
 
 def test_a_probability_never_rounds_to_certainty(open_panel):

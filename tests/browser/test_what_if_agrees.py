@@ -32,7 +32,7 @@ def shops():
     size, age = random.uniform(10, 60, ROWS).round(1), random.integers(0, 41, ROWS)
     shop = random.choice(CASES.shop, ROWS)
     score = np.sin(size / 15) + 0.02 * age * (shop == "east")
-    season = 0.4 * (day.weekday >= 5) + 0.3 * np.cos(2 * np.pi * day.month / 12)
+    season = 0.4 * (day.day_of_week >= 5) + 0.3 * np.cos(2 * np.pi * day.month / 12)
     inputs = {"size": size, "age": age, "shop": shop, "day": day}
     amount, visits = (20 + 5 * score + random.normal(size=ROWS)).round(2), random.poisson(np.exp(3 + score + season))
     sold = np.where(random.uniform(size=ROWS) < expit(score), "yes", "no")
@@ -58,7 +58,7 @@ def test_the_panel_gives_the_same_prediction_and_interval(browser, kaiki_command
             figure.get_by_label("shop").last.select_option(case.pop("shop"))
             for column, value in case.items():
                 figure.get_by_label(f"{column}, typed in").fill(str(value))
-            # The panel rounds its numbers, and follows a curve in short straight pieces.
-            tolerance = {"abs": 0.15} if target == "sold" else {"rel": 3e-3}
+            # The panel shows four digits.
+            tolerance = {"abs": 0.06} if target == "sold" else {"rel": 6e-4}
             assert numbers(figure.locator(".explainer-prediction b")) == pytest.approx(ends, **tolerance)
         assert visit.problems == []

@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 from scipy.special import expit
 
 from kaiki import InputError
-from kaiki.analyses.writeup.scenario import covariance_reveals_rows
+from kaiki.analyses.writeup.panel.uncertainty import lone_directions
 
 
 def table(rows=500, seed=0):
@@ -88,9 +88,11 @@ def test_a_column_that_the_new_rows_lack_is_named():
 def test_a_covariance_is_withheld_where_it_would_give_a_row_away(two_classes):
     def reveals(frame):
         if not two_classes:
-            return covariance_reveals_rows(fit_ols(frame).fit)
-        y = np.random.default_rng(1).random(len(frame)) < expit(frame.a)
-        return covariance_reveals_rows(fit_model(frame.assign(y=y), search=False, pool_levels=False).fit)
+            fit = fit_ols(frame).fit
+        else:
+            y = np.random.default_rng(1).random(len(frame)) < expit(frame.a)
+            fit = fit_model(frame.assign(y=y), search=False, pool_levels=False).fit
+        return (lone := lone_directions(fit)) is None or lone.size > 0
 
     frame = table(100)
     assert not reveals(frame)
@@ -98,3 +100,9 @@ def test_a_covariance_is_withheld_where_it_would_give_a_row_away(two_classes):
     assert reveals(frame.assign(flag=(frame.index == 3).astype(int)))
     assert reveals(frame[["a", "y"]].head(9))
     assert two_classes or reveals(frame.assign(b=[1e4, *frame.b[1:]]))
+
+
+def test_no_interval_leaves_what_the_target_can_be():
+    frame = table().assign(y=lambda f: (f.y + 2).clip(0))
+    found = predict(fit_model(frame, model="linear", search=False), frame, table(100, 1))
+    assert found.low.min() == 0 and (found.low <= found.prediction).all() and (found.prediction <= found.high).all()

@@ -61,13 +61,13 @@ class Spline(Term):
         room = np.inf if variable.is_trend else OVERHANG * (high - low)
         compression = None if variable.is_trend else _compression(values, *ends)
 
-        first, last = _compress(ends, compression)
+        first, last = compress(ends, compression)
         knots: list[float] = []
         sizes = [2] if compression else []
         for quantiles in KNOT_QUANTILES:
             if knots and (len(knots) + len(quantiles)) * ROWS_PER_KNOT > len(inner):
                 break
-            for knot in _compress(inner[(np.array(quantiles) * len(inner)).astype(int)], compression).tolist():
+            for knot in compress(inner[(np.array(quantiles) * len(inner)).astype(int)], compression).tolist():
                 if not knots or min(abs(knot - other) for other in (first, last, *knots)) >= KNOT_GAP * (last - first):
                     knots.append(knot)
             sizes.append(1 + bool(compression) + len(knots))
@@ -120,6 +120,17 @@ class Spline(Term):
         known[self] = self.encode(cases)
         return known[self]
 
+    @property
+    def formula(self) -> dict[str, Floats | tuple[float, float] | None]:
+        """All that `encode` uses, so that the what-if script can repeat it."""
+        return {
+            "limits": self.limits,
+            "compression": self.compression,
+            "boundary": self.boundary,
+            "starts": self._starts(self.width),
+            "fromPieces": self._from_pieces,
+        }
+
     def _starts(self, width: int) -> Floats:
         """Where each truncated cube begins."""
         return np.concatenate([self.boundary[:1], self.knots[: max(width - 1 - self.straight_column, 0)]])
@@ -128,7 +139,7 @@ class Spline(Term):
         """A constant, the place on the spline's scale, the number, the distance past the last knot, and the cubes."""
         (first, last), starts = self.boundary, self._starts(width)
         values = values.clip(*self.limits)
-        places, pieces = _compress(values, self.compression), np.empty((CUBES + len(starts), len(values)))
+        places, pieces = compress(values, self.compression), np.empty((CUBES + len(starts), len(values)))
         origin = self.compression[0] if self.compression else first
         inside = places.clip(-np.inf, last)
         pieces[0], pieces[1], pieces[2], pieces[3] = 1, places - first, values - origin, places - inside
@@ -158,5 +169,5 @@ def _compression(values: Floats, low: float, high: float) -> tuple[float, float]
     return low, float(np.quantile(values[values > low], 0.1) - low)
 
 
-def _compress(values: Floats, compression: tuple[float, float] | None) -> Floats:
+def compress(values: Floats, compression: tuple[float, float] | None) -> Floats:
     return values if compression is None else np.arcsinh((values - compression[0]) / compression[1])

@@ -1,4 +1,5 @@
-// The fields. Each has its `row`, `show(value)`, and `mistake()`, the key of a sentence on text that it cannot use.
+// The fields. Each has its `row`, `show(value, isSet)`, and `mistake()`, the key of a sentence on text that it cannot
+// use. A folded field can be left unset, and then chooses null. The panel restores them itself after Back.
 
 // A comma parts thousands where it can, as in 1,234, and is otherwise the decimal mark, as in 45,5.
 function parseNumber(typed) {
@@ -8,20 +9,25 @@ function parseNumber(typed) {
   return /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i.test(plain) ? Number(plain) : NaN;
 }
 
-function levelField(input, choose) {
-  const select = html("select", {}, ...input.levels.map((level) => html("option", {}, level)));
-  select.addEventListener("input", () => choose(select.selectedIndex));
-  return {
-    row: html("label", { class: "explainer-field" }, html("span", {}, input.label), select),
-    show: (value) => (select.selectedIndex = value),
-    mistake: () => null,
-  };
+function levelField(input, choose, say) {
+  const options = input.levels.map((level) => html("option", {}, level));
+  const unset = html("option", { value: "" });
+  const select = html("select", { autocomplete: "off" }, ...(input.folded ? [unset] : []), ...options);
+  select.addEventListener("input", () => choose(unset.selected ? null : options.indexOf(select.selectedOptions[0])));
+
+  function show(value, isSet) {
+    unset.textContent = say("unset", { value: input.levels[value] });
+    (isSet ? options[value] : unset).selected = true;
+  }
+
+  const row = html("label", { class: "explainer-field" }, html("span", {}, input.label), select);
+  return { row, show, mistake: () => null };
 }
 
 // A slider that steps from one period to the next, beside a list of them.
 function periodField({ label, levels }, choose, say) {
   const options = levels.map((level) => html("option", {}, level));
-  const select = html("select", { "aria-label": say("listed", { name: label }) }, ...options);
+  const select = html("select", { autocomplete: "off", "aria-label": say("listed", { name: label }) }, ...options);
   const control = slider(label, { min: 0, max: levels.length - 1, autocomplete: "off" }, () => pick(+control.input.value));
   control.shown.replaceWith(select);
   select.addEventListener("input", () => pick(select.selectedIndex));
@@ -62,12 +68,14 @@ function dateBox() {
 
 function sliderField(input, choose, say) {
   const { label: name, stops } = input;
-  const { box, read, write, mistake } = input.kind === "date" ? dateBox() : numberBox(input);
-  // After Back only the box is restored, since the slider cannot hold every value that can be typed.
+  const { box, read, write, mistake: unreadable } = input.kind === "date" ? dateBox() : numberBox(input);
+  const isUnset = () => input.folded && !box.value.trim() && !box.validity.badInput;
+  const mistake = () => (isUnset() ? null : unreadable());
   const control = slider(name, { min: 0, max: stops.length - 1, autocomplete: "off" }, () => {
-    show(stops[control.input.value]);
+    show(stops[control.input.value], true);
     choose(read());
   });
+  box.autocomplete = "off";
   box.className = "explainer-box";
   box.setAttribute("aria-label", say("exact", { name }));
   control.shown.replaceWith(box);
@@ -78,17 +86,19 @@ function sliderField(input, choose, say) {
     control.show(valueText(input, value));
   }
 
-  function show(value) {
-    write(value);
+  function show(value, isSet) {
+    if (isSet) write(value);
+    else box.value = "";
+    box.placeholder = input.folded ? valueText(input, value) : "";
     moveSlider(value);
   }
 
   box.addEventListener("input", () => {
-    if (!mistake()) moveSlider(read());
-    choose(mistake() ? null : read());
+    if (!unreadable()) moveSlider(read());
+    choose(isUnset() ? null : mistake() ? undefined : read());
   });
   // Writing the number back shows how it was read.
-  if (input.kind === "number") box.addEventListener("change", () => mistake() || write(read()));
+  if (input.kind === "number") box.addEventListener("change", () => unreadable() || write(read()));
   return { row: control.row, box, show, mistake };
 }
 
@@ -98,7 +108,7 @@ function foldedFields(inputs, fields, say) {
   if (!labels.length) return [];
   const names = labels.slice(0, MOST_NAMED).join(say("list_separator"));
   const count = labels.length - MOST_NAMED;
-  const summary = html("summary", {}, say(count > 0 ? "fixed_many" : "fixed", { names, count }));
+  const summary = html("summary", {}, say(count > 0 ? "more_many" : "more", { names, count }));
   const rows = fields.filter((_, index) => inputs[index].folded).map((field) => field.row);
   return [html("details", {}, summary, html("div", { class: "explainer-fields" }, ...rows))];
 }

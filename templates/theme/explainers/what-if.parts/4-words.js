@@ -7,24 +7,26 @@ function probabilityText(probability, say) {
   return percent(probability);
 }
 
-const intervalName = (data, say) => say(data.classes ? "probability_interval" : "interval");
+const intervalName = (data, say) => say(data.classes || data.isRate ? "probability_interval" : "interval");
 
-function describePrediction(data, say, { estimates, ends }) {
+// Each figure of the prediction, as its name and its text.
+function predictionTexts(data, say, { estimates, ends }) {
   const { classes, outcome, digits } = data;
   const text = (value) => (classes ? probabilityText(value, say) : significant(value, digits));
-  const entry = (name, shown, attributes) => html("p", attributes, html("span", {}, name), " ", html("b", {}, shown));
-  if (classes?.length > 2) return classes.map((name, index) => entry(name, text(estimates[index])));
-  const estimate = entry(outcome, text(estimates.at(-1)));
-  if (!ends.length) return [estimate];
-  // A log link cannot give 0, so an interval that reaches it starts at a tiny share of the prediction.
-  const [low, high] = ends.map((end) => (data.link === "log" && end < 1e-5 * estimates[0] ? 0 : end)).map(text);
-  return [estimate, entry(intervalName(data, say), say("range", { low, high }), { class: "explainer-range" })];
+  if (classes?.length > 2) return classes.map((name, index) => [name, text(estimates[index])]);
+  const [low, high] = ends.map(text);
+  const range = ends.length ? [[intervalName(data, say), say("range", { low, high }), "explainer-range"]] : [];
+  return [[outcome, text(estimates.at(-1))], ...range];
 }
 
-function impossibility({ floor, ceiling }, say, [estimate]) {
-  if (estimate < (floor ?? -Infinity)) return [say("below_floor", { limit: significant(floor) })];
-  if (estimate > (ceiling ?? Infinity)) return [say("above_ceiling", { limit: significant(ceiling) })];
-  return [];
+// The flag and the warning for a prediction that was held at a limit, or has passed one.
+function atLimit(data, say, prediction) {
+  if (prediction.capped) {
+    const [side, [[, limit]]] = [prediction.capped > 0 ? "high" : "low", predictionTexts(data, say, prediction)];
+    return [say(`at_${side}`), say(`capped_${side}`, { limit })];
+  }
+  const isAbove = prediction.estimates[0] > (data.ceiling ?? Infinity);
+  return isAbove ? [say("impossible"), say("above_ceiling", { limit: significant(data.ceiling) })] : [];
 }
 
 // For a table of people, `low` and `high` are not the data's extremes, and the words must not say that they are.
@@ -42,10 +44,30 @@ function outsideTheData(data, say, values) {
   );
 }
 
-function unseenCombinations({ inputs, unseen = [] }, say, values) {
-  return unseen.flatMap(({ inputs: [i, j], pairs }) => {
-    if (!pairs.some(([one, other]) => one === values[i] && other === values[j])) return [];
-    const levels = { first_level: inputs[i].levels[values[i]], second_level: inputs[j].levels[values[j]] };
-    return [say("unseen", { first: inputs[i].label, second: inputs[j].label, ...levels })];
+// Only what the reader sees counts, and only once they have changed it. A number falls in one of several bins.
+function unseenCombinations({ inputs, unseen = [], unseenIsExact }, say, values, chosen) {
+  const MOST = 3;
+  const counts = (index) => (chosen[index] !== null || !inputs[index].folded) && !isOutside(inputs[index], values[index]);
+  const binOf = (value, edges) => (edges ? edges.filter((edge) => edge <= value).length : value);
+  const found = unseen.filter(({ inputs: pair, edges, cells }) => {
+    const [row, column] = pair.map((index, side) => binOf(values[index], edges[side]));
+    return pair.every(counts) && pair.some((index) => chosen[index] !== null) && cells[row][column] === "1";
   });
+  return found.slice(0, MOST).map(({ inputs: [i, j] }) =>
+    say(unseenIsExact ? "unseen" : "unseen_usual", {
+      first: inputs[i].label,
+      first_level: valueText(inputs[i], values[i]),
+      second: inputs[j].label,
+      second_level: valueText(inputs[j], values[j]),
+    }),
+  );
+}
+
+// A saved image cannot show the fields, so it gets the case in words.
+function describeCase({ inputs }, say, values, chosen, texts, flag) {
+  const list = (pairs) => pairs.map(([name, value]) => say("pair", { name, value })).join(say("list_separator"));
+  const given = inputs.flatMap((input, index) =>
+    input.folded && chosen[index] === null ? [] : [[input.label, valueText(input, values[index])]],
+  );
+  return [say("chosen", { inputs: list(given) }), list(texts), flag].join("\n");
 }

@@ -1,13 +1,15 @@
 // The chart of the prediction along one input.
 
 const HEIGHT = 205;
+// A few whole numbers, such as hours, are drawn with nothing between them.
+const MOST_STEPS = 31;
 const DASHES = ["none", "6 3", "2 2", "8 3 2 3", "12 3", "6 2 2 2 2 2"];
 const lineStyle = (order) => ({ stroke: series(order), "stroke-dasharray": DASHES[order] });
 const heights = (swept) => swept.flatMap(({ estimates, ends }) => [...estimates, ...ends]);
 
-// The prediction at each of `places` of one input, with the others at `values`.
-function sweep(data, values, index, places) {
-  const changedTo = (at) => values.map((value, other) => (other === index ? at : value));
+// The prediction as the reader would get it by setting one input to each of `places`.
+function sweep(data, chosen, index, places) {
+  const changedTo = (at) => chosen.map((value, other) => (other === index ? at : value));
   return places.map((at) => ({ at, ...predict(data, changedTo(at)) }));
 }
 
@@ -15,6 +17,9 @@ function placesToDraw(input, value) {
   if (input.levels) return [...input.levels.keys()];
   const [low, high] = [Math.min(input.stops[0], value), Math.max(input.stops.at(-1), value)];
   if (input.kind === "date") return daysToDraw(low, high, value);
+  if (!input.positive && input.stops.every(Number.isInteger) && high - low <= MOST_STEPS) {
+    return [...new Set([...input.stops, value])].sort((a, b) => a - b);
+  }
   return input.positive ? spread(Math.log(low), Math.log(high), 81).map(Math.exp) : spread(low, high, 81);
 }
 
@@ -47,14 +52,15 @@ function dateAxis([low, high]) {
 function inputAxis({ kind, levels, stops, positive }, [from, to]) {
   if (kind === "date") return dateAxis([from, to]);
   if (kind === "period") return { ticks: spread(from, to, 3).map(Math.round), format: (place) => levels[place] };
-  return { ticks: stops.length === 2 && to - from === 1 ? stops : undefined, logged: positive };
+  return { ticks: stops.length <= 6 && from === stops[0] && to === stops.at(-1) ? stops : undefined, logged: positive };
 }
 
-function outcomeAxis({ classes, outcome: label }, shown) {
+function outcomeAxis({ classes, outcome: label, possible = [] }, shown) {
   if (classes) return { range: [0, 1], ticks: [0, 0.5, 1], format: (share) => percent(share, 0), label };
   const [low, high] = [Math.min(...shown), Math.max(...shown)];
   const room = Math.max(0.05 * (high - low), 1e-9 * Math.abs(high)) || 1;
-  return { range: [low - room, high + room], label };
+  const [floor, ceiling] = low < high ? possible : [];
+  return { range: [Math.min(clip(low - room, floor), low), Math.max(clip(high + room, null, ceiling), high)], label };
 }
 
 // Of two classes, one says it all. Of many, those that reach the highest probabilities are drawn.
@@ -65,14 +71,14 @@ function outputsToDraw({ classes, classesDrawn }, swept) {
   return likeliest.slice(0, classesDrawn).sort((a, b) => a - b);
 }
 
-function drawLegend(data, say, input, outputs) {
+function drawLegend(data, say, input, value, outputs) {
   const isLevel = input.kind === "level";
   const sample = (order) => (isLevel ? (x, y) => marker(order, x, y, 3) : lineSample(lineStyle(order)));
   const swatch = (stroke, opacity) => lineSample({ stroke, opacity, "stroke-width": 8 });
   const entries = [];
   if (outputs.length > 1) entries.push(...outputs.map((output, order) => [data.classes[output], sample(order)]));
   if (hasInterval(data)) entries.push([say("prediction"), sample(0)], [intervalName(data, say), swatch(series(0), 0.2)]);
-  if (!input.levels) entries.push([say(rangeKey(data, "beyond")), swatch(CAUTION, 0.15)]);
+  if (isOutside(input, value)) entries.push([say(rangeKey(data, "beyond")), swatch(CAUTION, 0.15)]);
   return legend(entries);
 }
 
@@ -116,22 +122,22 @@ function drawLevels({ input, value, swept, outputs, box, yAxis }, say) {
 
 // All inputs share one vertical scale as far as they can, so that a steeper line means a stronger input.
 function usualHeights(data) {
-  const typical = data.inputs.map((input) => input.typical);
+  const unset = data.inputs.map(() => null);
   return data.inputs.flatMap((input, index) => {
     const places = input.levels ? [...input.levels.keys()] : [input.low, input.high];
-    return input.folded ? [] : heights(sweep(data, typical, index, places));
+    return input.folded ? [] : heights(sweep(data, unset, index, places));
   });
 }
 
-function drawChart(data, say, values, index, usual) {
-  const [input, value] = [data.inputs[index], values[index]];
-  const swept = sweep(data, values, index, placesToDraw(input, value));
+function drawChart(data, say, chosen, index, usual) {
+  const [input, value] = [data.inputs[index], valuesOf(data, chosen)[index]];
+  const swept = sweep(data, chosen, index, placesToDraw(input, value));
   const outputs = outputsToDraw(data, swept);
-  const key = drawLegend(data, say, input, outputs);
-  const yAxis = outcomeAxis(data, [...usual, ...heights(swept)]);
+  const key = drawLegend(data, say, input, value, outputs);
+  const { estimates } = predict(data, chosen);
+  const yAxis = outcomeAxis(data, [...usual, ...heights(swept), ...estimates]);
   const scene = { input, value, swept, outputs, yAxis, box: { top: key.height, bottom: HEIGHT } };
   const { plot, parts, at } = input.kind === "level" ? drawLevels(scene, say) : drawLines(scene);
-  const { estimates } = predict(data, values);
   const current = outputs.map((output, order) =>
     marker(order, plot.x(at), plot.y(estimates[output]), 4.5, { stroke: PAPER, "stroke-width": 1.5 }),
   );

@@ -1,9 +1,11 @@
 // The panel, which ties the fields to the prediction and the chart.
 
-Explainers.define("what-if", ({ data, say, view }) => {
+Explainers.define("what-if", ({ data, say, view, id }) => {
   const { inputs } = data;
-  const values = [];
+  let chosen;
   const usual = usualHeights(data);
+  // The same in both languages, and different once the model's inputs have changed.
+  const memoryKey = `${id} ${inputs.map((input) => [input.typical, input.low, input.levels?.length]).join(" ")}`;
   const fields = inputs.map((input, index) => {
     const makeField = { level: levelField, period: periodField }[input.kind] ?? sliderField;
     return makeField(input, (value) => choose(index, value), say);
@@ -12,47 +14,56 @@ Explainers.define("what-if", ({ data, say, view }) => {
   const warning = html("div", { class: "explainer-warning", role: "status" });
   readout.classList.toggle("explainer-pinned", !(data.classes?.length > 3));
 
-  // Text that cannot be used comes as null, and leaves the value as it was.
+  // Text that cannot be used comes as undefined, and leaves the value as it was.
   function choose(index, value) {
-    values[index] = value ?? values[index];
-    const prediction = predict(data, values);
-    const impossible = impossibility(data, say, prediction.estimates);
-    const unsupported = [...outsideTheData(data, say, values), ...unseenCombinations(data, say, values)];
-    const mistakes = markFields();
-    const doubt = unsupported.length ? say(rangeKey(data, "unsupported")) : "";
-    const flag = impossible.length ? say("impossible") : doubt;
-    readout.replaceChildren(...describePrediction(data, say, prediction), html("p", { class: "explainer-flag" }, flag));
+    chosen[index] = value === undefined ? valuesOf(data, chosen)[index] : value;
+    update(index);
+  }
+
+  function update(index) {
+    const values = valuesOf(data, chosen);
+    inputs.forEach((input, at) => chosen[at] === null && fields[at].show(values[at], !input.folded));
+    const prediction = predict(data, chosen);
+    const [limitFlag, ...limitWarning] = atLimit(data, say, prediction);
+    const unsupported = [...outsideTheData(data, say, values), ...unseenCombinations(data, say, values, chosen)];
+    const doubt = unsupported.length ? rangeKey(data, "unsupported") : prediction.isLone && "unsupported_usual";
+    const flag = limitFlag ?? (doubt ? say(doubt) : "");
+    const texts = predictionTexts(data, say, prediction);
+    const entry = ([name, text, kind = ""]) => html("p", { class: kind }, html("span", {}, name), " ", html("b", {}, text));
+    readout.replaceChildren(...texts.map(entry), html("p", { class: "explainer-flag" }, flag));
     readout.classList.toggle("explainer-outside", Boolean(flag));
-    warning.replaceChildren(...[...mistakes, ...impossible, ...unsupported].map((text) => html("p", {}, text)));
-    view(HEIGHT, drawChart(data, say, values, index, usual), say("live_alt", { name: inputs[index].label }));
+    const warnings = [...markFields(values), ...limitWarning, ...unsupported, ...(prediction.isLone ? [say("lone")] : [])];
+    warning.replaceChildren(...warnings.map((text) => html("p", {}, text)));
+    view(HEIGHT, drawChart(data, say, chosen, index, usual), say("live_alt", { name: inputs[index].label }));
+    document.getElementById(id).dataset.state = describeCase(data, say, values, chosen, texts, flag);
+    window.kaikiMemory?.remember(memoryKey, { chosen, index });
   }
 
   // Colours the fields that are outside the data or hold a mistake, and returns a sentence for each mistake.
-  function markFields() {
+  function markFields(values) {
     return fields.flatMap((field, index) => {
       const [input, value, mistake] = [inputs[index], values[index], field.mistake()];
       field.row.classList.toggle("explainer-outside", isOutside(input, value));
+      field.row.classList.toggle("explainer-unset", Boolean(input.folded) && chosen[index] === null);
       field.box?.setAttribute("aria-invalid", Boolean(mistake));
       return mistake ? [say(mistake, { name: input.label, value: valueText(input, value) })] : [];
     });
   }
 
-  function reset() {
-    inputs.forEach((input, index) => {
-      values[index] = input.typical;
-      fields[index].show(input.typical);
-    });
-    choose(0, values[0]);
+  function restore(state) {
+    chosen = state?.chosen ?? inputs.map(() => null);
+    chosen.forEach((value, index) => value === null || fields[index].show(value, true));
+    update(state?.index ?? 0);
   }
 
-  reset();
+  restore(window.kaikiMemory?.recall(memoryKey));
   const rows = fields.filter((_, index) => !inputs[index].folded).map((field) => field.row);
   // The warnings come after the button, which they would otherwise move from under the pointer.
   return [
     readout,
     html("div", { class: "explainer-fields", role: "group", "aria-label": say("inputs") }, ...rows),
     ...foldedFields(inputs, fields, say),
-    html("div", { class: "explainer-buttons" }, button(say("reset"), reset)),
+    html("div", { class: "explainer-buttons" }, button(say("reset"), () => restore())),
     warning,
     ...(data.note ? [html("p", { class: "explainer-note" }, data.note)] : []),
   ];
