@@ -69,8 +69,8 @@ def unpacked(content):
         return unpacked(base64.b64decode(match[2])) if re.search("text|json|svg", match[1]) else ""
 
     text = EMBEDDED.sub(inside, content.decode())
-    # The coordinates of a drawing run together like 12,345, and are no values.
-    return re.sub(r' (?:d|points)="[^"]*"', "", text)
+    # A drawing's coordinates and the multiples in the panel's covariance run together like 12,345, and are no values.
+    return re.sub(r' (?:d|points)="[^"]*"|"(?:root|lone)":\[\[.*?\]\]', "", text)
 
 
 def traces(text):

@@ -33,7 +33,7 @@ def in_target_units(fit: Fit, exposure: Exposure, rows: Data, rates: pd.DataFram
     if per:
         return rates.assign(prediction=means * per, low=ends[0] * per, high=ends[1] * per)
     ends = ends * sizes
-    if np.allclose(counts := fit.data.y * np.asarray(fit.frame.exposure), counts.round()):
+    if has_whole_counts(fit):
         ends = np.array([np.floor(ends[0]), np.round(ends[1])])
     notes = rates["note"].mask(np.isnan(sizes), message("note_no_exposure", column=exposure.column))
     return rates.assign(
@@ -41,11 +41,16 @@ def in_target_units(fit: Fit, exposure: Exposure, rows: Data, rates: pd.DataFram
     )
 
 
+def has_whole_counts(fit: Fit) -> bool:
+    counts = fit.data.y * np.asarray(fit.frame.exposure)
+    return np.allclose(counts, counts.round())
+
+
 def _ends(fit: Fit, means: Floats, errors: Floats, sizes: Floats) -> Floats:
     """The 95% range of one row's rate, from the beta or the gamma distribution with its mean and variance."""
     is_share = fit.response.is_share
     unit = means * (1 - means) if is_share else means
-    sampling, between = _spread(fit)
+    sampling, between = row_spread(fit)
     variances = np.maximum(sampling * unit / sizes + between * np.square(unit) + np.square(errors), TINY * unit)
     if is_share:
         total = np.maximum(unit / variances - 1, 1e-3)
@@ -53,7 +58,7 @@ def _ends(fit: Fit, means: Floats, errors: Floats, sizes: Floats) -> Floats:
     return np.asarray(gammaincinv(np.square(means) / variances, ENDS) * variances / means)
 
 
-def _spread(fit: Fit) -> tuple[float, float]:
+def row_spread(fit: Fit) -> tuple[float, float]:
     """How much of a row's variance shrinks with its denominator, and how much is the row's own, by moments."""
     from scipy.optimize import nnls
 
