@@ -19,10 +19,11 @@ from ..models.terms import Term
 from ..numerics.arrays import Floats
 from ..numerics.intervals import Z_95
 from ..plotting.explainers import compact
-from .panel.combinations import unseen_combinations
+from .panel.combinations import starting_together, unseen_combinations
+from .panel.denominator import with_denominator
 from .panel.factors import number_factor
 from .panel.inputs import Following, Input
-from .panel.outcome import outcome_for_script
+from .panel.outcome import limits_for_script, outcome_for_script
 from .panel.uncertainty import average_uncertainty, lone_directions, uncertainty
 from .voice import Voice
 
@@ -53,6 +54,10 @@ class Scenario:
                 if sum(map(self._width, self.matrix.terms)) > MAX_COLUMNS:
                     self.inputs.pop()
         self.open_count = len(self.inputs) if len(self.inputs) <= MAX_UNFOLDED else OPEN_INPUTS
+        self.unseen = unseen_combinations(self.inputs, self.sample, self.leading)
+        if not self.leading:
+            self.inputs = starting_together(self.inputs, self.unseen)
+            self.all_inputs |= {each.variable.name: each for each in self.inputs}
 
     @property
     def _ranked(self) -> list[str]:
@@ -158,16 +163,14 @@ class Scenario:
             else:
                 constant = constant + mapped
         to_script = np.vstack([constant, *rows])
-        family = fit.family
         # A rate is shown for its base, which under the log link is a larger constant.
-        weights, shift = self.coefficients @ to_script.T, np.log(fit.response.base)
-        weights[:, 0] += shift
-        tables = {"link": family.link.name, "terms": terms, "weights": compact(weights)}
-        if np.isfinite(family.limits).any():
-            tables["limits"] = [compact(limit + shift) if np.isfinite(limit) else None for limit in family.limits]
+        weights = self.coefficients @ to_script.T
+        weights[:, 0] += np.log(fit.response.base)
+        tables = {"link": fit.family.link.name, "terms": terms, "weights": compact(weights)}
+        tables["limits"] = limits_for_script(fit)
         if len(fit.coefficients) == 1 and not fit.is_exact and (interval := self._interval(to_script)):
             tables["interval"] = interval
-        return tables | {"unseen": unseen_combinations(self.inputs, self.sample, self.leading)}
+        return tables | {"unseen": self.unseen}
 
     def _interval(self, to_script: Floats) -> dict[str, Any] | None:
         fit, scatter = self.model.fit, scatter_of(self.model)
@@ -221,4 +224,4 @@ class Scenario:
         notes += [t("withheld")] * ("isAverage" in interval)
         is_whole = self.sample.rows == self.matrix.rows and not self.sample.people
         own = {"inputs": controls, "unseenIsExact": is_whole, "note": t.paragraph(*notes)}
-        return self._tables | outcome_for_script(voice) | own
+        return with_denominator(self._tables | outcome_for_script(voice) | own, voice)

@@ -8,12 +8,13 @@ from kaiki.analyses.writeup.voice import Voice
 from kaiki.analyses.writeup.what_if import what_if_figure
 
 PARTS = ROOT / "templates/theme/explainers/what-if.parts"
-SOURCE = "".join((PARTS / name).read_text(encoding="utf-8") for name in ("1-shared.js", "2-model.js", "4-words.js"))
+SOURCE = "".join(path.read_text(encoding="utf-8") for path in sorted(PARTS.glob("[124]-*.js")))
 RUN = f"""([data, cases]) => {{
     const Explainers = {{ significant: String }};
     {SOURCE}
     return cases.map((chosen) => {{
-        const [found, values] = [predict(data, chosen), valuesOf(data, chosen)];
+        const [rate, values] = [predict(data, chosen), valuesOf(data, chosen)];
+        const found = data.denominator ? inTargetUnits(data, values, rate) : rate;
         const unseen = unseenCombinations(data, (_, {{ first, second }}) => [first, second].sort(), values, chosen);
         const [low, high] = found.ends;
         return {{ ...found, values, unseen, prediction: found.estimates.at(-1), low, high }};
@@ -36,4 +37,6 @@ def in_panel(page, model, rows):
         return each.variable.levels.index(str(value)) if each.variable.levels else value
 
     cases = [[entry(each, row) for each in model.memory["scenario"].inputs] for row in rows.to_dict("records")]
+    if "denominator" in data:
+        cases = [[*case, size] for case, size in zip(cases, rows[model.exposure].tolist(), strict=True)]
     return pd.DataFrame(page.evaluate(RUN, [data, cases]))

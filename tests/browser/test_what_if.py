@@ -182,7 +182,7 @@ def test_a_saved_image_carries_the_inputs_and_the_prediction(open_panel):
     page.evaluate("window.written = []; CanvasRenderingContext2D.prototype.fillText = (text) => written.push(text); 0")
     with page.expect_download():
         page.locator(".save").click()
-    assert page.evaluate("written.join('')") == "CaptionInputs. area: 25, ward: North, day: Jan 1, 2024rent: 45"
+    assert page.evaluate("written.join('')") == "Captionarea = 25, ward = North, day = Jan 1, 2024rent = 45"
 
 
 def test_a_probability_never_rounds_to_certainty(open_panel):

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from fitting import fit_model, fit_ols, predict
+from measured import duration_table, rate_table, scale_table, share_table, survey_table
 from numpy.testing import assert_allclose
 from scripting import in_panel, script_data
 
@@ -16,6 +17,10 @@ RANGE = ["prediction", "low", "high"]
 def page(browser):
     with browser.new_context() as context:
         yield context.new_page()
+
+
+def in_percent(table):
+    return table.assign(**{"hit rate (%)": 100 * table.pop("hits") / table.trials})
 
 
 def rentals(rows=1500, seed=0):
@@ -34,6 +39,25 @@ def test_a_wide_model_with_sharp_curves_equals_predict_between_and_beyond_its_va
     new = new.assign(hour=new.hour * 1.13, age=new.age * np.geomspace(0.01, 30, 40))
     assert model.fit.matrix.size > 60
     assert_allclose(in_panel(page, model, new)[RANGE], predict(model, table, new)[RANGE], rtol=1e-4, atol=5e-3)
+
+
+@pytest.mark.parametrize(
+    ("family", "target", "table"),
+    [
+        ("poisson", "deaths", rate_table()),
+        ("binomial", "hits", share_table()),
+        ("binomial", "hit rate (%)", in_percent(share_table())),
+        ("ordinal", "opinion", scale_table()),
+        ("duration", "months", duration_table()),
+        ("linear", "spend", survey_table()),
+    ],
+)
+def test_every_kind_of_target_equals_predict(page, family, target, table):
+    model, new = fit_model(table, target, search=False), table.head(12).drop(columns=target)
+    if model.exposure:
+        new[model.exposure] = np.geomspace(1, 1e5, 12).round()
+    assert model.family == family
+    assert_allclose(in_panel(page, model, new)[RANGE], predict(model, table, new)[RANGE], rtol=3e-4, atol=1e-4)
 
 
 def test_a_row_with_a_level_to_itself_is_flagged_and_the_other_cases_keep_their_interval(page):
@@ -101,3 +125,24 @@ def test_among_people_no_knot_and_no_combination_points_at_one_of_them():
 
     assert data(0)["usualRanges"] and data(0)["unseen"] and data(0)["unseen"] == data(1)["unseen"]
     assert not any(str(age) in json.dumps(data(0)) for age in np.sort(table.age)[[0, 1, 2, 3, -4, -3, -2, -1]])
+
+
+def test_the_cap_does_not_tell_the_highest_pay():
+    def limits(highest):
+        random = np.random.default_rng(0)
+        table = pd.DataFrame({"age": random.uniform(20, 60, 300), "sex": ["female", "male"] * 150})
+        table["salary"] = 300 + (table.age - 40) ** 2 + random.normal(0, 10, 300)
+        model = fit_model(table.assign(salary=table.salary.mask(table.salary == table.salary.max(), highest)), "salary")
+        assert np.isfinite(model.fit.family.limits[1])
+        return script_data(model)["limits"]
+
+    assert limits(750) == limits(800)
+
+
+def test_the_panel_starts_from_a_combination_that_occurs():
+    random = np.random.default_rng(0)
+    day = random.uniform(0, 100, 900)
+    table = pd.DataFrame({"depth": day, "layer": np.array(["sand", "clay", "rock"])[np.searchsorted([40, 70], day)]})
+    table["y"] = day + 30 * (table.layer == "clay") + random.normal(size=900)
+    layer = next(each for each in script_data(fit_ols(table))["inputs"] if each["label"] == "layer")
+    assert layer["levels"][layer["typical"]] == "clay"

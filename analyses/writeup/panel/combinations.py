@@ -1,6 +1,7 @@
 """The combinations of two inputs that the data lack."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
@@ -40,6 +41,23 @@ def unseen_combinations(inputs: Sequence[Input], sample: Frame, first: int) -> l
             unseen.append({"inputs": [first + i, first + j], "edges": cuts, "cells": rows})
             room -= cells
     return unseen
+
+
+def starting_together(inputs: Sequence[Input], unseen: Sequence[dict[str, Any]]) -> list[Input]:
+    """The inputs, with each category at its commonest level among those that occur beside the others' first values."""
+    started = list(inputs)
+    for index in reversed(range(len(inputs))):
+        if not (levels := inputs[index].variable.levels):
+            continue
+        clashes = np.zeros(len(levels))
+        for pair in (pair for pair in unseen if index in pair["inputs"]):
+            side = 1 - pair["inputs"].index(index)
+            other, edges = started[pair["inputs"][side]], pair["edges"][side]
+            place = other.typical if edges is None else np.searchsorted(edges, other.start + other.day_zero, "right")
+            clashes += np.array([list(row) for row in pair["cells"]]).take(int(place), axis=side) == "1"
+        best = np.lexsort([-inputs[index].variable.counts, clashes])[0]
+        started[index] = replace(inputs[index], typical=int(best))
+    return started
 
 
 def _edges(each: Input, sample: Frame) -> Floats:

@@ -19,6 +19,12 @@ function predictionTexts(data, say, { estimates, ends }) {
   return [[outcome, text(estimates.at(-1))], ...range];
 }
 
+function targetUnitTexts(data, say, values, prediction) {
+  const { input, target: name } = data.denominator;
+  const outcome = say("in_units", { name, denominator: data.inputs[input].label, size: significant(values[input], 8) });
+  return predictionTexts({ outcome, digits: 4 }, say, inTargetUnits(data, values, prediction));
+}
+
 // The flag and the warning for a prediction that was held at a limit, or has passed one.
 function atLimit(data, say, prediction) {
   if (prediction.capped) {
@@ -69,5 +75,5 @@ function describeCase({ inputs }, say, values, chosen, texts, flag) {
   const given = inputs.flatMap((input, index) =>
     input.folded && chosen[index] === null ? [] : [[input.label, valueText(input, values[index])]],
   );
-  return [say("chosen", { inputs: list(given) }), list(texts), flag].join("\n");
+  return [list(given), list(texts), flag].join("\n");
 }

@@ -2,7 +2,7 @@
 
 Explainers.define("what-if", ({ data, say, view, id }) => {
   const { inputs } = data;
-  let chosen;
+  let chosen, drawn;
   const usual = usualHeights(data);
   // The same in both languages, and different once the model's inputs have changed.
   const memoryKey = `${id} ${inputs.map((input) => [input.typical, input.low, input.levels?.length]).join(" ")}`;
@@ -11,16 +11,19 @@ Explainers.define("what-if", ({ data, say, view, id }) => {
     return makeField(input, (value) => choose(index, value), say);
   });
   const readout = html("div", { class: "explainer-prediction", role: "status" });
+  const inUnits = html("div", { class: "explainer-prediction", role: "status" });
   const warning = html("div", { class: "explainer-warning", role: "status" });
   readout.classList.toggle("explainer-pinned", !(data.classes?.length > 3));
 
   // Text that cannot be used comes as undefined, and leaves the value as it was.
   function choose(index, value) {
     chosen[index] = value === undefined ? valuesOf(data, chosen)[index] : value;
-    update(index);
+    // A denominator changes no rate, so the chart stays on the input before it.
+    if (index !== data.denominator?.input) drawn = index;
+    update();
   }
 
-  function update(index) {
+  function update() {
     const values = valuesOf(data, chosen);
     inputs.forEach((input, at) => chosen[at] === null && fields[at].show(values[at], !input.folded));
     const prediction = predict(data, chosen);
@@ -30,13 +33,15 @@ Explainers.define("what-if", ({ data, say, view, id }) => {
     const flag = limitFlag ?? (doubt ? say(doubt) : "");
     const texts = predictionTexts(data, say, prediction);
     const entry = ([name, text, kind = ""]) => html("p", { class: kind }, html("span", {}, name), " ", html("b", {}, text));
+    const counts = data.denominator ? targetUnitTexts(data, say, values, prediction) : [];
+    inUnits.replaceChildren(...counts.map(entry));
     readout.replaceChildren(...texts.map(entry), html("p", { class: "explainer-flag" }, flag));
     readout.classList.toggle("explainer-outside", Boolean(flag));
     const warnings = [...markFields(values), ...limitWarning, ...unsupported, ...(prediction.isLone ? [say("lone")] : [])];
     warning.replaceChildren(...warnings.map((text) => html("p", {}, text)));
-    view(HEIGHT, drawChart(data, say, chosen, index, usual), say("live_alt", { name: inputs[index].label }));
-    document.getElementById(id).dataset.state = describeCase(data, say, values, chosen, texts, flag);
-    window.kaikiMemory?.remember(memoryKey, { chosen, index });
+    view(HEIGHT, drawChart(data, say, chosen, drawn, usual), say("live_alt", { name: inputs[drawn].label }));
+    document.getElementById(id).dataset.state = describeCase(data, say, values, chosen, [...texts, ...counts], flag);
+    window.kaikiMemory?.remember(memoryKey, { chosen, drawn });
   }
 
   // Colours the fields that are outside the data or hold a mistake, and returns a sentence for each mistake.
@@ -53,7 +58,8 @@ Explainers.define("what-if", ({ data, say, view, id }) => {
   function restore(state) {
     chosen = state?.chosen ?? inputs.map(() => null);
     chosen.forEach((value, index) => value === null || fields[index].show(value, true));
-    update(state?.index ?? 0);
+    drawn = state?.drawn ?? 0;
+    update();
   }
 
   restore(window.kaikiMemory?.recall(memoryKey));
@@ -62,6 +68,7 @@ Explainers.define("what-if", ({ data, say, view, id }) => {
   return [
     readout,
     html("div", { class: "explainer-fields", role: "group", "aria-label": say("inputs") }, ...rows),
+    ...(data.denominator ? [inUnits] : []),
     ...foldedFields(inputs, fields, say),
     html("div", { class: "explainer-buttons" }, button(say("reset"), () => restore())),
     warning,
