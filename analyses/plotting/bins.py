@@ -90,8 +90,3 @@ def blurred_counts(
     counts = count_people(cells, size, None, weights)
     people = counts if persons is None else count_people(cells, size, persons)
     return np.where(people < SMALLEST_GROUP, np.sign(counts), counts)
-
-
-def blur_small_counts(counts: Integers) -> Integers:
-    """Counts of people in which one to four all look the same."""
-    return np.where(counts < SMALLEST_GROUP, np.sign(counts), counts)

@@ -5,7 +5,7 @@ from .groups import Groups
 from .recognition import find_roles
 from .role import Relation, Role
 from .roles import Roles
-from .structure import Structure, find_groups, find_structure
+from .structure import Structure, find_structure
 from .timeline import Timeline
 
 __all__ = [
@@ -15,7 +15,6 @@ __all__ = [
     "Roles",
     "Structure",
     "Timeline",
-    "find_groups",
     "find_roles",
     "find_structure",
     "find_weights",

@@ -82,11 +82,6 @@ def without_terms_for_persons(structure: Structure, data: Data, rows: Mask) -> S
     return replace(structure, groups=replace(groups, is_sample=True))
 
 
-def find_groups(data: Data, rows: Mask, y: Floats, target: str, option: str | bool = True) -> Groups | None:
-    """The groups alone. `y` is the target in the chosen `rows`, as a number or as 0 and 1."""
-    return _outermost(_units(data, rows, y, target, option, _timelines(data, rows, target, True)))
-
-
 def _stamps(data: Data, rows: Mask, target: str) -> tuple[Timeline, ...]:
     """Dates, successive years or periods, and times with no year. Successive ones are neighbours."""
     names = [*data.names("date"), *successive_years(data, target), *period_numbers(data, target)]
