@@ -32,7 +32,7 @@ def straight(rows: pd.DataFrame) -> Floats:
 
 
 def grouped(random: Random, groups: int, *, balanced: bool = True, two_classes: bool = False) -> Simulated:
-    """The groups make 30% of the errors' variance. a varies within them too, and b and `treated` only between them."""
+    """The groups make 30% of the errors' variance. a varies within them too, and b and `remote` only between them."""
     usual = 20 if two_classes else 8
     sizes = np.full(groups, usual) if balanced else 2 + (usual * random.lognormal(-0.5, 1, groups)).astype(int)
     codes = np.repeat(np.arange(groups), sizes)
@@ -43,12 +43,12 @@ def grouped(random: Random, groups: int, *, balanced: bool = True, two_classes: 
         )
 
     def truth(rows: pd.DataFrame) -> Floats:
-        score = straight(rows) + 0.5 * rows["treated"].to_numpy()
+        score = straight(rows) + 0.5 * rows["remote"].to_numpy()
         return np.asarray(expit(score)) if two_classes else score
 
-    treated = random.permutation(np.arange(groups) % 2)[codes]
+    remote = random.permutation(np.arange(groups) % 2)[codes]
     table = pd.DataFrame(
-        {"school": [f"S{code}" for code in codes], "a": shared(0.5), "b": shared(1), "treated": treated}
+        {"school": [f"S{code}" for code in codes], "a": shared(0.5), "b": shared(1), "remote": remote}
     )
     if two_classes:
         # Logistic errors that are linked within groups leave each row's own probability as it is.

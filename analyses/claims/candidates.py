@@ -1,11 +1,14 @@
 """The claims that a model suggests, before any is judged: one for each set of columns and for each interaction."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ..models.comparisons.association import Association
+from ..models.comparisons.associations import associations_of
 from ..models.comparisons.interactions import Interaction
 from ..models.comparisons.levels import CONVINCING
-from ..models.comparisons.unadjusted import plain_comparison
+from ..models.comparisons.unadjusted import plain_comparer, plain_comparison
+from ..models.fits import Fit
 from ..models.model import Model
 from .claim import Claim, Kind
 
@@ -59,6 +62,24 @@ def _of_set(model: Model, associations: list[Association]) -> Claim:
         comparison=comparison,
         source=association,
     )
+
+
+def as_plain(claim: Claim, fit: Fit, *, is_serial: bool) -> Claim | None:
+    """The same claim with the other columns ignored, if it can be made."""
+    if claim.kind != "link" or claim.columns[0] in fit.frame.within:
+        return None
+    name = claim.association.variable
+    # In a series, whatever drifts goes with everything else that does.
+    if is_serial and not fit.frame.variables[name].is_trend:
+        return None
+    comparer = plain_comparer(fit, name)
+    found = associations_of(comparer, {}, {}) if comparer.fit.converged else []
+    if not found or found[0].rare:
+        return None
+    comparison = found[0].legs[0] if found[0].legs else found[0].lead
+    numbers = {field: getattr(comparison, field) for field in ("estimate", "ci_low", "ci_high")}
+    own = {"p_value": found[0].p_value, "importance": found[0].importance, "source": found[0], "comparison": comparison}
+    return replace(claim, kind="plain", **numbers | own)
 
 
 def _kind(association: Association) -> Kind:

@@ -10,7 +10,7 @@ from ..models.comparisons.comparison import Comparison
 from ..models.comparisons.interactions import Interaction
 from ..models.model import Model
 
-Kind = Literal["link", "between", "entangled", "interaction"]
+Kind = Literal["link", "between", "entangled", "plain", "interaction"]
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -18,7 +18,8 @@ class Claim:
     """That a set of columns is linked to the target, or that one column's link depends on another.
 
     A claim of the kind "between" compares the units that were measured repeatedly. An "entangled" one gives the plain
-    difference, because its column cannot be told from the last of its `columns`.
+    difference, because its column cannot be told from the last of its `columns`. So does a "plain" one, because the
+    columns overlap too much for any to be clear with the others held alike.
     """
 
     id: str
@@ -41,6 +42,11 @@ class Claim:
     def association(self) -> Association:
         assert isinstance(self.source, Association)
         return self.source
+
+    @property
+    def is_adjusted(self) -> bool:
+        """Whether it compares cases that are alike in the other columns."""
+        return self.kind not in ("entangled", "plain")
 
     @property
     def falls_short(self) -> bool:

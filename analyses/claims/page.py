@@ -10,16 +10,19 @@ from ..models.comparisons.comparison import Comparison
 from ..models.comparisons.profiles import profile_along
 from ..models.comparisons.steps import quantiles
 from ..models.model import Model
+from ..models.overall_test import passes_overall_test
 from ..models.responses.scale import Staged
 from ..numerics.columns import MISSING_LEVEL, POOLED_LEVEL
-from .candidates import candidates
+from .candidates import as_plain, candidates
 from .claim import Claim
-from .persistence import with_test_of_changes
+from .persistence import persists_along, with_test_of_changes
 from .sway import with_sway
 
 # When nothing is linked, one page in twenty may have a clear claim.
 # In a report that compares groups, the plain comparison takes 3% of that.
 ALPHA, COMPARED_ALPHA = 0.05, 0.02
+# Plain links are a second look, which only a model that passes as a whole gets.
+PLAIN_ALPHA = 0.025
 
 
 def with_claims(model: Model) -> dict[str, Any]:
@@ -28,11 +31,30 @@ def with_claims(model: Model) -> dict[str, Any]:
         model.compared and model.fit.frame.prior_weights is None and not isinstance(model.fit.response, Staged)
     )
     alpha = COMPARED_ALPHA if has_plain_comparison else ALPHA
-    claims = [with_test_of_changes(claim, model) for claim in candidates(model)]
+    fit = model.comparer.fit
+    timeline = persists_along(fit)
+    claims = _judged([with_test_of_changes(claim, fit, timeline) for claim in candidates(model)], alpha)
+    if not any(claim.clear for claim in claims) and _only_overlaps(model, claims):
+        is_serial = timeline is not None or fit.covariance.kind == "hac"
+        plain = _judged([as_plain(claim, fit, is_serial=is_serial) or claim for claim in claims], PLAIN_ALPHA)
+        claims = [each if each.clear else claim for each, claim in zip(plain, claims, strict=True)]
+    claims, model = with_sway(_in_page_order(claims), model)
+    is_any_clear = any(claim.clear for claim in claims)
+    return vars(model) | {
+        "claims": claims,
+        "largest_allowed": None if is_any_clear else _largest_allowed(claims, model),
+    }
+
+
+def _judged(claims: list[Claim], alpha: float) -> list[Claim]:
     passes = holm([claim.p_value for claim in claims], alpha)
-    claims = _in_page_order([replace(claim, clear=clear) for claim, clear in zip(claims, passes, strict=True)])
-    claims, model = with_sway(claims, model)
-    return vars(model) | {"claims": claims, "largest_allowed": None if any(passes) else _largest_allowed(claims, model)}
+    return [replace(claim, clear=clear) for claim, clear in zip(claims, passes, strict=True)]
+
+
+def _only_overlaps(model: Model, claims: list[Claim]) -> bool:
+    """Whether the columns are linked to the target together, so that "no link" would be false."""
+    is_open = model.fit.is_searched and not model.compared and len(model.predictors) > 1
+    return is_open and bool(claims) and passes_overall_test(model.fit, model.held_out)
 
 
 def holm(p_values: Sequence[float], alpha: float) -> list[bool]:
@@ -44,8 +66,10 @@ def holm(p_values: Sequence[float], alpha: float) -> list[bool]:
 
 
 def _in_page_order(claims: list[Claim]) -> list[Claim]:
-    """A plain link leads if one is clear, and the link between units follows the one within them."""
-    clear = sorted((claim for claim in claims if claim.clear), key=lambda claim: -claim.importance)
+    """A simple link leads if one is clear, the link between units follows the one within, and plain ones come last."""
+    clear = sorted(
+        (claim for claim in claims if claim.clear), key=lambda claim: (not claim.is_adjusted, -claim.importance)
+    )
     for between in [claim for claim in clear if claim.kind == "between"]:
         if within := next((each for each in clear if each.kind == "link" and between.columns[0] in each.columns), None):
             place = min(clear.index(within), clear.index(between))
@@ -70,6 +94,11 @@ def _largest_allowed(claims: list[Claim], model: Model) -> Comparison | None:
             across += association.legs
         elif len(ends := np.unique(quantiles(variable, [0.1, 0.9]))) == 2:
             across += profile_along(comparer, variable, grid=ends).between(0, 1)
-    return max(
-        (each for each in across if each.has_interval), key=lambda each: max(-each.ci_low, each.ci_high), default=None
-    )
+    largest = max((each for each in across if each.has_interval), key=_reach, default=None)
+    # A bound beyond all that the target does bounds nothing.
+    spread = 1.0 if model.fit.response.is_share else np.ptp(model.fit.response.in_units(model.fit.response.outcomes))
+    return largest if largest and _reach(largest) < spread else None
+
+
+def _reach(comparison: Comparison) -> float:
+    return max(-comparison.ci_low, comparison.ci_high)

@@ -8,22 +8,28 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import stdtr
 
+from ..models.checks.autocorrelation import timelines
+from ..models.checks.row_order import order_of_rows
 from ..models.comparisons.association import ALPHA
-from ..models.model import Model
+from ..models.fits import Fit
 from ..numerics.arrays import correlation
+from ..roles import Timeline
 from .claim import Claim
 
 MIN_PERSISTENCE = 0.6
 
 
-def with_test_of_changes(claim: Claim, model: Model) -> Claim:
-    """Give the claim the larger of its own p-value and that of its columns' changes, if the errors persist."""
-    fit, timeline = model.comparer.fit, model.fit.frame.timeline
-    if fit.covariance.kind != "hac" or timeline is None or not fit.has_residuals or claim.p_value >= ALPHA:
+def persists_along(fit: Fit) -> Timeline | None:
+    """The time, or the order of the rows, along which the errors carry over strongly."""
+    orders = filter(None, [*timelines(fit), order_of_rows(fit)])
+    return next((each for each in orders if each.autocorrelation(fit.pearson, 1)[0] >= MIN_PERSISTENCE), None)
+
+
+def with_test_of_changes(claim: Claim, fit: Fit, timeline: Timeline | None) -> Claim:
+    """Give the claim the larger of its own p-value and that of its columns' changes along the timeline, if any."""
+    if timeline is None or claim.p_value >= ALPHA or set(claim.columns) <= set(timeline.columns):
         return claim
     names = {name for name, variable in fit.frame.variables.items() if variable.column in claim.columns}
-    if set(claim.columns) <= set(timeline.columns) or timeline.autocorrelation(fit.pearson, 1)[0] < MIN_PERSISTENCE:
-        return claim
     own = np.zeros(fit.matrix.size)
     for term, span in zip(fit.matrix.terms, fit.matrix.spans, strict=True):
         is_own = (

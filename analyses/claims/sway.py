@@ -50,7 +50,7 @@ def _shift_without(fit: Fit, numbers: list[int]) -> Floats:
 
 def _changes(claim: Claim, fit: Fit, shift: Floats) -> bool:
     gradient = claim.comparison.gradient
-    if claim.kind == "entangled":
+    if not claim.is_adjusted:
         return False
     if isinstance(claim.source, Interaction):
         gradient = claim.source.extremes[1].comparison.gradient - gradient

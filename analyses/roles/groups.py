@@ -26,6 +26,7 @@ SMOOTH_TERMS = 4
 # In standard errors.
 TREND_EVIDENCE = 3.5
 GLANCE = 20_000
+FINE_ROWS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,7 +101,8 @@ def repeated_units(
     """Every column that names repeated units. `clocks` are the times or occasions that a panel could run over."""
     found = []
     for name, column in data.columns.items():
-        if name in ignored or not _could_name_units(column, bool(clocks)):
+        is_fine = _is_fine(column, data.frame[name], rows)
+        if name in ignored or not (is_fine or _could_name_units(column, bool(clocks))):
             continue
         series = data.frame[name][rows]
         glance = series.iloc[:: max(1, len(series) // GLANCE)].dropna()
@@ -110,9 +112,18 @@ def repeated_units(
             continue
         groups = Groups.of(series)
         repeated = (np.bincount(groups.codes)[groups.codes] > 1).mean()
-        if groups.count > 1 and repeated >= MIN_REPEATED_SHARE and _names_units(data, rows, groups, y, clocks):
+        if groups.count < 2 or repeated < MIN_REPEATED_SHARE:
+            continue
+        is_named = _could_name_units(column, bool(clocks)) and _names_units(data, rows, groups, y, clocks)
+        if is_named or (is_fine and groups.is_sample and _has_own_columns(data, rows, groups)):
             found.append(groups)
     return found
+
+
+def _is_fine(column: Column, series: pd.Series[Any], rows: Mask) -> bool:
+    """Whether a category's levels are too small to be told. As a predictor it would only hide what describes them."""
+    is_plain = column.type == "category" and not column.ordered and not column.private
+    return is_plain and rows.sum() < FINE_ROWS * len(series.cat.categories)
 
 
 def _could_name_units(column: Column, has_clock: bool) -> bool:

@@ -130,3 +130,21 @@ def test_an_unusual_row_is_a_caution_only_if_it_changes_a_claim(place, sways):
     frame.loc[0, "y"] = 10 * frame.strong[0] - 14
     model = fit_model(frame, search=False)
     assert bool(model.finding("influential")) == sways == any(claim.is_swayed for claim in model.claims)
+
+
+def test_columns_that_overlap_are_told_plainly_where_none_is_clear_alone():
+    random = np.random.default_rng(1)
+    size = random.normal(size=60)
+    frame = pd.DataFrame({f"measure {name}": size + 0.7 * random.normal(size=60) for name in "abcdefgh"})
+    frame["y"] = size + 0.7 * random.normal(size=60)
+    claims = fit_model(frame).clear_claims
+    assert claims
+    for claim in claims:
+        assert claim.kind == "plain"
+        slope = np.polyfit(frame[claim.id], frame.y, 1)[0]
+        assert claim.estimate == pytest.approx(slope * claim.comparison.step)
+
+
+def test_series_with_no_time_column_that_wander_alike_are_seldom_linked():
+    tables = (np.random.default_rng(seed).normal(size=(200, 2)).cumsum(axis=0) for seed in range(12))
+    assert sum(bool(clear(fit_model(pd.DataFrame(table, columns=["x", "y"])))) for table in tables) <= 2

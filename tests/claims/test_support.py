@@ -79,7 +79,48 @@ def test_a_pooled_level_is_no_claim():
 def test_a_reversal_is_found_for_a_curve_and_behind_twins():
     size = X + Z
     frame = pd.DataFrame({"size": size, "age": X, "wear": X + NOISE / 10})
-    model = fit_model(frame.assign(y=6 * X - np.logaddexp(0, size) - size / 2 + RANDOM.normal(size=600) / 4))
+    model = fit_model(frame.assign(y=6 * X - np.logaddexp(0, size) - size / 2 + RANDOM.normal(size=600) / 2))
     reversal = next(each for each in model.findings if each.code == "reversal")
     assert "size" in model.curves
     assert reversal.columns == ["size"] and reversal.details["explained_by"] in ("age", "wear")
+
+
+def test_a_step_that_takes_rows_past_zero_keeps_the_lines_slope():
+    random = np.random.default_rng(0)
+    x = random.lognormal(5, 1.2, 2000).clip(0, 3000)
+    frame = pd.DataFrame({"x": x, "y": (x * (1 + 0.2 * random.normal(size=2000))).clip(0)})
+    own = fit_model(frame, search=False, step={"x": 1000}).comparisons[0]
+    assert [own.estimate, own.unadjusted] == pytest.approx([1000 * np.polyfit(x, frame.y, 1)[0]] * 2)
+
+
+def test_a_slope_is_not_quoted_for_a_level_in_which_the_number_never_varies():
+    random = np.random.default_rng(0)
+    body = random.choice(["coupe", "sedan", "wagon"], 900)
+    size = np.where(body == "wagon", 4, random.uniform(4, 8, 900))
+    y = (size - 6) * np.where(body == "coupe", 3, 1) + random.normal(size=900)
+    (interaction,) = fit_model(pd.DataFrame({"body": body, "size": size, "y": y})).moderations
+    assert [each.at for each in interaction.subgroups] == ["coupe", "sedan"]
+
+
+def test_a_category_too_fine_to_tell_does_not_hide_the_number_that_describes_it():
+    random = np.random.default_rng(0)
+    blend = np.repeat(np.arange(12), 3)
+    frame = pd.DataFrame({"oil": [f"type {each}" for each in blend], "density": random.normal(size=12)[blend]})
+    model = fit_model(frame.assign(y=3 * frame.density + random.normal(size=36)))
+    assert (model.group, [claim.id for claim in model.clear_claims]) == ("oil", ["density"])
+
+
+def test_nothing_reverses_beside_a_column_that_all_but_gives_the_target():
+    random = np.random.default_rng(0)
+    cause = random.normal(size=300)
+    frame = pd.DataFrame({"cause": cause, "near": cause + random.normal(size=300)})
+    assert fit_model(frame.assign(y=frame.near + random.normal(size=300))).reversals
+    assert not fit_model(frame.assign(y=frame.near + 0.05 * random.normal(size=300))).reversals
+
+
+def test_a_bound_beyond_the_targets_whole_range_is_not_told():
+    random = np.random.default_rng(1)
+    frame = pd.DataFrame(random.normal(size=(14, 5))).add_prefix("x")
+    frame["x5"] = frame.sum(axis=1) + 0.2 * random.normal(size=14)
+    model = fit_model(frame.assign(y=random.normal(size=14)), features=list(frame))
+    assert (model.clear_claims, model.largest_allowed) == ([], None)

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from scipy.special import ndtr
 
-from ...numerics.arrays import correlation
+from ...roles import Timeline
 from ..fits import Fit
 from .autocorrelation import MIN_CORRELATION, MIN_TIMES, timelines
 from .check import ALPHA, Check
@@ -27,22 +27,28 @@ class RowOrder(Check):
     @classmethod
     def run(cls, fit: Fit) -> Self | None:
         """Only a fault is recorded, since the order of most tables means nothing."""
-        frame = fit.frame
-        if not (fit.is_searched and fit.has_residuals) or frame.rows < 2 * MIN_TIMES:
+        if (timeline := order_of_rows(fit)) is None:
             return None
-        if frame.timeline or timelines(fit) or frame.clusters or frame.weights is not None:
-            return None
-        order = np.full(frame.positions.max() + 1, -1)
-        order[frame.positions] = np.arange(frame.rows)
-        order = order[order >= 0]
-        residuals, steps = fit.residuals[0][order], np.diff(fit.data.y[order].astype(np.float64))
-        if max((steps >= 0).mean(), (steps <= 0).mean()) >= SORTED_SHARE:
-            return None
-        size = correlation(residuals[:-1], residuals[1:])
-        p_value = float(ndtr(-size * np.sqrt(frame.rows - 1)))
+        size, pairs = timeline.autocorrelation(fit.residuals[0], 1)
+        p_value = float(ndtr(-size * np.sqrt(pairs)))
         return (
             cls(found=True, correlation=size, p_value=p_value) if p_value < ALPHA and size >= MIN_CORRELATION else None
         )
 
     def urgency(self, fit: Fit) -> int:
         return 5
+
+
+def order_of_rows(fit: Fit) -> Timeline | None:
+    """The rows' places in the table as a time, if nothing else orders or groups them."""
+    frame = fit.frame
+    if not (fit.is_searched and fit.has_residuals) or frame.rows < 2 * MIN_TIMES:
+        return None
+    if frame.timeline or timelines(fit) or frame.clusters or frame.weights is not None:
+        return None
+    is_used = np.bincount(frame.positions) > 0
+    places, y = (np.cumsum(is_used) - 1)[frame.positions], np.empty(frame.rows)
+    y[places] = fit.data.y
+    if max((np.diff(y) >= 0).mean(), (np.diff(y) <= 0).mean()) >= SORTED_SHARE:
+        return None
+    return Timeline((), 1.0 * places, False, places, period=None, is_regular=True, series=np.zeros_like(places))

@@ -69,7 +69,8 @@ def _of_number(comparer: Comparer, variable: Variable, asked_step: float | None)
         (term.width for term in averager.matrix.terms if term.is_curve and term.variables[0] in members), default=1
     )
     step = _step(comparer, variable, width > 1, asked_step)
-    comparisons = comparer.compare(variable, *map(comparer.at, step.ends(sampled)), kind=step.kind, step=step.size)
+    ends = (averager.for_steps.at(comparer.support.move(end)) for end in step.ends(sampled))
+    comparisons = comparer.compare(variable, *ends, kind=step.kind, step=step.size)
     lead = max(comparisons, key=lambda each: each.assured_size)
     association = Association(column=lead.column, lead=lead, count=len(comparisons), comparisons=tuple(comparisons))
     if sampled.is_constant or not np.ptp(quantiles(sampled, [0, 1])):

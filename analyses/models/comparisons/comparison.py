@@ -162,7 +162,8 @@ class Comparer:
         """The same comparison under this model, over the given rows, with any `held` variables set in each."""
         variable, held = self.averager.frame.variables[comparison.variable], self.support.move(held or {})
         ends = ({**self.support.move(end), **held, **end} for end in comparison.ends(variable))
-        before, after = (self.averager.at(end, rows) for end in ends)
+        averager = self.averager.for_steps if comparison.step and variable.can_bend else self.averager
+        before, after = (averager.at(end, rows) for end in ends)
         what = {name: getattr(comparison, name) for name in ("kind", "level", "reference", "step", "start", "end")}
         return self.compare(variable, before, after, rows=rows, **what)[comparison.outcome]
 

@@ -134,6 +134,8 @@ def _subgroup(comparer: Comparer, comparison: Comparison, moderator: Variable, v
         held = (focal.name,)
         if min(np.count_nonzero(focal.values[near] == end[focal.name]) for end in comparison.ends(focal)) < RARE_BELOW:
             return None
+    elif np.count_nonzero(focal.values[near] != np.median(focal.values[near])) < RARE_BELOW:
+        return None
     rows = comparer.support.plausible(moderator.name, near, held=held)
     repeated = comparer.repeat(
         comparison, {moderator.name: value}, near if rows is not None and not rows.any() else rows

@@ -25,6 +25,7 @@ VANISHED, ALL_BUT_GONE = 0.35, 0.1
 MAX_REVERSALS, MAX_SUSPECTS, MAX_TESTED = 3, 12, 6
 # A column explains a reversal if adding it alone covers this share of the way.
 EXPLAINS = 0.5
+ALL_BUT_EXACT = 0.995
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,7 @@ def _refitted(fit: Fit, data: Dataset, terms: list[Term], comparisons: Sequence[
     variable = data.frame.variables[comparisons[0].variable]
     if data.frame.rows <= 1 + sum(term.width for term in terms) or variable.is_constant:
         return [None] * len(comparisons)
-    averager = Averager(Predictor.learn(fit.family, data, terms))
+    averager = Averager(Predictor.learn(fit.family, data, terms)).for_steps
     before, after = (averager.means_at(end) for end in comparisons[0].ends(averager.frame.variables[variable.name]))
     return [float(after[each.outcome] - before[each.outcome]) for each in comparisons]
 
@@ -93,7 +94,9 @@ def _refitted(fit: Fit, data: Dataset, terms: list[Term], comparisons: Sequence[
 def reversals_of(comparer: Comparer, associations: list[Association]) -> list[Reversal]:
     """Find the clear plain comparisons that change sign, or else vanish, once the other columns are held fixed."""
     fit = comparer.fit
-    if len(fit.matrix.main_spans) < 2 or fit.is_exact or fit.is_penalized:
+    # Beside columns that all but give the target, no other has anything left to explain.
+    is_given = fit.is_exact or (fit.family.has_dispersion and fit.explained >= ALL_BUT_EXACT)
+    if len(fit.matrix.main_spans) < 2 or is_given or fit.is_penalized:
         return []
     suspects, inflation = [], variance_inflation(fit.matrix)
     for association in associations:
@@ -131,22 +134,31 @@ def _unadjusted_size(variable: Variable, comparison: Comparison) -> float:
 
 
 def _changes_sign(comparison: Comparison) -> bool:
-    return not comparison.spans_zero and comparison.estimate * (comparison.unadjusted or 0) < 0
+    is_clear = comparison.p_value is not None and comparison.p_value < CLEAR_P_VALUE
+    return is_clear and comparison.estimate * (comparison.unadjusted or 0) < 0
 
 
 def _is_overturned(comparison: Comparison) -> bool:
     plain = comparison.unadjusted
     if not plain or not comparison.has_interval or comparison.ci_low <= plain <= comparison.ci_high:
         return False
-    return comparison.estimate / plain < (VANISHED if comparison.spans_zero else ALL_BUT_GONE)
+    if _changes_sign(comparison):
+        return True
+    is_small = max(-comparison.ci_low, comparison.ci_high) < abs(plain)
+    return is_small and abs(comparison.estimate / plain) < (VANISHED if comparison.spans_zero else ALL_BUT_GONE)
+
+
+def plain_comparer(fit: Fit, name: str) -> Comparer:
+    """For the straight line with this variable as the only predictor."""
+    sample = fit.data.sample(LIMITS.averaged_rows).with_frame(intercept=True, split=None, sets=())
+    data = _observed(sample, name)
+    alone = Fit.of(fit.family, data, data.matrix([main_effect(data.frame.variables[name])]))
+    return Comparer(replace(alone, covariance=dependence_of(data.frame).covariance(alone, robust=True)))
 
 
 def plain_comparison(fit: Fit, comparison: Comparison) -> tuple[Comparison, float]:
     """Repeat the comparison with its column as the only predictor. It comes with the p-value that a claim needs."""
-    sample = fit.data.sample(LIMITS.averaged_rows).with_frame(intercept=True, split=None, sets=())
-    data = _observed(sample, comparison.variable)
-    alone = Fit.of(fit.family, data, data.matrix([main_effect(data.frame.variables[comparison.variable])]))
-    comparer = Comparer(replace(alone, covariance=dependence_of(data.frame).covariance(alone, robust=True)))
+    comparer = plain_comparer(fit, comparison.variable)
     plain = comparer.repeat(comparison)
     return plain, comparer.p_value(plain)
 

@@ -1,7 +1,9 @@
 """The average prediction when some variables are set to other values, with its gradient for the delta method."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -60,6 +62,15 @@ class Averager:
         """The finite population correction. Cases drawn in proportion to their weights miss only by rounding."""
         whole, rows = self.fit.frame, self.frame.rows
         return min(1 - rows / whole.size, 1.0 if whole.weights is None else whole.rows / rows / 6)
+
+    @cached_property
+    def for_steps(self) -> "Averager":
+        """A step takes some rows past the data, where a line that stops at the target's limits would understate it."""
+        if self.family.link.name != "identity":
+            return self
+        unlimited = copy(self)
+        unlimited.family = replace(self.family, limits=(-np.inf, np.inf))
+        return unlimited
 
     def for_each(self, function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
         """For work that consists of averages. Threads share it if those are over many rows."""
