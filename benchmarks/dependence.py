@@ -47,9 +47,7 @@ def grouped(random: Random, groups: int, *, balanced: bool = True, two_classes: 
         return np.asarray(expit(score)) if two_classes else score
 
     remote = random.permutation(np.arange(groups) % 2)[codes]
-    table = pd.DataFrame(
-        {"school": [f"S{code}" for code in codes], "a": shared(0.5), "b": shared(1), "remote": remote}
-    )
+    table = pd.DataFrame({"school": [f"S{code}" for code in codes], "a": shared(0.5), "b": shared(1), "remote": remote})
     if two_classes:
         # Logistic errors that are linked within groups leave each row's own probability as it is.
         return Simulated(table.assign(y=(ndtr(shared(0.3)) < truth(table)).astype(int)), truth)

@@ -64,18 +64,18 @@ def _of_set(model: Model, associations: list[Association]) -> Claim:
     )
 
 
-def as_plain(claim: Claim, fit: Fit, *, is_serial: bool) -> Claim | None:
-    """The same claim with the other columns ignored, if it can be made."""
+def as_plain(claim: Claim, fit: Fit, *, is_serial: bool) -> Claim:
+    """The same claim with the other columns ignored, or the claim as it is if that cannot be made."""
     if claim.kind != "link" or claim.columns[0] in fit.frame.within:
-        return None
+        return claim
     name = claim.association.variable
     # In a series, whatever drifts goes with everything else that does.
     if is_serial and not fit.frame.variables[name].is_trend:
-        return None
+        return claim
     comparer = plain_comparer(fit, name)
     found = associations_of(comparer, {}, {}) if comparer.fit.converged else []
     if not found or found[0].rare:
-        return None
+        return claim
     comparison = found[0].legs[0] if found[0].legs else found[0].lead
     numbers = {field: getattr(comparison, field) for field in ("estimate", "ci_low", "ci_high")}
     own = {"p_value": found[0].p_value, "importance": found[0].importance, "source": found[0], "comparison": comparison}

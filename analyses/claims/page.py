@@ -35,9 +35,7 @@ def with_claims(model: Model) -> dict[str, Any]:
     timeline = persists_along(fit)
     claims = _judged([with_test_of_changes(claim, fit, timeline) for claim in candidates(model)], alpha)
     if not any(claim.clear for claim in claims) and _only_overlaps(model, claims):
-        is_serial = timeline is not None or fit.covariance.kind == "hac"
-        plain = _judged([as_plain(claim, fit, is_serial=is_serial) or claim for claim in claims], PLAIN_ALPHA)
-        claims = [each if each.clear else claim for each, claim in zip(plain, claims, strict=True)]
+        claims = _with_plain_links(claims, model, is_serial=timeline is not None or fit.covariance.kind == "hac")
     claims, model = with_sway(_in_page_order(claims), model)
     is_any_clear = any(claim.clear for claim in claims)
     return vars(model) | {
@@ -49,6 +47,13 @@ def with_claims(model: Model) -> dict[str, Any]:
 def _judged(claims: list[Claim], alpha: float) -> list[Claim]:
     passes = holm([claim.p_value for claim in claims], alpha)
     return [replace(claim, clear=clear) for claim, clear in zip(claims, passes, strict=True)]
+
+
+def _with_plain_links(claims: list[Claim], model: Model, *, is_serial: bool) -> list[Claim]:
+    """Put each clear plain link in its claim's place, unless the other columns are known to overturn it."""
+    fit, overturned = model.comparer.fit, {each.comparison.variable for each in model.reversals}
+    plain = [claim if claim.id in overturned else as_plain(claim, fit, is_serial=is_serial) for claim in claims]
+    return [each if each.clear else claim for each, claim in zip(_judged(plain, PLAIN_ALPHA), claims, strict=True)]
 
 
 def _only_overlaps(model: Model, claims: list[Claim]) -> bool:

@@ -52,7 +52,8 @@ def _only_jointly(voice: Voice) -> bool:
 
 def _clear_variables(voice: Voice) -> list[str]:
     """The variables of the clear claims, each once. A unit's mean is the same column again."""
-    sources = [claim.source for claim in voice.model.clear_claims]
+    clear = voice.model.clear_claims
+    sources = [claim.source for claim in [each for each in clear if each.is_adjusted] or clear]
     names = [
         name for each in sources for name in (each.variables if isinstance(each, Interaction) else [each.variable])
     ]
@@ -69,11 +70,15 @@ def _strongest(voice: Voice) -> str:
         return t(key, column=voice.factor(voice.variable(model.compared or model.associations[0].variable)))
     if not names:
         return t("none_alone" if _only_jointly(voice) else "none_clear", **words)
+    if not model.clear_claims[0].is_adjusted:
+        return t("only_plainly", columns=names)
     if len(names) > 1:
         return t("strongest_first", first=names[0], others=names[1:], **words)
-    # A penalized fit's intervals are too wide to say that the other columns add nothing.
-    return t(
-        "strongest" if model.fit.is_penalized or len(model.clear_claims[0].columns) > 1 else "only_clear",
-        first=names[0],
-        **words,
-    )
+    return t("only_clear" if _rules_out_the_rest(voice) else "strongest", first=names[0], **words)
+
+
+def _rules_out_the_rest(voice: Voice) -> bool:
+    """Not if a column could not be judged, nor if a penalty has made the intervals too wide to say."""
+    model, first = voice.model, voice.model.clear_claims[0]
+    is_judged = all(not each.rare and each.lead.has_interval for each in model.associations)
+    return is_judged and not model.fit.is_penalized and len(first.columns) == 1

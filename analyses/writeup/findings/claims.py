@@ -39,7 +39,7 @@ def claim_sentences(voice: Voice, claim: Claim) -> str:
 
 
 def claim_figure(voice: Voice, claim: Claim) -> Figure | None:
-    if not claim.clear or claim.kind == "entangled":
+    if not claim.clear or not claim.is_adjusted:
         return None
     return (
         interaction_figure(voice, claim.source)
@@ -59,6 +59,8 @@ def _scope(voice: Voice, claim: Claim) -> str:
     """What is compared with what, where that is not simply one column with the others held alike."""
     t, model, variable = voice.t.beside(__file__), voice.model, voice.variable(claim.association.variable)
     words = {"column": t.label(variable.column), "unit": t.label(model.group) if model.group else ""}
+    if not claim.is_adjusted:
+        return t(voice.once("alone"))
     if claim.kind == "between":
         return t("between", **words)
     return t(voice.once("within"), **words) if variable.column in model.fit.frame.within and model.group else ""
@@ -105,7 +107,7 @@ def _reservation(voice: Voice, claim: Claim) -> str:
         return t("but_swayed")
     if isinstance(claim.source, Interaction):
         return ""
-    association, has_twins = claim.association, bool(twins_of(voice, claim))
+    association, has_twins = claim.association, bool(twins_of(voice, claim)) or not claim.is_adjusted
     failed = {check.code for check in model.checks if check.found and association.variable in check.columns}
     for code in ("leakage", "shared_trend", "nonlinearity", *([] if has_twins else ["collinearity"])):
         if code in failed and not (code == "nonlinearity" and association.shape):

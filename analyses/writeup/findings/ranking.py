@@ -67,9 +67,14 @@ def _the_rest(voice: Voice, shown: list[Claim]) -> str:
         _near(voice),
         t("idle", columns=idle) if 0 < len(idle) <= MOST else "",
         t("many_idle", columns=idle[:MOST_IDLE], count=len(idle)) if len(idle) > MOST else "",
-        t("note_adjusted") if len(model.predictors) > 1 else "",
+        t(_how_compared(shown)) if len(model.predictors) > 1 else "",
         t("note_rough") if model.fit.is_penalized else "",
     )
+
+
+def _how_compared(shown: list[Claim]) -> str:
+    adjusted = [claim.is_adjusted for claim in shown if claim.clear]
+    return "note_adjusted" if all(adjusted) else "note_partly_adjusted" if any(adjusted) else "note_plain"
 
 
 def _name(voice: Voice, claim: Claim) -> str:
