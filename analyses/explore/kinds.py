@@ -1,9 +1,11 @@
-"""Whether the rows form kinds. k-means cuts any cloud into pieces, so its pieces count only if they pass two tests.
+"""Whether the rows form kinds. Clustering cuts any cloud into pieces, so they count only if they pass two tests.
 
 They must be stable: rows that were held out fall into the same pieces. And they must be apart: between every two,
 the held-out rows thin out, as they do nowhere in a single cloud, however skewed or stretched it is.
 """
 
+import warnings
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
@@ -15,13 +17,55 @@ from kaiki import SMALLEST_GROUP
 from ..numerics.arrays import Floats, Integers, Mask
 from .measurements import standard_scores
 
-MOST_KINDS, FOLDS, STARTS = 8, 5, 4
+MOST_KINDS, FOLDS, STARTS, REFINEMENTS = 8, 5, 6, 20
+LEAST_VARIANCE = 0.01
 # For each pair of kinds. All pairs must pass, and the other demands too, so false kinds are far rarer than this.
 ALPHA = 0.05
 # The space between two kinds may be at most this dense, beside the thinner of the two.
 DEEPEST_RIDGE = 2 / 3
 MIN_AGREEMENT = 0.8
 FEW_VALUES, FAR_SCORE = 15, 4
+
+
+@dataclass(frozen=True, eq=False)
+class Pieces:
+    centres: Floats
+    whitening: Floats
+    """Measures a distance against the spread within the pieces, so that a column of mere noise counts for little."""
+
+    @classmethod
+    def fit(cls, points: Floats, count: int, seed: int) -> "Pieces":
+        """By k-means, and then a Gaussian mixture whose parts share one shape."""
+        from sklearn.cluster import KMeans
+        from sklearn.exceptions import ConvergenceWarning
+        from sklearn.mixture import GaussianMixture
+
+        start = KMeans(count, n_init=STARTS, random_state=seed).fit(points).cluster_centers_
+        rows, columns = points.shape
+        mixture = GaussianMixture(
+            count,
+            covariance_type="tied",
+            reg_covar=LEAST_VARIANCE + columns / rows,
+            max_iter=REFINEMENTS,
+            means_init=start,
+            weights_init=np.full(count, 1 / count),
+            precisions_init=np.eye(columns) * 4,
+            init_params="random_from_data",
+            random_state=seed,
+        )
+        # The tests judge the pieces, whether or not they have settled.
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            mixture.fit(points)
+        return cls(mixture.means_, mixture.precisions_cholesky_)
+
+    def distances(self, points: Floats) -> Floats:
+        """Squared, from each point to each centre."""
+        return np.asarray(np.square((points @ self.whitening)[:, None] - self.centres @ self.whitening).sum(axis=2))
+
+    def places(self, points: Floats) -> Floats:
+        """For each point and each two centres, where it lies on the way from the first, at 0, to the second, at 1."""
+        own, lengths = self.distances(points), self.distances(self.centres)
+        return np.asarray(0.5 + (own[:, :, None] - own[:, None, :]) / np.where(lengths, 2 * lengths, np.inf))
 
 
 def find_kinds(values: Floats, gaps: Mask, seed: int) -> Integers:
@@ -35,10 +79,10 @@ def find_kinds(values: Floats, gaps: Mask, seed: int) -> Integers:
     # Threads would add in an order of their own.
     with threadpool_limits(1, user_api="openmp"):
         for count in range(most, 1, -1):
-            distances = _squared_distances(points, centres := _centres(points, count, seed))
-            kinds = distances.argmin(axis=1)
+            pieces = Pieces.fit(points, count, seed)
+            kinds = pieces.distances(points).argmin(axis=1)
             # What fails on the rows that it was fitted to needs no refitting.
-            if _are_apart(_places(points, centres), kinds) and _hold_up(points, kinds, count, seed):
+            if _are_apart(pieces.places(points), kinds) and _hold_up(points, kinds, count, seed):
                 return np.argsort(np.argsort(-np.bincount(kinds), kind="stable"))[kinds]
     return np.zeros(len(points), dtype=np.intp)
 
@@ -48,22 +92,6 @@ def _without_steps(values: Floats, gaps: Mask, random: np.random.Generator) -> F
     if len(np.unique(values[~gaps])) > min(FEW_VALUES, 0.75 * np.count_nonzero(~gaps)):
         return values
     return np.argsort(np.lexsort((random.random(len(values)), values))).astype(np.float64)
-
-
-def _centres(points: Floats, count: int, seed: int) -> Floats:
-    from sklearn.cluster import KMeans
-
-    return np.asarray(KMeans(count, n_init=STARTS, random_state=seed).fit(points).cluster_centers_)
-
-
-def _squared_distances(points: Floats, centres: Floats) -> Floats:
-    return np.asarray(np.square(points[:, None] - centres).sum(axis=2))
-
-
-def _places(points: Floats, centres: Floats) -> Floats:
-    """For each row and each two centres, where it lies on the way from the first, at 0, to the second, at 1."""
-    distances, lengths = _squared_distances(points, centres), _squared_distances(centres, centres)
-    return np.asarray(0.5 + (distances[:, :, None] - distances[:, None, :]) / np.where(lengths, 2 * lengths, np.inf))
 
 
 def _are_apart(places: Floats, kinds: Integers) -> bool:
@@ -88,9 +116,9 @@ def _hold_up(points: Floats, kinds: Integers, count: int, seed: int) -> bool:
     places, again = np.empty((len(points), count, count)), np.empty_like(kinds)
     for fold in range(FOLDS):
         held_out = np.arange(len(points)) % FOLDS == fold
-        centres = _centres(points[~held_out], count, seed)
-        centres = centres[linear_sum_assignment(_squared_distances(means, centres))[1]]
-        places[held_out] = _places(points[held_out], centres)
-        again[held_out] = _squared_distances(points[held_out], centres).argmin(axis=1)
+        pieces = Pieces.fit(points[~held_out], count, seed)
+        pieces = replace(pieces, centres=pieces.centres[linear_sum_assignment(pieces.distances(means))[1]])
+        places[held_out] = pieces.places(points[held_out])
+        again[held_out] = pieces.distances(points[held_out]).argmin(axis=1)
     agreement = np.bincount(kinds, again == kinds) / np.bincount(kinds)
     return bool(agreement.min() >= MIN_AGREEMENT) and _are_apart(places, again)

@@ -14,6 +14,7 @@ from ..models.frame.frame import Frame
 from ..models.frame.variables import Variable
 from ..models.gaps.filling import Filling, marking_gaps
 from ..numerics.arrays import Floats, Mask
+from ..plotting.ranges import usual_range
 from ..roles.sample import Sample, sampled_rows
 from ..roles.sizes import PerResident
 from ..roles.usable import MOSTLY_MISSING
@@ -32,6 +33,8 @@ class Measurements:
     """A row for each case, in the columns' own units. A gap is NaN."""
     filled: Floats
     """The same with its gaps filled, and after any logarithm."""
+    far: int
+    """How many values lay so far out that they were pulled in to the edge of the rest."""
     logged: list[str]
     name_column: str | None
     names: list[str]
@@ -57,11 +60,15 @@ class Measurements:
         if len(columns) < min_columns or len(values) < min_rows:
             raise NotApplicable("too_few", {"rows": min_rows, "columns": min_columns}, source=__file__)
         logged = [name for name, own in zip(columns, values.T, strict=True) if _needs_logarithm(own)]
+        scaled = [np.log(own) if name in logged else own for name, own in zip(columns, values.T, strict=True)]
+        # One wild row would otherwise make a component by itself.
+        limits, far = zip(*(usual_range(own[~np.isnan(own)]) for own in scaled), strict=True)
         names = data.frame[data.name_column].iloc[sample.positions[is_kept]] if data.name_column else None
         return cls(
             columns=columns,
             values=values,
-            filled=_filled(columns, values, logged),
+            filled=_filled(columns, np.column_stack(scaled).clip(*np.transpose(limits))),
+            far=sum(far),
             logged=logged,
             name_column=data.name_column,
             names=[""] * len(values) if names is None else names.astype(object).fillna("").tolist(),
@@ -88,6 +95,7 @@ class Measurements:
             own("columns" if self.candidates <= MAX_COLUMNS else "first_columns", count=len(self.columns)),
             own("persons" if self.one_row_each else "some_rows", rows=rows, of=self.total) if rows < self.total else "",
             own("logged", columns=[t.words(name).short for name in self.logged]) if self.logged else "",
+            own("far") if self.far else "",
             own("filled") if self.gaps.any() else "",
         )
 
@@ -131,8 +139,7 @@ def _skew(values: Floats) -> float:
     return float(np.mean(standard_scores(values) ** 3))
 
 
-def _filled(columns: list[str], values: Floats, logged: list[str]) -> Floats:
-    scaled = (np.log(own) if name in logged else own for name, own in zip(columns, values.T, strict=True))
-    variables = {name: marking_gaps(Variable(name, name, own))[0] for name, own in zip(columns, scaled, strict=True)}
+def _filled(columns: list[str], values: Floats) -> Floats:
+    variables = {name: marking_gaps(Variable(name, name, own))[0] for name, own in zip(columns, values.T, strict=True)}
     frame = Frame(variables=variables, positions=np.arange(len(values)))
     return np.column_stack([*(Filling.learn(frame, frame.gaps).apply(frame) if frame.gaps else frame).cases.values()])

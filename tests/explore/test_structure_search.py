@@ -55,6 +55,10 @@ def test_filled_gaps_make_no_component(run):
     assert sum(counts) <= 1
 
 
+def test_one_wild_row_makes_no_component(run):
+    assert run(components, table([*np.random.default_rng(0).normal(size=(200, 3)), [-1e4] * 3])).count == 0
+
+
 def test_kinds_are_counted_and_described(run):
     result = run(clusters, three_kinds())
     assert [kind.size for kind in result.claims] == [60, 40, 20]
