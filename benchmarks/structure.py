@@ -44,6 +44,7 @@ NOISE: dict[str, Draw] = {
     "skewed": lambda random, shape: random.lognormal(size=shape) - 1,
     "ratings": lambda random, shape: random.integers(1, 6, shape).astype(float),
     "ticks and counts": lambda random, shape: random.poisson(np.resize([0.3, 2, 20], shape[1]), shape).astype(float),
+    "skewed counts": lambda random, shape: np.ceil(random.lognormal(0, 1.2, shape)),
     "skewed with gaps": with_gaps,
 }
 CLOUDS: dict[str, Draw] = {

@@ -80,18 +80,24 @@ def find_kinds(values: Floats, gaps: Mask, seed: int) -> Integers:
     with threadpool_limits(1, user_api="openmp"):
         for count in range(most, 1, -1):
             pieces = Pieces.fit(points, count, seed)
-            kinds = pieces.distances(points).argmin(axis=1)
+            kinds: Integers = pieces.distances(points).argmin(axis=1)
             # What fails on the rows that it was fitted to needs no refitting.
             if _are_apart(pieces.places(points), kinds) and _hold_up(points, kinds, count, seed):
-                return np.argsort(np.argsort(-np.bincount(kinds), kind="stable"))[kinds]
+                return np.take(np.argsort(np.argsort(-np.bincount(kinds), kind="stable")), kinds)
     return np.zeros(len(points), dtype=np.intp)
 
 
 def _without_steps(values: Floats, gaps: Mask, random: np.random.Generator) -> Floats:
-    """The steps of a rating or a small count are no kinds, so such a column becomes ranks, ties broken at random."""
-    if len(np.unique(values[~gaps])) > min(FEW_VALUES, 0.75 * np.count_nonzero(~gaps)):
-        return values
-    return np.argsort(np.lexsort((random.random(len(values)), values))).astype(np.float64)
+    """The steps of a rating or a count are no kinds.
+
+    A column of few values becomes ranks, with ties broken at random. In any other, ties fill their step.
+    """
+    if len(np.unique(values[~gaps])) <= min(FEW_VALUES, 0.75 * np.count_nonzero(~gaps)):
+        return np.argsort(np.lexsort((random.random(len(values)), values))).astype(np.float64)
+    levels, codes, counts = np.unique(values, return_inverse=True, return_counts=True)
+    padded = np.pad(levels, 1, "reflect", reflect_type="odd")
+    edges = (padded[:-1] + padded[1:]) / 2
+    return np.where(counts[codes] > 1, random.uniform(edges[codes], edges[codes + 1]), values)
 
 
 def _are_apart(places: Floats, kinds: Integers) -> bool:

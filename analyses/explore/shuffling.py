@@ -6,8 +6,8 @@ from ..numerics.arrays import Floats, Mask
 from .measurements import standard_scores
 
 SHUFFLES = 199
-# The rest of a page's 5% is left to the clusters.
-ALPHA = 0.025
+# With the clusters' false alarms, a page stays well under 5%.
+ALPHA = 0.015
 
 
 def variance_shares(values: Floats) -> Floats:

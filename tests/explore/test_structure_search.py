@@ -72,18 +72,19 @@ def test_kinds_are_counted_and_described(run):
         lambda random: random.exponential(size=(600, 3)) @ random.normal(size=(3, 3)),
         lambda random: random.normal(size=(600, 1)) + random.normal(0, 0.2, (600, 3)),
         lambda random: random.integers(0, 2, (600, 2)),
+        lambda random: np.ceil(random.lognormal(0, 1.2, (2000, 2))),
     ],
-    ids=["uniform", "skewed", "stretched", "discrete"],
+    ids=["uniform", "skewed", "stretched", "discrete", "counts"],
 )
 def test_one_cloud_has_no_kinds(run, draw):
     assert run(clusters, table(draw(np.random.default_rng(1)))).count == 1
 
 
 def test_pieces_that_are_apart_only_in_the_rows_that_found_them_are_no_kinds(run, monkeypatch):
-    wide = table(np.random.default_rng(0).normal(size=(40, 80)))
-    assert run(clusters, wide).count == 1
+    wide = [table(np.random.default_rng(seed).normal(size=(50, 25))) for seed in range(8)]
+    assert all(run(clusters, each).count == 1 for each in wide)
     monkeypatch.setattr(kinds, "_hold_up", lambda *_: True)
-    assert run(clusters, wide).count > 1
+    assert any(run(clusters, each).count > 1 for each in wide)
 
 
 def test_a_table_of_counts_is_its_cases(run):
@@ -122,7 +123,7 @@ def test_counts_are_taken_for_each_resident(run):
     frame = pd.DataFrame({"県": [each.japanese for each in PREFECTURES], "人口": residents, **counts})
     assert run(components, frame, per=False).count == 1
     result = run(components, frame)
-    assert result.per == "人口" and result.count == 0
+    assert result.per_resident.population == "人口" and result.count == 0
 
 
 @pytest.mark.parametrize(
