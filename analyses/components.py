@@ -13,6 +13,7 @@ from .explore.row_map import Projection, named, row_map
 from .explore.shuffling import SHUFFLES, count_clear, share_errors
 from .options import Seed
 from .plotting.bars import draw_bars, signed_bar
+from .roles.sizes import PerResident
 from .writeup.per_resident import explain_per_resident, resident_headline, with_resident_labels
 
 BLOCKS = ("headline", "summary", "findings", "map", "method")
@@ -50,8 +51,7 @@ class Component:
 class Result:
     columns: list[str]
     rows_used: int
-    per: str | None
-    """The population that counts were divided by."""
+    per_resident: PerResident | None
     count: int
     """How many components beat shuffled data."""
     shares: list[float]
@@ -84,7 +84,7 @@ def compute(data: Data, options: Options) -> Result:
                 lowest=named(measured, rows, ROWS_NAMED),
             )
         )
-    per, shares = cases.per_resident and cases.per_resident.population, projection.shares.tolist()
+    per, shares = cases.per_resident, projection.shares.tolist()
     return Result(measured.columns, len(measured.values), per, count, shares, claims, measured, projection)
 
 

@@ -19,6 +19,7 @@ from .writeup.distribution import distribution_figure
 from .writeup.example import worked_example
 from .writeup.figures.residuals import predicted_figure
 from .writeup.observed import observed
+from .writeup.per_resident import with_resident_labels
 from .writeup.performance import contest
 from .writeup.roles import design, separate_cases
 from .writeup.roles_table import roles_table
@@ -64,10 +65,11 @@ def compute(data: Data, options: Options) -> Result:
 
 
 def predict(model: Result, rows: Data) -> pd.DataFrame:
-    return new_rows.predict(model, model.recognized.prepare(rows))
+    return new_rows.predict(model, model.recognized.prepare(model.measure.divide(rows)))
 
 
 def present(model: Result, t: Translator) -> Blocks:
+    t = with_resident_labels(t, model.per_resident)
     voice = Voice(model, t)
     own: Parts = {
         "adjusted": adjusted_difference(voice),

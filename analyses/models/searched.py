@@ -9,6 +9,7 @@ from kaiki import Data, InputError, TerminalMessages, internal, written_option
 from ..options import FAMILIES, SearchOptions, family_name
 from ..roles import Role, Roles
 from ..roles.measure import Measure, find_measure
+from ..roles.sizes import PerResident
 from .checks.not_proportional import NotProportional
 from .comparisons.steps import asked_steps
 from .dataset import Dataset
@@ -51,6 +52,7 @@ class SearchedModel(Model):
     sampling_weights: str | None
     horizon: float | None
     roles: list[Role]
+    per_resident: PerResident | None
     measure: Measure = internal()
     recognized: Roles = internal()
     table: Data = internal()
@@ -131,6 +133,7 @@ def fit_searched_model(data: Data, options: SearchOptions) -> SearchedModel:
         sampling_weights=measure.sampling_weights,
         horizon=target.horizon if isinstance(target, Durations) else None,
         roles=list(roles.columns.values()),
+        per_resident=measure.per_resident,
         measure=measure,
         recognized=roles,
         table=data,

@@ -71,6 +71,7 @@ class SearchOptions(ModelOptions):
     event: Annotated[str | bool, COLUMN] = True
     sampling_weights: Annotated[str | bool, COLUMN] = True
     """These three are recognized in the table when true, and turned off when false."""
+    per_resident: bool = True
     curve: Columns = ()
     interact: Annotated[tuple[str, ...], Flag(value="A:B")] = ()
     """Pairs of columns, each written as A:B."""

@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kaiki import Translator
 from kaiki.figures import MUTED, SMALL_SIZE, Box, Chart, line_height, text_width, wrap
 
+from ..models.frame.frame import Frame
 from ..numerics.arrays import Floats
 
-LABEL_WIDTH, CLEARANCE = 110, 1.5
+LABEL_WIDTH, CLEARANCE, AT_EACH_END = 110, 1.5, 5
 NEAR, REACHES = 4, (4, 13, 24)
 DIRECTIONS = ((1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1))
 
@@ -18,6 +20,17 @@ class NamedPoint(NamedTuple):
     name: str
     x: float
     y: float
+
+
+def furthest_points(frame: Frame, x: Floats, y: Floats, distances: Floats, t: Translator) -> list[NamedPoint]:
+    """The named rows of a frame whose `distances` are furthest above and below zero, the furthest first."""
+    if frame.names is None:
+        return []
+    order = np.argsort(distances)
+    ends = [row for row in order[:AT_EACH_END] if distances[row] < 0]
+    ends += [row for row in order[-AT_EACH_END:] if distances[row] > 0]
+    rows = sorted(ends, key=lambda row: -abs(distances[row]))
+    return [NamedPoint(name, x[row], y[row]) for row in rows for name in frame.named([frame.positions[row]], t)]
 
 
 def label_points(chart: Chart, named: Sequence[NamedPoint], others: Floats | None) -> list[Box]:

@@ -18,6 +18,7 @@ from .exposures import Exposure, find_exposure, is_stored_share, named_exposure,
 from .role import Role
 from .sampling import find_sampling_weights
 from .scales import Steps, find_steps, named_steps
+from .sizes import PerResident, predictors_per_resident, shared_size
 
 message = TerminalMessages(__file__)
 
@@ -34,6 +35,8 @@ class Measure:
     sampling_weights: str | None = None
     duration: str | None = None
     """Where the target is itself an event, the column that says how long it took to come."""
+    per_resident: PerResident | None = None
+    """The predictors that are divided by the population."""
 
     @property
     def kind(self) -> str | None:
@@ -58,6 +61,7 @@ class Measure:
 
     def prepare(self, data: Data, target: str) -> Data:
         """The table with its target as the model takes it, and a gap wherever a row cannot count."""
+        data = self.divide(data)
         if not (self.kind or self.sampling_weights):
             return data
         frame, column = data.frame.copy(deep=False), data.columns[target]
@@ -72,6 +76,10 @@ class Measure:
         if name := self.sampling_weights:
             frame[name] = frame[name].where(frame[name] > 0)
         return replace(data, frame=frame, columns={**data.columns, target: column})
+
+    def divide(self, data: Data) -> Data:
+        """The table, or new rows, with the predictors that share a size taken for each resident."""
+        return self.per_resident.divide(data) if self.per_resident else data
 
     def without_columns(self, data: Data) -> Data:
         """The table for the other rules, which must not see the columns that go with the target."""
@@ -116,6 +124,12 @@ def find_measure(data: Data, options: SearchOptions, required: Sequence[str] = (
         weights = find_sampling_weights(data, target, numbers)
     measure = _of_target(data, options, named["exposure"], named["event"], [name for name in free if name != weights])
     _check(options, measure)
+    if options.per_resident and not counted_by:
+        unchanged = {target, weights, *options.exclude, *options.categorical, *(role.column for role in measure.roles)}
+        names = [name for name in data.columns if name not in unchanged]
+        exposure = measure.exposure.column if measure.exposure else None
+        names = [name for name in names if not options.features or name in (*options.features, *required)]
+        measure = replace(measure, per_resident=predictors_per_resident(data, target, exposure, names))
     return replace(measure, sampling_weights=weights, duration=None if measure.kind else find_duration(data, target))
 
 
@@ -146,7 +160,7 @@ def _of_target(data: Data, options: SearchOptions, exposure: str | None, event: 
         numbers = [name for name in free if data.columns[name].type == "number"]
         if (seen := find_exposure(data, target, numbers)) and not model:
             return Measure("binomial" if seen.is_trials else "poisson", seen)
-        exposure = seen.column if seen else None
+        exposure = seen.column if seen else shared_size(data, target, numbers)
     if not exposure:
         return PLAIN
     asked = named_exposure(data, target, exposure, model)

@@ -187,6 +187,7 @@ def _roles(
     roles = [
         *(Role(name, "unused", "excluded") for name in data.columns),
         *left.gone.values(),
+        *([Role(data.name_column, "name", "names_rows")] if data.name_column else []),
         *(Role(name, "predictor", "named" if name in options.features else "other") for name in left.names),
         *(role for role in found if role.column in left.names),
         *(

@@ -11,6 +11,7 @@ RoleName = Literal[
     "sampling_weight",
     "unit",
     "time",
+    "name",
     "outcome",
     "derived",
     "treatment",

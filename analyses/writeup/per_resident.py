@@ -1,29 +1,34 @@
 """What a page calls the columns that were taken for each resident, and the sentence that says so."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from kaiki import Translator
 
 from ..roles.sizes import PerResident
 
-NAMED = 3
+NAMED, MYRIAD = 3, 10_000
 
 
 def with_resident_labels(t: Translator, per: PerResident | None) -> Translator:
     """The same translator, in which 世帯数 is 人口100人あたりの世帯数. Short names stay as they are."""
-    own, columns = t.beside(__file__), dict(t.columns)
-    for name, base in per.bases.items() if per else ():
-        columns[name] = replace(
-            t.words(name), label=str(own("label", label=t.bare_label(name), per=own(f"per_{base}")))
-        )
-    return replace(t, columns=columns)
+    bases = per.bases.items() if per else ()
+    columns = {name: replace(t.words(name), label=str(resident_label(t, name, base))) for name, base in bases}
+    return replace(t, columns={**t.columns, **columns})
 
 
-def explain_per_resident(t: Translator, per: PerResident | None) -> str:
-    """Empty if nothing was divided."""
+def resident_label(t: Translator, column: str, residents: float) -> str:
+    """What the column is called when it is told for so many residents."""
+    is_myriad = t.language == "ja" and residents >= MYRIAD
+    number = f"{residents / MYRIAD:,.0f}万" if is_myriad else f"{residents:,.0f}"
+    return t.beside(__file__)("label_one" if residents == 1 else "label", label=t.bare_label(column), number=number)
+
+
+def explain_per_resident(t: Translator, per: PerResident | None, first: Sequence[str] = ()) -> str:
+    """Empty if nothing was divided. `first` has a target that was divided too."""
     if per is None:
         return ""
-    names = [t.words(name).short for name in per.bases]
+    names = [t.words(name).short for name in (*first, *per.bases)]
     key = "divided" if len(names) <= NAMED else "divided_many"
     return t.beside(__file__)(key, columns=names[:NAMED], count=len(names), population=t.label(per.population))
 

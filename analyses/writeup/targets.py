@@ -11,9 +11,12 @@ from kaiki import Advice, Block, format_number
 from ..models.comparisons.comparison import Comparison
 from ..models.responses import Durations, Numbers, Ordered, Rates
 from ..models.searched import SearchedModel
+from ..roles import headings
 from ..roles.events import YES, says_event
 from ..roles.measure import PLAIN, Measure
+from ..roles.sizes import POPULATION, RESIDENTS_IN_UNIT
 from . import amounts
+from .per_resident import explain_per_resident, resident_label
 
 if TYPE_CHECKING:
     from .voice import Voice
@@ -39,9 +42,19 @@ def subject(voice: Voice, key: str = "subject") -> str | None:
     if not (exposure := measure.exposure) or exposure.stored_per:
         return t.axis(target.name) if exposure and key == "axis" else None
     words["column"] = t.label(exposure.column)
+    if isinstance(target, Rates) and (residents := _residents(voice)):
+        return resident_label(t, target.name, target.base * residents)
     if isinstance(target, Rates):
         return t(f"{key}_rate{'_one' * (target.base == 1)}", base=_spoken(voice, target.base, exposure.column), **words)
     return t(f"{key}_pair" if exposure.is_failures else f"{key}_share", **words)
+
+
+def _residents(voice: Voice) -> float | None:
+    """The residents in one unit of the exposure, if that is a population."""
+    exposure = measure_of(voice).exposure
+    if exposure and not exposure.stored_per and POPULATION.fullmatch(headings.words(exposure.column)):
+        return RESIDENTS_IN_UNIT.get(voice.t.words(exposure.column).unit, 1)
+    return None
 
 
 def event_name(voice: Voice) -> str:
@@ -93,7 +106,9 @@ def assumptions(voice: Voice) -> list[str]:
     """The opening's sentences on what the target was taken to be."""
     t, measure, target = voice.t.beside(__file__), measure_of(voice), voice.target
     name, sentences = t.label(target.name), list[str]()
-    if exposure := measure.exposure:
+    if per := measure.per_resident:
+        sentences.append(explain_per_resident(t, per, [target.name] if _residents(voice) else []))
+    if (exposure := measure.exposure) and not (per and _residents(voice)):
         kind = (
             "stored"
             if exposure.stored_per
@@ -151,6 +166,8 @@ def advice(voice: Voice) -> list[Block]:
     sentences: list[str] = []
     if measure.exposure:
         sentences.append(t("not_exposure", column=t.label(measure.exposure.column), option=t.option("exposure", False)))
+    if measure.per_resident:
+        sentences.append(t("not_per_resident", option=t.option("per_resident", False)))
     if event := measure.event:
         other = t.option("event", event.column), t.option("positive", ["LEVEL"])
         sentences.append(t("not_event", option=t.option("event", False), column=other[0], level=other[1]))

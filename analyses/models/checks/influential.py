@@ -56,10 +56,15 @@ class Influential(Check):
 
     def explanation(self, t: Translator, fit: Fit) -> str:
         key = "explanation" if self.count == len(self.rows or ()) else "explanation_some"
-        return t.paragraph(self.say(t, key, target=t.label(fit.response.name)), self._change(t, fit))
+        names = self._names(t, fit)
+        key = f"{key}_named" if names else key
+        return t.paragraph(self.say(t, key, target=t.label(fit.response.name), names=names), self._change(t, fit))
+
+    def _names(self, t: Translator, fit: Fit) -> list[str]:
+        return fit.frame.named((row - 1 for row in self.rows or ()), t)
 
     def remedy(self, t: Translator, fit: Fit) -> str:
-        return self.say(t, "remedy", option=t.option("skip_rows", self.rows))
+        return self.say(t, "remedy_named" if self._names(t, fit) else "remedy", option=t.option("skip_rows", self.rows))
 
     def changes_the_fit(self, fit: Fit) -> bool:
         """Whether the model explains much more or less without them."""
@@ -78,7 +83,8 @@ class Influential(Check):
         )
 
     def warning(self, t: Translator, fit: Fit) -> str:
-        return t.paragraph(self.say(t, "warning"), self._change(t, fit))
+        names = self._names(t, fit)
+        return t.paragraph(self.say(t, "warning_named" if names else "warning", names=names), self._change(t, fit))
 
 
 def _outliers(fit: Fit, suspects: Integers) -> Integers:

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+import pandas as pd
+
+from kaiki import Translator
 
 from ...numerics.arrays import Floats, Integers, Mask, Rows, weighted
 from ...roles import Groups, Timeline
@@ -43,6 +47,8 @@ class Frame:
     people: bool = False
     persons: Integers | None = None
     """Whose each row is, where people have several."""
+    names: pd.Series[Any] | None = None
+    """The table's whole column of names, if it has one."""
     split: Split | None = None
 
     @property
@@ -81,6 +87,12 @@ class Frame:
     def total(self, values: Floats | Mask) -> float:
         """The sum over all cases of a value that is given for each row."""
         return float(values.sum() if self.weights is None else values @ self.weights)
+
+    def named(self, positions: Iterable[int], t: Translator) -> list[str]:
+        """What a page calls the rows at these positions of the table. Empty unless they all have names."""
+        if self.names is None or (names := self.names.iloc[list(positions)]).hasnans:
+            return []
+        return [t.level(str(names.name), name) for name in names]
 
     def take(self, rows: Rows, *, as_cases: bool = False) -> Frame:
         """These rows, in this order, which counts as shuffled. `as_cases` makes each one case, and no split is kept."""

@@ -164,6 +164,7 @@ def select(
                 within=tuple(each.column for each in roles.within),
                 people=data.people,
                 persons=rows.persons,
+                names=table.frame[table.name_column] if table.name_column else None,
             )
             if not (redundant := _redundant_before_filling(frame)):
                 chosen = Dataset(

@@ -15,6 +15,7 @@ from ...plotting.captions import explain_people
 from ...plotting.cloud_drawing import draw_cloud
 from ...plotting.clouds import Cloud, make_cloud, normal_quantiles, trend
 from ...plotting.guides import Guide, diagonal
+from ...plotting.point_labels import NamedPoint, furthest_points, label_points
 from ..voice import Voice
 
 
@@ -25,6 +26,7 @@ class Plot(NamedTuple):
     square: bool = False
     close_up: bool = True
     """Off where the far rows are the very thing to look at."""
+    named: Sequence[NamedPoint] = ()
 
 
 def predicted_figure(voice: Voice, *, held_out: bool) -> Figure | None:
@@ -32,7 +34,7 @@ def predicted_figure(voice: Voice, *, held_out: bool) -> Figure | None:
     if not isinstance(voice.target, Numbers):
         return None
 
-    def points() -> tuple[Cloud, float]:
+    def points() -> tuple[Cloud, float, Floats, Floats]:
         if held_out:
             predicted, observed = model.held_out.means[0], model.held_out.data.y[model.held_out.split.predicted]
             persons = (
@@ -42,12 +44,15 @@ def predicted_figure(voice: Voice, *, held_out: bool) -> Figure | None:
             predicted, observed, persons = fit.data.y - fit.residuals[0], fit.data.y, fit.frame.persons
         predicted, observed = voice.scale * predicted, voice.scale * observed
         cloud = make_cloud(predicted, observed, same_limits=True, people=fit.frame.people, persons=persons)
-        return cloud, correlation(predicted, observed)
+        return cloud, correlation(predicted, observed), predicted, observed
 
-    cloud, r = model.remembered(f"predicted {held_out}", points)
+    cloud, r, x, y = model.remembered(f"predicted {held_out}", points)
     kind = "held_out" if held_out else "fitted"
     titles = t(f"{kind}_axis", target=_target(voice, t)), t("observed_axis", target=_target(voice, t))
     plot = Plot(cloud, titles, lambda shown: [diagonal(shown.x_limits, t("perfect"))], square=True)
+    if fit.frame.names is not None:
+        frame = model.held_out.data.frame.take(model.held_out.split.predicted) if held_out else fit.frame
+        plot = plot._replace(named=furthest_points(frame, x, y, y - x, t))
     return _figure(voice, "predicted", plot, note=t(kind), r=r)
 
 
@@ -114,6 +119,9 @@ def _influence(voice: Voice, t: Translator) -> Figure:
             curves.append(np.column_stack([leverage, np.sign(residual) * np.sqrt(np.abs(1 - leverage) / leverage)]))
     guides = [Guide([_zero_line(cloud)])] + [Guide(curves, t("one_error"), prominent=True)] * bool(curves)
     plot = Plot(cloud, (t("leverage_axis"), t("standardized_axis")), lambda _: guides, close_up=False)
+    if fit.frame.names is not None:
+        sway = fit.studentized * np.sqrt(fit.leverage)
+        plot = plot._replace(named=furthest_points(fit.frame, fit.leverage, fit.studentized, sway, t))
     return _figure(voice, "influence", plot, hint="" if curves or people else t("influence_hint_none"))
 
 
@@ -139,7 +147,9 @@ def _figure(voice: Voice, name: str, plot: Plot, *, note: str = "", hint: str = 
 
     def draw() -> Sheet:
         far = (near.far_points, t("far_key")) if near else None
-        return draw_cloud(cloud, plot.titles, plot.guides(cloud), far, t.language, square=plot.square)
+        chart = draw_cloud(cloud, plot.titles, plot.guides(cloud), far, t.language, square=plot.square)
+        label_points(chart, plot.named, cloud.points)
+        return chart
 
     caption = t.paragraph(
         t(f"{name}_caption", target=target, **values),
