@@ -40,11 +40,17 @@ def choose_analyses(data: Data, given: Values, add: AddAnalysis, results_of: Res
         add("by_group", {"options_from": name, **comparison})
     weights = {"weights": model["weights"]} if model.get("weights") else {}
     has_few_classes = straight == "logistic" and data.frame[target].nunique() <= MAX_HUES
+    is_ranked = data.name_column and data.columns[target].type == "number" and not (weights or model.get("classes"))
+    if is_ranked:
+        add("ranking", {"target": target, "results_from": name})
     add("describe", {**weights})
-    add("pairplot", {"target": target, **({"hue": target} if has_few_classes else {}), **weights})
-    add("heatmap", {"target": target, **weights})
+    plotted = {"target": target, **weights, **_per_resident(model)}
+    add("pairplot", {**plotted, **({"hue": target} if has_few_classes else {})})
+    add("heatmap", plotted)
     if comparison:
         return "by_group"
+    if is_ranked and not forecast and not _has_clear_claim(model) and "not_applicable" not in results_of("ranking"):
+        return "ranking"
     return "forecast" if forecast and not forecast["assumptions"] else name
 
 
@@ -107,10 +113,13 @@ def _explore(data: Data, given: Values, add: AddAnalysis, results_of: ResultsOf)
     add("describe", {**weights, "suggest_targets": True})
     for name in ("pairplot", "heatmap"):
         add(name, {**weights, **_per_resident(results_of("components"))})
-    clear = (name for name in searches if any(claim["clear"] for claim in results_of(name).get("claims", ())))
-    return next(clear, "describe")
+    return next((name for name in searches if _has_clear_claim(results_of(name))), "describe")
+
+
+def _has_clear_claim(results: Values) -> bool:
+    return any(claim["clear"] for claim in results.get("claims", ()))
 
 
 def _per_resident(results: Values) -> dict[str, Any]:
     """The option that makes a plot take counts for each resident, as an analysis with these results did."""
-    return {"per": results["per"]} if results.get("per") else {}
+    return {"per": per["population"]} if (per := results.get("per_resident")) else {}

@@ -21,6 +21,8 @@ from .choice import ResultsOf
 ANALYSES = Path(__file__).parent.parent
 # A regression on time alone would only tell a cruder story than the forecast does.
 REPLACES = {"forecast": ("model",)}
+# The first leads only if the second has nothing clear to say, whose whole article then goes into the appendix.
+STANDS_IN_FOR = {"ranking": "model"}
 ABOUT_THE_TABLE = "describe"
 
 
@@ -37,6 +39,9 @@ def write_outline(
     applying = [name for name in names if "not_applicable" not in results_of(name)]
     own = _sections(leader, language)
     others = {name: _sections(name, language) for name in applying if name not in (leader, *REPLACES.get(leader, ()))}
+    if folded := STANDS_IN_FOR.get(leader):
+        theirs = others.pop(folded, {"lead": f"{{{{ {folded} }}}}"})
+        own["details"] = "\n\n".join(theirs[part] for part in ("lead", "ending", "details") if part in theirs)
     title = own["title"] if has_file else own.get("title_without_file", own["title"])
 
     def of_others(section: str) -> list[str]:

@@ -29,6 +29,8 @@ def make_run(name, frame):
     if name == "forecast" and frame.shape[1] > 1:
         frame = frame.assign(日付=pd.date_range("2024-01-01", periods=len(frame)))
         target = {"target": "家賃（万円）", "time": ["日付"]}
+    if name == "ranking" and frame.shape[1] > 1:
+        frame = frame.assign(店舗名=[f"第{number}号店" for number in range(len(frame))])
     table = PostTable(frame, ReadOptions(), {}, Progress())
     return Post("post", PostSettings(analyses={name: target}), {}, table, BuildContext(Progress())).runs[name]
 

@@ -1,0 +1,123 @@
+"""A report on named places: the ranking, the counts for each resident, and names in place of row numbers."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from samples import visible_text
+
+import kaiki
+from kaiki.analyses import model, ranking
+from kaiki.analyses.explore.plain_link import find_plain_link
+from kaiki.analyses.plotting.tile_map import TILES, by_prefecture
+from kaiki.analyses.roles.sizes import find_per_resident
+from kaiki.core.prefectures import PREFECTURES
+from kaiki.tables import read_table
+
+NAMES = [each.japanese for each in PREFECTURES]
+
+
+def places(slope=0.0, noise_columns=0, seed=0):
+    """Nurses for each resident rise with clinics for each resident by `slope`. The area is noise."""
+    random = np.random.default_rng(seed)
+    residents, clinics = np.round(np.exp(random.normal(14, 0.8, 47))), random.uniform(4, 12, 47)
+    nurses = 5 + slope * (clinics - 8) + random.normal(0, 0.2, 47)
+    columns = {"看護師数": nurses / 1000, "診療所数": clinics / 10_000}
+    columns |= {f"件数{letter}": random.uniform(0.02, 0.03, 47) for letter in "ABCDEFGH"[:noise_columns]}
+    counts = {name: np.round(rate * residents) for name, rate in columns.items()}
+    return pd.DataFrame({"都道府県": NAMES, "人口総数": residents, **counts, "面積": random.uniform(2, 9, 47).round(2)})
+
+
+def fit(frame, target="看護師数", **options):
+    return model.compute(read_table(frame), model.Options(target=target, **options))
+
+
+def text(report, language):
+    return visible_text((report.index.parent / language / "index.html").read_text(encoding="utf-8"))
+
+
+def test_counts_that_share_the_population_are_compared_per_resident():
+    result = fit(places(slope=0.3))
+    assert result.exposure == "人口総数" and result.per_resident.bases == {"診療所数": 100_000}
+    (claim,) = result.clear_claims
+    (step,) = (each for each in result.comparisons if each.column == claim.id == "診療所数")
+    assert 1000 * step.estimate / step.step == pytest.approx(0.03, rel=0.15)
+    assert next(role.role for role in result.roles if role.column == "都道府県") == "name"
+
+
+def test_either_division_can_be_turned_off():
+    assert fit(places(), per_resident=False).per_resident is None
+    plain = fit(places(), exposure=False)
+    assert plain.exposure is None and plain.per_resident is None
+
+
+def test_a_target_with_no_size_has_its_predictors_per_resident():
+    result = fit(places(), target="面積")
+    assert result.exposure is None and set(result.per_resident.bases) == {"看護師数", "診療所数"}
+
+
+def test_the_years_of_one_place_share_no_size():
+    residents = np.linspace(1e6, 1.2e6, 47).round()
+    data = read_table(pd.DataFrame({"人口総数": residents, "世帯数": (residents * 0.4).round()}))
+    assert find_per_resident(data, "人口総数", ["世帯数"]) is None
+
+
+def test_new_rows_are_divided_too():
+    frame = places(slope=0.3)
+    result = fit(frame)
+    doubled = frame.assign(人口総数=2 * frame["人口総数"], 診療所数=2 * frame["診療所数"])
+    first, second = (model.predict(result, read_table(rows))["prediction"] for rows in (frame, doubled))
+    assert first.to_numpy() == pytest.approx(frame["看護師数"], rel=0.2)
+    assert second.to_numpy() == pytest.approx(2 * first.to_numpy())
+    with pytest.raises(kaiki.InputError, match="人口総数"):
+        model.predict(result, read_table(frame.drop(columns="人口総数")))
+
+
+def test_the_page_names_the_ends_and_the_surprises(tmp_path):
+    frame = places(slope=0.3)
+    frame.loc[0, ["看護師数", "診療所数"]] = (frame.loc[0, "人口総数"] * np.array([0.009, 0.0001])).round()
+    report = kaiki.report(frame, target="看護師数", out=tmp_path / "out")
+    result, rates = report.results["analyses"]["ranking"], 1000 * frame["看護師数"] / frame["人口総数"]
+    assert result["highest"][0]["value"] == pytest.approx(rates.max())
+    assert [result[end][0]["name"] for end in ("highest", "above", "lowest")] == [
+        "北海道",
+        "北海道",
+        NAMES[rates.argmin()],
+    ]
+    english, japanese = text(report, "en"), text(report, "ja")
+    assert "Hokkaido lies far from the rest" in english and "mistyped" not in english and "Row 1" not in english
+    assert "人口1,000人あたりの看護師数" in japanese and "人口総数で割り" in japanese and "都道府県別" in japanese
+
+
+def test_the_ranking_leads_when_no_link_is_clear_or_there_is_no_model(tmp_path):
+    for index, frame in enumerate([places(), places()[["都道府県", "人口総数", "看護師数"]]]):
+        report = kaiki.report(frame, target="看護師数", out=tmp_path / str(index))
+        top = NAMES[(frame["看護師数"] / frame["人口総数"]).argmax()]
+        assert f"人口1,000人あたりの看護師数は{top}が最大" in text(report, "ja")
+        assert report.results["analyses"]["ranking"]["claims"] == []
+
+
+def test_a_plain_link_allows_for_every_column_that_was_looked_at():
+    result = fit(places(noise_columns=8), search=False)
+    ranks = pd.Series(result.fit.frame.variables["診療所数"].values).rank().to_numpy()
+    noise = np.random.default_rng(0).normal(size=47)
+    by_strength = {
+        pd.Series(y).rank().corr(pd.Series(ranks)): y for y in (ranks + size * noise for size in range(5, 60))
+    }
+    # Alone, a correlation of 0.47 would pass.
+    weak, strong = (min(by_strength, key=lambda r: abs(r - wanted)) for wanted in (0.47, 0.7))
+    assert find_plain_link(result, by_strength[weak]) is None
+    link = find_plain_link(result, by_strength[strong])
+    assert link.id == "診療所数" and link.estimate == pytest.approx(strong)
+
+
+def test_a_row_of_totals_and_people_are_never_ranked(run):
+    frame = places()[["都道府県", "看護師数"]]
+    frame.loc[47] = ["全国", frame["看護師数"].sum()]
+    assert run(ranking, frame, target="看護師数").highest[0].name in NAMES
+    with pytest.raises(kaiki.NotApplicable):
+        run(ranking, frame, target="看護師数", people=True)
+
+
+def test_the_map_has_every_prefecture_and_needs_most_of_them():
+    assert sorted(name.replace("-", "") for name in TILES) == sorted(each.english for each in PREFECTURES)
+    assert len(by_prefecture(NAMES[:40], range(40))) == 40 and not by_prefecture(NAMES[:10], range(10))
