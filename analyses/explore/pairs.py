@@ -16,6 +16,7 @@ from .cases import Cases
 MAX_POINTS_IN_ALL = 100_000
 DENSITY_BINS, HISTOGRAM_BINS = 32, 18
 SAMPLED_ROWS, MIN_ROWS_PER_GROUP = 180, 3
+SCALE_STEPS = 7
 BLOCK_ROWS = 1 << 15
 
 
@@ -39,6 +40,8 @@ class Pairs:
 def make_pairs(cases: Cases, columns: Sequence[Floats], groups: Integers, group_count: int) -> Pairs:
     rows, size, people = cases.total, len(columns), cases.data.people
     as_points = not people and rows <= MAX_POINTS and rows * size * (size - 1) <= MAX_POINTS_IN_ALL
+    # Points would hide one another where most columns are answers on a short scale.
+    as_points = as_points and 2 * sum(len(np.unique(each[~np.isnan(each)])) <= SCALE_STEPS for each in columns) <= size
     if people:
         most = coarse_bin_count(int(cases.count_people(np.zeros_like(groups), 1)[0]), HISTOGRAM_BINS)
     else:
