@@ -1,7 +1,5 @@
 """The next periods of a series, with 95% ranges that are calibrated on forecasts from earlier origins."""
 
-from dataclasses import replace
-
 from kaiki import Blocks, Data, InputError, NotApplicable, Translator, written_option
 
 from .forecasting import exhibits, grounds, story
@@ -12,7 +10,7 @@ from .forecasting.series import MIN_PERIODS
 from .forecasting.wording import Wording
 from .models.searched import shared_model
 from .options import SearchOptions
-from .writeup.voice import Voice
+from .writeup.naming import with_prose_names
 
 BLOCKS = (
     "headline",
@@ -44,7 +42,7 @@ def compute(data: Data, options: Options) -> Forecast:
 
 
 def present(forecast: Forecast, t: Translator) -> Blocks:
-    words = Wording(forecast, replace(t, columns=Voice(forecast.model, t).t.columns))
+    words = Wording(forecast, with_prose_names(forecast.model, t))
     return {
         "headline": story.headline(words),
         "summary": story.summary(words),

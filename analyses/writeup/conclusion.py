@@ -14,7 +14,11 @@ def conclusion(voice: Voice) -> list[Block]:
     words = {"cases": counted(voice), "target": t.label(voice.model.target)}
     if not claims:
         return [Text(t("together" if performance.is_useful(voice) else "nothing", **words))]
-    return [Text(t("found", **words)), Items([_line(voice, claim) for claim in claims])]
+    lines = [
+        _line(voice, claim) if claim.is_adjusted else t("plain", heading=claim_heading(voice, claim))
+        for claim in claims
+    ]
+    return [Text(t("found", **words)), Items(lines)]
 
 
 def _line(voice: Voice, claim: Claim) -> str:

@@ -1,5 +1,7 @@
 """A worked example: the prediction for the typical case, which is where the what-if panel starts."""
 
+import numpy as np
+
 from kaiki import Text
 
 from ..forecasting.outlook import outlook_of
@@ -28,7 +30,8 @@ def worked_example(voice: Voice) -> Text | None:
     words |= voice.subject(outcome)
     if voice.target.is_share:
         return Text(t("chance", value=voice.predictions(chances[outcome])[0], **words))
-    middle, *ends = voice.predictions(*(each[0] for each in predict_cases(model, scenario.typical)[1:]))
+    _, *ranges = predict_cases(model, scenario.typical, 1.0, np.sqrt(scenario.unset_variances.sum()))
+    middle, *ends = voice.predictions(*(each[0] for each in ranges))
     first, last = amounts.span(*ends)
     return Text(t("value", value=middle, low=first, high=last, **words))
 

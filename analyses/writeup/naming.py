@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from kaiki import Translator
 
@@ -14,10 +15,11 @@ from . import lexicon
 
 SNAKE_CASE = re.compile(r"[a-z]{2,}(_[a-z]{2,})+")
 SWITCH = ("0", "1")
+VOICE = str(Path(__file__).with_name("voice.py"))
 
 
 def with_prose_names(model: Model, t: Translator) -> Translator:
-    """The translator with the words that a writer would use. It must have the sentences of voice.toml."""
+    """The translator with the words that a writer would use."""
     target = model.fit.response
     variables = {each.column: each for each in model.fit.frame.variables.values() if not each.part}
     levels = {name: SWITCH if each.is_switch else each.levels for name, each in variables.items()}
@@ -54,6 +56,7 @@ def _label(name: str, t: Translator) -> str:
 
 
 def _levels(name: str, levels: Sequence[str], t: Translator) -> dict[str, str]:
+    t = t.beside(VOICE)
     levels = [level for level in levels if level not in (MISSING_LEVEL, POOLED_LEVEL)]
     if sorted(levels) in (list(SWITCH), ["False", "True"]) and not (t.words(name).unit or lexicon.says("coded", name)):
         return dict(zip(sorted(levels), (str(t("no")), str(t("yes"))), strict=True))

@@ -29,7 +29,7 @@ def _short_enough(voice: Voice, claim: Claim) -> str:
     """The first of several titles that fits. Where the page has more to say, the title says what it draws on."""
     t, heading = voice.t.beside(__file__), claim_heading(voice, claim)
     words = {"target": t.label(voice.model.target), "cases": counted(voice)}
-    titles = [t("with_source", heading=heading, **words)] * (len(voice.model.clear_claims) > 1)
+    titles: list[str] = [t("with_source", heading=heading, **words)] * (len(voice.model.clear_claims) > 1)
     titles += [heading, t("link", column=t.label(claim.columns[0]), **words), t("what_goes_with", **words)]
     return next((title for title in titles if len(title) <= LONGEST_TITLE[t.language]), t("findings", **words))
 

@@ -29,6 +29,7 @@ FIRST_YEAR_OF_SERIES = 1000
 # A class with one of these names only says that the target's heading applies.
 YES = ("1", "yes", "y", "true", "はい", "あり")
 FISCAL_YEAR = "年度"
+YEAR_UNITS = ("年", "年度", "years", "year")
 # A name such as "x" or "lifeExp" keeps its case at the start of a sentence.
 PLAIN_WORDS = re.compile(r"[a-z]{3,}( |$)")
 PREPOSITION = re.compile(r" (?:of|per|in|to|for|on|at|by|from|with|since|after|before) ")
@@ -162,14 +163,10 @@ class Voice:
         text = f"{value:.15g}"
         if (label := self.t.level(variable.column, text)) != text:
             return label
-        is_year = _is_year(variable)
-        if is_year and (variable.is_trend or self._is_vintage(variable)):
+        is_year, unit = _is_year(variable), self.t.words(variable.column).unit
+        if is_year and (variable.is_trend or self._is_vintage(variable) or unit in YEAR_UNITS):
             return self.t("fiscal_year" if FISCAL_YEAR in variable.column else "year", year=text)
-        number = (
-            text
-            if is_year and not self.t.words(variable.column).unit
-            else format_number(value, ",.12g").replace("-", "−")
-        )
+        number = text if is_year and not unit else format_number(value, ",.12g").replace("-", "−")
         return amounts.quantity(number, variable.column, self.t)
 
     def ends(self, comparison: Comparison) -> tuple[str, str] | None:

@@ -9,6 +9,7 @@ from fitting import fit_model
 
 from kaiki import Translator
 from kaiki.analyses import model as analysis
+from kaiki.analyses import pairplot
 from kaiki.analyses.plan import write_outline
 from kaiki.analyses.writeup.figures.plain_means import binned_means, means_at
 from kaiki.core.messages import ColumnWords
@@ -113,6 +114,18 @@ def test_the_lead_has_the_rows_the_typical_value_and_the_answer_and_a_frame_is_f
     assert findings.note.startswith("色については、はっきりした関係は見られません")
     assert [line.split("（")[0] for line in shown["conclusion"][1].items] == list(findings.headings)
     assert "年式が2015年" in shown["example"][0].text
+
+
+def test_a_year_has_no_comma_whatever_its_heading():
+    shown = page(pd.DataFrame({"入居（年）": np.round(2010 + 3 * X), "y": 1 * (X + NOISE > 0)}))
+    assert re.search(r"入居が20\d\d年から20\d\d年", shown["findings"][0].items[0])
+
+
+def test_a_pair_plot_of_short_scales_counts_its_rows():
+    answers = pd.DataFrame({"a": X, "b": OTHER, "c": NOISE})
+    for frame, is_counted in ((answers, False), ((answers + 3).round().clip(1, 5), True)):
+        data = read_table(frame, ReadOptions(people=False), {})
+        assert bool(pairplot.compute(data, pairplot.Options()).pairs.counts) == is_counted
 
 
 def test_the_missed_cases_of_a_rare_event_are_counted():

@@ -39,7 +39,7 @@ def pattern_of(voice: Voice, claim: Claim) -> Pattern:
 
 
 def has_pattern(voice: Voice, claim: Claim) -> bool:
-    is_link = claim.clear and claim.kind == "link" and claim.comparison.has_interval
+    is_link = claim.clear and claim.is_adjusted and claim.kind == "link" and claim.comparison.has_interval
     return is_link and len(voice.variable(claim.association.variable).levels) > 2
 
 
