@@ -9,6 +9,7 @@ from ..claims import Claim
 from ..models.comparisons.comparison import Comparison
 from ..models.responses import Durations
 from . import amounts, targets
+from .changes import change
 from .findings import claim_sentences, subgroup_name
 from .voice import Voice
 
@@ -55,7 +56,7 @@ def adjusted_difference(voice: Voice) -> list[Block]:
 
 
 def _heading(voice: Voice, comparison: Comparison) -> str:
-    row = voice.change(comparison, "row")
+    row = change(voice, comparison, "row")
     if comparison.class_ is None:
         return row
     return voice.t.beside(__file__)("for_class", row=row, name=voice.class_name(comparison.outcome))

@@ -5,6 +5,7 @@ from kaiki import Block, Items, Text
 from ..claims import Claim
 from . import amounts, performance
 from .cases import counted
+from .changes import step_size
 from .findings import claim_heading, told
 from .voice import Voice
 
@@ -33,5 +34,5 @@ def _line(voice: Voice, claim: Claim) -> str:
     if ends := voice.ends(comparison):
         return t("between", heading=heading, start=ends[0], end=ends[1], amount=amount)
     if comparison.kind == "step" and not t.words(comparison.column).unit:
-        return t("per_bare_step", heading=heading, step=voice.step(comparison), amount=amount)
-    return t("per_step", heading=heading, step=voice.step(comparison).removeprefix("1 "), amount=amount)
+        return t("per_bare_step", heading=heading, step=step_size(voice, comparison), amount=amount)
+    return t("per_step", heading=heading, step=step_size(voice, comparison).removeprefix("1 "), amount=amount)

@@ -5,8 +5,10 @@ from kaiki import Translator
 from ..models.frame.variables import Variable
 from ..models.responses import Ordered
 from . import lexicon
+from .changes import counts_things
+from .lexicon.plurals import is_plural
 from .naming import is_question
-from .voice import Voice, is_plural
+from .voice import Voice
 
 
 def moving(voice: Voice, outcome: int, is_up: bool) -> dict[str, object]:
@@ -49,7 +51,7 @@ def growing(voice: Voice, variable: Variable) -> dict[str, object]:
     if variable.origin is not None:
         return {"column": label, "measure": label, "larger": lexicon.way_of("late", True, t).adjective}
     column = _as_quantity(label, variable.column, t) if label == t.label(variable.column) else label
-    is_counted = t.language == "en" and voice.counts_things(variable) and not t.words(variable.column).more
+    is_counted = t.language == "en" and counts_things(voice, variable) and not t.words(variable.column).more
     larger = t("more") if is_counted else lexicon.way_for(variable.column, True, t).adjective
     return {"column": column, "measure": column.removeprefix("the "), "larger": larger}
 

@@ -8,8 +8,9 @@ from ..forecasting.outlook import outlook_of
 from ..models.frame.variables import Variable
 from ..models.prediction import predict_cases
 from . import amounts, performance
+from .lexicon.plurals import is_plural
 from .scenario import Scenario
-from .voice import Voice, is_plural
+from .voice import Voice
 
 INPUTS_NAMED = 3
 

@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -18,9 +17,8 @@ from ..models.responses import Classes, Response
 from ..numerics.columns import GLANCE, MISSING_LEVEL, POOLED_LEVEL
 from . import amounts, lexicon, targets
 from .class_labels import class_label
+from .lexicon.plurals import is_plural
 from .naming import is_question, with_prose_names
-
-Style = Literal["change", "basis", "row"]
 
 TIME_UNITS = {YEAR: "year", MONTH: "month", WEEK: "week", DAY: "day", HOUR: "hour"}
 CLOCK_GRAINS = {"hour": "h", "minute": "min", "second": "s"}
@@ -32,8 +30,6 @@ FISCAL_YEAR = "年度"
 YEAR_UNITS = ("年", "年度", "years", "year")
 # A name such as "x" or "lifeExp" keeps its case at the start of a sentence.
 PLAIN_WORDS = re.compile(r"[a-z]{3,}( |$)")
-PREPOSITION = re.compile(r" (?:of|per|in|to|for|on|at|by|from|with|since|after|before) ")
-PLURAL = re.compile(r"[a-z](?<![aisu])(?<!ic)s$")
 
 
 @dataclass(frozen=True)
@@ -139,7 +135,7 @@ class Voice:
 
     def title(self, variable: Variable) -> str:
         """Its name with its unit, for an axis or a control."""
-        is_bare = variable.part or variable.levels or self._is_vintage(variable)
+        is_bare = variable.part or variable.levels or self.is_vintage(variable)
         return self.name(variable) if is_bare else self.t.axis(variable.column)
 
     def level(self, variable: Variable, level: str) -> str:
@@ -163,10 +159,10 @@ class Voice:
         text = f"{value:.15g}"
         if (label := self.t.level(variable.column, text)) != text:
             return label
-        is_year, unit = _is_year(variable), self.t.words(variable.column).unit
-        if is_year and (variable.is_trend or self._is_vintage(variable) or unit in YEAR_UNITS):
+        has_years, unit = is_year(variable), self.t.words(variable.column).unit
+        if has_years and (variable.is_trend or self.is_vintage(variable) or unit in YEAR_UNITS):
             return self.t("fiscal_year" if FISCAL_YEAR in variable.column else "year", year=text)
-        number = text if is_year and not unit else format_number(value, ",.12g").replace("-", "−")
+        number = text if has_years and not unit else format_number(value, ",.12g").replace("-", "−")
         return amounts.quantity(number, variable.column, self.t)
 
     def ends(self, comparison: Comparison) -> tuple[str, str] | None:
@@ -180,53 +176,7 @@ class Voice:
             return self.point(variable, variable.bounds[0]), self.point(variable, variable.bounds[1])
         return None
 
-    def change(self, comparison: Comparison, style: Style = "change") -> str:
-        """What is compared, as a clause that opens a sentence, one that says which difference, or a row's heading."""
-        variable = self.variable(comparison.variable)
-        column = self.mention(variable) if style != "row" else str(self.name(variable))
-        if ends := self.ends(comparison):
-            kind = "range" if comparison.kind in ("range", "step") else "level"
-            kind = (self.naming(variable) or kind) if style == "change" else kind
-            return self.t(f"{style}_{kind}", column=column, start=ends[0], end=ends[1], k=1 + is_plural(column))
-        assert comparison.step
-        is_yearly = variable.is_trend and _is_year(variable) and comparison.step == 1
-        if comparison.kind == "days" or is_yearly:
-            unit = self.t(f"unit_{'year' if is_yearly else TIME_UNITS[comparison.step]}")
-            kind = "trend" if variable.is_trend and style != "row" else "time"
-            return self.t(f"{style}_{kind}", column=column, unit=unit)
-        return self._step_clause(variable, comparison, style)
-
-    def step(self, comparison: Comparison) -> str:
-        """The size of the step that every row takes."""
-        assert comparison.step
-        if comparison.kind == "days":
-            return self.t(f"unit_{TIME_UNITS[comparison.step]}")
-        if comparison.kind == "percent":
-            return self.t.format(comparison.step, ".0%")
-        return amounts.step(comparison.step, comparison.column, self.t)
-
-    def _step_clause(self, variable: Variable, comparison: Comparison, style: Style) -> str:
-        """In English, a step is so much more of a column, or so many more of the things that it counts."""
-        column, unit = self.mention(variable), self.t.words(variable.column).unit
-        step, size = self.step(comparison), comparison.step or 0
-        if style == "row":
-            return self.t("row_step", column=str(self.name(variable)), step=step)
-        form = "step"
-        if self.t.language == "en" and comparison.kind != "percent":
-            if self.counts_things(variable) and size >= 1:
-                form, step = "count_one" if size == 1 else "count", self.t.format(size, ",.12g")
-                column = _singular(column) if size == 1 else column
-            elif unit:
-                form, step = "later" if self._is_vintage(variable) else "amount", step.removeprefix("1 ")
-        grows = lexicon.way_for(variable.column, True, self.t).plain_verb
-        return self.t(f"{style}_{form}", column=column, step=step, grows=grows)
-
-    def counts_things(self, variable: Variable) -> bool:
-        """Whether its English label names what it counts, as "rooms" and "overtime hours" do."""
-        label, unit = self.mention(variable), self.t.words(variable.column).unit
-        return is_plural(label) and (unit in label.split() or (not unit and variable.is_whole))
-
-    def _is_vintage(self, variable: Variable) -> bool:
+    def is_vintage(self, variable: Variable) -> bool:
         kind = lexicon.kind_of(variable.column, self.t)
         return kind is not None and kind.way == "new"
 
@@ -285,18 +235,7 @@ def _grain(variable: Variable, origin: pd.Timestamp) -> str:
     return "second" if (seconds % 60).any() and np.ptp(variable.bounds) < HOUR else "minute"
 
 
-def _is_year(variable: Variable) -> bool:
+def is_year(variable: Variable) -> bool:
     low, high = variable.bounds
     first = FIRST_YEAR_OF_SERIES if variable.is_trend else FIRST_YEAR
     return variable.origin is None and variable.is_whole and low >= first and high <= LAST_YEAR
-
-
-def is_plural(label: str) -> bool:
-    """In English: "sales" and "days of absence", but not "status" or "number of visits"."""
-    return bool(PLURAL.search(PREPOSITION.split(label)[0]))
-
-
-def _singular(label: str) -> str:
-    """Of a label that `is_plural`: "day of absence"."""
-    head = PREPOSITION.split(label)[0]
-    return re.sub(r"(?<=ss|sh|ch)es$|(?<=x)es$|s$", "", re.sub("ies$", "y", head)) + label.removeprefix(head)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ...models.comparisons.unadjusted import Reversal
 from .. import amounts
+from ..changes import change
 from ..directions import moving
 from ..voice import Voice
 from .caution import Caution
@@ -18,7 +19,7 @@ def reversals(voice: Voice) -> Iterator[Caution]:
         assert comparison.unadjusted
         plain = t(
             "plainly",
-            change=voice.change(comparison),
+            change=change(voice, comparison),
             amount=voice.difference(amounts.significant(abs(comparison.unadjusted) * voice.scale)),
             **moving(voice, comparison.outcome, comparison.unadjusted > 0),
         )

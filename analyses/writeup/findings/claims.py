@@ -4,6 +4,7 @@ from kaiki import Figure
 
 from ...claims import Claim
 from ...models.comparisons.interactions import Interaction
+from ..changes import change
 from ..figures.effects import effect_figure, interaction_figure
 from ..naming import is_question
 from ..voice import Voice
@@ -94,7 +95,7 @@ def _plain_pattern(voice: Voice, claim: Claim) -> str:
     amount, adjusted = voice.signed(plain, lead.estimate)
     key = voice.once("plain") if lead.class_ is None else "plain_class"
     return voice.t.beside(__file__)(
-        key, basis=voice.change(lead, "basis"), amount=amount, adjusted=adjusted, **voice.subject(lead.outcome)
+        key, basis=change(voice, lead, "basis"), amount=amount, adjusted=adjusted, **voice.subject(lead.outcome)
     )
 
 

@@ -1,6 +1,7 @@
 """A curve, told by its shape and by the predictions at its ends and turns."""
 
 from ...models.comparisons.association import Association
+from ..changes import change
 from ..directions import growing, moving
 from ..voice import Voice
 from .differences import gap_interval
@@ -45,4 +46,4 @@ def _pace(voice: Voice, association: Association) -> str:
     lead = association.lead
     if lead.spans_zero:
         return ""
-    return voice.t.beside(__file__)("pace", amount=voice.signed(lead.estimate)[0], basis=voice.change(lead, "basis"))
+    return voice.t.beside(__file__)("pace", amount=voice.signed(lead.estimate)[0], basis=change(voice, lead, "basis"))

@@ -2,6 +2,7 @@
 
 from ...models.comparisons.comparison import Comparison
 from .. import amounts, targets
+from ..changes import change
 from ..directions import moving
 from ..voice import Voice
 
@@ -12,7 +13,7 @@ ROUNDING_ERROR = 1e-9
 
 def difference_sentence(voice: Voice, comparison: Comparison) -> str:
     t = voice.t.beside(__file__)
-    words = {**moving(voice, comparison.outcome, comparison.estimate > 0), "change": voice.change(comparison)}
+    words = {**moving(voice, comparison.outcome, comparison.estimate > 0), "change": change(voice, comparison)}
     if not comparison.has_interval:
         return _without_interval(voice, comparison, words)
     if voice.model.fit.is_exact:
@@ -50,7 +51,7 @@ def _without_interval(voice: Voice, comparison: Comparison, words: dict[str, obj
     t, column = voice.t.beside(__file__), voice.name(voice.variable(comparison.variable))
     if other := comparison.entangled_with:
         return t("entangled", column=column, other=voice.name(voice.variable(other)))
-    basis, amount = voice.change(comparison, "basis"), voice.signed(comparison.estimate)[0]
+    basis, amount = change(voice, comparison, "basis"), voice.signed(comparison.estimate)[0]
     reason = (
         t("one_group", unit=t.label(voice.model.group))
         if voice.model.covariance == "cluster" and voice.model.group
@@ -71,7 +72,7 @@ def _unclear(voice: Voice, comparison: Comparison, words: dict[str, object]) -> 
     return voice.t.beside(__file__)(
         "unclear",
         column=voice.mention(voice.variable(comparison.variable)),
-        basis=voice.change(comparison, "basis"),
+        basis=change(voice, comparison, "basis"),
         amount=amount,
         interval=amounts.interval(low, high, voice.t),
         **words,

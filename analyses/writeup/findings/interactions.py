@@ -4,6 +4,7 @@ import numpy as np
 
 from ...models.comparisons.interactions import Interaction, Subgroup
 from .. import amounts
+from ..changes import change
 from ..voice import Voice
 
 
@@ -23,7 +24,7 @@ def interaction_sentences(voice: Voice, interaction: Interaction, *, is_clear: b
     key = "may_depend" if not is_clear else "trend_depends" if focal.is_trend else "depends"
     return t.paragraph(
         t(key, column=voice.name(focal), moderator=voice.name(moderator)),
-        t("differences", basis=voice.change(first, "basis"), parts=parts, **voice.subject(first.outcome)),
+        t("differences", basis=change(voice, first, "basis"), parts=parts, **voice.subject(first.outcome)),
         _gap(voice, interaction),
     )
 

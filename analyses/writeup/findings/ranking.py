@@ -8,6 +8,7 @@ from kaiki import Figure, Findings
 from ...claims import Claim
 from ...models.comparisons.interactions import Interaction
 from .. import amounts
+from ..changes import change
 from ..voice import Voice
 from .claims import claim_figure, claim_sentences
 from .headings import claim_heading
@@ -100,6 +101,6 @@ def _nothing_clear(voice: Voice) -> str:
     allowed = ""
     if largest and not voice.model.fit.is_exact:
         amount = voice.difference(amounts.significant(voice.scale * max(-largest.ci_low, largest.ci_high)))
-        words = {"column": voice.name(voice.variable(largest.variable)), "basis": voice.change(largest, "basis")}
+        words = {"column": voice.name(voice.variable(largest.variable)), "basis": change(voice, largest, "basis")}
         allowed = t("allowed", amount=amount, **words, **voice.subject(largest.outcome))
     return t.paragraph(t("none_clear"), _near(voice), allowed)

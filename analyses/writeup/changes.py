@@ -1,0 +1,61 @@
+"""What a comparison changes, in words. The sentences are in voice.toml."""
+
+from typing import Literal
+
+from ..models.comparisons.comparison import Comparison
+from ..models.frame.variables import Variable
+from . import amounts, lexicon
+from .lexicon.plurals import is_plural, singular
+from .voice import TIME_UNITS, Voice, is_year
+
+Style = Literal["change", "basis", "row"]
+
+
+def change(voice: Voice, comparison: Comparison, style: Style = "change") -> str:
+    """What is compared, as a clause that opens a sentence, one that says which difference, or a row's heading."""
+    variable = voice.variable(comparison.variable)
+    column = voice.mention(variable) if style != "row" else str(voice.name(variable))
+    if ends := voice.ends(comparison):
+        kind = "range" if comparison.kind in ("range", "step") else "level"
+        kind = (voice.naming(variable) or kind) if style == "change" else kind
+        return voice.t(f"{style}_{kind}", column=column, start=ends[0], end=ends[1], k=1 + is_plural(column))
+    assert comparison.step
+    is_yearly = variable.is_trend and is_year(variable) and comparison.step == 1
+    if comparison.kind == "days" or is_yearly:
+        unit = voice.t(f"unit_{'year' if is_yearly else TIME_UNITS[comparison.step]}")
+        kind = "trend" if variable.is_trend and style != "row" else "time"
+        return voice.t(f"{style}_{kind}", column=column, unit=unit)
+    return _step_clause(voice, variable, comparison, style)
+
+
+def step_size(voice: Voice, comparison: Comparison) -> str:
+    """The size of the step that every row takes."""
+    assert comparison.step
+    if comparison.kind == "days":
+        return voice.t(f"unit_{TIME_UNITS[comparison.step]}")
+    if comparison.kind == "percent":
+        return voice.t.format(comparison.step, ".0%")
+    return amounts.step(comparison.step, comparison.column, voice.t)
+
+
+def _step_clause(voice: Voice, variable: Variable, comparison: Comparison, style: Style) -> str:
+    """In English, a step is so much more of a column, or so many more of the things that it counts."""
+    column, unit = voice.mention(variable), voice.t.words(variable.column).unit
+    step, size = step_size(voice, comparison), comparison.step or 0
+    if style == "row":
+        return voice.t("row_step", column=str(voice.name(variable)), step=step)
+    form = "step"
+    if voice.t.language == "en" and comparison.kind != "percent":
+        if counts_things(voice, variable) and size >= 1:
+            form, step = "count_one" if size == 1 else "count", voice.t.format(size, ",.12g")
+            column = singular(column) if size == 1 else column
+        elif unit:
+            form, step = "later" if voice.is_vintage(variable) else "amount", step.removeprefix("1 ")
+    grows = lexicon.way_for(variable.column, True, voice.t).plain_verb
+    return voice.t(f"{style}_{form}", column=column, step=step, grows=grows)
+
+
+def counts_things(voice: Voice, variable: Variable) -> bool:
+    """Whether its English label names what it counts, as "rooms" and "overtime hours" do."""
+    label, unit = voice.mention(variable), voice.t.words(variable.column).unit
+    return is_plural(label) and (unit in label.split() or (not unit and variable.is_whole))

@@ -1,0 +1,17 @@
+"""The number of an English label."""
+
+import re
+
+PREPOSITION = re.compile(r" (?:of|per|in|to|for|on|at|by|from|with|since|after|before) ")
+PLURAL = re.compile(r"[a-z](?<![aisu])(?<!ic)s$")
+
+
+def is_plural(label: str) -> bool:
+    """In English: "sales" and "days of absence", but not "status" or "number of visits"."""
+    return bool(PLURAL.search(PREPOSITION.split(label)[0]))
+
+
+def singular(label: str) -> str:
+    """Of a label that `is_plural`: "day of absence"."""
+    head = PREPOSITION.split(label)[0]
+    return re.sub(r"(?<=ss|sh|ch)es$|(?<=x)es$|s$", "", re.sub("ies$", "y", head)) + label.removeprefix(head)
