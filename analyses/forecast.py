@@ -8,7 +8,7 @@ from .forecasting.outlook import outlook_of
 from .forecasting.result import Forecast
 from .forecasting.series import MIN_PERIODS
 from .forecasting.wording import Wording
-from .models.searched import shared_model
+from .model import compute as compute_model
 from .options import SearchOptions
 from .writeup.naming import with_prose_names
 
@@ -34,7 +34,7 @@ def compute(data: Data, options: Options) -> Forecast:
     if options.horizon and options.horizon > MAX_HORIZON:
         option = written_option("horizon", options.horizon)
         raise InputError(message("horizon_too_long", option=option, limit=MAX_HORIZON))
-    model = shared_model(data, options)
+    model = compute_model(data, options)
     if not (outlook := outlook_of(model)):
         reason = "few_people" if data.people and model.time else "no_series"
         raise NotApplicable(reason, {"periods": MIN_PERIODS}, values={"target": model.target})

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import msgspec
 import pandas as pd
 
 from kaiki import Advice, Block, Blocks, Data, Items, Text, Translator
@@ -9,7 +10,7 @@ from kaiki import Advice, Block, Blocks, Data, Items, Text, Translator
 from .claims import Claimed, with_claims
 from .forecasting import new_rows
 from .models.search.stepwise import AddedTerm
-from .models.searched import SearchedModel, shared_model
+from .models.searched import SearchedModel, fit_searched_model
 from .options import SearchOptions
 from .writeup.blocks import Parts, model_blocks
 from .writeup.coefficient_tables import coefficient_tables
@@ -61,7 +62,11 @@ class Result(SearchedModel, Claimed):
 
 
 def compute(data: Data, options: Options) -> Result:
-    return Result(**with_claims(shared_model(data, options)))
+    """The model is fitted once for all analyses of a table that ask with the same options."""
+    if (key := ("model", msgspec.json.encode(options))) not in data.memory:
+        data.memory[key] = Result(**with_claims(fit_searched_model(data, options)))
+    model: Result = data.memory[key]
+    return model
 
 
 def predict(model: Result, rows: Data) -> pd.DataFrame:

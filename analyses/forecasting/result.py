@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from kaiki import internal
 
-from ..models.searched import SearchedModel
+from ..claims import Claimed
 from .backtest import Validation
 from .calendar import Calendar
 from .history import Change, Claim, History, changes_on_last_year
@@ -43,14 +43,14 @@ class Forecast:
     """With other predictors there are none, because the model's findings tell of the trend and the seasons."""
     changes: list[Change]
     between_units: float | None
-    model: SearchedModel = internal()
+    model: Claimed = internal()
     outlook: Outlook = internal()
     future: Calendar = internal()
     ranges: Ranges = internal()
     history: History | None = internal()
 
     @classmethod
-    def of(cls, model: SearchedModel, outlook: Outlook, horizon: int | None) -> Forecast:
+    def of(cls, model: Claimed, outlook: Outlook, horizon: int | None) -> Forecast:
         series, assumptions = outlook.series, outlook.projector.assumptions
         future = series.coming(horizon or outlook.projector.usual_horizon)
         ranges, history = outlook.of_average(future), None if assumptions else History.of(series)

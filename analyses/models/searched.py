@@ -58,14 +58,6 @@ class SearchedModel(Model):
     table: Data = internal()
 
 
-def shared_model(data: Data, options: SearchOptions) -> SearchedModel:
-    """Fit the model once for all analyses of a table that ask with the same options."""
-    if (key := ("searched", msgspec.json.encode(options))) not in data.memory:
-        data.memory[key] = fit_searched_model(data, options)
-    model: SearchedModel = data.memory[key]
-    return model
-
-
 def fit_searched_model(data: Data, options: SearchOptions) -> SearchedModel:
     """Choose the rows, columns, terms and family, and fit them."""
     options = with_exact_names(data, options)

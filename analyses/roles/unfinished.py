@@ -26,9 +26,8 @@ def unfinished_rows(timeline: Timeline, values: Floats, target: Column) -> Mask 
     # An earlier 0 was a closure, so another may be one too.
     if not timeline.has_one_row_each or (means.iloc[-1] == 0 and (means.iloc[:-1] == 0).any()):
         return None
-    logs = np.log(means.where(means > 0))
-    logs.iloc[-1] = np.log(max(means.iloc[-1], 1e-9 * means.max()))
-    known = pd.Series(logs).dropna()
+    means.iloc[-1] = max(means.iloc[-1], 1e-9 * means.max())
+    known = pd.Series(np.log(means[means > 0]))
     surprises = [known - known.shift().rolling(RECENT).median()]
     if timeline.period:
         surprises.append(surprises[0] - surprises[0].set_axis(known.index + timeline.period).reindex(known.index))
