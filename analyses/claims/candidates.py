@@ -77,9 +77,17 @@ def as_plain(claim: Claim, fit: Fit, *, is_serial: bool) -> Claim:
     if not found or found[0].rare:
         return claim
     comparison = found[0].legs[0] if found[0].legs else found[0].lead
-    numbers = {field: getattr(comparison, field) for field in ("estimate", "ci_low", "ci_high")}
-    own = {"p_value": found[0].p_value, "importance": found[0].importance, "source": found[0], "comparison": comparison}
-    return replace(claim, kind="plain", **numbers | own)
+    return replace(
+        claim,
+        kind="plain",
+        estimate=comparison.estimate,
+        ci_low=comparison.ci_low,
+        ci_high=comparison.ci_high,
+        p_value=found[0].p_value,
+        importance=found[0].importance,
+        comparison=comparison,
+        source=found[0],
+    )
 
 
 def _kind(association: Association) -> Kind:

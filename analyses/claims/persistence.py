@@ -27,7 +27,8 @@ def persists_along(fit: Fit) -> Timeline | None:
 
 def with_test_of_changes(claim: Claim, fit: Fit, timeline: Timeline | None) -> Claim:
     """Give the claim the larger of its own p-value and that of its columns' changes along the timeline, if any."""
-    if timeline is None or claim.p_value >= ALPHA or set(claim.columns) <= set(timeline.columns):
+    # A trend, or the gap between parallel series, describes these series alone and has no changes to test.
+    if timeline is None or claim.p_value >= ALPHA or set(claim.columns) <= {*timeline.columns, timeline.series_column}:
         return claim
     names = {name for name, variable in fit.frame.variables.items() if variable.column in claim.columns}
     own = np.zeros(fit.matrix.size)

@@ -148,3 +148,11 @@ def test_columns_that_overlap_are_told_plainly_where_none_is_clear_alone():
 def test_series_with_no_time_column_that_wander_alike_are_seldom_linked():
     tables = (np.random.default_rng(seed).normal(size=(200, 2)).cumsum(axis=0) for seed in range(12))
     assert sum(bool(clear(fit_model(pd.DataFrame(table, columns=["x", "y"])))) for table in tables) <= 2
+
+
+def test_the_steady_gap_between_two_wandering_series_is_clear():
+    random = np.random.default_rng(0)
+    common = np.tile(random.normal(size=80).cumsum(), 2)
+    frame = pd.DataFrame({"year": np.tile(np.arange(1930, 2010), 2), "race": np.repeat(["men", "women"], 80)})
+    frame["y"] = common + 8 * (frame.race == "women") + 0.2 * random.normal(size=160)
+    assert "race" in clear(fit_model(frame, search=False))

@@ -1,5 +1,7 @@
 """Curves, interactions and the log link: what is found, and that the numbers are those of statsmodels."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -174,3 +176,21 @@ def test_compare_takes_a_number_as_groups(frame):
         ("0", "5"),
         ("0", "10"),
     ]
+
+
+@pytest.mark.parametrize(("wild_rows", "miss", "is_kept"), [(3, 16, True), (3, 30, False), (60, 3.6, False)])
+def test_a_few_wild_predictions_do_not_throw_the_whole_search_away(monkeypatch, wild_rows, miss, is_kept):
+    validate = choice.cross_validate_afresh
+
+    def with_wild_predictions(*arguments):
+        held_out = validate(*arguments)
+        if len(held_out) == 2:
+            held_out[0].products[0, :wild_rows] += miss
+            held_out[0] = replace(held_out[0], family=replace(held_out[0].family, limits=(-np.inf, np.inf)))
+        return held_out
+
+    monkeypatch.setattr(choice, "cross_validate_afresh", with_wild_predictions)
+    x, noise = np.random.default_rng(0).normal(size=(2, 2000))
+    model = fit_model(pd.DataFrame({"x": x, "y": x + 0.4 * x**2 + noise}))
+    assert model.search_rejected != is_kept
+    assert not is_kept or model.straight_line.loss < model.cross_validation.loss

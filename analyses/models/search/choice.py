@@ -20,6 +20,8 @@ from .stepwise import AddedTerm, Found, Plan, has_seasons, search
 MIN_VARIATION = 0.1
 # The log link must cut the squared error by this share, or for counts must not add more than this.
 LINK_MARGIN = 0.02
+# The share of rows that may be wild, the error that they may add, and the lead on the rest in standard errors.
+OUTLIER_SHARE, OUTLIER_COST, CLEAR_LEAD = 0.005, 1.15, 4
 OVERSHOOT, FORECAST_OVERSHOOT = 0.25, 10
 
 
@@ -75,7 +77,7 @@ def choose_model(data: Dataset, straight: Family, asked: Family | None, plan: Pl
         choices.insert(0, as_choice(required, validate(learners(required, unexplored))))
     allowance = 1 + LINK_MARGIN / 2 if family != straight and _looks_like_counts(data.y) else 1
     chosen = min(choices, key=_loss)
-    if not is_required and _loss(chosen) >= allowance * _loss(plain):
+    if not is_required and _loss(chosen) >= allowance * _loss(plain) and not _loses_by_outliers(chosen, plain):
         chosen = plain
     return replace(chosen, search_rejected=chosen is not best)
 
@@ -98,6 +100,17 @@ def _tamed(family: Family, data: Dataset) -> Family:
 def _loss(choice: Choice) -> float:
     assert choice.held_out
     return choice.held_out.metrics().loss
+
+
+def _loses_by_outliers(chosen: Choice, plain: Choice) -> bool:
+    """Whether it clearly beats the line on all but a few wild rows, which cost it little overall."""
+    assert chosen.held_out and plain.held_out
+    if chosen is plain or not chosen.family.has_dispersion or _loss(chosen) > OUTLIER_COST * _loss(plain):
+        return False
+    y = plain.held_out.data.y[plain.held_out.split.predicted]
+    gains = np.square(y - plain.held_out.means[0]) - np.square(y - chosen.held_out.means[0])
+    gains = gains[np.abs(gains) <= np.quantile(np.abs(gains), 1 - OUTLIER_SHARE, method="higher")]
+    return bool(gains.mean() > CLEAR_LEAD * gains.std() / np.sqrt(len(gains)))
 
 
 def _search_families(data: Dataset, straight: Family, asked: Family | None, plan: Plan) -> tuple[Family, Found]:
