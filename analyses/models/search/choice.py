@@ -77,8 +77,10 @@ def choose_model(data: Dataset, straight: Family, asked: Family | None, plan: Pl
         choices.insert(0, as_choice(required, validate(learners(required, unexplored))))
     allowance = 1 + LINK_MARGIN / 2 if family != straight and _looks_like_counts(data.y) else 1
     chosen = min(choices, key=_loss)
-    if not is_required and _loss(chosen) >= allowance * _loss(plain) and not _loses_by_outliers(chosen, plain):
+    if not is_required and _loss(chosen) >= allowance * _loss(plain):
         chosen = plain
+    if chosen is not best and _loses_by_outliers(best, chosen):
+        chosen = best
     return replace(chosen, search_rejected=chosen is not best)
 
 
@@ -102,13 +104,13 @@ def _loss(choice: Choice) -> float:
     return choice.held_out.metrics().loss
 
 
-def _loses_by_outliers(chosen: Choice, plain: Choice) -> bool:
-    """Whether it clearly beats the line on all but a few wild rows, which cost it little overall."""
-    assert chosen.held_out and plain.held_out
-    if chosen is plain or not chosen.family.has_dispersion or _loss(chosen) > OUTLIER_COST * _loss(plain):
+def _loses_by_outliers(found: Choice, simpler: Choice) -> bool:
+    """Whether it clearly beats the simpler model on all but a few wild rows, which cost it little overall."""
+    assert found.held_out and simpler.held_out
+    if not found.family.has_dispersion or _loss(found) > OUTLIER_COST * _loss(simpler):
         return False
-    y = plain.held_out.data.y[plain.held_out.split.predicted]
-    gains = np.square(y - plain.held_out.means[0]) - np.square(y - chosen.held_out.means[0])
+    y = simpler.held_out.data.y[simpler.held_out.split.predicted]
+    gains = np.square(y - simpler.held_out.means[0]) - np.square(y - found.held_out.means[0])
     gains = gains[np.abs(gains) <= np.quantile(np.abs(gains), 1 - OUTLIER_SHARE, method="higher")]
     return bool(gains.mean() > CLEAR_LEAD * gains.std() / np.sqrt(len(gains)))
 
