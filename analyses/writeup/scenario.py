@@ -14,7 +14,7 @@ import pandas as pd
 from ..claims import Claimed
 from ..models.frame.seasons import season_of
 from ..models.frame.variables import Cases, Variable
-from ..models.prediction import forecast_inflation, scatter_of
+from ..models.prediction import forecast_inflation, predict_cases, scatter_of
 from ..models.terms import Term
 from ..numerics.arrays import Floats
 from ..numerics.intervals import Z_95
@@ -109,6 +109,11 @@ class Scenario:
                 cases[each.twin.variable.name] = each.values(chosen[leader])
         return cases | dict(chosen)
 
+    def predictions(self, cases: Cases) -> Floats:
+        """Each case's prediction and the ends of its interval, as the panel shows them with no folded input set."""
+        _, *ranges = predict_cases(self.model, cases, 1.0, np.sqrt(self.unset_variances.sum()))
+        return np.array(ranges) * self.model.fit.response.base
+
     @staticmethod
     def _cycle_codes(variable: Variable) -> Any:
         """The level of each month or weekday. One that the data lack counts as the commonest."""
@@ -193,15 +198,13 @@ class Scenario:
         """The mean square by which real rows' scores differ for each folded input, and last for all the fixed ones."""
         fit, step = self.model.fit, -(-self.sample.rows // SPREAD_ROWS)
         rows = {name: self.sample.cases[name][::step] for name in self.all_inputs}
+        variables = [each.variable for each in self.all_inputs.values() if each.variable.part != "gap"]
 
         def scores(known: Collection[str]) -> Floats:
-            variables = (each.variable for each in self.all_inputs.values() if each.variable.part != "gap")
-            names = [
-                each.name for each in variables if each.name in known or (each.part in CYCLES and each.column in known)
-            ]
-            return np.clip(
-                fit.linear_predictor_of(self.cases({name: rows[name] for name in names}))[0], *fit.family.limits
-            )
+            names = [each.name for each in variables if each.name in known]
+            names += [each.name for each in variables if each.part in CYCLES and each.column in known]
+            linear: Floats = fit.linear_predictor_of(self.cases({name: rows[name] for name in names}))[0]
+            return linear.clip(*fit.family.limits)
 
         names = [each.variable.name for each in self.inputs]
         stages = [names[:count] for count in range(self.open_count, len(names) + 1)]
@@ -213,7 +216,7 @@ class Scenario:
 
     def for_script(self, voice: Voice) -> dict[str, Any]:
         t, interval = voice.t.beside(__file__), self._tables.get("interval", {})
-        controls = [each.control(voice) | {"folded": at >= self.open_count} for at, each in enumerate(self.inputs)]
+        controls = [dict(each.control(voice), folded=at >= self.open_count) for at, each in enumerate(self.inputs)]
         for each in self._followings:
             leader = {"input": self.leading + self.inputs.index(each.leader)}
             controls[self.inputs.index(each.twin)].setdefault("follows", []).append(leader | each.for_script())

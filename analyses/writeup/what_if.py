@@ -7,7 +7,7 @@ from kaiki.figures import Axis, Sheet
 
 from ..forecasting.outlook import Outlook, outlook_of
 from ..forecasting.times import Times
-from ..models.prediction import predict_cases, scatter_of
+from ..models.prediction import scatter_of
 from . import targets
 from .figures.axes import variable_axis
 from .figures.profile_drawing import Trace, draw_dots, draw_lines, height_limits
@@ -68,8 +68,7 @@ def _draw(voice: Voice, scenario: Scenario) -> Sheet:
         likeliest = np.sort(np.argsort(-chances.max(axis=1))[:CLASSES_DRAWN])
         traces = [Trace(voice.class_name(index), chances[index], None, None) for index in likeliest]
     else:
-        _, *ranges = predict_cases(model, cases, 1.0, np.sqrt(scenario.unset_variances.sum()))
-        traces = [Trace("", *voice.target.base * np.array(ranges))]
+        traces = [Trace("", *scenario.predictions(cases))]
     outcome = Axis(voice.axis(None if len(traces) > 1 else 0), height_limits(traces, shares=shares), percent=shares)
     if not first.is_choice:
         axis = variable_axis(voice, variable, (first.low, first.high))
