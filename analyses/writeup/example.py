@@ -1,12 +1,9 @@
 """A worked example: the prediction for the typical case, which is where the what-if panel starts."""
 
-import numpy as np
-
 from kaiki import Text
 
 from ..forecasting.outlook import outlook_of
 from ..models.frame.variables import Variable
-from ..models.prediction import predict_cases
 from . import amounts, performance
 from .lexicon.plurals import is_plural
 from .scenario import Scenario
@@ -31,8 +28,7 @@ def worked_example(voice: Voice) -> Text | None:
     words |= voice.subject(outcome)
     if voice.target.is_share:
         return Text(t("chance", value=voice.predictions(chances[outcome])[0], **words))
-    _, *ranges = predict_cases(model, scenario.typical, 1.0, np.sqrt(scenario.unset_variances.sum()))
-    middle, *ends = voice.predictions(*(each[0] for each in ranges))
+    middle, *ends = voice.predictions(*scenario.predictions(scenario.typical)[:, 0])
     first, last = amounts.span(*ends)
     return Text(t("value", value=middle, low=first, high=last, **words))
 

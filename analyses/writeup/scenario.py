@@ -216,7 +216,7 @@ class Scenario:
 
     def for_script(self, voice: Voice) -> dict[str, Any]:
         t, interval = voice.t.beside(__file__), self._tables.get("interval", {})
-        controls = [dict(each.control(voice), folded=at >= self.open_count) for at, each in enumerate(self.inputs)]
+        controls = [each.control(voice, folded=at >= self.open_count) for at, each in enumerate(self.inputs)]
         for each in self._followings:
             leader = {"input": self.leading + self.inputs.index(each.leader)}
             controls[self.inputs.index(each.twin)].setdefault("follows", []).append(leader | each.for_script())

@@ -78,17 +78,17 @@ class Input:
             stops = [round(count * step, -power) for count in range(math.floor(low / step), math.ceil(high / step))]
         return sorted({low, high, self.typical, *(stop for stop in stops if low < stop < high)})
 
-    def control(self, voice: Voice) -> dict[str, Any]:
+    def control(self, voice: Voice, *, folded: bool = False) -> dict[str, Any]:
         """Its field, for the script."""
-        variable, label = self.variable, voice.title(self.variable)
+        variable, field = self.variable, {"label": voice.title(self.variable), "folded": folded}
         if self.is_choice:
             levels = [voice.level(variable, level) for level in variable.levels or ("0", "1")]
-            return {"label": label, "kind": "level", "typical": int(self.typical), "levels": levels}
+            return {**field, "kind": "level", "typical": int(self.typical), "levels": levels}
         numbers: dict[str, Any] = {"typical": self.typical, "low": self.low, "high": self.high, "stops": self.stops}
         if variable.origin is None:
-            return numbers | {"label": label, "kind": "number", "positive": variable.logged}
+            return numbers | {**field, "kind": "number", "positive": variable.logged}
         days = {key: np.floor(np.add(value, self.day_zero)).astype(int).tolist() for key, value in numbers.items()}
-        return days | {"label": label, "kind": "date", "stops": sorted(set(days["stops"]))}
+        return days | {**field, "kind": "date", "stops": sorted(set(days["stops"]))}
 
 
 @dataclass(frozen=True, eq=False)
