@@ -24,6 +24,7 @@ PAIRS = [
 ]
 PERCENT_SIGNS = ("%", "％")
 ROWS_TRIED, MIN_ROWS, MAX_DECIMALS = 20_000, 4, 6
+RATING_POINTS = 10
 # A count in proportion to its exposure has an elasticity of 1. Other columns pull the plain one this far off.
 ELASTICITY_MARGIN, ERRORS = 0.5, 2
 # Rounded shares that give whole counts by chance more rarely than this were worked out from counts.
@@ -70,11 +71,9 @@ def find_exposure(data: Data, target: str, names: Sequence[str]) -> Exposure | N
         is_total = TOTAL.fullmatch(said) and SUCCESSES.fullmatch(heading)
         if is_count and (TRIALS.fullmatch(said) or is_total) and _is_within(y, sizes):
             found += [(0, Exposure(name, is_trials=True))] * _is_proportional(y, sizes, must_show=False)
-        elif is_count and (EXPOSURE.fullmatch(said) or TRIALS.fullmatch(said)) and np.fmin.reduce(sizes) >= 0:
+        elif is_count and (EXPOSURE.fullmatch(said) or TRIALS.fullmatch(said)) and _is_size(sizes):
             found += [(2, Exposure(name, is_trials=False))] * _is_proportional(y, sizes, must_show=True)
-        elif any(kind.fullmatch(said) for kind in (TRIALS, TOTAL, EXPOSURE)) and (
-            whole := _whole_of(data, target, name)
-        ):
+        elif _may_divide(data, target, said) and (whole := _whole_of(data, target, name)):
             found.append((3, Exposure(name, is_trials=True, stored_per=whole)))
     # Of the stages of a funnel, the nearest is the denominator.
     found.sort(key=lambda each: (each[0], data.frame[each[1].column].mean(), each[1].column))
@@ -113,6 +112,17 @@ def is_stored_share(data: Data, target: str, name: str) -> bool:
 
 def _are_counts(values: Floats) -> bool:
     return bool(np.fmin.reduce(values) >= 0 and not np.nansum(values % 1))
+
+
+def _is_size(values: Floats) -> bool:
+    """Under "exposure", a few small whole numbers are a rating."""
+    return bool(np.fmin.reduce(values) >= 0 and (np.fmax.reduce(values) > RATING_POINTS or not _are_counts(values)))
+
+
+def _may_divide(data: Data, target: str, heading: str) -> bool:
+    """An amount for each head gives whole numbers too, so beside a population the target must be headed as a rate."""
+    is_population = EXPOSURE.fullmatch(heading) and says_rate(data, target)
+    return bool(TRIALS.fullmatch(heading) or TOTAL.fullmatch(heading) or is_population)
 
 
 def _is_within(y: Floats, sizes: Floats) -> bool:

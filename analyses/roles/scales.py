@@ -19,6 +19,8 @@ DEGREE, BAND, NEUTRAL, NEGATIVE, OFF_SCALE = (
     any_of("targets", *keys) for keys in (["degrees"], ["bands", "stages"], ["neutral"], ["negative"], ["off_scale"])
 )
 NUMBERED = re.compile(r"\(?(\d{1,2})(?:[.:)、_= ]\s*-?\s*(\D.*))?")
+FIRST_AND_UNIT = re.compile(r"\D*(\d+(?:\.\d+)?)(?:.*\d)?(\D*)")
+OPEN_END = re.compile(r"[-+~〜)\]]|以[上下]|未満|超|代|歳|(?:or|and) \w+")
 CIRCLED = re.compile("^[①-⑳]")
 MIN_STEPS, MAX_STEPS = 3, 20
 # With more answers such as "don't know" than this, they are a class like the others.
@@ -52,7 +54,11 @@ def find_steps(data: Data, target: str) -> Steps | None:
         return steps if 2 * sum(bool(DEGREE.search(words(label))) for label in labels) > len(labels) else None
     graded = sum(bool(DEGREE.search(words(level)) or BAND.search(_plain(level))) for level in steps.levels)
     is_stated = column.ordered and not column.plain_order
-    return steps if is_stated or (column.ordered and 2 * graded > len(steps.levels)) else None
+    return (
+        steps
+        if is_stated or (column.ordered and 2 * graded > len(steps.levels) and _can_follow(steps.levels))
+        else None
+    )
 
 
 def named_steps(data: Data, target: str, upper: Sequence[str]) -> Steps:
@@ -79,6 +85,16 @@ def _steps(levels: Sequence[str]) -> Steps:
     first_upper = _first_upper([words(parts[level][1]) for level in steps])
     own_numbers = tuple(sorted(numbers)) if len(numbers) == len(steps) else ()
     return Steps(tuple(steps), tuple(steps[first_upper:]), own_numbers, off_scale)
+
+
+def _can_follow(levels: Sequence[str]) -> bool:
+    """Bands must rise, in one unit, and only the last may be open at the top."""
+    if not (
+        bands := [found for level in levels if (found := FIRST_AND_UNIT.fullmatch(_plain(level).replace(",", "")))]
+    ):
+        return True
+    starts, units = [float(band[1]) for band in bands], {OPEN_END.sub("", band[2]).strip(" s") for band in bands}
+    return starts == sorted(starts) and len(units - {""}) <= 1 and not any("+" in band[2] for band in bands[:-1])
 
 
 def _first_upper(labels: list[str]) -> int:

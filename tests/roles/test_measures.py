@@ -183,3 +183,16 @@ def test_a_weight_is_a_surveys_only_by_its_heading_or_its_mean():
 def test_an_option_that_cannot_work_says_why(options, words):
     with pytest.raises(InputError, match=words):
         measure(rate_table(), "deaths", **options)
+
+
+@pytest.mark.parametrize("levels", [["<1Mo", "1-3Mo", "1-2Yr", "2-5Yr"], ["1993-1996", "1997-1999", "2000-"]])
+def test_bands_that_may_be_out_of_order_are_no_scale(levels):
+    steps = measure(answers(levels), "answer").steps
+    assert steps is None or list(steps.levels) == levels
+
+
+def test_a_rating_or_an_amount_for_each_head_has_no_denominator():
+    frame = rate_table()
+    ratings = pd.DataFrame({"exposure": frame.index % 5 + 1, "danger": frame.index % 5 + frame.index % 2})
+    assert not measure(ratings, "danger").kind
+    assert not measure(frame.assign(police=1000 * frame.pop("deaths") / frame.population), "police").kind
