@@ -34,7 +34,7 @@ def _groups(voice: Voice, most: int) -> tuple[str, dict[str, Mask]]:
     """A heading, and the rows of each group by its name. With no suitable column, all rows are one group."""
     t, model = voice.t.beside(__file__), voice.model
     names = [model.compared, *(claim.id for claim in model.clear_claims if claim.kind == "link")]
-    for variable in (model.fit.frame.variables[name] for name in names if name in model.fit.frame.variables):
+    for variable in (model.fit.frame.variables[name] for name in names if name and name in model.fit.frame.variables):
         groups = _levels(voice, variable)
         if len(groups) > 1 and (len(groups) <= most or variable.name == model.compared):
             largest = sorted(groups, key=lambda name: -groups[name].sum())[:most]

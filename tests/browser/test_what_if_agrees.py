@@ -6,6 +6,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+from measured import duration_table, rate_table, share_table
 from scipy.special import expit
 from visiting import numbers, visiting
 
@@ -61,4 +62,26 @@ def test_the_panel_gives_the_same_prediction_and_interval(browser, kaiki_command
             # The panel shows four digits.
             tolerance = {"abs": 0.06} if target == "sold" else {"rel": 6e-4}
             assert numbers(figure.locator(".explainer-prediction b")) == pytest.approx(ends, **tolerance)
+        assert visit.problems == []
+
+
+@pytest.mark.parametrize(
+    ("table", "target", "column", "scale"),
+    [
+        (rate_table, "deaths", "rate", 1000),
+        (share_table, "hits", "rate", 100),
+        (duration_table, "months", "prediction", 100),
+    ],
+)
+def test_the_panel_gives_the_same_rate_or_chance(browser, kaiki_command, tmp_path, table, target, column, scale):
+    table().to_csv(tmp_path / "table.csv", index=False)
+    table().head(1).assign(x=0.7, plan="b").to_csv(tmp_path / "new.csv", index=False)
+    assert kaiki_command("report", "table.csv", "--out", "report", "-y", target).status == 0
+    predicted = pd.read_csv(io.StringIO(kaiki_command("predict", "table.csv", "new.csv", "-y", target).out))
+    with visiting(browser, tmp_path / "report/en/index.html") as visit:
+        figure = visit.page.locator('[data-explainer="what-if"]')
+        figure.get_by_label("plan").last.select_option("b")
+        figure.get_by_label("x, typed in").fill("0.7")
+        shown, low, high = numbers(figure.locator(".explainer-prediction b"))
+        assert low < shown < high and shown == pytest.approx(scale * predicted[column][0], rel=4e-3)
         assert visit.problems == []

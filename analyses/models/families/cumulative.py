@@ -126,7 +126,8 @@ class Cumulative(Shrinkable):
 
     def null_deviances(self, y: NDArray[Any]) -> Floats:
         plain = replace(self, levels=self.scale.knots - self.scale.anchor)
-        return -2 * np.log(plain.ends(y, np.full((1, len(y)), self.scale.anchor)).chance) - self._least_deviances(y)
+        chances = plain.ends(y, np.full((1, len(y)), self.scale.anchor)).chance
+        return np.asarray(-2 * np.log(chances) - self._least_deviances(y))
 
     def means(self, linear: Floats) -> Floats:
         chances = self.link.inverse(linear)
@@ -143,7 +144,7 @@ class Cumulative(Shrinkable):
         return np.asarray(np.maximum(slopes.sum(axis=0) ** 2 - bends.sum(axis=0), 1e-12))
 
     def deviances(self, y: NDArray[Any], linear: Floats) -> Floats:
-        return -2 * np.log(self.ends(y, linear).chance) - self._least_deviances(y)
+        return np.asarray(-2 * np.log(self.ends(y, linear).chance) - self._least_deviances(y))
 
     def _least_deviances(self, y: NDArray[Any]) -> Floats:
         """No linear predictor makes a narrow stretch likely. This is exact for the logit, and close for the other."""

@@ -64,7 +64,7 @@ class Durations(Staged):
 
     @cached_property
     def times(self) -> Floats:
-        return self.distinct_times[self.values // 2]
+        return np.asarray(self.distinct_times[self.values // 2])
 
     @cached_property
     def happened(self) -> Mask:

@@ -26,7 +26,7 @@ class KaplanMeier:
         leaving, events = (
             np.bincount(index, weighted(each, weights)) for each in (np.ones(len(times)), 1.0 * happened)
         )
-        return cls(distinct, np.cumsum(leaving[::-1])[::-1], events.astype(np.float64))
+        return cls(distinct, np.cumsum(leaving[::-1], dtype=np.float64)[::-1], events.astype(np.float64))
 
     @property
     def shares(self) -> Floats:

@@ -1,6 +1,6 @@
 """The answers on an ordered scale, as a stacked bar for each group."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -54,7 +54,9 @@ def steps_figure(voice: Voice, target: Ordered, heading: str, groups: Mapping[st
     )
 
 
-def _draw(heading: str, labels: list[str], names: list[str], shares: Floats, first_upper: int, language: str) -> Sheet:
+def _draw(
+    heading: str, labels: Sequence[str], names: Sequence[str], shares: Floats, first_upper: int, language: str
+) -> Sheet:
     lines = [wrap(label, LABEL_SHARE * WIDTH, SMALL_SIZE) for label in labels]
     left = 8 + max(text_width(line, SMALL_SIZE) for each in lines for line in each)
     title, scale = wrap(heading, WIDTH - 4) if heading else [], Scale((0, 1), left, WIDTH - 14)
@@ -85,7 +87,7 @@ def _draw(heading: str, labels: list[str], names: list[str], shares: Floats, fir
     return sheet
 
 
-def _key_places(names: list[str], top: float) -> tuple[list[tuple[float, float, list[str]]], float]:
+def _key_places(names: Sequence[str], top: float) -> tuple[list[tuple[float, float, list[str]]], float]:
     """Where each step's swatch and name go, in rows that wrap, and the height of the sheet."""
     x, tallest, places = 2.0, 0.0, []
     for lines in (wrap(name, WIDTH - SWATCH - 10, SMALL_SIZE) for name in names):

@@ -78,8 +78,14 @@ def survival_blocks(voice: Voice, target: Durations, heading: str, groups: Mappi
         t("hint", time=horizon),
     )
     rows: list[list[Cell]] = [
-        [name, each.count(each.times >= 0), each.count(each.happened), each.median, each.share_by(target.horizon)]
-        + [each.count(each.times >= tick) for tick in ticks[1:]]
+        [
+            name,
+            each.count(each.times >= 0),
+            each.count(each.happened),
+            each.median,
+            each.share_by(target.horizon),
+            *(each.count(each.times >= tick) for tick in ticks[1:]),
+        ]
         for name, each in courses.items()
     ]
     header = [heading, t("cases"), t("events"), t("median"), t("by_horizon", time=horizon)]
