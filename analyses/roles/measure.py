@@ -35,6 +35,8 @@ class Measure:
     sampling_weights: str | None = None
     duration: str | None = None
     """Where the target is itself an event, the column that says how long it took to come."""
+    outcomes: tuple[Role, ...] = ()
+    """The columns that give away the count behind a rate."""
     per_resident: PerResident | None = None
     """The predictors that are divided by the population."""
 
@@ -52,7 +54,7 @@ class Measure:
         if exposure := self.exposure:
             roles.append(Role(exposure.column, "exposure", "failures" if exposure.is_failures else "denominator"))
             roles += [Role(name, "outcome", "formula") for name in exposure.parts]
-        return roles
+        return [*roles, *self.outcomes]
 
     @property
     def needed(self) -> list[str]:

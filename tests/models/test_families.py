@@ -12,6 +12,7 @@ from statsmodels.duration.survfunc import SurvfuncRight
 from statsmodels.miscmodels.ordinal_model import OrderedModel
 
 from kaiki import InputError
+from kaiki.analyses.models.families.cumulative import Cumulative
 
 PLAIN = {"search": False, "reference": {"plan": "a"}}
 
@@ -250,3 +251,12 @@ def test_each_of_several_classes_gets_its_probability():
     chances = predicted[[f"probability_{answer}" for answer in ANSWERS]]
     assert_allclose(chances.sum(axis=1), 1)
     assert list(chances.idxmax(axis=1).str.removeprefix("probability_")) == list(predicted.prediction)
+
+
+def test_steps_that_the_columns_nearly_decide_take_few_iterations(monkeypatch):
+    calls, derivatives = [], Cumulative.derivatives
+    monkeypatch.setattr(Cumulative, "derivatives", lambda *given: calls.append(1) or derivatives(*given))
+    x, z = np.random.default_rng(0).normal(size=(2, 300))
+    frame = pd.DataFrame({"x": x, "z": z, "opinion": np.array(ANSWERS)[np.searchsorted([-1, 0, 1, 2], x + z**2)]})
+    assert fit_model(frame, "opinion").cross_validation.accuracy > 0.9
+    assert len(calls) < 1500

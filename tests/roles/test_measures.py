@@ -196,3 +196,8 @@ def test_a_rating_or_an_amount_for_each_head_has_no_denominator():
     ratings = pd.DataFrame({"exposure": frame.index % 5 + 1, "danger": frame.index % 5 + frame.index % 2})
     assert not measure(ratings, "danger").kind
     assert not measure(frame.assign(police=1000 * frame.pop("deaths") / frame.population), "police").kind
+
+
+def test_what_gives_the_count_away_is_no_predictor_of_its_rate():
+    frame = rate_table()
+    assert fit_model(frame.assign(logged=np.log(frame.deaths + 1)), "deaths").predictors == ["x", "plan"]

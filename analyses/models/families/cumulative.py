@@ -23,7 +23,7 @@ from .shrinkable import Shrinkable
 
 # The weight of an imagined row between each two cuts, which keeps them in order where a fold lacks a step.
 BARRIER = 1e-4
-FAR, TINY = 30.0, 1e-200
+TINY = 1e-200
 
 
 class Ends(NamedTuple):
@@ -77,7 +77,7 @@ class Cumulative(Shrinkable):
 
     def ends(self, y: NDArray[Any], linear: Floats) -> Ends:
         """The terms of each row's likelihood."""
-        chance, density, change = self.distribution(self._cuts_around(y) + np.clip(linear, -FAR, FAR))
+        chance, density, change = self.distribution(self._cuts_around(y) + linear)
         chance, signs = np.maximum(chance, TINY), np.array([[-1.0], [1.0]])
         return Ends(chance, signs * density / chance, signs * change / chance)
 
@@ -109,14 +109,17 @@ class Cumulative(Shrinkable):
         (chance, slopes, bends), shares = family.ends(y, block.matvec(parameters[:, :size])), self._shares_of_cuts(y)
         residuals, cut_scores = slopes.sum(axis=0), np.einsum("ecn,en->cn", shares, slopes)
         bent = shares * bends[:, None]
-        spreading = np.diff(np.eye(len(gaps) + 1)[:, self._is_free], axis=0) / gaps[:, None]
+        spreading = np.diff(np.eye(len(gaps) + 1)[:, self._is_free], axis=0)
+        pushes = np.exp(-gaps) / -np.expm1(-gaps)
         own = block.gram(np.sqrt(weighted(np.maximum(residuals**2 - bends.sum(axis=0), 0), weights)))
         mixed = block.rmatvec(weighted(cut_scores * residuals - bent.sum(axis=0), weights))
-        of_cuts = weighted(cut_scores, weights) @ cut_scores.T + BARRIER * spreading.T @ spreading
+        of_cuts = (
+            weighted(cut_scores, weights) @ cut_scores.T + BARRIER * (spreading.T * pushes * (1 + pushes)) @ spreading
+        )
         of_cuts -= sum(weighted(end, weights) @ share.T for end, share in zip(bent, shares, strict=True))
-        cut_score = weighted(cut_scores, weights).sum(axis=1) + BARRIER * spreading.sum(axis=0)
+        cut_score = weighted(cut_scores, weights).sum(axis=1) + BARRIER * pushes @ spreading
         return Point(
-            -2 * float(weighted(np.log(chance), weights).sum() + BARRIER * np.log(gaps).sum()),
+            -2 * float(weighted(np.log(chance), weights).sum() + BARRIER * np.log(-np.expm1(-gaps)).sum()),
             np.append(block.rmatvec(weighted(residuals, weights)), cut_score),
             np.block([[own, mixed.T], [mixed, of_cuts]]),
         )

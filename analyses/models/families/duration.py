@@ -8,8 +8,10 @@ Medicine 21).
 import numpy as np
 
 from ...numerics.arrays import Floats
-from .cumulative import FAR, Cumulative
+from .cumulative import Cumulative
 from .links import CLOGLOG, Link
+
+FAR = 60.0
 
 
 class Duration(Cumulative):
@@ -23,7 +25,7 @@ class Duration(Cumulative):
 
     @staticmethod
     def distribution(z: Floats) -> tuple[Floats, Floats, Floats]:
-        hazards = np.exp(np.minimum(z, 2 * FAR))
+        hazards = np.exp(np.minimum(z, FAR))
         running = np.exp(-hazards)
         density = hazards * running
         return -running[0] * np.expm1(hazards[0] - hazards[1]), density, density * (1 - hazards)

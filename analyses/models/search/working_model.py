@@ -28,7 +28,8 @@ class WorkingModel:
         weights, self.linear_predictor = data.frame.prior_weights, np.full((1, self.rows), null)
         if not family.is_least_squares:
             start = np.eye(1, len(matrix))[0] * null
-            if near is not None:
+            # An earlier predictor is on the scale of its own cuts, which start afresh.
+            if near is not None and not len(family.cuts):
                 start = np.linalg.solve(matrix @ matrix.T + RIDGE * np.eye(len(matrix)), matrix @ near[0])
             start, batch = np.append(start, family.cuts)[None], Batch(DenseBlock(matrix), data.y, weights)
             typical = family.variances(self.linear_predictor[:, :1]).item() * (1 if weights is None else weights.mean())

@@ -113,6 +113,11 @@ def select(
     needed = [column.name, *measure.needed]
     with_target = ChosenRows.of(data, available & data.frame[needed].notna().all(axis=1).to_numpy(), counts)
     response = _response(data, outcome, with_target, read_target, options)
+    if measure.exposure and not measure.exposure.stored_per:
+        # A column that gives the count away is no function of the rate, so the rules look at the count first.
+        counted = replace(data, frame=data.frame.assign(**{column.name: table.frame[column.name]}))
+        of_count = _roles(measure.without_columns(counted), with_target, response, options, handling).columns
+        measure = replace(measure, outcomes=tuple(role for role in of_count.values() if role.role == "outcome"))
     roles = _roles(measure.without_columns(data), with_target, response, options, handling)
     roles = roles.with_counts(table, counted_by) if counted_by else roles
     roles = roles.with_measured(table, measure.roles)
