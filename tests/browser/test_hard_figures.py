@@ -30,9 +30,17 @@ def with_awkward_classes():
 
 
 PREFECTURES = [f"第{number}番目の県" for number in range(47)]
+
+
+def with_many_levels():
+    """A finding draws the extremes of so many levels, and says how many there are."""
+    frame = table(940, ["a"]).assign(県=PREFECTURES * 20)
+    return frame.assign(y=frame.y + frame.index % 47)
+
+
 TABLES = {
     "30 columns": (lambda: table(400, [f"measure {number}" for number in range(30)]), ["measure 29"]),
-    "47 levels": (lambda: table(940, ["a"]).assign(県=PREFECTURES * 20), PREFECTURES[1:]),
+    "47 levels": (with_many_levels, [PREFECTURES[0], PREFECTURES[-1], "47"]),
     "long names": (lambda: table(100, LONG_NAMES), ["食料品", "光熱水道", "教養娯楽"]),
     "awkward labels": (with_awkward_classes, [*AWKWARD_LEVELS, "_x", "$a$"]),
     "outlier": (with_outlier, ["a", "b"]),
