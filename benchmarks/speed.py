@@ -30,7 +30,7 @@ STARTER = ROOT / "templates" / "starter"
 BOSTON = STARTER / "posts" / "boston" / "boston.csv"
 RELEASED_BLOG = ROOT / "tests" / "released" / "blog"
 KAIKI = [sys.executable, "-m", "kaiki"]
-PEERS = ["skrub", "seaborn", "scikit-learn"]
+PEERS = ["skrub", "seaborn", "scikit-learn", "lifelines", "statsmodels", "statsforecast"]
 SKRUB = "import sys, pandas, skrub; skrub.TableReport(pandas.read_csv(sys.argv[1])).write_html('skrub.html')"
 PLAIN = """
 import sys, pandas, seaborn, matplotlib.pyplot as plt
@@ -40,6 +40,18 @@ seaborn.pairplot(frame).savefig("pairplot.png")
 plt.figure()
 seaborn.heatmap(frame.corr(), annot=True).figure.savefig("heatmap.png")
 LinearRegression().fit(frame.drop(columns="MEDV"), frame["MEDV"])
+"""
+COX = "import sys, pandas, lifelines; lifelines.CoxPHFitter().fit(pandas.read_csv(sys.argv[1]), 'days', 'event')"
+ORDERED = """
+import sys, pandas
+from statsmodels.miscmodels.ordinal_model import OrderedModel
+frame = pandas.read_csv(sys.argv[1])
+OrderedModel(frame.pop("answer"), frame, distr="logit").fit(method="bfgs")
+"""
+ETS = """
+import sys, pandas
+from statsforecast.models import AutoETS
+AutoETS(season_length=12).forecast(pandas.read_csv(sys.argv[1])["sales"].to_numpy(float), 12, level=[95])
 """
 # Each is timed on a table of `survey`, and on one with ten times the rows.
 FEATURES = {
@@ -53,18 +65,20 @@ FEATURES = {
     "workbook": "report TABLE -y spend --out out",
 }
 FEATURE_ROWS = {"small": 20_000, "large": 200_000}
-GROUPS = ["boston", "million", "ten-million", "levels", "wide", "features", "blog", "large-blog"]
+GROUPS = ["boston", "million", "ten-million", "levels", "wide", "targets", "features", "blog", "large-blog"]
 TARGETS = [
-    ("Boston", "Boston, skrub", 0.75),
-    ("Boston, no search", "Boston, skrub", 0.6),
+    ("Boston", "Boston, skrub", 0.45),
     ("Boston", "Boston, plain script", 0.25),
-    ("1M", "1M, skrub", 1.5),
-    ("1M, no search", "1M, skrub", 0.7),
+    ("1M", "1M, skrub", 1.0),
+    ("1M, no search", "1M, skrub", 0.5),
     ("1M, logistic", "1M", 2),
     ("10M", "1M", 11),
     ("1M, 47 levels", "1M", 3),
     ("200 x 10,000", "Boston", 4),
-    ("82 columns", "Boston", 3),
+    ("82 columns", "82 columns, skrub", 1.2),
+    ("durations", "durations, lifelines", 1.0),
+    ("ordered", "ordered, statsmodels", 0.35),
+    ("series", "series, statsforecast", 1.0),
     *((f"{feature}, large", f"{feature}, small", 10) for feature in FEATURES),
     ("starter, edited", "starter, cold", 0.15),
     ("50 posts, edited", "starter, edited", 2),
@@ -213,6 +227,27 @@ def orders(rows: int) -> str:
     return name
 
 
+def target_cases() -> Iterator[Case]:
+    """Durations, ordered answers and a monthly series, each beside a specialist's bare fit."""
+    random, rows = np.random.default_rng(3), 200_000
+    frame = pd.DataFrame(random.normal(size=(rows, 10)).round(3)).add_prefix("measure")
+    score = frame.to_numpy() @ random.normal(0, 0.3, 10)
+    days, watched = np.ceil(random.exponential(300 * np.exp(-score))), random.integers(30, 1000, rows)
+    frame.assign(days=np.minimum(days, watched), event=1 * (days <= watched)).to_csv("durations.csv", index=False)
+    answers = 1 + np.searchsorted([-2, -0.5, 0.5, 2], score + random.logistic(size=rows))
+    frame.assign(answer=answers).to_csv("ordered.csv", index=False)
+    months = pd.date_range("2015-01-01", periods=120, freq="MS")
+    sales = 500 + random.normal(2, 5, 120).cumsum() + 40 * np.sin(np.arange(120) * np.pi / 6)
+    pd.DataFrame({"month": months, "sales": sales.round()}).to_csv("series.csv", index=False)
+    python = peer_python()
+    yield report("durations", "durations.csv", "--event", "event", target="days")
+    yield Case("durations, lifelines", [python, "-c", COX, "durations.csv"])
+    yield report("ordered", "ordered.csv", "--model", "ordinal", target="answer")
+    yield Case("ordered, statsmodels", [python, "-c", ORDERED, "ordered.csv"])
+    yield report("series", "series.csv", target="sales")
+    yield Case("series, statsforecast", [python, "-c", ETS, "series.csv"])
+
+
 def peer_python() -> str:
     python = "peers/bin/python"
     subprocess.run(["uv", "venv", "-q", "--allow-existing", "--python", sys.executable, "peers"], check=True)
@@ -293,10 +328,13 @@ def cases(groups: list[str], release: Path | None, ames: Path | None) -> Iterato
         yield report("10M", boston_like(10_000_000))
     if "levels" in groups:
         yield report("1M, 47 levels", many_levels(1_000_000))
+    if "targets" in groups:
+        yield from target_cases()
     if "features" in groups:
         yield from feature_cases()
     if "wide" in groups:
         yield report("82 columns", str(ames), target="price") if ames else report("82 columns", ames_like())
+        yield Case("82 columns, skrub", [peer_python(), "-c", SKRUB, str(ames or ames_like())])
         yield report("200 x 10,000", wide_table())
     if "blog" in groups:
         yield Case("starter, cold", [*KAIKI, "build", "cold"], lambda: copy_starter("cold"))
