@@ -111,3 +111,12 @@ def test_an_odd_table_gets_a_report_or_a_message(batch):
     for seed in range(batch * BATCH_SIZE, (batch + 1) * BATCH_SIZE):
         fitted += go_through(seed, draw=not fitted)
     assert fitted >= 3
+
+
+def test_long_categories_are_pooled_where_they_would_pass_the_limit_of_terms():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({name: [f"kind {each}" for each in random.integers(0, 280, 4000)] for name in ("hue", "cut")})
+    size = random.normal(size=4000)
+    model = fit_model(frame.assign(size=size, y=size + random.normal(size=4000)), search=False)
+    assert [len(model.fit.frame.variables[name].levels) for name in ("hue", "cut")] == [61, 61]
+    assert model.clear_claims[0].id == "size"

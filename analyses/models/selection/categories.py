@@ -55,7 +55,9 @@ def rare_levels(variable: Variable) -> list[str]:
     return [level for level, count in zip(variable.levels, variable.counts, strict=True) if count < RARE_BELOW]
 
 
-def pool_rare_levels(variable: Variable, *, people: bool, persons: Integers | None, keep_small_pool: bool) -> Variable:
+def pool_rare_levels(
+    variable: Variable, *, people: bool, persons: Integers | None, keep_small_pool: bool, most: int | None = None
+) -> Variable:
     """Make the rare levels one. If even that is rare it joins the commonest level, unless `keep_small_pool`."""
     counts, levels = variable.counts, variable.levels
     if people:
@@ -68,6 +70,9 @@ def pool_rare_levels(variable: Variable, *, people: bool, persons: Integers | No
             (counts < RARE_BELOW) & (counts < POOLED_SHARE * counts.sum()) & (np.array(levels) != variable.reference)
         )
         stands_alone = counts[is_rare].sum() >= RARE_BELOW or keep_small_pool
+    if most and len(levels) > most:
+        is_rare[np.argsort(-counts, kind="stable")[most:]] = True
+        stands_alone = stands_alone or len(levels) >= most + RARE_BELOW
     if not is_rare.any() or (stands_alone and is_rare.sum() == 1):
         return variable
     kept = [level for level, rare in zip(levels, is_rare, strict=True) if not rare]

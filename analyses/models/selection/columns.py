@@ -30,6 +30,8 @@ class Handling:
     """Give the columns their roles, model the trend and the season, and take the commonest reference."""
     fill_gaps: bool = False
     pool_levels: bool = False
+    most_levels: int | None = None
+    """The levels past so many of the commonest count as rare."""
     required: tuple[str, ...] = ()
     """Columns that an option names, which are predictors whatever they look like."""
     seeks_treatment: bool = False
@@ -84,7 +86,9 @@ def make_variables(
         is_named = not (column.private or (is_group and structure.groups and structure.groups.is_sample))
         if (data.people and is_named) or (handling.pool_levels and not is_group and not is_season):
             # Least squares fits a lone row by its own term. With any other fit, or for a person, that would not do.
-            variable = pool_rare_levels(variable, people=data.people, persons=rows.persons, keep_small_pool=is_linear)
+            variable = pool_rare_levels(
+                variable, people=data.people, persons=rows.persons, keep_small_pool=is_linear, most=handling.most_levels
+            )
         return [replace(variable, is_season=name in clock[1:])]
     variable = Variable(
         name,

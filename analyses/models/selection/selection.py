@@ -49,6 +49,7 @@ message = TerminalMessages(__file__)
 AnyOptions = TypeVar("AnyOptions", bound=ModelOptions)
 MIN_ROWS = 4
 MAX_TERMS = 500
+LEVELS_IF_TOO_WIDE = 60
 TOTALS_LISTED = 20
 TEXTBOOK = Handling()
 
@@ -145,6 +146,10 @@ def select(
             for name in names
         }
         variables = [variable for of_column in made.values() for variable in of_column]
+        is_too_wide = sum(len(each.coded) or 1 for each in variables) > MAX_TERMS
+        if is_too_wide and handling.pool_levels and not handling.most_levels:
+            handling, made = replace(handling, most_levels=LEVELS_IF_TOO_WIDE), {}
+            continue
         useless = [Finding("constant", [each.name]) for each in variables if each.part is None and each.is_constant]
         if data.people and not useless:
             useless = [Finding("few_people", [each.name]) for each in variables if _singles_out(each, rows)]
