@@ -7,6 +7,7 @@ from contextlib import suppress
 import numpy as np
 import pandas as pd
 import pytest
+from fitting import fit_model
 from samples import visible_text
 
 from kaiki import InputError
