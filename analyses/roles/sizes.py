@@ -24,6 +24,7 @@ MOST_LEFT = 0.6
 BASES = (1, 100, 1000, 100_000, 1_000_000)
 # A population may be given in thousands.
 RESIDENTS_IN_UNIT = {"千人": 1e3, "万人": 1e4, "百万人": 1e6, "thousands": 1e3, "millions": 1e6}
+SINGLE_RESIDENTS = (None, "人", "名", "people", "persons")
 
 
 @dataclass(frozen=True)
@@ -44,8 +45,16 @@ class PerResident:
         return replace(data, frame=frame)
 
 
+def residents_in_unit(data: Data, name: str) -> float | None:
+    """How many residents a 1 in this column is. None if it is no population, or one on an unknown scale."""
+    unit = data.columns[name].unit
+    if not POPULATION.fullmatch(words(name)):
+        return None
+    return 1 if unit in SINGLE_RESIDENTS and not (data.frame[name] % 1).any() else RESIDENTS_IN_UNIT.get(unit or "")
+
+
 def find_population(data: Data) -> str | None:
-    names = (name for name in data.names("number") if POPULATION.fullmatch(words(name)))
+    names = (name for name in data.names("number") if residents_in_unit(data, name))
     return None if data.people else next(names, None)
 
 

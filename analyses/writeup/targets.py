@@ -11,10 +11,9 @@ from kaiki import Advice, Block, format_number
 from ..models.comparisons.comparison import Comparison
 from ..models.responses import Durations, Numbers, Ordered, Rates
 from ..models.searched import SearchedModel
-from ..roles import headings
 from ..roles.events import YES, says_event
 from ..roles.measure import PLAIN, Measure
-from ..roles.sizes import POPULATION, RESIDENTS_IN_UNIT
+from ..roles.sizes import residents_in_unit
 from . import amounts
 from .per_resident import explain_per_resident, resident_label
 
@@ -51,9 +50,9 @@ def subject(voice: Voice, key: str = "subject") -> str | None:
 
 def _residents(voice: Voice) -> float | None:
     """The residents in one unit of the exposure, if that is a population."""
-    exposure = measure_of(voice).exposure
-    if exposure and not exposure.stored_per and POPULATION.fullmatch(headings.words(exposure.column)):
-        return RESIDENTS_IN_UNIT.get(voice.t.words(exposure.column).unit, 1)
+    model, exposure = voice.model, measure_of(voice).exposure
+    if isinstance(model, SearchedModel) and exposure and not exposure.stored_per:
+        return residents_in_unit(model.table, exposure.column)
     return None
 
 

@@ -10,6 +10,7 @@ from kaiki.analyses import model, ranking
 from kaiki.analyses.explore.plain_link import find_plain_link
 from kaiki.analyses.plotting.tile_map import TILES, by_prefecture
 from kaiki.analyses.roles.sizes import find_per_resident
+from kaiki.analyses.writeup.voice import Voice
 from kaiki.core.prefectures import PREFECTURES
 from kaiki.tables import read_table
 
@@ -59,6 +60,15 @@ def test_the_years_of_one_place_share_no_size():
     residents = np.linspace(1e6, 1.2e6, 47).round()
     data = read_table(pd.DataFrame({"人口総数": residents, "世帯数": (residents * 0.4).round()}))
     assert find_per_resident(data, "人口総数", ["世帯数"]) is None
+
+
+def test_a_population_in_thousands_is_still_told_in_residents():
+    frame = places()
+    thousands = frame.assign(人口総数=frame["人口総数"] / 1000)
+    result = fit(thousands.rename(columns={"人口総数": "人口総数（千人）"}))
+    assert result.per_resident.bases == {"診療所数": 100_000}
+    assert Voice(result, kaiki.Translator("en")).measured() == "看護師数 per 1,000 residents"
+    assert fit(thousands).per_resident is None
 
 
 def test_new_rows_are_divided_too():
