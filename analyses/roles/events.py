@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from kaiki import Data, InputError, TerminalMessages, match_name, written_option
 
@@ -21,6 +22,7 @@ DURATION, EVENT, CENSORING, STATUS, RUNNING, YES, NO, ENTRY = (
     for key in ("durations", "events", "censorings", "statuses", "running", "yes", "no", "entries")
 )
 MAX_LEVELS, MAX_CODE, MIN_TIMES = 6, 3, 3
+MIN_SAME_TIMES, ROWS_PER_LEVEL = 0.25, 10
 LONGEST_SHARE, MIN_LONGEST = 0.1, 5
 # In standard errors, how much commoner among the longest times a code must be to overrule the convention.
 EVIDENCE = 2.0
@@ -58,6 +60,24 @@ def find_event(data: Data, target: str, names: Sequence[str]) -> Event | None:
 def find_duration(data: Data, target: str) -> str | None:
     """The duration whose event the target is."""
     return next((name for name in data.names("number") if name != target and find_event(data, name, [target])), None)
+
+
+def later_columns(data: Data, target: str, event: Event, names: Sequence[str]) -> list[str]:
+    """Those that are known only once the watching ends: other events, their times, and whatever tells the event."""
+    happened, known = event.happened(data), data.frame[event.column].notna().to_numpy()
+
+    def is_later(name: str) -> bool:
+        series, heading = data.frame[name], words(name)
+        if data.columns[name].type == "number" and DURATION.search(heading):
+            return bool((series == data.frame[target]).mean() >= MIN_SAME_TIMES)
+        codes, levels = pd.factorize(series[known], use_na_sentinel=False)
+        if not 2 <= len(levels) <= known.sum() / ROWS_PER_LEVEL:
+            return False
+        events = np.bincount(codes, happened[known])
+        is_event = len(levels) <= MIN_TIMES and (EVENT.fullmatch(heading) or CENSORING.fullmatch(heading))
+        return bool(is_event or ((events == 0) | (events == np.bincount(codes))).all())
+
+    return [name for name in names if name != event.column and is_later(name)]
 
 
 def says_event(heading: str) -> bool:

@@ -13,7 +13,7 @@ from ..numerics.arrays import Floats, Mask
 from ..numerics.columns import level_codes
 from ..options import SearchOptions
 from .counts import find_weights
-from .events import Event, find_duration, find_event, named_event
+from .events import Event, find_duration, find_event, later_columns, named_event
 from .exposures import Exposure, find_exposure, is_stored_share, named_exposure, says_rate
 from .role import Role
 from .sampling import find_sampling_weights
@@ -36,7 +36,7 @@ class Measure:
     duration: str | None = None
     """Where the target is itself an event, the column that says how long it took to come."""
     outcomes: tuple[Role, ...] = ()
-    """The columns that give away the count behind a rate."""
+    """The columns that give away the count behind a rate, or how a duration ended."""
     per_resident: PerResident | None = None
     """The predictors that are divided by the population."""
 
@@ -126,6 +126,9 @@ def find_measure(data: Data, options: SearchOptions, required: Sequence[str] = (
         weights = find_sampling_weights(data, target, numbers)
     measure = _of_target(data, options, named["exposure"], named["event"], [name for name in free if name != weights])
     _check(options, measure)
+    if measure.event:
+        later = later_columns(data, target, measure.event, [name for name in free if name != weights])
+        measure = replace(measure, outcomes=tuple(Role(name, "outcome", "sibling") for name in later))
     if options.per_resident and not counted_by:
         unchanged = {target, weights, *options.exclude, *options.categorical, *(role.column for role in measure.roles)}
         names = [name for name in data.columns if name not in unchanged]

@@ -82,6 +82,6 @@ def test_the_panel_gives_the_same_rate_or_chance(browser, kaiki_command, tmp_pat
         figure = visit.page.locator('[data-explainer="what-if"]')
         figure.get_by_label("plan").last.select_option("b")
         figure.get_by_label("x, typed in").fill("0.7")
-        shown, low, high = numbers(figure.locator(".explainer-prediction b"))
+        shown, low, high, *_ = numbers(figure.locator(".explainer-prediction b"))
         assert low < shown < high and shown == pytest.approx(scale * predicted[column][0], rel=4e-3)
         assert visit.problems == []

@@ -201,3 +201,10 @@ def test_a_rating_or_an_amount_for_each_head_has_no_denominator():
 def test_what_gives_the_count_away_is_no_predictor_of_its_rate():
     frame = rate_table()
     assert fit_model(frame.assign(logged=np.log(frame.deaths + 1)), "deaths").predictors == ["x", "plan"]
+
+
+def test_what_is_known_only_at_the_end_is_no_predictor_of_a_duration():
+    frame = duration_table()
+    reason = pd.Series(np.where(frame.index % 2, "price", "moved")).where(frame.churned == 1)
+    frame = frame.assign(reason=reason, **{"months to upgrade": frame.months.clip(upper=15)})
+    assert fit_model(frame, "months").predictors == ["x", "plan"]
