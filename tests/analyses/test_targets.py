@@ -16,11 +16,11 @@ from kaiki.core.reading_options import ReadOptions
 from kaiki.tables import read_table
 
 KINDS = {
-    "rate": (rate_table, "deaths", "rate of deaths per 1,000 population"),
+    "rate": (rate_table, "deaths", "per 1,000"),
     "share": (share_table, "hits", "share of hits in trials"),
     "scale": (scale_table, "opinion", "share whose opinion is “satisfied or very satisfied”"),
     "duration": (duration_table, "months", "chance of “churned” within 12 months"),
-    "survey": (survey_table, "spend", "weighted by sample_weight"),
+    "survey": (survey_table, "spend", "Before and after weighting"),
 }
 
 
