@@ -6,6 +6,7 @@ recognizes the rest. The truth is the model's own comparison, averaged over the 
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -38,7 +39,7 @@ def rates(random: Random, score: Floats, luck: Floats) -> dict[str, Floats]:
 
 def shares(random: Random, score: Floats, luck: Floats) -> dict[str, Floats]:
     trials, mean = random.integers(5, 300, len(score)), expit(score - 1)
-    return {"trials": trials, "hits": random.binomial(trials, mean + mean * (1 - mean) * (luck - 0.5))}
+    return {"trials": 1.0 * trials, "hits": 1.0 * random.binomial(trials, mean + mean * (1 - mean) * (luck - 0.5))}
 
 
 def answers(random: Random, score: Floats, luck: Floats) -> dict[str, Floats]:
@@ -73,7 +74,7 @@ def measure(kind: Kind, setting: str, random: Random, tally: Tally) -> None:
     is_new = chance < expit(x / 2)
     columns = kind.columns(random, SLOPE * x + EFFECT * is_new, ndtr(noise))
     frame = pd.DataFrame({"x": x, "plan": np.where(is_new, "b", "a"), **columns})
-    options: dict[str, object] = {"horizon": HORIZON} if kind.target == "months" else {}
+    options: dict[str, Any] = {"horizon": HORIZON} if kind.target == "months" else {}
     if setting == "groups":
         frame["site"], options["group"] = [f"site {site}" for site in sites], "site"
     if setting == "gaps":
@@ -84,10 +85,10 @@ def measure(kind: Kind, setting: str, random: Random, tally: Tally) -> None:
         step, scores = (found.step or 0) * SLOPE / 2, SLOPE * x + EFFECT * is_new
         ends = (SLOPE * x, SLOPE * x + EFFECT) if found.level else (scores - step, scores + step)
         before, after = (np.average(kind.outcome(end), weights=columns.get(kind.weights or "")) for end in ends)
-        tally.add(found.column, found.ci_low <= after - before <= found.ci_high)
+        tally.add(found.column, bool(found.ci_low <= after - before <= found.ci_high))
         if found.level and found.ratio_low and found.ratio_high:
             ratio = np.exp(EFFECT) if fitted.event else after / before
-            tally.add("ratio", found.ratio_low <= ratio <= found.ratio_high)
+            tally.add("ratio", bool(found.ratio_low <= ratio <= found.ratio_high))
     if fitted.measured_as in ("scale", "duration"):
         tally.add("false alarm", fitted.finding("not_proportional") is not None)
 

@@ -33,7 +33,7 @@ def planted(count: int, distance: float) -> Draw:
 
     def draw(random: Random, shape: tuple[int, int]) -> Floats:
         centres = np.linalg.qr(random.normal(size=(shape[1], count)))[0].T * distance / np.sqrt(2)
-        return random.normal(size=shape) + centres[random.integers(count, size=shape[0])]
+        return np.asarray(random.normal(size=shape) + centres[random.integers(count, size=shape[0])])
 
     return draw
 
