@@ -48,7 +48,8 @@ def choose_analyses(data: Data, given: Values, add: AddAnalysis, results_of: Res
     add("pairplot", {**plotted, **({"hue": target} if has_few_classes else {})})
     add("heatmap", plotted)
     if comparison:
-        return "by_group"
+        # Where only a baseline or the pairing makes the difference clear, the plain means would title the page wrongly.
+        return name if _has_clear_claim(model) and not _has_clear_claim(results_of("by_group")) else "by_group"
     if is_ranked and not forecast and not _has_clear_claim(model) and "not_applicable" not in results_of("ranking"):
         return "ranking"
     return "forecast" if forecast and not forecast["assumptions"] else name

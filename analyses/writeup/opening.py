@@ -2,6 +2,7 @@
 
 from ..claims import Claim
 from ..models.comparisons.interactions import Interaction
+from ..models.responses.numbers import NumberMetrics
 from . import performance, roles, targets
 from .cases import counted
 from .cautions import other_warnings
@@ -47,7 +48,11 @@ def summary(voice: Voice) -> str:
 
 def _only_jointly(voice: Voice) -> bool:
     """Columns that overlap can predict well together while none is clear by itself."""
-    return len(voice.model.predictors) > 1 and performance.is_useful(voice)
+    model, scores = voice.model, voice.model.cross_validation
+    is_slight = isinstance(scores, NumberMetrics) and scores.r_squared < performance.SLIGHT_GAIN
+    # Errors that carry over down the rows flatter random folds.
+    is_flattered = scores.split == "random" and model.finding("autocorrelation") is not None
+    return len(model.predictors) > 1 and performance.is_useful(voice) and not (is_slight or is_flattered)
 
 
 def _clear_variables(voice: Voice) -> list[str]:

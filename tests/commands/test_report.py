@@ -163,3 +163,14 @@ def test_a_post_whose_model_no_longer_applies_builds_and_keeps_the_advice_to_its
     text = visible_text(blog / "site/en/wide/index.html")
     assert "No result for this table" in text and "No model was fitted" in text and "COLUMN" not in text
     assert "-x COLUMN" in kaiki_command("report", blog / "posts/wide/wide.csv", "-y", "x0").out
+
+
+def test_a_difference_that_only_the_baseline_makes_clear_leads_the_page(tmp_path):
+    random = np.random.default_rng(0)
+    before, arm = np.repeat(random.normal(50, 10, 40), 2), np.tile(["old", "new"], 40)
+    frame = pd.DataFrame({"before": before, "kind": arm, "y": before + 2 * (arm == "new") + random.normal(size=80)})
+    done = kaiki.report(frame, "y", tmp_path / "out", compare="kind")
+    page = (tmp_path / "out" / "en" / "index.html").read_text(encoding="utf-8")
+    assert not done.results["analyses"]["by_group"]["claims"][0]["clear"]
+    assert "lower for old than for new" in page.partition("<h1")[2].partition("</h1>")[0]
+    assert "Before any adjustment" in page

@@ -58,6 +58,8 @@ def _the_rest(voice: Voice, shown: list[Claim]) -> str:
     t, model = voice.t.beside(__file__), voice.model
     others = [_name(voice, claim) for claim in model.clear_claims if claim not in shown]
     linked = {column for claim in model.claims if claim.clear or claim.falls_short for column in claim.columns}
+    # Columns that nearly repeat others have no clear link only because those stand in for them.
+    linked |= {column for each in model.checks if each.found and each.code == "collinearity" for column in each.columns}
     idle = [
         _name(voice, claim)
         for claim in model.claims
