@@ -190,7 +190,7 @@ class Scenario:
             # Counted from the typical case, large columns such as years cancel nothing, so few digits are enough.
             from_typical = np.vstack([self.matrix.encode(self.typical).T, to_script[1:]])
             return interval | uncertainty(fit, lone, from_typical)
-        columns = self.model.comparer.averager.block[:, :SPREAD_ROWS]
+        columns = fit.matrix.encode(fit.data.sample(SPREAD_ROWS).frame.cases)
         return interval | average_uncertainty(fit, columns) | {"isAverage": True} if scatter.above.any() else None
 
     @cached_property

@@ -114,7 +114,9 @@ def test_labels_units_and_prepare_reach_the_sentences(blog):
     replace_in(blog / TOML, '"rent"', '"yen"')
     append(blog / TOML, '[columns.minutes]\nlabel.ja = "駅徒歩"\nunit.ja = "分"\n[columns.yen]\nunit.ja = "円"\n')
     append(blog / "posts/walk/ja.md", "\n{{ ols.findings }}\n")
-    assert "駅徒歩が1分増えるごとに、yenが約2,800円低くなります" in visible_text(build_blog(blog)["ja/walk/index.html"])
+    assert "駅徒歩が1分長くなるごとに、yenが約2,800円少なくなります" in visible_text(
+        build_blog(blog)["ja/walk/index.html"]
+    )
 
 
 def test_labels_reach_the_notes_on_reading(blog):
