@@ -9,6 +9,7 @@ import numpy as np
 from ..models.comparisons.comparison import Comparison
 from ..models.comparisons.profiles import profile_along
 from ..models.comparisons.steps import quantiles
+from ..models.comparisons.unadjusted import CLEAR_P_VALUE
 from ..models.model import Model
 from ..models.overall_test import passes_overall_test
 from ..models.responses.scale import Staged
@@ -46,7 +47,15 @@ def with_claims(model: Model) -> dict[str, Any]:
 
 def _judged(claims: list[Claim], alpha: float) -> list[Claim]:
     passes = holm([claim.p_value for claim in claims], alpha)
-    return [replace(claim, clear=clear) for claim, clear in zip(claims, passes, strict=True)]
+    return [replace(claim, clear=clear and not _is_fragile(claim)) for claim, clear in zip(claims, passes, strict=True)]
+
+
+def _is_fragile(claim: Claim) -> bool:
+    """A link against its plain direction rests on the rest of the model being right, and so needs more evidence."""
+    if claim.kind != "link" or claim.association.shape not in (None, "straight"):
+        return False
+    lead = claim.association.lead
+    return lead.estimate * (lead.unadjusted or 0) < 0 and claim.p_value >= CLEAR_P_VALUE
 
 
 def _with_plain_links(claims: list[Claim], model: Model, *, is_serial: bool) -> list[Claim]:

@@ -58,6 +58,7 @@ def _changes(claim: Claim, fit: Fit, shift: Floats) -> bool:
     if not claim.clear:
         # The rows themselves widen a robust interval, so the plain error stands for the one without them.
         error = np.sqrt(fit.dispersion) * np.linalg.norm(gradient @ fit.inverse_root)
-        return bool(abs(move) > margin / 3 and abs(claim.estimate + move) > SURELY_CLEAR * error)
+        is_freed = abs(claim.estimate) < SURELY_CLEAR * max(error, margin / 2) and abs(move) > margin / 3
+        return bool(is_freed and abs(claim.estimate + move) > SURELY_CLEAR * error)
     is_lost = (claim.estimate + move) * np.sign(claim.estimate) < margin
     return bool(is_lost or abs(move) > max(margin, MIN_CHANGE * abs(claim.estimate)))

@@ -156,3 +156,13 @@ def test_the_steady_gap_between_two_wandering_series_is_clear():
     frame = pd.DataFrame({"year": np.tile(np.arange(1930, 2010), 2), "race": np.repeat(["men", "women"], 80)})
     frame["y"] = common + 8 * (frame.race == "women") + 0.2 * random.normal(size=160)
     assert "race" in clear(fit_model(frame, search=False))
+
+
+def test_a_link_against_its_plain_direction_needs_more_evidence():
+    random = np.random.default_rng(0)
+    main, own, noise = random.normal(size=(3, 200))
+    frame = pd.DataFrame({"main": main, "side": main + 1.2 * own})
+    noise = smf.ols("noise ~ main + side", frame.assign(noise=noise)).fit().resid
+    claim = claim_on(fit_model(frame.assign(y=2 * main - 0.14 * frame.side + noise)), "side")
+    assert 0.005 < claim.p_value < 0.05
+    assert not claim.clear
