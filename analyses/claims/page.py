@@ -33,7 +33,7 @@ def with_claims(model: Model) -> dict[str, Any]:
     )
     alpha = COMPARED_ALPHA if has_plain_comparison else ALPHA
     fit = model.comparer.fit
-    timeline = persists_along(fit)
+    timeline = persists_along(model)
     claims = _judged([with_test_of_changes(claim, fit, timeline) for claim in candidates(model)], alpha)
     if not any(claim.clear for claim in claims) and _only_overlaps(model, claims):
         claims = _with_plain_links(claims, model, is_serial=timeline is not None or fit.covariance.kind == "hac")

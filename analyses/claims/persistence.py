@@ -12,6 +12,7 @@ from ..models.checks.autocorrelation import timelines
 from ..models.checks.row_order import order_of_rows
 from ..models.comparisons.association import ALPHA
 from ..models.fits import Fit
+from ..models.model import Model
 from ..numerics.arrays import correlation
 from ..roles import Timeline
 from .claim import Claim
@@ -19,9 +20,10 @@ from .claim import Claim
 MIN_PERSISTENCE = 0.6
 
 
-def persists_along(fit: Fit) -> Timeline | None:
+def persists_along(model: Model) -> Timeline | None:
     """The time, or the order of the rows, along which the errors carry over strongly."""
-    orders = filter(None, [*timelines(fit), order_of_rows(fit)])
+    fit = model.comparer.fit
+    orders = filter(None, [*timelines(fit), order_of_rows(fit) if model.finding("autocorrelation") else None])
     return next((each for each in orders if each.autocorrelation(fit.pearson, 1)[0] >= MIN_PERSISTENCE), None)
 
 

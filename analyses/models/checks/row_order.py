@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 from scipy.special import ndtr
 
+from ...numerics.arrays import correlation
 from ...roles import Timeline
 from ..fits import Fit
 from .autocorrelation import MIN_CORRELATION, MIN_TIMES, timelines
@@ -29,8 +30,10 @@ class RowOrder(Check):
         """Only a fault is recorded, since the order of most tables means nothing."""
         if (timeline := order_of_rows(fit)) is None:
             return None
-        size, pairs = timeline.autocorrelation(fit.residuals[0], 1)
-        p_value = float(ndtr(-size * np.sqrt(pairs)))
+        residuals = np.empty(fit.frame.rows)
+        residuals[timeline.ticks] = fit.residuals[0]
+        size = correlation(residuals[:-1], residuals[1:])
+        p_value = float(ndtr(-size * np.sqrt(len(residuals) - 1)))
         return (
             cls(found=True, correlation=size, p_value=p_value) if p_value < ALPHA and size >= MIN_CORRELATION else None
         )

@@ -87,9 +87,9 @@ class Cumulative(Shrinkable):
 
     def _shares_of_cuts(self, y: NDArray[Any]) -> Floats:
         """How much of each free cut goes into each row's two ends: ends by cuts by rows."""
-        places, units = self.scale.places[:, y], np.eye(len(self.levels))[self._is_free]
-        shares = [np.interp(places, self.scale.knots, unit) for unit in units]
-        return np.reshape(shares, (len(units), *places.shape)).swapaxes(0, 1)
+        cuts = np.arange(len(self.levels), dtype=np.float64)
+        between = np.interp(self.scale.places[:, y], self.scale.knots, cuts)
+        return np.asarray(np.maximum(1 - np.abs(between[:, None] - cuts[self._is_free, None]), 0))
 
     def cut_scores(self, y: NDArray[Any], linear: Floats) -> Floats:
         return np.asarray(np.einsum("ecn,en->cn", self._shares_of_cuts(y), self.ends(y, linear).slopes))

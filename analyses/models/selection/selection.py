@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
+from zlib import crc32
 
 import msgspec
 import numpy as np
@@ -233,7 +234,11 @@ def _left_out(roles: Roles) -> list[Finding]:
 
 def _shuffled_and_filled(data: Dataset, table: Data, rows: Mask) -> Dataset:
     groups = data.frame.groups
-    order = shuffled_order(table, rows, data.y, groups.codes if groups else None, data.frame.seed)
+    # The textbook model of a report mostly has the same rows as the searched one.
+    key = ("order", data.frame.seed, groups and groups.column, crc32(rows.tobytes()), crc32(data.y.tobytes()))
+    if key not in table.memory:
+        table.memory[key] = shuffled_order(table, rows, data.y, groups.codes if groups else None, data.frame.seed)
+    order = table.memory[key]
     data = data.take(order) if data.frame.rows <= LIMITS.reordered_rows else data.with_frame(order=order)
     if gaps := data.frame.gaps:
         data = replace(data, frame=Filling.learn(data.frame, gaps).apply(data.frame))
