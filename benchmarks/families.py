@@ -32,12 +32,12 @@ class Kind:
     weights: str | None = None
 
 
-def rates(random: Random, score: Floats, luck: Floats) -> dict[str, Floats]:
+def rates(random: Random, score: Floats, luck: Floats) -> dict[str, Any]:
     population = np.round(np.exp(random.normal(9, 1, len(score))))
     return {"population": population, "deaths": random.poisson(population * 0.003 * np.exp(score) * (0.5 + luck))}
 
 
-def shares(random: Random, score: Floats, luck: Floats) -> dict[str, Floats]:
+def shares(random: Random, score: Floats, luck: Floats) -> dict[str, Any]:
     trials, mean = random.integers(5, 300, len(score)), expit(score - 1)
     return {"trials": 1.0 * trials, "hits": 1.0 * random.binomial(trials, mean + mean * (1 - mean) * (luck - 0.5))}
 
