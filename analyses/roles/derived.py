@@ -92,7 +92,7 @@ def find_date_parts(sample: Sample, date: str, names: Sequence[str]) -> list[Rol
     spans = [codes for codes, levels in map(pd.factorize, parts) if len(levels) > 1]
     found = []
     for name in names:
-        codes, levels = pd.factorize(sample.data.frame[name].array[sample.positions[known]])
+        codes, levels = pd.factorize(sample.data.frame[name].iloc[sample.positions[known]])
         # A flag that was switched on one New Year is no year.
         is_named = len(levels) > 2 or all(str(level)[:4].isdigit() for level in levels)
         if is_named and len(levels) <= len(codes) / 2 and any(np.array_equal(codes, each) for each in spans):

@@ -22,6 +22,8 @@ MAX_ARMS, MIN_ARM = 8, 3
 EVEN_RATIO, CHANCE = 1.25, 0.01
 # Only a design spreads a column over the arms more evenly than this share of random assignments.
 BY_DESIGN = 0.99
+# Uneven arms of 0 and 1 may have chosen themselves, unless so many columns show them alike.
+MIN_ALIKE = 3
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,7 @@ def _experiment(
     codes, levels = level_codes(series.iloc[sample.positions])
     words = {level: headings.words(level) for level in levels}
     controls = [level for level in levels if CONTROL.fullmatch(words[level])]
+    untreated = controls or [level for level in levels if NOTHING.fullmatch(words[level])]
     has_design = any(map(is_before, baselines)) or set(words.values()) == {"a", "b"}
     if not (is_treatment or controls or (is_group and has_design)) or any(map(CASE.fullmatch, words.values())):
         return None
@@ -77,13 +80,12 @@ def _experiment(
     if controls and is_even:
         is_balanced = not uneven & set(settled) and len(uneven) <= (len(others) + 1) / 2
     else:
-        is_balanced = not uneven and bool(is_even or controls)
+        is_balanced = not uneven and bool(is_even or controls or (untreated and len(others) >= MIN_ALIKE))
     if not is_balanced:
         return None
     factors = [other for other in others if other in sample.codes]
     factors = [other for other in factors if _balance_of_levels(sample.codes[other][rows], codes[rows]) > BY_DESIGN]
-    controls = controls or [level for level in levels if NOTHING.fullmatch(words[level])]
-    return Experiment(name, controls[0] if len(controls) == 1 else None, tuple(dict.fromkeys(settled + factors)))
+    return Experiment(name, untreated[0] if len(untreated) == 1 else None, tuple(dict.fromkeys(settled + factors)))
 
 
 def _assigned_rows(codes: Integers, units: Integers | None) -> Integers:

@@ -42,10 +42,7 @@ def find_formula(sample: Sample, y: Floats, names: Sequence[str], given: Sequenc
     most = min(MAX_LEVELS, len(y) / ROWS_PER_LEVEL)
     counted = sorted((sample.level_count(name), name) for name in given if name in sample.codes)
     levels = {name: sample.codes[name] for count, name in counted if 1 < count <= most}
-    for response in _responses(y):
-        rows, usable = _complete(response, parts)
-        if not usable:
-            continue
+    for response, rows, usable in (each for form in _responses(y) for each in _complete(form, parts)):
         x, values = np.array([part.values[rows] for part in usable]).T, response.values[rows]
         trial = Trial(sample, y, response, rows, {name: codes[rows] for name, codes in levels.items()})
         for weights in sparse_weights(x, values, len(values) // ROWS_PER_PART):
@@ -87,16 +84,21 @@ def _parts(sample: Sample, name: str) -> Iterator[Form]:
         yield from (_logged(name, "other", whole + sign * x) for sign in (-1, 1))
 
 
-def _complete(response: Form, parts: list[Form]) -> tuple[Mask, list[Form]]:
-    """The parts with the fewest gaps, as long as half of the rows have them all."""
-    rows = ~np.isnan(response.values)
-    needed, usable = max(MIN_ROWS, rows.sum() / 2), []
-    known = {part: rows & ~np.isnan(part.values) for part in parts}
-    for part in sorted(parts, key=lambda part: -np.count_nonzero(known[part])):
-        if np.count_nonzero(both := rows & known[part]) >= needed:
-            rows = both
-            usable.append(part)
-    return rows, usable
+def _complete(response: Form, parts: list[Form]) -> Iterator[tuple[Form, Mask, list[Form]]]:
+    """The parts with the fewest gaps, as long as half of the rows have them all.
+
+    A small table cannot spare that many rows, so the parts that nearly all of them have are tried first.
+    """
+    rows, usable = ~np.isnan(response.values), list[Form]()
+    total, known = rows.sum(), {part: rows & ~np.isnan(part.values) for part in parts}
+    for needed in (MIN_EXACT_SHARE * total, total / 2) if total < ROWS_PER_PART * len(parts) else (total / 2,):
+        before = len(usable)
+        for part in sorted(known, key=lambda part: -np.count_nonzero(known[part])):
+            if np.count_nonzero(both := rows & known[part]) >= max(MIN_ROWS, needed):
+                rows, usable = both, [*usable, part]
+                del known[part]
+        if len(usable) > before:
+            yield response, rows, usable
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,8 +7,10 @@ import pandas as pd
 
 from . import headings
 from .groups import Groups
+from .lexicon import any_of
 from .sample import Sample
 
+PLURAL = any_of("headings", "plurals")
 MIN_LEVELS, ROWS_PER_LEVEL = 3, 2
 
 
@@ -17,9 +19,14 @@ def find_labels(sample: Sample, names: Sequence[str]) -> list[str]:
 
 
 def _is_label(sample: Sample, name: str) -> bool:
-    if name not in sample.codes or sample.data.columns[name].unit or not headings.LABEL.fullmatch(headings.words(name)):
+    heading, values = headings.words(name), sample.numbers[name]
+    if name not in sample.codes or sample.data.columns[name].unit:
         return False
-    values = sample.numbers[name]
+    if np.isin(values[~np.isnan(values)], (1, 2)).all():
+        # With two values the fit is the same either way, and "higher sex" is nonsense.
+        return not (headings.MEASURE.search(heading) or headings.COUNT.fullmatch(heading) or PLURAL.search(heading))
+    if not headings.LABEL.fullmatch(heading):
+        return False
     is_whole = not np.nansum(values % 1) and np.fmin.reduce(values) >= 0
     is_few = MIN_LEVELS <= sample.level_count(name) <= len(sample) / ROWS_PER_LEVEL
     # Under "rep", a count of reports starts from zero and thins out.

@@ -17,8 +17,9 @@ RATE, RANK = any_of("outcomes", "rates"), any_of("outcomes", "ranks")
 MIN_ROWS, MIN_VALUES, MIN_ROWS_PER_LEVEL, MIN_TIES = 20, 10, 5, 5
 # In a smaller table, a strong predictor can split the classes by luck.
 MIN_ROWS_FOR_A_CUT, MIN_ROWS_FOR_TWO_BANDS = 200, 50
+MAX_GRADES, SCREENED_ROWS = 20, 16
 MIN_NEAR_THE_CUT = 0.2
-MAX_MISMATCH = 0.02
+MAX_MISMATCH, MIN_DECIDED = 0.02, 0.7
 SAME_ORDER = 0.99
 MAX_FORMULAS = 3
 
@@ -52,6 +53,29 @@ def formulas(
         leaving = parts + _determined(sample, y, parts, others)
         yield relation, leaving
         names = [name for name in names if name not in leaving]
+
+
+def contest(sample: Sample, classes: Floats, names: Sequence[str]) -> tuple[Relation, list[str]] | None:
+    """The two numbers of which the larger decides the class, as scores decide a win, and the columns that they fix."""
+    names, counts = sample.numeric(names), np.bincount(classes.astype(np.intp))
+    # A third class may be the draws.
+    if len(counts) not in (2, 3):
+        return None
+    won, lost = (sample.matrix(names)[classes == code] for code in np.argsort(-counts)[:2])
+    if min(len(won), len(lost)) < MIN_ROWS / 2:
+        return None
+    some = np.vstack([won[:SCREENED_ROWS], -lost[:SCREENED_ROWS]])
+    is_ahead = ~(some[:, :, None] < some[:, None]).any(axis=0) & (some[:, :, None] > some[:, None]).any(axis=0)
+    for pair in np.argwhere(is_ahead):
+        first, second = won[:, pair], lost[:, pair]
+        margins = np.append(first @ [1, -1], second @ [-1, 1])
+        # A number that splits the classes by itself beats anything that lies in the gap.
+        overlap = (np.fmin.reduce(first) < np.fmax.reduce(second)) & (np.fmin.reduce(second) < np.fmax.reduce(first))
+        if overlap.all() and not (margins < 0).any() and (margins > 0).mean() >= MIN_DECIDED:
+            parts = [names[index] for index in pair]
+            others = [name for name in names if name not in parts]
+            return Relation("formula", tuple(parts)), parts + _determined(sample, classes, parts, others)
+    return None
 
 
 def _is_rate(sample: Sample, name: str) -> bool:
@@ -93,13 +117,15 @@ def _follows_from(sample: Sample, name: str, y: Floats) -> bool:
 def _gives_classes(sample: Sample, name: str, y: Floats) -> bool:
     """Whether each of a few levels belongs to one class, or the classes are bands of a number."""
     classes = y.astype(np.intp)
-    few = min(2 * (classes.max() + 1), len(y) / MIN_ROWS_PER_LEVEL)
+    grades = 0 if name in sample.numbers else min(MAX_GRADES, len(y) / MIN_ROWS)
+    few = min(max(2 * (classes.max() + 1), grades), len(y) / MIN_ROWS_PER_LEVEL)
     if name in sample.codes and (count := sample.level_count(name)) <= few:
         return len(np.unique(classes * count + sample.codes[name])) == count
     if name not in sample.numbers:
         return False
     known = ~np.isnan(x := sample.numbers[name])
-    return known.sum() >= MIN_ROWS_FOR_A_CUT and _are_bands(classes[known], x[known])
+    is_cut_at_zero = len(np.unique(2 * classes[known] + (x[known] > 0))) == 2 and np.fmin.reduce(x) < 0
+    return bool(is_cut_at_zero or known.sum() >= MIN_ROWS_FOR_A_CUT) and _are_bands(classes[known], x[known])
 
 
 def _keeps_order(x: Floats, y: Floats, name: str) -> bool:

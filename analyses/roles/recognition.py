@@ -1,6 +1,6 @@
 """The rules in their order. Each sees only the columns that the earlier ones left."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,17 +9,17 @@ from kaiki import Data
 
 from ..numerics.arrays import Floats, Integers, Mask
 from ..options import ModelOptions
-from .derived import find_curves, find_date_parts, find_products
+from .derived import find_date_parts, find_products
 from .dummies import Dummies, find_dummies
 from .experiments import find_experiment
 from .labels import find_labels
-from .outcomes import formulas, restatements
+from .leaks import remove_outcomes
 from .remaining import Remaining
-from .role import Relation, Role
+from .role import Role
 from .roles import Roles
 from .sample import Sample, sampled_rows
-from .sets import nested_sets, number_sets
-from .siblings import find_baselines, find_siblings, mean_change
+from .sets import nested_sets, number_sets, with_carriers_first
+from .siblings import find_baselines, mean_change
 from .structure import Structure, find_structure, without_terms_for_persons
 from .totals import find_totals
 from .usable import usable_columns
@@ -60,7 +60,7 @@ def find_roles(
     sample, encoded = _with_categories(sample, dummies, left)
     values = data.frame[target].to_numpy()[sample.positions] if classes is None else classes[some].astype(np.float64)
     baselines = find_baselines(target, left.names)
-    relations = _remove_outcomes(sample, values, classes is not None, target, baselines, left)
+    relations = remove_outcomes(sample, values, classes is not None, target, baselines, left)
     labels = [*find_labels(sample, left.free), *(name for name in sample.numeric(encoded) if name in left.free)]
     experiment = None
     if seeks_treatment and not options.features:
@@ -80,7 +80,7 @@ def find_roles(
     for members in nested:
         for place, name in enumerate(members):
             left.put_before(name, members[place:])
-    sets = [*number_sets(sample, numbers, totals), *nested]
+    sets = [*with_carriers_first(sample, y[some], numbers, number_sets(sample, numbers, totals), totals), *nested]
     within = []
     if groups and groups.is_sample and groups.column not in left.names and weights is None:
         within = find_within(data, positions, y, numbers, groups, timeline.clock if timeline else None)
@@ -120,39 +120,6 @@ def _with_categories(sample: Sample, found: list[Dummies], left: Remaining) -> t
         left.remove(Role(name, "derived", "dummy", (source,)) for name in dummies.columns)
         encoded.append(source)
     return Sample(data, sample.positions) if found else sample, encoded
-
-
-def _remove_outcomes(
-    sample: Sample, y: Floats, has_classes: bool, target: str, baselines: list[str], left: Remaining
-) -> list[Relation]:
-    """A formula is told even if its parts have to stay, for want of any other predictor."""
-
-    def remove(relation: Relation, names: Iterable[str]) -> bool:
-        return left.remove(Role(name, "outcome", relation.kind) for name in names)
-
-    if not left.free:
-        return []
-    # A formula has each column's logarithm anyway, and is plainer in terms of the column itself.
-    curves = find_curves(sample, left.names)
-    left.remove(role for role in curves if role.reason == "logarithm")
-    found = restatements(sample, y, left.free, has_classes=has_classes)
-    relations = [relation for relation in found if remove(relation, relation.columns)]
-    if not has_classes or y.max() == 1:
-        for relation, leaving in formulas(sample, y, target, left.names, {*left.kept, *baselines}):
-            if has_classes and relation.kind == "formula":
-                break
-            if remove(relation, leaving) or len(relation.columns) > 1:
-                relations.append(relation)
-    siblings = Relation(
-        "sibling", tuple(name for name in find_siblings(sample, target, left.names) if name in left.free)
-    )
-    relations += [siblings] * remove(siblings, siblings.columns)
-    left.remove(curves)
-    # What was worked out from an outcome is one too.
-    for name, role in left.gone.items():
-        if role.role == "derived" and (source := left.gone.get(role.related[0])) and source.role == "outcome":
-            left.gone[name] = Role(name, "outcome", source.reason)
-    return relations
 
 
 def _remove_derived(

@@ -4,12 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .sample import Sample, correlations, level_marks
+from ..numerics.arrays import Floats
+from .sample import Sample, correlations, level_marks, standardized
 
 MIN_CORRELATION = 0.8
 # Goodman and Kruskal's lambda: the share of wrong guesses at the coarser level that knowing the finer one saves.
 MIN_NESTING, MIN_WRONG = 0.9, 10
 MAX_LEVELS, ROWS_PER_LEVEL = 500, 3
+# In standard errors. Chance all but never gives this much, so the target has no say where nothing is linked.
+CARRYING_EVIDENCE = 4.5
 
 
 def number_sets(sample: Sample, names: Sequence[str], totals: Sequence[tuple[str, ...]] = ()) -> list[tuple[str, ...]]:
@@ -49,6 +52,27 @@ def number_sets(sample: Sample, names: Sequence[str], totals: Sequence[tuple[str
         free[leader] = False
         found.append(with_twins([leader]))
     return [members for members in found if len(members) > 1]
+
+
+def with_carriers_first(
+    sample: Sample, y: Floats, names: Sequence[str], sets: list[tuple[str, ...]], totals: Sequence[tuple[str, ...]]
+) -> list[tuple[str, ...]]:
+    """A set is named after its leader, so a twin takes the lead if the link with the target is plainly its own."""
+    if not sets or len(y) < ROWS_PER_LEVEL * len(names):
+        return sets
+    x, y = standardized(sample.matrix(names)), standardized(y[:, None])[:, 0]
+    inverse, plain = np.linalg.pinv(x.T @ x, hermitian=True), y @ x
+    slopes = inverse @ plain
+    variances = inverse.diagonal() * (1 - slopes @ plain) / (len(y) - len(names))
+    # A twin whose slope runs against its plain link only corrects another.
+    evidence = dict(zip(names, slopes * np.sign(plain) / np.sqrt(np.maximum(variances, 1e-20)), strict=True))
+
+    def led(members: tuple[str, ...]) -> tuple[str, ...]:
+        best = max(members, key=evidence.__getitem__)
+        is_plain = evidence[best] > max(CARRYING_EVIDENCE, 2 * evidence[members[0]])
+        return tuple(dict.fromkeys((best, *members))) if is_plain else members
+
+    return [members if any(members[0] in total for total in totals) else led(members) for members in sets]
 
 
 def nested_sets(sample: Sample, names: Sequence[str]) -> list[tuple[str, ...]]:

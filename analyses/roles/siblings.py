@@ -18,6 +18,8 @@ VARIANT = any_of("outcomes", "before", "after", "variants", "subjects")
 MIN_CORRELATION = 0.8
 # In bytes: three letters, or one Chinese character. Stems such as x and Q say nothing.
 MIN_STEM = 3
+# After a short stem, a smaller number is that of a question or a variable.
+FIRST_SHORT_YEAR = 60
 
 
 def find_siblings(sample: Sample, target: str, names: Sequence[str]) -> list[str]:
@@ -40,7 +42,8 @@ def find_baselines(target: str, names: Sequence[str]) -> list[str]:
 
 
 def _comes_first(name: str, target: str) -> bool:
-    is_same = _is_variant(name, target) or (_numbers(name) == [0] and _stem(name) == _stem(target))
+    is_dated = _numbers(name) == [0] or _numbers(name) >= [FIRST_SHORT_YEAR]
+    is_same = _is_variant(name, target) or (is_dated and _stem(name) == _stem(target))
     return is_same and not is_after(name) and [] < _numbers(name) < _numbers(target)
 
 

@@ -43,6 +43,26 @@ def test_another_factor_of_the_design_stays_though_a_row_is_lost():
     assert "dose" in roles_of(trial().assign(dose=2.0 ** (np.arange(ROWS) // 2 % 6))[:-1]).predictors
 
 
+def test_uneven_arms_of_0_and_1_are_an_experiment_if_enough_columns_are_alike():
+    frame = trial("trt", (1, 0, 0)).rename(columns={"y": "re78", "pretest": "re74"})
+    assert roles_of(frame, "re78").predictors == ("trt", "block", "re74", "age")
+    assert roles_of(frame[["trt", "age", "re78"]], "re78").experiment is None
+
+
+def test_matched_sets_are_groups_and_no_quantity():
+    frame = pd.DataFrame({"stratum": np.arange(ROWS) // 3 + 1, "dose": noise(ROWS), "y": np.arange(ROWS) % 3 == 0})
+    assert having(roles_of(frame), "unit") == {"stratum"}
+
+
+@pytest.mark.parametrize(
+    ("heading", "count", "is_label"),
+    [("sex", 2, True), ("occupation", 7, True), ("職種", 5, True), ("floors", 2, False), ("grade", 5, False)],
+)
+def test_codes_are_categories(heading, count, is_label):
+    frame = pd.DataFrame({heading: np.arange(ROWS) % count + 1, "mood": noise(ROWS), "y": noise(ROWS, 2)})
+    assert roles_of(frame).categorical == (heading,) * is_label
+
+
 NO_EXPERIMENTS = {
     "the treated are older": lambda: trial().assign(age=lambda f: f.age + 12 * (f.treatment == "drug")),
     "uneven, with no control": lambda: trial(levels=("surgery", "pills", "pills", "pills")),

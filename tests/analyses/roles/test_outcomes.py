@@ -154,3 +154,91 @@ def test_named_columns_stay():
     frame = TABLE.assign(y=TABLE.alpha + TABLE.beta)
     assert roles_of(frame, features=("alpha", "beta", "kind")).predictors == ("alpha", "beta", "kind")
     assert having(roles_of(frame, required=["alpha"]), "outcome") == {"beta"}
+
+
+def arrests():
+    random = np.random.default_rng(2)
+    grave, petty = random.poisson(0.8, (2, len(TABLE)))
+    return TABLE.assign(y=grave + petty, felonies=grave, warnings=random.binomial(grave + petty + 1, 0.7))
+
+
+def test_a_count_that_is_part_of_the_target_leaves_and_one_that_only_follows_it_stays():
+    assert having(roles_of(arrests()), "outcome") == {"felonies"}
+
+
+def test_a_whole_that_holds_the_target_leaves_but_trials_and_asking_prices_stay():
+    is_shared = TABLE.index % 3 > 0
+    assert having(roles_of(TABLE.assign(family=TABLE.y + is_shared * (90 + 20 * noise()))), "outcome") == {"family"}
+    assert not roles_of(TABLE.assign(asked=TABLE.y + is_shared * np.abs(3 * noise()))).relations
+    assert not roles_of(arrests(), "felonies").relations
+
+
+def test_whole_numbers_that_tie_by_the_way_are_no_parts():
+    miles = np.random.default_rng(2).integers(1, 9, len(TABLE))
+    assert not roles_of(TABLE.assign(miles=miles, y=miles + np.random.default_rng(3).poisson(2, len(TABLE)))).relations
+
+
+def test_replicates_leave_but_a_single_estimate_stays():
+    frame = TABLE.assign(guess=TABLE.y + noise())
+    assert not roles_of(frame).relations
+    assert having(roles_of(frame.assign(again=TABLE.y + noise(seed=2))), "outcome") == {"guess", "again"}
+
+
+@pytest.mark.parametrize(("scatter", "count"), [(0.15, 3), (3, 0)])
+def test_columns_that_share_the_targets_word_leave_if_they_give_it(scatter, count):
+    frame = TABLE.set_axis(["north rain", "south rain", "west rain", "kind", "rain"], axis=1)
+    frame["rain"] = 0.4 * TABLE.alpha + 0.6 * TABLE.beta + scatter * noise()
+    assert len(having(roles_of(frame, "rain"), "outcome")) == count
+
+
+SHIFTED = {
+    "lag": lambda y: y.shift(),
+    "lead": lambda y: y.shift(-2),
+    "lagged logarithm": lambda y: np.log(y).shift(),
+    "change": lambda y: y.diff(),
+    "growth on the year": lambda y: (100 * y.pct_change(12)).round(1),
+}
+
+
+@pytest.mark.parametrize("kind", SHIFTED)
+def test_a_lag_or_a_change_of_the_target_leaves(kind):
+    assert having(roles_of(TABLE.assign(other=SHIFTED[kind](TABLE.y))), "outcome") == {"other"}
+    assert not roles_of(TABLE.assign(other=SHIFTED[kind](TABLE.gamma))).relations
+
+
+def test_a_lag_that_is_headed_as_one_stays():
+    assert not roles_of(TABLE.assign(previous=TABLE.y.shift())).relations
+
+
+def test_the_scores_that_decide_a_win_leave_with_their_margin():
+    ours, theirs = TABLE.alpha.round()[:80], TABLE.beta.round()[:80]
+    result = np.select([ours > theirs, ours < theirs], ["won", "lost"], "drawn")
+    frame = TABLE[:80].assign(alpha=ours, beta=theirs, y=result)
+    assert having(roles_of(frame), "outcome") == {"alpha", "beta"}
+    assert having(roles_of(frame.assign(margin=ours - theirs)), "outcome") == {"alpha", "beta", "margin"}
+
+
+def test_a_number_that_splits_the_classes_alone_has_no_contest_with_what_lies_between():
+    is_large = TABLE.index % 2
+    assert not roles_of(TABLE.assign(alpha=TABLE.alpha + 300 * is_large, beta=TABLE.beta + 150, y=is_large)).relations
+
+
+def test_a_class_that_is_the_sign_of_a_number_needs_fewer_rows():
+    profit = noise(80)
+    assert having(roles_of(TABLE[:80].assign(profit=profit, y=profit > 0)), "outcome") == {"profit"}
+
+
+def test_grades_that_define_a_pass_leave():
+    grade = np.random.default_rng(1).choice(["A+", "A", "A-", "B+", "B", "B-", "C", "D", "F"], len(TABLE))
+    assert having(roles_of(TABLE.assign(grade=grade, y=grade < "C")), "outcome") == {"grade"}
+
+
+def test_the_targets_logarithm_restates_it_and_is_no_formula():
+    assert roles_of(TABLE[:40].assign(logged=np.log(TABLE.y))).relations == (Relation("restated", ("logged",)),)
+
+
+def test_sparse_columns_do_not_hide_a_formula_in_a_small_table():
+    extras = pd.DataFrame(np.random.default_rng(3).lognormal(size=(22, 4))).add_prefix("extra")
+    frame = TABLE[:22].assign(y=TABLE.alpha / TABLE.beta * TABLE.gamma).join(extras)
+    frame = pd.concat([frame, TABLE[22:40].assign(y=TABLE.alpha / TABLE.beta * TABLE.gamma)])
+    assert having(roles_of(frame), "outcome") == {"alpha", "beta", "gamma"}

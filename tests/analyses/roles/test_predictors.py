@@ -131,3 +131,14 @@ def test_the_order_of_rows_and_columns_changes_nothing():
     for seed in range(5):
         other = roles_of(frame.sample(frac=1, random_state=seed).sample(frac=1, axis=1, random_state=seed))
         assert (other.columns, other.sets) == (first.columns, first.sets)
+
+
+@pytest.mark.parametrize("carrier", ["alpha", "twin"])
+def test_a_set_is_led_by_the_member_that_plainly_carries_the_link(carrier):
+    frame = plain_table().assign(twin=lambda f: f.alpha + 4 * noise())
+    assert roles_of(frame.assign(y=frame[carrier] + 4 * noise(seed=2))).sets[0][0] == carrier
+
+
+def test_a_target_with_no_link_has_no_say_in_which_twin_leads():
+    frame = plain_table().assign(twin=lambda f: f.alpha + 4 * noise())
+    assert len({roles_of(frame.assign(y=noise(seed=seed))).sets for seed in range(2, 12)}) == 1

@@ -1,0 +1,55 @@
+"""The rules for outcomes in their order, which keep the target from being explained by itself."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from ..numerics.arrays import Floats
+from .derived import find_curves
+from .echoes import find_echoes, find_shifts
+from .outcomes import contest, formulas, restatements
+from .remaining import Remaining
+from .role import Relation, Role
+from .sample import Sample
+from .siblings import find_siblings
+
+MAX_SHIFTED = 6
+
+
+def remove_outcomes(
+    sample: Sample, y: Floats, has_classes: bool, target: str, baselines: list[str], left: Remaining
+) -> list[Relation]:
+    """A formula is told even if its parts have to stay, for want of any other predictor."""
+
+    def remove(relation: Relation, names: Iterable[str]) -> bool:
+        return left.remove(Role(name, "outcome", relation.kind) for name in names)
+
+    if not left.free:
+        return []
+    # A formula has each column's logarithm anyway, and is plainer in terms of the column itself.
+    curves = find_curves(sample, left.names)
+    left.remove(role for role in curves if role.reason == "logarithm")
+    decided = contest(sample, y, left.free) if has_classes else None
+    relations = [decided[0]] if decided and remove(*decided) else []
+    found = restatements(sample, y, left.free, has_classes=has_classes)
+    relations += [relation for relation in found if remove(relation, relation.columns)]
+    if not has_classes or y.max() == 1:
+        for relation, leaving in formulas(sample, y, target, left.names, {*left.kept, *baselines}):
+            if has_classes and relation.kind == "formula":
+                break
+            if relation.kind == "formula" and len(relation.columns) == 1 and not relation.given:
+                relation = replace(relation, kind="restated")
+            if remove(relation, leaving) or len(relation.columns) > 1:
+                relations.append(relation)
+    later = [name for name in left.free if name not in baselines]
+    alike = [*find_siblings(sample, target, left.names), *([] if has_classes else find_echoes(sample, target, later))]
+    outcomes = [target, *(name for name, role in left.gone.items() if role.role == "outcome")]
+    for source in sample.numeric(outcomes[:MAX_SHIFTED]):
+        alike += find_shifts(sample, source, later)
+    siblings = Relation("sibling", tuple(name for name in left.free if name in alike))
+    relations += [siblings] * remove(siblings, siblings.columns)
+    left.remove(curves)
+    # What was worked out from an outcome is one too.
+    for name, role in left.gone.items():
+        if role.role == "derived" and (source := left.gone.get(role.related[0])) and source.role == "outcome":
+            left.gone[name] = Role(name, "outcome", source.reason)
+    return relations
