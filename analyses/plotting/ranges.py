@@ -67,19 +67,31 @@ def _rounded(value: float, decimals: int, direction: Callable[[float], int]) -> 
 
 def usual_range(values: Floats) -> tuple[Limits, int]:
     """The range without the few values so far out that they would flatten a figure, and how many those are."""
-    usual = without_outliers(Ranked.of(values))
-    return usual.ends(), len(values) - len(usual)
+    usual = values[~np.isnan(values)]
+    if len(usual) >= MIN_ROWS_FOR_OUTLIERS:
+        tails = [_tail(len(usual)), len(usual) - 1 - _tail(len(usual))]
+        usual.partition(tails)
+        low, high = _within_reach(*usual[tails])
+        usual = usual[(usual >= low) & (usual <= high)]
+    return (float(usual.min()), float(usual.max())), len(values) - len(usual)
 
 
 def without_outliers(ranked: Ranked) -> Ranked:
-    """The values, less those that lie several times the span of the rest away from them."""
+    """The same values that `usual_range` keeps."""
     if len(ranked) < MIN_ROWS_FOR_OUTLIERS:
         return ranked
-    first, last = ranked.ends(1 + max(1, int(len(ranked) * TAIL_SHARE)))
-    if is_flat(first, last):
-        return ranked
-    reach = FAR_SPANS * (last - first)
-    return ranked.between(first - reach, last + reach)
+    return ranked.between(*_within_reach(*ranked.ends(1 + _tail(len(ranked)))))
+
+
+def _tail(count: int) -> int:
+    """How many values at each end may be outliers."""
+    return max(1, int(count * TAIL_SHARE))
+
+
+def _within_reach(first: float, last: float) -> Limits:
+    """Beyond these limits, a value lies several times the span of the rest away from them."""
+    reach = math.inf if is_flat(first, last) else FAR_SPANS * (last - first)
+    return first - reach, last + reach
 
 
 def is_flat(low: float, high: float) -> bool:
