@@ -14,7 +14,7 @@ from .explore.cases import Cases
 from .explore.group_comparison import Result, compare_groups, default_reference, make_claim, possible_means
 from .explore.group_dependence import find_dependence
 from .explore.group_distributions import count_classes, make_histograms
-from .explore.group_means import Amounts, Rates
+from .explore.group_means import Amounts, Mean, Rates
 from .explore.grouping import Grouping, group_labels, make_grouping
 from .models.selection.target import class_target
 from .numerics.arrays import Floats, Integers, Mask
@@ -37,6 +37,7 @@ class Options(kaiki.Options):
     group: str | bool = True
     time: tuple[str, ...] | bool = True
     weights: str | bool = True
+    sampling_weights: str | bool = True
 
 
 def compute(data: Data, options: Options) -> Result:
@@ -50,6 +51,7 @@ def compute(data: Data, options: Options) -> Result:
     named = [options.group, *(() if isinstance(options.time, bool) else options.time)]
     keep = [target.name, by, *(data.column(name).name for name in named if isinstance(name, str))]
     cases = Cases.of(data, weights, _rows_to_use(data, target.name, options.skip_rows), keep)
+    cases = cases.weighted_by(options.sampling_weights, target.name, keep)
     if cases.is_about_few(target.name):
         raise NotApplicable("one_class", {"target": target.name})
     if not cases.total or cases.is_about_few(by):
@@ -60,16 +62,20 @@ def compute(data: Data, options: Options) -> Result:
     y, positive = _outcome(cases, target.name, options.positive)
     structure = ModelOptions(target=target.name, group=options.group, time=options.time)
     dependence = find_dependence(cases, y, by, codes, structure)
-    values = {key: cases.ranked(y, codes == code) for code, key in enumerate(grouping.keys)}
-    errors = dependence.errors(y, codes, list(values.values()), cases.weights)
+    values = [cases.population.ranked(y, codes == code) for code in range(grouping.count)]
+    errors, counts = dependence.errors(cases, y, codes, values), cases.count(codes, grouping.count)
     if positive:
-        measure: Amounts | Rates = Rates(are_independent=not (dependence.units or dependence.timeline))
+        measure: Amounts | Rates = Rates(not (dependence.units or dependence.timeline or cases.survey))
         classes = count_classes(cases, target.name, codes) if options.positive == () else None
     else:
         is_percentage = target.unit in PERCENT_SIGNS
         measure = Amounts(possible_means(cases.ranked(y), cases.smallest_group, is_percentage=is_percentage))
-    reference = grouping.keys[_reference(data, grouping, cases.count(codes, grouping.count), options)]
-    groups, pairs = compare_groups(values, reference, errors, measure)
+    reference = grouping.keys[_reference(data, grouping, counts, options)]
+    means = {
+        key: Mean(values[code].mean(), int(counts[code]), errors.of_mean(code))
+        for code, key in enumerate(grouping.keys)
+    }
+    groups, pairs = compare_groups(means, reference, errors, measure)
     return Result(
         target=target.name,
         by=by,
@@ -78,6 +84,7 @@ def compute(data: Data, options: Options) -> Result:
         group=dependence.units.column if dependence.units else None,
         time=list(dependence.timeline.columns) if dependence.timeline else [],
         weights=weights,
+        sampling_weights=cases.survey,
         reference=reference,
         claims=[make_claim(by, groups, pairs)],
         groups=groups,

@@ -7,12 +7,12 @@ import numpy as np
 import kaiki
 from kaiki import SMALLEST_GROUP, Blocks, Cell, Data, Details, Figure, Findings, Table, Text, Translator
 
-from .explore.cases import Cases
 from .explore.kinds import MOST_KINDS, find_kinds
 from .explore.measurements import Measurements
+from .explore.measurements import Options as Options
 from .explore.row_map import Projection, named, row_map
-from .numerics.arrays import Integers, Mask
-from .options import Seed
+from .numerics.arrays import Floats, Integers, Mask
+from .numerics.intervals import Z_95
 from .plotting.bars import draw_bars, signed_bar
 from .writeup import amounts
 from .writeup.per_resident import explain_per_resident, resident_headline, with_resident_labels
@@ -24,16 +24,9 @@ COLUMNS_NAMED, COLUMNS_DRAWN, ROWS_NAMED = 3, 6, 3
 MARKS = 0.5
 
 
-class Options(kaiki.Options):
-    columns: tuple[str, ...] = ()
-    weights: str | bool = False
-    per: str | bool = True
-    seed: Seed = 0
-
-
 @dataclass(frozen=True)
 class Kind:
-    """The claim that some rows are a kind of their own. Its estimate is their share of all rows."""
+    """The claim that some rows are a kind of their own. Its estimate is their share, with any weights."""
 
     id: str
     columns: list[str]
@@ -65,8 +58,7 @@ class Result:
 
 
 def compute(data: Data, options: Options) -> Result:
-    cases = Cases.of(data, options.weights).per(options.per)
-    measured = Measurements.of(cases, options.columns, options.seed, min_rows=MIN_ROWS, min_columns=MIN_COLUMNS)
+    measured = Measurements.of(data, options, min_rows=MIN_ROWS, min_columns=MIN_COLUMNS)
     kinds = find_kinds(measured.filled, measured.gaps, options.seed)
     count = int(kinds.max()) + 1
     claims = [_kind(f"kind{kind + 1}", measured, kinds == kind) for kind in range(count)] if count > 1 else []
@@ -74,16 +66,20 @@ def compute(data: Data, options: Options) -> Result:
 
 
 def _kind(name: str, measured: Measurements, rows: Mask) -> Kind:
-    means, other_means, differences = {}, {}, {}
+    means, other_means, differences, weights = {}, {}, {}, measured.weights
+
+    def mean(values: Floats | Mask, among: Mask | slice = slice(None)) -> float:
+        return float(np.average(values[among], weights=weights[among]))
+
     for column, values, scores in zip(measured.columns, measured.values.T, measured.scores.T, strict=True):
         own, others = (side & ~np.isnan(values) for side in (rows, ~rows))
         if min(own.sum(), others.sum()) >= SMALLEST_GROUP:
-            means[column], other_means[column] = float(values[own].mean()), float(values[others].mean())
-            differences[column] = float(scores[own].mean() - scores[others].mean())
+            means[column], other_means[column] = mean(values, own), mean(values, others)
+            differences[column] = mean(scores, own) - mean(scores, others)
     ranked = sorted(differences, key=lambda column: -abs(differences[column]))
     distances = np.square(measured.scores - measured.scores[rows].mean(axis=0)).sum(axis=1)
-    share = float(rows.mean())
-    margin = 1.96 * np.sqrt(share * (1 - share) / len(rows))
+    share = mean(rows)
+    margin = Z_95 * float(np.linalg.norm(weights * (rows - share)) / weights.sum())
     return Kind(
         id=name,
         columns=[column for column in ranked if abs(differences[column]) >= MARKS * abs(differences[ranked[0]])],
@@ -129,9 +125,10 @@ def _telling_columns(result: Result) -> list[str]:
 
 
 def _finding(result: Result, number: int, t: Translator) -> tuple[str, Figure | None]:
-    kind, is_whole = result.claims[number - 1], result.rows_used == result.measured.total
+    kind, measured = result.claims[number - 1], result.measured
+    is_whole = result.rows_used == measured.total and not measured.survey
     marks = [_mark(kind, name, t) for name in kind.columns[:COLUMNS_NAMED]]
-    typical = [t.level(result.measured.name_column or "", name) for name in kind.typical]
+    typical = [t.level(measured.name_column or "", name) for name in kind.typical]
     sentence = t.paragraph(
         t("size" if is_whole else "share", number=number, size=kind.size, share=kind.estimate),
         t("marks", marks=marks) if marks else "",

@@ -7,11 +7,11 @@ import numpy as np
 import kaiki
 from kaiki import Blocks, Cell, Data, Details, Figure, Findings, Table, Text, Translator
 
-from .explore.cases import Cases
 from .explore.measurements import Measurements
+from .explore.measurements import Options as Options
 from .explore.row_map import Projection, named, row_map
 from .explore.shuffling import SHUFFLES, count_clear, share_errors
-from .options import Seed
+from .numerics.intervals import Z_95
 from .plotting.bars import draw_bars, signed_bar
 from .roles.sizes import PerResident
 from .writeup.per_resident import explain_per_resident, resident_headline, with_resident_labels
@@ -21,13 +21,6 @@ MIN_ROWS, MIN_COLUMNS = 10, 3
 MOST_TOLD, COLUMNS_NAMED, COLUMNS_DRAWN, ROWS_NAMED = 4, 4, 10, 3
 # A column belongs to a component if its loading is at least this share of the strongest one.
 BELONGS = 0.7
-
-
-class Options(kaiki.Options):
-    columns: tuple[str, ...] = ()
-    weights: str | bool = False
-    per: str | bool = True
-    seed: Seed = 0
 
 
 @dataclass(frozen=True)
@@ -62,10 +55,9 @@ class Result:
 
 
 def compute(data: Data, options: Options) -> Result:
-    cases = Cases.of(data, options.weights).per(options.per)
-    measured = Measurements.of(cases, options.columns, options.seed, min_rows=MIN_ROWS, min_columns=MIN_COLUMNS)
+    measured = Measurements.of(data, options, min_rows=MIN_ROWS, min_columns=MIN_COLUMNS)
     projection, count = Projection.of(measured), count_clear(measured.filled, measured.gaps, options.seed)
-    margins = 1.96 * share_errors(measured.filled, options.seed)
+    margins = Z_95 * share_errors(measured.filled, options.seed)
     claims = []
     for index in range(max(count, 1)):
         share, loadings = float(projection.shares[index]), projection.loadings[index]
@@ -84,7 +76,7 @@ def compute(data: Data, options: Options) -> Result:
                 lowest=named(measured, rows, ROWS_NAMED),
             )
         )
-    per, shares = cases.per_resident, projection.shares.tolist()
+    per, shares = measured.per_resident, projection.shares.tolist()
     return Result(measured.columns, len(measured.values), per, count, shares, claims, measured, projection)
 
 
@@ -97,7 +89,7 @@ def present(result: Result, t: Translator) -> Blocks:
         return {
             "headline": Text(t("none_headline")),
             "summary": Text(t.paragraph(t("none"), divided)),
-            "method": _folded([method], t),
+            "method": Details(t("how"), [method]),
             **none,
         }
     findings = {claim.id: _finding(result, number, t) for number, claim in enumerate(result.claims, 1)}
@@ -112,7 +104,7 @@ def present(result: Result, t: Translator) -> Blocks:
         ),
         **{f"claims[{name}]": Findings([sentence], figures=[figure]) for name, (sentence, figure) in findings.items()},
         "map": row_map(result.measured, result.projection, t),
-        "method": _folded([method, _loadings(result, t)], t),
+        "method": Details(t("how"), [method, _loadings(result, t)]),
     }
 
 
@@ -155,7 +147,3 @@ def _loadings(result: Result, t: Translator) -> Table:
     ]
     header = [t("heading", number=number, share=each.estimate) for number, each in enumerate(result.claims, 1)]
     return Table(t("loadings"), [t("column"), *header], rows, ".2f")
-
-
-def _folded(blocks: list[kaiki.Block], t: Translator) -> Details:
-    return Details(t("how"), blocks)

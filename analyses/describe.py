@@ -51,6 +51,7 @@ MAX_DECIMALS = 6
 class Options(kaiki.Options):
     rows: int = 0
     weights: str | bool = False
+    sampling_weights: str | bool = False
     suggest_targets: bool = False
 
 
@@ -59,6 +60,7 @@ class Result:
     rows: int
     column_count: int
     incomplete_rows: int
+    sampling_weights: str | None
     numbers: dict[str, NumberSummary]
     categories: dict[str, CategorySummary]
     dates: dict[str, DateSummary]
@@ -75,7 +77,7 @@ def compute(data: Data, options: Options) -> Result:
     if not 0 <= options.rows <= MAX_HEAD_ROWS:
         raise InputError(message("head_rows", rows=options.rows, most=MAX_HEAD_ROWS))
     counts = data.column(options.weights).name if isinstance(options.weights, str) else None
-    cases = Cases.of(data, counts)
+    cases = Cases.of(data, counts).weighted_by(options.sampling_weights)
     data, people, numeric = cases.data, data.people, cases.data.names("number")
     summaries = in_parallel(partial(summarize_numbers, cases), numeric, len(data.frame))
     withheld = [name for name, column in data.columns.items() if column.private and not cases.is_about_few(name)]
@@ -83,6 +85,7 @@ def compute(data: Data, options: Options) -> Result:
         rows=cases.total,
         column_count=len(data.columns),
         incomplete_rows=count_incomplete_rows(cases),
+        sampling_weights=cases.survey,
         numbers=dict(zip(numeric, summaries, strict=True)),
         categories={name: summarize_category(cases, name) for name in data.names("category")},
         dates={name: summarize_dates(cases, name) for name in data.names("date")},
@@ -139,6 +142,7 @@ def _summary(result: Result, t: Translator) -> str:
         t("counts", weights=t.label(result.weights)) if result.weights else "",
         t("size", rows=result.rows, columns=result.column_count, kinds=kinds),
         t("incomplete", rows=result.incomplete_rows) if result.incomplete_rows else t("complete"),
+        t("survey", weights=t.label(result.sampling_weights)) if result.sampling_weights else "",
         t("private", columns=t.labels(identifying)) if identifying else "",
         t("few_people", columns=t.labels(few), fewest=SMALLEST_GROUP) if few else "",
         t("people", fewest=SMALLEST_GROUP) if result.people else "",
@@ -182,23 +186,26 @@ def _numbers(result: Result, t: Translator) -> Table:
 
 
 def _categories(result: Result, t: Translator) -> Table:
+    key = "share" if result.sampling_weights else "level"
     rows: list[list[Cell]] = [
-        [t.label(name), summary.levels, _levels(summary, result.columns[name], t), summary.missing]
+        [t.label(name), summary.levels, _levels(summary, result.columns[name], key, t), summary.missing]
         for name, summary in result.categories.items()
     ]
-    return _table("categories", ["level_count", "levels", "missing"], rows, t)
+    return _table("categories", ["level_count", f"{key}s", "missing"], rows, t)
 
 
-def _levels(summary: CategorySummary, column: Column, t: Translator) -> str:
-    """The commonest levels with their rows, or all of them if they have a natural order and are few."""
+def _levels(summary: CategorySummary, column: Column, key: str, t: Translator) -> str:
+    """The commonest levels with their rows or shares, or all of them if they have a natural order and are few."""
     if column.ordered and len(summary.in_order) <= ORDERED_LEVELS_NAMED:
         named = list(summary.in_order.items())
     else:
         named = list(summary.commonest.items())[:LEVELS_NAMED]
     if not named:
         return t("only_small_levels", fewest=SMALLEST_GROUP) if summary.levels else ""
-    key = "name" if column.names_rows else "level"
-    levels = [t(key, level=t.level(column.name, level), count=count) for level, count in named]
+    key = "name" if column.names_rows else key
+    levels = [
+        t(key, level=t.level(column.name, level), count=count, share=summary.shares[level]) for level, count in named
+    ]
     listed = kaiki.join(t("separator"), levels)
     others = summary.levels - len(named)
     return t("more_levels", levels=listed, count=others) if others else listed

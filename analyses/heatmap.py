@@ -26,6 +26,7 @@ class Options(kaiki.Options):
     target: str | None = None
     limit: int = 20
     weights: str | bool = False
+    sampling_weights: str | bool = False
     per: str | bool = False
 
 
@@ -42,6 +43,7 @@ class Result:
     candidates: int
     """How many numeric columns there were to choose from."""
     target: str | None
+    sampling_weights: str | None
     correlations: dict[str, dict[str, float | None]]
     """None where a pair has too few rows, or does not vary in them."""
     strongest: list[Pair]
@@ -52,7 +54,7 @@ class Result:
 
 
 def compute(data: Data, options: Options) -> Result:
-    cases = Cases.of(data, options.weights).per(options.per)
+    cases = Cases.of(data, options.weights).weighted_by(options.sampling_weights).per(options.per)
     target = cases.shown(options.target)
     columns, candidates = choose_columns(cases, options.columns, target, options.limit, MAX_COLUMNS)
     if len(columns) < 2:
@@ -71,6 +73,7 @@ def compute(data: Data, options: Options) -> Result:
         columns=columns,
         candidates=candidates,
         target=target,
+        sampling_weights=cases.survey,
         correlations=table,
         strongest=[pair for pair in pairs if target not in (pair.first, pair.second)][:PAIRS_NAMED],
         strongest_with_target=[pair for pair in pairs if target in (pair.first, pair.second)][:PAIRS_NAMED],
@@ -82,6 +85,9 @@ def compute(data: Data, options: Options) -> Result:
 def _correlations(cases: Cases, values: list[Floats], min_rows: int) -> Floats:
     """NaN also where the rows that have both columns are those of too few people."""
     matrix = correlations(values, min_rows, cases.weights)
+    if cases.survey:
+        # The answers decide whether a pair has enough rows.
+        matrix = np.where(np.isnan(matrix), np.nan, correlations(values, min_rows, cases.population.weights))
     if cases.persons is not None:
         gaps = {index: missing for index, column in enumerate(values) if (missing := np.isnan(column)).any()}
         for i, j in itertools.combinations(gaps, 2):
@@ -101,6 +107,7 @@ def present(result: Result, t: Translator) -> Blocks:
         t("caption", count=len(names)),
         explain_choice(result.columns, result.candidates, result.target, t),
         explain_per_resident(t, result.per_resident),
+        t("survey", weights=t.label(result.sampling_weights)) if result.sampling_weights else "",
         t("missing") if result.has_missing else "",
         t("undefined") if any(None in row for row in rows) else "",
     )

@@ -24,6 +24,7 @@ class Options(kaiki.Options):
     hue: str | None = None
     limit: int = 8
     weights: str | bool = False
+    sampling_weights: str | bool = False
     per: str | bool = False
 
 
@@ -37,21 +38,24 @@ class Result:
     levels: list[str | None]
     """The groups of `hue` that are named. None stands for the rows that lack it."""
     rows: int
+    sampling_weights: str | None
     pairs: Pairs = kaiki.internal()
     groups: Grouping | None = kaiki.internal()
     per_resident: PerResident | None = kaiki.internal()
 
 
 def compute(data: Data, options: Options) -> Result:
-    cases = Cases.of(data, options.weights).per(options.per)
+    cases = Cases.of(data, options.weights).weighted_by(options.sampling_weights).per(options.per)
     target, hue = cases.shown(options.target), cases.shown(options.hue)
     columns, candidates = choose_columns(cases, options.columns, target, options.limit, MAX_COLUMNS)
     if len(columns) < 2:
         raise NotApplicable("too_few")
     codes, groups = (np.zeros(len(cases.data.frame), np.int8), None) if hue is None else make_grouping(cases, hue)
-    pairs = make_pairs(cases, [cases.numbers(name) for name in columns], codes, groups.count if groups else 1)
+    pairs = make_pairs(cases, columns, codes, groups.count if groups else 1)
     levels = groups.levels if groups else []
-    return Result(columns, candidates, target, hue, levels, cases.total, pairs, groups, cases.per_resident)
+    return Result(
+        columns, candidates, target, hue, levels, cases.total, cases.survey, pairs, groups, cases.per_resident
+    )
 
 
 def present(result: Result, t: Translator) -> Blocks:
@@ -90,6 +94,7 @@ def _caption(result: Result, hue: str, t: Translator) -> str:
         explain_choice(result.columns, result.candidates, result.target, t),
         explain_per_resident(t, result.per_resident),
         t(kind, rows=result.rows, hue=hue, sample=int(np.bincount(pairs.groups, minlength=1).max())),
+        t("survey", weights=t.label(result.sampling_weights)) if result.sampling_weights else "",
         explain_pooling(result.groups, t) if result.groups else "",
         t("far", columns=t.labels(far), count=sum(bins.far for bins in pairs.bins)) if far else "",
     )

@@ -37,7 +37,7 @@ def choose_columns(
     others = [name for name in names if name != target]
     last = [target] if target in names else []
     if len(names) > limit:
-        strength = _strengths(cases, others, target) if target is not None else dict.fromkeys(others, 0.0)
+        strength = _strengths(cases.population, others, target) if target is not None else dict.fromkeys(others, 0.0)
         chosen = sorted(others, key=lambda name: -strength[name])[: limit - len(last)]
         others = [name for name in others if name in chosen]
     return others + last, len(names)

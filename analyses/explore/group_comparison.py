@@ -67,6 +67,7 @@ class Result:
     time: list[str]
     """The columns of the time order that they allow for."""
     weights: str | None
+    sampling_weights: str | None
     reference: str
     claims: list[Claim]
     groups: dict[str, GroupResult]
@@ -80,14 +81,13 @@ class Result:
 
 
 def compare_groups(
-    groups: dict[str, Ranked], reference: str, errors: Errors, measure: Amounts | Rates
+    groups: dict[str, Mean], reference: str, errors: Errors, measure: Amounts | Rates
 ) -> tuple[dict[str, GroupResult], list[Difference]]:
     """Each group's result, and the difference of every pair, with the pairs that have the reference first."""
-    keys = list(groups)
-    means = [Mean(each.mean(), len(each), errors.of_mean(code)) for code, each in enumerate(groups.values())]
+    keys, means = list(groups), list(groups.values())
     results = {
         key: GroupResult(mean.cases, mean.value, *(measure.interval(mean) or (None, None)))
-        for key, mean in zip(keys, means, strict=True)
+        for key, mean in groups.items()
     }
     order = sorted(range(len(keys)), key=lambda code: keys[code] != reference)
     gaps = {(one, other): errors.of_difference(one, other) for other, one in itertools.combinations(order, 2)}

@@ -24,13 +24,15 @@ class Dependence:
     units: Groups | None
     timeline: Timeline | None
 
-    def errors(self, y: Floats, codes: Integers, groups: Sequence[Ranked], weights: Integers | None) -> Errors:
-        if not (self.units or self.timeline):
+    def errors(self, cases: Cases, y: Floats, codes: Integers, groups: Sequence[Ranked]) -> Errors:
+        if not (self.units or self.timeline or cases.survey):
             return RowErrors.of(groups)
         residuals = y - np.array([each.mean() for each in groups])[codes]
-        sources: list[Errors] = [UnitErrors.of(residuals, codes, self.units.codes, weights)] if self.units else []
+        sources: list[Errors] = []
+        if self.units or cases.survey:
+            sources.append(UnitErrors.of(cases, residuals, codes, self.units))
         if self.timeline:
-            sources.append(SeriesErrors.of(residuals, codes, self.timeline.ticks, weights))
+            sources.append(SeriesErrors.of(residuals, codes, self.timeline.ticks, cases.population.weights))
         return Widest(sources)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..numerics.arrays import Floats, Integers
-from ..plotting.bins import Bins, blurred_counts, coarse_bin_count, make_bins
+from ..plotting.bins import Bins, coarse_bin_count, make_bins
 from .cases import Cases
 from .grouping import Grouping, make_grouping
 
@@ -37,8 +37,7 @@ def make_histograms(cases: Cases, y: Floats, codes: Integers) -> Histograms:
     is_marked = not people and sizes.max() <= MAX_ROWS_MARKED
     marked = [np.unique(np.clip(y[codes == code], *bins.limits)) for code in range(len(sizes)) if is_marked]
     cells, size = codes.astype(np.intp) * bins.count + bins.index(y), len(sizes) * bins.count
-    counts = blurred_counts(cells, size, cases.persons, cases.weights) if people else cases.count(cells, size)
-    return Histograms(bins, counts.reshape(-1, bins.count), marked)
+    return Histograms(bins, cases.as_cases(cases.drawn_counts(cells, size)).reshape(-1, bins.count), marked)
 
 
 def count_classes(cases: Cases, target: str, codes: Integers) -> ClassCounts | None:
@@ -46,5 +45,6 @@ def count_classes(cases: Cases, target: str, codes: Integers) -> ClassCounts | N
     if not 2 < cases.data.frame[target].nunique() <= MAX_CLASSES_DRAWN:
         return None
     class_codes, classes = make_grouping(cases, target)
-    counts = cases.count(codes.astype(np.intp) * classes.count + class_codes, (int(codes.max()) + 1) * classes.count)
+    cells = codes.astype(np.intp) * classes.count + class_codes
+    counts = cases.population.count(cells, (int(codes.max()) + 1) * classes.count)
     return ClassCounts(classes, counts.reshape(-1, classes.count))

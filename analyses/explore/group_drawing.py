@@ -28,7 +28,7 @@ def draw_histograms(
     bins = histograms.bins
     figure, axes = _figure_of_rows(names, HISTOGRAM_HEIGHT, title)
     edges = np.linspace(*bins.limits, bins.count + 1)
-    shares = {code: histograms.counts[code] / group.rows for code, group in groups.items()}
+    shares = {code: histograms.counts[code] / histograms.counts[code].sum() for code in groups}
     # A group of one or two rows would otherwise flatten all the others.
     tallest = np.median([share.max() for share in shares.values()]) * 2
     tallest = min(tallest, max(share.max() for share in shares.values()))

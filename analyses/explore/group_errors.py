@@ -1,7 +1,6 @@
 """How uncertain a group's mean is, and the difference between two, where rows or whole units are independent.
 
-For rows this is Welch's variance. For units it is the bias-reduced cluster-robust variance, CR2 (Bell and McCaffrey
-2002), and the degrees of freedom count units where they would count rows.
+For rows this is Welch's variance. For units, and for a survey, it is the models' own covariance of the groups' means.
 """
 
 from __future__ import annotations
@@ -14,8 +13,18 @@ from typing import Protocol
 import numpy as np
 from scipy.special import stdtrit
 
-from ..numerics.arrays import Floats, Integers
+from ..models.dataset import Dataset
+from ..models.dependence import dependence_of
+from ..models.families.linear import Linear
+from ..models.fits import Fit
+from ..models.frame.frame import Frame
+from ..models.frame.variables import Variable
+from ..models.responses import Numbers
+from ..models.terms import Levels
+from ..numerics.arrays import Floats, Integers, weighted
 from ..numerics.ranks import Ranked
+from ..roles import Groups
+from .cases import Cases
 
 # Three units, if they are about equally large.
 MIN_UNITS = 2.5
@@ -67,47 +76,59 @@ class RowErrors:
 
 @dataclass(frozen=True, eq=False)
 class UnitErrors:
-    members: Floats
-    """The cases by group and unit."""
-    deviations: Floats
-    """What each unit adds to the error of each group's mean."""
+    roots: Floats
+    """L such that L L' is the covariance of the groups' means."""
+    units: Floats
+    """For each group, as many equally large units as would say as much as the real ones (Kish 1965)."""
+    are_apart: bool
+    """Whether no unit is in two groups."""
 
     @classmethod
-    def of(cls, residuals: Floats, groups: Integers, units: Integers, weights: Integers | None) -> UnitErrors:
-        members, sums = sum_by_cell(residuals, groups, units, weights)
-        cases = members.sum(axis=1, keepdims=True)
-        return cls(members, sums / np.sqrt(cases * np.maximum(cases - members, 1)))
+    def of(cls, cases: Cases, residuals: Floats, codes: Integers, units: Groups | None) -> UnitErrors:
+        """With no `units`, each case is one."""
+        count = int(codes.max()) + 1
+        levels = tuple(map(str, range(count)))
+        counts = None if cases.weights is None else cases.weights.astype(np.float64)
+        frame = Frame(
+            variables={"by": Variable("by", "by", codes, levels, weights=counts)},
+            positions=np.arange(len(codes)),
+            weights=counts,
+            sampling_weights=cases.sampling_weights,
+            intercept=False,
+            groups=units and replace(units, is_sample=True),
+        )
+        effective, roots = _effective_units(frame, codes), np.zeros((count, 1))
+        if effective.max() >= MIN_UNITS:
+            data = Dataset(frame, Numbers("y", residuals, weights=counts))
+            matrix = data.matrix([Levels("by", levels, tuple(range(count)))])
+            roots = matrix.to_raw @ dependence_of(frame).covariance(Fit.of(Linear(), data, matrix)).root
+            # What is left in a group that does not vary is rounding noise.
+            roots[np.bincount(codes, residuals != 0) == 0] = 0
+        return cls(roots, effective, units is None or units.lies_within(codes))
 
     def of_mean(self, group: int) -> Error | None:
-        members, deviations = self.members[group], self.deviations[group]
-        # As many equally large units would say as much as the real ones (Kish).
-        units = float(members.sum() ** 2 / (members @ members))
-        return Error(float(deviations @ deviations), units - 1) if units >= MIN_UNITS else None
+        root, units = self.roots[group], float(self.units[group])
+        return Error(float(root @ root), units - 1) if units >= MIN_UNITS else None
 
     def of_difference(self, group: int, other: int) -> Error | None:
         one, two = self.of_mean(group), self.of_mean(other)
         if one is None or two is None:
             return None
-        apart = _welch(one, two)
-        if not self.members[group] @ self.members[other]:
-            is_thin = min(one.degrees_of_freedom, two.degrees_of_freedom) + 1 < FEW_UNITS
+        if self.are_apart:
+            apart, is_thin = _welch(one, two), self.units[[group, other]].min() < FEW_UNITS
             return replace(apart, variance=apart.cautious_variance) if is_thin else apart
-        gaps = self.deviations[group] - self.deviations[other]
+        gaps = self.roots[group] - self.roots[other]
         return Error(float(gaps @ gaps), min(one.degrees_of_freedom, two.degrees_of_freedom))
 
 
-def sum_by_cell(
-    residuals: Floats, groups: Integers, units: Integers, weights: Integers | None
-) -> tuple[Floats, Floats]:
-    """The cases, and the sum of their residuals, by group and by unit or time."""
-    shape = int(groups.max()) + 1, int(units.max()) + 1
-    cells = groups.astype(np.intp) * shape[1] + units
-    weighted = residuals if weights is None else residuals * weights
-    # Sorted, the values give the same sums whatever the order of the rows.
-    order = np.argsort(weighted)
-    members = np.bincount(cells, weights, math.prod(shape)).astype(np.float64)
-    sums = np.bincount(cells[order], weighted[order], math.prod(shape)).astype(np.float64)
-    return members.reshape(shape), sums.reshape(shape)
+def _effective_units(frame: Frame, codes: Integers) -> Floats:
+    weights = weighted(np.ones(frame.rows), frame.fit_weights)
+    if frame.groups:
+        cells = np.bincount(frame.groups.codes * (codes.max() + 1) + codes, weights)
+        squares = np.bincount(np.arange(len(cells)) % (codes.max() + 1), cells**2)
+    else:
+        squares = np.bincount(codes, weighted(weights, frame.sampling_weights))
+    return np.bincount(codes, weights) ** 2 / squares
 
 
 def _welch(one: Error, two: Error) -> Error:

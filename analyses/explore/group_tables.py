@@ -23,6 +23,7 @@ def groups_table(result: Result, labels: dict[str, str], t: Translator) -> Table
     note = t.paragraph(
         _unit(result, t),
         t("weighted", weights=t.label(result.weights)) if result.weights else "",
+        t("survey", weights=t.label(result.sampling_weights)) if result.sampling_weights else "",
         t("clustered", group=t.label(result.group)) if result.group else "",
         t("in_time_order", time=t.labels(result.time)) if result.time else "",
         without_interval(result, labels, t),

@@ -70,6 +70,7 @@ def summary(result: Result, labels: dict[str, str], t: Translator) -> str:
         ),
         claim_sentence(result, labels, t),
         _tally(result, t),
+        t("survey", weights=t.label(result.sampling_weights)) if result.sampling_weights else "",
         without_interval(result, labels, t) if result.claims[0].ci_low is not None else "",
         t("set_aside", count=set_aside, fewest=SMALLEST_GROUP) if set_aside else "",
     )

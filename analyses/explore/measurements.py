@@ -8,12 +8,14 @@ from functools import cached_property
 
 import numpy as np
 
-from kaiki import InputError, NotApplicable, Translator
+import kaiki
+from kaiki import Data, InputError, NotApplicable, Translator
 
 from ..models.frame.frame import Frame
 from ..models.frame.variables import Variable
 from ..models.gaps.filling import Filling, marking_gaps
 from ..numerics.arrays import Floats, Mask
+from ..options import Seed
 from ..plotting.ranges import usual_range
 from ..roles.sample import Sample, sampled_rows
 from ..roles.sizes import PerResident
@@ -24,6 +26,16 @@ from .cases import Cases
 SAMPLE_ROWS, MAX_COLUMNS = 3000, 100
 # With more skew than this, a few large rows would decide everything.
 MOST_SKEW = 2
+
+
+class Options(kaiki.Options):
+    """Those of `clusters` and `components`."""
+
+    columns: tuple[str, ...] = ()
+    weights: str | bool = False
+    sampling_weights: str | bool = False
+    per: str | bool = True
+    seed: Seed = 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,11 +58,15 @@ class Measurements:
     one_row_each: bool
     """Whether people had several rows, of which one was drawn."""
     per_resident: PerResident | None
+    survey: str | None
+    weights: Floats
+    """Each case's weight in that survey, or else 1."""
 
     @classmethod
-    def of(cls, cases: Cases, asked: Sequence[str], seed: int, *, min_rows: int, min_columns: int) -> Measurements:
-        data, sample = cases.data, _sample(cases, seed)
-        candidates = _columns(cases, sample, asked)
+    def of(cls, data: Data, options: Options, *, min_rows: int, min_columns: int) -> Measurements:
+        cases = Cases.of(data, options.weights).weighted_by(options.sampling_weights).per(options.per)
+        data, sample = cases.data, _sample(cases, options.seed)
+        candidates, weights = _columns(cases, sample, options.columns), cases.sampling_weights
         columns = candidates[:MAX_COLUMNS]
         values = sample.matrix(columns)
         # A row with next to no values would be all guesswork.
@@ -77,6 +93,8 @@ class Measurements:
             people=data.people,
             one_row_each=cases.persons is not None,
             per_resident=cases.per_resident,
+            survey=cases.survey,
+            weights=np.ones(len(values)) if weights is None else weights[sample.positions[is_kept]],
         )
 
     @property
@@ -95,6 +113,7 @@ class Measurements:
             own("columns" if self.candidates <= MAX_COLUMNS else "first_columns", count=len(self.columns)),
             own("persons" if self.one_row_each else "some_rows", rows=rows, of=self.total) if rows < self.total else "",
             own("logged", columns=[t.words(name).short for name in self.logged]) if self.logged else "",
+            own("survey", weights=t.label(self.survey)) if self.survey else "",
             own("far") if self.far else "",
             own("filled") if self.gaps.any() else "",
         )

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..numerics.arrays import Floats, Integers
-from .group_errors import Error, sum_by_cell
+from .group_errors import Error
 
 MAX_STEPS = 120
 WAVES, MIN_WAVES = 30, 3
@@ -36,7 +36,12 @@ class SeriesErrors:
     def of(cls, residuals: Floats, groups: Integers, ticks: Integers, weights: Integers | None) -> SeriesErrors:
         span = int(ticks.max()) + 1
         count = min(span, MAX_STEPS)
-        members, sums = sum_by_cell(residuals, groups, ticks * count // span, weights)
+        cells, size = groups.astype(np.intp) * count + ticks * count // span, (int(groups.max()) + 1) * count
+        weighted = residuals if weights is None else residuals * weights
+        # Sorted, the values give the same sums whatever the order of the rows.
+        order = np.argsort(weighted)
+        members = np.bincount(cells, weights, size).reshape(-1, count)
+        sums = np.bincount(cells[order], weighted[order], size).reshape(-1, count)
         cases = members.sum(axis=1, keepdims=True)
         # From independent steps to nearly a random walk, with every persistence between as likely beforehand.
         persistences = 1 - np.geomspace(1, 0.2 / count, PERSISTENCES)

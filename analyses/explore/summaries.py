@@ -44,7 +44,9 @@ class CategorySummary:
     missing: int
     levels: int
     commonest: dict[str, int]
-    """Rows by level, largest first. For people, without the levels of under five people."""
+    """Rows by level, largest share first. For people, without the levels of under five people."""
+    shares: dict[str, float]
+    """The same levels' shares of the rows that have a value, with a survey's weights."""
     pooled_levels: int
     """How many levels are that small."""
     pooled_rows: int
@@ -71,34 +73,34 @@ def count_incomplete_rows(cases: Cases) -> int:
 
 
 def summarize_numbers(cases: Cases, name: str) -> NumberSummary:
-    ranked, people = cases.ranked(cases.numbers(name)), cases.data.people
+    ranked, weighted, people = cases.ranked_column(name), cases.population.ranked_column(name), cases.data.people
     count, missing, headcount = len(ranked), cases.total - len(ranked), len(ranked.by_person)
     if headcount < cases.smallest_group:
         return NumberSummary(count, missing)
     low, high = ranked.ends()
-    q1, median, q3 = _quartiles(ranked, people)
+    q1, median, q3 = _quartiles(ranked, weighted, people)
     most = coarse_bin_count(headcount, HISTOGRAM_BINS) if people else HISTOGRAM_BINS
     bins = make_bins(ranked, most, people=people)
-    ends = [ranked.count_below(bins.start + bins.width * index) for index in range(1, bins.count)]
+    ends = [weighted.count_below(bins.start + bins.width * index) for index in range(1, bins.count)]
     return NumberSummary(
         count=count,
         missing=missing,
-        mean=ranked.mean(),
-        std=float(np.sqrt(ranked.variance())) if count > 1 else None,
+        mean=weighted.mean(),
+        std=float(np.sqrt(weighted.variance())) if count > 1 else None,
         min=None if people else low,
         q1=q1,
         median=median,
         q3=q3,
         max=None if people else high,
         at_max=count - ranked.count_below(high),
-        histogram=() if median is None else tuple(np.diff([0, *ends, count]).tolist()),
+        histogram=() if median is None else tuple(cases.as_cases(np.diff([0, *ends, len(weighted)])).tolist()),
         far=bins.far,
     )
 
 
-def _quartiles(ranked: Ranked, people: bool) -> list[float | None]:
+def _quartiles(ranked: Ranked, weighted: Ranked, people: bool) -> list[float | None]:
     """For people, a quartile is given only with five of them on either side of it."""
-    quartiles = ranked.quantiles([0.25, 0.5, 0.75]).tolist()
+    quartiles = weighted.quantiles([0.25, 0.5, 0.75]).tolist()
     if not people:
         return [*quartiles]
     headcount = len(ranked.by_person)
@@ -121,12 +123,15 @@ def summarize_category(cases: Cases, name: str) -> CategorySummary:
         for level, count, headcount in zip(levels, counts, headcounts, strict=True)
         if headcount >= cases.smallest_group
     }
-    commonest = dict(sorted(named.items(), key=lambda item: -item[1])[:LEVELS_KEPT])
+    weighted = cases.population.count(codes, len(levels) + 1)[1:].tolist() if cases.survey else counts
+    shares = dict(zip(levels, np.divide(weighted, sum(weighted)).tolist(), strict=True))
+    commonest = {level: named[level] for level in sorted(named, key=lambda level: -shares[level])[:LEVELS_KEPT]}
     return CategorySummary(
         count=sum(counts),
         missing=missing,
         levels=len(levels),
         commonest=commonest,
+        shares={level: shares[level] for level in commonest},
         pooled_levels=len(levels) - len(named),
         pooled_rows=sum(counts) - sum(named.values()),
         in_order={level: count for level, count in named.items() if level in commonest},
@@ -139,7 +144,8 @@ def summarize_dates(cases: Cases, name: str) -> DateSummary:
     if not cases.data.people:
         first, last = dates_as_text(pd.Series([series.min(), series.max()]))
         return DateSummary(count, missing, first, last)
-    q1, _, q3 = _quartiles(cases.ranked(days_since(series, series.min())), True) if count else [None] * 3
+    elapsed = days_since(series, series.min())
+    q1, _, q3 = _quartiles(cases.ranked(elapsed), cases.population.ranked(elapsed), True) if count else [None] * 3
     if q1 is None or q3 is None:
         return DateSummary(count, missing, None, None)
     start, end = (f"{series.min() + pd.Timedelta(days=days):%Y-%m}" for days in (q1, q3))

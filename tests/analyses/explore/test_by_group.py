@@ -90,7 +90,8 @@ def test_repeated_units_are_recognized_and_compared_with_themselves(run):
     frame = pd.DataFrame({"patient_id": [*range(101, 125)] * 2, "arm": ["a"] * 24 + ["b"] * 24, "y": [*before, *after]})
     result = run(by_group, frame, target="y", by="arm")
     assert result.group == "patient_id"
-    assert tuple(stats.ttest_rel(after, before).confidence_interval()) == interval(result.differences["b"])
+    paired = result.differences["b"]
+    assert (paired.ci_low, paired.ci_high) == pytest.approx(tuple(stats.ttest_rel(after, before).confidence_interval()))
     independent = run(by_group, frame, target="y", by="arm", group=False)
     assert (result.differences["b"].clear, independent.differences["b"].clear) == (True, False)
 
@@ -102,8 +103,11 @@ def test_units_within_one_group_count_once_each(run):
     frame = pd.DataFrame({"school": schools + 101, "arm": np.where(schools < 8, "a", "b"), "y": y})
     means = y.reshape(20, 6).mean(axis=1)
     result = run(by_group, frame, target="y", by="arm", group="school")
-    expected = stats.ttest_ind(means[:8], means[8:], equal_var=False).confidence_interval()
-    assert tuple(expected) == interval(result.differences["a"])
+    without_each = np.array([np.delete(means[:8], school).mean() for school in range(8)])
+    error = np.sqrt(19 / 20 * np.square(without_each - means[:8].mean()).sum())
+    assert (result.groups["a"].ci_low, result.groups["a"].ci_high) == pytest.approx(
+        stats.t.interval(0.95, 7, means[:8].mean(), error)
+    )
     rates = frame.assign(y=(y > 0).astype(int))
     clustered, plain = (
         run(by_group, rates, target="y", by="arm", group=each).groups["b"] for each in ("school", False)
