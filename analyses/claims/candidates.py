@@ -1,20 +1,20 @@
 """The claims that a model suggests, before any is judged: one for each set of columns and for each interaction."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+
+import numpy as np
 
 from ..models.comparisons.association import Association
-from ..models.comparisons.associations import associations_of
+from ..models.comparisons.comparison import Comparer, Comparison
 from ..models.comparisons.interactions import Interaction
 from ..models.comparisons.levels import CONVINCING
-from ..models.comparisons.unadjusted import plain_comparer, plain_comparison
-from ..models.fits import Fit
+from ..models.comparisons.unadjusted import plain_comparison
 from ..models.model import Model
 from .claim import Claim, Kind
 
 
 def candidates(model: Model) -> Iterator[Claim]:
-    """A report that compares groups claims nothing about any other column."""
+    """A report that compares groups claims only their difference, and what it depends on."""
     support = model.comparer.support
     by_set: dict[str, list[Association]] = {}
     for association in model.associations:
@@ -24,7 +24,7 @@ def candidates(model: Model) -> Iterator[Claim]:
     for leader, associations in by_set.items():
         members = support.members(leader)
         yield _of_set(model, sorted(associations, key=lambda each: members.index(each.variable)))
-    yield from map(_of_interaction, () if model.compared else model.moderations)
+    yield from (_of_interaction(each) for each in model.moderations if model.compared in (None, *each.variables))
 
 
 def _of_set(model: Model, associations: list[Association]) -> Claim:
@@ -46,8 +46,9 @@ def _of_set(model: Model, associations: list[Association]) -> Claim:
         columns.append(fit.frame.groups.column)
     if other := comparison.entangled_with:
         columns.append(variables[other].column)
+        together = _test_together(model.comparer, comparison, other)
         comparison, p_value = plain_comparison(fit, comparison)
-        p_value = min(p_value * association.count, 1.0)
+        p_value = min(max(p_value, together) * association.count, 1.0)
     return Claim(
         id=association.variable,
         kind=kind,
@@ -64,30 +65,15 @@ def _of_set(model: Model, associations: list[Association]) -> Claim:
     )
 
 
-def as_plain(claim: Claim, fit: Fit, *, is_serial: bool) -> Claim:
-    """The same claim with the other columns ignored, or the claim as it is if that cannot be made."""
-    if claim.kind != "link" or claim.columns[0] in fit.frame.within:
-        return claim
-    name = claim.association.variable
-    # In a series, whatever drifts goes with everything else that does.
-    if is_serial and not fit.frame.variables[name].is_trend:
-        return claim
-    comparer = plain_comparer(fit, name)
-    found = associations_of(comparer, {}, {}) if comparer.fit.converged else []
-    if not found or found[0].rare:
-        return claim
-    comparison = found[0].legs[0] if found[0].legs else found[0].lead
-    return replace(
-        claim,
-        kind="plain",
-        estimate=comparison.estimate,
-        ci_low=comparison.ci_low,
-        ci_high=comparison.ci_high,
-        p_value=found[0].p_value,
-        importance=found[0].importance,
-        comparison=comparison,
-        source=found[0],
-    )
+def _test_together(comparer: Comparer, comparison: Comparison, other: str) -> float:
+    """Test the part of a plain difference that two entangled variables account for, with the rest held alike."""
+    averager, names = comparer.averager, {comparison.variable, *comparer.support.members(other)}
+    variable, contrast = averager.frame.variables[comparison.variable], np.zeros(averager.matrix.size)
+    first, second = (variable.values == end[variable.name] for end in comparison.ends(variable))
+    for term, span in zip(averager.matrix.terms, averager.matrix.spans, strict=True):
+        if not names.isdisjoint(term.variables):
+            contrast[span] = averager.block[span, second].mean(axis=1) - averager.block[span, first].mean(axis=1)
+    return comparer.evidence.p_value(contrast)
 
 
 def _kind(association: Association) -> Kind:

@@ -11,6 +11,7 @@ from ..models.comparisons.interactions import Interaction
 from ..models.model import Model
 
 Kind = Literal["link", "between", "entangled", "plain", "interaction"]
+Doubt = Literal["drift", "few_rows"]
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -31,12 +32,16 @@ class Claim:
     p_value: float
     """Before the number of claims on the page is allowed for."""
     clear: bool = False
+    doubt: Doubt | None = None
+    """Why it is not clear though it looks strong: its changes do not show it, or it rests on a few rows."""
     importance: float = internal()
     comparison: Comparison = internal()
     """The one whose numbers these are. For an interaction it is that of the first subgroup."""
     source: Association | Interaction = internal()
     is_swayed: bool = internal(False)
     """Whether leaving out a few unusual rows changes it."""
+    rows_left_out: int = internal(0)
+    """The rows with far-out values that a plain link does without."""
 
     @property
     def association(self) -> Association:
@@ -62,6 +67,8 @@ class Claimed(Model):
     """In the page's order: the clear ones by importance, and then the others by their evidence."""
     largest_allowed: Comparison | None = internal()
     """If nothing is clear, the comparison across a column whose interval reaches furthest from zero."""
+    hint: Claim | None = internal()
+    """If nothing is clear, the claim that makes "no link" the wrong thing to say."""
 
     @property
     def clear_claims(self) -> list[Claim]:

@@ -10,13 +10,14 @@ from ..models.comparisons.comparison import Comparison
 from ..models.comparisons.profiles import profile_along
 from ..models.comparisons.steps import quantiles
 from ..models.comparisons.unadjusted import CLEAR_P_VALUE
+from ..models.dataset import Dataset
 from ..models.model import Model
-from ..models.overall_test import passes_overall_test
 from ..models.responses.scale import Staged
 from ..numerics.columns import MISSING_LEVEL, POOLED_LEVEL
-from .candidates import as_plain, candidates
+from .candidates import candidates
 from .claim import Claim
 from .persistence import persists_along, with_test_of_changes
+from .plain import as_plain, bulk_of, is_linked_as_a_whole
 from .sway import with_sway
 
 # When nothing is linked, one page in twenty may have a clear claim.
@@ -24,6 +25,8 @@ from .sway import with_sway
 ALPHA, COMPARED_ALPHA = 0.05, 0.02
 # Plain links are a second look, which only a model that passes as a whole gets.
 PLAIN_ALPHA = 0.025
+# In a model that passes as a whole, a claim that would be clear at this level is a hint.
+HINT_ALPHA = 0.2
 
 
 def with_claims(model: Model) -> dict[str, Any]:
@@ -35,19 +38,25 @@ def with_claims(model: Model) -> dict[str, Any]:
     fit = model.comparer.fit
     timeline = persists_along(model)
     claims = _judged([with_test_of_changes(claim, fit, timeline) for claim in candidates(model)], alpha)
-    if not any(claim.clear for claim in claims) and _only_overlaps(model, claims):
-        claims = _with_plain_links(claims, model, is_serial=timeline is not None or fit.covariance.kind == "hac")
-    claims, model = with_sway(_in_page_order(claims), model)
-    is_any_clear = any(claim.clear for claim in claims)
-    return vars(model) | {
-        "claims": claims,
-        "largest_allowed": None if is_any_clear else _largest_allowed(claims, model),
-    }
+    claims, model = with_sway(claims, model)
+    hint = next((claim for claim in claims if claim.doubt == "few_rows"), None)
+    if fit.is_searched and not model.compared and claims and not any(claim.clear for claim in claims):
+        bulk = bulk_of(fit)
+        if is_linked_as_a_whole(model, bulk):
+            hint = hint or _hint(claims)
+            claims = _with_plain_links(claims, model, bulk, is_serial=bool(timeline) or fit.covariance.kind == "hac")
+    claims = _in_page_order(claims)
+    if any(claim.clear for claim in claims):
+        return vars(model) | {"claims": claims, "largest_allowed": None, "hint": None}
+    return vars(model) | {"claims": claims, "largest_allowed": _largest_allowed(claims, model), "hint": hint}
 
 
 def _judged(claims: list[Claim], alpha: float) -> list[Claim]:
     passes = holm([claim.p_value for claim in claims], alpha)
-    return [replace(claim, clear=clear and not _is_fragile(claim)) for claim, clear in zip(claims, passes, strict=True)]
+    return [
+        replace(claim, clear=clear and not claim.doubt and not _is_fragile(claim))
+        for claim, clear in zip(claims, passes, strict=True)
+    ]
 
 
 def _is_fragile(claim: Claim) -> bool:
@@ -58,17 +67,18 @@ def _is_fragile(claim: Claim) -> bool:
     return lead.estimate * (lead.unadjusted or 0) < 0 and claim.p_value >= CLEAR_P_VALUE
 
 
-def _with_plain_links(claims: list[Claim], model: Model, *, is_serial: bool) -> list[Claim]:
+def _with_plain_links(claims: list[Claim], model: Model, bulk: Dataset, *, is_serial: bool) -> list[Claim]:
     """Put each clear plain link in its claim's place, unless the other columns are known to overturn it."""
+    if len(model.predictors) < 2:
+        return claims
     fit, overturned = model.comparer.fit, {each.comparison.variable for each in model.reversals}
-    plain = [claim if claim.id in overturned else as_plain(claim, fit, is_serial=is_serial) for claim in claims]
+    plain = [claim if claim.id in overturned else as_plain(claim, fit, bulk, is_serial=is_serial) for claim in claims]
     return [each if each.clear else claim for each, claim in zip(_judged(plain, PLAIN_ALPHA), claims, strict=True)]
 
 
-def _only_overlaps(model: Model, claims: list[Claim]) -> bool:
-    """Whether the columns are linked to the target together, so that "no link" would be false."""
-    is_open = model.fit.is_searched and not model.compared and len(model.predictors) > 1
-    return is_open and bool(claims) and passes_overall_test(model.fit, model.held_out)
+def _hint(claims: list[Claim]) -> Claim | None:
+    hints = (each for each in claims if each.doubt or (each.falls_short and each.p_value * len(claims) < HINT_ALPHA))
+    return min(hints, key=lambda claim: claim.p_value, default=None)
 
 
 def holm(p_values: Sequence[float], alpha: float) -> list[bool]:

@@ -11,6 +11,7 @@ from scipy.special import stdtr
 from ..models.checks.autocorrelation import timelines
 from ..models.checks.row_order import order_of_rows
 from ..models.comparisons.association import ALPHA
+from ..models.comparisons.unadjusted import CLEAR_P_VALUE
 from ..models.fits import Fit
 from ..models.model import Model
 from ..numerics.arrays import correlation
@@ -52,4 +53,5 @@ def with_test_of_changes(claim: Claim, fit: Fit, timeline: Timeline | None) -> C
     steps, errors = ((later[index] - earlier[index]) * roots for index in (0, 1))
     closeness, spare = min(correlation(steps, steps + errors), 1 - 1e-12), len(steps) - 2
     p_value = 2 * stdtr(spare, -closeness * np.sqrt(spare / max(1 - closeness**2, 1e-12)))
-    return replace(claim, p_value=max(claim.p_value, min(float(p_value), 1.0)))
+    is_drift = claim.p_value < CLEAR_P_VALUE and p_value >= ALPHA
+    return replace(claim, p_value=max(claim.p_value, min(float(p_value), 1.0)), doubt="drift" if is_drift else None)

@@ -1,4 +1,4 @@
-"""Unusual rows are a caution only if leaving them out changes what the page says."""
+"""What the page would say without a few rows. Unusual ones are a caution only if leaving them out changes that."""
 
 from dataclasses import replace
 
@@ -7,26 +7,39 @@ import numpy as np
 from ..models.checks.influential import Influential
 from ..models.comparisons.interactions import Interaction
 from ..models.fits import Fit
+from ..models.frame.variables import RARE_BELOW
 from ..models.model import Model
-from ..numerics.arrays import Floats
+from ..numerics.arrays import Floats, Integers
+from ..numerics.limits import LIMITS
 from .claim import Claim
+from .plain import beyond_quartiles
 
 # A clear claim changes when its estimate leaves its interval and moves by this share, or is no longer apart from zero.
 MIN_CHANGE = 0.25
 # One that is not clear changes when its estimate lies this many standard errors from zero.
 SURELY_CLEAR = 3.5
+# A value lies apart at this many interquartile ranges beyond a quartile. Such rows are a tenth of the table at most.
+APART, MOST_APART = 1.5, 0.1
 
 
 def with_sway(claims: list[Claim], model: Model) -> tuple[list[Claim], Model]:
-    """Mark the claims that the influential rows sway. If they sway nothing, the searched model's check has passed."""
-    check = next((each for each in model.verdicts if isinstance(each, Influential) and each.found), None)
+    """Doubt the claims that a few rows make, and mark those that the influential rows sway.
+
+    If they sway nothing, the searched model's check has passed.
+    """
     fit = model.comparer.fit
-    if check is None or not fit.has_residuals or fit.frame.weights is not None:
+    if not fit.has_residuals or fit.frame.weights is not None:
         return claims, model
-    shift = _shift_without(fit, check.rows or [])
-    claims = [replace(claim, is_swayed=_changes(claim, fit, shift)) for claim in claims]
+    if fit.is_searched and fit.frame.rows <= LIMITS.averaged_rows:
+        claims = [_without_rows_apart(claim, fit) for claim in claims]
+    check = next((each for each in model.verdicts if isinstance(each, Influential) and each.found), None)
+    if check is None:
+        return claims, model
+    without = _Without(fit, np.flatnonzero(np.isin(fit.frame.positions + 1, check.rows or [])))
+    claims = [replace(claim, is_swayed=claim.is_adjusted and without.changes(claim)) for claim in claims]
     if not fit.is_searched:
         return claims, model
+    claims = [without.judged(claim) if claim.is_swayed else claim for claim in claims]
     swayed = list(dict.fromkeys(claim.columns[0] for claim in claims if claim.is_swayed))
     verdict = replace(check, columns=swayed) if swayed or check.changes_the_fit(model.fit) else Influential(found=False)
     verdicts = [verdict if each is check else each for each in model.verdicts]
@@ -38,27 +51,55 @@ def with_sway(claims: list[Claim], model: Model) -> tuple[list[Claim], Model]:
     return claims, replace(model, verdicts=verdicts, checks=[each.record for each in verdicts], findings=findings)
 
 
-def _shift_without(fit: Fit, numbers: list[int]) -> Floats:
-    """How the parameters move when the table's rows with these numbers are left out, by one Newton step."""
-    rows = np.flatnonzero(np.isin(fit.frame.positions + 1, numbers))
-    whitened = np.hstack([fit.inverse_root.T @ block for _, block in fit.matrix.arrays(rows)]) * np.sqrt(
-        fit.variances[rows]
-    )
-    left_out = np.linalg.lstsq(np.eye(len(rows)) - whitened.T @ whitened, fit.pearson[rows], rcond=1e-10)[0]
-    return np.asarray(-fit.inverse_root @ (whitened @ left_out))
+def _without_rows_apart(claim: Claim, fit: Fit) -> Claim:
+    """A few rows that lie apart together hide one another from every test of a single row."""
+    if not (claim.clear and claim.is_adjusted):
+        return claim
+    distances = beyond_quartiles(fit.frame, claim.columns)
+    rows = np.argsort(-distances, kind="stable")[: min(RARE_BELOW - 1, int(MOST_APART * fit.frame.rows))]
+    rows = rows[distances[rows] > APART]
+    return _Without(fit, rows).judged(claim) if len(rows) else claim
 
 
-def _changes(claim: Claim, fit: Fit, shift: Floats) -> bool:
-    gradient = claim.comparison.gradient
-    if not claim.is_adjusted:
-        return False
-    if isinstance(claim.source, Interaction):
-        gradient = claim.source.extremes[1].comparison.gradient - gradient
-    move, margin = float(gradient @ shift), (claim.ci_high - claim.ci_low) / 2
-    if not claim.clear:
-        # The rows themselves widen a robust interval, so the plain error stands for the one without them.
-        error = np.sqrt(fit.dispersion) * np.linalg.norm(gradient @ fit.inverse_root)
-        is_freed = abs(claim.estimate) < SURELY_CLEAR * max(error, margin / 2) and abs(move) > margin / 3
-        return bool(is_freed and abs(claim.estimate + move) > SURELY_CLEAR * error)
-    is_lost = (claim.estimate + move) * np.sign(claim.estimate) < margin
-    return bool(is_lost or abs(move) > max(margin, MIN_CHANGE * abs(claim.estimate)))
+def _gradient(claim: Claim) -> Floats:
+    own = claim.comparison.gradient
+    return claim.source.extremes[1].comparison.gradient - own if isinstance(claim.source, Interaction) else own
+
+
+class _Without:
+    """A fit with some rows left out, by one Newton step."""
+
+    def __init__(self, fit: Fit, rows: Integers) -> None:
+        self.fit, root = fit, fit.inverse_root
+        self.whitened = np.hstack([root.T @ block for _, block in fit.matrix.arrays(rows)]) * np.sqrt(
+            fit.variances[rows]
+        )
+        # A term that only these rows inform stays where it is, and has no precision left.
+        self.inverse_room = np.linalg.inv((1 + 1e-8) * np.eye(len(rows)) - self.whitened.T @ self.whitened)
+        self.errors = fit.pearson[rows]
+        self.dispersion = fit.dispersion
+        if fit.family.has_dispersion:
+            degrees, removed = fit.residual_degrees_of_freedom, self.errors @ self.inverse_room @ self.errors
+            self.dispersion = max(fit.dispersion * degrees - removed, 0) / max(degrees - len(rows), 1)
+
+    def move(self, claim: Claim) -> tuple[float, float]:
+        """How far the estimate moves, and its plain standard error, since the rows themselves widen a robust one."""
+        direction = _gradient(claim) @ self.fit.inverse_root
+        pulls = direction @ self.whitened
+        variance = direction @ direction + pulls @ self.inverse_room @ pulls
+        return float(-pulls @ self.inverse_room @ self.errors), float(np.sqrt(self.dispersion * variance))
+
+    def changes(self, claim: Claim) -> bool:
+        (move, error), margin = self.move(claim), (claim.ci_high - claim.ci_low) / 2
+        if not claim.clear:
+            is_freed = abs(claim.estimate) < SURELY_CLEAR * max(error, margin / 2) and abs(move) > margin / 3
+            return is_freed and abs(claim.estimate + move) > SURELY_CLEAR * error
+        is_lost = (claim.estimate + move) * np.sign(claim.estimate) < margin
+        return bool(is_lost or abs(move) > max(margin, MIN_CHANGE * abs(claim.estimate)))
+
+    def judged(self, claim: Claim) -> Claim:
+        """A clear claim is in doubt if it shrinks to what chance could give."""
+        move, error = self.move(claim)
+        left = (claim.estimate + move) * np.sign(claim.estimate)
+        is_overturned = left < min((1 - MIN_CHANGE) * abs(claim.estimate), self.fit.covariance.critical_value * error)
+        return replace(claim, clear=False, doubt="few_rows") if claim.clear and is_overturned else claim

@@ -51,5 +51,8 @@ def _only_share_a_trend(x: Floats, y: Floats, timeline: Timeline) -> bool:
     level = correlation(x, y)
     if abs(level) < MIN_CORRELATION or min(timeline.autocorrelation(each, 1)[0] for each in (x, y)) < MIN_PERSISTENCE:
         return False
+    # Series that keep close to each other are linked, even if one follows the other a step late (cointegration).
+    if timeline.autocorrelation(y - level * y.std() / x.std() * x, 1)[0] < MIN_PERSISTENCE:
+        return False
     changes = [np.subtract(*timeline.lagged(values, 1)[:2]) for values in (x, y)]
     return bool(np.sign(level) * correlation(*changes) * np.sqrt(len(changes[0])) < RELATED)

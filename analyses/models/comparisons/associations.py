@@ -9,7 +9,7 @@ from ..frame.variables import RARE_BELOW, Variable
 from .association import ALPHA, Association
 from .comparison import Comparer
 from .importance import importance_of
-from .levels import Pairs, independent_cases, of_levels, tied_levels
+from .levels import Pairs, independent_cases, of_levels, tied_levels, without_estimate
 from .profiles import profile_along
 from .shapes import shape_of
 from .steps import TIME_STEPS, Step, quantiles, step_for
@@ -36,7 +36,7 @@ def associations_of(
         if variable.levels:
             association = of_levels(comparer, variable, ties)
         elif variable.is_two_valued and not variable.logged and variable.origin is None:
-            association = _of_two_values(comparer, variable)
+            association = _of_two_values(comparer, variable, ties)
         else:
             association = _of_number(comparer, variable, steps.get(variable.column))
         # Columns that nearly repeat each other get large parts that cancel.
@@ -47,8 +47,12 @@ def associations_of(
     return sorted(associations, key=lambda each: (not each.stands_out, -each.importance, each.variable))
 
 
-def _of_two_values(comparer: Comparer, variable: Variable) -> Association:
-    comparisons = Pairs(comparer, variable).compare(*variable.bounds)
+def _of_two_values(comparer: Comparer, variable: Variable, ties: list[list[tuple[str, str]]]) -> Association:
+    comparisons, members = Pairs(comparer, variable).compare(*variable.bounds), comparer.support.members(variable.name)
+    # Where a category's levels fix the value, the number only stands for some of them.
+    tied = [name for tie in ties if variable.name in dict(tie) for name, _ in tie if name not in members]
+    if tied and comparer.fit.is_searched:
+        comparisons = [without_estimate(each, tied[0]) for each in comparisons]
     lead, is_high = max(comparisons, key=lambda each: each.assured_size), variable.values == variable.bounds[1]
     rare = bool(independent_cases(comparer.fit.frame, is_high.astype(int), 2).min() < RARE_BELOW)
     p_value = 1.0 if rare else comparer.p_value(lead)

@@ -62,7 +62,7 @@ def interactions_of(comparer: Comparer, associations: list[Association]) -> list
 
     def interaction_of(pair: tuple[str, ...]) -> Interaction | None:
         variables, curves = [averager.frame.variables[name] for name in pair], bent[pair]
-        if any(variable.is_constant for variable in variables):
+        if any(each.is_constant or _stands_for_another(leads[each.name], pair) for each in variables):
             return None
         focal, moderator = sorted(variables, key=lambda each: _suits_as_moderator(each, curves, leads[each.name]))
         subgroups = _subgroups(comparer, focal, moderator, leads[focal.name], moderator.name in curves)
@@ -94,6 +94,11 @@ def rows_near(variable: Variable, value: float) -> Mask:
     wanted = NEAR_ROWS if variable.is_whole else max(NEAR_ROWS, int(NEAR_SHARE * len(distances)))
     rank = min(wanted, len(distances) // 3)
     return np.asarray(distances <= np.partition(distances, rank)[rank])
+
+
+def _stands_for_another(association: Association, pair: tuple[str, ...]) -> bool:
+    """Whether none of its comparisons can be told from a third variable, so that its interactions cannot either."""
+    return all(each.entangled_with not in (None, *pair) for each in association.comparisons)
 
 
 def _suits_as_moderator(variable: Variable, curves: set[str], association: Association) -> tuple[int, float]:

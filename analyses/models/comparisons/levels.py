@@ -61,10 +61,25 @@ def of_levels(comparer: Comparer, variable: Variable, ties: list[list[tuple[str,
             if variable.is_season or second.p_value < association.p_value or association.lead.spans_zero
             else association
         )
+    if comparer.fit.is_searched and len(named) > 2:
+        association = replace(association, lead=_widest(pairs, association.lead, named))
     entangled = [each for each in comparisons if each.entangled_with and levels.index(str(each.level)) in named]
     if entangled and not association.stands_out:
         association = replace(association, lead=max(entangled, key=lambda each: counts[levels.index(str(each.level))]))
     return replace(association, comparisons=comparisons)
+
+
+def _widest(pairs: "Pairs", lead: Comparison, codes: list[int]) -> Comparison:
+    """A reference in the middle shows only half of a category's span, so its highest and lowest level speak for it."""
+    levels = pairs.variable.levels
+    base = levels.index(str(lead.reference))
+    others = {code: pairs.compare(base, code)[lead.outcome] for code in codes if code != base}
+    above = [code for code, each in others.items() if each.ci_low > 0]
+    below = [code for code, each in others.items() if each.ci_high < 0]
+    if not above or not below:
+        return lead
+    low, high = (max(side, key=lambda code: others[code].assured_size) for side in (below, above))
+    return max(lead, pairs.compare(low, high)[lead.outcome], key=lambda each: each.assured_size)
 
 
 class Pairs:
@@ -95,10 +110,10 @@ class Pairs:
         else:
             what = {"kind": step_for(variable).kind, "step": step_for(variable).size}
         comparisons = comparer.compare(variable, *ends, rows=rows, **what)
-        return [_without_estimate(each, other.name) for each in comparisons] if other else comparisons
+        return [without_estimate(each, other.name) for each in comparisons] if other else comparisons
 
 
-def _without_estimate(comparison: Comparison, other: str) -> Comparison:
+def without_estimate(comparison: Comparison, other: str) -> Comparison:
     comparison = replace(comparison, estimate=np.nan, ci_low=np.nan, ci_high=np.nan, before=np.nan, after=np.nan)
     return replace(comparison, p_value=None, ratio=None, ratio_low=None, ratio_high=None, entangled_with=other)
 

@@ -11,6 +11,7 @@ from ...numerics.parallel import in_parallel
 from ..checks.collinearity import VIF_LIMIT, variance_inflation
 from ..dataset import Dataset
 from ..dependence import dependence_of
+from ..families import Family
 from ..findings import Finding
 from ..fits import Fit, Predictor
 from ..fits.averages import COLUMNS_TOUCHED, Averager
@@ -46,7 +47,7 @@ class Reversal:
 
 def with_unadjusted(fit: Fit, associations: list[Association]) -> list[Association]:
     """Give each comparison the value that it has with its column as the only predictor."""
-    sample = fit.data.sample(LIMITS.averaged_rows).with_frame(intercept=True, split=None)
+    sample = plain_sample(fit)
 
     def filled(association: Association) -> Association:
         variable = fit.frame.variables[association.variable]
@@ -59,6 +60,11 @@ def with_unadjusted(fit: Fit, associations: list[Association]) -> list[Associati
         return replace(association, lead=lead, comparisons=tuple(rest))
 
     return in_parallel(filled, associations, sample.frame.rows * COLUMNS_TOUCHED)
+
+
+def plain_sample(fit: Fit) -> Dataset:
+    """The rows that plain comparisons are made on."""
+    return fit.data.sample(LIMITS.averaged_rows).with_frame(intercept=True, split=None, sets=())
 
 
 def _observed(data: Dataset, name: str) -> Dataset:
@@ -114,7 +120,7 @@ def reversals_of(comparer: Comparer, associations: list[Association]) -> list[Re
             if largest and _is_overturned(largest):
                 suspects.append((_changes_sign(largest), _unadjusted_size(variable, largest), largest))
     suspects.sort(key=lambda suspect: suspect[:2], reverse=True)
-    sample = fit.data.sample(LIMITS.averaged_rows).with_frame(intercept=True, split=None)
+    sample = plain_sample(fit)
     reversals: list[Reversal] = []
     for changes_sign, _, comparison in suspects[:MAX_TESTED]:
         if len(reversals) < MAX_REVERSALS and plain_comparison(fit, comparison)[1] < CLEAR_P_VALUE:
@@ -148,17 +154,16 @@ def _is_overturned(comparison: Comparison) -> bool:
     return is_small and abs(comparison.estimate / plain) < (VANISHED if comparison.spans_zero else ALL_BUT_GONE)
 
 
-def plain_comparer(fit: Fit, name: str) -> Comparer:
+def plain_comparer(family: Family, sample: Dataset, name: str) -> Comparer:
     """For the straight line with this variable as the only predictor."""
-    sample = fit.data.sample(LIMITS.averaged_rows).with_frame(intercept=True, split=None, sets=())
     data = _observed(sample, name)
-    alone = Fit.of(fit.family, data, data.matrix([main_effect(data.frame.variables[name])]))
+    alone = Fit.of(family, data, data.matrix([main_effect(data.frame.variables[name])]))
     return Comparer(replace(alone, covariance=dependence_of(data.frame).covariance(alone, robust=True)))
 
 
 def plain_comparison(fit: Fit, comparison: Comparison) -> tuple[Comparison, float]:
     """Repeat the comparison with its column as the only predictor. It comes with the p-value that a claim needs."""
-    comparer = plain_comparer(fit, comparison.variable)
+    comparer = plain_comparer(fit.family, plain_sample(fit), comparison.variable)
     plain = comparer.repeat(comparison)
     return plain, comparer.p_value(plain)
 

@@ -1,0 +1,86 @@
+"""Each column's link with the others ignored, for a page on which none is clear with the others held alike."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+import numpy as np
+
+from ..models.comparisons.associations import associations_of
+from ..models.comparisons.unadjusted import plain_comparer, plain_sample
+from ..models.dataset import Dataset
+from ..models.dependence import dependence_of
+from ..models.fits import Fit
+from ..models.frame.frame import Frame
+from ..models.model import Model
+from ..models.overall_test import ALPHA, overall_f_test, passes_overall_test
+from ..numerics.arrays import Floats
+from ..numerics.limits import LIMITS
+from .claim import Claim
+
+# A value is far out at this many interquartile ranges beyond a quartile (Tukey 1977).
+FAR_OUT, MOST_LEFT_OUT = 3, 0.1
+
+
+def beyond_quartiles(frame: Frame, columns: Collection[str]) -> Floats:
+    """How far each row lies outside the middle half of any of these columns, in interquartile ranges."""
+    distances = np.zeros(frame.rows)
+    for variable in (each for each in frame.variables.values() if each.column in columns and each.can_bend):
+        lower, upper = variable.quartiles
+        beyond = np.maximum(lower - variable.values, variable.values - upper)
+        distances = np.maximum(distances, beyond / (upper - lower or np.inf))
+    return distances
+
+
+def bulk_of(fit: Fit) -> Dataset:
+    """The rows in which no number is far out. One giant row would carry every line, and leave none of them sure.
+
+    The target has no say in the choice, so the tests keep their level.
+    """
+    data = plain_sample(fit)
+    distances = beyond_quartiles(data.frame, [variable.column for variable in data.frame.variables.values()])
+    bulk = data.take(distances <= max(FAR_OUT, np.quantile(distances, 1 - MOST_LEFT_OUT, method="higher")))
+    return bulk if fit.family.has_dispersion and np.ptp(bulk.y) and bulk.frame.rows > fit.matrix.size else data
+
+
+def is_linked_as_a_whole(model: Model, bulk: Dataset) -> bool:
+    """Whether the model passes its overall test on those rows, so that "no link" would be false."""
+    fit = model.comparer.fit
+    if _left_out(fit, bulk):
+        own = Fit.of(fit.family, bulk, bulk.matrix(fit.matrix.terms))
+        covariance = dependence_of(bulk.frame).covariance(own, robust=fit.covariance.kind != "classical")
+        if own.matrix.slopes and (test := overall_f_test(replace(own, covariance=covariance))):
+            return test[1] < ALPHA
+    return passes_overall_test(model.fit, model.held_out)
+
+
+def _left_out(fit: Fit, bulk: Dataset) -> int:
+    return min(fit.frame.size, LIMITS.averaged_rows) - bulk.frame.rows
+
+
+def as_plain(claim: Claim, fit: Fit, bulk: Dataset, *, is_serial: bool) -> Claim:
+    """The same claim with the other columns ignored, or the claim as it is if that cannot be made."""
+    if claim.kind != "link" or claim.columns[0] in fit.frame.within:
+        return claim
+    variable = bulk.frame.variables[claim.association.variable]
+    # In a series, whatever drifts goes with everything else that does.
+    if variable.is_constant or (is_serial and not variable.is_trend):
+        return claim
+    comparer = plain_comparer(fit.family, bulk, variable.name)
+    found = associations_of(comparer, {}, {}) if comparer.fit.converged else []
+    if not found or found[0].rare:
+        return claim
+    comparison = found[0].legs[0] if found[0].legs else found[0].lead
+    return replace(
+        claim,
+        kind="plain",
+        estimate=comparison.estimate,
+        ci_low=comparison.ci_low,
+        ci_high=comparison.ci_high,
+        p_value=found[0].p_value,
+        doubt=None,
+        importance=found[0].importance,
+        comparison=comparison,
+        source=found[0],
+        is_swayed=False,
+        rows_left_out=_left_out(fit, bulk),
+    )

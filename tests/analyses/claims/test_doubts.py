@@ -1,0 +1,91 @@
+"""A claim neither goes beyond what the rows bear out, nor denies what is plain in them."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from fitting import comparison, fit_model
+
+from kaiki.analyses.models.comparisons.course import course_of
+
+
+def clear(model):
+    return [claim.id for claim in model.clear_claims]
+
+
+def test_a_link_that_four_rows_make_together_is_in_doubt():
+    x, y = np.random.default_rng(0).normal(size=(2, 50))
+    x[:4], y[:4] = x[:4] / 4 - 6, y[:4] / 4 - 5
+    model = fit_model(pd.DataFrame({"x": x, "y": y}), search=False)
+    assert model.hint.p_value < 0.001 and model.hint.doubt == "few_rows" and not clear(model)
+
+
+def test_a_link_that_holds_without_its_far_rows_stays_clear():
+    x, noise = np.random.default_rng(0).normal(size=(2, 50))
+    x[:4] -= 6
+    assert clear(fit_model(pd.DataFrame({"x": x, "y": x + noise}), search=False)) == ["x"]
+
+
+def test_one_giant_row_does_not_hide_a_plain_link():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(random.uniform(1, 2, size=(40, 2)), columns=["size", "idle"])
+    frame["y"] = 3 * frame["size"] + random.normal(size=40) / 2
+    frame.loc[0, ["size", "y"]] = 60, 30
+    (claim,) = fit_model(frame, search=False).clear_claims
+    assert (claim.kind, claim.rows_left_out) == ("plain", 1)
+    assert claim.estimate == pytest.approx(np.polyfit(frame["size"][1:], frame.y[1:], 1)[0] * claim.comparison.step)
+
+
+def test_series_that_only_drift_together_are_a_hint():
+    walks = np.random.default_rng(0).normal(0.5, size=(200, 2)).cumsum(axis=0)
+    model = fit_model(pd.DataFrame(walks, columns=["x", "y"]), search=False)
+    assert model.hint.doubt == "drift" and not clear(model)
+
+
+def test_noise_seldom_has_a_hint():
+    tables = (pd.DataFrame(np.random.default_rng(seed).normal(size=(60, 9))).add_prefix("x") for seed in range(50))
+    assert sum(fit_model(table, "x0", search=False).hint is not None for table in tables) <= 5
+
+
+def test_a_series_that_follows_the_target_a_step_late_shares_more_than_a_trend():
+    close, other = np.random.default_rng(0).normal(0.3, size=(2, 301)).cumsum(axis=1)
+    frame = pd.DataFrame({"date": pd.date_range("2020-01-01", periods=300), "y": close[1:]})
+    model = fit_model(frame.assign(opening=close[:-1], other=other[1:]), search=False)
+    assert model.finding("shared_trend").columns == ["other"]
+
+
+@pytest.mark.parametrize("own", [0, 1])
+def test_an_entangled_difference_must_not_belong_to_a_third_column(own):
+    years, pay, noise = np.random.default_rng(0).normal(size=(3, 400))
+    frame = pd.DataFrame({"years": years, "finished": np.where(years > 0, "yes", "no"), "pay": pay + years})
+    model = fit_model(frame.assign(y=frame.pay + own * years + noise), search=False)
+    claim = next(each for each in model.claims if each.id == "finished")
+    assert claim.kind == "entangled" and claim.clear == own
+
+
+def test_a_number_that_a_category_fixes_has_no_link_or_interaction_of_its_own():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"body": random.choice(["coupe", "open", "van", "wagon"], 400)})
+    frame["make"], frame["doors"] = random.choice(["p", "q"], 400), np.where(frame.body < "p", 2, 4)
+    frame["y"] = 6 * (frame.body == "open") * (frame.make == "p") + random.normal(size=400)
+    model = fit_model(frame[["doors", "body", "make", "y"]], search=False, interact=("doors:make",))
+    assert [claim.kind for claim in model.claims if claim.id.count("doors")] == ["entangled"]
+
+
+def test_a_category_is_told_by_its_ends_where_the_reference_lies_between_them():
+    kind = np.repeat(["p", "q", "r"], [100, 100, 200])
+    y = 1.0 * (kind == "p") - (kind == "q") + np.random.default_rng(0).normal(size=400)
+    model = fit_model(pd.DataFrame({"kind": kind, "y": y}))
+    assert comparison(model, "kind").reference == "r"
+    assert model.claims[0].estimate == pytest.approx(y[:100].mean() - y[100:200].mean())
+
+
+def growing_apart():
+    random, unit, week = np.random.default_rng(0), np.repeat(np.arange(60), 5), np.tile(np.arange(5), 60)
+    frame = pd.DataFrame({"tree": [f"t{each}" for each in unit], "air": np.where(unit % 2, "p", "q"), "week": week})
+    return frame.assign(y=3 * random.normal(size=60)[unit] + week * (1 + unit % 2 / 10) + random.normal(size=300) / 5)
+
+
+def test_a_comparison_claims_that_its_arms_grow_apart():
+    model = fit_model(growing_apart(), compare="air", group="tree", interact=("air:week",))
+    assert course_of(model.fit.frame, "air") == (("air", "week"),)
+    assert [sorted(claim.columns) for claim in model.clear_claims] == [["air", "week"]]
