@@ -113,3 +113,13 @@ def test_a_curve_predicts_no_negative_gift():
 def test_numbered_blocks_are_compared_as_levels():
     frame = TABLE.assign(block=TABLE.index % 4 + 1, y=TABLE.y + 20 * (TABLE.index % 4 == 1))
     assert comparison(fit_model(frame, search=False), "block", "2").estimate == pytest.approx(20, abs=3)
+
+
+def test_a_category_of_dummies_and_a_question_with_ticks_are_excluded_by_their_names(kaiki_command):
+    ticks = np.random.default_rng(0).choice(["tea;milk", "milk", "tea", "juice;tea", "milk;juice", "juice"], len(TABLE))
+    frame = pd.get_dummies(TABLE, columns=["kind"], dtype=int).assign(drinks=ticks)
+    assert {"kind", "drinks: tea"} < set(fit_model(frame, search=False).predictors)
+    frame.to_csv("table.csv", index=False)
+    excluded = ("--exclude", "kind", "--exclude", "drinks")
+    results = json.loads(kaiki_command("report", "table.csv", "-y", "y", "--json", *excluded).out)
+    assert results["analyses"]["model"]["predictors"] == ["alpha", "beta", "gamma"]

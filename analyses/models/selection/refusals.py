@@ -1,0 +1,83 @@
+"""The tables and options for which no model can be fitted."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import pandas as pd
+
+from kaiki import (
+    SMALLEST_GROUP,
+    Column,
+    InputError,
+    NotApplicable,
+    TerminalMessages,
+    Translator,
+    written_option,
+)
+
+from ...options import ModelOptions
+from ..findings import Finding
+from ..frame.seasons import SEASONS
+from ..frame.variables import Variable
+from ..terms import main_effect
+from .columns import Handling
+from .findings import merged
+
+message = TerminalMessages(__file__)
+
+MIN_ROWS = 4
+
+
+def check_counts(counted_by: str, options: ModelOptions, handling: Handling) -> None:
+    if counted_by in (*handling.required, options.group, *(options.time if isinstance(options.time, tuple) else ())):
+        raise InputError(message("counts_in_option", column=counted_by, option=written_option("weights", False)))
+
+
+def _rows_needed(options: ModelOptions) -> int:
+    return MIN_ROWS - 1 if options.features else MIN_ROWS
+
+
+def check_target(target: Column, values: pd.Series[Any], count: int, options: ModelOptions) -> None:
+    if target.private or target.type == "date":
+        raise InputError(message("target_private" if target.private else "target_date", column=target.name))
+    if count < _rows_needed(options):
+        raise InputError(message("few_targets", column=target.name, rows=count, needed=_rows_needed(options)))
+    if (values == values.iloc[0]).all():
+        raise InputError(message("target_constant", column=target.name))
+
+
+def check_rows(count: int, dropped: list[Finding], found: list[Finding], options: ModelOptions) -> None:
+    if count >= (needed := _rows_needed(options)):
+        return
+    if not options.features:
+        raise _does_not_apply("few_complete_rows", options, found + dropped, rows=count)
+    raise InputError(message("few_complete", rows=count, needed=needed, columns=dropped[0].columns))
+
+
+def check_size(
+    variables: list[Variable], rows: int, limit: int, options: ModelOptions, findings: list[Finding]
+) -> None:
+    if not variables:
+        raise _does_not_apply("no_predictors", options, findings)
+    slopes = sum(main_effect(variable).width for variable in variables if variable.part not in SEASONS)
+    if rows <= slopes + options.intercept or (not options.features and rows < 2 * slopes):
+        few_rows = Finding("few_rows", details={"rows": rows, "terms": slopes})
+        raise _does_not_apply("too_many_terms", options, [*findings, few_rows], **few_rows.details)
+    if slopes > limit:
+        raise _does_not_apply("over_limit", options, findings, terms=slopes, limit=limit)
+
+
+def few_people(options: ModelOptions) -> NotApplicable:
+    return NotApplicable("few_people", {"rows": SMALLEST_GROUP}, values=_no_results(options, []), source=__file__)
+
+
+def _does_not_apply(reason: str, options: ModelOptions, findings: list[Finding], **details: int) -> NotApplicable:
+    def advice(t: Translator) -> str:
+        return t("choose_columns", option=t.option("features", ["COLUMN"]))
+
+    return NotApplicable(reason, details, values=_no_results(options, findings), source=__file__, advice=advice)
+
+
+def _no_results(options: ModelOptions, findings: list[Finding]) -> dict[str, object]:
+    return {"target": options.target, "terms": [], "findings": merged(findings)}
