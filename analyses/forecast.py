@@ -31,6 +31,8 @@ Options = SearchOptions
 
 
 def compute(data: Data, options: Options) -> Forecast:
+    if options.horizon and options.horizon % 1:
+        raise InputError(message("horizon_not_whole", option=written_option("horizon", options.horizon)))
     if options.horizon and options.horizon > MAX_HORIZON:
         option = written_option("horizon", options.horizon)
         raise InputError(message("horizon_too_long", option=option, limit=MAX_HORIZON))
@@ -38,7 +40,7 @@ def compute(data: Data, options: Options) -> Forecast:
     if not (outlook := outlook_of(model)):
         reason = "few_people" if data.people and model.time else "no_series"
         raise NotApplicable(reason, {"periods": MIN_PERIODS}, values={"target": model.target})
-    return Forecast.of(model, outlook, options.horizon)
+    return Forecast.of(model, outlook, int(options.horizon) if options.horizon else None)
 
 
 def present(forecast: Forecast, t: Translator) -> Blocks:

@@ -20,6 +20,7 @@ RECENT, RECENT_CYCLES, TRIALS = 12, 4, 4
 # A rule has to do this much better than a simpler one.
 CLEAR_GAIN = 0.9
 DIGITS = 4
+OFTEN = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +32,9 @@ class Assumption:
     @classmethod
     def of(cls, variable: Variable, series: Series, horizon: int) -> Assumption:
         rules: list[Rule] = ["last", "average"]
+        if not variable.can_bend and _changes_often(variable, series):
+            # Yesterday's rain says little of the week to come.
+            rules.reverse()
         rules += ["cycle"] if series.calendar.main_length else []
         rules += ["holiday", "day_off"] if series.calendar.per_day else []
         rules += ["drift"] if variable.can_bend else []
@@ -100,3 +104,7 @@ class Assumption:
             misses = np.abs(self._in_units(origin, future) - self._past[:, future.indexes])
             total += np.sum(misses > 0) if self.variable.levels else np.nansum(np.square(misses))
         return total
+
+
+def _changes_often(variable: Variable, series: Series) -> bool:
+    return bool((np.diff(variable.values[series.rows[series.rows >= 0]]) != 0).mean() > OFTEN)

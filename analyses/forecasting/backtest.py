@@ -64,7 +64,7 @@ class Backtest:
             trials.append((at, np.full(len(at), origin), np.arange(len(at)), known, projection.assumed(future)[:-1]))
         targets, starts, ranks, known, assumed = map(np.hstack, zip(*trials, strict=True))
         truth, ahead = series.values[:, targets], targets - starts + 1.0
-        average = column_means(np.where(np.isfinite(truth), scale.bounded(assumed), np.nan))
+        average = column_means(np.where(np.isfinite(truth), scale.bounded(assumed), np.nan)[series.told])
         known, assumed = (scale.inward(truth) - scale.inward(scale.bounded(each)) for each in (known, assumed))
         sizes, hours = _sizes(assumed)[:, None], _hours(series.at(targets))
         typical = np.sqrt(column_means(np.square(assumed / sizes)))

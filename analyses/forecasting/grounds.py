@@ -55,12 +55,9 @@ def _assumption(words: Wording, assumption: Assumption) -> str:
     sentence = t(f"rule_{rule}", column=words.voice.name(variable), usual=usual)
     if words.forecast.group or variable.private:
         return sentence
-    value = assumption.values(words.series.length, words.forecast.future)[0, words.first]
-    if variable.levels:
-        named = words.voice.level(variable, variable.levels[int(value)])
-    else:
-        named = words.voice.point(variable, float(variable.in_units(value)))
-    return t.paragraph(sentence, t("first_value", period=words.at(words.first)["period"], value=named))
+    return t.paragraph(
+        sentence, t("first_value", period=words.at(words.first)["period"], value=words.assumed(assumption))
+    )
 
 
 def cautions(words: Wording) -> list[Block]:

@@ -154,7 +154,7 @@ def changes_on_last_year(series: Series) -> list[Change]:
         year, spans = (round(364 / days), [round(7 * WEEKS_COMPARED / days)]) if days <= 7 else (0, [])
     changes = []
     for span in (span for span in spans if year and series.length >= year + span):
-        now, before = series.values[:, -span:], series.values[:, -span - year : -year]
+        now, before = series.values[series.told, -span:], series.values[series.told, -span - year : -year]
         if (both := np.isfinite(now + before)).sum() >= 0.75 * np.isfinite(now).sum() > 0:
             changes.append(Change(span, float(now[both].mean()), float(before[both].mean())))
     return changes

@@ -45,8 +45,13 @@ class Outlook:
 
     def of_average(self, future: Calendar) -> Ranges:
         """The forecast of the series, or of the mean of a panel's present units, with the assumed values."""
-        centres = self.scale.bounded(self.projector.latest.assumed(future))[:-1][self.series.is_active].mean(axis=0)
+        units = np.arange(len(self.series.units))[self.series.told]
+        units = units[self.series.is_active[units]]
+        centres = self.scale.bounded(self.projector.latest.assumed(future))[units].mean(axis=0)
         reach = self.backtest.reach(self.backtest.average_spread, future, self.series.length)
+        if self.series.lead is not None:
+            # The same range as in the table of units.
+            reach = self.reaches(future, is_assumed=True)[self.series.lead]
         return self._ranges(centres, reach, self.series.closures.covers(future))
 
     def of_cases(self, indexes: Integers, units: Integers, given: Cases, missing: dict[str, Mask]) -> Ranges:

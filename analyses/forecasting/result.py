@@ -34,6 +34,8 @@ class Forecast:
     time: list[str]
     group: str | None
     """The column of a panel's units. The periods then give the mean over them."""
+    unit: str | None
+    """Where they are different quantities, the one that the periods give instead."""
     horizon: int
     periods: list[Period]
     assumptions: list[Assumed]
@@ -59,13 +61,14 @@ class Forecast:
             target=model.target,
             time=model.time,
             group=series.unit_column,
+            unit=None if series.lead is None else series.units[series.lead],
             horizon=len(times),
             periods=[Period(*each) for each in zip(times, *ranges, strict=True)],
             assumptions=[Assumed(each.variable.column, each.rule) for each in assumptions],
             validation=outlook.backtest.validation,
             claims=history.claims if history else [],
             changes=changes_on_last_year(series),
-            between_units=share_between_units(series.values) if len(series.units) > 1 else None,
+            between_units=share_between_units(series.values) if len(series.values[series.told]) > 1 else None,
             model=model,
             outlook=outlook,
             future=future,

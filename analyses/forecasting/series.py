@@ -12,6 +12,7 @@ from kaiki import SMALLEST_GROUP, Data, count_people
 from ..models.fits import Fit
 from ..numerics.arrays import Floats, Integers, Mask
 from ..numerics.columns import level_codes
+from ..roles import headings
 from .averages import column_means
 from .calendar import Calendar
 from .closures import Closures, days_off
@@ -20,6 +21,7 @@ from .periods import Periods
 MIN_PERIODS = 8
 MAX_PERIODS, MAX_CELLS, ALWAYS_KEPT = 30_000, 2_000_000, 36
 MIN_SINGLE_SHARE, MIN_FILLED_SHARE = 0.95, 0.4
+UNLIKE_RATIO, FEW_QUANTITIES = 100, 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +39,8 @@ class Series:
     days_off: int
     """The other days whose 0 was taken for a closure."""
     is_cut: bool
+    lead: int | None
+    """Where the units are different quantities, whose mean would be nonsense, the one that stands in for it."""
 
     @classmethod
     def of(cls, table: Data, fit: Fit) -> Series | None:
@@ -76,6 +80,7 @@ class Series:
         filled = np.isfinite(values).any(axis=0).sum()
         if filled < max(MIN_PERIODS, MIN_FILLED_SHARE * (~is_closed).sum()):
             return None
+        is_unlike = column and not (table.columns[column].private or frame.people) and _are_unlike(column, values)
         return cls(
             calendar,
             column,
@@ -85,6 +90,7 @@ class Series:
             closures,
             int(is_off.any(axis=0).sum()),
             bool((indexes < start).any()),
+            int(np.isfinite(values[:, -1]).argmax()) if is_unlike else None,
         )
 
     @property
@@ -98,7 +104,12 @@ class Series:
     @cached_property
     def means(self) -> Floats:
         """The mean over the units in each period."""
-        return column_means(self.values)
+        return column_means(self.values[self.told])
+
+    @property
+    def told(self) -> slice:
+        """The units that a mean is taken over."""
+        return slice(None) if self.lead is None else slice(self.lead, self.lead + 1)
 
     @cached_property
     def is_active(self) -> Mask:
@@ -121,3 +132,10 @@ class Series:
         open_share = 1 - self.closures.covers(self.calendar).mean()
         later = self.length + np.arange(int(2 * count / open_share) + 12 * max(self.calendar.per_day, 1))
         return self.at(later[~self.closures.covers(self.at(later))][:count])
+
+
+def _are_unlike(column: str, values: Floats) -> bool:
+    """Whether the series are different quantities, by their heading or by being too far apart for one unit."""
+    sizes = column_means(np.abs(values).T)
+    is_far = np.nanmax(sizes) > UNLIKE_RATIO * sizes[sizes > 0].min(initial=np.inf) and len(sizes) <= FEW_QUANTITIES
+    return bool(headings.QUANTITY.fullmatch(headings.words(column)) or (is_far and not headings.names_a_unit(column)))

@@ -16,6 +16,7 @@ VARIES = 0.5
 SAME = 0.0005
 # A level that changed by so many times its noise has moved, trend or no trend.
 MOVED = 2.5
+MAX_ASSUMED = 3
 SEASONS = ("year", "week", "day")
 
 
@@ -47,16 +48,36 @@ def summary(words: Wording) -> Text:
         else:
             extremes = {
                 "top": top["period"],
-                "most": top["value"],
+                "high": top["value"],
                 "bottom": bottom["period"],
-                "least": bottom["value"],
+                "low": bottom["value"],
             }
-            sentences.append(t("extremes", until=words.at(last)["period"], **extremes))
-    if words.forecast.assumptions:
-        sentences.append(t("assuming", columns=t.labels(each.column for each in words.forecast.assumptions)))
+            sentences.append(t("extremes", until=words.at(last)["period"], **extremes, **words.superlatives))
+    if (group := words.forecast.group) and (unit := words.forecast.unit):
+        sentences.append(t("unlike", group=t.label(group), unit=t.level(group, unit)))
+    sentences += _assuming(words)
     if words.forecast.model.finding("unfinished_period"):
         sentences.append(t("unfinished", period=words.at(first)["period"]))
     return Text(t.paragraph(*sentences))
+
+
+def _assuming(words: Wording) -> list[str]:
+    """What is assumed for the first period. The date settles a column of weekdays or months."""
+    t, made = words.translator.beside(__file__), words.forecast.outlook.projector.assumptions
+    made = [each for each in made if words.voice.naming(each.variable) not in ("weekday", "month")]
+    if not made:
+        return []
+    if len(made) > MAX_ASSUMED or words.forecast.group or any(each.variable.private for each in made):
+        return [t("assuming", columns=t.labels(each.variable.column for each in made))]
+    parts = [
+        t(
+            "assumed_level" if each.variable.levels or each.variable.is_switch else "assumed_number",
+            column=words.voice.name(each.variable),
+            value=words.assumed(each),
+        )
+        for each in made
+    ]
+    return [t("assuming_values", period=words.at(words.first)["period"], parts=parts)]
 
 
 def alert(words: Wording) -> list[Block]:
@@ -112,12 +133,14 @@ def _seasons(words: Wording, history: History) -> list[str]:
     for claim in history.claims:
         if claim.id in SEASONS and claim.clear:
             low, high = (words.times.position(claim.id, position) for position in claim.extremes)
-            sentences.append(t(f"season_{claim.id}", low=low, high=high, gap=words.gap(claim.estimate)))
+            sentences.append(
+                t(f"season_{claim.id}", low=low, high=high, gap=words.gap(claim.estimate), **words.superlatives)
+            )
     was_tested = any(claim.id == "year" for claim in history.claims)
     if history.seasons.waves and not was_tested:
         months = group_means(words.series.calendar.moments.month.to_numpy() - 1, words.series.means)
         low, high = (words.times.month(int(each(months))) for each in (np.nanargmin, np.nanargmax))
-        sentences.append(t("months_so_far", low=low, high=high))
+        sentences.append(t("months_so_far", low=low, high=high, **words.superlatives))
     return sentences or [t("no_season")] * was_tested
 
 

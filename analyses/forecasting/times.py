@@ -8,6 +8,7 @@ import pandas as pd
 
 from kaiki import Translator, format_number
 
+from ..roles import headings
 from ..writeup.voice import Voice
 from .periods import DAY, MONTHS, SECONDS
 from .series import Series
@@ -28,7 +29,8 @@ class Times:
         """A `short` name is for a table or a control."""
         periods, t = self.series.periods, self.t
         if periods.unit == "number":
-            number = format_number(float(periods.places(np.array(index))), ",.12g")
+            is_year = headings.YEAR.fullmatch(headings.words(periods.columns[0]))
+            number = format_number(float(periods.places(np.array(index))), ".12g" if is_year else ",.12g")
             return number if short else t("numbered", column=t.label(periods.columns[0]), number=number)
         moment: pd.Timestamp = periods.moments(np.array([index]))[0]
         key: str = "month" if periods.unit == "quarter" and periods.step != MONTHS["quarter"] else periods.unit

@@ -10,8 +10,9 @@ import numpy as np
 
 from kaiki import Translator
 
-from ..writeup import amounts
+from ..writeup import amounts, lexicon
 from ..writeup.voice import Voice
+from .assumptions import Assumption
 from .result import Forecast
 from .series import Series
 from .times import Times
@@ -49,8 +50,27 @@ class Wording:
         own, t = self.voice.subject(), self.translator.beside(__file__)
         if not self.forecast.group:
             return own
-        mean = t("unit_mean", subject=own["subject"], group=t.label(self.forecast.group))
+        if unit := self.forecast.unit:
+            mean = t("one_unit", subject=own["subject"], unit=t.level(self.forecast.group, unit))
+        else:
+            mean = t("unit_mean", subject=own["subject"], group=t.label(self.forecast.group))
         return {"subject": mean, "Subject": mean[0].upper() + mean[1:] if t.language == "en" else mean, "n": own["n"]}
+
+    @cached_property
+    def superlatives(self) -> dict[str, str]:
+        """The words for the most and the least that suit the target, such as 多い and 少ない."""
+        most, least = (lexicon.way_for(self.forecast.target, is_up, self.voice.t) for is_up in (True, False))
+        return {"most": most.superlative, "least": least.superlative}
+
+    def assumed(self, assumption: Assumption) -> str:
+        """Its value in the first open period of a single series."""
+        variable, value = (
+            assumption.variable,
+            assumption.values(self.series.length, self.forecast.future)[0, self.first],
+        )
+        if variable.levels:
+            return self.voice.level(variable, variable.levels[int(value)])
+        return self.voice.point(variable, float(variable.in_units(value)))
 
     @cached_property
     def decimals(self) -> int:

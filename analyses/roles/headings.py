@@ -31,6 +31,7 @@ HOUR = any_of("headings", "hours")
 PERIOD = any_of("headings", "periods")
 OCCASION = any_of("headings", "occasions")
 LABEL = any_of("headings", "labels")
+QUANTITY = any_of("headings", "quantities")
 COUNT = any_of("headings", "counts")
 SHARE = any_of("headings", "shares")
 

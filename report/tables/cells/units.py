@@ -17,7 +17,7 @@ UNIT = re.compile(rf"{SIMPLE}(?:(?: ?[/·・] ?| per | )(?:\d*{SIMPLE}|月|capit
 # In brackets or in a row of units there is less doubt, so single letters and scales count too.
 BRACKETED_UNIT = re.compile(
     rf"{UNIT.pattern}|[KVNJ]|月|(?:in )?\$?1,?000'?s?(?: {SIMPLE})?|in {UNIT.pattern}"
-    rf"|(?:100?(?=[万億])|1,?000)(?:{JAPANESE})"
+    rf"|(?:100?(?=[万億])|1,?000)(?:{JAPANESE})|{MULTIPLIER}+(?:{SYMBOLS})"
 )
 NAME_WITH_BRACKETS = re.compile(
     r"(.+?)\s*[(（\[［【〔]\s*(?:(?:単位|unit)\s*[:：]?\s*)?([^()（）\[\]【】]+?)\s*[)）\]］】〕]"

@@ -42,7 +42,42 @@ def test_a_series_alone_leads_with_its_forecast(tmp_path):
 def test_with_other_columns_it_follows_the_findings_and_names_its_assumptions(tmp_path):
     flyers = RANDOM.integers(10, 60, 36)
     _, en, _ = page(SALES.assign(flyers=flyers, sales=SALES.sales + 9 * flyers), tmp_path)
-    assert en.rindex("Main findings") < en.index("This assumes future values for flyers") < en.index("flyers takes its")
+    assert en.rindex("Main findings") < en.index("for flyers. Later values are assumed") < en.index("flyers takes its")
+
+
+def test_a_count_is_told_with_its_counter_and_as_many_or_few(tmp_path):
+    _, _, ja = page(SALES.assign(sales=SALES.sales * 100).rename(columns={"sales": "来客数"}), tmp_path, "来客数")
+    assert "万人の見込み" in ja and "最も多いのは12月" in ja and "最も高" not in ja
+
+
+def test_the_weekday_is_no_assumption_and_fickle_weather_is_assumed_to_be_the_usual(tmp_path):
+    days, random = pd.date_range("2024-01-01", periods=140), np.random.default_rng(4)
+    weather = np.append(random.choice(["fine", "wet"], 139, p=[0.7, 0.3]), "wet")
+    sales = 100 + 30 * (days.day_of_week > 4) - 20 * (weather == "wet") + np.arange(140) / 3 + random.normal(0, 3, 140)
+    frame = pd.DataFrame({"date": days, "weekday": days.day_name(), "weather": weather, "sales": sales})
+    assert "it assumes “fine” for weather. Later" in page(frame, tmp_path)[1]
+
+
+def test_a_year_before_the_calendar_has_no_comma(tmp_path):
+    frame = pd.DataFrame({"year": np.arange(36) * 50 + 250, "sales": SALES.sales})
+    assert "for year 2050" in page(frame, tmp_path, time="year")[1]
+
+
+@pytest.mark.parametrize(
+    ("heading", "ratio", "is_averaged"),
+    [("gas", 3, False), ("what", 500, False), ("what", 3, True), ("shop", 500, True)],
+)
+def test_unlike_quantities_are_not_averaged(heading, ratio, is_averaged):
+    frame = pd.concat([SALES.assign(**{heading: "a"}), SALES.assign(**{heading: "b", "sales": SALES.sales * ratio})])
+    forecast = fit_forecast(frame, target="sales")
+    assert (forecast.group, forecast.unit) == (heading, None if is_averaged else "a")
+    assert forecast.periods[0].prediction == pytest.approx(1360 * ((1 + ratio) / 2 if is_averaged else 1), rel=0.04)
+    assert ("not averaged" in analysis.present(forecast, kaiki.Translator("en"))["summary"].text) != is_averaged
+
+
+def test_a_horizon_is_whole(tmp_path):
+    with pytest.raises(kaiki.InputError):
+        page(SALES, tmp_path, horizon=2.5)
 
 
 def test_noise_is_said_to_be_no_better_than_its_average(tmp_path):

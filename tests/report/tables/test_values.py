@@ -248,6 +248,7 @@ def test_numbers_are_dates_only_under_such_a_heading(column, values, cell):
 @pytest.mark.parametrize(
     ("name", "label", "unit"),
     [
+        ("走行距離（万km）", "走行距離", "万km"),
         ("家賃（万円）", "家賃", "万円"),
         ("駅徒歩（分）", "駅徒歩", "分"),
         ("築年数（年）", "築年数", "年"),
