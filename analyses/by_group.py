@@ -19,7 +19,7 @@ from .explore.grouping import Grouping, group_labels, make_grouping
 from .models.selection.target import class_target
 from .numerics.arrays import Floats, Integers, Mask
 from .numerics.columns import level_codes
-from .options import Level, ModelOptions
+from .options import FamilyName, Level, ModelOptions, family_name
 from .roles import find_weights
 from .writeup.amounts import PERCENT_SIGNS
 
@@ -31,6 +31,8 @@ class Options(kaiki.Options):
 
     target: str
     by: str | None = None
+    model: FamilyName | None = None
+    """As for `model`, a number with two values is two classes unless this names another family."""
     positive: tuple[Level, ...] | Level = ()
     reference: dict[str, Level] = msgspec.field(default_factory=dict)
     skip_rows: tuple[Annotated[int, msgspec.Meta(ge=1)], ...] = ()
@@ -59,7 +61,7 @@ def compute(data: Data, options: Options) -> Result:
     codes, grouping = make_grouping(cases, by)
     if grouping.count < 2:
         raise NotApplicable("one_group", {"by": by})
-    y, positive = _outcome(cases, target.name, options.positive)
+    y, positive = _outcome(cases, target.name, options)
     structure = ModelOptions(target=target.name, group=options.group, time=options.time)
     dependence = find_dependence(cases, y, by, codes, structure)
     values = [cases.population.ranked(y, codes == code) for code in range(grouping.count)]
@@ -93,6 +95,7 @@ def compute(data: Data, options: Options) -> Result:
         grouping=grouping,
         distribution=classes if positive else make_histograms(cases, y, codes),
         people=data.people,
+        levels=level_codes(cases.data.frame[target.name])[1] if positive else (),
     )
 
 
@@ -113,10 +116,11 @@ def _rows_to_use(data: Data, target: str, skipped: Sequence[int]) -> Mask:
     return rows
 
 
-def _outcome(cases: Cases, target: str, positive: tuple[Level, ...] | Level) -> tuple[Floats, list[str]]:
+def _outcome(cases: Cases, target: str, options: Options) -> tuple[Floats, list[str]]:
     """The target as numbers, or as 1 for the positive classes and 0 for the rest, and those classes."""
-    column, series = cases.data.columns[target], cases.data.frame[target]
-    if column.type == "number" and positive == () and not series.isin((0, 1)).all():
+    column, series, positive = cases.data.columns[target], cases.data.frame[target], options.positive
+    is_amount = family_name(cases.data, target, options.model, False) != "logistic"
+    if column.type == "number" and positive == () and is_amount and not series.isin((0, 1)).all():
         return cases.numbers(target), []
     codes, levels = level_codes(series)
     counts = cases.count(codes, len(levels)) * (cases.count_people(codes, len(levels)) >= cases.smallest_group)

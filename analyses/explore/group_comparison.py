@@ -78,6 +78,7 @@ class Result:
     distribution: Histograms | ClassCounts | None = internal()
     """None for two classes, whose rates say it all."""
     people: bool = internal()
+    levels: tuple[str, ...] = internal()
 
 
 def compare_groups(

@@ -14,7 +14,7 @@ def measure_name(result: Result, t: Translator) -> str:
     if not result.positive:
         return t("mean_of", target=target)
     levels = [t.level(result.target, level) for level in result.positive]
-    if levels in (["1"], ["true"]):
+    if levels in (["1"], ["true"]) and "2" not in result.levels:
         return t("rate_of_event", target=target)
     return t("rate_of", target=target, classes=[t("class", level=level) for level in levels])
 

@@ -16,12 +16,14 @@ from ..numerics.columns import MISSING_LEVEL, POOLED_LEVEL, days_since, level_co
 from ..numerics.intervals import Z_95, critical_value
 from ..numerics.limits import LIMITS
 from .counts_ahead import in_target_units
+from .families.ordinal import Ordinal
 from .fits import Fit, Prediction
 from .frame.frame import Frame
 from .frame.seasons import SEASONS, season_of
 from .frame.variables import Cases, Variable
 from .gaps.filling import Filling
 from .model import Model
+from .responses import Ordered
 from .searched import SearchedModel
 from .unit_levels import UnitLevels, unit_codes
 
@@ -107,11 +109,21 @@ def predict(model: SearchedModel, data: Data) -> pd.DataFrame:
     names = model.fit.response.class_names
     prediction = np.array(names, dtype=object)[outcomes] if len(names) > 2 else values
     table = pd.DataFrame({"prediction": prediction, "low": low, "high": high, "note": notes_of(flags, count)})
-    if len(names) > 2:
-        chances = np.hstack([predicted.values for _, predicted in model.fit.predict_blocks(cases)])
-        return table.assign(**{f"probability_{name}": each for name, each in zip(names, chances, strict=True)})
+    table = table.assign(**{f"probability_{name}": each for name, each in _chances(model.fit, cases, shifts).items()})
     exposure = model.measure.exposure
     return in_target_units(model.fit, exposure, data, table) if exposure else table
+
+
+def _chances(fit: Fit, cases: Cases, shifts: Floats) -> dict[str, Floats]:
+    """Those of three or more classes, or of a scale's steps, unless that was fitted at its upper cut alone."""
+    if isinstance(fit.response, Ordered) and isinstance(fit.family, Ordinal) and len(fit.cuts):
+        chances = fit.family.step_chances(fit.linear_predictor_of(cases) + shifts)
+        # For people, the rare steps at both ends can have one name.
+        names = [", ".join(levels) for levels in fit.response.steps]
+        return {name: chances[np.array(names) == name].sum(axis=0) for name in names}
+    if len(names := fit.response.class_names) <= 2:
+        return {}
+    return dict(zip(names, np.hstack([each.values for _, each in fit.predict_blocks(cases)]), strict=True))
 
 
 def predict_cases(

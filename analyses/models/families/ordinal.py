@@ -21,6 +21,10 @@ class Ordinal(Cumulative):
     def link(self) -> Link:
         return LOGIT
 
+    def step_chances(self, linear: Floats) -> Floats:
+        """The chance of each step of the scale, by steps and cases."""
+        return np.array([self.ends(np.array([step]), linear).chance for step in range(self.scale.places.shape[1])])
+
     @staticmethod
     def distribution(z: Floats) -> tuple[Floats, Floats, Floats]:
         before, after = expit(z), expit(-z)

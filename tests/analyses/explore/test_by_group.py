@@ -48,6 +48,14 @@ def test_the_positive_class_and_the_reference_can_be_chosen(run):
     assert result.differences["old"].estimate == 0.5
 
 
+def test_codes_one_and_two_are_classes_as_in_the_model_and_the_level_is_named(run):
+    frame = trial({"new": (15, 5), "old": (10, 30)}).replace({"yes": 2, "no": 1}).astype({"cured": float})
+    result = run(by_group, frame, target="cured", by="arm", positive=1)
+    assert summary(result).startswith("The share of “1” in cured is 75.0%")
+    assert run(by_group, frame, target="cured", by="arm").groups == result.groups
+    assert run(by_group, frame, target="cured", by="arm", model="linear").groups["new"].mean == 1.75
+
+
 def test_the_summary_leads_with_the_groups_and_then_their_difference(run):
     result = run(by_group, trial({"new": (15, 5), "old": (10, 30)}), target="cured", by="arm")
     assert summary(result) == (

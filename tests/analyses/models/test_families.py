@@ -186,6 +186,12 @@ def test_answers_that_spread_to_both_ends_are_fitted_at_the_upper_cut_alone():
     assert fit_model(frame, "opinion", model="ordinal", **PLAIN).family == "ordinal"
 
 
+def test_each_step_of_a_scale_gets_its_probability():
+    frame = scale_table()
+    predicted = predict(fit_model(frame, "opinion", **PLAIN), frame, frame)
+    assert_allclose(predicted[[f"probability_{answer}" for answer in ANSWERS]], ordinal(frame).predict(), atol=1e-4)
+
+
 def test_a_duration_is_told_by_its_horizon_and_its_hazard_ratio():
     frame = duration_table(rows=2000)
     fitted = fit_model(frame, "months", horizon=12, **PLAIN)
