@@ -21,6 +21,7 @@ DURATION, EVENT, CENSORING, STATUS, RUNNING, YES, NO, ENTRY = (
     any_of("targets", key)
     for key in ("durations", "events", "censorings", "statuses", "running", "yes", "no", "entries")
 )
+PAIRED = any_of("targets", "paired")
 MAX_LEVELS, MAX_CODE, MIN_TIMES = 6, 3, 3
 MIN_SAME_TIMES, ROWS_PER_LEVEL = 0.25, 10
 LONGEST_SHARE, MIN_LONGEST = 0.1, 5
@@ -104,7 +105,9 @@ def named_event(data: Data, target: str, name: str, positive: Sequence[str]) -> 
 
 def _headed_event(data: Data, target: str, name: str) -> Event | None:
     heading = words(name)
-    if not any(kind.fullmatch(heading) for kind in (EVENT, CENSORING, STATUS)):
+    stem = words(target).removesuffix("time")
+    is_paired = stem and heading.startswith(stem) and PAIRED.fullmatch(heading.removeprefix(stem))
+    if not (is_paired or any(kind.fullmatch(heading) for kind in (EVENT, CENSORING, STATUS))):
         return None
     codes, levels = level_codes(data.frame[name])
     if not 2 <= len(levels) <= MAX_LEVELS:

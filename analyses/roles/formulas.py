@@ -77,7 +77,7 @@ def _parts(sample: Sample, name: str) -> Iterator[Form]:
     yield Form(name, "plain", x, np.ones(len(x)))
     low, high = np.fmin.reduce(x), np.fmax.reduce(x)
     whole = 100 if high > 1 and (sample.data.columns[name].unit == "%" or PERCENTAGE.search(words(name))) else 1
-    if low >= 0:
+    if (x < 0).mean() < 1 - MIN_EXACT_SHARE:
         yield _logged(name, "log", x)
     if low >= 0 and high < whole:
         # A discount, a tax, or the rest of a share.

@@ -44,7 +44,9 @@ def remove_outcomes(
     alike = [*find_siblings(sample, target, left.names), *([] if has_classes else find_echoes(sample, target, later))]
     outcomes = [target, *(name for name, role in left.gone.items() if role.role == "outcome")]
     for source in sample.numeric(outcomes[:MAX_SHIFTED]):
-        alike += find_shifts(sample, source, later)
+        alike += (shifts := find_shifts(sample, source, later))
+        # A change has lags of its own.
+        alike += [name for shift in shifts[:MAX_SHIFTED] for name in find_shifts(sample, shift, later)]
     siblings = Relation("sibling", tuple(name for name in left.free if name in alike))
     relations += [siblings] * remove(siblings, siblings.columns)
     left.remove(curves)

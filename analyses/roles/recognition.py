@@ -61,7 +61,10 @@ def find_roles(
     values = data.frame[target].to_numpy()[sample.positions] if classes is None else classes[some].astype(np.float64)
     baselines = find_baselines(target, left.names)
     relations = remove_outcomes(sample, values, classes is not None, target, baselines, left)
-    labels = [*find_labels(sample, left.free), *(name for name in sample.numeric(encoded) if name in left.free)]
+    labels = [
+        *find_labels(sample, left.free, y[some]),
+        *(name for name in sample.numeric(encoded) if name in left.free),
+    ]
     experiment = None
     if seeks_treatment and not options.features:
         arms = [name for name in left.names if name in data.columns and name not in structure.columns]

@@ -74,6 +74,10 @@ def is_after(name: str) -> bool:
 def _is_variant(name: str, target: str) -> bool:
     if all(re.fullmatch("[A-Z]{4,5}", each) for each in (name, target)) and name[:-1] == target[:-1]:
         return True
+    short, long = sorted((headings.words(name), headings.words(target)), key=len)
+    # As "timef" is the women's time.
+    if len(short) > MIN_STEM and long[:-1] == short and long[-1] in "fmw":
+        return True
     are_subjects = all(SUBJECT.search(_all_words(each)) for each in (name, target))
     return _stem(name) == _stem(target) and (are_subjects or len(_stem(name).encode()) >= MIN_STEM)
 

@@ -63,6 +63,26 @@ def test_codes_are_categories(heading, count, is_label):
     assert roles_of(frame).categorical == (heading,) * is_label
 
 
+@pytest.mark.parametrize(
+    ("means", "is_label"),
+    [
+        ((3, 0, 4, 1, 0, 4, 0, 3), True),
+        ((0, 0, 0, 1, 4, 5, 5, 5), False),
+        ((0, 3, 4, 5, 5, 4, 2, 0), False),
+        ((0,) * 8, False),
+    ],
+)
+def test_numbers_from_one_whose_means_jump_about_are_labels_under_any_heading(means, is_label):
+    level = np.arange(ROWS) % 8
+    frame = pd.DataFrame({"thing": level + 1, "mood": noise(ROWS), "y": np.take(means, level) + noise(ROWS, 2)})
+    assert roles_of(frame).categorical == ("thing",) * is_label
+
+
+def test_a_counter_headed_t_orders_a_series():
+    frame = pd.DataFrame({"t": np.arange(ROWS) + 1, "mood": noise(ROWS), "y": noise(ROWS, 2).cumsum()})
+    assert having(roles_of(frame), "time") == {"t"}
+
+
 NO_EXPERIMENTS = {
     "the treated are older": lambda: trial().assign(age=lambda f: f.age + 12 * (f.treatment == "drug")),
     "uneven, with no control": lambda: trial(levels=("surgery", "pills", "pills", "pills")),

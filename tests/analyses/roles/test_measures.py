@@ -208,3 +208,16 @@ def test_what_is_known_only_at_the_end_is_no_predictor_of_a_duration():
     reason = pd.Series(np.where(frame.index % 2, "price", "moved")).where(frame.churned == 1)
     frame = frame.assign(reason=reason, **{"months to upgrade": frame.months.clip(upper=15)})
     assert fit_model(frame, "months").predictors == ["x", "plan"]
+
+
+def test_an_event_may_share_the_stem_of_its_time():
+    frame = duration_table().rename(columns={"months": "rfstime", "churned": "rfsstat"})
+    assert measure(frame, "rfstime").event.column == "rfsstat"
+
+
+def test_y_beside_n_is_a_share():
+    assert measure(share_table().rename(columns={"hits": "y", "trials": "n"}), "y").kind == "share"
+
+
+def test_numbered_degrees_of_strength_are_a_scale():
+    assert measure(answers(["1 なし", "2 軽い", "3 やや強い", "4 強い", "5 激しい"]), "answer").kind == "numbered"

@@ -123,6 +123,7 @@ def test_two_series_that_both_grow_are_not_each_other():
         ("weight", "initial weight", False),
         ("petal length", "petal width", False),
         ("x1", "x2", False),
+        ("time", "timef", True),
     ],
 )
 def test_a_sibling_needs_both_its_heading_and_its_values(target, other, is_sibling):
@@ -242,3 +243,13 @@ def test_sparse_columns_do_not_hide_a_formula_in_a_small_table():
     frame = TABLE[:22].assign(y=TABLE.alpha / TABLE.beta * TABLE.gamma).join(extras)
     frame = pd.concat([frame, TABLE[22:40].assign(y=TABLE.alpha / TABLE.beta * TABLE.gamma)])
     assert having(roles_of(frame), "outcome") == {"alpha", "beta", "gamma"}
+
+
+def test_the_lags_of_a_change_leave_with_it():
+    frame = TABLE.assign(change=TABLE.y.diff(), earlier=TABLE.y.diff().shift(2))
+    assert having(roles_of(frame), "outcome") == {"change", "earlier"}
+
+
+def test_a_few_losses_do_not_hide_a_ratio():
+    beta = TABLE.beta * np.where(TABLE.index % 50, 1, -1)
+    assert having(roles_of(TABLE.assign(beta=beta, y=TABLE.alpha / beta)), "outcome") == {"alpha", "beta"}
