@@ -32,7 +32,7 @@ HINT_ALPHA = 0.2
 def with_claims(model: Model) -> dict[str, Any]:
     """The model's fields with those of `Claimed`, for a result that has both."""
     has_plain_comparison = (
-        model.compared and model.fit.frame.prior_weights is None and not isinstance(model.fit.response, Staged)
+        model.compared and model.fit.frame.exposure is None and not isinstance(model.fit.response, Staged)
     )
     alpha = COMPARED_ALPHA if has_plain_comparison else ALPHA
     fit = model.comparer.fit

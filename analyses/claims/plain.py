@@ -1,6 +1,6 @@
 """Each column's link with the others ignored, for a page on which none is clear with the others held alike."""
 
-from collections.abc import Collection
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +10,6 @@ from ..models.comparisons.unadjusted import plain_comparer, plain_sample
 from ..models.dataset import Dataset
 from ..models.dependence import dependence_of
 from ..models.fits import Fit
-from ..models.frame.frame import Frame
 from ..models.model import Model
 from ..models.overall_test import ALPHA, overall_f_test, passes_overall_test
 from ..numerics.arrays import Floats
@@ -21,13 +20,12 @@ from .claim import Claim
 FAR_OUT, MOST_LEFT_OUT = 3, 0.1
 
 
-def beyond_quartiles(frame: Frame, columns: Collection[str]) -> Floats:
-    """How far each row lies outside the middle half of any of these columns, in interquartile ranges."""
-    distances = np.zeros(frame.rows)
-    for variable in (each for each in frame.variables.values() if each.column in columns and each.can_bend):
-        lower, upper = variable.quartiles
-        beyond = np.maximum(lower - variable.values, variable.values - upper)
-        distances = np.maximum(distances, beyond / (upper - lower or np.inf))
+def beyond_quartiles(numbers: Iterable[Floats]) -> Floats:
+    """How far each row lies outside the middle half of any of these numbers, in interquartile ranges."""
+    distances = np.zeros(1)
+    for values in numbers:
+        lower, upper = np.quantile(values, [0.25, 0.75])
+        distances = np.maximum(distances, np.maximum(lower - values, values - upper) / (upper - lower or np.inf))
     return distances
 
 
@@ -37,9 +35,12 @@ def bulk_of(fit: Fit) -> Dataset:
     The target has no say in the choice, so the tests keep their level.
     """
     data = plain_sample(fit)
-    distances = beyond_quartiles(data.frame, [variable.column for variable in data.frame.variables.values()])
-    bulk = data.take(distances <= max(FAR_OUT, np.quantile(distances, 1 - MOST_LEFT_OUT, method="higher")))
-    return bulk if fit.family.has_dispersion and np.ptp(bulk.y) and bulk.frame.rows > fit.matrix.size else data
+    distances = beyond_quartiles(each.values for each in data.frame.variables.values() if each.can_bend)
+    is_kept = distances <= max(FAR_OUT, np.quantile(distances, 1 - MOST_LEFT_OUT, method="higher"))
+    if is_kept.all() or not fit.family.has_dispersion:
+        return data
+    bulk = data.take(is_kept)
+    return bulk if np.ptp(bulk.y) and bulk.frame.rows > fit.matrix.size else data
 
 
 def is_linked_as_a_whole(model: Model, bulk: Dataset) -> bool:

@@ -55,7 +55,10 @@ def _without_rows_apart(claim: Claim, fit: Fit) -> Claim:
     """A few rows that lie apart together hide one another from every test of a single row."""
     if not (claim.clear and claim.is_adjusted):
         return claim
-    distances = beyond_quartiles(fit.frame, claim.columns)
+    numbers = [each.values for each in fit.frame.variables.values() if each.column in claim.columns and each.can_bend]
+    # The long tail of a skewed amount is not apart, as its logarithms show.
+    logarithms = (np.log(values) if values.min() > 0 else values for values in numbers)
+    distances = np.minimum(beyond_quartiles(numbers), beyond_quartiles(logarithms))
     rows = np.argsort(-distances, kind="stable")[: min(RARE_BELOW - 1, int(MOST_APART * fit.frame.rows))]
     rows = rows[distances[rows] > APART]
     return _Without(fit, rows).judged(claim) if len(rows) else claim

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from scipy.special import ndtr
 
-from ...numerics.arrays import correlation
+from ...numerics.arrays import Floats, correlation
 from ...roles import Timeline
 from ..fits import Fit
 from .autocorrelation import MIN_CORRELATION, MIN_TIMES, timelines
@@ -14,6 +14,8 @@ from .check import ALPHA, Check
 
 # If this share of the target's steps go one way, the rows were sorted by it, and so their errors are in order too.
 SORTED_SHARE = 0.9
+# Sorted within groups, fewer do, and the jumps back undo most of their way.
+SORTED_IN_GROUPS, UNDONE = 0.75, 0.75
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,6 +54,12 @@ def order_of_rows(fit: Fit) -> Timeline | None:
     is_used = np.bincount(frame.positions) > 0
     places, y = (np.cumsum(is_used) - 1)[frame.positions], np.empty(frame.rows)
     y[places] = fit.data.y
-    if max((np.diff(y) >= 0).mean(), (np.diff(y) <= 0).mean()) >= SORTED_SHARE:
+    if _is_sorted(np.diff(y)):
         return None
     return Timeline((), 1.0 * places, False, places, period=None, is_regular=True, series=np.zeros_like(places))
+
+
+def _is_sorted(steps: Floats) -> bool:
+    fewer, more = sorted((steps[steps > 0], -steps[steps < 0]), key=len)
+    is_sawtooth = len(more) >= SORTED_IN_GROUPS * (len(more) + len(fewer)) and fewer.sum() >= UNDONE * more.sum()
+    return bool(is_sawtooth or 1 - len(fewer) / len(steps) >= SORTED_SHARE)

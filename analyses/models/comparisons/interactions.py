@@ -17,6 +17,8 @@ from .steps import grid_for, quantiles
 
 MAX_GROUPS = 3
 FEW_VALUES = 4
+# An interaction has its whole importance if its subgroups differ by this share of the larger one.
+FULL_CONTRAST = 0.6
 LEVELS_TRIED, VALUES_TRIED = 4, 24
 # The rows that count as having a number's value are this share of all, or this many.
 NEAR_SHARE, NEAR_ROWS = 0.1, 4 * RARE_BELOW
@@ -75,7 +77,10 @@ def interactions_of(comparer: Comparer, associations: list[Association]) -> list
         difference = comparer.estimate(other.estimate - one.estimate, other.gradient - one.gradient, is_trend=is_trend)
         p_value = comparer.evidence.p_value(other.contrast - one.contrast, widths[pair], is_trend=is_trend)
         p_value = p_value if difference.low > 0 or difference.high < 0 else max(p_value, ALPHA)
-        importance, names = interaction_importance(averager, *pair), (focal.name, moderator.name)
+        # Under a link, a large product can leave the differences that the page quotes nearly equal.
+        contrast = abs(difference.value) / (max(abs(one.estimate), abs(other.estimate)) or 1)
+        importance = interaction_importance(averager, *pair) * min(contrast / FULL_CONTRAST, 1.0)
+        names = focal.name, moderator.name
         return Interaction(
             focal.column, moderator.column, importance, subgroups, names, (first, second), difference, p_value
         )

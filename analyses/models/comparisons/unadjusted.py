@@ -55,7 +55,7 @@ def with_unadjusted(fit: Fit, associations: list[Association]) -> list[Associati
         if variable.levels or (variable.is_two_valued and not variable.logged and variable.origin is None):
             values = _differences_of_means(fit.data, variable, comparisons)
         else:
-            values = _refitted(fit, _observed(sample, variable.name), [_main_term(fit, variable.name)], comparisons)
+            values = _steps_alone(fit, _observed(sample, variable.name), variable, comparisons)
         lead, *rest = (replace(each, unadjusted=value) for each, value in zip(comparisons, values, strict=True))
         return replace(association, lead=lead, comparisons=tuple(rest))
 
@@ -85,6 +85,16 @@ def _differences_of_means(data: Dataset, variable: Variable, comparisons: Sequen
         before, after = (int(end[variable.name]) for end in each.ends(variable)) if variable.levels else (0, 1)
         differences.append(float(means[each.outcome, after] - means[each.outcome, before]))
     return differences
+
+
+def _steps_alone(fit: Fit, data: Dataset, variable: Variable, comparisons: Sequence[Comparison]) -> list[float | None]:
+    """None where most rows lie on stretches of a curve that run against its course, so that no step sums it up."""
+    term = _main_term(fit, variable.name)
+    values = _refitted(fit, data, [term], comparisons)
+    if not term.is_curve:
+        return values
+    straight = _refitted(fit, data, [main_effect(variable)], comparisons)
+    return [value if (value or 0) * (line or 0) > 0 else None for value, line in zip(values, straight, strict=True)]
 
 
 def _refitted(fit: Fit, data: Dataset, terms: list[Term], comparisons: Sequence[Comparison]) -> list[float | None]:
@@ -158,7 +168,8 @@ def plain_comparer(family: Family, sample: Dataset, name: str) -> Comparer:
     """For the straight line with this variable as the only predictor."""
     data = _observed(sample, name)
     alone = Fit.of(family, data, data.matrix([main_effect(data.frame.variables[name])]))
-    return Comparer(replace(alone, covariance=dependence_of(data.frame).covariance(alone, robust=True)))
+    covariance = dependence_of(data.frame).covariance(alone, robust=True)
+    return Comparer(replace(alone, covariance=covariance, is_searched=True))
 
 
 def plain_comparison(fit: Fit, comparison: Comparison) -> tuple[Comparison, float]:

@@ -25,6 +25,25 @@ def test_a_link_that_holds_without_its_far_rows_stays_clear():
     assert clear(fit_model(pd.DataFrame({"x": x, "y": x + noise}), search=False)) == ["x"]
 
 
+def test_a_link_along_the_long_tail_of_an_amount_stays_clear():
+    x, noise = np.linspace(2, 6, 50), np.random.default_rng(1).normal(size=50)
+    x[:4] = 10, 10.5, 11, 11.5
+    assert clear(fit_model(pd.DataFrame({"x": x, "y": 4 * (x > 9) + noise}), search=False)) == ["x"]
+
+
+def test_rows_sorted_by_the_target_within_groups_are_no_series():
+    y = np.sort(np.random.default_rng(0).normal(size=(25, 7)), axis=1).ravel()
+    assert not fit_model(pd.DataFrame({"x": np.repeat(np.arange(25) % 4, 7), "y": y})).finding("autocorrelation")
+
+
+def test_a_plain_step_is_not_given_against_the_course_of_its_curve():
+    random = np.random.default_rng(0)
+    x = np.append(random.uniform(0, 1, 300), random.uniform(1, 8, 40))
+    frame = pd.DataFrame({"x": x, "z": random.normal(size=340)})
+    model = fit_model(frame.assign(y=np.where(x < 1, -3 * x, 2 * x - 5) + frame.z + random.normal(size=340) / 9))
+    assert comparison(model, "x").unadjusted is None and comparison(model, "z").unadjusted > 0
+
+
 def test_one_giant_row_does_not_hide_a_plain_link():
     random = np.random.default_rng(0)
     frame = pd.DataFrame(random.uniform(1, 2, size=(40, 2)), columns=["size", "idle"])
