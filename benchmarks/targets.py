@@ -16,7 +16,7 @@ from kaiki.analyses.roles.measure import find_measure
 from kaiki.analyses.roles.sampling import find_sampling_weights
 
 TUNED = 700
-WEIGHT = re.compile("weight|wg?t", re.IGNORECASE)
+WEIGHT = re.compile("weight|wg?t(?!h)", re.IGNORECASE)
 
 
 def list_weights(first: int, count: int) -> None:

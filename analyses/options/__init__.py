@@ -81,7 +81,7 @@ class SearchOptions(ModelOptions):
     """Without it, an experiment's treatment is recognized in the table. False turns that off."""
     fill_gaps: Annotated[bool, Flag(off="--no-fill")] = True
     pool_levels: Annotated[bool, Flag(off="--no-pool")] = True
-    horizon: Annotated[int, Meta(ge=1)] | None = None
+    horizon: Annotated[int, Meta(ge=1)] | StepSize | None = None
     """The periods to forecast, or the time by which a duration's event is counted."""
 
 

@@ -231,5 +231,5 @@ def test_an_added_duration_builds_as_it_was_reported(blog, kaiki_command, scale)
     options = ["trial.csv", "-y", "time", "--event", "died"]
     reported = json.loads(kaiki_command("report", *options, "--json").out)["analyses"]["model"]
     kaiki_command("add", *options, "--site", blog, "--lang", "en")
-    assert ("horizon = " in (blog / "posts/trial/post.toml").read_text(encoding="utf-8")) == (scale > 1)
+    assert f"horizon = {reported['horizon']:g}\n" in (blog / "posts/trial/post.toml").read_text(encoding="utf-8")
     assert json.loads(build_blog(blog)["results/trial.json"])["analyses"]["model"]["claims"] == reported["claims"]
