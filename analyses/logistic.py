@@ -9,11 +9,12 @@ from .claims import Claim, Claimed, with_claims
 from .models.responses.class_metrics import ClassMetrics
 from .models.straight import LogisticModel, fit_logistic_model
 from .options import ClassOptions
-from .writeup import cautions, performance
+from .writeup import cautions
 from .writeup.blocks import Parts, model_blocks
 from .writeup.coefficient_tables import coefficient_tables
 from .writeup.figures.classes import boundary_figure
 from .writeup.figures.coefficients import coefficient_figure
+from .writeup.scores.accuracy import confusion
 from .writeup.voice import Voice
 
 BLOCKS = (
@@ -56,7 +57,7 @@ def compute(data: Data, options: Options) -> Result:
 def present(model: Result, t: Translator) -> Blocks:
     voice = Voice(model, t)
     own: Parts = {
-        "holdout": [performance.confusion(voice, model.holdout, "holdout")],
+        "holdout": [confusion(voice, model.holdout, "holdout")],
         "boundary": [boundary_figure(voice)],
         "approach": [Text(_approach(model, voice, t))],
         "coefficient_plot": [coefficient_figure(voice)],

@@ -16,9 +16,7 @@ from .writeup.blocks import Parts, model_blocks
 from .writeup.coefficient_tables import coefficient_tables
 from .writeup.comparison_table import adjusted_difference
 from .writeup.conclusion import conclusion
-from .writeup.distribution import distribution_figure
 from .writeup.example import worked_example
-from .writeup.figures.residuals import predicted_figure
 from .writeup.observed import observed
 from .writeup.per_resident import with_resident_labels
 from .writeup.performance import contest
@@ -81,11 +79,11 @@ def present(model: Result, t: Translator) -> Blocks:
         "design": design(voice),
         "observed": observed(voice),
         "roles": roles_table(voice, model.recognized),
-        "distribution": [distribution_figure(voice)],
+        "distribution": [voice.kind.distribution()],
         "example": [worked_example(voice)],
         "conclusion": conclusion(voice),
         "contest": [contest(voice, model.straight_line)],
-        "predicted": [predicted_figure(voice, held_out=True)],
+        "predicted": [voice.kind.predicted(held_out=True)],
         "approach": _approach(model, voice, t),
         "coefficients": coefficient_tables(voice),
     }

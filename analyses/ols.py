@@ -8,11 +8,10 @@ from .claims import Claim, Claimed, with_claims
 from .models.responses.numbers import NumberMetrics
 from .models.straight import LinearModel, fit_linear_model
 from .options import ModelOptions
-from .writeup import cautions, performance
+from .writeup import cautions
 from .writeup.blocks import Parts, model_blocks
 from .writeup.coefficient_tables import coefficient_tables
 from .writeup.figures.coefficients import coefficient_figure
-from .writeup.figures.residuals import predicted_figure
 from .writeup.term_labels import coefficient_label, folded_if_long, four_decimals_if_enough
 from .writeup.voice import Voice
 
@@ -51,7 +50,7 @@ def compute(data: Data, options: Options) -> Result:
 def present(model: Result, t: Translator) -> Blocks:
     voice = Voice(model, t)
     own: Parts = {
-        "predicted": [predicted_figure(voice, held_out=False)],
+        "predicted": [voice.kind.predicted(held_out=False)],
         "approach": [Text(_approach(model, voice, t))],
         "coefficient_plot": [coefficient_figure(voice)],
         "coefficients": coefficient_tables(voice),
@@ -63,7 +62,7 @@ def present(model: Result, t: Translator) -> Blocks:
 
 def _approach(model: Result, voice: Voice, t: Translator) -> str:
     target = t("logged_target", target=t.label(model.target)) if model.target_logged else t.label(model.target)
-    share = performance.share(model.r_squared, voice)
+    share = voice.kind.scores.share(model.r_squared)
     explained = t("explained" if model.centred else "explained_from_zero", target=target, share=share)
     return t.paragraph(t("approach", rows=model.rows_used), cautions.dropped_rows(voice), explained)
 

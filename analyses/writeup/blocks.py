@@ -6,11 +6,11 @@ from kaiki import Block, Blocks, Text
 
 from . import cautions, opening, performance
 from .comparison_table import comparison_table
-from .figures import classes, residuals
 from .figures.series import series_figure
 from .figures.threshold import threshold_figure
 from .findings import finding_blocks
 from .left_out import left_out
+from .scores.accuracy import confusion
 from .voice import Voice
 from .what_if import what_if_figure
 
@@ -19,7 +19,6 @@ Parts = Mapping[str, Sequence[Block | None]]
 
 def model_blocks(voice: Voice, own: Parts, names: Sequence[str]) -> Blocks:
     """Those of the `names` that have something to show, with the analysis's `own` in place of the shared ones."""
-    has_classes = bool(voice.target.classes)
     shared: Parts = {
         "headline": [Text(opening.headline(voice))],
         "summary": [Text(opening.summary(voice))],
@@ -27,13 +26,13 @@ def model_blocks(voice: Voice, own: Parts, names: Sequence[str]) -> Blocks:
         "series": [series_figure(voice)],
         "comparison_table": [comparison_table(voice)],
         "performance": performance.performance(voice),
-        "confusion": [performance.confusion(voice, voice.model.cross_validation)],
+        "confusion": [confusion(voice, voice.model.cross_validation)],
         "threshold": [threshold_figure(voice)],
         "what_if": [what_if_figure(voice)],
         "cautions": cautions.cautions(voice),
         "left_out": left_out(voice),
         "checks": [cautions.checks_table(voice)],
-        "diagnostics": classes.diagnostics(voice) if has_classes else residuals.diagnostics(voice),
+        "diagnostics": voice.kind.diagnostics(),
     }
     parts = {**shared, **own, **finding_blocks(voice)}
     pieces = [name for name in parts if name.startswith("claims[")]

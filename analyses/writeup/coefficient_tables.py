@@ -2,7 +2,6 @@
 
 from kaiki import Block, Cell, Table
 
-from ..models.responses import Numbers
 from .term_labels import coefficient_label, folded_if_long, how_to_read
 from .voice import Voice
 
@@ -31,7 +30,7 @@ NOT_FOR_INTERCEPT = ("standardized", "odds_ratio", "odds_ratio_low", "odds_ratio
 
 def coefficient_tables(voice: Voice) -> list[Block]:
     t, model, size = voice.t.beside(__file__), voice.model, voice.model.comparer.fit.matrix.size
-    offered = CLASSES if voice.target.classes else NUMERIC
+    offered = CLASSES if voice.class_names else NUMERIC
     columns = [column for column in offered if any(getattr(term, column[0]) is not None for term in model.terms)]
     header = [t("term"), *(t(key) for _, key, _ in columns)]
     formats = {index: spec for index, (_, _, spec) in enumerate(columns, start=1)}
@@ -45,35 +44,14 @@ def coefficient_tables(voice: Voice) -> list[Block]:
             ]
             for term in model.terms[start : start + size]
         ]
-        note = _note(voice) if start + size == len(model.terms) else ""
-        tables.append(folded_if_long(Table(_caption(voice, start // size), header, rows, formats, note), t))
+        caption, meaning = voice.kind.coefficient_words(start // size)
+        note = _note(voice, meaning) if start + size == len(model.terms) else ""
+        tables.append(folded_if_long(Table(caption, header, rows, formats, note), t))
     return tables
 
 
-def _caption(voice: Voice, output: int) -> str:
-    t, fit, target = voice.t.beside(__file__), voice.model.fit, voice.model.target
-    if voice.target.classes:
-        key = "caption_ridge" if fit.method == "ridge" else "caption_classes"
-        return t(key, event=voice.class_name(output + 1), reference=voice.class_name(0))
-    if voice.target.is_share or fit.frame.exposure is not None:
-        return t(f"caption_{fit.family.link.name}", target=t.label(target))
-    return t(
-        "caption",
-        target=t("logged_target", target=t.label(target)) if fit.family.link.name == "log" else t.axis(target),
-    )
-
-
-def _note(voice: Voice) -> str:
+def _note(voice: Voice, meaning: str) -> str:
     t, model = voice.t.beside(__file__), voice.model
-    is_plain = all(heading.is_plain for heading in model.fit.matrix.headings)
-    meaning = t("note_terms") if not is_plain else t("note_classes" if voice.target.classes else "note")
-    meaning = (
-        t("note_ratio")
-        if is_plain
-        and not voice.target.classes
-        and model.fit.family.link.name != "identity"
-        and type(voice.target) is not Numbers
-        else meaning
-    )
+    meaning = meaning if all(heading.is_plain for heading in model.fit.matrix.headings) else t("note_terms")
     errors = "" if model.covariance == "classical" or model.fit.method == "ridge" else t(model.covariance)
     return t.paragraph(meaning, errors, how_to_read(model, t))

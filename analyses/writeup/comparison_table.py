@@ -7,8 +7,7 @@ from kaiki import Block, Cell, Details, Table, Text
 
 from ..claims import Claim
 from ..models.comparisons.comparison import Comparison
-from ..models.responses import Durations
-from . import amounts, targets
+from . import amounts
 from .changes import change
 from .findings import claim_sentences, subgroup_name
 from .voice import Voice
@@ -80,11 +79,8 @@ def _table(voice: Voice, caption: str, rows: list[tuple[str, Comparison]]) -> Ta
     ]
     unit = t.words(voice.model.target).unit
     units = t("in_points") if voice.target.is_share else t("in_units", unit=unit) if unit else ""
-    units = t.paragraph(t("measured", name=measured), units) if (measured := targets.subject(voice)) else units
-    notes = {
-        "ratio": "hazard_note" if isinstance(voice.target, Durations) else "ratio_note",
-        "unadjusted": "unadjusted_note",
-    }
+    units = t.paragraph(t("measured", name=voice.kind.subject()) if voice.measure.family else "", units)
+    notes = {"ratio": voice.kind.ratio_note, "unadjusted": "unadjusted_note"}
     lacking = [each for each in comparisons if not each.has_interval]
     gaps = [
         t(key)

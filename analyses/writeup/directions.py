@@ -3,18 +3,15 @@
 from kaiki import Translator
 
 from ..models.frame.variables import Variable
-from ..models.responses import Ordered
 from . import lexicon
 from .changes import counts_things
-from .lexicon.plurals import is_plural
-from .naming import is_question
 from .voice import Voice
 
 
-def moving(voice: Voice, outcome: int, is_up: bool) -> dict[str, object]:
+def moving(voice: Voice, outcome: int, is_up: bool, *, brief: bool = False) -> dict[str, object]:
     """The subject, with the words for this direction and, in `less`, `least`, `returns` and `returned`, the other."""
-    words, name = voice.subject(outcome), voice.target.name
-    if voice.target.is_share:
+    words, name = voice.subject(outcome, brief=brief), voice.target.name
+    if voice.target.is_share or lexicon.says("rate", str(words["subject"])):
         there, back = (lexicon.way_of("high", each, voice.t) for each in (is_up, not is_up))
     else:
         there, back = (lexicon.way_for(name, each, voice.t) for each in (is_up, not is_up))
@@ -37,12 +34,8 @@ def moving(voice: Voice, outcome: int, is_up: bool) -> dict[str, object]:
 
 
 def briefly(voice: Voice, outcome: int, is_up: bool) -> dict[str, object]:
-    """For a heading. A scale such as satisfaction is itself higher where its upper answers are more common."""
-    words, label = moving(voice, outcome, is_up), voice.t.label(voice.target.name)
-    kind = lexicon.kind_of(voice.target.name, voice.t)
-    if isinstance(voice.target, Ordered) and kind and kind.way == "high" and not is_question(label, voice.t):
-        words |= voice.as_subject(label, is_plural(label))
-    return words
+    """The same for a heading."""
+    return moving(voice, outcome, is_up, brief=True)
 
 
 def growing(voice: Voice, variable: Variable) -> dict[str, object]:

@@ -21,7 +21,7 @@ def worked_example(voice: Voice) -> Text | None:
     named = [each.variable for each in scenario.inputs[:INPUTS_NAMED]]
     if not named:
         return None
-    parts = [_condition(voice, variable, float(scenario.typical[variable.name][0])) for variable in named]
+    parts = [condition(voice, variable, float(scenario.typical[variable.name][0])) for variable in named]
     chances = model.fit.predict(scenario.typical).values[:, 0]
     outcome = int(chances.argmax())
     words: dict[str, object] = {"case": t("rest_typical", parts=parts) if len(model.predictors) > len(named) else parts}
@@ -33,7 +33,7 @@ def worked_example(voice: Voice) -> Text | None:
     return Text(t("value", value=middle, low=first, high=last, **words))
 
 
-def _condition(voice: Voice, variable: Variable, value: float) -> str:
+def condition(voice: Voice, variable: Variable, value: float) -> str:
     t, column = voice.t.beside(__file__), voice.mention(variable)
     if variable.levels:
         label = voice.level(variable, variable.levels[int(value)])

@@ -9,11 +9,13 @@ from pathlib import Path
 from kaiki import Translator
 
 from ..models.model import Model
-from ..models.responses import Numbers
+from ..models.responses import Numbers, Rates
 from ..numerics.columns import GLANCE, MISSING_LEVEL, POOLED_LEVEL
 from . import lexicon
 
 SNAKE_CASE = re.compile(r"[a-z]{2,}(_[a-z]{2,})+")
+# A name such as "x" or "lifeExp" keeps its case at the start of a sentence.
+PLAIN_WORDS = re.compile(r"([a-z]{3,}|ad|in|no|on)( |-|$)")
 SWITCH = ("0", "1")
 VOICE = str(Path(__file__).with_name("voice.py"))
 
@@ -25,7 +27,7 @@ def with_prose_names(model: Model, t: Translator) -> Translator:
     levels = {name: SWITCH if each.is_switch else each.levels for name, each in variables.items()}
     levels[target.name] = tuple(level for group in target.classes for level in group)
     whole = {name for name, each in variables.items() if not (levels[name] or each.origin) and each.is_whole}
-    if type(target) is Numbers and not (target.values[:GLANCE] % 1).any():
+    if isinstance(target, Rates) or (type(target) is Numbers and not (target.values[:GLANCE] % 1).any()):
         whole.add(target.name)
     names = list(dict.fromkeys([*t.columns, *levels]))
     labels = {name: _label(name, t) for name in names}
@@ -41,6 +43,11 @@ def with_prose_names(model: Model, t: Translator) -> Translator:
             levels={**_levels(name, levels.get(name, ()), t), **words.levels},
         )
     return replace(t, columns=columns)
+
+
+def capital(text: str, t: Translator) -> str:
+    """As it starts an English sentence or a title."""
+    return text[0].upper() + text[1:] if t.language == "en" and PLAIN_WORDS.match(text) else text
 
 
 def is_question(label: str, t: Translator) -> bool:

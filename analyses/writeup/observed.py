@@ -7,11 +7,7 @@ import numpy as np
 from kaiki import SMALLEST_GROUP, Block, Cell, Table, count_people
 
 from ..models.frame.variables import Variable
-from ..models.responses import Durations, Ordered
 from ..numerics.arrays import Floats, Mask, weighted
-from . import targets
-from .figures.steps import steps_figure
-from .figures.survival import survival_blocks
 from .voice import Voice
 
 MAX_GROUPS, MAX_TABULATED, MAX_COLUMNS = 5, 12, 12
@@ -19,18 +15,12 @@ MAX_GROUPS, MAX_TABULATED, MAX_COLUMNS = 5, 12, 12
 
 def observed(voice: Voice) -> Sequence[Block | None]:
     """By the groups that the report compares, or else by those of its strongest finding."""
-    measure, target = targets.measure_of(voice), voice.target
-    blocks: list[Block | None] = []
-    if isinstance(target, Durations):
-        blocks += survival_blocks(voice, target, *_groups(voice, MAX_GROUPS))
-    elif isinstance(target, Ordered):
-        blocks.append(steps_figure(voice, target, *_groups(voice, MAX_TABULATED)))
-    elif measure.exposure or (measure.sampling_weights and voice.model.compared):
-        blocks.append(_means_table(voice, *_groups(voice, MAX_TABULATED)))
-    return [*blocks, _weighting_table(voice) if measure.sampling_weights else None]
+    blocks, is_weighted = voice.kind.observed(), voice.measure.sampling_weights
+    blocks = blocks or ([means_table(voice)] if is_weighted and voice.model.compared else [])
+    return [*blocks, _weighting_table(voice) if is_weighted else None]
 
 
-def _groups(voice: Voice, most: int) -> tuple[str, dict[str, Mask]]:
+def groups_of(voice: Voice, most: int) -> tuple[str, dict[str, Mask]]:
     """A heading, and the rows of each group by its name. With no suitable column, all rows are one group."""
     t, model = voice.t.beside(__file__), voice.model
     names = [model.compared, *(claim.id for claim in model.clear_claims if claim.kind == "link")]
@@ -38,7 +28,7 @@ def _groups(voice: Voice, most: int) -> tuple[str, dict[str, Mask]]:
         groups = _levels(voice, variable)
         if len(groups) > 1 and (len(groups) <= most or variable.name == model.compared):
             largest = sorted(groups, key=lambda name: -groups[name].sum())[:most]
-            return voice.name(variable), {name: rows for name, rows in groups.items() if name in largest}
+            return voice.title(variable), {name: rows for name, rows in groups.items() if name in largest}
     return "", {t("all"): np.ones(model.fit.frame.rows, dtype=bool)}
 
 
@@ -61,8 +51,12 @@ def _levels(voice: Voice, variable: Variable) -> dict[str, Mask]:
     return {name: rows for name, rows in groups.items() if sizes[name] >= least}
 
 
-def _means_table(voice: Voice, heading: str, groups: dict[str, Mask]) -> Table:
+def means_table(voice: Voice) -> Table | None:
+    """None without groups, since the opening has the mean of all."""
     t, frame, target = voice.t.beside(__file__), voice.model.fit.frame, voice.target
+    heading, groups = groups_of(voice, MAX_TABULATED)
+    if not heading:
+        return None
     exposure, values = frame.exposure, target.in_units(target.outcomes[target.main_outcome])
     rows: list[list[Cell]] = []
     for name, own in groups.items():
@@ -75,7 +69,7 @@ def _means_table(voice: Voice, heading: str, groups: dict[str, Mask]) -> Table:
         *([] if exposure is None else [t("denominator")]),
         voice.measured(target.main_outcome),
     ]
-    return Table(t("means", target=t.label(target.name)), header, rows, note=t("unadjusted") if heading else "")
+    return Table(t("means", target=t.label(target.name)), header, rows, note=t("unadjusted"))
 
 
 def _weighting_table(voice: Voice) -> Table:

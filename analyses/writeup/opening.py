@@ -2,11 +2,10 @@
 
 from ..claims import Claim
 from ..models.comparisons.interactions import Interaction
-from ..models.responses.numbers import NumberMetrics
-from . import performance, roles, targets
+from . import performance, roles
+from .assumptions import assumptions
 from .cases import counted
 from .cautions import other_warnings
-from .distribution import typical
 from .findings import claim_heading, question
 from .voice import Voice
 
@@ -38,21 +37,22 @@ def _short_enough(voice: Voice, claim: Claim) -> str:
 def summary(voice: Voice) -> str:
     """What the rows are, the target's typical value and the answer, and then what was assumed or went wrong."""
     t, model = voice.t.beside(__file__), voice.model
-    start = [t("looked_at", cases=counted(voice), target=voice.topic), question(voice, model.target)]
+    start = [t("looked_at", cases=counted(voice), target=voice.kind.topic), question(voice, model.target)]
     if not model.clear_claims and not _only_jointly(voice) and (relations := roles.relations(voice)):
-        answer = [*relations, roles.no_other_link(voice), *targets.assumptions(voice), *roles.row(voice)]
+        answer = [*relations, roles.no_other_link(voice), *assumptions(voice), *roles.row(voice)]
     else:
-        answer = [_strongest(voice), *targets.assumptions(voice), *roles.row_and_relations(voice)]
-    return t.paragraph(*start, typical(voice), *answer, *other_warnings(voice))
+        answer = [_strongest(voice), *assumptions(voice), *roles.row_and_relations(voice)]
+    return t.paragraph(*start, voice.kind.typical(), *answer, *other_warnings(voice))
 
 
 def _only_jointly(voice: Voice) -> bool:
     """Columns that overlap can predict well together while none is clear by itself."""
     model, scores = voice.model, voice.model.cross_validation
-    is_slight = isinstance(scores, NumberMetrics) and scores.r_squared < performance.SLIGHT_GAIN
     # Errors that carry over down the rows flatter random folds.
     is_flattered = scores.split == "random" and model.finding("autocorrelation") is not None
-    return len(model.predictors) > 1 and performance.is_useful(voice) and not (is_slight or is_flattered)
+    return (
+        len(model.predictors) > 1 and performance.is_useful(voice) and not (voice.kind.scores.is_slight or is_flattered)
+    )
 
 
 def _clear_variables(voice: Voice) -> list[str]:

@@ -1,6 +1,5 @@
 """What a page calls the columns that were taken for each resident, and the sentence that says so."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from kaiki import Translator
@@ -17,20 +16,20 @@ def with_resident_labels(t: Translator, per: PerResident | None) -> Translator:
     return replace(t, columns={**t.columns, **columns})
 
 
-def resident_label(t: Translator, column: str, residents: float) -> str:
+def resident_label(t: Translator, column: str, residents: float, *, in_prose: bool = False) -> str:
     """What the column is called when it is told for so many residents."""
     is_myriad = t.language == "ja" and residents >= MYRIAD
     number = f"{residents / MYRIAD:,.0f}万" if is_myriad else f"{residents:,.0f}"
-    return t.beside(__file__)("label_one" if residents == 1 else "label", label=t.bare_label(column), number=number)
+    label = str(t.label(column)) if in_prose else t.bare_label(column)
+    return t.beside(__file__)("label_one" if residents == 1 else "label", label=label, number=number)
 
 
-def explain_per_resident(t: Translator, per: PerResident | None, first: Sequence[str] = ()) -> str:
-    """Empty if nothing was divided. `first` has a target that was divided too."""
+def explain_per_resident(t: Translator, per: PerResident | None) -> str:
+    """Empty if nothing was divided."""
     if per is None:
         return ""
-    names = [t.words(name).short for name in (*first, *per.bases)]
-    key = "divided" if len(names) <= NAMED else "divided_many"
-    return t.beside(__file__)(key, columns=names[:NAMED], count=len(names), population=t.label(per.population))
+    key, names = "divided" if len(per.bases) <= NAMED else "divided_many", [t.words(name).short for name in per.bases]
+    return t.beside(__file__)(key, columns=names, count=len(names), population=t.label(per.population))
 
 
 def resident_headline(headline: str, t: Translator, per: PerResident | None) -> str:

@@ -6,7 +6,8 @@ from kaiki import Advice, Block, Text, Translator, join
 
 from ..models.searched import SearchedModel
 from ..roles import Relation, Roles
-from .voice import PLAIN_WORDS, Voice
+from .naming import capital
+from .voice import Voice
 
 SIGNS = {"sum": (" + ", " − "), "product": (" × ", " ÷ ")}
 MAX_PARTS_WRITTEN = 5
@@ -111,7 +112,7 @@ def _words(voice: Voice, roles: Roles, relation: Relation) -> dict[str, object]:
     is_written = relation.kind in SIGNS and len(columns) <= MAX_PARTS_WRITTEN
     return {
         "target": target,
-        "Target": target[0].upper() + target[1:] if t.language == "en" and PLAIN_WORDS.match(target) else target,
+        "Target": capital(target, t),
         "columns": t.labels(columns),
         "total": relation.total,
         "formula": _formula(t, relation, columns) if is_written else "",

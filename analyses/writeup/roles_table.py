@@ -3,7 +3,7 @@
 from kaiki import Advice, Block, Details, Table
 
 from ..roles import Role, Roles
-from . import targets
+from . import assumptions
 from .roles import advice_on_rows
 from .voice import Voice
 
@@ -20,7 +20,7 @@ def roles_table(voice: Voice, roles: Roles) -> list[Block]:
     table = Table(t("caption"), [t("column"), t("role"), t("reason")], rows)
     return [
         Details(t("summary"), [table]),
-        *targets.advice(voice),
+        *assumptions.advice(voice),
         *advice_on_rows(voice),
         *_advice_on_columns(voice, roles),
     ]

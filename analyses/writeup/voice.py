@@ -1,35 +1,37 @@
 """The words for one model's columns, values and changes, which its sentences, tables and figures share."""
 
-import re
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
-from kaiki import Translator, fold, format_number
+from kaiki import Translator, format_number
 
 from ..claims import Claimed
 from ..models.comparisons.comparison import Comparison
 from ..models.comparisons.steps import DAY, HOUR, MONTH, WEEK, YEAR, step_for
 from ..models.frame.variables import Variable
-from ..models.responses import Classes, Response
+from ..models.responses import Response
+from ..models.searched import SearchedModel
 from ..numerics.columns import GLANCE, MISSING_LEVEL, POOLED_LEVEL
-from . import amounts, lexicon, targets
+from ..roles.measure import PLAIN, Measure
+from . import amounts, lexicon
 from .class_labels import class_label
 from .lexicon.plurals import is_plural
-from .naming import is_question, with_prose_names
+from .naming import capital, is_question, with_prose_names
+
+if TYPE_CHECKING:
+    from .kinds import Kind
 
 TIME_UNITS = {YEAR: "year", MONTH: "month", WEEK: "week", DAY: "day", HOUR: "hour"}
 CLOCK_GRAINS = {"hour": "h", "minute": "min", "second": "s"}
 FIRST_YEAR, LAST_YEAR = 1800, 2200
 FIRST_YEAR_OF_SERIES = 1000
-# A class with one of these names only says that the target's heading applies.
-YES = ("1", "yes", "y", "true", "はい", "あり")
 FISCAL_YEAR = "年度"
 YEAR_UNITS = ("年", "年度", "years", "year")
-# A name such as "x" or "lifeExp" keeps its case at the start of a sentence.
-PLAIN_WORDS = re.compile(r"[a-z]{3,}( |$)")
+QUARTERS = (0.25, 0.5, 0.75)
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,13 @@ class Voice:
     @cached_property
     def t(self) -> Translator:
         return with_prose_names(self.model, self.translator.beside(__file__))
+
+    @cached_property
+    def kind(self) -> "Kind":
+        # The kinds make figures, which speak through a voice.
+        from .kinds import KINDS
+
+        return next(KINDS[each] for each in type(self.target).__mro__ if each in KINDS)(self)
 
     def once(self, key: str) -> str:
         """The key of a sentence's full frame the first time, and after that KEY_again, which is its short one."""
@@ -60,61 +69,37 @@ class Voice:
         return class_label(self.target.name, self.target.classes, index, self.t)
 
     @property
-    def is_yes(self) -> bool:
-        """Whether the event is simply that the target's heading applies. Beside a 2, a 1 is a code."""
-        classes = self.target.classes
-        return (
-            isinstance(self.target, Classes)
-            and len(classes) == 2
-            and fold(self.class_name(1)) in YES
-            and classes[0] != ["2"]
-        )
+    def class_names(self) -> list[str]:
+        return [self.class_name(index) for index in range(len(self.target.classes))]
 
     @property
-    def topic(self) -> str:
-        """What the page is about: the target, or its chance if its name alone would be no noun."""
-        return str(self.subject()["subject"]) if self.is_yes else self.t.label(self.target.name)
+    def measure(self) -> Measure:
+        return self.model.measure if isinstance(self.model, SearchedModel) else PLAIN
 
-    def subject(self, outcome: int = 0) -> dict[str, object]:
+    @property
+    def quartiles(self) -> list[float]:
+        """Of a target that is a number."""
+        values, weights = self.target.values, self.model.fit.frame.fit_weights
+        return self.model.remembered(
+            "quartiles",
+            lambda: self.target.in_units(
+                np.quantile(values, QUARTERS, weights=weights, method="inverted_cdf")
+            ).tolist(),
+        )
+
+    def subject(self, outcome: int = 0, *, brief: bool = False) -> dict[str, object]:
         """The values for a sentence about what is predicted: `Subject` starts one, and `n` is for its verb."""
-        label = self.t.label(self.target.name)
-        plain = self._outcome("subject", outcome) if self.target.classes else self._answer(label)
-        subject = targets.subject(self) or plain
-        return self.as_subject(subject, subject is label and is_plural(label))
-
-    def as_subject(self, subject: str, is_many: bool) -> dict[str, object]:
-        gains_capital = self.t.language == "en" and PLAIN_WORDS.match(subject)
-        return {
-            "subject": subject,
-            "Subject": subject[0].upper() + subject[1:] if gains_capital else subject,
-            "n": 2 if is_many else 1,
-        }
-
-    def axis(self, outcome: int | None = 0) -> str:
-        """What is predicted, as an axis names it. With no `outcome`, the figure shows several."""
-        if measured := targets.subject(self, "axis"):
-            return measured
-        if not self.target.classes:
-            return self.t("predicted", name=self.t.axis(self.target.name))
-        return self.t("probability") if outcome is None else self._outcome("axis", outcome)
+        subject = self.kind.brief_subject(outcome) if brief else self.kind.subject(outcome)
+        is_many = not subject.startswith("the ") and is_plural(subject)
+        return {"subject": subject, "Subject": capital(subject, self.t), "n": 1 + is_many}
 
     def measured(self, outcome: int = 0) -> str:
         """What is observed, as the heading of values that have been multiplied by `scale`."""
-        if not self.target.is_share:
-            return targets.subject(self, "axis") or self.t.axis(self.target.name)
-        is_percent = self.t.words(self.target.name).unit in amounts.PERCENT_SIGNS and not self.target.classes
-        return self.axis(outcome) if is_percent else self.t("in_percent", name=self.axis(outcome))
+        title = self.kind.axis(outcome)
+        has_sign = any(sign in title for sign in amounts.PERCENT_SIGNS) and not self.target.classes
+        return self.t("in_percent", name=title) if self.target.is_share and not has_sign else title
 
-    def _outcome(self, key: str, outcome: int) -> str:
-        is_binary, label = len(self.target.classes) == 2, self.t.label(self.target.name)
-        event = self.class_name(1 if is_binary else outcome)
-        if is_question(label, self.t):
-            return self.t(f"{key}_answer", target=label, event=event)
-        if self.is_yes:
-            return self.t(f"{key}_yes", target=label)
-        return self.t(f"{key}_class", target=label, event=event)
-
-    def _answer(self, label: str) -> str:
+    def answer_to(self, label: str) -> str:
         """A question is neither high nor low, but its answer is."""
         return self.t("answer", question=label) if is_question(label, self.t) else label
 
@@ -131,7 +116,7 @@ class Voice:
 
     def mention(self, variable: Variable) -> str:
         """Its name, in a sentence about its values."""
-        return self._answer(self.name(variable))
+        return self.answer_to(self.name(variable))
 
     def title(self, variable: Variable) -> str:
         """Its name with its unit, for an axis or a control."""

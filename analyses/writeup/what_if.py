@@ -8,11 +8,10 @@ from kaiki.figures import Axis, Sheet
 from ..forecasting.outlook import Outlook, outlook_of
 from ..forecasting.times import Times
 from ..models.prediction import scatter_of
-from . import targets
 from .figures.axes import variable_axis
 from .figures.profile_drawing import Trace, draw_dots, draw_lines, height_limits
 from .forecast_scenario import ForecastScenario
-from .panel.outcome import CLASSES_DRAWN
+from .kinds.category import CLASSES_DRAWN
 from .scenario import Scenario
 from .voice import Voice
 
@@ -26,17 +25,10 @@ def what_if_figure(voice: Voice) -> Figure | None:
     scenario = model.remembered("scenario", lambda: Scenario(model))
     if not scenario.inputs:
         return None
-    target, has_classes = t.label(model.target), bool(voice.target.classes)
-    measured = targets.subject(voice)
-    caption = (
-        t("caption_measured", name=measured)
-        if measured
-        else t("caption_probability" if has_classes else "caption_value", name=target)
-    )
+    target, caption = t.label(model.target), voice.kind.what_if_caption()
     sentences = [t("typical")] * (len(model.predictors) > 1) + [t("band")] * bool(scatter_of(model).above.any())
-    sentences += [t("median")] * voice.target.logged + [t("some_classes", count=CLASSES_DRAWN)] * (
-        len(voice.target.classes) > CLASSES_DRAWN
-    )
+    sentences += [t("median")] * voice.target.logged
+    sentences += [t("some_classes", count=CLASSES_DRAWN)] * (voice.target.outputs >= CLASSES_DRAWN)
     alt = t("alt", name=target, input=voice.name(scenario.inputs[0].variable))
     explainer = Explainer("what-if", scenario.for_script(voice))
     return Figure(lambda: _draw(voice, scenario), caption, alt, t.paragraph(*sentences), explainer)
@@ -50,7 +42,7 @@ def _forecast_figure(voice: Voice, outlook: Outlook) -> Figure:
         indexes, traces = scenario.future.indexes.tolist(), [Trace("", *scenario.ranges())]
         ticks = [(at, Times(outlook.series, voice).name(index, short=True)) for at, index in enumerate(indexes)]
         axis = Axis(scenario.time_label(voice), (0, len(indexes) - 1), ticks=ticks)
-        outcome = Axis(voice.axis(), height_limits(traces, shares=False))
+        outcome = Axis(voice.kind.predicted_axis(), height_limits(traces, shares=False))
         return draw_lines(axis, outcome, np.arange(len(indexes), dtype=float), traces, None, t.language, small=False)
 
     name, explainer = t.label(model.target), Explainer("what-if", scenario.for_script(voice))
@@ -63,13 +55,15 @@ def _draw(voice: Voice, scenario: Scenario) -> Sheet:
     variable, shares = first.variable, voice.target.is_share
     places = np.arange(first.high + 1) if first.is_choice else np.linspace(first.low, first.high, POINTS)
     cases = scenario.cases({variable.name: first.as_values(places)})
-    if len(voice.target.classes) > 2:
+    if voice.target.outputs > 1:
         chances = model.fit.predict(cases).values
         likeliest = np.sort(np.argsort(-chances.max(axis=1))[:CLASSES_DRAWN])
-        traces = [Trace(voice.class_name(index), chances[index], None, None) for index in likeliest]
+        traces = [Trace(voice.class_name(index), chances[index], None, None, style=int(index)) for index in likeliest]
     else:
         traces = [Trace("", *scenario.predictions(cases))]
-    outcome = Axis(voice.axis(None if len(traces) > 1 else 0), height_limits(traces, shares=shares), percent=shares)
+    outcome = Axis(
+        voice.kind.predicted_axis(None if len(traces) > 1 else 0), height_limits(traces, shares=shares), percent=shares
+    )
     if not first.is_choice:
         axis = variable_axis(voice, variable, (first.low, first.high))
         return draw_lines(axis, outcome, places, traces, None, t.language, small=False)

@@ -3,15 +3,11 @@
 from collections.abc import Iterator
 
 from ...models.checks import Check
-from ...models.responses.class_metrics import ClassMetrics
-from ...models.responses.numbers import NumberMetrics
-from ...numerics.arrays import weighted
 from .. import performance
 from ..voice import Voice
 from .caution import Caution
 
-OVERFIT_GAP, OVERFIT_ACCURACY_GAP = 0.15, 0.1
-FEW_GROUPS = 30
+MUCH_LOST, FEW_GROUPS = 0.2, 30
 # These only qualify predictions, which a report that compares groups does not make.
 ABOUT_PREDICTION = ("imbalance", "non_normal")
 
@@ -57,19 +53,10 @@ def _no_better(voice: Voice) -> Caution:
 
 
 def _overfit(voice: Voice) -> Iterator[Caution]:
-    t, fit, validation = voice.t.beside(__file__), voice.model.fit, voice.model.cross_validation
-    if isinstance(validation, ClassMetrics):
-        is_right = fit.family.means(fit.linear_predictor).argmax(axis=0) == fit.response.codes
-        seen, unseen = (
-            fit.frame.total(weighted(is_right, fit.frame.prior_weights)) / fit.frame.size,
-            validation.accuracy,
-        )
-        key, limit = "overfit_classes", OVERFIT_ACCURACY_GAP
-    elif isinstance(validation, NumberMetrics) and validation.split != "forward" and fit.matrix.constant is not None:
-        seen, unseen = fit.explained, max(validation.r_squared, 0)
-        key, limit = "overfit", OVERFIT_GAP
-    else:
-        return
-    if seen - unseen >= limit:
-        gap = t(key, fitted=t.format(1, ".0%") if seen == 1 else performance.share(seen, voice), held_out=unseen)
-        yield Caution("overfit", 6, t("overfit_title"), t.paragraph(gap, t("overfit_more")), warning=gap, mention=gap)
+    """It stands at the top only if much of the model's lead over the baseline is lost."""
+    t, scores = voice.t.beside(__file__), voice.kind.scores
+    if found := scores.overfit():
+        key, seen, unseen, baseline = found
+        gap = t(key, fitted=t.format(1, ".0%") if seen == 1 else scores.share(seen), held_out=unseen)
+        text, is_urgent = t.paragraph(gap, t("overfit_more")), seen - unseen >= MUCH_LOST * (seen - baseline)
+        yield Caution("overfit", 6 * is_urgent, t("overfit_title"), text, warning=gap, mention=gap if is_urgent else "")

@@ -53,4 +53,4 @@ def _usual(voice: Voice) -> Note:
         code = "absence"
     else:
         code = "past" if model.covariance == "hac" else "association"
-    return Note(t.paragraph(t(code, target=voice.topic), t(f"{code}_more")), t(f"{code}_title"))
+    return Note(t.paragraph(t(code, target=voice.kind.topic), t(f"{code}_more")), t(f"{code}_title"))

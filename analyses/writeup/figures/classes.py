@@ -39,7 +39,7 @@ def boundary_figure(voice: Voice) -> Figure | None:
     if not (variables := plane_of(model.fit.matrix)):
         return None
     t, kind = voice.t.beside(__file__), "boundary" if len(voice.target.classes) == 2 else "regions"
-    names, classes = [each.name for each in variables], list(map(voice.class_name, range(len(voice.target.classes))))
+    names, classes = [each.name for each in variables], voice.class_names
     sample = model.held_out.data.sample(MAX_POINTS)
     points, codes = np.column_stack([sample.frame.cases[name] for name in names]), sample.y
     ranges, far = map(list, zip(*map(usual_range, points.T), strict=True))

@@ -51,9 +51,9 @@ def coefficient_figure(voice: Voice) -> Figure | None:
 
 def _headings_and_axis(voice: Voice, t: Translator) -> tuple[list[str], str]:
     model = voice.model
-    if not voice.target.classes:
+    if not voice.class_names:
         return [""], t("axis_logged" if voice.target.logged else "axis", target=t.axis(model.target))
-    reference, *others = map(voice.class_name, range(len(voice.target.classes)))
+    reference, *others = voice.class_names
     if len(others) == 1:
         return [""], t("axis_event", target=t.label(model.target), event=others[0])
     return [t("against", event=other, reference=reference) for other in others], t("axis_classes")

@@ -39,17 +39,11 @@ def effect_figure(voice: Voice, claim: Claim) -> Figure:
         traces = [_trace(voice.class_name(outcome) if several else "", profile, outcome) for outcome in outcomes]
         traces = [trace._replace(style=int(outcome)) for trace, outcome in zip(traces, outcomes, strict=True)]
         named, plain = [comparison.level, comparison.reference], None if several else _plain(voice, claim, profile)
-        return _draw(voice, variable, profile.values, traces, _axis(voice, None if several else 0), named, plain)
+        return _draw(voice, variable, profile.values, traces, voice.kind.axis(None if several else 0), named, plain)
 
-    words = {"column": voice.name(variable), "target": voice.topic}
+    words = {"column": voice.name(variable), "target": voice.kind.topic}
     kind = "levels" if _is_dotted(variable) else "season" if variable.levels or variable.is_trend else "number"
     return Figure(draw, t(voice.once(f"caption_{kind}"), **words), t("alt", **words))
-
-
-def _axis(voice: Voice, outcome: int | None) -> str:
-    """The plot shows the data too, so its axis does not say "predicted"."""
-    plain, title = voice.t.axis(voice.target.name), voice.axis(outcome)
-    return plain if title == voice.t("predicted", name=plain) else title
 
 
 def _plain(voice: Voice, claim: Claim, profile: Profile) -> Plain:
@@ -114,7 +108,7 @@ def interaction_figure(voice: Voice, interaction: Interaction) -> Figure:
         ]
         values = np.unique(np.concatenate([profile.values for profile in profiles.values()]))
         named = [comparison.level, comparison.reference, *(subgroup.at for subgroup in interaction.subgroups)]
-        return _draw(voice, along, values, traces, voice.axis(comparison.outcome), named)
+        return _draw(voice, along, values, traces, voice.kind.axis(comparison.outcome), named)
 
     words = {"column": voice.name(along), "groups": voice.name(groups)}
     alt = t("alt_groups", target=t.label(voice.model.target), **words)

@@ -9,7 +9,6 @@ from kaiki import Block, Details, Figure, Translator
 from kaiki.figures import Sheet
 
 from ...models.checks.autocorrelation import Autocorrelation, timelines
-from ...models.responses import Numbers
 from ...numerics.arrays import Floats, correlation
 from ...plotting.captions import explain_people
 from ...plotting.cloud_drawing import draw_cloud
@@ -29,10 +28,8 @@ class Plot(NamedTuple):
     named: Sequence[NamedPoint] = ()
 
 
-def predicted_figure(voice: Voice, *, held_out: bool) -> Figure | None:
+def predicted_figure(voice: Voice, *, held_out: bool) -> Figure:
     t, model, fit = voice.t.beside(__file__), voice.model, voice.model.fit.by_case
-    if not isinstance(voice.target, Numbers):
-        return None
 
     def points() -> tuple[Cloud, float, Floats, Floats]:
         if held_out:
@@ -59,7 +56,7 @@ def predicted_figure(voice: Voice, *, held_out: bool) -> Figure | None:
 def diagnostics(voice: Voice) -> list[Block]:
     """The figures behind a failed check, and then the others folded away."""
     t, model = voice.t.beside(__file__), voice.model
-    if model.fit.is_exact or not isinstance(voice.target, Numbers):
+    if model.fit.is_exact:
         return []
     figures = {
         ("nonlinearity", "heteroscedasticity"): _residuals(voice, t),

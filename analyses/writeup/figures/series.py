@@ -18,7 +18,7 @@ def series_figure(voice: Voice) -> Figure | None:
     """Rows at the same time are averaged, and so are neighbouring times where they are too many, or are people."""
     t, fit, frame = voice.t.beside(__file__), voice.model.fit.by_case, voice.model.fit.by_case.frame
     timeline = frame.timeline
-    if timeline is None or len(voice.target.classes) > 2:
+    if timeline is None or voice.target.outputs > 1:
         return None
     steps = np.unique(timeline.ticks, return_inverse=True)[1]
     points = min(int(steps.max()) + 1, MAX_POINTS, frame.rows // (2 * SMALLEST_GROUP if frame.people else 1))
@@ -41,7 +41,7 @@ def series_figure(voice: Voice) -> Figure | None:
         title, limits = t.label(timeline.columns[0]), padded(times.min(), times.max(), 0.01)
         x = date_axis(title, EPOCH, limits) if timeline.is_date else number_axis(title, limits, whole=True)
         heights = padded(min(observed.min(), fitted.min()), max(observed.max(), fitted.max()))
-        y = Axis(voice.axis() if voice.target.is_share else voice.measured(), heights, voice.target.is_share)
+        y = Axis(voice.kind.axis(), heights, voice.target.is_share)
         chart = Chart(x, y, t.language, keys=[Key(t("observed"), MUTED, "-"), Key(t("fitted"), PALETTE[0], "-")])
         chart.curve(np.column_stack([times, observed]), MUTED, 0.9)
         chart.curve(np.column_stack([times, fitted]), PALETTE[0], 1.2)

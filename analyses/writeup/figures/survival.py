@@ -12,7 +12,6 @@ from ...models.frame.frame import Frame
 from ...models.responses import Durations
 from ...models.responses.survival import KaplanMeier
 from ...numerics.arrays import Floats, Mask, weighted
-from .. import targets
 from ..voice import Voice
 
 GRID_POINTS, PEOPLE_GRID_POINTS = 300, 40
@@ -64,12 +63,14 @@ class Course:
         return np.column_stack([shown, [0, *self.curve.share_by(np.array(shown[1:]))]])
 
 
-def survival_blocks(voice: Voice, target: Durations, heading: str, groups: Mapping[str, Mask]) -> list[Block]:
+def survival_blocks(
+    voice: Voice, target: Durations, event: str, horizon: str, heading: str, groups: Mapping[str, Mask]
+) -> list[Block]:
     t, frame = voice.t.beside(__file__), voice.model.fit.frame
     found = voice.model.remembered("courses", lambda: [Course(target, frame, rows) for rows in groups.values()])
     courses, (end, ticks) = dict(zip(groups, found, strict=True)), _axis_of_time(target, frame.people)
-    words = {"target": t.label(target.name), "column": heading, "event": targets.event_name(voice)}
-    horizon, coarse = targets.time_name(voice, target.horizon), t("coarse", rows=SMALLEST_GROUP) if frame.people else ""
+    words = {"target": t.label(target.name), "column": heading, "event": event}
+    coarse = t("coarse", rows=SMALLEST_GROUP) if frame.people else ""
     x = Axis(t.axis(target.name), (0, end), ticks=[(tick, format_number(tick, ",.6g")) for tick in ticks])
     figure = Figure(
         lambda: _draw(courses, x, t("axis", **words), target.horizon, t.language),

@@ -20,7 +20,7 @@ def threshold_figure(voice: Voice) -> Figure | None:
     metrics, t = voice.model.cross_validation, voice.t.beside(__file__)
     if not isinstance(metrics, ClassMetrics) or (curves := metrics.curves) is None or (auc := metrics.auc) is None:
         return None
-    names = [voice.class_name(index) for index in (0, 1)]
+    names = voice.class_names
     hits, alarms = curves.true_positives, curves.false_positives
     half = len(hits) // 2
     point = alarms[half] / alarms[0], hits[half] / hits[0]

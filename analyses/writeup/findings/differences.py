@@ -1,7 +1,7 @@
 """One comparison as a sentence: in the target's units, in percent, as a multiple or as two probabilities."""
 
 from ...models.comparisons.comparison import Comparison
-from .. import amounts, targets
+from .. import amounts
 from ..changes import change
 from ..directions import moving
 from ..voice import Voice
@@ -25,7 +25,7 @@ def difference_sentence(voice: Voice, comparison: Comparison) -> str:
         key = "two_chances" if comparison.kind in ("level", "switch") else "chance"
         words |= {"column": voice.mention(voice.variable(comparison.variable)), "start": ends[0], "end": ends[1]}
         chances = t(key, before=before, after=after, interval=gap_interval(voice, comparison), **words)
-        return t.paragraph(chances, targets.hazard_ratio(voice, comparison))
+        return t.paragraph(chances, voice.kind.ratio(comparison))
     amount, low, high = _sizes(voice, comparison)
     if not voice.target.is_share and (relative := _relative(voice, comparison, words)):
         return t.paragraph(relative, t(voice.once("in_units"), amount=amount))

@@ -113,6 +113,12 @@ def says(key: str, text: str) -> bool:
     return any(re.search(pattern, _folded(text)) for pattern in WORDS[key])
 
 
+def phrase(key: str, text: str, t: Translator) -> str:
+    """What the list of this key has for the text in the page's language, or else nothing."""
+    found = ((re.fullmatch(pattern, _folded(text)), words) for pattern, words in WORDS[key][t.language])
+    return next((match.expand(words) for match, words in found if match), "")
+
+
 def explains_itself(level: str) -> bool:
     return not any(re.fullmatch(pattern, _folded(level)) for pattern in WORDS["vague_levels"])
 

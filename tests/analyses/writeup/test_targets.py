@@ -18,7 +18,7 @@ from kaiki.tables import read_table
 KINDS = {
     "rate": (rate_table, "deaths", "per 1,000"),
     "share": (share_table, "hits", "share of hits in trials"),
-    "scale": (scale_table, "opinion", "share whose opinion is “satisfied or very satisfied”"),
+    "scale": (scale_table, "opinion", "share who are satisfied"),
     "duration": (duration_table, "months", "chance of “churned” within 12 months"),
     "survey": (survey_table, "spend", "Before and after weighting"),
 }

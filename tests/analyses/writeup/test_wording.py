@@ -131,7 +131,7 @@ def test_a_pair_plot_of_short_scales_counts_its_rows():
 def test_the_missed_cases_of_a_rare_event_are_counted():
     frame = pd.DataFrame({"x": X, "退職": 1 * (X + NOISE > 1.5)})
     (_, _), (missed, found) = fit_model(frame, "退職").cross_validation.confusion
-    expected = f"「退職」だった{missed + found}件のうち、言い当てられたのは{found}件で、{missed}件は見逃し"
+    expected = f"退職した{missed + found}件のうち、言い当てられたのは{found}件で、{missed}件は見逃し"
     assert missed > found > 0 and expected in page(frame)["performance"][0].text
 
 

@@ -1,0 +1,73 @@
+"""A target that is a number."""
+
+from typing import Any
+
+import numpy as np
+
+from kaiki import Block, Figure
+
+from .. import amounts
+from ..distribution import histogram
+from ..figures import residuals
+from ..scores import Errors
+from .kind import Kind
+
+# An amount is told by its median too from this share of zeros, or this ratio of its mean to its median.
+MANY_ZEROS, SKEWED = 0.3, 1.5
+
+
+class Amount(Kind):
+    scored_by = Errors
+
+    def subject(self, outcome: int = 0) -> str:
+        return self.voice.answer_to(self.label)
+
+    def axis(self, outcome: int | None = 0) -> str:
+        return self.voice.t.axis(self.target.name)
+
+    def predicted_axis(self, outcome: int | None = 0) -> str:
+        return self.voice.t.beside(__file__)("predicted", name=self.axis())
+
+    def typical(self) -> str:
+        t, values = self.voice.t.beside(__file__), self.target.in_units(self.target.values)
+        mean, spread = self.model.remembered(
+            "mean", lambda: (float(np.average(values, weights=self.model.fit.frame.fit_weights)), float(values.std()))
+        )
+        amount = amounts.quantity(amounts.like(mean, spread), self.target.name, t)
+        return self._lopsided(mean) or t("mean", mean=amount, **self.voice.subject())
+
+    def _lopsided(self, mean: float) -> str:
+        """A mean says little of the usual case where most are zero, or a few are very large."""
+        t, target, weights = self.voice.t.beside(__file__), self.target, self.model.fit.frame.fit_weights
+        if target.logged or target.possible_range != (0, np.inf) or not self.model.fit.is_searched:
+            return ""
+        zeros, median = float(np.average(target.values == 0, weights=weights)), self.voice.quartiles[1]
+        if zeros < MANY_ZEROS and mean < SKEWED * median:
+            return ""
+        # Two digits, so that the median is nobody's own value.
+        sizes = (amounts.quantity(amounts.significant(each), target.name, t) for each in (mean, median))
+        words = dict(zip(("mean", "median"), sizes, strict=True), target=self.label)
+        return t("zeros" if zeros >= MANY_ZEROS else "skewed", share=amounts.percentages([zeros], t)[0], **words)
+
+    def assumptions(self) -> list[str]:
+        return [self.voice.t.beside(__file__)("numbered", target=self.label)] if self.voice.measure.steps else []
+
+    def distribution(self) -> Figure | None:
+        return histogram(self.voice)
+
+    def for_script(self) -> dict[str, Any]:
+        y, unit = self.target.in_units(self.target.values), self.voice.t.words(self.target.name).unit
+        # A target that varies little around a large value, such as a latitude, needs more digits.
+        digits = int(np.clip(3 + np.log10(1 + abs(y.mean()) / y.std()), 4, 15))
+        data = {"digits": digits, "possible": [end if np.isfinite(end) else None for end in self.target.possible_range]}
+        return data | ({"ceiling": 100} if unit in amounts.PERCENT_SIGNS and y.max() <= 100 else {})
+
+    def predicted(self, *, held_out: bool) -> Figure | None:
+        return residuals.predicted_figure(self.voice, held_out=held_out)
+
+    def diagnostics(self) -> list[Block]:
+        return residuals.diagnostics(self.voice)
+
+    def coefficient_words(self, output: int) -> tuple[str, str]:
+        t, is_logged = self.voice.t.beside(__file__), self.model.fit.family.link.name == "log"
+        return t("coefficients", target=t("logged", target=self.label) if is_logged else self.axis()), t("differences")

@@ -1,0 +1,91 @@
+"""What every kind of target can say of itself."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from kaiki import Block, Figure
+
+from ...models.comparisons.comparison import Comparison
+from ..scores import Scores
+from ..voice import Voice
+
+
+class Kind(ABC):
+    scored_by: type[Scores]
+    ratio_note = "ratio_note"
+    """The sentence of the table of comparisons that says what their ratios are."""
+
+    def __init__(self, voice: Voice) -> None:
+        self.voice, self.model, self.target = voice, voice.model, voice.target
+        self.label, self.scores = voice.t.label(self.target.name), self.scored_by(voice)
+
+    @abstractmethod
+    def subject(self, outcome: int = 0) -> str:
+        """What is predicted, in a sentence."""
+
+    def brief_subject(self, outcome: int = 0) -> str:
+        """The same in a heading."""
+        return self.subject(outcome)
+
+    @property
+    def topic(self) -> str:
+        """What the page is about."""
+        return self.label
+
+    @abstractmethod
+    def axis(self, outcome: int | None = 0) -> str:
+        """The subject with its unit. With no `outcome`, the figure shows several."""
+
+    def predicted_axis(self, outcome: int | None = 0) -> str:
+        """For a figure that has predictions alone."""
+        return self.axis(outcome)
+
+    def typical(self) -> str:
+        """The opening's sentence on the target by itself."""
+        frame, outcome = self.model.fit.frame, self.target.main_outcome
+        overall = self.target.means_by(np.zeros(frame.rows, np.intp), frame.fit_weights)[outcome, 0]
+        return self._overall(self.voice.predictions(overall)[0])
+
+    def _overall(self, value: str) -> str:
+        return self.voice.t.beside(__file__)("overall", value=value, **self.voice.subject(self.target.main_outcome))
+
+    def assumptions(self) -> list[str]:
+        """The opening's sentences on what the target was taken to be."""
+        return []
+
+    def distribution(self) -> Figure | None:
+        return None
+
+    def observed(self) -> Sequence[Block | None]:
+        """What the table shows of it, where a distribution will not do."""
+        return []
+
+    def members(self, code: int, cases: str) -> str:
+        """So many `cases` of one class."""
+        return self.voice.t.beside(__file__)("members", cases=cases, event=self.voice.class_name(code))
+
+    def ratio(self, comparison: Comparison) -> str:
+        """The sentence that follows a clear difference between two chances."""
+        return ""
+
+    def what_if_caption(self) -> str:
+        return self.voice.t.beside(__file__)("what_if", subject=self.subject())
+
+    def for_script(self) -> dict[str, Any]:
+        """What the what-if script needs to show a prediction. By default it is one share."""
+        return {"classes": ["", self.axis()]}
+
+    def predicted(self, *, held_out: bool) -> Figure | None:
+        """Predictions against what was observed."""
+        return None
+
+    def diagnostics(self) -> list[Block]:
+        return []
+
+    def coefficient_words(self, output: int) -> tuple[str, str]:
+        """The caption of a table of coefficients, and the note on what a plain one means."""
+        t = self.voice.t.beside(__file__)
+        return t(f"coefficients_{self.model.fit.family.link.name}", target=self.label), t("log_ratios")

@@ -1,0 +1,98 @@
+"""A target that is a count for each unit of an exposure, or a share of trials."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from kaiki import Block, Figure
+
+from ...models.searched import SearchedModel
+from ...roles.exposures import Exposure
+from ...roles.sizes import residents_in_unit
+from .. import lexicon
+from ..figures import residuals
+from ..observed import means_table
+from ..per_resident import resident_label
+from ..scores import Errors
+from .kind import Kind
+
+
+class Share(Kind):
+    scored_by = Errors
+
+    @property
+    def exposure(self) -> Exposure:
+        assert self.voice.measure.exposure
+        return self.voice.measure.exposure
+
+    @property
+    def _form(self) -> str:
+        return "pair" if self.exposure.is_failures else "share"
+
+    def _say(self, key: str) -> str:
+        t = self.voice.t.beside(__file__)
+        return t(key, target=self.label, column=t.label(self.exposure.column), base=self._base())
+
+    def _base(self) -> str:
+        """In Japanese, 100,000 is 10万. It follows the column's name, and must not run into Latin letters."""
+        t, base = self.voice.t, self.target.base
+        if t.language != "ja":
+            return f"{base:,}"
+        gap = " " * t.label(self.exposure.column)[-1].isascii()
+        return gap + (f"{base // 10_000}万" if base >= 10_000 else f"{base:,}")
+
+    def subject(self, outcome: int = 0) -> str:
+        return self.label if self.exposure.stored_per else self._say(f"subject_{self._form}")
+
+    def axis(self, outcome: int | None = 0) -> str:
+        return self.voice.t.axis(self.target.name) if self.exposure.stored_per else self._say(f"axis_{self._form}")
+
+    def assumptions(self) -> list[str]:
+        return [self._say(f"assumed_{'stored' if self.exposure.stored_per else self._form.removesuffix('_one')}")]
+
+    def observed(self) -> Sequence[Block | None]:
+        return [means_table(self.voice)]
+
+    def predicted(self, *, held_out: bool) -> Figure | None:
+        return residuals.predicted_figure(self.voice, held_out=held_out)
+
+    def diagnostics(self) -> list[Block]:
+        return residuals.diagnostics(self.voice)
+
+
+class Rate(Share):
+    @property
+    def _form(self) -> str:
+        return "rate_one" if self.target.base == 1 else "rate"
+
+    @property
+    def _residents(self) -> float | None:
+        """How many the rate is told for, if the exposure is a population."""
+        assert isinstance(self.model, SearchedModel)
+        unit = None if self.exposure.stored_per else residents_in_unit(self.model.table, self.exposure.column)
+        return unit and unit * self.target.base
+
+    def subject(self, outcome: int = 0) -> str:
+        if residents := self._residents:
+            return resident_label(self.voice.t, self.target.name, residents, in_prose=True)
+        return super().subject()
+
+    def brief_subject(self, outcome: int = 0) -> str:
+        if not self._residents:
+            return self.subject()
+        t = self.voice.t.beside(__file__)
+        return lexicon.phrase("rates", self.label, t) or t("per_resident", target=self.label)
+
+    @property
+    def topic(self) -> str:
+        return self.brief_subject() if self._residents else self.label
+
+    def axis(self, outcome: int | None = 0) -> str:
+        residents = self._residents
+        return resident_label(self.voice.t, self.target.name, residents) if residents else super().axis()
+
+    def assumptions(self) -> list[str]:
+        """Where the other counts are divided too, one sentence says so for all."""
+        return [] if self._residents and self.voice.measure.per_resident else super().assumptions()
+
+    def for_script(self) -> dict[str, Any]:
+        return {"digits": 4, "possible": [0, None], "isRate": True}
