@@ -5,6 +5,7 @@ import numpy as np
 from kaiki import Block, Items, Note, Text
 
 from ..roles.unfinished import NOT_SUMMED
+from ..writeup.sides import naming
 from .averages import group_means
 from .history import WEEKS_COMPARED, Change, History
 from .periods import MONTHS
@@ -64,7 +65,7 @@ def summary(words: Wording) -> Text:
 def _assuming(words: Wording) -> list[str]:
     """What is assumed for the first period. The date settles a column of weekdays or months."""
     t, made = words.translator.beside(__file__), words.forecast.outlook.projector.assumptions
-    made = [each for each in made if words.voice.naming(each.variable) not in ("weekday", "month")]
+    made = [each for each in made if naming(words.voice, each.variable) not in ("weekday", "month")]
     if not made:
         return []
     if len(made) > MAX_ASSUMED or words.forecast.group or any(each.variable.private for each in made):

@@ -14,6 +14,8 @@ ResultsOf = Callable[[str], Values]
 """Runs an analysis that has been added, unless it has run already."""
 
 MAX_HUES = 6
+EXPLORING = ("weights", "sampling_weights", "seed")
+"""The options that need no target."""
 # These work one textbook model through again. Any other analysis that is asked for follows `model`.
 REPEATS = {"sklearn_comparison": "ols", "gradient_descent": "logistic"}
 message = TerminalMessages(__file__)
@@ -33,12 +35,12 @@ def choose_analyses(data: Data, given: Values, add: AddAnalysis, results_of: Res
     forecast = _add_forecast(model, given, add, results_of)
     straight = FAMILIES[family_name(data, target, given.get("model"), "positive" in given)].textbook
     # A straight line or a plain mean of such a target would answer another question.
-    straight = None if model.get("measured_as") or model.get("sampling_weights") else straight
-    if straight:
+    straight, survey = None if model.get("measured_as") else straight, model.get("sampling_weights")
+    if straight and not survey:
         add(straight, {"options_from": name})
     if comparison := straight and _comparison(data, given, model):
-        add("by_group", {"options_from": name, **comparison})
-    weights = {"weights": model["weights"]} if model.get("weights") else {}
+        add("by_group", {"options_from": name, **comparison, "sampling_weights": survey or False})
+    weights = {option: model[option] for option in ("weights", "sampling_weights") if model.get(option)}
     has_few_classes = straight == "logistic" and data.frame[target].nunique() <= MAX_HUES
     is_ranked = data.name_column and data.columns[target].type == "number" and not (weights or model.get("classes"))
     if is_ranked:
@@ -104,14 +106,15 @@ def add_asked(asked: Iterable[str], chosen: Collection[str], add: AddAnalysis) -
 
 def _explore(data: Data, given: Values, add: AddAnalysis, results_of: ResultsOf) -> str:
     """With no target, kinds of row lead the page if there are any, and otherwise columns that go together."""
-    if modelling := [written_option(name, value) for name, value in given.items() if name not in ("weights", "seed")]:
+    if modelling := [written_option(name, value) for name, value in given.items() if name not in EXPLORING]:
         example = written_option("target", "COLUMN")
         raise InputError(message("option_needs_target", option=modelling[0], example=example))
     weights = {"weights": data.column(given["weights"]).name} if given.get("weights") else {}
+    add("describe", {**weights, "sampling_weights": given.get("sampling_weights", True), "suggest_targets": True})
+    weights |= {"sampling_weights": survey} if (survey := results_of("describe").get("sampling_weights")) else {}
     searches, seed = ("clusters", "components"), {"seed": given["seed"]} if "seed" in given else {}
     for name in searches:
         add(name, weights | seed)
-    add("describe", {**weights, "suggest_targets": True})
     for name in ("pairplot", "heatmap"):
         add(name, {**weights, **_per_resident(results_of("components"))})
     return next((name for name in searches if _has_clear_claim(results_of(name))), "describe")

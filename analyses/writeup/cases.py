@@ -1,11 +1,16 @@
 """What the rows are, counted as a writer would count them: 900人, 600台 or 366日分."""
 
+import numpy as np
+
+from kaiki import find_prefecture
+
 from . import lexicon
-from .naming import is_question
+from .prose import is_question
 from .voice import Voice
 
 # What a series' rows are, by the steps in its cycle.
 PERIODS = {7: "days", 52: "weeks", 12: "months"}
+PREFECTURES = 47
 
 
 def counted(voice: Voice, count: int | None = None) -> str:
@@ -13,13 +18,30 @@ def counted(voice: Voice, count: int | None = None) -> str:
     return voice.t.beside(__file__)(_kind(voice), count=voice.model.rows_used if count is None else count)
 
 
+def those(voice: Voice) -> str:
+    """The noun in 修復歴ありの車, and the words before "with" in "for cars with accident history"."""
+    return voice.t.beside(__file__)(f"those_{_kind(voice)}")
+
+
 def _kind(voice: Voice) -> str:
+    return voice.model.remembered("rows are", lambda: _rows_are(voice))
+
+
+def _rows_are(voice: Voice) -> str:
     frame, t = voice.model.fit.frame, voice.translator
     if frame.groups or frame.persons is not None:
         return "cases"
     if timeline := frame.timeline:
-        is_one_each = timeline.is_date and len(set(timeline.ticks.tolist())) == frame.size
+        is_one_each = timeline.is_date and len(np.unique(timeline.ticks)) == frame.size
         return PERIODS.get(timeline.period or 0, "cases") if is_one_each else "cases"
+    if (
+        frame.names is not None
+        and frame.size <= PREFECTURES
+        and all(map(find_prefecture, frame.named(frame.positions.tolist(), t) or [""]))
+    ):
+        return "prefectures"
+    if frame.exposure is not None and voice.target.is_share:
+        return "groups"
     columns = [voice.model.target, *voice.model.predictors]
     if any(is_question(t.label(name), t) for name in columns):
         return "answers"

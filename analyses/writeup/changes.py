@@ -1,23 +1,28 @@
 """What a comparison changes, in words. The sentences are in voice.toml."""
 
+import re
 from typing import Literal
 
 from ..models.comparisons.comparison import Comparison
 from ..models.frame.variables import Variable
 from . import amounts, lexicon
 from .lexicon.plurals import is_plural, singular
+from .sides import sides
 from .voice import TIME_UNITS, Voice, is_year
 
+TIME_WORD = re.compile(r"\b(?:years|months|weeks|days|hours|minutes)\b")
 Style = Literal["change", "basis", "row"]
 
 
 def change(voice: Voice, comparison: Comparison, style: Style = "change") -> str:
-    """What is compared, as a clause that opens a sentence, one that says which difference, or a row's heading."""
+    """What is compared, as a clause that opens a sentence, one that says which difference, or a row's heading.
+
+    A sentence about two levels has `sides` in place of an opening clause.
+    """
     variable = voice.variable(comparison.variable)
-    column = voice.mention(variable) if style != "row" else str(voice.name(variable))
+    column = voice.mention(variable) if style != "row" else voice.heading(variable)
     if ends := voice.ends(comparison):
         kind = "range" if comparison.kind in ("range", "step") else "level"
-        kind = (voice.naming(variable) or kind) if style == "change" else kind
         return voice.t(f"{style}_{kind}", column=column, start=ends[0], end=ends[1], k=1 + is_plural(column))
     assert comparison.step
     is_yearly = variable.is_trend and is_year(variable) and comparison.step == 1
@@ -26,6 +31,12 @@ def change(voice: Voice, comparison: Comparison, style: Style = "change") -> str
         kind = "trend" if variable.is_trend and style != "row" else "time"
         return voice.t(f"{style}_{kind}", column=column, unit=unit)
     return _step_clause(voice, variable, comparison, style)
+
+
+def compared(voice: Voice, comparison: Comparison) -> tuple[str, dict[str, str]]:
+    """The ending of a sentence's key, and the values that say what it compares."""
+    both = sides(voice, comparison)
+    return ("_than", both) if both else ("", {"change": change(voice, comparison)})
 
 
 def step_size(voice: Voice, comparison: Comparison) -> str:
@@ -43,14 +54,16 @@ def _step_clause(voice: Voice, variable: Variable, comparison: Comparison, style
     column, unit = voice.mention(variable), voice.t.words(variable.column).unit
     step, size = step_size(voice, comparison), comparison.step or 0
     if style == "row":
-        return voice.t("row_step", column=str(voice.name(variable)), step=step)
+        return voice.t("row_step", column=voice.heading(variable), step=step)
     form = "step"
     if voice.t.language == "en" and comparison.kind != "percent":
         if counts_things(voice, variable) and size >= 1:
             form, step = "count_one" if size == 1 else "count", voice.t.format(size, ",.12g")
             column = singular(column) if size == 1 else column
         elif unit:
-            form, step = "later" if voice.is_vintage(variable) else "amount", step.removeprefix("1 ")
+            kind = lexicon.kind_of(variable.column, voice.t)
+            form = {"new": "later", "high": "rise"}.get(kind.way if kind else "", "amount")
+            step = step if form == "rise" else step.removeprefix("1 ")
     grows = lexicon.way_for(variable.column, True, voice.t).plain_verb
     return voice.t(f"{style}_{form}", column=column, step=step, grows=grows)
 
@@ -58,4 +71,6 @@ def _step_clause(voice: Voice, variable: Variable, comparison: Comparison, style
 def counts_things(voice: Voice, variable: Variable) -> bool:
     """Whether its English label names what it counts, as "rooms" and "overtime hours" do."""
     label, unit = voice.mention(variable), voice.t.words(variable.column).unit
-    return is_plural(label) and (unit in label.split() or (not unit and variable.is_whole))
+    return is_plural(label) and (
+        unit in label.split() or (not unit and (variable.is_whole or bool(TIME_WORD.search(label))))
+    )

@@ -3,10 +3,14 @@
 from kaiki import Block, Items, Text
 
 from ..claims import Claim
-from . import amounts, performance
+from . import performance
 from .cases import counted
-from .changes import step_size
+from .changes import TIME_WORD, step_size
+from .directions import moving
 from .findings import claim_heading, told
+from .findings.differences import size
+from .findings.patterns import has_pattern, headline_levels
+from .sides import sides
 from .voice import Voice
 
 
@@ -15,24 +19,41 @@ def conclusion(voice: Voice) -> list[Block]:
     words = {"cases": counted(voice), "target": t.label(voice.model.target)}
     if not claims:
         return [Text(t("together" if performance.is_useful(voice) else "nothing", **words))]
-    lines = [
-        _line(voice, claim) if claim.is_adjusted else t("plain", heading=claim_heading(voice, claim))
-        for claim in claims
-    ]
-    return [Text(t("found", **words)), Items(lines)]
+    subject = voice.kind.subject()
+    legend = t("legend", subject=subject) if voice.target.is_share and subject != voice.kind.brief_subject() else ""
+    return [Text(t.paragraph(t("found", **words), legend)), Items([in_a_line(voice, claim) for claim in claims])]
 
 
-def _line(voice: Voice, claim: Claim) -> str:
-    """Only a straight link has a size that its heading and a few words can carry."""
-    t, heading, comparison = voice.t.beside(__file__), claim_heading(voice, claim), claim.comparison
+def in_a_line(voice: Voice, claim: Claim) -> str:
+    """Only a link that goes one way has a size that its heading and a few words can carry."""
+    t, comparison = voice.t.beside(__file__), claim.comparison
+    words: dict[str, object] = {"heading": claim_heading(voice, claim)}
+    if not claim.is_adjusted:
+        return t("plain", **words)
     if claim.kind == "interaction" or claim.association.shape in ("turns", "waves") or not comparison.has_interval:
-        return heading
-    size, *bounds = (voice.scale * each for each in (comparison.estimate, comparison.ci_low, comparison.ci_high))
-    amount = voice.difference(amounts.with_interval(abs(size), *sorted(map(abs, bounds)))[0])
-    if comparison.kind in ("level", "switch") and len(voice.variable(comparison.variable).levels) <= 2:
-        return t("gap", heading=heading, amount=amount)
+        return t("bare", **words)
+    variable, (before, after) = (
+        voice.variable(comparison.variable),
+        voice.predictions(comparison.before, comparison.after),
+    )
+    words |= {"amount": size(voice, comparison), "before": before, "after": after}
+    if both := sides(voice, comparison):
+        key = ("chances" if voice.target.is_share else "gap") + _what_heading_leaves(voice, claim)
+        return t(key, **both, **words, **moving(voice, comparison.outcome, comparison.estimate > 0))
     if ends := voice.ends(comparison):
-        return t("between", heading=heading, start=ends[0], end=ends[1], amount=amount)
+        column, unit = voice.mention(variable), t.words(variable.column).unit
+        if counter := None if unit else TIME_WORD.search(column):
+            ends = f"{ends[0]} {counter[0]}", f"{ends[1]} {counter[0]}"
+        key = "between_times" if variable.is_trend else "between_amounts" if unit or counter else "between"
+        return t(key, start=ends[0], end=ends[1], column=column, **words)
     if comparison.kind == "step" and not t.words(comparison.column).unit:
-        return t("per_bare_step", heading=heading, step=step_size(voice, comparison), amount=amount)
-    return t("per_step", heading=heading, step=step_size(voice, comparison).removeprefix("1 "), amount=amount)
+        return t("per_bare_step", step=step_size(voice, comparison), **words)
+    return t("per_step", step=step_size(voice, comparison).removeprefix("1 "), **words)
+
+
+def _what_heading_leaves(voice: Voice, claim: Claim) -> str:
+    """The ending of a key: for a heading that implies both levels, that names just the first, or that names others."""
+    if not has_pattern(voice, claim):
+        return ""
+    high, low = headline_levels(voice, claim)
+    return "_from_start" if high + low == list(voice.ends(claim.comparison) or ())[1:] else "_of_many"

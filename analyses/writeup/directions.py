@@ -38,15 +38,19 @@ def briefly(voice: Voice, outcome: int, is_up: bool) -> dict[str, object]:
     return moving(voice, outcome, is_up, brief=True)
 
 
-def growing(voice: Voice, variable: Variable) -> dict[str, object]:
+def growing(voice: Voice, variable: Variable, is_up: bool = True) -> dict[str, object]:
     """The `column`, the adjective for its `larger` values, and the `measure`, which can follow that adjective."""
     label, t = voice.mention(variable), voice.t
     if variable.origin is not None:
         return {"column": label, "measure": label, "larger": lexicon.way_of("late", True, t).adjective}
     column = _as_quantity(label, variable.column, t) if label == t.label(variable.column) else label
     is_counted = t.language == "en" and counts_things(voice, variable) and not t.words(variable.column).more
-    larger = t("more") if is_counted else lexicon.way_for(variable.column, True, t).adjective
-    return {"column": column, "measure": column.removeprefix("the "), "larger": larger}
+    way = lexicon.way_for(variable.column, is_up, t)
+    larger = (
+        t("more" if is_up else "fewer") if is_counted else "a " * column.startswith("the share of ") + way.adjective
+    )
+    words = {"column": column, "measure": column.removeprefix("the "), "larger": larger}
+    return words | {"larger_and": way.adverb if t.language == "ja" else larger}
 
 
 def _as_quantity(label: str, column: str, t: Translator) -> str:

@@ -32,8 +32,9 @@ def class_shares(voice: Voice) -> Figure | None:
     t = voice.t.beside(__file__)
     if not (_can_draw(voice) and all(shown_classes(voice))):
         return None
-    target = t.label(voice.target.name)
-    return Figure(lambda: _draw_shares(voice), t("shares", target=target), t("alt", target=target))
+    target, names = t.label(voice.target.name), voice.kind.outcome_names
+    caption = t("shares", target=target) if names == voice.class_names else t("two_shares", yes=names[1], no=names[0])
+    return Figure(lambda: _draw_shares(voice), caption, t("alt", target=target))
 
 
 def histogram(voice: Voice) -> Figure | None:
@@ -70,7 +71,7 @@ def _draw_histogram(voice: Voice) -> Sheet:
 def _draw_shares(voice: Voice) -> Sheet:
     """Each class has the colour that it has in the findings. Of two, only the event is drawn there."""
     t, shares = voice.t, voice.target.counts / voice.target.counts.sum()
-    names = [wrap(name, LABEL_SHARE * WIDTH, SMALL_SIZE) for name in voice.class_names]
+    names = [wrap(name, LABEL_SHARE * WIDTH, SMALL_SIZE) for name in voice.kind.outcome_names]
     left = 8 + max(text_width(line, SMALL_SIZE) for lines in names for line in lines)
     height = BAR_ROOM + max(map(len, names)) * line_height(SMALL_SIZE)
     sheet = Sheet(WIDTH, height * len(shares))

@@ -7,6 +7,7 @@ from ..models.frame.variables import Variable
 from . import amounts, performance
 from .lexicon.plurals import is_plural
 from .scenario import Scenario
+from .sides import QUOTED, naming
 from .voice import Voice
 
 INPUTS_NAMED = 3
@@ -39,5 +40,8 @@ def condition(voice: Voice, variable: Variable, value: float) -> str:
         label = voice.level(variable, variable.levels[int(value)])
     else:
         label = voice.point(variable, float(f"{variable.in_units(value):.12g}"))
-    is_quoted = variable.is_switch or (variable.levels and not voice.naming(variable))
+    form = naming(voice, variable) if variable.is_switch or variable.levels else ""
+    if form == "done":
+        return t("is_done", column=column, value=label)
+    is_quoted = form in (QUOTED, "had")
     return t("is_level" if is_quoted else "is", column=column, value=label, k=1 + is_plural(column))

@@ -11,11 +11,13 @@ from typing import Any
 import numpy as np
 
 from ..claims import Claimed
+from ..forecasting.assumptions import Assumption
 from ..forecasting.outlook import Outlook, Ranges
 from ..forecasting.times import Times
 from ..models.terms import Term
-from ..numerics.arrays import Floats
+from ..numerics.arrays import Floats, Integers
 from ..plotting.explainers import compact
+from . import lexicon
 from .panel.inputs import Input
 from .scenario import Scenario
 from .voice import Voice
@@ -33,6 +35,8 @@ class ForecastScenario(Scenario):
         self.units = active if self.has_units else np.array([-1 if series.unit_column else 0])
         self.future = series.coming(min(3 * horizon, MAX_PERIODS, MAX_FORECASTS // len(self.units)), open_only=True)
         self.assumptions = {each.variable.name: each for each in outlook.projector.assumptions}
+        # A column of weekdays follows the period, and is no input.
+        self.dated = {name: self.assumptions.pop(name) for name, each in [*self.assumptions.items()] if _is_dated(each)}
         self.leading = 1 + self.has_units
         super().__init__(model)
 
@@ -50,12 +54,23 @@ class ForecastScenario(Scenario):
         adjustment = self.outlook.projector.adjustment
         own = {name: each.as_values(np.array([each.typical])) for name, each in self.all_inputs.items()}
         context = adjustment.context(self.units[:1], adjustment.twins(self.future)[:1])
-        return context | {name: own[name] for name in self.assumptions}
+        dated = {name: values[:1] for name, values in self._dated_values.items()}
+        return context | dated | {name: own[name] for name in self.assumptions}
+
+    @cached_property
+    def _dated_values(self) -> dict[str, Any]:
+        length, unit = self.outlook.series.length, self.units[0]
+        return {name: each.values(length, self.future)[unit] for name, each in self.dated.items()}
+
+    def _starting_values(self, at: Integers) -> dict[str, Any]:
+        """The starting case at these places among the periods."""
+        values = {name: np.repeat(self.typical[name], len(at)) for name in self.assumptions}
+        return values | {name: each[at] for name, each in self._dated_values.items()}
 
     def ranges(self) -> Ranges:
         """The starting case in each period."""
         count = len(self.future.indexes)
-        values = {name: np.repeat(self.typical[name], count) for name in self.assumptions}
+        values = self._starting_values(np.arange(count))
         missing = dict.fromkeys(values, np.zeros(count, dtype=bool))
         return self.outlook.of_cases(self.future.indexes, np.full(count, self.units[0]), values, missing)
 
@@ -69,7 +84,7 @@ class ForecastScenario(Scenario):
         variable, series = self.all_inputs[factor.variables[0]].variable, self.outlook.series
         if variable.name not in self._interacting:
             return super()._input_of(factor) if variable.name in self.assumptions else None
-        if variable.column in series.periods.columns:
+        if variable.column in series.periods.columns or variable.name in self.dated:
             return 0
         return 1 if self.has_units and variable.column == series.unit_column else None
 
@@ -79,7 +94,7 @@ class ForecastScenario(Scenario):
             return super()._tabulated(factor)
         twins = adjustment.twins(self.future)
         units, twins = np.broadcast_arrays(*((self.units, twins[:1]) if index else (self.units[:1], twins)))
-        columns = factor.encode(adjustment.context(units, twins)).T
+        columns = factor.encode(adjustment.context(units, twins) | self._dated_values).T
         return {"input": index, "columns": compact(columns, 6)}, np.eye(factor.width)
 
     def _interval(self, to_script: Floats) -> None:
@@ -89,7 +104,7 @@ class ForecastScenario(Scenario):
         outlook, data, t = self.outlook, super().for_script(voice), voice.t.beside(__file__)
         series, shape = outlook.series, (len(self.units), len(self.future.indexes))
         units, at = np.repeat(self.units, shape[1]), np.tile(np.arange(shape[1]), shape[0])
-        values = {name: np.repeat(self.typical[name], len(at)) for name in self.assumptions}
+        values = self._starting_values(at)
         data["forecast"] = {
             "centres": compact(outlook.centres(self.future, values, units, at).reshape(shape), data["digits"] + 2),
             "reaches": compact(outlook.reaches(self.future, is_assumed=False)[self.units], 5),
@@ -119,5 +134,10 @@ class ForecastScenario(Scenario):
 
     @property
     def fixed(self) -> list[str]:
-        own = (*self.outlook.series.periods.columns, self.outlook.series.unit_column)
+        own = (*self.outlook.series.periods.columns, self.outlook.series.unit_column, *self.dated)
         return [name for name in super().fixed if name not in own]
+
+
+def _is_dated(assumption: Assumption) -> bool:
+    levels = assumption.variable.levels
+    return assumption.rule == "cycle" and any(lexicon.places_in(cycle, levels) for cycle in ("weekdays", "months"))

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,10 +12,14 @@ from ..models.model import Model
 from ..models.responses import Numbers, Rates
 from ..numerics.columns import GLANCE, MISSING_LEVEL, POOLED_LEVEL
 from . import lexicon
+from .prose import Prose, is_question
 
-SNAKE_CASE = re.compile(r"[a-z]{2,}(_[a-z]{2,})+")
-# A name such as "x" or "lifeExp" keeps its case at the start of a sentence.
-PLAIN_WORDS = re.compile(r"([a-z]{3,}|ad|in|no|on)( |-|$)")
+SNAKE_CASE = re.compile(r"[A-Za-z][a-z]+(_[A-Za-z][a-z]+)+")
+# Such as the (1-5) after the heading of a rating.
+SCALE_RANGE = re.compile(r"(?<=\S)\s*[(（][01]\s*[-–~〜～]\s*(?:[3-7]|10)点?[)）]$")
+HALF_WIDTH = str.maketrans("０１２３４５６７８９", "0123456789")
+# Fractions of these need no other unit, as those of a count do.
+MEASURES = ("年", "か月", "時間")
 SWITCH = ("0", "1")
 VOICE = str(Path(__file__).with_name("voice.py"))
 
@@ -29,37 +33,34 @@ def with_prose_names(model: Model, t: Translator) -> Translator:
     whole = {name for name, each in variables.items() if not (levels[name] or each.origin) and each.is_whole}
     if isinstance(target, Rates) or (type(target) is Numbers and not (target.values[:GLANCE] % 1).any()):
         whole.add(target.name)
+    return in_prose(t, levels, whole)
+
+
+def in_prose(t: Translator, levels: Mapping[str, Sequence[str]], whole: Collection[str]) -> Translator:
+    """For the columns that have these `levels`, which are none for a number. `whole` numbers may gain a counter."""
     names = list(dict.fromkeys([*t.columns, *levels]))
     labels = {name: _label(name, t) for name in names}
     uses, columns = Counter(labels.values()), {}
     for name in names:
         words = replace(t.words(name), label=labels[name]) if uses[labels[name]] == 1 else t.words(name)
         kind = lexicon.kind_of(name, replace(t, columns={name: words}))
-        unit = words.unit or (kind.counter if kind and name in whole else "")
+        is_measured = kind and kind.counter in MEASURES and name in levels and not levels[name]
+        unit = words.unit or (kind.counter if kind and (name in whole or is_measured) else "")
         columns[name] = replace(
             words,
-            short=words.label if words.short == t.words(name).label else words.short,
+            short=words.label if words.short == t.words(name).label else words.short.translate(HALF_WIDTH),
             unit=lexicon.translated_unit(unit, t),
             levels={**_levels(name, levels.get(name, ()), t), **words.levels},
         )
-    return replace(t, columns=columns)
-
-
-def capital(text: str, t: Translator) -> str:
-    """As it starts an English sentence or a title."""
-    return text[0].upper() + text[1:] if t.language == "en" and PLAIN_WORDS.match(text) else text
-
-
-def is_question(label: str, t: Translator) -> bool:
-    """Only such a label gains quotation marks in a sentence."""
-    return t.format(label) != label
+    return Prose(t.language, t.catalog, columns)
 
 
 def _label(name: str, t: Translator) -> str:
     words = t.words(name)
     if is_question(t.label(name), t):
         return words.short if words.short != words.label else lexicon.topic_of(words.label)
-    return words.label.replace("_", " ") if SNAKE_CASE.fullmatch(words.label) else words.label
+    label = SCALE_RANGE.sub("", words.label.translate(HALF_WIDTH))
+    return label.replace("_", " ") if SNAKE_CASE.fullmatch(label) else label
 
 
 def _levels(name: str, levels: Sequence[str], t: Translator) -> dict[str, str]:
@@ -70,4 +71,5 @@ def _levels(name: str, levels: Sequence[str], t: Translator) -> dict[str, str]:
     for cycle in ("weekdays", "months"):
         if places := lexicon.places_in(cycle, levels):
             return {level: t(cycle).split()[place] for level, place in zip(levels, places, strict=True)}
-    return {}
+    skies = {level: lexicon.phrase("weather", level, t) for level in levels}
+    return skies if all(skies.values()) else {}

@@ -6,7 +6,8 @@ from . import performance, roles
 from .assumptions import assumptions
 from .cases import counted
 from .cautions import other_warnings
-from .findings import claim_heading, question
+from .conclusion import in_a_line
+from .findings import claim_heading, claim_sentences, how_compared, question, twins_of
 from .voice import Voice
 
 COLUMNS_NAMED = 3
@@ -19,7 +20,7 @@ def headline(voice: Voice) -> str:
     if not clear and (formula := roles.headline_without_links(voice)):
         return formula
     if not clear and voice.model.compared:
-        return t("no_difference", column=t.label(voice.model.compared), target=t.label(voice.model.target))
+        return t("no_difference", column=t.label(voice.model.compared), target=voice.kind.brief_subject())
     if not clear:
         return t("no_single_link" if _only_jointly(voice) else "no_link", target=t.label(voice.model.target))
     return _short_enough(voice, clear[0])
@@ -28,7 +29,7 @@ def headline(voice: Voice) -> str:
 def _short_enough(voice: Voice, claim: Claim) -> str:
     """The first of several titles that fits. Where the page has more to say, the title says what it draws on."""
     t, heading = voice.t.beside(__file__), claim_heading(voice, claim)
-    words = {"target": t.label(voice.model.target), "cases": counted(voice)}
+    words = {"target": voice.kind.topic, "cases": counted(voice)}
     titles: list[str] = [t("with_source", heading=heading, **words)] * (len(voice.model.clear_claims) > 1)
     titles += [heading, t("link", column=t.label(claim.columns[0]), **words), t("what_goes_with", **words)]
     return next((title for title in titles if len(title) <= LONGEST_TITLE[t.language]), t("findings", **words))
@@ -38,11 +39,37 @@ def summary(voice: Voice) -> str:
     """What the rows are, the target's typical value and the answer, and then what was assumed or went wrong."""
     t, model = voice.t.beside(__file__), voice.model
     start = [t("looked_at", cases=counted(voice), target=voice.kind.topic), question(voice, model.target)]
+    if model.compared:
+        return t.paragraph(
+            *_comparison(voice), *assumptions(voice), *roles.row_and_relations(voice), *other_warnings(voice)
+        )
     if not model.clear_claims and not _only_jointly(voice) and (relations := roles.relations(voice)):
         answer = [*relations, roles.no_other_link(voice), *assumptions(voice), *roles.row(voice)]
     else:
-        answer = [_strongest(voice), *assumptions(voice), *roles.row_and_relations(voice)]
+        answer = [_strongest(voice), *_adjusted(voice), *assumptions(voice), *roles.row_and_relations(voice)]
     return t.paragraph(*start, voice.kind.typical(), *answer, *other_warnings(voice))
+
+
+def _adjusted(voice: Voice) -> list[str]:
+    """The opening has said so already where it names the only link, or where all are plain."""
+    clear = voice.model.clear_claims
+    return [how_compared(voice)] if voice.model.fit.is_searched and len(clear) > 1 and clear[0].is_adjusted else []
+
+
+def _comparison(voice: Voice) -> list[str]:
+    """For a page that asks how some groups differ."""
+    t, model = voice.t.beside(__file__), voice.model
+    answers = [
+        t("answer", line=in_a_line(voice, claim)) if claim.clear else claim_sentences(voice, claim)
+        for claim in model.claims
+    ]
+    others = t.labels(name for name in model.predictors if name != model.compared)
+    return [
+        t("compared", cases=counted(voice), column=t.label(str(model.compared)), subject=voice.kind.brief_subject()),
+        voice.kind.typical(),
+        *answers,
+        t("held_alike", columns=others) if others else "",
+    ]
 
 
 def _only_jointly(voice: Voice) -> bool:
@@ -70,13 +97,18 @@ def _strongest(voice: Voice) -> str:
     t, model = voice.t.beside(__file__), voice.model
     names = [voice.factor(voice.variable(name)) for name in _clear_variables(voice)[:COLUMNS_NAMED]]
     words = {"target": t.label(model.target)}
-    if len(model.associations) == 1 or model.compared:
+    if len(model.associations) == 1:
         key = "one_clear" if names else "one_unclear"
-        return t(key, column=voice.factor(voice.variable(model.compared or model.associations[0].variable)))
+        return t(key, column=voice.factor(voice.variable(model.associations[0].variable)))
     if not names:
         return t("none_alone" if _only_jointly(voice) else "none_clear", **words)
     if not model.clear_claims[0].is_adjusted:
         return t("only_plainly", columns=names)
+    if (
+        model.clear_claims[0].kind == "link"
+        and 0 < len(twins := twins_of(voice, model.clear_claims[0])) < COLUMNS_NAMED
+    ):
+        names[0] = t("with_twins", column=names[0], twins=twins)
     if len(names) > 1:
         return t("strongest_first", first=names[0], others=names[1:], **words)
     return t("only_clear" if _rules_out_the_rest(voice) else "strongest", first=names[0], **words)
@@ -86,4 +118,4 @@ def _rules_out_the_rest(voice: Voice) -> bool:
     """Not if a column could not be judged, nor if a penalty has made the intervals too wide to say."""
     model, first = voice.model, voice.model.clear_claims[0]
     is_judged = all(not each.rare and each.lead.has_interval for each in model.associations)
-    return is_judged and not model.fit.is_penalized and len(first.columns) == 1
+    return is_judged and not model.finding("collinearity") and not model.fit.is_penalized and len(first.columns) == 1

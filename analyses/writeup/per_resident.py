@@ -5,23 +5,34 @@ from dataclasses import replace
 from kaiki import Translator
 
 from ..roles.sizes import PerResident
+from . import lexicon
 
 NAMED, MYRIAD = 3, 10_000
 
 
 def with_resident_labels(t: Translator, per: PerResident | None) -> Translator:
     """The same translator, in which 世帯数 is 人口100人あたりの世帯数. Short names stay as they are."""
-    bases = per.bases.items() if per else ()
-    columns = {name: replace(t.words(name), label=str(resident_label(t, name, base))) for name, base in bases}
+    columns = {}
+    for name, base in per.bases.items() if per else ():
+        words, label = t.words(name), t.bare_label(name)
+        if base == 100 and lexicon.says("residents", label):
+            columns[name] = replace(words, label=str(t.beside(__file__)("share", label=label)), unit="%")
+        else:
+            columns[name] = replace(words, label=str(resident_label(t, name, base)))
     return replace(t, columns={**t.columns, **columns})
 
 
 def resident_label(t: Translator, column: str, residents: float, *, in_prose: bool = False) -> str:
     """What the column is called when it is told for so many residents."""
-    is_myriad = t.language == "ja" and residents >= MYRIAD
-    number = f"{residents / MYRIAD:,.0f}万" if is_myriad else f"{residents:,.0f}"
     label = str(t.label(column)) if in_prose else t.bare_label(column)
-    return t.beside(__file__)("label_one" if residents == 1 else "label", label=label, number=number)
+    return t.beside(__file__)(
+        "label_one" if residents == 1 else "label", label=label, number=spoken_count(residents, t)
+    )
+
+
+def spoken_count(count: float, t: Translator) -> str:
+    """In Japanese, 100,000 is 10万."""
+    return f"{count / MYRIAD:,.0f}万" if t.language == "ja" and count >= MYRIAD else f"{count:,.0f}"
 
 
 def explain_per_resident(t: Translator, per: PerResident | None) -> str:

@@ -6,7 +6,7 @@ from kaiki import Advice, Block, Text, Translator, join
 
 from ..models.searched import SearchedModel
 from ..roles import Relation, Roles
-from .naming import capital
+from .prose import capital
 from .voice import Voice
 
 SIGNS = {"sum": (" + ", " − "), "product": (" × ", " ÷ ")}

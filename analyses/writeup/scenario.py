@@ -65,7 +65,9 @@ class Scenario:
         told = [
             column for claim in self.model.clear_claims for column in claim.columns[: 1 + (claim.kind == "interaction")]
         ]
-        columns = {each.variable: self.all_inputs[each.variable].variable.column for each in self.model.associations}
+        # A group's mean has an association, but is no input.
+        names = [each.variable for each in self.model.associations if each.variable in self.all_inputs]
+        columns = {name: self.all_inputs[name].variable.column for name in names}
         return sorted(columns, key=lambda name: [*told, columns[name]].index(columns[name]))
 
     def _members(self, name: str) -> tuple[str, ...]:
@@ -222,6 +224,8 @@ class Scenario:
             controls[self.inputs.index(each.twin)].setdefault("follows", []).append(leader | each.for_script())
         widens = "unset" in interval
         notes = [t("twins")] * bool(self._followings)
+        if stepping := [each.twin for each in self._followings if each.leader is self.inputs[0] and each.has_steps]:
+            notes.append(t("steps", columns=[voice.name(each.variable) for each in stepping]))
         notes += [t("unset_widens" if widens else "unset")] * (len(self.inputs) > self.open_count)
         notes += [t("fixed_widens" if widens else "fixed", columns=t.labels(self.fixed))] if self.fixed else []
         notes += [t("withheld")] * ("isAverage" in interval)

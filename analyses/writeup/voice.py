@@ -15,15 +15,17 @@ from ..models.comparisons.steps import DAY, HOUR, MONTH, WEEK, YEAR, step_for
 from ..models.frame.variables import Variable
 from ..models.responses import Response
 from ..models.searched import SearchedModel
+from ..numerics.arrays import Floats
 from ..numerics.columns import GLANCE, MISSING_LEVEL, POOLED_LEVEL
 from ..roles.measure import PLAIN, Measure
 from . import amounts, lexicon
 from .class_labels import class_label
 from .lexicon.plurals import is_plural
-from .naming import capital, is_question, with_prose_names
+from .naming import with_prose_names
+from .prose import capital, is_question
 
 if TYPE_CHECKING:
-    from .kinds import Kind
+    from .kinds.kind import Kind
 
 TIME_UNITS = {YEAR: "year", MONTH: "month", WEEK: "week", DAY: "day", HOUR: "hour"}
 CLOCK_GRAINS = {"hour": "h", "minute": "min", "second": "s"}
@@ -77,14 +79,12 @@ class Voice:
         return self.model.measure if isinstance(self.model, SearchedModel) else PLAIN
 
     @property
-    def quartiles(self) -> list[float]:
+    def quartiles(self) -> Floats:
         """Of a target that is a number."""
         values, weights = self.target.values, self.model.fit.frame.fit_weights
         return self.model.remembered(
             "quartiles",
-            lambda: self.target.in_units(
-                np.quantile(values, QUARTERS, weights=weights, method="inverted_cdf")
-            ).tolist(),
+            lambda: self.target.in_units(np.quantile(values, QUARTERS, weights=weights, method="inverted_cdf")),
         )
 
     def subject(self, outcome: int = 0, *, brief: bool = False) -> dict[str, object]:
@@ -112,16 +112,28 @@ class Voice:
         """What it stands for: a date is the passing of time, and its month is the time of year."""
         if variable.is_trend or (variable.is_season and variable.part):
             return self.t(f"factor_{variable.part or 'trend'}")
-        return self.name(variable)
+        if lexicon.places_in("weekdays", variable.levels) and lexicon.says("day_of_week", variable.column):
+            return self.t("factor_weekday")
+        name = self.name(variable)
+        # "Promoted last year" is no noun.
+        return (
+            self.t("quoted", name=name)
+            if lexicon.says("done", name) and not is_question(name, self.t) and not variable.can_bend
+            else name
+        )
 
     def mention(self, variable: Variable) -> str:
         """Its name, in a sentence about its values."""
         return self.answer_to(self.name(variable))
 
+    def heading(self, variable: Variable) -> str:
+        """Its name outside a sentence."""
+        return str(self.name(variable)) if variable.part else self.t.bare_label(variable.column)
+
     def title(self, variable: Variable) -> str:
         """Its name with its unit, for an axis or a control."""
         is_bare = variable.part or variable.levels or self.is_vintage(variable)
-        return self.name(variable) if is_bare else self.t.axis(variable.column)
+        return self.heading(variable) if is_bare else self.t.axis(variable.column)
 
     def level(self, variable: Variable, level: str) -> str:
         if level in (MISSING_LEVEL, POOLED_LEVEL):
@@ -164,22 +176,6 @@ class Voice:
     def is_vintage(self, variable: Variable) -> bool:
         kind = lexicon.kind_of(variable.column, self.t)
         return kind is not None and kind.way == "new"
-
-    def naming(self, variable: Variable) -> str | None:
-        """How its levels are named without their column: as a "weekday", "month", "hour" or "name". None if not."""
-        if not variable.levels or variable.part:
-            return variable.part if variable.levels else None
-        own = [level for level in variable.levels if level not in (MISSING_LEVEL, POOLED_LEVEL)]
-        if cycle := next((each for each in ("weekday", "month") if lexicon.places_in(f"{each}s", own)), None):
-            return cycle
-        others = {
-            level
-            for each in self.model.fit.frame.variables.values()
-            if each.name != variable.name
-            for level in each.levels
-        }
-        is_plain = others.isdisjoint(own) and all(lexicon.explains_itself(self.level(variable, level)) for level in own)
-        return "name" if is_plain and not is_question(self.name(variable), self.t) else None
 
     def predictions(self, *values: float) -> list[str]:
         if self.target.is_share:

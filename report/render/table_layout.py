@@ -6,15 +6,17 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
+from numbers import Integral
 from typing import Literal
 
 from ..core.blocks import Bars, Cell, Table, Verdict
-from ..core.formatting import MISSING, format_number
+from ..core.formatting import MISSING, SIGNIFICANT_DIGITS, format_number
 from .downloads import as_number
 
 AS_ZEROS = str.maketrans("123456789", "0" * 9)
 WHOLE_PART = re.compile(r"\D*[\d,]*")
 FIVE_DIGITS = re.compile(r"\d\d,|,\d+,")
+MOST_DIGITS = 10
 LONGEST_UNBROKEN = 14
 """Longer text may wrap. A full-width character counts as two."""
 
@@ -42,8 +44,30 @@ def lay_out(table: Table) -> ShownTable:
     for index, (heading, *cells) in enumerate(zip_longest(table.header, *table.rows, fillvalue="")):
         spec = table.formats if isinstance(table.formats, str) else table.formats.get(index, "")
         header.append(heading if isinstance(heading, str) else str(heading))
-        columns.append(_align(_without_needless_commas([_show(cell, spec) for cell in cells])))
+        columns.append(_align(_without_needless_commas(_show_all(cells, spec))))
     return ShownTable(header, [_is_numeric(column) for column in columns], list(zip(*columns, strict=True)))
+
+
+def _show_all(cells: Sequence[Cell], spec: str) -> list[ShownCell]:
+    shared = _shared_format(cells, spec) if spec in ("", "ratio") else spec
+    # Among measurements, a count stays whole.
+    return [_show(cell, spec if isinstance(cell, Integral) else shared) for cell in cells]
+
+
+def _shared_format(cells: Sequence[Cell], spec: str) -> str:
+    """One number of decimals for the column: all of the largest number's, and enough for two digits of the smallest.
+
+    Numbers too far apart for that keep their own.
+    """
+    numbers = (as_number(cell) for cell in cells if not isinstance(cell, Integral))
+    sizes = sorted(abs(number) for number in numbers if number and math.isfinite(number))
+    texts = [format_number(size, spec) for size in sizes]
+    if not sizes or any("e" in text for text in texts):
+        return spec
+    own = max(len(text.partition(".")[2]) for text in texts)
+    largest, smallest = (math.floor(math.log10(size)) for size in (sizes[-1], sizes[0]))
+    decimals = own if spec else min(own, max(SIGNIFICANT_DIGITS - 1 - largest, 1 - smallest, 0))
+    return f",.{decimals}f" if max(largest, 0) + 1 + decimals <= MOST_DIGITS else spec
 
 
 def _show(cell: Cell, spec: str) -> ShownCell:

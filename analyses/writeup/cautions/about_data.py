@@ -45,14 +45,16 @@ def _filled(voice: Voice, finding: Finding) -> Caution:
     missing, rows = details["missing"], details["of"]
     numbers = {name: count for name, count in missing.items() if name not in details["as_level"]}
     gaps = [t("gap", column=t.label(name), count=count) for name, count in missing.items()][:GAPS_NAMED]
+    differences = _gaps_differ(voice, finding, list(missing))[:DIFFERENCES_TOLD]
     text = t.paragraph(
         t("filled" if len(missing) == len(gaps) else "filled_many", gaps=gaps, count=len(missing)),
         t("filled_numbers") if numbers else "",
         t("filled_levels") if details["as_level"] else "",
-        *_gaps_differ(voice, finding, list(missing))[:DIFFERENCES_TOLD],
+        *differences,
     )
     remedy = t("drop_instead", option=t.option("fill_gaps", False))
     if not numbers:
+        text = t.paragraph(t("blank", gaps=gaps), *differences) if len(missing) == len(gaps) else text
         return Caution(finding.code, 0, t("blank_title"), text, remedy)
     worst = max(numbers, key=lambda name: numbers[name])
     estimated = t("filled_number", column=t.label(worst), count=numbers[worst], of=rows)

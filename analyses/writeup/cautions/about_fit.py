@@ -7,7 +7,7 @@ from .. import performance
 from ..voice import Voice
 from .caution import Caution
 
-MUCH_LOST, FEW_GROUPS = 0.2, 30
+MUCH_LOST, FEW_GROUPS = 1 / 6, 30
 # These only qualify predictions, which a report that compares groups does not make.
 ABOUT_PREDICTION = ("imbalance", "non_normal")
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ...models.comparisons.unadjusted import Reversal
 from .. import amounts
-from ..changes import change
+from ..changes import compared
 from ..directions import moving
 from ..voice import Voice
 from .caution import Caution
@@ -17,9 +17,10 @@ def reversals(voice: Voice) -> Iterator[Caution]:
     for reversal in voice.model.reversals:
         comparison = reversal.comparison
         assert comparison.unadjusted
+        than, words = compared(voice, comparison)
         plain = t(
-            "plainly",
-            change=change(voice, comparison),
+            f"plainly{than}",
+            **words,
             amount=voice.difference(amounts.significant(abs(comparison.unadjusted) * voice.scale)),
             **moving(voice, comparison.outcome, comparison.unadjusted > 0),
         )

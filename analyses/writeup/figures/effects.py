@@ -9,23 +9,22 @@ from kaiki.figures import Axis, Sheet
 
 from ...claims import Claim
 from ...models.comparisons.interactions import Interaction, rows_near
-from ...models.comparisons.profiles import Profile, profile_along, profile_at
-from ...models.comparisons.steps import grid_for
-from ...models.comparisons.support import occurs_among
+from ...models.comparisons.profiles import Profile
 from ...models.frame.variables import RARE_BELOW, Variable
 from ...numerics.arrays import Floats
 from ...numerics.ranks import Ranked
 from ...plotting.bins import blurred_counts, make_bins
+from ...plotting.point_labels import furthest_points, label_points
 from ...plotting.ranges import padded
 from ..voice import Voice
 from .axes import variable_axis
 from .plain_means import binned_means, means_at
 from .profile_drawing import Plain, Trace, draw_dots, draw_lines, height_limits
+from .profiles import group_profiles, profile_of
 
 # Up to twelve levels keep their order, so that months and scales are drawn whole.
 LEVELS_DRAWN, SEASONS_DOTTED, CLASSES_DRAWN, GROUPS_DRAWN = 12, 7, 4, 4
-BINS = 30
-MOSTLY = 0.5
+BINS, ROWS_DRAWN, ROWS_NAMED = 30, 60, 3
 
 
 def effect_figure(voice: Voice, claim: Claim) -> Figure:
@@ -36,58 +35,24 @@ def effect_figure(voice: Voice, claim: Claim) -> Figure:
         profile, comparison = profile_of(voice, claim), claim.comparison
         outcomes = sorted({comparison.outcome, *np.argsort(-np.ptp(profile.means, axis=1))[: CLASSES_DRAWN - 1]})
         several = len(profile.means) > 1
-        traces = [_trace(voice.class_name(outcome) if several else "", profile, outcome) for outcome in outcomes]
-        traces = [trace._replace(style=int(outcome)) for trace, outcome in zip(traces, outcomes, strict=True)]
-        named, plain = [comparison.level, comparison.reference], None if several else _plain(voice, claim, profile)
-        return _draw(voice, variable, profile.values, traces, voice.kind.axis(None if several else 0), named, plain)
+        label = t("adjusted" if len(voice.model.predictors) > 1 else "fitted")
+        plains = _plains(voice, profile, claim.id, lines=len(outcomes))
+        traces = [
+            _trace(voice.class_name(each) if several else label, profile, each, plains)._replace(style=int(each))
+            for each in outcomes
+        ]
+        title, named = voice.kind.axis(None if several else 0), [comparison.level, comparison.reference]
+        return _draw(voice, variable, profile.values, traces, title, named)
 
     words = {"column": voice.name(variable), "target": voice.kind.topic}
-    kind = "levels" if _is_dotted(variable) else "season" if variable.levels or variable.is_trend else "number"
-    return Figure(draw, t(voice.once(f"caption_{kind}"), **words), t("alt", **words))
-
-
-def _plain(voice: Voice, claim: Claim, profile: Profile) -> Plain:
-    t, data, values = voice.t.beside(__file__), voice.model.comparer.fit.data, profile.values
-    variable = voice.variable(claim.association.variable)
-    places, means = voice.model.remembered(
-        f"plain {claim.id}",
-        lambda: (
-            binned_means(data, variable, (values[0], values[-1]), 0)
-            if variable.can_bend
-            else (values, means_at(data, variable, values, 0))
-        ),
+    kind = (
+        "levels"
+        if _is_dotted(variable)
+        else "season"
+        if variable.levels or variable.is_trend or _shows_rows(voice, variable)
+        else "number"
     )
-    return Plain(means, places, (t("adjusted" if len(voice.model.predictors) > 1 else "fitted"), t("plain")))
-
-
-def profile_of(voice: Voice, claim: Claim) -> Profile:
-    """The one that both a claim's words and its plot come from."""
-    return voice.model.remembered(f"profile {claim.id}", lambda: _profile(voice, claim))
-
-
-def _profile(voice: Voice, claim: Claim) -> Profile:
-    """Levels are drawn over the rows of the claim's comparison, and only where those rows could have them."""
-    comparer, association, rows = voice.model.comparer, claim.association, claim.comparison.rows
-    variable = comparer.averager.frame.variables[association.variable]
-    if association.profile or variable.can_bend:
-        return association.profile or profile_along(comparer, variable)
-    values = _few_values(voice.variable(variable.name))
-    if variable.levels:
-        told = {claim.comparison.level, claim.comparison.reference}
-        values = np.union1d(values, [variable.levels.index(str(level)) for level in told])
-        compared = told | {
-            level for each in association.comparisons if each.has_interval for level in (each.level, each.reference)
-        }
-
-        def is_supported(code: int) -> bool:
-            own = comparer.support.plausible(variable.name, variable.values == code)
-            return own is None or (own if rows is None else own[rows]).mean() >= MOSTLY
-
-        levels = variable.levels
-        values = np.array(
-            [x for x in values if levels[int(x)] in told or (levels[int(x)] in compared and is_supported(int(x)))]
-        )
-    return profile_at(comparer, variable, values, rows=rows)
+    return Figure(draw, t(voice.once(f"caption_{kind}"), **words), t("alt", **words))
 
 
 def interaction_figure(voice: Voice, interaction: Interaction) -> Figure:
@@ -101,11 +66,12 @@ def interaction_figure(voice: Voice, interaction: Interaction) -> Figure:
 
     def draw() -> Sheet:
         profiles = voice.model.remembered(
-            f"profiles {interaction.variables}", lambda: _profiles(voice, along, groups, at[:GROUPS_DRAWN])
+            f"profiles {interaction.variables}", lambda: group_profiles(voice, along, groups, at[:GROUPS_DRAWN])
         )
-        traces = [
-            _trace(_group_name(voice, groups, value), each, comparison.outcome) for value, each in profiles.items()
-        ]
+        traces = []
+        for value, profile in profiles.items():
+            plains = _plains(voice, profile, f"{interaction.variables} {value}", (groups, value), len(profiles))
+            traces.append(_trace(_group_name(voice, groups, value), profile, comparison.outcome, plains))
         values = np.unique(np.concatenate([profile.values for profile in profiles.values()]))
         named = [comparison.level, comparison.reference, *(subgroup.at for subgroup in interaction.subgroups)]
         return _draw(voice, along, values, traces, voice.kind.axis(comparison.outcome), named)
@@ -120,36 +86,41 @@ def _group_name(voice: Voice, variable: Variable, value: float) -> str:
         label = voice.level(variable, variable.levels[int(value)])
     else:
         label = voice.point(variable, float(f"{variable.in_units(value):.12g}"))
-    return voice.t.beside(__file__)("group", column=str(voice.name(variable)), value=label)
+    return voice.t.beside(__file__)("group", column=voice.heading(variable), value=label)
 
 
-def _few_values(variable: Variable) -> Floats:
-    if variable.levels:
-        return np.flatnonzero(variable.counts >= min(RARE_BELOW, variable.counts.max())).astype(np.float64)
-    return np.array(variable.bounds)
+def _plains(
+    voice: Voice, profile: Profile, key: str, group: tuple[Variable, float] | None = None, lines: int = 1
+) -> list[Plain]:
+    """For each outcome, the plain means of all rows or of one `group`. A few named rows are shown one by one."""
+    t, data, values = voice.t.beside(__file__), voice.model.comparer.fit.data, profile.values
+    variable = voice.variable(profile.variable.name)
+    if lines == 1 and _shows_rows(voice, variable):
+        heights = data.response.base * data.response.in_units(data.response.outcomes[0])
+        return [Plain(heights, variable.in_units(variable.values), t("rows"))]
+
+    def find() -> tuple[Floats, Floats]:
+        rows = rows_near(*group) if group else True
+        if variable.can_bend:
+            return binned_means(data, variable, (values[0], values[-1]), rows, lines)
+        return values, means_at(data, variable, values, rows)
+
+    places, means = voice.model.remembered(f"plain {key}", find)
+    return [Plain(each, places, t("plain_share" if voice.target.is_share else "plain")) for each in means]
 
 
-def _profiles(voice: Voice, along: Variable, groups: Variable, at: list[float]) -> dict[float, Profile]:
-    """A profile for each group, as far as the group's own rows reach."""
-    comparer = voice.model.comparer
-    along, groups = (comparer.averager.frame.variables[each.name] for each in (along, groups))
-    grid = grid_for(along) if along.can_bend else _few_values(along)
-    occurs = {value: occurs_among(along, rows_near(groups, value), grid) for value in at}
-    if along.can_bend:
-        grids = {value: grid[own] if own.sum() > 1 else grid for value, own in occurs.items()}
-        return {value: profile_along(comparer, along, {groups.name: value}, own) for value, own in grids.items()}
-    shared = np.logical_and.reduce(list(occurs.values()))
-    return {
-        value: profile_at(comparer, along, grid[shared] if shared.any() else grid, {groups.name: value}) for value in at
-    }
+def _shows_rows(voice: Voice, variable: Variable) -> bool:
+    frame = voice.model.fit.frame
+    is_few = frame.names is not None and frame.rows <= ROWS_DRAWN and not (frame.people or voice.class_names)
+    return is_few and variable.can_bend and variable.gaps is None
 
 
-def _trace(label: str, profile: Profile, outcome: int) -> Trace:
+def _trace(label: str, profile: Profile, outcome: int, plains: list[Plain]) -> Trace:
     places = profile.variable.in_units(profile.values) if profile.variable.can_bend else None
     means, low, high = profile.comparer.fit.response.base * np.array(
         [profile.means[outcome], *profile.band[:, outcome]]
     )
-    return Trace(label, means, low, high, places)
+    return Trace(label, means, low, high, places, plain=plains[outcome])
 
 
 def _is_dotted(variable: Variable) -> bool:
@@ -164,31 +135,33 @@ def _draw(
     traces: list[Trace],
     title: str,
     named: Sequence[object],
-    plain: Plain | None = None,
 ) -> Sheet:
     """The `named` levels are drawn even if most are left out."""
     t, shares = voice.t.beside(__file__), voice.target.is_share
     if _is_dotted(variable):
         shown = _levels_shown(variable, values, traces[0].means, named)
         traces = [trace.take(shown) for trace in traces]
-        plain = plain and plain._replace(means=plain.means[shown])
         heading = voice.title(variable)
         if len(shown) < len(values):
             heading = t("some_levels", name=heading, shown=len(shown), count=len(values))
         labels = [_counted_label(voice, variable, value) for value in values[shown]]
-        outcome = Axis(title, height_limits(traces, shares=shares, plain=plain), percent=shares)
-        return draw_dots(heading, outcome, labels, traces, t.language, small=True, plain=plain)
-    outcome = Axis(title, height_limits(traces, shares=shares, plain=plain), percent=shares)
+        outcome = Axis(title, height_limits(traces, shares=shares), percent=shares)
+        return draw_dots(heading, outcome, labels, traces, t.language, small=True)
+    outcome = Axis(title, height_limits(traces, shares=shares), percent=shares)
     if variable.levels:
         labels = [voice.level(variable, variable.levels[int(code)]) for code in values]
         ticks = [(code, label[:3] if label.isalpha() else label) for code, label in zip(values, labels, strict=True)]
         axis = Axis(voice.title(variable), padded(values[0], values[-1]), ticks=ticks)
-        return draw_lines(axis, outcome, values, traces, None, t.language, small=True, plain=plain)
+        return draw_lines(axis, outcome, values, traces, None, t.language, small=True)
     places = variable.in_units(values)
-    axis = variable_axis(voice, variable, padded(places[0], places[-1], 0.03))
-    return draw_lines(
-        axis, outcome, places, traces, _histogram(voice, variable, axis), t.language, small=True, plain=plain
-    )
+    if len(traces) > 1 or not (rows := traces[0].plain) or not _shows_rows(voice, variable):
+        axis = variable_axis(voice, variable, padded(places[0], places[-1], 0.03))
+        return draw_lines(axis, outcome, places, traces, _histogram(voice, variable, axis), t.language, small=True)
+    axis = variable_axis(voice, variable, padded(rows.places.min(), rows.places.max()))
+    chart = draw_lines(axis, outcome, places, traces, None, t.language, small=True)
+    named_rows = furthest_points(voice.model.fit.frame, rows.places, rows.means, rows.means - np.median(rows.means), t)
+    label_points(chart, named_rows[:ROWS_NAMED], np.column_stack([rows.places, rows.means]))
+    return chart
 
 
 def _levels_shown(variable: Variable, values: Floats, means: Floats, named: Sequence[object]) -> list[int]:

@@ -33,9 +33,17 @@ BAR_SHARE = 0.14
 BAND_ROOM = 1.5
 
 
+class Plain(NamedTuple):
+    """The data's own means, before anything is adjusted. One that may not be shown is NaN."""
+
+    means: Floats
+    places: Floats
+    label: str
+
+
 class Trace(NamedTuple):
     label: str
-    """Empty if it is the only one."""
+    """Empty if it needs no legend."""
     means: Floats
     low: Floats | None
     high: Floats | None
@@ -43,33 +51,31 @@ class Trace(NamedTuple):
     """Where it is along the axis, if that differs between the lines."""
     style: int | None = None
     """Its class, which keeps one colour. By default the lines take the colours in turn."""
+    plain: Plain | None = None
 
     def take(self, indexes: Sequence[int]) -> "Trace":
         low, high = (None if ends is None else ends[list(indexes)] for ends in (self.low, self.high))
-        return Trace(self.label, self.means[list(indexes)], low, high, style=self.style)
-
-
-class Plain(NamedTuple):
-    """The data's own means, before anything is adjusted. One that may not be shown is NaN."""
-
-    means: Floats
-    places: Floats
-    labels: tuple[str, str]
-    """For the legend: of the prediction, and of these."""
+        plain = self.plain and self.plain._replace(means=self.plain.means[list(indexes)])
+        return Trace(self.label, self.means[list(indexes)], low, high, style=self.style, plain=plain)
 
 
 def _style(trace: Trace, index: int) -> tuple[str, str]:
     return group_style(index if trace.style is None else trace.style)
 
 
-def _keys(traces: Sequence[Trace], plain: Plain | None, symbol: str) -> list[Key]:
-    if plain:
-        return [Key(plain.labels[0], _style(traces[0], 0)[0], symbol), Key(plain.labels[1], MUTED, hollow=True)]
-    return [Key(trace.label, *_style(trace, index)) for index, trace in enumerate(traces) if trace.label]
+def _keys(traces: Sequence[Trace], symbol: str) -> list[Key]:
+    keys = [Key(trace.label, *_style(trace, index)) for index, trace in enumerate(traces) if trace.label]
+    keys = [Key(traces[0].label, _style(traces[0], 0)[0], symbol)] if len(keys) == 1 else keys
+    return keys + [Key(plain.label, MUTED, hollow=True) for plain in [traces[0].plain] if plain]
 
 
-def height_limits(traces: Sequence[Trace], *, shares: bool, plain: Plain | None = None) -> Limits:
-    means = np.concatenate([*(trace.means for trace in traces), plain.means[~np.isnan(plain.means)] if plain else []])
+def _plain_colour(traces: Sequence[Trace], index: int) -> str:
+    return _style(traces[index], index)[0] if len(traces) > 1 else MUTED
+
+
+def height_limits(traces: Sequence[Trace], *, shares: bool) -> Limits:
+    means = np.concatenate([each.means for trace in traces for each in (trace, trace.plain) if each])
+    means = means[~np.isnan(means)]
     ends = np.concatenate([means, *(each for trace in traces for each in (trace.low, trace.high) if each is not None)])
     room = BAND_ROOM * max(np.ptp(means), float(np.median(np.abs(ends - means.mean()))))
     low, high = max(ends.min(), means.min() - room), min(ends.max(), means.max() + room)
@@ -84,10 +90,9 @@ def draw_lines(
     bars: tuple[Floats, Floats] | None,
     language: str,
     small: bool,
-    plain: Plain | None = None,
 ) -> Chart:
     """`bars` are the edges and counts of a histogram that shows where the data lie."""
-    keys = _keys(traces, plain, "-")
+    keys = _keys(traces, "-")
     if bars:
         # The bars get a strip of their own, below the lines.
         y = y._replace(limits=(y.limits[0] - BAR_SHARE * (y.limits[1] - y.limits[0]), y.limits[1]))
@@ -103,11 +108,12 @@ def draw_lines(
         if trace.low is not None and trace.high is not None:
             chart.band(places, trace.low, trace.high, colour)
         chart.curve(points, colour, 1.8)
-        if trace.label or len(places) <= 4:
+        if len(traces) > 1 or len(places) <= 4:
             step = max(1, len(places) // 5)
             chart.marks(chart.place(points[index % step :: step]), colour, 5, marker=marker)
-    if plain:
-        chart.marks(chart.place(np.column_stack([plain.places, plain.means])), MUTED, 5, hollow=True)
+        if plain := trace.plain:
+            points = chart.place(np.column_stack([plain.places, plain.means]))
+            chart.marks(points, _plain_colour(traces, index), 5, hollow=True)
     return chart
 
 
@@ -118,16 +124,15 @@ def draw_dots(
     traces: Sequence[Trace],
     language: str,
     small: bool,
-    plain: Plain | None = None,
 ) -> Sheet:
     width = SMALL_WIDTH if small else WIDTH
     names = [wrap(label, LABEL_SHARE * width, SMALL_SIZE) for label in labels]
     left, right = 8 + max(text_width(line, SMALL_SIZE) for lines in names for line in lines), width - 10
     heading, footing = wrap(title, width - 4), wrap(outcome.title, width - 4)
-    legend = Legend(_keys(traces, plain, "o"), width - 4)
+    legend = Legend(_keys(traces, "o"), width - 4)
 
     top = 6 + len(heading) * line_height()
-    sizes = np.array([max(5 + len(lines) * line_height(SMALL_SIZE), 6 + 6 * len(traces)) for lines in names])
+    sizes = np.array([max(5 + len(lines) * line_height(SMALL_SIZE), 6 + 7 * len(traces)) for lines in names])
     rows, bottom = top + sizes.cumsum() - sizes / 2, top + sizes.sum()
     legend_top = bottom + 21 + len(footing) * line_height()
     sheet, scale = Sheet(width, legend_top + legend.height), Scale(outcome.limits, left, right)
@@ -139,10 +144,11 @@ def draw_dots(
         sheet.text(tick.label_place, bottom + 9, [tick.label], size=SMALL_SIZE, colour=MUTED)
     for row, lines in zip(rows, names, strict=True):
         sheet.text(left - 6, row, lines, size=SMALL_SIZE, align="right")
-    if plain:
-        sheet.marks(np.column_stack([scale(plain.means), rows]), MUTED, 9, hollow=True)
     for index, trace in enumerate(traces):
-        (colour, marker), heights = _style(trace, index), rows + 5 * (index - (len(traces) - 1) / 2)
+        (colour, marker), heights = _style(trace, index), rows + 6 * (index - (len(traces) - 1) / 2)
+        if trace.plain:
+            points = np.column_stack([scale(trace.plain.means), heights])
+            sheet.marks(points, _plain_colour(traces, index), 9 if len(traces) == 1 else 6, hollow=True)
         if trace.low is not None and trace.high is not None:
             ends = scale(np.clip([trace.low, trace.high], *outcome.limits)).T
             sheet.lines([[(low, y), (high, y)] for (low, high), y in zip(ends, heights, strict=True)], colour, 1.3)

@@ -1,8 +1,17 @@
 """The sentences that say what a model found."""
 
-from .claims import claim_sentences, question
+from .claims import claim_sentences, question, twins_of
 from .headings import claim_heading
 from .interactions import subgroup_name
-from .ranking import finding_blocks, told
+from .ranking import finding_blocks, how_compared, told
 
-__all__ = ["claim_heading", "claim_sentences", "finding_blocks", "question", "subgroup_name", "told"]
+__all__ = [
+    "claim_heading",
+    "claim_sentences",
+    "finding_blocks",
+    "how_compared",
+    "question",
+    "subgroup_name",
+    "told",
+    "twins_of",
+]

@@ -4,14 +4,15 @@ from kaiki import Figure
 
 from ...claims import Claim
 from ...models.comparisons.interactions import Interaction
+from .. import amounts
 from ..changes import change
 from ..figures.effects import effect_figure, interaction_figure
-from ..naming import is_question
+from ..prose import is_question
 from ..voice import Voice
 from .curves import curve_sentences
 from .differences import difference_sentence
 from .interactions import interaction_sentences
-from .patterns import other_levels
+from .patterns import has_pattern, incomparable_levels, levels_sentence, pattern_of
 
 MANY_COMPARISONS = 5
 # The plain pattern is told too when the adjusted one is outside this range of multiples of it.
@@ -27,16 +28,29 @@ def claim_sentences(voice: Voice, claim: Claim) -> str:
         if claim.comparison.spans_zero:
             return difference_sentence(voice, claim.comparison)
         return t("by_chance" if association.by_chance else "falls_short", column=column, count=association.count)
-    is_curve = association.shape not in (None, "straight")
     return t.paragraph(
         _scope(voice, claim),
-        curve_sentences(voice, association) if is_curve else difference_sentence(voice, claim.comparison),
-        other_levels(voice, claim),
+        *_pattern(voice, claim),
         _together(voice, claim),
         difference_sentence(voice, association.lead) if claim.kind == "entangled" else _plain_pattern(voice, claim),
         _reservation(voice, claim),
         question(voice, claim.columns[0]),
     )
+
+
+def _pattern(voice: Voice, claim: Claim) -> list[str]:
+    comparison = claim.comparison
+    if claim.association.shape not in (None, "straight"):
+        return [curve_sentences(voice, claim.association)]
+    if not has_pattern(voice, claim):
+        return [difference_sentence(voice, comparison)]
+    if len(pattern_of(voice, claim).means) <= 2:
+        sentences = [difference_sentence(voice, comparison)]
+    elif voice.target.is_share and not comparison.spans_zero:
+        sentences = [levels_sentence(voice, claim, is_whole=True), voice.kind.ratio(comparison)]
+    else:
+        sentences = [difference_sentence(voice, comparison), levels_sentence(voice, claim)]
+    return [*sentences, incomparable_levels(voice, claim)]
 
 
 def claim_figure(voice: Voice, claim: Claim) -> Figure | None:
@@ -92,11 +106,20 @@ def _plain_pattern(voice: Voice, claim: Claim) -> str:
         plain and LIKE_THE_PLAIN[0] <= lead.estimate / plain <= LIKE_THE_PLAIN[1]
     ):
         return ""
-    amount, adjusted = voice.signed(plain, lead.estimate)
-    key = voice.once("plain") if lead.class_ is None else "plain_class"
-    return voice.t.beside(__file__)(
-        key, basis=change(voice, lead, "basis"), amount=amount, adjusted=adjusted, **voice.subject(lead.outcome)
+    t, amount = voice.t.beside(__file__), voice.difference(amounts.significant(abs(plain) * voice.scale))
+    key = (
+        "plain_opposite"
+        if plain * lead.estimate < 0
+        else "plain_larger"
+        if abs(plain) > abs(lead.estimate)
+        else "plain_smaller"
     )
+    # The finding has given this very comparison, unless it told a curve or several levels.
+    if lead is claim.comparison and not has_pattern(voice, claim) and association.shape in (None, "straight"):
+        return t(voice.once(key) if key == "plain_larger" else key, amount=amount)
+    amount, adjusted = voice.signed(plain, lead.estimate)
+    words = {"basis": change(voice, lead, "basis"), "amount": amount, "adjusted": adjusted}
+    return t("plain" if lead.class_ is None else "plain_class", **words, **voice.subject(lead.outcome))
 
 
 def _reservation(voice: Voice, claim: Claim) -> str:

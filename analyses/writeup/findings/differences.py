@@ -2,7 +2,7 @@
 
 from ...models.comparisons.comparison import Comparison
 from .. import amounts
-from ..changes import change
+from ..changes import change, compared
 from ..directions import moving
 from ..voice import Voice
 
@@ -13,37 +13,46 @@ ROUNDING_ERROR = 1e-9
 
 def difference_sentence(voice: Voice, comparison: Comparison) -> str:
     t = voice.t.beside(__file__)
-    words = {**moving(voice, comparison.outcome, comparison.estimate > 0), "change": change(voice, comparison)}
+    than, words = _words(voice, comparison)
     if not comparison.has_interval:
         return _without_interval(voice, comparison, words)
     if voice.model.fit.is_exact:
         return _exact(voice, comparison, words)
     if comparison.spans_zero:
         return _unclear(voice, comparison, words)
-    if voice.target.is_share and (ends := voice.ends(comparison)):
+    if voice.target.is_share and voice.ends(comparison):
         before, after = voice.predictions(comparison.before, comparison.after)
-        key = "two_chances" if comparison.kind in ("level", "switch") else "chance"
-        words |= {"column": voice.mention(voice.variable(comparison.variable)), "start": ends[0], "end": ends[1]}
-        chances = t(key, before=before, after=after, interval=gap_interval(voice, comparison), **words)
+        chances = t(f"chance{than}", before=before, after=after, interval=gap_interval(voice, comparison), **words)
         return t.paragraph(chances, voice.kind.ratio(comparison))
-    amount, low, high = _sizes(voice, comparison)
-    if not voice.target.is_share and (relative := _relative(voice, comparison, words)):
-        return t.paragraph(relative, t(voice.once("in_units"), amount=amount))
-    return t("difference", amount=amount, interval=amounts.interval(low, high, t), **words)
+    amount, low, high = sizes(voice, comparison)
+    if relative := _relative(voice, comparison):
+        return t.paragraph(relative, t(voice.once("in_units"), amount=voice.kind.in_full(amount)))
+    return t(f"difference{than}", amount=amount, interval=amounts.interval(low, high, t), **words)
+
+
+def size(voice: Voice, comparison: Comparison) -> str:
+    """The first figure of its sentence, or its difference where that gives a multiple or two chances."""
+    percents = _percents(voice, comparison)
+    return f"{percents[0]}%" if percents else sizes(voice, comparison)[0]
+
+
+def _words(voice: Voice, comparison: Comparison, *, brief: bool = False) -> tuple[str, dict[str, object]]:
+    than, words = compared(voice, comparison)
+    return than, {**moving(voice, comparison.outcome, comparison.estimate > 0, brief=brief), **words}
 
 
 def gap_interval(voice: Voice, comparison: Comparison) -> str:
     """For a sentence that gives the two predictions."""
-    _, low, high = _sizes(voice, comparison)
+    _, low, high = sizes(voice, comparison)
     return amounts.interval(low, high, voice.t, of_gap=True)
 
 
-def _sizes(voice: Voice, comparison: Comparison) -> tuple[str, str, str]:
+def sizes(voice: Voice, comparison: Comparison) -> tuple[str, str, str]:
     """The difference and the ends of its interval: without their sign if it is clear, and with it if not."""
-    size, *bounds = (voice.scale * value for value in (comparison.estimate, comparison.ci_low, comparison.ci_high))
+    gap, *bounds = (voice.scale * value for value in (comparison.estimate, comparison.ci_low, comparison.ci_high))
     if not comparison.spans_zero:
-        size, bounds = abs(size), sorted(map(abs, bounds))
-    amount, low, high = amounts.with_interval(size, *bounds)
+        gap, bounds = abs(gap), sorted(map(abs, bounds))
+    amount, low, high = amounts.with_interval(gap, *bounds)
     return voice.difference(amount), *voice.bounds(low, high)
 
 
@@ -61,14 +70,14 @@ def _without_interval(voice: Voice, comparison: Comparison, words: dict[str, obj
 
 
 def _exact(voice: Voice, comparison: Comparison, words: dict[str, object]) -> str:
-    t, size = voice.t.beside(__file__), abs(comparison.estimate)
-    if size <= ROUNDING_ERROR * max(abs(each.estimate) for each in voice.model.comparisons if each.has_interval):
+    t, gap = voice.t.beside(__file__), abs(comparison.estimate)
+    if gap <= ROUNDING_ERROR * max(abs(each.estimate) for each in voice.model.comparisons if each.has_interval):
         return t("same", column=voice.mention(voice.variable(comparison.variable)), **words)
-    return t("exactly", amount=voice.difference(amounts.significant(size, 4)), **words)
+    return t("exactly" + compared(voice, comparison)[0], amount=voice.difference(amounts.significant(gap, 4)), **words)
 
 
 def _unclear(voice: Voice, comparison: Comparison, words: dict[str, object]) -> str:
-    amount, low, high = _sizes(voice, comparison)
+    amount, low, high = sizes(voice, comparison)
     return voice.t.beside(__file__)(
         "unclear",
         column=voice.mention(voice.variable(comparison.variable)),
@@ -79,14 +88,27 @@ def _unclear(voice: Voice, comparison: Comparison, words: dict[str, object]) -> 
     )
 
 
-def _relative(voice: Voice, comparison: Comparison, words: dict[str, object]) -> str:
+def _ratios(voice: Voice, comparison: Comparison) -> tuple[float, float, float] | None:
     """Under a log link, unless the ratio is unclear or too far from 1 to picture."""
-    t, ratio, low, high = voice.t.beside(__file__), comparison.ratio, comparison.ratio_low, comparison.ratio_high
-    if not (ratio and low and high) or max(high, 1 / low) >= MULTIPLE_BELOW or low <= 1 <= high:
+    ratio, low, high = comparison.ratio, comparison.ratio_low, comparison.ratio_high
+    if voice.target.is_share or not (ratio and low and high):
+        return None
+    return None if max(high, 1 / low) >= MULTIPLE_BELOW or low <= 1 <= high else (ratio, low, high)
+
+
+def _percents(voice: Voice, comparison: Comparison) -> list[str]:
+    if not (ratios := _ratios(voice, comparison)) or ratios[0] >= PERCENT_BELOW:
+        return []
+    gap, *bounds = (100 * abs(each - 1) for each in ratios)
+    return amounts.with_interval(gap, *sorted(bounds))
+
+
+def _relative(voice: Voice, comparison: Comparison) -> str:
+    t, (than, words) = voice.t.beside(__file__), _words(voice, comparison, brief=True)
+    if percents := _percents(voice, comparison):
+        percent, least, most = percents
+        return t(f"difference{than}", amount=f"{percent}%", interval=amounts.interval(least, f"{most}%", t), **words)
+    if not (ratios := _ratios(voice, comparison)):
         return ""
-    if ratio >= PERCENT_BELOW:
-        times, least, most = amounts.ratio_with_interval(ratio, low, high)
-        return t("times", times=times, interval=amounts.interval(least, t("multiple", times=most), t), **words)
-    size, *bounds = (100 * abs(each - 1) for each in (ratio, low, high))
-    percent, least, most = amounts.with_interval(size, *sorted(bounds))
-    return t("difference", amount=f"{percent}%", interval=amounts.interval(least, f"{most}%", t), **words)
+    times, least, most = amounts.ratio_with_interval(*ratios)
+    return t(f"times{than}", times=times, interval=amounts.interval(least, t("multiple", times=most), t), **words)

@@ -2,13 +2,25 @@
 
 from ...claims import Claim
 from ...models.comparisons.interactions import Interaction
+from ...models.frame.variables import Variable
+from ...numerics.arrays import correlation
 from ..directions import briefly, growing
+from ..prose import capital
+from ..sides import QUOTED, naming, side, sides
 from ..voice import Voice
 from .curves import corners
-from .patterns import MOST_NAMED, has_pattern, level_names, pattern_of
+from .patterns import has_pattern, headline_levels
+
+# In Japanese, a comma follows a phrase that is longer than this.
+SHORT_SIDE = 7
 
 
 def claim_heading(voice: Voice, claim: Claim) -> str:
+    return capital(claim_clause(voice, claim), voice.t)
+
+
+def claim_clause(voice: Voice, claim: Claim) -> str:
+    """As it stands inside a sentence."""
     t = voice.t.beside(__file__)
     if isinstance(claim.source, Interaction):
         first, second = (voice.name(voice.variable(name)) for name in claim.source.variables)
@@ -21,18 +33,38 @@ def claim_heading(voice: Voice, claim: Claim) -> str:
         return _of_levels(voice, claim)
     if claim.association.shape in ("turns", "waves", "partly"):
         return _of_curve(voice, claim)
-    if lead.kind in ("level", "switch") and (ends := voice.ends(lead)):
-        words = briefly(voice, lead.outcome, lead.estimate > 0) | {"start": ends[0], "end": ends[1]}
-        naming = voice.naming(variable)
-        if naming is None and len(variable.levels) <= 2 and voice.t("no") == ends[1]:
-            words |= briefly(voice, lead.outcome, lead.estimate < 0) | {"end": ends[0]}
-        key = "than" if naming else "two_levels" if len(variable.levels) <= 2 else "than_level"
-        return t(key, column=voice.mention(variable), **words)
+    if both := sides(voice, lead):
+        words = briefly(voice, lead.outcome, lead.estimate > 0)
+        is_implied = len(variable.levels) <= 2 and naming(voice, variable) in (QUOTED, "had", "done")
+        return _one_side(voice, both["end"], words) if is_implied else t("than", **both, **words)
     words = briefly(voice, lead.outcome, lead.estimate > 0) | growing(voice, variable)
     if claim.association.shape in ("levels_off", "takes_off") and not variable.is_trend:
         start, end = corners(voice, claim.association)[0]
         return t(claim.association.shape, start=start, end=end, **words)
-    return t("trend" if variable.is_trend else "slope", **words)
+    if variable.is_trend or not (twin := _twin_words(voice, variable)):
+        return t("trend" if variable.is_trend else "slope", **words)
+    return t("slope_of_two", **words | twin | {"larger": words["larger_and"]})
+
+
+def _twin_words(voice: Voice, variable: Variable) -> dict[str, object]:
+    """For the one number that moves with this one, whose link is as much the claim's."""
+    comparer = voice.model.comparer
+    sample = comparer.averager.frame.variables
+    twins = [sample[name] for name in comparer.support.members(variable.name) if name != variable.name]
+    if (
+        len(twins) != 1
+        or not (twins[0].can_bend and variable.can_bend)
+        or twins[0].part
+        or twins[0].origin
+        or variable.origin
+    ):
+        return {}
+    words = growing(voice, twins[0], correlation(sample[variable.name].values, twins[0].values) > 0)
+    return {"twin": words["measure"], "twin_larger": words["larger"]}
+
+
+def _one_side(voice: Voice, phrase: str, words: dict[str, object]) -> str:
+    return voice.t.beside(__file__)("one_side" if len(phrase) <= SHORT_SIDE else "long_side", side=phrase, **words)
 
 
 def _of_curve(voice: Voice, claim: Claim) -> str:
@@ -50,23 +82,11 @@ def _of_curve(voice: Voice, claim: Claim) -> str:
 
 
 def _of_levels(voice: Voice, claim: Claim) -> str:
-    """It names the side that has few levels, or both."""
     t, variable = voice.t.beside(__file__), voice.variable(claim.association.variable)
-    pattern, outcome, column = pattern_of(voice, claim), claim.comparison.outcome, voice.mention(variable)
-    naming = voice.naming(variable) or "level"
-    high, low = (
-        t(f"at_{naming}", levels=_listed(voice, level_names(voice, claim, side), naming))
-        for side in (pattern.high, pattern.low)
-    )
-    key, sizes = "_of" * (naming == "level"), (len(pattern.high), len(pattern.low))
-    if min(sizes) > MOST_NAMED:
-        return t("varies", column=column, **voice.subject(outcome))
-    if sizes[0] == sizes[1] < MOST_NAMED:
-        return t(f"both_sides{key}", column=column, high=high, low=low, **briefly(voice, outcome, True))
-    is_up = sizes[0] <= sizes[1]
-    return t(f"one_side{key}", column=column, side=high if is_up else low, **briefly(voice, outcome, is_up))
-
-
-def _listed(voice: Voice, names: list[str], naming: str) -> str:
-    keys = dict(zip(("first", "second", "third"), names, strict=False))
-    return voice.t.beside(__file__)(f"{'list' if naming in ('level', 'name') else 'all'}_{len(keys)}", **keys)
+    (high, low), outcome = headline_levels(voice, claim), claim.comparison.outcome
+    if high and low:
+        both = {"high": side(voice, variable, high), "low": side(voice, variable, low, again=True)}
+        return t("both_sides", **both, **briefly(voice, outcome, True))
+    if high or low:
+        return _one_side(voice, side(voice, variable, high or low), briefly(voice, outcome, bool(high)))
+    return t("varies", column=voice.mention(variable), **voice.subject(outcome, brief=True))

@@ -5,9 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ...claims import Claim
+from ...numerics.columns import MISSING_LEVEL, POOLED_LEVEL
 from .. import amounts
-from ..figures.effects import profile_of
+from ..figures.plain_means import means_at
+from ..figures.profiles import few_values, profile_of
+from ..sides import side
 from ..voice import Voice
+from .differences import sizes
 
 # A level stands with one end if it is within this share of the gap from it, and its band is clear of the other end's.
 NEAR = 0.3
@@ -38,31 +42,71 @@ def pattern_of(voice: Voice, claim: Claim) -> Pattern:
     return Pattern(by_label, labels[is_high].tolist(), labels[is_low].tolist(), len(levels) == len(variable.levels))
 
 
+def headline_levels(voice: Voice, claim: Claim) -> tuple[list[str], list[str]]:
+    """The high and the low levels that its heading names: the side that has few, or both if each has one."""
+    _, high, low, _ = pattern_of(voice, claim)
+    if min(len(high), len(low)) > MOST_NAMED:
+        return [], []
+    return (high, low) if len(high) == len(low) == 1 else (high, []) if len(high) <= len(low) else ([], low)
+
+
 def has_pattern(voice: Voice, claim: Claim) -> bool:
     is_link = claim.clear and claim.is_adjusted and claim.kind == "link" and claim.comparison.has_interval
     return is_link and len(voice.variable(claim.association.variable).levels) > 2
 
 
-def level_names(voice: Voice, claim: Claim, labels: list[str]) -> list[str]:
-    """Quoted, unless they explain themselves."""
-    is_plain = voice.naming(voice.variable(claim.association.variable))
-    return [label if is_plain else voice.t.beside(__file__)("quoted", level=label) for label in labels]
+def levels_sentence(voice: Voice, claim: Claim, *, is_whole: bool = False) -> str:
+    """Where the levels stand: all of a few, or else those that stand out and the range of the rest.
 
-
-def other_levels(voice: Voice, claim: Claim) -> str:
-    """Where the levels stand: all of a few, or else those that stand out and the range of the rest."""
-    if not has_pattern(voice, claim) or len((pattern := pattern_of(voice, claim)).means) <= 2:
-        return ""
-    t, means = voice.t.beside(__file__), pattern.means
-    named = [label for side in (pattern.high, pattern.low) if len(side) <= MOST_NAMED for label in side]
-    named = sorted(means if len(means) <= max(ALL_LISTED, len(named) + 1) else named, key=lambda label: -means[label])
-    if not named:
-        return ""
-    rest = [mean for label, mean in means.items() if label not in named] if pattern.is_whole else []
-    values = voice.predictions(*(means[label] for label in named), *([min(rest), max(rest)] if rest else []))
-    names = level_names(voice, claim, named)
-    parts = [t("level_value", level=name, value=value) for name, value in zip(names, values, strict=False)]
+    One that `is_whole` tells the claim by itself, with the interval of its gap.
+    """
+    t, pattern, variable = (
+        voice.t.beside(__file__),
+        pattern_of(voice, claim),
+        voice.variable(claim.association.variable),
+    )
+    means, ends = pattern.means, voice.ends(claim.comparison)
+    assert ends
+    named = {label for each in (pattern.high, pattern.low) if len(each) <= MOST_NAMED for label in each}
+    named |= {max(means, key=means.__getitem__), *(ends if is_whole else ())}
+    listed = sorted(means if len(means) <= max(ALL_LISTED, len(named) + 1) else named, key=lambda label: -means[label])
+    rest = [mean for label, mean in means.items() if label not in listed] if pattern.is_whole else []
+    values = voice.predictions(*(means[label] for label in listed), *([min(rest), max(rest)] if rest else []))
+    parts = [
+        t("level_value", side=side(voice, variable, [label], listed=bool(index) or not is_whole), value=value)
+        for index, (label, value) in enumerate(zip(listed, values, strict=False))
+    ]
     if rest:
         low, high = amounts.span(*values[-2:])
         parts.append(t("rest_alike", value=high) if values[-2] == values[-1] else t("rest", low=low, high=high))
-    return t(voice.once("levels"), parts=parts)
+    if not is_whole:
+        return t(voice.once("levels"), parts=parts)
+    _, low, high = sizes(voice, claim.comparison)
+    words = {
+        "start": ends[0],
+        "end": ends[1],
+        "term": t.beside(amounts.__file__)("interval_term"),
+        "low": low,
+        "high": high,
+    }
+    return t("chances", parts=parts, **words, **voice.subject(claim.comparison.outcome))
+
+
+def incomparable_levels(voice: Voice, claim: Claim) -> str:
+    """The levels that the plot lacks because their rows are unlike the others', with their plain means."""
+    t, variable, drawn = voice.t.beside(__file__), voice.variable(claim.association.variable), profile_of(voice, claim)
+    if not (codes := np.setdiff1d(few_values(variable), drawn.values)).size:
+        return ""
+    means = means_at(voice.model.comparer.fit.data, variable, codes)[claim.comparison.outcome] / voice.target.base
+    found = [
+        (voice.level(variable, level), mean)
+        for level, mean in zip(np.take(variable.levels, codes.astype(np.intp)).tolist(), means, strict=True)
+        if level not in (MISSING_LEVEL, POOLED_LEVEL) and not np.isnan(mean)
+    ]
+    if not found:
+        return ""
+    own = drawn.means[claim.comparison.outcome]
+    shown = sorted(found, key=lambda each: -abs(each[1] - own.mean()))[:MOST_NAMED]
+    values = voice.predictions(*(mean for _, mean in shown), own.min(), own.max())
+    parts = [t("plain_value", level=label, value=value) for (label, _), value in zip(shown, values, strict=False)]
+    return t("incomparable" if len(shown) == len(found) else "many_incomparable", parts=parts, count=len(found))

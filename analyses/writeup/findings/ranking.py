@@ -11,9 +11,9 @@ from .. import amounts
 from ..changes import change
 from ..voice import Voice
 from .claims import claim_figure, claim_sentences
-from .headings import claim_heading
+from .headings import claim_clause, claim_heading
 
-MOST, MOST_INTERACTIONS, MOST_IDLE = 5, 2, 3
+MOST, MOST_INTERACTIONS, MOST_IDLE, MOST_ALSO_TOLD = 5, 2, 3, 2
 
 
 class Finding(NamedTuple):
@@ -54,37 +54,76 @@ def _as_block(findings: list[Finding]) -> Findings:
 
 
 def _the_rest(voice: Voice, shown: list[Claim]) -> str:
-    """The other clear links, what came close, what showed no link, and how all were compared."""
+    """The other clear links, what came close, what showed no link, and what could not be told apart."""
     t, model = voice.t.beside(__file__), voice.model
-    others = [_name(voice, claim) for claim in model.clear_claims if claim not in shown]
     linked = {column for claim in model.claims if claim.clear or claim.falls_short for column in claim.columns}
-    # Columns that nearly repeat others have no clear link only because those stand in for them.
-    linked |= {column for each in model.checks if each.found and each.code == "collinearity" for column in each.columns}
-    idle = [
-        _name(voice, claim)
+    rest = [
+        claim
         for claim in model.claims
         if claim.kind == "link" and claim.comparison.has_interval and linked.isdisjoint(claim.columns)
     ]
+    # Columns that nearly repeat others have no clear link only because those stand in for them.
+    repeating = {
+        column for each in model.checks if each.found and each.code == "collinearity" for column in each.columns
+    }
+    idle = [_name(voice, claim) for claim in rest if repeating.isdisjoint(claim.columns)]
+    idle += [
+        _label(voice, column) for claim in rest if repeating.isdisjoint(claim.columns) for column in claim.columns[1:]
+    ]
+    overlapping = [
+        _label(voice, column) for claim in rest if not repeating.isdisjoint(claim.columns) for column in claim.columns
+    ]
     return t.paragraph(
-        t("also_clear", columns=others, count=len(others)) if others else "",
+        _also_clear(voice, [claim for claim in model.clear_claims if claim not in shown]),
         _near(voice),
-        t("idle", columns=idle) if 0 < len(idle) <= MOST else "",
-        t("many_idle", columns=idle[:MOST_IDLE], count=len(idle)) if len(idle) > MOST else "",
-        t(_how_compared(shown)) if len(model.predictors) > 1 else "",
+        _some(voice, "idle", idle),
+        _some(voice, "overlapping", overlapping),
+        "" if model.fit.is_searched else how_compared(voice),
         t("note_rough") if model.fit.is_penalized else "",
     )
 
 
-def _how_compared(shown: list[Claim]) -> str:
-    adjusted = [claim.is_adjusted for claim in shown if claim.clear]
-    return "note_adjusted" if all(adjusted) else "note_partly_adjusted" if any(adjusted) else "note_plain"
+def _also_clear(voice: Voice, claims: list[Claim]) -> str:
+    """A few are told with their direction."""
+    t = voice.t.beside(__file__)
+    if len(claims) > MOST_ALSO_TOLD:
+        return t("also_clear", columns=[_name(voice, claim) for claim in claims])
+    clauses = [t("clause", clause=claim_clause(voice, claim)) for claim in claims]
+    return t(f"also_{len(claims)}", first=clauses[0], second=clauses[-1]) if claims else ""
+
+
+def _some(voice: Voice, key: str, names: list[str]) -> str:
+    t = voice.t.beside(__file__)
+    if len(names) > MOST:
+        return t(f"many_{key}", columns=names[:MOST_IDLE], count=len(names))
+    return t(key, columns=names, count=len(names)) if names else ""
+
+
+def how_compared(voice: Voice) -> str:
+    """Whether the findings hold the other columns alike. A searched model says so in its opening."""
+    adjusted = [claim.is_adjusted for claim in told(voice)]
+    key = "note_adjusted" if all(adjusted) else "note_partly_adjusted" if any(adjusted) else "note_plain"
+    return voice.t.beside(__file__)(key) if adjusted and len(voice.model.predictors) > 1 else ""
 
 
 def _name(voice: Voice, claim: Claim) -> str:
     if isinstance(claim.source, Interaction):
         first, second = (voice.name(voice.variable(name)) for name in claim.source.variables)
         return voice.t.beside(__file__)(voice.once("pair"), first=first, second=second)
-    return voice.factor(voice.variable(claim.association.variable))
+    variable = voice.variable(claim.association.variable)
+    return _label(voice, variable.column) if _is_divided(voice, variable.column) else voice.factor(variable)
+
+
+def _is_divided(voice: Voice, column: str) -> bool:
+    return voice.measure.per_resident is not None and column in voice.measure.per_resident.bases
+
+
+def _label(voice: Voice, column: str) -> str:
+    """A list does not repeat "per 1,000 residents", which the opening has explained."""
+    t, words = voice.t, voice.t.words(column)
+    return (replace(t, columns={column: replace(words, label=words.short)}) if _is_divided(voice, column) else t).label(
+        column
+    )
 
 
 def _near(voice: Voice) -> str:

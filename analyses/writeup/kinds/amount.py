@@ -34,7 +34,7 @@ class Amount(Kind):
             "mean", lambda: (float(np.average(values, weights=self.model.fit.frame.fit_weights)), float(values.std()))
         )
         amount = amounts.quantity(amounts.like(mean, spread), self.target.name, t)
-        return self._lopsided(mean) or t("mean", mean=amount, **self.voice.subject())
+        return self._lopsided(mean) or t("mean", mean=amount)
 
     def _lopsided(self, mean: float) -> str:
         """A mean says little of the usual case where most are zero, or a few are very large."""
@@ -47,7 +47,8 @@ class Amount(Kind):
         # Two digits, so that the median is nobody's own value.
         sizes = (amounts.quantity(amounts.significant(each), target.name, t) for each in (mean, median))
         words = dict(zip(("mean", "median"), sizes, strict=True), target=self.label)
-        return t("zeros" if zeros >= MANY_ZEROS else "skewed", share=amounts.percentages([zeros], t)[0], **words)
+        key = "skewed" if zeros < MANY_ZEROS else "zeros" if median else "mostly_zeros"
+        return t(key, share=amounts.percentages([zeros], t)[0], **words)
 
     def assumptions(self) -> list[str]:
         return [self.voice.t.beside(__file__)("numbered", target=self.label)] if self.voice.measure.steps else []

@@ -9,7 +9,7 @@ from .. import amounts, lexicon
 from ..cases import counted
 from ..distribution import class_shares, shown_classes
 from ..figures import classes
-from ..naming import is_question
+from ..prose import is_question
 from ..scores import Accuracy
 from .kind import Kind
 
@@ -60,7 +60,7 @@ class Category(Classified):
             if self._is_yes
             else "class"
         )
-        words = {"target": self.label, "event": event, "doing": self._verbs[0], "did": self._verbs[-1]}
+        words = {"target": self.label, "event": event, "doing": self._verbs[0], "did": self._verbs[any(self._verbs)]}
         return t(f"{key}_{form}", **words, **values)
 
     def subject(self, outcome: int = 0) -> str:
@@ -73,6 +73,11 @@ class Category(Classified):
 
     def axis(self, outcome: int | None = 0) -> str:
         return self.voice.t.beside(__file__)("probability") if outcome is None else self._say("axis", outcome)
+
+    @property
+    def outcome_names(self) -> list[str]:
+        """A yes and a no say little, where "left" and "stayed" will do."""
+        return self._verbs[:0:-1] if self._is_yes and any(self._verbs) else super().outcome_names
 
     def members(self, code: int, cases: str) -> str:
         return self._say("members", code, cases=cases) if self._is_binary and code else super().members(code, cases)

@@ -63,6 +63,15 @@ class Kind(ABC):
         """What the table shows of it, where a distribution will not do."""
         return []
 
+    def in_full(self, amount: str) -> str:
+        """An amount in a sentence whose subject does not say what it is out of."""
+        return amount
+
+    @property
+    def outcome_names(self) -> list[str]:
+        """Its classes, where nothing near them says what they are classes of."""
+        return self.voice.class_names
+
     def members(self, code: int, cases: str) -> str:
         """So many `cases` of one class."""
         return self.voice.t.beside(__file__)("members", cases=cases, event=self.voice.class_name(code))

@@ -11,7 +11,7 @@ from ...roles.sizes import residents_in_unit
 from .. import lexicon
 from ..figures import residuals
 from ..observed import means_table
-from ..per_resident import resident_label
+from ..per_resident import resident_label, spoken_count
 from ..scores import Errors
 from .kind import Kind
 
@@ -33,12 +33,11 @@ class Share(Kind):
         return t(key, target=self.label, column=t.label(self.exposure.column), base=self._base())
 
     def _base(self) -> str:
-        """In Japanese, 100,000 is 10万. It follows the column's name, and must not run into Latin letters."""
-        t, base = self.voice.t, self.target.base
-        if t.language != "ja":
-            return f"{base:,}"
-        gap = " " * t.label(self.exposure.column)[-1].isascii()
-        return gap + (f"{base // 10_000}万" if base >= 10_000 else f"{base:,}")
+        """In Japanese it follows the column's name, and must not run into Latin letters."""
+        t = self.voice.t
+        return " " * (t.language == "ja" and t.label(self.exposure.column)[-1].isascii()) + spoken_count(
+            self.target.base, t
+        )
 
     def subject(self, outcome: int = 0) -> str:
         return self.label if self.exposure.stored_per else self._say(f"subject_{self._form}")
@@ -89,6 +88,15 @@ class Rate(Share):
     def axis(self, outcome: int | None = 0) -> str:
         residents = self._residents
         return resident_label(self.voice.t, self.target.name, residents) if residents else super().axis()
+
+    def in_full(self, amount: str) -> str:
+        t, residents = self.voice.t.beside(__file__), self._residents
+        return t("in_full", amount=amount, number=spoken_count(residents, t)) if residents else amount
+
+    def _overall(self, value: str) -> str:
+        if not self._residents:
+            return super()._overall(value)
+        return self.voice.t.beside(__file__)("overall", value=value, subject=self.subject())
 
     def assumptions(self) -> list[str]:
         """Where the other counts are divided too, one sentence says so for all."""

@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from kaiki import Block
+import numpy as np
+
+from kaiki import Block, join
 
 from ...models.responses import Ordered
 from .. import lexicon
 from ..figures.steps import steps_figure
-from ..naming import is_question
 from ..observed import MAX_TABULATED, groups_of
+from ..prose import is_question
 from .category import Classified
 
 
@@ -43,7 +45,11 @@ class Scale(Classified):
     def _overall(self, value: str) -> str:
         t = self.voice.t.beside(__file__)
         answers = [t("quoted", level=t.level(self.target.name, each)) for each in self.target.classes[1]]
-        return self._say("overall", value=value, answers=answers)
+        return self._say("overall", value=value, answers=join(t("or"), answers))
 
     def observed(self) -> Sequence[Block | None]:
-        return [steps_figure(self.voice, self.target, *groups_of(self.voice, MAX_TABULATED))]
+        heading, groups = groups_of(self.voice, MAX_TABULATED)
+        # With a group left out, the answers of all would give its answers away.
+        if heading and (everyone := np.logical_or.reduce(list(groups.values()))).all():
+            groups = {self.voice.t.beside(__file__)("all"): everyone} | groups
+        return [steps_figure(self.voice, self.target, heading, groups)]

@@ -115,6 +115,11 @@ class Following:
         centred = x.values - x.values.mean()
         return cls(twin, leader, compact(centred @ y.values / (centred @ centred), 4))
 
+    @property
+    def has_steps(self) -> bool:
+        """Whether the twin's few whole values show as steps in the line."""
+        return self.levels is None and self.twin.variable.is_whole and self.twin.high - self.twin.low < STOPS
+
     @cached_property
     def _decimals(self) -> int:
         if self.twin.variable.is_whole:

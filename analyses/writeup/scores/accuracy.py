@@ -33,7 +33,9 @@ class Accuracy(Scores):
             key = "accuracy_slightly_more" if self.is_slight else "accuracy"
         else:
             key = "accuracy_by_luck" if shares[0] > shares[1] else "accuracy_no_better"
-        score = t(key, accuracy=accuracy, baseline=baseline, new=self.unseen, usual=self.voice.class_name(usual))
+        score = t(
+            key, accuracy=accuracy, baseline=baseline, new=self.unseen, usual=self.voice.kind.outcome_names[usual]
+        )
         verdict = t("little_use") if metrics.beats_baseline and self.is_slight else ""
         return [score, self._missed(), verdict, "" if self.model.fit.is_searched else self._ranking()]
 

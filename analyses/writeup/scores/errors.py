@@ -32,7 +32,7 @@ class Errors(Scores):
         else:
             key = "misses_by_luck" if sizes[0] < sizes[1] else "misses_no_better"
         sentences: list[str] = [
-            t(key, error=error, baseline=baseline, new=self.unseen, guess=t(f"guess_{self._guess}"))
+            t(key, error=voice.kind.in_full(error), baseline=baseline, new=self.unseen, guess=t(f"guess_{self._guess}"))
         ]
         if errors.beats_baseline and errors.baseline == "mean":
             sentences.append(t("explained", share=self.share(errors.r_squared), target=voice.kind.brief_subject()))

@@ -42,7 +42,7 @@ def test_a_series_alone_leads_with_its_forecast(tmp_path):
 def test_with_other_columns_it_follows_the_findings_and_names_its_assumptions(tmp_path):
     flyers = RANDOM.integers(10, 60, 36)
     _, en, _ = page(SALES.assign(flyers=flyers, sales=SALES.sales + 9 * flyers), tmp_path)
-    assert en.rindex("Main findings") < en.index("for flyers. Later values are assumed") < en.index("flyers takes its")
+    assert en.rindex("Main findings") < en.index("for flyers. Later values are assumed") < en.index("Flyers takes its")
 
 
 def test_a_count_is_told_with_its_counter_and_as_many_or_few(tmp_path):

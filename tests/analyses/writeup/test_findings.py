@@ -79,7 +79,7 @@ def test_a_column_with_two_values_is_told_by_those_values(gap, high):
 
 def test_levels_that_fit_exactly_are_not_put_down_to_chance():
     model = fit_ols(pd.DataFrame({"group": list("abcd") * 8, "y": [0.0, 1.0, 2.0, 4.0] * 8}))
-    assert model.exact and "group is “d” rather than “a”, y is 4.000 higher" in findings(ols, model)[0]
+    assert model.exact and "y is 4.000 higher when group is “d” than when it is “a”" in findings(ols, model)[0]
 
 
 def test_a_table_of_very_many_terms_starts_folded_and_loses_none():
@@ -97,8 +97,8 @@ def test_a_curve_is_told_by_its_shape(shape):
 def test_two_levels_of_a_class_are_told_as_two_chances():
     y = np.where(IS_B, np.arange(400) % 4 > 0, np.arange(400) % 4 == 0)
     pages = page(pd.DataFrame({"kind": GROUP, "won": y.astype(int)}), "won")
-    assert_says(pages, "headline", "^The chance of “won” is higher when kind is “b”$", "^kindが「b」だと、")
-    assert_says(pages, "finding", "is 75% when kind is “b”, against 25% when it is “a”", "「b」なら75%")
+    assert_says(pages, "headline", "^The chance of “won” is higher when kind is “b”$", "^kindが「b」の場合は、")
+    assert_says(pages, "finding", "is 75% when kind is “b”, against 25% when it is “a”", "「b」の場合が75%")
 
 
 @pytest.mark.parametrize(
@@ -142,7 +142,7 @@ def monthly(trend, december):
 def test_a_season_is_told_by_its_months():
     pages = page(monthly(0, 30))
     assert_says(pages, "headline", "^y is higher in December$", "^12月はyの値が大きい$")
-    assert_says(pages, "finding", r"^In December, compared with \w+, y is about 3", r"^12月は\d+月と比べて、yの値が約3")
+    assert_says(pages, "finding", r"^y is about 3[\d.]+ higher in December than in", r"^12月は、\d+月よりyの値が約3")
     assert_says(pages, "summary", "the time of year", "季節")
 
 

@@ -33,12 +33,13 @@ def of_people(frame, target, **options):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_a_comparison_is_led_by_the_model_and_has_no_straight_line(kind, tmp_path):
+def test_a_comparison_has_no_straight_line_and_only_a_survey_has_plain_means(kind, tmp_path):
     table, target, words = KINDS[kind]
     report = kaiki.report(table(), target=target, compare="plan", out=tmp_path / "report")
     page = (tmp_path / "report/en/index.html").read_text(encoding="utf-8")
     assert words in html.unescape(re.sub(r"<[^>]+>", "", page))
-    assert not {"ols", "logistic", "by_group"} & set(report.results["analyses"])
+    assert not {"ols", "logistic"} & set(report.results["analyses"])
+    assert ("by_group" in report.results["analyses"]) == (kind == "survey")
     assert [claim["id"] for claim in report.results["analyses"]["model"]["claims"]] == ["plan"]
 
 

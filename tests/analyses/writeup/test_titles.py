@@ -45,7 +45,7 @@ def test_a_question_is_quoted_and_it_is_the_answer_that_is_high():
         {"何回来ましたか？": DOSE, "また来たいですか？": np.where(DOSE / 5 + NOISE > 2, "はい", "いいえ")}
     )
     shown = page(frame, "また来たいですか？")[1]
-    assert said(shown, "headline") == "「また来たいですか？」と「何回来ましたか？」の関係"
+    assert said(shown, "headline") == "「また来たいですか？」に「はい」と答える確率と「何回来ましたか？」の関係"
     assert (
         shown["findings"][0].headings[0]
         == "「何回来ましたか？」の回答が大きいほど、「また来たいですか？」に「はい」と答える確率は高い"

@@ -40,7 +40,7 @@ def linked(column, target, sign=1):
     ("column", "target", "sign", "heading", "step"),
     [
         ("交通量", "交通事故死者数", 1, "交通量が多いほど、交通事故死者数は多い", "1増えるごとに.*人多く"),
-        ("築年数", "家賃（円）", -1, "築年数が長いほど、家賃は安い", "1年長くなるごとに.*円安く"),
+        ("築年数", "家賃（円）", -1, "築年数が古いほど、家賃は安い", "1年古くなるごとに.*円安く"),
         ("専有（㎡）", "販売台数", 1, "専有が広いほど、販売台数は多い", "1㎡広くなるごとに.*台多く"),
         ("年齢", "契約月数", -1, "年齢が高いほど、契約月数は短い", "1歳上がるごとに.*か月短く"),
         ("甲", "乙", -1, "甲の値が大きいほど、乙の値は小さい", "1大きくなるごとに"),
@@ -60,7 +60,7 @@ def test_the_author_can_choose_the_adjectives():
 @pytest.mark.parametrize(
     ("column", "opening"),
     [
-        ("Rooms", "For each extra Room,"),
+        ("Rooms", "For each extra room,"),
         ("total_day_minutes", "For each extra total day minute,"),
         ("徒歩（分）", "For each extra minute of 徒歩,"),
     ],
@@ -81,7 +81,7 @@ def test_the_whole_pattern_of_a_week_is_told_with_its_days_spelled_out(language,
 
 @pytest.mark.parametrize(
     ("levels", "heading"),
-    [(["晴れ", "曇り", "雨"], "雨だと売上が少ない"), (["A", "B", "C"], "天気が「C」だと、売上が少ない")],
+    [(["晴れ", "曇り", "雨"], "雨のときは売上が少ない"), (["A", "B", "C"], "天気が「C」の場合は、売上が少ない")],
 )
 def test_only_a_level_that_explains_itself_goes_without_its_column(levels, heading):
     weather = np.resize(levels, ROWS)
@@ -89,10 +89,10 @@ def test_only_a_level_that_explains_itself_goes_without_its_column(levels, headi
     assert page(frame)["findings"][0].headings[0] == heading
 
 
-@pytest.mark.parametrize(("column", "level"), [("在宅勤務", "あり"), ("性別", "1")])
-def test_a_one_is_a_yes_unless_it_is_a_code(column, level):
+@pytest.mark.parametrize(("column", "side"), [("在宅勤務", "在宅勤務ありの人"), ("性別", "性別が「1」の場合")])
+def test_a_one_is_a_yes_unless_it_is_a_code(column, side):
     frame = pd.DataFrame({column: 1 * (X > 0), "残業時間": 30 - 5 * (X > 0) + NOISE})
-    assert page(frame)["headline"][0].text == f"{column}が「{level}」だと、残業時間が短い"
+    assert page(frame)["headline"][0].text == f"{side}は、残業時間が短い"
 
 
 def test_a_question_is_quoted_once_and_a_long_title_gives_way():
@@ -107,7 +107,8 @@ def test_the_lead_has_the_rows_the_typical_value_and_the_answer_and_a_frame_is_f
     frame = pd.DataFrame({"年式": np.round(2015 + 3 * X), "走行距離": OTHER, "色": np.resize(["白", "黒"], ROWS)})
     shown = page(frame.assign(**{"価格（円）": np.round(2e6 + 3e5 * X - 1e5 * OTHER + 1e5 * NOISE)}))
     assert re.match(
-        r"420台のデータ.*平均は約\d{3}万円です。最も関係が強かったのは年式で、[^。]*。$", shown["summary"][0].text
+        r"420台のデータ.*平均は約\d{3}万円です。最も関係が強かったのは年式で、[^。]*。[^。]*そろえて[^。]*。$",
+        shown["summary"][0].text,
     )
     (findings,) = shown["findings"]
     assert ["信頼区間" in figure.caption for figure in findings.figures] == [True, False]
@@ -143,7 +144,7 @@ def test_a_plot_shows_the_plain_means_but_none_of_under_five_people():
         ).fit.data
         expected, variable = frame.groupby("x").y.mean(), data.frame.variables["x"]
         expected.iloc[hidden] = np.nan
-        for means in (means_at(data, variable, np.arange(4.0), 0), binned_means(data, variable, (0, 3), 0)[1]):
+        for means in (means_at(data, variable, np.arange(4.0))[0], binned_means(data, variable, (0, 3))[1][0]):
             assert means == pytest.approx(expected.to_numpy(), nan_ok=True)
 
 

@@ -103,7 +103,7 @@ function sliderField(input, choose, say) {
 }
 
 function foldedFields(inputs, fields, say) {
-  const MOST_NAMED = 8;
+  const MOST_NAMED = 4;
   const labels = inputs.filter((input) => input.folded).map((input) => input.label);
   if (!labels.length) return [];
   const names = labels.slice(0, MOST_NAMED).join(say("list_separator"));
