@@ -43,8 +43,8 @@ def with_claims(model: Model) -> dict[str, Any]:
     if fit.is_searched and not model.compared and claims and not any(claim.clear for claim in claims):
         bulk = bulk_of(fit)
         if is_linked_as_a_whole(model, bulk):
-            hint = hint or _hint(claims)
             claims = _with_plain_links(claims, model, bulk, is_serial=bool(timeline) or fit.covariance.kind == "hac")
+            hint = hint or _hint(claims)
     claims = _in_page_order(claims)
     if any(claim.clear for claim in claims):
         return vars(model) | {"claims": claims, "largest_allowed": None, "hint": None}
@@ -68,12 +68,15 @@ def _is_fragile(claim: Claim) -> bool:
 
 
 def _with_plain_links(claims: list[Claim], model: Model, bulk: Dataset, *, is_serial: bool) -> list[Claim]:
-    """Put each clear plain link in its claim's place, unless the other columns are known to overturn it."""
+    """Put a plain link in its claim's place if it says more, unless the other columns are known to overturn it."""
     if len(model.predictors) < 2:
         return claims
     fit, overturned = model.comparer.fit, {each.comparison.variable for each in model.reversals}
     plain = [claim if claim.id in overturned else as_plain(claim, fit, bulk, is_serial=is_serial) for claim in claims]
-    return [each if each.clear else claim for each, claim in zip(_judged(plain, PLAIN_ALPHA), claims, strict=True)]
+    return [
+        each if each.clear or (each.falls_short and not (claim.falls_short or claim.doubt)) else claim
+        for each, claim in zip(_judged(plain, PLAIN_ALPHA), claims, strict=True)
+    ]
 
 
 def _hint(claims: list[Claim]) -> Claim | None:

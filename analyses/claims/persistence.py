@@ -19,13 +19,21 @@ from ..roles import Timeline
 from .claim import Claim
 
 MIN_PERSISTENCE = 0.6
+# A target wanders from this autocorrelation on, and a column runs with the time from this correlation.
+WANDERING = 0.9
 
 
 def persists_along(model: Model) -> Timeline | None:
-    """The time, or the order of the rows, along which the errors carry over strongly."""
-    fit = model.comparer.fit
-    orders = filter(None, [*timelines(fit), order_of_rows(fit) if model.finding("autocorrelation") else None])
-    return next((each for each in orders if each.autocorrelation(fit.pearson, 1)[0] >= MIN_PERSISTENCE), None)
+    """The time, or the order of the rows, along which the errors carry over strongly.
+
+    Curves can take up much of that, so errors that carry over at all will do if the target itself wanders.
+    """
+    fit, is_found = model.comparer.fit, model.finding("autocorrelation") is not None
+    for order in filter(None, [*timelines(fit), order_of_rows(fit) if is_found else None]):
+        wanders = is_found and not fit.frame.timeline and order.autocorrelation(1.0 * fit.data.y, 1)[0] >= WANDERING
+        if wanders or order.autocorrelation(fit.pearson, 1)[0] >= MIN_PERSISTENCE:
+            return order
+    return None
 
 
 def with_test_of_changes(claim: Claim, fit: Fit, timeline: Timeline | None) -> Claim:
@@ -33,6 +41,8 @@ def with_test_of_changes(claim: Claim, fit: Fit, timeline: Timeline | None) -> C
     # A trend, or the gap between parallel series, describes these series alone and has no changes to test.
     if timeline is None or claim.p_value >= ALPHA or set(claim.columns) <= {*timeline.columns, timeline.series_column}:
         return claim
+    if _traces_the_time(claim, fit, timeline):
+        return replace(claim, doubt="drift")
     names = {name for name, variable in fit.frame.variables.items() if variable.column in claim.columns}
     own = np.zeros(fit.matrix.size)
     for term, span in zip(fit.matrix.terms, fit.matrix.spans, strict=True):
@@ -55,3 +65,15 @@ def with_test_of_changes(claim: Claim, fit: Fit, timeline: Timeline | None) -> C
     p_value = 2 * stdtr(spare, -closeness * np.sqrt(spare / max(1 - closeness**2, 1e-12)))
     is_drift = claim.p_value < CLEAR_P_VALUE and p_value >= ALPHA
     return replace(claim, p_value=max(claim.p_value, min(float(p_value), 1.0)), doubt="drift" if is_drift else None)
+
+
+def _traces_the_time(claim: Claim, fit: Fit, timeline: Timeline) -> bool:
+    """A curve that turns, in a column that drifts with the time, can follow any path and so its changes too.
+
+    A column that the rows are sorted by is the time itself.
+    """
+    if claim.kind != "link" or claim.association.shape not in ("turns", "waves"):
+        return False
+    values = fit.frame.variables[claim.association.variable].values
+    steps = np.subtract(*timeline.lagged(values, 1)[:2])
+    return bool(abs(correlation(values, timeline.clock)) >= WANDERING and (steps < 0).any() and (steps > 0).any())

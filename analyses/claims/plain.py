@@ -1,6 +1,5 @@
 """Each column's link with the others ignored, for a page on which none is clear with the others held alike."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -12,34 +11,22 @@ from ..models.dependence import dependence_of
 from ..models.fits import Fit
 from ..models.model import Model
 from ..models.overall_test import ALPHA, overall_f_test, passes_overall_test
-from ..numerics.arrays import Floats
 from ..numerics.limits import LIMITS
 from .claim import Claim
-
-# A value is far out at this many interquartile ranges beyond a quartile (Tukey 1977).
-FAR_OUT, MOST_LEFT_OUT = 3, 0.1
-
-
-def beyond_quartiles(numbers: Iterable[Floats]) -> Floats:
-    """How far each row lies outside the middle half of any of these numbers, in interquartile ranges."""
-    distances = np.zeros(1)
-    for values in numbers:
-        lower, upper = np.quantile(values, [0.25, 0.75])
-        distances = np.maximum(distances, np.maximum(lower - values, values - upper) / (upper - lower or np.inf))
-    return distances
+from .fences import FAR_OUT, beyond_quartiles, few_beyond
 
 
 def bulk_of(fit: Fit) -> Dataset:
-    """The rows in which no number is far out. One giant row would carry every line, and leave none of them sure.
+    """All rows but a few with a far-out number. One giant row would carry every line, and leave none of them sure.
 
     The target has no say in the choice, so the tests keep their level.
     """
     data = plain_sample(fit)
     distances = beyond_quartiles(each.values for each in data.frame.variables.values() if each.can_bend)
-    is_kept = distances <= max(FAR_OUT, np.quantile(distances, 1 - MOST_LEFT_OUT, method="higher"))
-    if is_kept.all() or not fit.family.has_dispersion:
+    rows = few_beyond(distances, FAR_OUT)
+    if not len(rows) or not fit.family.has_dispersion:
         return data
-    bulk = data.take(is_kept)
+    bulk = data.take(np.delete(np.arange(data.frame.rows), rows))
     return bulk if np.ptp(bulk.y) and bulk.frame.rows > fit.matrix.size else data
 
 

@@ -7,19 +7,16 @@ import numpy as np
 from ..models.checks.influential import Influential
 from ..models.comparisons.interactions import Interaction
 from ..models.fits import Fit
-from ..models.frame.variables import RARE_BELOW
 from ..models.model import Model
 from ..numerics.arrays import Floats, Integers
 from ..numerics.limits import LIMITS
 from .claim import Claim
-from .plain import beyond_quartiles
+from .fences import OUTSIDE, beyond_quartiles, few_beyond
 
 # A clear claim changes when its estimate leaves its interval and moves by this share, or is no longer apart from zero.
 MIN_CHANGE = 0.25
 # One that is not clear changes when its estimate lies this many standard errors from zero.
 SURELY_CLEAR = 3.5
-# A value lies apart at this many interquartile ranges beyond a quartile. Such rows are a tenth of the table at most.
-APART, MOST_APART = 1.5, 0.1
 
 
 def with_sway(claims: list[Claim], model: Model) -> tuple[list[Claim], Model]:
@@ -58,9 +55,7 @@ def _without_rows_apart(claim: Claim, fit: Fit) -> Claim:
     numbers = [each.values for each in fit.frame.variables.values() if each.column in claim.columns and each.can_bend]
     # The long tail of a skewed amount is not apart, as its logarithms show.
     logarithms = (np.log(values) if values.min() > 0 else values for values in numbers)
-    distances = np.minimum(beyond_quartiles(numbers), beyond_quartiles(logarithms))
-    rows = np.argsort(-distances, kind="stable")[: min(RARE_BELOW - 1, int(MOST_APART * fit.frame.rows))]
-    rows = rows[distances[rows] > APART]
+    rows = few_beyond(np.minimum(beyond_quartiles(numbers), beyond_quartiles(logarithms)), OUTSIDE)
     return _Without(fit, rows).judged(claim) if len(rows) else claim
 
 

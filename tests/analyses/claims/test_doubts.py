@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from fitting import comparison, fit_model
+from scipy.signal import lfilter
 
 from kaiki.analyses.models.comparisons.course import course_of
 
@@ -58,6 +59,13 @@ def test_series_that_only_drift_together_are_a_hint():
     walks = np.random.default_rng(0).normal(0.5, size=(200, 2)).cumsum(axis=0)
     model = fit_model(pd.DataFrame(walks, columns=["x", "y"]), search=False)
     assert model.hint.doubt == "drift" and not clear(model)
+
+
+def test_a_curve_in_a_drifting_column_is_the_time_under_another_name():
+    steps, errors = np.random.default_rng(0).normal(size=(2, 200))
+    drifting, path = (steps / 2 + 1).cumsum(), 10 * np.sin(np.arange(200) / 30)
+    model = fit_model(pd.DataFrame({"x": drifting, "y": path + lfilter([0.1], [1, -0.4], errors)}))
+    assert model.claims[0].doubt == "drift" and not clear(model)
 
 
 def test_noise_seldom_has_a_hint():
