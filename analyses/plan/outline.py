@@ -3,8 +3,8 @@
 Each analysis brings its sections in NAME.outline.toml, and may leave out any of them:
 
 - `title`, `opening`, `lead`, `ending` and `details`, for when it leads the page
-- for when another leads: `caution`, after its opening, `following`, after its lead, `shared_ending`, if the leader has
-  no ending, `data`, which describes the table, and `supporting`, which ends the page
+- for when another leads: `caution` and `overview`, after its opening, `following`, after its lead, `shared_ending`,
+  if the leader has no ending, `data`, which describes the table, and `supporting`, which ends the page
 
 All that comes after the ending is folded away as an appendix, unless the page is about the table itself.
 """
@@ -41,7 +41,9 @@ def write_outline(
     others = {name: _sections(name, language) for name in applying if name not in (leader, *REPLACES.get(leader, ()))}
     if folded := STANDS_IN_FOR.get(leader):
         theirs = others.pop(folded, {"lead": f"{{{{ {folded} }}}}"})
-        own["details"] = "\n\n".join(theirs[part] for part in ("lead", "ending", "details") if part in theirs)
+        own["details"] = "\n\n".join(
+            theirs[part] for part in ("opening", "lead", "ending", "details") if part in theirs
+        )
     title = own["title"] if has_file else own.get("title_without_file", own["title"])
 
     def of_others(section: str) -> list[str]:
@@ -51,7 +53,8 @@ def write_outline(
         # What the author asks for is a part of the article.
         wanted = [others[name].pop("supporting", "") for name in asked if name in others]
         ending = [own["ending"]] if "ending" in own else of_others("shared_ending")
-        body = [own.get("opening"), *of_others("caution"), own["lead"], *of_others("following"), *ending, *wanted]
+        top = [own.get("opening"), *of_others("caution"), *of_others("overview")]
+        body = [*top, own["lead"], *of_others("following"), *ending, *wanted]
         appendix = [*of_others("data"), own.get("details", ""), *of_others("supporting")]
     else:
         title = own.get("title_without_result", title)

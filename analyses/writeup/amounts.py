@@ -11,6 +11,8 @@ from .lexicon import CURRENCY_SIGNS, split_scale, translated_unit
 
 PERCENT_SIGNS = ("%", "％")
 COUNTED_WORDS = re.compile(r"^(year|month|week|day|hour|minute|second|point|mile|time|case|unit|item|floor|step)s\b")
+# 20時間/月 is said as 月20時間.
+PER_PERIOD = re.compile("([^/]+)/([週月年])")
 JAPANESE_POWERS = {"兆": 10**12, "億": 10**8, "万": 10**4}
 PLAIN_NUMBER = re.compile(r"([+−]?)([\d,]+(?:\.\d+)?)")
 AMOUNT = re.compile(rf"{PLAIN_NUMBER.pattern}(?P<power>[兆億万]?)(?P<unit>(?!e[+-]?\d).*)")
@@ -66,7 +68,13 @@ def ratio_with_interval(estimate: float, low: float, high: float) -> list[str]:
 
 def difference(number: str, column: str, t: Translator) -> str:
     """A difference in a column, with its unit. One between percentages is in points."""
-    t, unit = t.beside(__file__), translated_unit(t.words(column).unit, t)
+    return in_unit(number, translated_unit(t.words(column).unit, t), t)
+
+
+def in_unit(number: str, unit: str, t: Translator) -> str:
+    t = t.beside(__file__)
+    if t.language == "ja" and (rate := PER_PERIOD.fullmatch(unit)):
+        return rate[2] + in_unit(number, rate[1], t)
     if unit in PERCENT_SIGNS:
         return t("point" if number == "1" else "points", number=number)
     number, unit = _as_spoken(number, unit, t)

@@ -23,7 +23,8 @@ def change(voice: Voice, comparison: Comparison, style: Style = "change") -> str
     column = voice.mention(variable) if style != "row" else voice.heading(variable)
     if ends := voice.ends(comparison):
         kind = "range" if comparison.kind in ("range", "step") else "level"
-        return voice.t(f"{style}_{kind}", column=column, start=ends[0], end=ends[1], k=1 + is_plural(column))
+        start, end = (beside_name(voice, variable, each) for each in ends)
+        return voice.t(f"{style}_{kind}", column=column, start=start, end=end, k=1 + is_plural(column))
     assert comparison.step
     is_yearly = variable.is_trend and is_year(variable) and comparison.step == 1
     if comparison.kind == "days" or is_yearly:
@@ -31,6 +32,12 @@ def change(voice: Voice, comparison: Comparison, style: Style = "change") -> str
         kind = "trend" if variable.is_trend and style != "row" else "time"
         return voice.t(f"{style}_{kind}", column=column, unit=unit)
     return _step_clause(voice, variable, comparison, style)
+
+
+def beside_name(voice: Voice, variable: Variable, value: str) -> str:
+    """Overtime hours are 9, and not 9 hours."""
+    unit = voice.t.words(variable.column).unit
+    return value.removesuffix(f" {unit}") if unit in voice.name(variable).split() else value
 
 
 def compared(voice: Voice, comparison: Comparison) -> tuple[str, dict[str, str]]:

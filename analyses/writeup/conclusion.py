@@ -1,9 +1,11 @@
 """The end of the article: each finding again in one line, with its size."""
 
+from dataclasses import replace
+
 from kaiki import Block, Items, Text
 
 from ..claims import Claim
-from . import performance
+from . import amounts, performance
 from .cases import counted
 from .changes import TIME_WORD, step_size
 from .directions import moving
@@ -18,7 +20,7 @@ def conclusion(voice: Voice) -> list[Block]:
     t, claims = voice.t.beside(__file__), told(voice)
     words = {"cases": counted(voice), "target": t.label(voice.model.target)}
     if not claims:
-        return [Text(t("together" if performance.is_useful(voice) else "nothing", **words))]
+        return [Text(t("together" if performance.predicts_only_jointly(voice) else "nothing", **words))]
     subject = voice.kind.subject()
     legend = t("legend", subject=subject) if voice.target.is_share and subject != voice.kind.brief_subject() else ""
     return [Text(t.paragraph(t("found", **words), legend)), Items([in_a_line(voice, claim) for claim in claims])]
@@ -39,11 +41,15 @@ def in_a_line(voice: Voice, claim: Claim) -> str:
     words |= {"amount": size(voice, comparison), "before": before, "after": after}
     if both := sides(voice, comparison):
         key = ("chances" if voice.target.is_share else "gap") + _what_heading_leaves(voice, claim)
+        if key == "chances_of_many" and bool(headline_levels(voice, claim)[0]) != (comparison.estimate > 0):
+            # The side that the heading names comes first.
+            both = sides(voice, replace(comparison, level=comparison.reference, reference=comparison.level))
+            words |= {"before": after, "after": before}
         return t(key, **both, **words, **moving(voice, comparison.outcome, comparison.estimate > 0))
     if ends := voice.ends(comparison):
         column, unit = voice.mention(variable), t.words(variable.column).unit
         if counter := None if unit else TIME_WORD.search(column):
-            ends = f"{ends[0]} {counter[0]}", f"{ends[1]} {counter[0]}"
+            ends = amounts.in_unit(ends[0], counter[0], t), amounts.in_unit(ends[1], counter[0], t)
         key = "between_times" if variable.is_trend else "between_amounts" if unit or counter else "between"
         return t(key, start=ends[0], end=ends[1], column=column, **words)
     if comparison.kind == "step" and not t.words(comparison.column).unit:

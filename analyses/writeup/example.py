@@ -5,6 +5,7 @@ from kaiki import Text
 from ..forecasting.outlook import outlook_of
 from ..models.frame.variables import Variable
 from . import amounts, performance
+from .changes import beside_name
 from .lexicon.plurals import is_plural
 from .scenario import Scenario
 from .sides import QUOTED, naming
@@ -22,7 +23,7 @@ def worked_example(voice: Voice) -> Text | None:
     named = [each.variable for each in scenario.inputs[:INPUTS_NAMED]]
     if not named:
         return None
-    parts = [condition(voice, variable, float(scenario.typical[variable.name][0])) for variable in named]
+    parts = [_condition(voice, variable, float(scenario.typical[variable.name][0])) for variable in named]
     chances = model.fit.predict(scenario.typical).values[:, 0]
     outcome = int(chances.argmax())
     words: dict[str, object] = {"case": t("rest_typical", parts=parts) if len(model.predictors) > len(named) else parts}
@@ -34,12 +35,12 @@ def worked_example(voice: Voice) -> Text | None:
     return Text(t("value", value=middle, low=first, high=last, **words))
 
 
-def condition(voice: Voice, variable: Variable, value: float) -> str:
+def _condition(voice: Voice, variable: Variable, value: float) -> str:
     t, column = voice.t.beside(__file__), voice.mention(variable)
     if variable.levels:
         label = voice.level(variable, variable.levels[int(value)])
     else:
-        label = voice.point(variable, float(f"{variable.in_units(value):.12g}"))
+        label = beside_name(voice, variable, voice.point(variable, float(f"{variable.in_units(value):.12g}")))
     form = naming(voice, variable) if variable.is_switch or variable.levels else ""
     if form == "done":
         return t("is_done", column=column, value=label)

@@ -31,7 +31,9 @@ def with_prose_names(model: Model, t: Translator) -> Translator:
     levels = {name: SWITCH if each.is_switch else each.levels for name, each in variables.items()}
     levels[target.name] = tuple(level for group in target.classes for level in group)
     whole = {name for name, each in variables.items() if not (levels[name] or each.origin) and each.is_whole}
-    if isinstance(target, Rates) or (type(target) is Numbers and not (target.values[:GLANCE] % 1).any()):
+    if (isinstance(target, Rates) and t.language == "ja") or (
+        type(target) is Numbers and not (target.values[:GLANCE] % 1).any()
+    ):
         whole.add(target.name)
     return in_prose(t, levels, whole)
 
@@ -39,7 +41,7 @@ def with_prose_names(model: Model, t: Translator) -> Translator:
 def in_prose(t: Translator, levels: Mapping[str, Sequence[str]], whole: Collection[str]) -> Translator:
     """For the columns that have these `levels`, which are none for a number. `whole` numbers may gain a counter."""
     names = list(dict.fromkeys([*t.columns, *levels]))
-    labels = {name: _label(name, t) for name in names}
+    labels = {name: _label(name, levels.get(name, ()), t) for name in names}
     uses, columns = Counter(labels.values()), {}
     for name in names:
         words = replace(t.words(name), label=labels[name]) if uses[labels[name]] == 1 else t.words(name)
@@ -55,8 +57,11 @@ def in_prose(t: Translator, levels: Mapping[str, Sequence[str]], whole: Collecti
     return Prose(t.language, t.catalog, columns)
 
 
-def _label(name: str, t: Translator) -> str:
-    words = t.words(name)
+def _label(name: str, levels: Sequence[str], t: Translator) -> str:
+    words, (first, *others) = t.words(name), name.split(" / ")
+    if others and first in levels and words.label == name:
+        # 0/1 columns that were made one category have only their names to go by.
+        return str(t.beside(VOICE)("category_of", first=first))
     if is_question(t.label(name), t):
         return words.short if words.short != words.label else lexicon.topic_of(words.label)
     label = SCALE_RANGE.sub("", words.label.translate(HALF_WIDTH))
@@ -68,6 +73,8 @@ def _levels(name: str, levels: Sequence[str], t: Translator) -> dict[str, str]:
     levels = [level for level in levels if level not in (MISSING_LEVEL, POOLED_LEVEL)]
     if sorted(levels) in (list(SWITCH), ["False", "True"]) and not (t.words(name).unit or lexicon.says("coded", name)):
         return dict(zip(sorted(levels), (str(t("no")), str(t("yes"))), strict=True))
+    if t.language == "en" and sorted(levels) in (["あり", "なし"], ["いいえ", "はい"]):
+        return {level: str(t("yes" if lexicon.says("yes", level) else "no")) for level in levels}
     for cycle in ("weekdays", "months"):
         if places := lexicon.places_in(cycle, levels):
             return {level: t(cycle).split()[place] for level, place in zip(levels, places, strict=True)}

@@ -2,12 +2,13 @@
 
 from ..claims import Claim
 from ..models.comparisons.interactions import Interaction
-from . import performance, roles
+from . import roles
 from .assumptions import assumptions
 from .cases import counted
 from .cautions import other_warnings
 from .conclusion import in_a_line
 from .findings import claim_heading, claim_sentences, how_compared, question, twins_of
+from .performance import predicts_only_jointly
 from .voice import Voice
 
 COLUMNS_NAMED = 3
@@ -22,7 +23,7 @@ def headline(voice: Voice) -> str:
     if not clear and voice.model.compared:
         return t("no_difference", column=t.label(voice.model.compared), target=voice.kind.brief_subject())
     if not clear:
-        return t("no_single_link" if _only_jointly(voice) else "no_link", target=t.label(voice.model.target))
+        return t("no_single_link" if predicts_only_jointly(voice) else "no_link", target=t.label(voice.model.target))
     return _short_enough(voice, clear[0])
 
 
@@ -43,7 +44,7 @@ def summary(voice: Voice) -> str:
         return t.paragraph(
             *_comparison(voice), *assumptions(voice), *roles.row_and_relations(voice), *other_warnings(voice)
         )
-    if not model.clear_claims and not _only_jointly(voice) and (relations := roles.relations(voice)):
+    if not model.clear_claims and not predicts_only_jointly(voice) and (relations := roles.relations(voice)):
         answer = [*relations, roles.no_other_link(voice), *assumptions(voice), *roles.row(voice)]
     else:
         answer = [_strongest(voice), *_adjusted(voice), *assumptions(voice), *roles.row_and_relations(voice)]
@@ -72,16 +73,6 @@ def _comparison(voice: Voice) -> list[str]:
     ]
 
 
-def _only_jointly(voice: Voice) -> bool:
-    """Columns that overlap can predict well together while none is clear by itself."""
-    model, scores = voice.model, voice.model.cross_validation
-    # Errors that carry over down the rows flatter random folds.
-    is_flattered = scores.split == "random" and model.finding("autocorrelation") is not None
-    return (
-        len(model.predictors) > 1 and performance.is_useful(voice) and not (voice.kind.scores.is_slight or is_flattered)
-    )
-
-
 def _clear_variables(voice: Voice) -> list[str]:
     """The variables of the clear claims, each once. A unit's mean is the same column again."""
     clear = voice.model.clear_claims
@@ -101,7 +92,7 @@ def _strongest(voice: Voice) -> str:
         key = "one_clear" if names else "one_unclear"
         return t(key, column=voice.factor(voice.variable(model.associations[0].variable)))
     if not names:
-        return t("none_alone" if _only_jointly(voice) else "none_clear", **words)
+        return t("none_alone" if predicts_only_jointly(voice) else "none_clear", **words)
     if not model.clear_claims[0].is_adjusted:
         return t("only_plainly", columns=names)
     if (

@@ -6,6 +6,7 @@ from kaiki import Translator
 
 from ..roles.sizes import PerResident
 from . import lexicon
+from .prose import Prose
 
 NAMED, MYRIAD = 3, 10_000
 
@@ -16,7 +17,11 @@ def with_resident_labels(t: Translator, per: PerResident | None) -> Translator:
     for name, base in per.bases.items() if per else ():
         words, label = t.words(name), t.bare_label(name)
         if base == 100 and lexicon.says("residents", label):
-            columns[name] = replace(words, label=str(t.beside(__file__)("share", label=label)), unit="%")
+            columns[name] = replace(
+                words,
+                label=str(t.beside(__file__)("share", label=Prose(t.language, columns=t.columns).label(name))),
+                unit="%",
+            )
         else:
             columns[name] = replace(words, label=str(resident_label(t, name, base)))
     return replace(t, columns={**t.columns, **columns})

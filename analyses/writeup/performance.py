@@ -10,13 +10,22 @@ def is_useful(voice: Voice) -> bool:
     return voice.model.cross_validation.is_useful
 
 
+def predicts_only_jointly(voice: Voice) -> bool:
+    """Columns that overlap can predict well together while none is clear by itself."""
+    model = voice.model
+    # Errors that carry over down the rows flatter random folds.
+    is_flattered = model.cross_validation.split == "random" and model.finding("autocorrelation") is not None
+    return len(model.predictors) > 1 and is_useful(voice) and not (voice.kind.scores.is_slight or is_flattered)
+
+
 def performance(voice: Voice) -> list[Block]:
     t, model = voice.t.beside(__file__), voice.model
     validation, frame = model.cross_validation, model.held_out.data.frame
     group = t.label(frame.groups.column) if frame.groups else ""
     method = t(f"split_{validation.split}", folds=len(model.held_out.split.folds), column=group)
     sampled = t("sampled", rows=frame.rows) if frame.rows < model.rows_used else ""
-    blocks: list[Block] = [Text(t.paragraph(method, sampled, *voice.kind.scores.sentences()))]
+    verdict = t("little_use") if validation.beats_baseline and voice.kind.scores.is_slight else ""
+    blocks: list[Block] = [Text(t.paragraph(method, sampled, *voice.kind.scores.sentences(), verdict))]
     if not validation.beats_baseline:
         key = "only_probabilities" if is_useful(voice) else "no_better"
         blocks.append(Note(t(key), t(f"{key}_title"), "caution", "" if is_useful(voice) else _remedy(voice)))

@@ -18,7 +18,10 @@ class Prose(Translator):
 
     def label(self, column: str) -> str:
         label, words = super().label(column), WORD.findall(column)
-        # The author's own label is left alone, and so is a question.
+        if label.startswith("The ") and not is_question(label, self):
+            label = "t" + label[1:]
+        # The author's own label is left alone, and so are a question and the names of merged columns.
+        words = [] if " / " in column else words
         if self.language != "en" or is_question(label, self) or not words or words[0].lower() not in label.lower():
             return label
         is_title_case = all(word[0].isupper() for word in words if len(word) > 3)

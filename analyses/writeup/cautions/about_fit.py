@@ -41,7 +41,8 @@ def _failed_check(voice: Voice, check: Check) -> Caution:
         urgency,
         check.say(t, "title"),
         check.explanation(t, fit),
-        check.remedy(t, fit),
+        # Named rows, such as prefectures, lack no date or group.
+        "" if check.code == "row_order" and fit.frame.names is not None else check.remedy(t, fit),
         warning=check.warning(t, fit) if urgency else "",
         mention=check.say(t, "mention") if check.code == "influential" and urgency else "",
     )

@@ -1,5 +1,6 @@
 """The small figure beside a finding: the average prediction across a column, with its interval."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -16,6 +17,7 @@ from ...numerics.ranks import Ranked
 from ...plotting.bins import blurred_counts, make_bins
 from ...plotting.point_labels import furthest_points, label_points
 from ...plotting.ranges import padded
+from ..sides import naming
 from ..voice import Voice
 from .axes import variable_axis
 from .plain_means import binned_means, means_at
@@ -66,7 +68,7 @@ def interaction_figure(voice: Voice, interaction: Interaction) -> Figure:
 
     def draw() -> Sheet:
         profiles = voice.model.remembered(
-            f"profiles {interaction.variables}", lambda: group_profiles(voice, along, groups, at[:GROUPS_DRAWN])
+            f"profiles {interaction.variables}", lambda: group_profiles(voice, along, groups, sorted(at[:GROUPS_DRAWN]))
         )
         traces = []
         for value, profile in profiles.items():
@@ -139,7 +141,7 @@ def _draw(
     """The `named` levels are drawn even if most are left out."""
     t, shares = voice.t.beside(__file__), voice.target.is_share
     if _is_dotted(variable):
-        shown = _levels_shown(variable, values, traces[0].means, named)
+        shown = _levels_shown(voice, variable, values, traces[0].means, named)
         traces = [trace.take(shown) for trace in traces]
         heading = voice.title(variable)
         if len(shown) < len(values):
@@ -164,11 +166,14 @@ def _draw(
     return chart
 
 
-def _levels_shown(variable: Variable, values: Floats, means: Floats, named: Sequence[object]) -> list[int]:
-    """All of a few levels in their own order. Of many, the named ones and the extremes, from high to low."""
-    if len(values) <= LEVELS_DRAWN:
-        return list(range(len(values)))
+def _levels_shown(
+    voice: Voice, variable: Variable, values: Floats, means: Floats, named: Sequence[object]
+) -> list[int]:
+    """Of many, the named ones and the extremes. They run from high to low, unless a few have an order of their own."""
     order = np.argsort(-means, kind="stable").tolist()
+    if len(values) <= LEVELS_DRAWN:
+        are_names = naming(voice, variable) in ("for", "in", "by") and not re.search(r"\d", "".join(variable.levels))
+        return order if are_names and list(variable.levels) == sorted(variable.levels) else list(range(len(values)))
     extremes = [index for pair in zip(order, reversed(order), strict=True) for index in pair]
     wanted = [index for index, code in enumerate(values) if variable.levels[int(code)] in named]
     return sorted(list(dict.fromkeys(wanted + extremes))[:LEVELS_DRAWN], key=order.index)
@@ -176,9 +181,10 @@ def _levels_shown(variable: Variable, values: Floats, means: Floats, named: Sequ
 
 def _counted_label(voice: Voice, variable: Variable, value: float) -> str:
     label = voice.level(variable, variable.levels[int(value)]) if variable.levels else voice.point(variable, value)
-    return voice.t.beside(__file__)(
-        "counted", label=label, rows=int(voice.model.fit.frame.total(variable.values == value))
-    )
+    frame, rows = voice.model.fit.frame, variable.values == value
+    # A share's cases are its trials.
+    count = frame.total(rows * frame.exposure if voice.target.is_share and frame.exposure is not None else rows)
+    return voice.t.beside(__file__)("counted", label=label, rows=round(count))
 
 
 def _histogram(voice: Voice, variable: Variable, axis: Axis) -> tuple[Floats, Floats] | None:

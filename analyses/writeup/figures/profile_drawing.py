@@ -107,13 +107,13 @@ def draw_lines(
         (colour, marker), points = _style(trace, index), np.column_stack([places, trace.means])
         if trace.low is not None and trace.high is not None:
             chart.band(places, trace.low, trace.high, colour)
+        if plain := trace.plain:
+            marks = chart.place(np.column_stack([plain.places, plain.means]))
+            chart.marks(marks, _plain_colour(traces, index), 5, hollow=True)
         chart.curve(points, colour, 1.8)
         if len(traces) > 1 or len(places) <= 4:
             step = max(1, len(places) // 5)
             chart.marks(chart.place(points[index % step :: step]), colour, 5, marker=marker)
-        if plain := trace.plain:
-            points = chart.place(np.column_stack([plain.places, plain.means]))
-            chart.marks(points, _plain_colour(traces, index), 5, hollow=True)
     return chart
 
 

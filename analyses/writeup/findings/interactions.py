@@ -5,6 +5,7 @@ import numpy as np
 from ...models.comparisons.interactions import Interaction, Subgroup
 from .. import amounts
 from ..changes import change
+from ..sides import side
 from ..voice import Voice
 
 
@@ -13,20 +14,25 @@ def interaction_sentences(voice: Voice, interaction: Interaction, *, is_clear: b
     first, subgroups = interaction.subgroups[0].comparison, interaction.subgroups
     differences = voice.signed(*(each.comparison.estimate for each in subgroups))
     parts = [
-        t(
-            "next_subgroup" if index else "first_subgroup",
-            amount=amount,
-            column=voice.mention(moderator),
-            value=_value(voice, interaction, subgroup),
-        )
+        t("subgroup_value", amount=amount, side=_side(voice, interaction, subgroup, again=bool(index)))
         for index, (subgroup, amount) in enumerate(zip(subgroups, differences, strict=True))
     ]
-    key = "may_depend" if not is_clear else "trend_depends" if focal.is_trend else "depends"
+    # A clear one's heading has said that the link varies.
     return t.paragraph(
-        t(key, column=voice.name(focal), moderator=voice.name(moderator)),
+        "" if is_clear else t("may_depend", column=voice.name(focal), moderator=voice.name(moderator)),
         t("differences", basis=change(voice, first, "basis"), parts=parts, **voice.subject(first.outcome)),
         _gap(voice, interaction),
     )
+
+
+def _side(voice: Voice, interaction: Interaction, subgroup: Subgroup, *, again: bool) -> str:
+    moderator = voice.variable(interaction.variables[1])
+    if isinstance(subgroup.at, str):
+        return side(voice, moderator, [voice.level(moderator, subgroup.at)], again=again)
+    if moderator.is_switch:
+        return side(voice, moderator, [voice.point(moderator, subgroup.at)], again=again)
+    words = {"column": voice.mention(moderator), "value": voice.point(moderator, subgroup.at)}
+    return voice.t.beside(__file__)("at_again" if again else "at", **words)
 
 
 def _gap(voice: Voice, interaction: Interaction) -> str:

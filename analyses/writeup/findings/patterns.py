@@ -23,6 +23,8 @@ class Pattern(NamedTuple):
     """Of the levels that the claim's plot draws, by their labels."""
     high: list[str]
     low: list[str]
+    middle: list[str]
+    """Those that are clear of both ends."""
     is_whole: bool
     """Whether the plot has every level."""
 
@@ -37,14 +39,16 @@ def pattern_of(voice: Voice, claim: Claim) -> Pattern:
     reach, places = NEAR * (means[top] - means[bottom]), np.arange(len(levels))
     is_high = (places == top) | ((means >= means[top] - reach) & (lows > highs[bottom]))
     is_low = (places == bottom) | ((means <= means[bottom] + reach) & (highs < lows[top]))
+    is_middle = ~is_high & ~is_low & (lows > highs[bottom]) & (highs < lows[top])
     labels = np.array([voice.level(variable, level) for level in levels], dtype=object)
     by_label = dict(zip(labels, means.tolist(), strict=True))
-    return Pattern(by_label, labels[is_high].tolist(), labels[is_low].tolist(), len(levels) == len(variable.levels))
+    high, low, middle = (labels[each].tolist() for each in (is_high, is_low, is_middle))
+    return Pattern(by_label, high, low, middle, len(levels) == len(variable.levels))
 
 
 def headline_levels(voice: Voice, claim: Claim) -> tuple[list[str], list[str]]:
     """The high and the low levels that its heading names: the side that has few, or both if each has one."""
-    _, high, low, _ = pattern_of(voice, claim)
+    high, low = pattern_of(voice, claim)[1:3]
     if min(len(high), len(low)) > MOST_NAMED:
         return [], []
     return (high, low) if len(high) == len(low) == 1 else (high, []) if len(high) <= len(low) else ([], low)
@@ -68,6 +72,7 @@ def levels_sentence(voice: Voice, claim: Claim, *, is_whole: bool = False) -> st
     means, ends = pattern.means, voice.ends(claim.comparison)
     assert ends
     named = {label for each in (pattern.high, pattern.low) if len(each) <= MOST_NAMED for label in each}
+    named |= {*pattern.middle} if len(named) + len(pattern.middle) <= ALL_LISTED else set()
     named |= {max(means, key=means.__getitem__), *(ends if is_whole else ())}
     listed = sorted(means if len(means) <= max(ALL_LISTED, len(named) + 1) else named, key=lambda label: -means[label])
     rest = [mean for label, mean in means.items() if label not in listed] if pattern.is_whole else []

@@ -4,6 +4,7 @@ import re
 import tomllib
 import unicodedata
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -34,15 +35,20 @@ class Way(NamedTuple):
     past: str
 
 
+@cache
 def _folded(text: str) -> str:
     return unicodedata.normalize("NFKC", text).replace("_", " ").casefold().strip()
 
 
 def kind_of(column: str, t: Translator) -> Kind | None:
     """By its label, its name or its unit."""
-    words = t.words(column)
-    unit = _folded(split_scale(words.unit)[1].partition("/")[0])
-    clues = [("heading", re.search, _folded(words.label)), ("heading", re.search, _folded(column))]
+    return _kind_of(column, t.words(column).label, t.words(column).unit)
+
+
+@cache
+def _kind_of(column: str, label: str, unit: str) -> Kind | None:
+    unit = _folded(split_scale(unit)[1].partition("/")[0])
+    clues = [("heading", re.search, _folded(label)), ("heading", re.search, _folded(column))]
     for key, matches, text in [*clues, ("unit", re.fullmatch, unit)]:
         for kind in WORDS["kinds"]:
             if key in kind and matches(kind[key], text):
@@ -83,9 +89,13 @@ def translated_unit(unit: str, t: Translator) -> str:
     """A common unit in the page's language. Any other stays as it is."""
     unit, slash, per = unit.partition("/")
     factor, plain = split_scale(unit)
-    name = _unit_name(plain, t)
+    name = _unit_name(plain, t.language)
     if slash:
-        per = _unit_name(per, t).removesuffix("s" * (_unit_name(per, t) != per)) if t.language == "en" else per
+        per = (
+            _unit_name(per, t.language).removesuffix("s" * (_unit_name(per, t.language) != per))
+            if t.language == "en"
+            else per
+        )
     if factor == 1 or (name == plain and not (t.language == "en" and not unit.isascii())):
         return f"{name if factor == 1 else unit}{slash}{per}"
     if t.language == "ja":
@@ -94,8 +104,9 @@ def translated_unit(unit: str, t: Translator) -> str:
     return f"{name}{factor:,}{slash}{per}" if name in CURRENCY_SIGNS else f"{factor:,} {name}{slash}{per}"
 
 
-def _unit_name(unit: str, t: Translator) -> str:
-    names = (row[1 if t.language == "ja" else 2] for row in WORDS["units"] if re.fullmatch(row[0], _folded(unit)))
+@cache
+def _unit_name(unit: str, language: str) -> str:
+    names = (row[1 if language == "ja" else 2] for row in WORDS["units"] if re.fullmatch(row[0], _folded(unit)))
     return next(names, unit)
 
 
@@ -108,6 +119,7 @@ def places_in(cycle: str, levels: Sequence[str]) -> list[int] | None:
     return places if len(places) >= MIN_SPELLED and min(places) >= 0 else None
 
 
+@cache
 def says(key: str, text: str) -> bool:
     """Whether the text has one of the words that are listed under this key."""
     return any(re.search(pattern, _folded(text)) for pattern in WORDS[key])
@@ -119,6 +131,7 @@ def phrase(key: str, text: str, t: Translator) -> str:
     return next((match.expand(words) for match, words in found if match), "")
 
 
+@cache
 def explains_itself(level: str) -> bool:
     return not any(re.fullmatch(pattern, _folded(level)) for pattern in WORDS["vague_levels"])
 

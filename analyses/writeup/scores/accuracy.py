@@ -36,8 +36,7 @@ class Accuracy(Scores):
         score = t(
             key, accuracy=accuracy, baseline=baseline, new=self.unseen, usual=self.voice.kind.outcome_names[usual]
         )
-        verdict = t("little_use") if metrics.beats_baseline and self.is_slight else ""
-        return [score, self._missed(), verdict, "" if self.model.fit.is_searched else self._ranking()]
+        return [score, self._missed(), "" if self.model.fit.is_searched else self._ranking()]
 
     def _missed(self) -> str:
         """A high accuracy can hide that most cases of a rare class are missed."""

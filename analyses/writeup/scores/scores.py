@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from kaiki import Cell
 
+from .. import amounts
 from ..voice import Voice
 
 
@@ -56,6 +57,8 @@ class Scores(ABC):
         return t(f"new_{self.metrics.split}", column=t.label(groups.column) if groups else "")
 
     def share(self, value: float) -> str:
-        """Only an exact fit may be called 100%."""
+        """Only an exact fit may be called 100%, and only none 0%."""
+        if 0 < value < 0.005:
+            return amounts.percentages([value, 0.5], self.voice.t)[0]
         is_plain = value < 0.99 or self.model.fit.is_exact
         return self.voice.t.format(value, ".0%") if is_plain else self.voice.t.format(min(value, 0.999), ".1%")

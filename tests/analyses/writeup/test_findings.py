@@ -120,9 +120,9 @@ def test_a_log_link_speaks_in_percent_or_in_a_multiple_that_can_be_pictured(rati
 def test_an_interaction_is_the_difference_in_each_group_and_the_table_has_its_numbers():
     pages = page(pd.DataFrame({"x": X, "kind": GROUP, "y": np.where(IS_B, -2, 5) * X + NOISE / 10}))
     english, japanese = (" ".join(shown["findings"][0].items) for shown in pages)
-    assert "The link with x depends on kind." in english
-    assert "is +5.0 where kind is “a” and −2.0 where it is “b”." in english
-    assert "xが1大きくなるときのyの差は、kindが「a」なら+5.0、「b」なら−2.0です。" in japanese
+    assert "The link between y and x depends on kind" in pages[0]["findings"][0].headings
+    assert "is +5.0 when kind is “a” and −2.0 when it is “b”." in english
+    assert "xが1大きくなるときのyの差を見ると、kindが「a」の場合は+5.0、「b」は−2.0です。" in japanese
     differences = {row[0]: round(row[1], 1) for row in pages[0]["comparison_table"][0].rows}
     assert (differences["x: +1, where kind is “a”"], differences["x: +1, where kind is “b”"]) == (5, -2)
 
