@@ -9,6 +9,8 @@ from fitting import fit_model
 from kaiki import Translator
 from kaiki.analyses import model as searched
 from kaiki.core.messages import ColumnWords
+from kaiki.core.reading_options import ReadOptions
+from kaiki.tables import read_table
 
 RANDOM = np.random.default_rng(0)
 X, OTHER, NOISE = RANDOM.normal(size=(3, 400))
@@ -54,3 +56,14 @@ SHAPES = {
 
 GROUP = np.resize(["a", "a", "b"], 400)
 IS_B = GROUP == "b"
+
+
+def page_of(frame, language="ja", people=None, **chosen):
+    """The blocks for a model of the last column. `chosen` holds the author's words for some columns."""
+    data = read_table(frame, ReadOptions(people=people), {})
+    model = searched.compute(data, searched.Options(target=frame.columns[-1]))
+    columns = {
+        name: ColumnWords(each.label, each.label, each.unit or "", **chosen.get(name, {}))
+        for name, each in data.columns.items()
+    }
+    return searched.present(model, Translator(language, columns=columns).beside(searched.__file__))

@@ -10,6 +10,7 @@ from . import lexicon
 # A name such as "x" or "lifeExp" keeps its case at the start of a sentence.
 PLAIN_WORDS = re.compile(r"([a-z]{3,}|ad|in|no|on)( |-|$)")
 CAPITALIZED, WORD = re.compile(r"(?<![\w.])[A-Z][a-z]+(?![\w.])"), re.compile(r"[A-Za-z]+")
+PLACE_FOLLOWS = (" to ", " from ", " in ")
 OPENING_FIELD = re.compile(r"(?:\*\*)?\{(\w+)\}.*\.$")
 
 
@@ -18,21 +19,18 @@ class Prose(Translator):
 
     def label(self, column: str) -> str:
         label, words = super().label(column), WORD.findall(column)
-        if label.startswith("The ") and not is_question(label, self):
-            label = "t" + label[1:]
-        # The author's own label is left alone, and so are a question and the names of merged columns.
-        words = [] if " / " in column else words
-        if self.language != "en" or is_question(label, self) or not words or words[0].lower() not in label.lower():
+        if self.language != "en" or is_question(label, self) or " / " in column:
+            return label
+        label = re.sub("^The ", "the ", label)
+        # The author's own label is left alone.
+        if not words or words[0].lower() not in label.lower():
             return label
         is_title_case = all(word[0].isupper() for word in words if len(word) > 3)
 
         def lowered(word: re.Match[str]) -> str:
-            is_name = lexicon.says("proper", word[0]) or find_prefecture(word[0])
-            return (
-                word[0].lower()
-                if (is_title_case or word[0] == words[0] or not word.start()) and not is_name
-                else word[0]
-            )
+            is_place = label[: word.start()].endswith(PLACE_FOLLOWS) or find_prefecture(word[0])
+            is_plain = (is_title_case or not word.start()) and not (is_place or lexicon.says("proper", word[0]))
+            return word[0].lower() if is_plain else word[0]
 
         return CAPITALIZED.sub(lowered, label)
 

@@ -15,11 +15,12 @@ SCROLL_TO = "(scroller, left) => scroller.scrollTo(left, 0)"
 
 
 def grid():
-    sheet = Sheet(LEFT + SIDE * len(NAMES), SIDE * len(NAMES))
+    sheet = Sheet(LEFT + SIDE * len(NAMES), SIDE * len(NAMES) + 20)
     columns, rows = [], []
     for index, name in enumerate(NAMES):
         x, y = LEFT + SIDE * index, SIDE * index
         sheet.text(LEFT - 5, y + SIDE / 2, [name], align="right")
+        sheet.text(x + SIDE / 2, SIDE * len(NAMES) + 10, [f"#{index}"])
         sheet.fill([Box(x, y, x + SIDE, y + SIDE).corners], PALETTE[0])
         columns.append(Band(name, x, x + SIDE, Scale((0, 7), x, x + SIDE).ticks("en")))
         rows.append(Band(name, y, y + SIDE, Scale((0, 700), y + SIDE, y).ticks("en", upright=True)))
@@ -54,6 +55,17 @@ def test_a_scrolled_grid_keeps_its_names_where_they_were(page):
     scroller.evaluate(SCROLL_TO, 200)
     expect(scroller).to_contain_class("cut-left cut-right")
     assert scroller.locator(".pinned-names").get_by_text("column 3").bounding_box() == pytest.approx(before, abs=1)
+
+
+def test_a_grid_taller_than_the_screen_keeps_the_names_of_its_columns_in_view(page):
+    page.set_viewport_size({"width": PHONE, "height": 400})
+    scroller = page.locator(".figure-image")
+    scroller.evaluate("grid => grid.scrollIntoView({behavior: 'instant'})")
+    scroller.evaluate(SCROLL_TO, 200)
+    own, pinned = (scroller.locator(place).get_by_text("#6") for place in ("> svg", ".pinned-columns"))
+    expect(own).not_to_be_in_viewport()
+    expect(pinned).to_be_in_viewport()
+    assert pinned.bounding_box()["x"] == pytest.approx(own.bounding_box()["x"], abs=1)
 
 
 def test_a_tap_shows_one_panel_with_both_names_and_back_closes_it(page):

@@ -46,3 +46,18 @@ def test_a_panel_with_other_columns_agrees_with_predict(browser, tmp_path, model
             figure.get_by_label("flyers, typed in").fill(str(row.flyers))
             assert numbers(figure.locator(".explainer-prediction b")) == pytest.approx(ends, rel=3e-3)
         assert visit.problems == []
+
+
+def test_a_column_of_weekdays_follows_the_date(browser, tmp_path):
+    days, noise = pd.date_range("2024-01-01", periods=140), np.random.default_rng(0).normal(size=(2, 140))
+    sales = 100 + 30 * (days.day_of_week == 5) + 5 * noise[0] + noise[1]
+    table = pd.DataFrame({"date": days, "weekday": days.day_name(), "flyers": noise[0], "sales": sales})
+    report = kaiki.report(table, "sales", tmp_path / "report")
+    row = pd.DataFrame({"date": pd.to_datetime(["2024-05-25"]), "weekday": ["Saturday"], "flyers": [1.0]})
+    with visiting(browser, tmp_path / "report/en/index.html") as visit:
+        figure = visit.page.locator('[data-explainer="what-if"]')
+        figure.get_by_label("date, from a list").select_option("Sat 25 May")
+        figure.get_by_label("flyers, typed in").fill("1")
+        assert figure.get_by_label("weekday").count() == 0
+        shown = numbers(figure.locator(".explainer-prediction b"))
+        assert shown == pytest.approx(report.predict(row)[RANGE].to_numpy()[0], rel=3e-3) and shown[0] > 130

@@ -26,7 +26,7 @@ from .profiles import group_profiles, profile_of
 
 # Up to twelve levels keep their order, so that months and scales are drawn whole.
 LEVELS_DRAWN, SEASONS_DOTTED, CLASSES_DRAWN, GROUPS_DRAWN = 12, 7, 4, 4
-BINS, ROWS_DRAWN, ROWS_NAMED = 30, 60, 3
+BINS, ROWS_DRAWN, ROWS_NAMED, ROWS_BINNED = 30, 60, 3, 100_000
 
 
 def effect_figure(voice: Voice, claim: Claim) -> Figure:
@@ -102,10 +102,13 @@ def _plains(
         return [Plain(heights, variable.in_units(variable.values), t("rows"))]
 
     def find() -> tuple[Floats, Floats]:
-        rows = rows_near(*group) if group else True
-        if variable.can_bend:
-            return binned_means(data, variable, (values[0], values[-1]), rows, lines)
-        return values, means_at(data, variable, values, rows)
+        if not variable.can_bend:
+            return values, means_at(data, variable, values, rows_near(*group) if group else True)
+        # So many rows settle ten means. A level may be rare, and needs them all.
+        sample = voice.model.remembered("binned rows", lambda: data.sample(ROWS_BINNED))
+        own = sample.frame.variables
+        rows = rows_near(own[group[0].name], group[1]) if group else True
+        return binned_means(sample, own[variable.name], (values[0], values[-1]), rows, lines)
 
     places, means = voice.model.remembered(f"plain {key}", find)
     return [Plain(each, places, t("plain_share" if voice.target.is_share else "plain")) for each in means]

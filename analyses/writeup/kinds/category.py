@@ -47,7 +47,8 @@ class Category(Classified):
     def _verbs(self) -> list[str]:
         """Such as "leaving" and "left", if the event is a familiar one."""
         name = self.label if self._is_yes else self.voice.class_name(1)
-        return lexicon.phrase("events", name, self.voice.t).split("|") if self._is_binary else [""]
+        is_side = lexicon.says("side", name) and lexicon.says("side", self.voice.class_name(0))
+        return lexicon.phrase("events", name, self.voice.t).split("|") if self._is_binary and not is_side else [""]
 
     def _say(self, key: str, outcome: int, **values: object) -> str:
         t, event = self.voice.t.beside(__file__), self.voice.class_name(1 if self._is_binary else outcome)

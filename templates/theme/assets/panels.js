@@ -1,4 +1,4 @@
-// A grid of panels, such as a pair plot or a heat map: its rows' names stay in view, and a tap shows one panel large.
+// A grid of panels, such as a pair plot or a heat map: its names stay in view, and a tap shows one panel large.
 (() => {
   // The enlarged panel, in the units of its own picture.
   const SIDE = 260;
@@ -18,15 +18,31 @@
     return copy;
   }
 
-  function pinnedNames(svg, { columns, rows }) {
-    const [right, top] = [columns[0].start, rows[0].start];
-    const names = cropped(svg, 0, top, right, rows.at(-1).end - top);
+  function pinnedCopy(className, style, names) {
     names.replaceChildren(...[...names.children].filter((part) => part.querySelector("text")));
-    const pinned = document.createElement("div");
-    pinned.className = "pinned-names";
-    pinned.style.cssText = `--right:${right};--top:${top}`;
+    const pinned = Object.assign(document.createElement("div"), { className });
+    pinned.style.cssText = style;
     pinned.append(names);
     return pinned;
+  }
+
+  function pinnedNames(svg, { columns, rows }) {
+    const [right, top, end] = [columns[0].start, rows[0].start, rows.at(-1).end];
+    const { width, height } = svg.viewBox.baseVal;
+    return [
+      pinnedCopy("pinned-names", `--right:${right};--top:${top}`, cropped(svg, 0, top, right, end - top)),
+      pinnedCopy("pinned-columns", "", cropped(svg, 0, end, width, Math.max(height - end, 1))),
+    ];
+  }
+
+  // A box that scrolls sideways cannot hold a sticky child, so the columns' names are lifted to the screen's edge.
+  function liftColumnNames() {
+    for (const names of document.querySelectorAll(".figure > .figure-image > .pinned-columns")) {
+      const { top, bottom } = names.parentElement.getBoundingClientRect();
+      const isCut = bottom > innerHeight && top < innerHeight / 2;
+      names.classList.toggle("lifted", isCut);
+      if (isCut) names.style.bottom = `${bottom - innerHeight}px`;
+    }
   }
 
   function enlargedPanel(svg, column, row) {
@@ -73,7 +89,8 @@
     const [figure, panels] = [image.closest("figure"), JSON.parse(image.dataset.panels)];
     image.dataset.figure = figure.id;
     image.classList.add("enlargeable");
-    if (figure.matches(".wide")) image.append(pinnedNames(image.querySelector("svg"), panels));
+    if (figure.matches(".wide")) image.append(...pinnedNames(image.querySelector("svg"), panels));
   }
+  addEventListener("scroll", liftColumnNames, { passive: true });
   addEventListener("click", showTappedPanel, { capture: true });
 })();

@@ -159,3 +159,11 @@ def test_a_trend_is_told_by_the_year_and_as_the_past():
 def test_a_currency_sign_stands_before_both_ends_of_an_interval():
     model = fit_ols(pd.DataFrame({"x": X, "y": 50 * X + 20 * NOISE}))
     assert re.search(r"about \$5[\d.]+ higher \(95% interval: \$[\d.]+ to \$[\d.]+\)", findings(ols, model, y="$")[0])
+
+
+def test_a_link_that_differs_between_groups_has_a_panel_without_their_mean():
+    shop = np.arange(400) % 40
+    frame = pd.DataFrame({"shop": [f"s{each}" for each in shop], "x": 3 * OTHER[shop] + X})
+    english, _ = page(frame.assign(y=15 * OTHER[shop] - 3 * X + NOISE), group="shop")
+    assert english["what_if"][0].explainer.data["inputs"][0]["label"] == "x"
+    assert any("From one shop to another" in item for item in english["findings"][0].items)

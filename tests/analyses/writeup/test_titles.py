@@ -5,9 +5,11 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from fitting import fit_model
 from presenting import DOSE, IDLE, NOISE, OTHER, SHAPES, X, assert_says, blocks, page, said
 
 from kaiki.analyses import by_group
+from kaiki.analyses import model as searched
 from kaiki.core.reading_options import ReadOptions
 from kaiki.tables import read_table
 
@@ -100,3 +102,13 @@ def test_a_comparison_of_groups_is_titled_with_its_answer(arms, gain, english, j
     result = by_group.compute(read_table(frame, ReadOptions(), {}), by_group.Options(target="y", by="arm"))
     assert re.search(english, blocks(by_group, result)["headline"].text)
     assert re.search(japanese, blocks(by_group, result, "ja")["headline"].text)
+
+
+def test_columns_that_explain_next_to_nothing_are_not_said_to_predict():
+    # Every column has exactly the same slight link.
+    *columns, noise = 20 * np.linalg.qr(np.random.default_rng(2).normal(size=(400, 21)))[0].T
+    frame = pd.DataFrame(np.transpose(columns)).add_prefix("x").assign(y=0.11 * sum(columns) + noise)
+    model = fit_model(frame, "y")
+    assert model.cross_validation.is_useful and not model.clear_claims
+    english = blocks(searched, model)
+    assert said(english, "headline").startswith("No clear link") and "nothing is clearly" in said(english, "conclusion")

@@ -6,30 +6,18 @@ import numpy as np
 import pandas as pd
 import pytest
 from fitting import fit_model
+from presenting import page_of
 
-from kaiki import Translator
 from kaiki.analyses import model as analysis
 from kaiki.analyses import pairplot
 from kaiki.analyses.plan import write_outline
 from kaiki.analyses.writeup.figures.plain_means import binned_means, means_at
-from kaiki.core.messages import ColumnWords
 from kaiki.core.reading_options import ReadOptions
 from kaiki.tables import read_table
 
 ROWS = 420
 X, OTHER, NOISE = np.random.default_rng(0).normal(size=(3, ROWS))
 WEEK = np.resize(list("月火水木金土日"), ROWS)
-
-
-def page(frame, language="ja", people=None, **chosen):
-    """The blocks for a model of the last column. `chosen` holds the author's words for some columns."""
-    data = read_table(frame, ReadOptions(people=people), {})
-    model = analysis.compute(data, analysis.Options(target=frame.columns[-1]))
-    columns = {
-        name: ColumnWords(each.label, each.label, each.unit or "", **chosen.get(name, {}))
-        for name, each in data.columns.items()
-    }
-    return analysis.present(model, Translator(language, columns=columns).beside(analysis.__file__))
 
 
 def linked(column, target, sign=1):
@@ -47,12 +35,12 @@ def linked(column, target, sign=1):
     ],
 )
 def test_the_adjective_verb_and_counter_follow_the_heading_and_unit(column, target, sign, heading, step):
-    (findings,) = page(linked(column, target, sign))["findings"]
+    (findings,) = page_of(linked(column, target, sign))["findings"]
     assert findings.headings == (heading,) and re.search(step, findings.items[0])
 
 
 def test_the_author_can_choose_the_adjectives():
-    shown = page(linked("甲", "乙", -1), 甲={"more": "深い"}, 乙={"more": "明るい", "less": "暗い"})
+    shown = page_of(linked("甲", "乙", -1), 甲={"more": "深い"}, 乙={"more": "明るい", "less": "暗い"})
     assert shown["headline"][0].text == "甲が深いほど、乙は暗い"
     assert re.search("1深くなるごとに.*暗くなります", shown["findings"][0].items[0])
 
@@ -66,7 +54,7 @@ def test_the_author_can_choose_the_adjectives():
     ],
 )
 def test_an_english_step_names_what_is_counted(column, opening):
-    assert page(linked(column, "y"), "en")["findings"][0].items[0].startswith(opening)
+    assert page_of(linked(column, "y"), "en")["findings"][0].items[0].startswith(opening)
 
 
 @pytest.mark.parametrize(
@@ -75,7 +63,7 @@ def test_an_english_step_names_what_is_counted(column, opening):
 )
 def test_the_whole_pattern_of_a_week_is_told_with_its_days_spelled_out(language, heading, rest):
     frame = pd.DataFrame({"曜日": WEEK, "売上": 100 + 30 * (WEEK == "土") + 34 * (WEEK == "日") + 5 * NOISE})
-    (findings,) = page(frame, language)["findings"]
+    (findings,) = page_of(frame, language)["findings"]
     assert findings.headings[0] == heading and rest in findings.items[0]
 
 
@@ -86,26 +74,26 @@ def test_the_whole_pattern_of_a_week_is_told_with_its_days_spelled_out(language,
 def test_only_a_level_that_explains_itself_goes_without_its_column(levels, heading):
     weather = np.resize(levels, ROWS)
     frame = pd.DataFrame({"天気": weather, "売上": 100 - 30 * (weather == levels[2]) + 5 * NOISE})
-    assert page(frame)["findings"][0].headings[0] == heading
+    assert page_of(frame)["findings"][0].headings[0] == heading
 
 
 @pytest.mark.parametrize(("column", "side"), [("在宅勤務", "在宅勤務ありの人"), ("性別", "性別が「1」の場合")])
 def test_a_one_is_a_yes_unless_it_is_a_code(column, side):
     frame = pd.DataFrame({column: 1 * (X > 0), "残業時間": 30 - 5 * (X > 0) + NOISE})
-    assert page(frame)["headline"][0].text == f"{side}は、残業時間が短い"
+    assert page_of(frame)["headline"][0].text == f"{side}は、残業時間が短い"
 
 
 def test_a_question_is_quoted_once_and_a_long_title_gives_way():
     question = "Q1. 受付スタッフの対応はいかがでしたか？"
-    shown = page(linked(question, "総合満足度"))
+    shown = page_of(linked(question, "総合満足度"))
     texts = [shown[name][0].text for name in ("headline", "summary", "example")] + list(shown["findings"][0].items)
     assert "".join(texts).count(question) == 1 and texts[0].startswith("受付スタッフの対応の評価が高いほど")
-    assert len(page(linked("とても" * 9 + "長い名前", "同じく" * 9 + "長い名前"))["headline"][0].text) <= 40
+    assert len(page_of(linked("とても" * 9 + "長い名前", "同じく" * 9 + "長い名前"))["headline"][0].text) <= 40
 
 
 def test_the_lead_has_the_rows_the_typical_value_and_the_answer_and_a_frame_is_full_only_once():
     frame = pd.DataFrame({"年式": np.round(2015 + 3 * X), "走行距離": OTHER, "色": np.resize(["白", "黒"], ROWS)})
-    shown = page(frame.assign(**{"価格（円）": np.round(2e6 + 3e5 * X - 1e5 * OTHER + 1e5 * NOISE)}))
+    shown = page_of(frame.assign(**{"価格（円）": np.round(2e6 + 3e5 * X - 1e5 * OTHER + 1e5 * NOISE)}))
     assert re.match(
         r"420台のデータ.*平均は約\d{3}万円です。最も関係が強かったのは年式で、[^。]*。[^。]*そろえて[^。]*。$",
         shown["summary"][0].text,
@@ -118,7 +106,7 @@ def test_the_lead_has_the_rows_the_typical_value_and_the_answer_and_a_frame_is_f
 
 
 def test_a_year_has_no_comma_whatever_its_heading():
-    shown = page(pd.DataFrame({"入居（年）": np.round(2010 + 3 * X), "y": 1 * (X + NOISE > 0)}))
+    shown = page_of(pd.DataFrame({"入居（年）": np.round(2010 + 3 * X), "y": 1 * (X + NOISE > 0)}))
     assert re.search(r"入居が20\d\d年から20\d\d年", shown["findings"][0].items[0])
 
 
@@ -133,7 +121,7 @@ def test_the_missed_cases_of_a_rare_event_are_counted():
     frame = pd.DataFrame({"x": X, "退職": 1 * (X + NOISE > 1.5)})
     (_, _), (missed, found) = fit_model(frame, "退職").cross_validation.confusion
     expected = f"退職した{missed + found}件のうち、言い当てられたのは{found}件で、{missed}件は見逃し"
-    assert missed > found > 0 and expected in page(frame)["performance"][0].text
+    assert missed > found > 0 and expected in page_of(frame)["performance"][0].text
 
 
 def test_a_plot_shows_the_plain_means_but_none_of_under_five_people():

@@ -85,6 +85,18 @@ def test_numbers_are_padded_to_one_decimal_point_and_have_true_minus_signs():
     assert shown.numeric == [False, True]
 
 
+@pytest.mark.parametrize(
+    ("values", "texts"),
+    [
+        ([36.4595, 0.5, 0.00123], ["36.4595", "0.5000", "0.0012"]),
+        ([165012.3, 2.5, 506], ["165,012.3", "2.5", "506"]),
+        ([1234567.8, 0.00012], ["1,234,568", "0.00012"]),
+    ],
+)
+def test_a_column_has_one_number_of_decimals_but_for_counts_and_numbers_far_apart(values, texts):
+    assert [row[0].text for row in lay_out(kaiki.Table("t", ["value"], [[value] for value in values])).rows] == texts
+
+
 def test_formats_go_by_column():
     table = kaiki.Table("t", ["a", "b", "c"], [[0.5, 0.5, 1e-9]], formats={1: ".0%", 2: "p"})
     assert [cell.text for cell in lay_out(table).rows[0]] == ["0.5", "50%", "<0.001"]
