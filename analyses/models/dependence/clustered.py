@@ -1,8 +1,10 @@
 """Rows that are alike within a group."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from ...numerics.arrays import Floats, Integers
+from ...numerics.arrays import Floats, Integers, weighted
 from ...roles import Groups
 from ..fits import Covariance, Fit
 from ..frame.frame import Frame
@@ -12,6 +14,8 @@ from .jackknife import jackknife
 
 MAX_GROUP_SHARE = 0.9
 DEGREES_PER_GROUP = 1.5
+# Fewer would leave no test of a curve.
+MIN_DEGREES = 10
 
 
 class Clustered(Dependence):
@@ -27,7 +31,22 @@ class Clustered(Dependence):
         return self.frame.clusters
 
     def covariance(self, fit: Fit, *, robust: bool = False) -> Covariance:
-        return jackknife(fit, self.groups.codes, "cluster")
+        covariance = jackknife(fit, self.groups.codes, "cluster")
+        if self.frame.exposure is None:
+            return covariance
+        # The jackknife is cautious for unequal groups, so each effective one gives two degrees of freedom.
+        degrees = max(2 * (self._effective_groups(fit) - 1), MIN_DEGREES)
+        return replace(covariance, degrees_of_freedom=min(covariance.degrees_of_freedom, degrees))
+
+    def _effective_groups(self, fit: Fit) -> float:
+        """As many equal groups as carry the variance of a rate or a share (Satterthwaite 1946).
+
+        Overdispersion grows with the square of a row's count, so the largest rows carry more than the fit assumes.
+        """
+        frame, usual = self.frame, fit.variances
+        excess = max(frame.total(usual * (np.square(fit.pearson) - 1)) / frame.total(np.square(usual)), 0)
+        variances = np.bincount(self.groups.codes, weighted(usual + excess * np.square(usual), frame.weights))
+        return float(variances.sum() ** 2 / (variances @ variances))
 
     def split(self, strata: Integers | None) -> Split | None:
         """None where each group has a term, since a group that was held out could not be predicted."""

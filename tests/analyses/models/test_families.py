@@ -186,6 +186,18 @@ def test_answers_that_spread_to_both_ends_are_fitted_at_the_upper_cut_alone():
     assert fit_model(frame, "opinion", model="ordinal", **PLAIN).family == "ordinal"
 
 
+def test_a_few_large_overdispersed_groups_leave_few_degrees_of_freedom():
+    def degrees(largest, overdispersion):
+        random, site = np.random.default_rng(0), np.arange(200) % 40
+        population = np.where(site < 8, largest, 10_000)
+        deaths = random.poisson(0.01 * population * random.lognormal(0, overdispersion, 200))
+        frame = pd.DataFrame({"site": site + 101, "x": random.normal(size=200), "n": population, "deaths": deaths})
+        return fit_model(frame, "deaths", exposure="n", group="site", search=False).fit.covariance.degrees_of_freedom
+
+    assert degrees(10_000, 0.5) == degrees(40_000, 0) == 39
+    assert degrees(40_000, 0.5) < 25
+
+
 def test_each_step_of_a_scale_gets_its_probability():
     frame = scale_table()
     predicted = predict(fit_model(frame, "opinion", **PLAIN), frame, frame)
