@@ -15,6 +15,8 @@ from .response import Response
 Baseline = Literal["mean", "last_value", "last_season"]
 # A target with at most so many values, all whole, is a rating with a top as well as a bottom.
 SCALE_POINTS = 11
+# Values that reach this far and never pass 1 are shares. So are percentages, if this many of them are 100.
+FULL_SHARE, PILED_SHARE = 0.9, 0.05
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,8 @@ class Numbers(Response):
         low, high = self.values.min(), self.values.max()
         if self.logged or low < 0:
             return 0.0 if self.logged else -np.inf, np.inf
+        if (FULL_SHARE <= high <= 1) or (high == 100 and (self.values == 100).mean() > PILED_SHARE):
+            return 0.0, float(np.ceil(high))
         is_rating = high < SCALE_POINTS and low <= 1 and not (self.values % 1).any()
         return (float(low), float(high)) if is_rating else (0.0, np.inf)
 

@@ -106,3 +106,11 @@ def test_no_interval_leaves_what_the_target_can_be():
     frame = table().assign(y=lambda f: (f.y + 2).clip(0))
     found = predict(fit_model(frame, model="linear", search=False), frame, table(100, 1))
     assert found.low.min() == 0 and (found.low <= found.prediction).all() and (found.prediction <= found.high).all()
+
+
+@pytest.mark.parametrize("whole", [1, 100])
+def test_a_share_is_never_predicted_above_the_whole(whole):
+    random = np.random.default_rng(0)
+    x = random.normal(size=200)
+    frame = pd.DataFrame({"x": x, "y": whole * np.minimum(0.9 + 0.1 * x + random.normal(0, 0.05, 200), 1)})
+    assert predict(fit_model(frame, "y", search=False), frame, frame).high.max() == whole
