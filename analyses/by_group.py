@@ -16,6 +16,7 @@ from .explore.group_dependence import find_dependence
 from .explore.group_distributions import count_classes, make_histograms
 from .explore.group_means import Amounts, Mean, Rates
 from .explore.grouping import Grouping, group_labels, make_grouping
+from .explore.vocabulary import Vocabulary
 from .models.selection.target import class_target
 from .numerics.arrays import Floats, Integers, Mask
 from .numerics.columns import level_codes
@@ -70,8 +71,8 @@ def compute(data: Data, options: Options) -> Result:
         measure: Amounts | Rates = Rates(not (dependence.units or dependence.timeline or cases.survey))
         classes = count_classes(cases, target.name, codes) if options.positive == () else None
     else:
-        is_percentage = target.unit in PERCENT_SIGNS
-        measure = Amounts(possible_means(cases.ranked(y), cases.smallest_group, is_percentage=is_percentage))
+        ranked, is_percentage = cases.ranked_column(target.name), target.unit in PERCENT_SIGNS
+        measure = Amounts(possible_means(ranked, cases.smallest_group, is_percentage=is_percentage))
     reference = grouping.keys[_reference(data, grouping, counts, options)]
     means = {
         key: Mean(values[code].mean(), int(counts[code]), errors.of_mean(code))
@@ -93,9 +94,10 @@ def compute(data: Data, options: Options) -> Result:
         differences={pair.level: pair for pair in pairs if pair.reference == reference},
         pairs=pairs,
         grouping=grouping,
-        distribution=classes if positive else make_histograms(cases, y, codes),
+        distribution=classes if positive else make_histograms(cases, target.name, codes),
         people=data.people,
-        levels=level_codes(cases.data.frame[target.name])[1] if positive else (),
+        vocabulary=Vocabulary.of(cases, [target.name, by]),
+        counted_in="people" if data.people and cases.persons is None and not dependence.units else "cases",
     )
 
 
@@ -150,7 +152,7 @@ def _reference(data: Data, grouping: Grouping, counts: Integers, options: Option
 
 
 def present(result: Result, t: Translator) -> Blocks:
-    t = t.beside(group_writeup.__file__)
+    t = result.vocabulary.spoken(t).beside(group_writeup.__file__)
     labels = dict(zip(result.groups, group_labels(result.grouping, t), strict=True))
     return {
         "headline": Text(group_writeup.headline(result, labels, t)),

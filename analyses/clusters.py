@@ -66,7 +66,8 @@ def compute(data: Data, options: Options) -> Result:
 
 
 def _kind(name: str, measured: Measurements, rows: Mask) -> Kind:
-    means, other_means, differences, weights = {}, {}, {}, measured.weights
+    means, other_means, differences = {}, {}, {}
+    weights = np.ones(len(rows)) if measured.weights is None else measured.weights
 
     def mean(values: Floats | Mask, among: Mask | slice = slice(None)) -> float:
         return float(np.average(values[among], weights=weights[among]))

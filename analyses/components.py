@@ -56,8 +56,9 @@ class Result:
 
 def compute(data: Data, options: Options) -> Result:
     measured = Measurements.of(data, options, min_rows=MIN_ROWS, min_columns=MIN_COLUMNS)
-    projection, count = Projection.of(measured), count_clear(measured.filled, measured.gaps, options.seed)
-    margins = Z_95 * share_errors(measured.filled, options.seed)
+    projection = Projection.of(measured)
+    count = count_clear(measured.filled, measured.gaps, measured.weights, options.seed)
+    margins = Z_95 * share_errors(measured.filled, measured.weights, options.seed)
     claims = []
     for index in range(max(count, 1)):
         share, loadings = float(projection.shares[index]), projection.loadings[index]

@@ -38,6 +38,7 @@ from .explore.summaries import (
     summarize_numbers,
 )
 from .explore.targets import likely_targets
+from .explore.vocabulary import Vocabulary
 from .numerics.parallel import in_parallel
 
 BLOCKS = ("summary", "advice", "columns", "head", "numbers", "categories", "dates")
@@ -71,6 +72,7 @@ class Result:
     head_withheld: bool = kaiki.internal()
     weights: str | None = kaiki.internal()
     targets: list[str] = kaiki.internal()
+    vocabulary: Vocabulary = kaiki.internal()
 
 
 def compute(data: Data, options: Options) -> Result:
@@ -95,6 +97,7 @@ def compute(data: Data, options: Options) -> Result:
         people=people,
         weights=counts,
         targets=likely_targets(cases) if options.suggest_targets else [],
+        vocabulary=Vocabulary.of(cases, data.columns),
         head_withheld=people and options.rows > 0,
     )
 
@@ -122,6 +125,8 @@ def present(result: Result, t: Translator) -> Blocks:
         blocks["head"] = _head(result, t)
     elif result.head_withheld:
         blocks["head"] = Text(t("head_withheld"))
+    # The tables above quote the file. Those below speak of its columns as the rest of the page does.
+    t = result.vocabulary.spoken(t)
     if result.numbers:
         blocks["numbers"] = _folded(_numbers(result, t), t)
     if result.categories:
@@ -188,7 +193,7 @@ def _numbers(result: Result, t: Translator) -> Table:
 def _categories(result: Result, t: Translator) -> Table:
     key = "share" if result.sampling_weights else "level"
     rows: list[list[Cell]] = [
-        [t.label(name), summary.levels, _levels(summary, result.columns[name], key, t), summary.missing]
+        [t.bare_label(name), summary.levels, _levels(summary, result.columns[name], key, t), summary.missing]
         for name, summary in result.categories.items()
     ]
     return _table("categories", ["level_count", f"{key}s", "missing"], rows, t)
@@ -215,7 +220,7 @@ def _dates(result: Result, t: Translator) -> Table:
     rows: list[list[Cell]] = []
     for name, summary in result.dates.items():
         start, end = summary.middle_half or (summary.first, summary.last)
-        rows.append([t.label(name), start, end, summary.missing])
+        rows.append([t.bare_label(name), start, end, summary.missing])
     if result.people:
         return _table("dates_middle_half", ["from", "to", "missing"], rows, t)
     return _table("dates", ["first", "last", "missing"], rows, t)

@@ -14,6 +14,7 @@ from .group_distributions import ClassCounts, Histograms
 from .group_errors import Errors
 from .group_means import Amounts, Mean, Rates
 from .grouping import Grouping
+from .vocabulary import Vocabulary
 
 ALPHA = 0.03
 """This analysis's share of the 5% of pages that may state a difference where there is none. The model has the rest."""
@@ -78,7 +79,9 @@ class Result:
     distribution: Histograms | ClassCounts | None = internal()
     """None for two classes, whose rates say it all."""
     people: bool = internal()
-    levels: tuple[str, ...] = internal()
+    vocabulary: Vocabulary = internal()
+    counted_in: str = internal()
+    """What the cases are, as a sentence of the write-up's cases.toml."""
 
 
 def compare_groups(

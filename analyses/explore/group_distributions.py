@@ -30,8 +30,9 @@ class ClassCounts:
     """By group and class."""
 
 
-def make_histograms(cases: Cases, y: Floats, codes: Integers) -> Histograms:
-    sizes, ranked, people = cases.count(codes, int(codes.max()) + 1), cases.ranked(y), cases.data.people
+def make_histograms(cases: Cases, target: str, codes: Integers) -> Histograms:
+    y, ranked = cases.numbers(target), cases.ranked_column(target)
+    sizes, people = cases.count(codes, int(codes.max()) + 1), cases.data.people
     most = int(np.clip(2.5 * np.median(sizes) ** 0.5, *HISTOGRAM_BINS))
     bins = make_bins(ranked, coarse_bin_count(len(ranked.by_person), most) if people else most, people=people)
     is_marked = not people and sizes.max() <= MAX_ROWS_MARKED

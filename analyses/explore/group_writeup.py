@@ -4,7 +4,7 @@ import math
 
 from kaiki import SMALLEST_GROUP, Translator
 
-from ..writeup import amounts
+from ..writeup import amounts, cases, lexicon
 from .group_comparison import GroupResult, Result, told_groups
 
 
@@ -14,9 +14,15 @@ def measure_name(result: Result, t: Translator) -> str:
     if not result.positive:
         return t("mean_of", target=target)
     levels = [t.level(result.target, level) for level in result.positive]
-    if levels in (["1"], ["true"]) and "2" not in result.levels:
+    # Beside a 2, or under a heading such as "sex", a 1 is a code, and gets no such word.
+    if levels == ["true"] or (result.positive in (["1"], ["True"]) and levels == [t("yes")]):
         return t("rate_of_event", target=target)
     return t("rate_of", target=target, classes=[t("class", level=level) for level in levels])
+
+
+def _way(result: Result, is_up: bool, t: Translator) -> lexicon.Way:
+    """The words for more or less of what is compared, such as 多い, 長い or 高い."""
+    return lexicon.way_of("high", is_up, t) if result.positive else lexicon.way_for(result.target, is_up, t)
 
 
 def scale_of(result: Result) -> int:
@@ -48,7 +54,8 @@ def headline(result: Result, labels: dict[str, str], t: Translator) -> str:
     # The pooled rows, and those that lack a group, have no name that would mean anything in a title.
     if claim.clear and high not in result.grouping.levels:
         key = "headline_differ"
-    return t(key, measure=measure_name(result, t), by=t.label(result.by), low=labels[low], high=labels[high])
+    way, names = _way(result, True, t), {"by": t.label(result.by), "low": labels[low], "high": labels[high]}
+    return t(key, measure=measure_name(result, t), more=way.adjective, most=way.superlative, **names)
 
 
 def summary(result: Result, labels: dict[str, str], t: Translator) -> str:
@@ -65,8 +72,10 @@ def summary(result: Result, labels: dict[str, str], t: Translator) -> str:
             high=labels[high],
             low_value=_value(told[low], result, t),
             high_value=_value(told[high], result, t),
-            low_rows=told[low].rows,
-            high_rows=told[high].rows,
+            low_cases=t.beside(cases.__file__)(result.counted_in, count=told[low].rows),
+            high_cases=t.beside(cases.__file__)(result.counted_in, count=told[high].rows),
+            most=_way(result, True, t).superlative,
+            least=_way(result, False, t).superlative,
         ),
         claim_sentence(result, labels, t),
         _tally(result, t),
@@ -114,10 +123,10 @@ def claim_sentence(result: Result, labels: dict[str, str], t: Translator) -> str
     size, low, high = (amounts.rounded(value, decimals) for value in (scale * claim.estimate, *bounds))
     amount = t("points", number=size) if result.positive else amounts.difference(size, result.target, t)
     if claim.clear:
-        key = "higher" if scale > 0 else "lower"
+        key = "clear"
     elif claim.excludes_zero:
         key = "short" if len(result.pairs) == 1 else "short_among_many"
     else:
         key = "unclear"
     interval = amounts.interval(low, high, t)
-    return t(key, amount=amount, interval=interval, **names)
+    return t(key, amount=amount, interval=interval, by_more=_way(result, scale > 0, t).adverb, **names)

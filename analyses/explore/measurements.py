@@ -59,8 +59,8 @@ class Measurements:
     """Whether people had several rows, of which one was drawn."""
     per_resident: PerResident | None
     survey: str | None
-    weights: Floats
-    """Each case's weight in that survey, or else 1."""
+    weights: Floats | None
+    """Each case's weight in that survey."""
 
     @classmethod
     def of(cls, data: Data, options: Options, *, min_rows: int, min_columns: int) -> Measurements:
@@ -94,7 +94,7 @@ class Measurements:
             one_row_each=cases.persons is not None,
             per_resident=cases.per_resident,
             survey=cases.survey,
-            weights=np.ones(len(values)) if weights is None else weights[sample.positions[is_kept]],
+            weights=None if weights is None else weights[sample.positions[is_kept]],
         )
 
     @property
@@ -104,7 +104,7 @@ class Measurements:
     @cached_property
     def scores(self) -> Floats:
         """Each column with a mean of 0 and a standard deviation of 1."""
-        return standard_scores(self.filled)
+        return standard_scores(self.filled, self.weights)
 
     def explain(self, t: Translator) -> str:
         """Which rows and columns these are, and what was done to them."""
@@ -119,9 +119,10 @@ class Measurements:
         )
 
 
-def standard_scores(values: Floats) -> Floats:
-    deviations = values.std(axis=0)
-    return np.asarray((values - values.mean(axis=0)) / np.where(deviations > 0, deviations, 1))
+def standard_scores(values: Floats, weights: Floats | None = None) -> Floats:
+    centred = values - np.average(values, axis=0, weights=weights)
+    deviations = np.sqrt(np.average(np.square(centred), axis=0, weights=weights))
+    return np.asarray(centred / np.where(deviations > 0, deviations, 1))
 
 
 def _sample(cases: Cases, seed: int) -> Sample:

@@ -28,12 +28,10 @@ class Projection:
 
     @classmethod
     def of(cls, measured: Measurements) -> "Projection":
-        from sklearn.decomposition import PCA
-
-        fit = PCA(svd_solver="full").fit(measured.scores)
-        axes = fit.components_ * np.where((fit.components_**3).sum(axis=1, keepdims=True) < 0, -1, 1)
-        lengths = np.sqrt(fit.explained_variance_ratio_ * len(measured.columns))
-        return cls(fit.explained_variance_ratio_, axes * lengths[:, None], measured.scores @ axes.T)
+        rows = measured.scores if measured.weights is None else measured.scores * np.sqrt(measured.weights)[:, None]
+        _, sizes, axes = np.linalg.svd(rows, full_matrices=False)
+        axes, shares = axes * np.where((axes**3).sum(axis=1, keepdims=True) < 0, -1, 1), sizes**2 / (sizes @ sizes)
+        return cls(shares, axes * np.sqrt(shares * len(measured.columns))[:, None], measured.scores @ axes.T)
 
 
 def row_map(measured: Measurements, projection: Projection, t: Translator, kinds: Integers | None = None) -> Figure:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..numerics.arrays import Floats, Mask
+from ..numerics.arrays import Floats, Mask, weighted
 from .measurements import standard_scores
 
 SHUFFLES = 199
@@ -10,13 +10,14 @@ SHUFFLES = 199
 ALPHA = 0.015
 
 
-def variance_shares(values: Floats) -> Floats:
+def variance_shares(values: Floats, weights: Floats | None) -> Floats:
     """Each principal component's share of the variance of the standardized columns, largest first."""
-    scores = standard_scores(values)
-    return np.linalg.eigvalsh(scores.T @ scores)[::-1] / scores.size
+    scores = standard_scores(values, weights)
+    total = scores.size * (1.0 if weights is None else weights.mean())
+    return np.linalg.eigvalsh(weighted(scores.T, weights) @ scores)[::-1] / total
 
 
-def count_clear(values: Floats, gaps: Mask, seed: int) -> int:
+def count_clear(values: Floats, gaps: Mask, weights: Floats | None, seed: int) -> int:
     """How many components in a row beat shuffled data.
 
     A filled value would bring the other columns' pattern with it, so here a gap is the mean, and stays in its place.
@@ -26,7 +27,7 @@ def count_clear(values: Floats, gaps: Mask, seed: int) -> int:
 
     def shares(columns: list[Floats]) -> Floats:
         table[~gaps.T] = np.concatenate(columns)
-        return variance_shares(table.T)
+        return variance_shares(table.T, weights)
 
     observed = shares(known)
     shuffled = np.array([shares([random.permutation(own) for own in known]) for _ in range(SHUFFLES)])
@@ -34,8 +35,9 @@ def count_clear(values: Floats, gaps: Mask, seed: int) -> int:
     return int(np.logical_and.accumulate(p_values <= ALPHA).sum())
 
 
-def share_errors(values: Floats, seed: int) -> Floats:
+def share_errors(values: Floats, weights: Floats | None, seed: int) -> Floats:
     """The standard error of each share, by the bootstrap."""
     random = np.random.default_rng(seed)
-    resampled = (values[random.integers(len(values), size=len(values))] for _ in range(SHUFFLES // 2))
-    return np.asarray(np.std([variance_shares(each) for each in resampled], axis=0, ddof=1))
+    resampled = (random.integers(len(values), size=len(values)) for _ in range(SHUFFLES // 2))
+    shares = [variance_shares(values[rows], None if weights is None else weights[rows]) for rows in resampled]
+    return np.asarray(np.std(shares, axis=0, ddof=1))

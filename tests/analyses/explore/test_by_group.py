@@ -65,6 +65,22 @@ def test_the_summary_leads_with_the_groups_and_then_their_difference(run):
     assert "「new」は「old」より50.0ポイント高く" in summary(result, "ja")
 
 
+@pytest.mark.parametrize(
+    ("target", "scale", "people", "words"),
+    [
+        ("来店客数", 1, False, ["「あり」のグループ（20件）で120人", "「あり」は「なし」より100人多く"]),
+        ("勤続月数", 1, True, ["（20人）", "100か月長く"]),
+        ("販売台数", 10_000, False, ["120万台", "100万台多く"]),
+    ],
+)
+def test_the_words_suit_the_columns(run, target, scale, people, words):
+    values = scale * np.tile([18, 118, 22, 122], 10)
+    result = run(
+        by_group, pd.DataFrame({"チラシ": [0, 1] * 20, target: values}), people=people, target=target, by="チラシ"
+    )
+    assert [each for each in words if each not in summary(result, "ja")] == []
+
+
 def test_a_group_of_one_has_no_interval_and_is_no_finding(run):
     frame = pd.DataFrame({"arm": ["a", "b"] * 10 + ["odd"], "y": [*np.arange(20.0), 900]})
     result = run(by_group, frame, target="y", by="arm")

@@ -72,3 +72,9 @@ def test_ordered_levels_are_listed_in_their_order():
     data = kaiki.Data(pd.DataFrame({"size": size}), {"size": kaiki.Column("size", "category", "size", ordered=True)})
     table = blocks(describe.compute(data, describe.Options()))["categories"][0]
     assert table.rows[0][2] == "small (1), medium (2), large (3)"
+
+
+def test_units_and_levels_are_in_the_words_of_the_page(run):
+    shown = blocks(run(describe, pd.DataFrame({"来店客数": [31, 45, 52], "曜日": ["月", "火", "水"]})))
+    assert shown["numbers"][0].rows[0][0] == "来店客数 (people)"
+    assert shown["categories"][0].rows[0][2] == "Monday (1), Tuesday (1), Wednesday (1)"

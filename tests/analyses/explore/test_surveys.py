@@ -7,7 +7,7 @@ import statsmodels.api as sm
 from scipy import stats
 
 import kaiki
-from kaiki.analyses import by_group, clusters, describe, heatmap, pairplot
+from kaiki.analyses import by_group, clusters, components, describe, heatmap, pairplot
 from kaiki.core.messages import catalog_beside
 
 
@@ -77,6 +77,12 @@ def test_uneven_weights_widen_the_interval_of_a_rate(run, survey):
 def test_kinds_have_weighted_shares(run, survey):
     result = run(clusters, survey, sampling_weights=True)
     assert (result.columns, sorted(kind.estimate for kind in result.claims)) == (["x", "y"], [0.25, 0.75])
+
+
+def test_components_are_those_of_the_population(run, survey, population):
+    survey, population = (each.assign(z=each.x - each.y) for each in (survey, population))
+    expected = np.linalg.eigvalsh(population[["x", "y", "z"]].corr())[::-1] / 3
+    assert run(components, survey, sampling_weights=True).shares == pytest.approx(expected, abs=1e-9)
 
 
 def test_rows_without_a_weight_are_left_out_and_a_negative_one_is_refused(run, survey):
