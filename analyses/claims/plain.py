@@ -4,6 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..models.checks.autocorrelation import timelines
+from ..models.checks.row_order import order_of_rows
 from ..models.comparisons.associations import associations_of
 from ..models.comparisons.unadjusted import plain_comparer, plain_sample
 from ..models.dataset import Dataset
@@ -14,16 +16,17 @@ from ..models.overall_test import ALPHA, overall_f_test, passes_overall_test
 from ..numerics.limits import LIMITS
 from .claim import Claim
 from .fences import FAR_OUT, beyond_quartiles, few_beyond
+from .persistence import with_test_of_changes
 
 
 def bulk_of(fit: Fit) -> Dataset:
     """All rows but a few with a far-out number. One giant row would carry every line, and leave none of them sure.
 
-    The target has no say in the choice, so the tests keep their level.
+    Each column is judged alone, so the choice makes no link between unrelated ones.
     """
     data = plain_sample(fit)
-    distances = beyond_quartiles(each.values for each in data.frame.variables.values() if each.can_bend)
-    rows = few_beyond(distances, FAR_OUT)
+    numbers = [each.values for each in data.frame.variables.values() if each.can_bend]
+    rows = few_beyond(beyond_quartiles([*numbers, 1.0 * data.y]), FAR_OUT)
     if not len(rows) or not fit.family.has_dispersion:
         return data
     bulk = data.take(np.delete(np.arange(data.frame.rows), rows))
@@ -50,15 +53,14 @@ def as_plain(claim: Claim, fit: Fit, bulk: Dataset, *, is_serial: bool) -> Claim
     if claim.kind != "link" or claim.columns[0] in fit.frame.within:
         return claim
     variable = bulk.frame.variables[claim.association.variable]
-    # In a series, whatever drifts goes with everything else that does.
-    if variable.is_constant or (is_serial and not variable.is_trend):
+    if variable.is_constant:
         return claim
     comparer = plain_comparer(fit.family, bulk, variable.name)
     found = associations_of(comparer, {}, {}) if comparer.fit.converged else []
     if not found or found[0].rare:
         return claim
     comparison = found[0].legs[0] if found[0].legs else found[0].lead
-    return replace(
+    plain = replace(
         claim,
         kind="plain",
         estimate=comparison.estimate,
@@ -72,3 +74,8 @@ def as_plain(claim: Claim, fit: Fit, bulk: Dataset, *, is_serial: bool) -> Claim
         is_swayed=False,
         rows_left_out=_left_out(fit, bulk),
     )
+    if not is_serial or variable.is_trend:
+        return plain
+    # In a series, whatever drifts goes with everything else that does.
+    timeline = next(iter(timelines(comparer.fit)), None) or order_of_rows(comparer.fit)
+    return with_test_of_changes(plain, comparer.fit, timeline) if timeline else claim

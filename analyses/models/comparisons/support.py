@@ -5,6 +5,7 @@ only over the rows whose value of that one occurs beside it (Crump, Hotz, Imbens
 """
 
 from functools import cached_property
+from math import comb
 
 import numpy as np
 
@@ -15,8 +16,8 @@ from ..frame.variables import RARE_BELOW, Variable
 # With this share of the rows plausible, the few others change too little to be worth leaving out.
 NEARLY_ALL = 0.9
 TAIL_SHARE = 0.01
-# Two levels with this many rows each are far apart if their values of a number have nothing in common.
-ENOUGH_FOR_A_GAP = 10
+# Two levels whose values of a number have nothing in common are far apart, if their rows can mix in this many ways.
+ENOUGH_ORDERS = 3000
 
 
 class Support:
@@ -73,17 +74,13 @@ class Support:
         """The variable in which rows with one value have nothing in common with rows with the other, if any."""
         kinds = [variable.values == value for value in (first, second)]
         sizes = [np.count_nonzero(kind) for kind in kinds]
-        if not min(sizes):
+        if min(sizes) < RARE_BELOW or comb(sum(sizes), min(*sizes, 10)) < ENOUGH_ORDERS:
             return None
         for partner in self.partners(variable.name):
             shared = [occurs_among(partner, kind, partner.values[other]) for kind, other in (kinds, kinds[::-1])]
-            if (
-                not partner.is_trend
-                and min(sizes) >= ENOUGH_FOR_A_GAP
-                and max(each.sum() for each in shared) < RARE_BELOW
-            ):
+            if not partner.is_trend and max(each.sum() for each in shared) < RARE_BELOW:
                 return partner
-        if min(sizes) < ENOUGH_FOR_A_GAP or not self._numbers:
+        if not self._numbers:
             return None
         (low, high), (other_low, other_high) = (self._range(variable, value) for value in (first, second))
         apart = (self._numbers[index] for index in np.flatnonzero((high < other_low) | (other_high < low)))
