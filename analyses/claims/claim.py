@@ -40,8 +40,8 @@ class Claim:
     source: Association | Interaction = internal()
     is_swayed: bool = internal(False)
     """Whether leaving out a few unusual rows changes it."""
-    rows_left_out: int = internal(0)
-    """The rows with far-out values that a plain link does without."""
+    is_capped: bool = False
+    """Whether the numbers of a plain link come from a table whose far-out values were capped."""
 
     @property
     def association(self) -> Association:

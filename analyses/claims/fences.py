@@ -1,4 +1,4 @@
-"""The few rows whose numbers lie beyond Tukey's fences (Exploratory Data Analysis, 1977)."""
+"""The values that lie beyond Tukey's fences (Exploratory Data Analysis, 1977)."""
 
 from collections.abc import Iterable
 
@@ -21,7 +21,14 @@ def beyond_quartiles(numbers: Iterable[Floats]) -> Floats:
     return distances
 
 
-def few_beyond(distances: Floats, fence: float) -> Integers:
-    """The furthest rows beyond the fence: too few to make a level, and a tenth of the table at most."""
-    rows = np.flatnonzero(distances > fence)
+def within_fences(values: Floats) -> Floats:
+    """The values with those that are far out moved back to the fence, unless the middle half are all alike."""
+    lower, upper = np.quantile(values, [0.25, 0.75])
+    reach = FAR_OUT * (upper - lower) or np.inf
+    return np.clip(values, lower - reach, upper + reach)
+
+
+def few_outside(distances: Floats) -> Integers:
+    """The furthest rows beyond the inner fence: too few to make a level, and a tenth of the table at most."""
+    rows = np.flatnonzero(distances > OUTSIDE)
     return rows[np.argsort(-distances[rows], kind="stable")[: min(RARE_BELOW - 1, len(distances) // ROWS_FOR_EACH)]]

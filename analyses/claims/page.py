@@ -10,14 +10,13 @@ from ..models.comparisons.comparison import Comparison
 from ..models.comparisons.profiles import profile_along
 from ..models.comparisons.steps import quantiles
 from ..models.comparisons.unadjusted import CLEAR_P_VALUE
-from ..models.dataset import Dataset
 from ..models.model import Model
 from ..models.responses.scale import Staged
 from ..numerics.columns import MISSING_LEVEL, POOLED_LEVEL
 from .candidates import candidates
 from .claim import Claim
 from .persistence import persists_along, with_test_of_changes
-from .plain import as_plain, bulk_of, is_linked_as_a_whole
+from .plain import PlainLinks
 from .sway import with_sway
 
 # When nothing is linked, one page in twenty may have a clear claim.
@@ -41,9 +40,9 @@ def with_claims(model: Model) -> dict[str, Any]:
     claims, model = with_sway(claims, model)
     hint = next((claim for claim in claims if claim.doubt == "few_rows"), None)
     if fit.is_searched and not model.compared and claims and not any(claim.clear for claim in claims):
-        bulk = bulk_of(fit)
-        if is_linked_as_a_whole(model, bulk):
-            claims = _with_plain_links(claims, model, bulk, is_serial=bool(timeline) or fit.covariance.kind == "hac")
+        links = PlainLinks(model, is_serial=bool(timeline) or fit.covariance.kind == "hac")
+        if links.pass_together():
+            claims = _with_plain_links(claims, model, links)
             hint = hint or _hint(claims)
     claims = _in_page_order(claims)
     if any(claim.clear for claim in claims):
@@ -67,14 +66,19 @@ def _is_fragile(claim: Claim) -> bool:
     return lead.estimate * (lead.unadjusted or 0) < 0 and claim.p_value >= CLEAR_P_VALUE
 
 
-def _with_plain_links(claims: list[Claim], model: Model, bulk: Dataset, *, is_serial: bool) -> list[Claim]:
+def _with_plain_links(claims: list[Claim], model: Model, links: PlainLinks) -> list[Claim]:
     """Put a plain link in its claim's place if it says more, unless the other columns are known to overturn it."""
     if len(model.predictors) < 2:
         return claims
-    fit, overturned = model.comparer.fit, {each.comparison.variable for each in model.reversals}
-    plain = [claim if claim.id in overturned else as_plain(claim, fit, bulk, is_serial=is_serial) for claim in claims]
+    overturned = {each.comparison.variable for each in model.reversals}
+    plain = [claim if claim.id in overturned else links.of(claim) for claim in claims]
     return [
-        each if each.clear or (each.falls_short and not (claim.falls_short or claim.doubt)) else claim
+        each
+        if each.clear
+        or (
+            each.p_value < claim.p_value and (each.falls_short or each.doubt) and not (claim.falls_short or claim.doubt)
+        )
+        else claim
         for each, claim in zip(_judged(plain, PLAIN_ALPHA), claims, strict=True)
     ]
 

@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from ..models.checks.autocorrelation import timelines
 from ..models.checks.row_order import order_of_rows
 from ..models.comparisons.associations import associations_of
@@ -13,69 +11,71 @@ from ..models.dependence import dependence_of
 from ..models.fits import Fit
 from ..models.model import Model
 from ..models.overall_test import ALPHA, overall_f_test, passes_overall_test
-from ..numerics.limits import LIMITS
+from ..models.responses import Numbers
 from .claim import Claim
-from .fences import FAR_OUT, beyond_quartiles, few_beyond
+from .fences import within_fences
 from .persistence import with_test_of_changes
 
 
-def bulk_of(fit: Fit) -> Dataset:
-    """All rows but a few with a far-out number. One giant row would carry every line, and leave none of them sure.
+class PlainLinks:
+    """Tests with far-out values capped, since a few giant rows would carry every line and leave none of them sure.
 
-    Each column is judged alone, so the choice makes no link between unrelated ones.
+    Each column is capped by its own values alone, which makes no link between unrelated ones.
     """
-    data = plain_sample(fit)
-    numbers = [each.values for each in data.frame.variables.values() if each.can_bend]
-    rows = few_beyond(beyond_quartiles([*numbers, 1.0 * data.y]), FAR_OUT)
-    if not len(rows) or not fit.family.has_dispersion:
-        return data
-    bulk = data.take(np.delete(np.arange(data.frame.rows), rows))
-    return bulk if np.ptp(bulk.y) and bulk.frame.rows > fit.matrix.size else data
 
+    def __init__(self, model: Model, *, is_serial: bool) -> None:
+        self.model, self.fit, self.is_serial = model, model.comparer.fit, is_serial
+        self.data = data = plain_sample(self.fit)
+        numbers = {name: each.values for name, each in data.frame.variables.items() if each.can_bend}
+        changed = {name: new for name, old in numbers.items() if ((new := within_fences(old)) != old).any()}
+        y = within_fences(data.y) if isinstance(data.response, Numbers) else data.y
+        self.capped = Dataset(data.frame.with_values(changed), replace(data.response, values=y))
+        self.changed = set(changed if (y == data.y).all() else data.frame.variables)
 
-def is_linked_as_a_whole(model: Model, bulk: Dataset) -> bool:
-    """Whether the model passes its overall test on those rows, so that "no link" would be false."""
-    fit = model.comparer.fit
-    if _left_out(fit, bulk):
-        own = Fit.of(fit.family, bulk, bulk.matrix(fit.matrix.terms))
-        covariance = dependence_of(bulk.frame).covariance(own, robust=fit.covariance.kind != "classical")
-        if own.matrix.slopes and (test := overall_f_test(replace(own, covariance=covariance))):
-            return test[1] < ALPHA
-    return passes_overall_test(model.fit, model.held_out)
+    def pass_together(self) -> bool:
+        """Whether the model passes its overall test, so that "no link" would be false."""
+        fit, data = self.fit, self.capped
+        if self.changed and fit.family.has_dispersion and self.model.held_out.split.kind != "forward":
+            own = Fit.of(fit.family, data, data.matrix(fit.matrix.terms))
+            covariance = dependence_of(data.frame).covariance(own, robust=fit.covariance.kind != "classical")
+            if test := overall_f_test(replace(own, covariance=covariance)):
+                return test[1] < ALPHA
+        return passes_overall_test(self.model.fit, self.model.held_out)
 
+    def of(self, claim: Claim) -> Claim:
+        """The same claim with the other columns ignored, or the claim as it is if that cannot be made."""
+        if claim.kind != "link" or claim.columns[0] in self.fit.frame.within:
+            return claim
+        tested = self._alone(claim, self.capped)
+        if tested is None or tested.p_value >= ALPHA or claim.id not in self.changed:
+            return tested or claim
+        # The table's own values give the size, if they show the link too.
+        own = self._alone(claim, self.data)
+        if own and own.p_value < ALPHA and own.estimate * tested.estimate > 0:
+            return replace(own, p_value=tested.p_value)
+        return replace(tested, is_capped=True)
 
-def _left_out(fit: Fit, bulk: Dataset) -> int:
-    return min(fit.frame.size, LIMITS.averaged_rows) - bulk.frame.rows
-
-
-def as_plain(claim: Claim, fit: Fit, bulk: Dataset, *, is_serial: bool) -> Claim:
-    """The same claim with the other columns ignored, or the claim as it is if that cannot be made."""
-    if claim.kind != "link" or claim.columns[0] in fit.frame.within:
-        return claim
-    variable = bulk.frame.variables[claim.association.variable]
-    if variable.is_constant:
-        return claim
-    comparer = plain_comparer(fit.family, bulk, variable.name)
-    found = associations_of(comparer, {}, {}) if comparer.fit.converged else []
-    if not found or found[0].rare:
-        return claim
-    comparison = found[0].legs[0] if found[0].legs else found[0].lead
-    plain = replace(
-        claim,
-        kind="plain",
-        estimate=comparison.estimate,
-        ci_low=comparison.ci_low,
-        ci_high=comparison.ci_high,
-        p_value=found[0].p_value,
-        doubt=None,
-        importance=found[0].importance,
-        comparison=comparison,
-        source=found[0],
-        is_swayed=False,
-        rows_left_out=_left_out(fit, bulk),
-    )
-    if not is_serial or variable.is_trend:
-        return plain
-    # In a series, whatever drifts goes with everything else that does.
-    timeline = next(iter(timelines(comparer.fit)), None) or order_of_rows(comparer.fit)
-    return with_test_of_changes(plain, comparer.fit, timeline) if timeline else claim
+    def _alone(self, claim: Claim, data: Dataset) -> Claim | None:
+        variable = data.frame.variables[claim.association.variable]
+        comparer = plain_comparer(self.fit.family, data, variable.name)
+        found = associations_of(comparer, {}, {}) if comparer.fit.converged else []
+        if not found or found[0].rare:
+            return None
+        comparison = found[0].legs[0] if found[0].legs else found[0].lead
+        plain = Claim(
+            id=claim.id,
+            kind="plain",
+            columns=claim.columns,
+            estimate=comparison.estimate,
+            ci_low=comparison.ci_low,
+            ci_high=comparison.ci_high,
+            p_value=found[0].p_value,
+            importance=found[0].importance,
+            comparison=comparison,
+            source=found[0],
+        )
+        if not self.is_serial or variable.is_trend:
+            return plain
+        # In a series, whatever drifts goes with everything else that does.
+        timeline = next(iter(timelines(comparer.fit)), None) or order_of_rows(comparer.fit)
+        return timeline and with_test_of_changes(plain, comparer.fit, timeline)

@@ -11,7 +11,7 @@ from ..models.model import Model
 from ..numerics.arrays import Floats, Integers
 from ..numerics.limits import LIMITS
 from .claim import Claim
-from .fences import OUTSIDE, beyond_quartiles, few_beyond
+from .fences import beyond_quartiles, few_outside
 
 # A clear claim changes when its estimate leaves its interval and moves by this share, or is no longer apart from zero.
 MIN_CHANGE = 0.25
@@ -55,7 +55,7 @@ def _without_rows_apart(claim: Claim, fit: Fit) -> Claim:
     numbers = [each.values for each in fit.frame.variables.values() if each.column in claim.columns and each.can_bend]
     # The long tail of a skewed amount is not apart, as its logarithms show.
     logarithms = (np.log(values) if values.min() > 0 else values for values in numbers)
-    rows = few_beyond(np.minimum(beyond_quartiles(numbers), beyond_quartiles(logarithms)), OUTSIDE)
+    rows = few_outside(np.minimum(beyond_quartiles(numbers), beyond_quartiles(logarithms)))
     return _Without(fit, rows).judged(claim) if len(rows) else claim
 
 

@@ -19,6 +19,8 @@ from .steps import step_for
 
 # With this much evidence, a comparison with the reference speaks for the category whatever other pairs show.
 CONVINCING = 0.001
+# An experiment often has only three or four plots in every level.
+MIN_REPLICATES = 3
 
 
 def of_levels(comparer: Comparer, variable: Variable, ties: list[list[tuple[str, str]]]) -> Association | None:
@@ -39,7 +41,9 @@ def of_levels(comparer: Comparer, variable: Variable, ties: list[list[tuple[str,
     ]
     if len(codes) < 2 or reference not in codes:
         return None
-    is_large = independent_cases(comparer.fit.frame, variable.values, len(levels)) >= RARE_BELOW
+    cases = independent_cases(comparer.fit.frame, variable.values, len(levels))
+    is_design = not comparer.fit.frame.people and cases.max() < RARE_BELOW
+    is_large = cases >= (MIN_REPLICATES if is_design else RARE_BELOW)
     named = [code for code in codes if is_large[code] and levels[code] not in (MISSING_LEVEL, POOLED_LEVEL)]
     pairs = Pairs(comparer, variable)
     comparisons = tuple(each for code in codes if code != reference for each in pairs.compare(reference, code))
