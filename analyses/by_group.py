@@ -1,7 +1,7 @@
 """The target's mean or rate in each group, and whether the groups differ."""
 
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 import numpy as np
@@ -20,7 +20,7 @@ from .explore.vocabulary import Vocabulary
 from .models.selection.target import class_target
 from .numerics.arrays import Floats, Integers, Mask
 from .numerics.columns import level_codes
-from .options import FamilyName, Level, ModelOptions, family_name
+from .options import FAMILIES, Level, ModelOptions, family_name
 from .roles import find_weights
 from .writeup.amounts import PERCENT_SIGNS
 
@@ -32,7 +32,7 @@ class Options(kaiki.Options):
 
     target: str
     by: str | None = None
-    model: FamilyName | None = None
+    model: Literal[tuple(FAMILIES)] | None = None  # type: ignore[valid-type]
     """As for `model`, a number with two values is two classes unless this names another family."""
     positive: tuple[Level, ...] | Level = ()
     reference: dict[str, Level] = msgspec.field(default_factory=dict)

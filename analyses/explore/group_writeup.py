@@ -128,5 +128,7 @@ def claim_sentence(result: Result, labels: dict[str, str], t: Translator) -> str
         key = "short" if len(result.pairs) == 1 else "short_among_many"
     else:
         key = "unclear"
+    if not result.positive:
+        low, high = amounts.span(*(amounts.difference(end, result.target, t) for end in (low, high)))
     interval = amounts.interval(low, high, t)
     return t(key, amount=amount, interval=interval, by_more=_way(result, scale > 0, t).adverb, **names)

@@ -27,7 +27,6 @@ FAMILIES = {
 }
 """Every family, by its value of the option `model`, which is also the name of its file in models/families/."""
 
-FamilyName = Literal[tuple(FAMILIES)]  # type: ignore[valid-type]
 Seed = Annotated[int, Meta(ge=0, lt=2**32)]
 Level = str | int
 RowNumber = Annotated[int, Meta(ge=1)]
@@ -66,7 +65,7 @@ class ClassOptions(ModelOptions):
 class SearchOptions(ModelOptions):
     """The options of the analysis `model`, and so of a generated report. plan/terminal.toml has their --help text."""
 
-    model: FamilyName | None = None
+    model: Literal[tuple(FAMILIES)] | None = None  # type: ignore[valid-type]
     positive: Event = ()
     exposure: Annotated[str | bool, COLUMN] = True
     event: Annotated[str | bool, COLUMN] = True

@@ -70,7 +70,7 @@ def test_the_summary_leads_with_the_groups_and_then_their_difference(run):
     [
         ("来店客数", 1, False, ["「あり」のグループ（20件）で120人", "「あり」は「なし」より100人多く"]),
         ("勤続月数", 1, True, ["（20人）", "100か月長く"]),
-        ("販売台数", 10_000, False, ["120万台", "100万台多く"]),
+        ("販売台数", 10_000, False, ["120万台", "100万台多く", "99万〜101万台"]),
     ],
 )
 def test_the_words_suit_the_columns(run, target, scale, people, words):
