@@ -12,7 +12,7 @@ from .directions import moving
 from .findings import claim_heading, told
 from .findings.differences import size
 from .findings.patterns import has_pattern, headline_levels
-from .sides import sides
+from .sides import implies_other, sides
 from .voice import Voice
 
 
@@ -34,10 +34,8 @@ def in_a_line(voice: Voice, claim: Claim) -> str:
         return t("plain", **words)
     if claim.kind == "interaction" or claim.association.shape in ("turns", "waves") or not comparison.has_interval:
         return t("bare", **words)
-    variable, (before, after) = (
-        voice.variable(comparison.variable),
-        voice.predictions(comparison.before, comparison.after),
-    )
+    variable = voice.variable(comparison.variable)
+    before, after = voice.predictions(comparison.before, comparison.after)
     words |= {"amount": size(voice, comparison), "before": before, "after": after}
     if both := sides(voice, comparison):
         key = ("chances" if voice.target.is_share else "gap") + _what_heading_leaves(voice, claim)
@@ -58,8 +56,8 @@ def in_a_line(voice: Voice, claim: Claim) -> str:
 
 
 def _what_heading_leaves(voice: Voice, claim: Claim) -> str:
-    """The ending of a key: for a heading that implies both levels, that names just the first, or that names others."""
+    """The ending of a key: the heading implies the other level, or names both, just the first, or others."""
     if not has_pattern(voice, claim):
-        return ""
+        return "" if implies_other(voice, voice.variable(claim.comparison.variable)) else "_of_both"
     high, low = headline_levels(voice, claim)
     return "_from_start" if high + low == list(voice.ends(claim.comparison) or ())[1:] else "_of_many"

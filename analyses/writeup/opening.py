@@ -54,7 +54,9 @@ def summary(voice: Voice) -> str:
 def _adjusted(voice: Voice) -> list[str]:
     """The opening has said so already where it names the only link, or where all are plain."""
     clear = voice.model.clear_claims
-    return [how_compared(voice)] if voice.model.fit.is_searched and len(clear) > 1 and clear[0].is_adjusted else []
+    if not (voice.model.fit.is_searched and clear and clear[0].is_adjusted):
+        return []
+    return [] if len(clear) == 1 and _rules_out_the_rest(voice) else [how_compared(voice)]
 
 
 def _comparison(voice: Voice) -> list[str]:

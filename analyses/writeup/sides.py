@@ -23,7 +23,7 @@ def naming(voice: Voice, variable: Variable) -> str:
     if variable.part in ("weekday", "month", "hour"):
         return variable.part
     own = [level for level in variable.levels if level not in (MISSING_LEVEL, POOLED_LEVEL)]
-    labels = [voice.level(variable, level) for level in own or ("0", "1")]
+    labels = [voice.level(variable, level) for level in own] or [voice.point(variable, x) for x in variable.bounds]
     if variable.part or is_question(name, t):
         return QUOTED
     if len(labels) == max(len(variable.levels), 2) == 2 and sorted(map(_answer, labels)) == ["no", "yes"]:
@@ -34,15 +34,16 @@ def naming(voice: Voice, variable: Variable) -> str:
         return cycle
     if len(own) == len(variable.levels) and all(lexicon.phrase("weather", label, t) for label in labels):
         return "weather"
-    others = {
-        level
-        for each in voice.model.fit.frame.variables.values()
-        if each.name != variable.name
-        for level in each.levels
-    }
+    others = (each for each in voice.model.fit.frame.variables.values() if each.name != variable.name)
+    is_shared = any(not set(own).isdisjoint(each.levels) for each in others)
     vague = [label for label in labels if not lexicon.explains_itself(label)]
-    is_plain = others.isdisjoint(own) and 3 * len(vague) <= len(labels) and all(map(INITIALS.fullmatch, vague))
+    is_plain = own and not is_shared and 3 * len(vague) <= len(labels) and all(map(INITIALS.fullmatch, vague))
     return lexicon.phrase("prepositions", name, t) or "for" if is_plain else QUOTED
+
+
+def implies_other(voice: Voice, variable: Variable) -> bool:
+    """Whether naming one of its levels says which the other is."""
+    return len(variable.levels) <= 2 and naming(voice, variable) in (QUOTED, "had", "done")
 
 
 def side(voice: Voice, variable: Variable, labels: Sequence[str], *, again: bool = False, listed: bool = False) -> str:

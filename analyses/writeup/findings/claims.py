@@ -119,7 +119,7 @@ def _plain_pattern(voice: Voice, claim: Claim) -> str:
         return t(voice.once(key) if key == "plain_larger" else key, amount=amount)
     amount, adjusted = voice.signed(plain, lead.estimate)
     words = {"basis": change(voice, lead, "basis"), "amount": amount, "adjusted": adjusted}
-    return t("plain" if lead.class_ is None else "plain_class", **words, **voice.subject(lead.outcome))
+    return t(voice.once("plain") if lead.class_ is None else "plain_class", **words, **voice.subject(lead.outcome))
 
 
 def _reservation(voice: Voice, claim: Claim) -> str:

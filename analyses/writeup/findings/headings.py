@@ -6,7 +6,7 @@ from ...models.frame.variables import Variable
 from ...numerics.arrays import correlation
 from ..directions import briefly, growing
 from ..prose import capital
-from ..sides import QUOTED, naming, side, sides
+from ..sides import implies_other, side, sides
 from ..voice import Voice
 from .curves import corners
 from .patterns import has_pattern, headline_levels
@@ -35,8 +35,7 @@ def claim_clause(voice: Voice, claim: Claim) -> str:
         return _of_curve(voice, claim)
     if both := sides(voice, lead):
         words = briefly(voice, lead.outcome, lead.estimate > 0)
-        is_implied = len(variable.levels) <= 2 and naming(voice, variable) in (QUOTED, "had", "done")
-        return _one_side(voice, both["end"], words) if is_implied else t("than", **both, **words)
+        return _one_side(voice, both["end"], words) if implies_other(voice, variable) else t("than", **both, **words)
     words = briefly(voice, lead.outcome, lead.estimate > 0) | growing(voice, variable)
     if claim.association.shape in ("levels_off", "takes_off") and not variable.is_trend:
         start, end = corners(voice, claim.association)[0]

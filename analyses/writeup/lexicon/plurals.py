@@ -3,7 +3,7 @@
 import re
 
 PREPOSITION = re.compile(r" (?:of|per|in|to|for|on|at|by|from|with|since|after|before) ")
-PLURAL = re.compile(r"[a-z](?<![aisu])(?<!ic)s$")
+PLURAL = re.compile(r"[A-Za-z]{2}[a-z](?<![aisu])(?<!ic)s$")
 
 
 def is_plural(label: str) -> bool:

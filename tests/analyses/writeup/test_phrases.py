@@ -37,6 +37,7 @@ def test_a_heading_loses_its_capitals_in_a_sentence_but_not_on_an_axis(heading, 
     [
         ("Promotion", YES_NO, "in cases with promotion"),
         ("Trained last year", YES_NO, "when trained last year"),
+        ("Parking (hours)", 1 * (OTHER > 0.3), "when parking is “1 hour”"),
         ("Smoker", YES_NO, "when smoker is “Yes”"),
         ("Weather", np.select([OTHER > 0.3, X > 0], ["Rain", "Sunny"], "Cloudy"), "in rainy weather"),
         ("Department", np.select([OTHER > 0.3, X > 0], ["Legal", "HR"], "Finance"), "in Legal"),

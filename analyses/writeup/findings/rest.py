@@ -1,0 +1,82 @@
+"""What a page says of the columns that have no finding of their own."""
+
+from dataclasses import replace
+
+from ...claims import Claim
+from ...models.comparisons.interactions import Interaction
+from .. import amounts
+from ..changes import change
+from ..voice import Voice
+from .headings import claim_clause
+
+MOST, MOST_IDLE, MOST_ALSO_TOLD = 5, 3, 2
+
+
+def the_rest(voice: Voice, shown: list[Claim]) -> list[str]:
+    """The other clear links, what came close, what showed no link, and what could not be told apart."""
+    model, idle, overlapping = voice.model, list[str](), list[str]()
+    linked = {column for claim in model.claims if claim.clear or claim.falls_short for column in claim.columns}
+    # Columns that nearly repeat others have no clear link only because those stand in for them.
+    repeating = collinearity.columns if (collinearity := model.finding("collinearity")) else []
+    for claim in model.claims:
+        if claim.kind == "link" and claim.comparison.has_interval and linked.isdisjoint(claim.columns):
+            names = idle if set(claim.columns).isdisjoint(repeating) else overlapping
+            names += [_name(voice, claim), *(_label(voice, column) for column in claim.columns[1:])]
+    also = _also_clear(voice, [claim for claim in model.clear_claims if claim not in shown])
+    return [also, _near(voice), _some(voice, "idle", idle), _some(voice, "overlapping", overlapping)]
+
+
+def _also_clear(voice: Voice, claims: list[Claim]) -> str:
+    """A few are told with their direction."""
+    t = voice.t.beside(__file__)
+    if len(claims) > MOST_ALSO_TOLD:
+        return t("also_clear", columns=[_name(voice, claim) for claim in claims])
+    clauses = [t("clause", clause=claim_clause(voice, claim)) for claim in claims]
+    return t(f"also_{len(claims)}", first=clauses[0], second=clauses[-1]) if claims else ""
+
+
+def _some(voice: Voice, key: str, names: list[str]) -> str:
+    t = voice.t.beside(__file__)
+    if len(names) > MOST:
+        return t(f"many_{key}", columns=names[:MOST_IDLE], count=len(names))
+    return t(key, columns=names, count=len(names)) if names else ""
+
+
+def _name(voice: Voice, claim: Claim) -> str:
+    if isinstance(claim.source, Interaction):
+        first, second = (voice.name(voice.variable(name)) for name in claim.source.variables)
+        return voice.t.beside(__file__)(voice.once("pair"), first=first, second=second)
+    variable = voice.variable(claim.association.variable)
+    return _label(voice, variable.column) if _is_divided(voice, variable.column) else voice.factor(variable)
+
+
+def _is_divided(voice: Voice, column: str) -> bool:
+    return voice.measure.per_resident is not None and column in voice.measure.per_resident.bases
+
+
+def _label(voice: Voice, column: str) -> str:
+    """A list does not repeat "per 1,000 residents", which the opening has explained."""
+    t, words = voice.t, voice.t.words(column)
+    t = replace(t, columns={column: replace(words, label=words.short)}) if _is_divided(voice, column) else t
+    return t.label(column)
+
+
+def _near(voice: Voice) -> str:
+    claims = voice.model.claims
+    if not (names := [_name(voice, claim) for claim in claims if claim.falls_short][:MOST]):
+        return ""
+    return voice.t.beside(__file__)(
+        "near" if len(claims) > 1 else "near_alone", columns=names, count=len(names), looked=len(claims)
+    )
+
+
+def nothing_clear(voice: Voice) -> str:
+    t, largest = voice.t.beside(__file__), voice.model.largest_allowed
+    if not voice.model.claims:
+        return t("nothing")
+    allowed = ""
+    if largest and not voice.model.fit.is_exact:
+        amount = voice.difference(amounts.significant(voice.scale * max(-largest.ci_low, largest.ci_high)))
+        words = {"column": voice.name(voice.variable(largest.variable)), "basis": change(voice, largest, "basis")}
+        allowed = t("allowed", amount=amount, **words, **voice.subject(largest.outcome))
+    return t.paragraph(t("none_clear"), _near(voice), allowed)
