@@ -91,8 +91,8 @@ def test_the_summary_says_what_was_assumed(frame, options, english, japanese):
 @pytest.mark.parametrize(
     ("arms", "gain", "english", "japanese"),
     [
-        ("ab", 1, "^The mean y is higher where arm is “b”$", "^armが「b」のほうが、yの平均は高い$"),
-        ("abcd", 1, "^By arm, the mean y is highest for “b”$", "「b」が最も高い$"),
+        ("ab", 1, "^The mean y is higher where arm is “b”$", "^armが「b」のほうが、yの平均は大きい$"),
+        ("abcd", 1, "^By arm, the mean y is highest for “b”$", "「b」が最も大きい$"),
         ("ab", 0, "^The mean y shows no clear difference by arm$", "はっきりした差は見られない$"),
     ],
 )
