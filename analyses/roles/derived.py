@@ -1,4 +1,4 @@
-"""Predictors that were worked out from others: a logarithm or a power, a product, or a date's year or month."""
+"""Predictors that were worked out from others: a logarithm or a power, a product, or a part of the time."""
 
 from collections.abc import Sequence
 
@@ -18,6 +18,7 @@ MIN_VALUES, MIN_PRODUCTS = 5, 10
 # A curve must leave under this share of the variance, and under this share of what a straight line leaves.
 MAX_LEFT, MAX_OF_STRAIGHT = 0.02, 0.05
 PRODUCT_TOLERANCE = 1e-3
+SAME_CLOCK = 0.999
 
 
 def find_curves(sample: Sample, names: Sequence[str]) -> list[Role]:
@@ -98,3 +99,11 @@ def find_date_parts(sample: Sample, date: str, names: Sequence[str]) -> list[Rol
         if is_named and len(levels) <= len(codes) / 2 and any(np.array_equal(codes, each) for each in spans):
             found.append(Role(name, "derived", "date_part", (date,)))
     return found
+
+
+def find_counters(sample: Sample, time: tuple[str, ...], clock: Floats, names: Sequence[str]) -> list[Role]:
+    """Each column that numbers the periods again, and would only take a share of their trend."""
+    kinds = (headings.PERIOD, headings.OCCASION)
+    names = [name for name in sample.numeric(names) if any(kind.fullmatch(headings.words(name)) for kind in kinds)]
+    is_same = np.abs(correlations(sample.matrix(names), clock[:, None]))[:, 0] > SAME_CLOCK
+    return [Role(names[index], "derived", "difference", time) for index in np.flatnonzero(is_same)]

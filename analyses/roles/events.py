@@ -48,7 +48,9 @@ def find_event(data: Data, target: str, names: Sequence[str]) -> Event | None:
     times = data.frame[target]
     if not DURATION.search(words(target)) or times.min() < 0 or times.nunique() < MIN_TIMES:
         return None
-    if any(ENTRY.fullmatch(words(name)) for name in data.names("number")):
+    # A time that is often below the entry is the length of the stretch, and not its end.
+    entries = (data.frame[name] for name in data.names("number") if ENTRY.fullmatch(words(name)))
+    if any((times < entry).mean() < 0.5 for entry in entries):
         return None
     found = [event for name in names if (event := _headed_event(data, target, name))]
     if len(found) > 1:

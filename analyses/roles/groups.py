@@ -156,7 +156,7 @@ def _names_units(data: Data, rows: Mask, groups: Groups, y: Floats, clocks: Sequ
     if is_organization:
         return bool(is_code or cells) or groups.are_alike(y) or _has_own_columns(data, rows, groups)
     if headings.PLACE.search(heading):
-        return bool(cells) or (groups.count > MAX_ORDINARY_LEVELS and groups.are_alike(y))
+        return bool(cells) or ((is_code or groups.count > MAX_ORDINARY_LEVELS) and groups.are_alike(y))
     if column.private:
         # Low shirt numbers go to the better players of every team, which makes no number a player.
         return 1 in cells or groups.are_alike(y, beyond_a_curve=is_code)

@@ -34,6 +34,8 @@ def _is_label(sample: Sample, name: str, y: Floats) -> bool:
         return not (values.min() == 0 and levels.thin_out)
     if _is_quantity(heading) or (values.min(), values.max()) != (1, levels.count):
         return False
+    if is_few and levels.is_balanced and headings.names_a_unit(name):
+        return True
     # With two values the fit is the same either way, and "higher sex" is nonsense.
     return levels.count == 2 or (is_few and levels.count in JAGGED_LEVELS and _is_jagged(levels, y[known]))
 

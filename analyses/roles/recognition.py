@@ -9,7 +9,7 @@ from kaiki import Data
 
 from ..numerics.arrays import Floats, Integers, Mask
 from ..options import ModelOptions
-from .derived import find_date_parts, find_products
+from .derived import find_counters, find_date_parts, find_products
 from .dummies import Dummies, find_dummies
 from .experiments import find_experiment
 from .labels import find_labels
@@ -75,6 +75,8 @@ def find_roles(
         left.kept |= {*treatments, *labels}
         left.remove(Role(name, "unused", "no_baseline") for name in left.names if name not in experiment.adjusters)
     categorical = {*labels, *options.categorical, *treatments}
+    if timeline and timeline.columns[0] in left.names:
+        left.remove(find_counters(sample, timeline.columns, timeline.clock[some], left.free))
     totals = _remove_derived(sample, structure, categorical, left)
 
     movable = [name for name in left.names if name not in (*structure.columns, *treatments)]

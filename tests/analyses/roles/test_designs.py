@@ -56,7 +56,14 @@ def test_matched_sets_are_groups_and_no_quantity():
 
 @pytest.mark.parametrize(
     ("heading", "count", "is_label"),
-    [("sex", 2, True), ("occupation", 7, True), ("職種", 5, True), ("floors", 2, False), ("grade", 5, False)],
+    [
+        ("sex", 2, True),
+        ("occupation", 7, True),
+        ("職種", 5, True),
+        ("worker", 4, True),
+        ("floors", 2, False),
+        ("grade", 5, False),
+    ],
 )
 def test_codes_are_categories(heading, count, is_label):
     frame = pd.DataFrame({heading: np.arange(ROWS) % count + 1, "mood": noise(ROWS), "y": noise(ROWS, 2)})
@@ -81,6 +88,18 @@ def test_numbers_from_one_whose_means_jump_about_are_labels_under_any_heading(me
 def test_a_counter_headed_t_orders_a_series():
     frame = pd.DataFrame({"t": np.arange(ROWS) + 1, "mood": noise(ROWS), "y": noise(ROWS, 2).cumsum()})
     assert having(roles_of(frame), "time") == {"t"}
+
+
+def test_a_counter_beside_the_date_is_no_predictor():
+    dates = pd.date_range("2020-01-01", periods=ROWS)
+    frame = pd.DataFrame({"date": dates, "t": 24 * np.arange(ROWS), "mood": noise(ROWS), "y": noise(ROWS, 2).cumsum()})
+    assert roles_of(frame).predictors == ("date", "mood")
+
+
+def test_many_numbered_places_are_groups():
+    district = np.arange(ROWS) % 20
+    frame = pd.DataFrame({"district": district + 1, "mood": noise(ROWS), "y": 2 * noise(20)[district] + noise(ROWS, 2)})
+    assert having(roles_of(frame), "unit") == {"district"}
 
 
 NO_EXPERIMENTS = {

@@ -221,3 +221,8 @@ def test_y_beside_n_is_a_share():
 
 def test_numbered_degrees_of_strength_are_a_scale():
     assert measure(answers(["1 なし", "2 軽い", "3 やや強い", "4 強い", "5 激しい"]), "answer").kind == "numbered"
+
+
+def test_a_length_of_stay_beside_the_age_at_entry_is_a_duration():
+    frame = duration_table()
+    assert measure(frame.assign(entry=700 + frame.index % 90), "months").kind == "duration"
