@@ -105,5 +105,7 @@ def find_counters(sample: Sample, time: tuple[str, ...], clock: Floats, names: S
     """Each column that numbers the periods again, and would only take a share of their trend."""
     kinds = (headings.PERIOD, headings.OCCASION)
     names = [name for name in sample.numeric(names) if any(kind.fullmatch(headings.words(name)) for kind in kinds)]
-    is_same = np.abs(correlations(sample.matrix(names), clock[:, None]))[:, 0] > SAME_CLOCK
+    # By ranks, since a counter runs on across a gap in the dates.
+    ranks = pd.DataFrame(np.column_stack([sample.matrix(names), clock])).rank().to_numpy()
+    is_same = correlations(ranks[:, :-1], ranks[:, -1:])[:, 0] > SAME_CLOCK
     return [Role(names[index], "derived", "difference", time) for index in np.flatnonzero(is_same)]
