@@ -38,7 +38,7 @@ def headline(words: Wording) -> Text:
 
 def summary(words: Wording) -> Text:
     t, (predictions, low, high), first = words.translator.beside(__file__), words.forecast.ranges, words.first
-    sentences = [t("next", **words.subject, **words.at(first), term=t("range_term"))]
+    sentences: list[str] = [t("next", **words.subject, **words.at(first), term=t("range_term"))]
     places = np.flatnonzero(~words.series.closures.covers(words.forecast.future))
     if len(places) > 1:
         last, values = int(places[-1]), predictions[places]
@@ -68,17 +68,20 @@ def _assuming(words: Wording) -> list[str]:
     made = [each for each in made if naming(words.voice, each.variable) not in ("weekday", "month")]
     if not made:
         return []
-    if len(made) > MAX_ASSUMED or words.forecast.group or any(each.variable.private for each in made):
+    if words.forecast.group or any(each.variable.private for each in made):
         return [t("assuming", columns=t.labels(each.variable.column for each in made))]
+    order = [each.variable for each in words.forecast.model.associations]
+    made.sort(key=lambda each: [*order, each.variable.name].index(each.variable.name))
     parts = [
         t(
             "assumed_level" if each.variable.levels or each.variable.is_switch else "assumed_number",
             column=words.voice.name(each.variable),
             value=words.assumed(each),
         )
-        for each in made
+        for each in made[:MAX_ASSUMED]
     ]
-    return [t("assuming_values", period=words.at(words.first)["period"], parts=parts)]
+    key = "assuming_values" if len(made) <= MAX_ASSUMED else "assuming_some"
+    return [t(key, period=words.at(words.first)["period"], parts=parts)]
 
 
 def alert(words: Wording) -> list[Block]:

@@ -70,7 +70,9 @@ class Wording:
         )
         if variable.levels:
             return self.voice.level(variable, variable.levels[int(value)])
-        return self.voice.point(variable, float(variable.in_units(value)))
+        number = float(variable.in_units(value))
+        # No shop has 4.68 staff.
+        return self.voice.point(variable, round(number) if variable.is_whole and abs(number) > 1 else number)
 
     @cached_property
     def decimals(self) -> int:

@@ -1,12 +1,14 @@
-"""Columns whose values show them to be the target's own measure: a part or a whole, a replicate, a lag or a change."""
+"""Columns whose values show them to be the target's own measure: a part or a whole, a rank, a replicate or a lag."""
 
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+import pandas as pd
 
 from ..numerics.arrays import Floats
 from . import headings
 from .exactness import MIN_EXACT_SHARE, MIN_ROWS
+from .outcomes import RANK
 from .sample import Sample, logarithm, standardized
 
 # A part must equal its whole in this share of its rows, and lack this many of the excesses that chance would give.
@@ -20,6 +22,7 @@ MIN_REST = 0.3
 # As shares of the target's variance.
 MAX_REPLICATE_ERROR, MAX_AGGREGATE_ERROR = 0.02, 0.002
 MIN_MEMBERS, ROWS_PER_MEMBER, MIN_WORD = 3, 4, 3
+MIN_DISTINCT_RANKS, MIN_RANK_CORRELATION = 0.7, 0.6
 SHIFTS = (1, 2, 3, 4, 12, -1, -2, -3, -4, -12)
 SHIFTED_ROWS, MIN_CHANGES = 100, 8
 # As a share of the usual change from row to row.
@@ -32,7 +35,8 @@ def find_echoes(sample: Sample, target: str, names: Sequence[str]) -> list[str]:
         return []
     y, names = sample.numbers[target], sample.numeric(names)
     nested = [name for name in names if _are_nested(sample.numbers[name], y)]
-    return list(dict.fromkeys([*nested, *_replicates(sample, y, names), *_aggregated(sample, target, names)]))
+    ranks = [name for name in names if RANK.search(headings.words(name)) and _ranks_the_rows(sample, name, y)]
+    return list(dict.fromkeys([*nested, *ranks, *_replicates(sample, y, names), *_aggregated(sample, target, names)]))
 
 
 def _are_nested(x: Floats, y: Floats) -> bool:
@@ -56,6 +60,13 @@ def _is_part(part: Floats, whole: Floats, tied_values: int) -> bool:
     # Minutes on the road tie with miles too, but no more often than they differ by five.
     commonest_gap = np.unique(gaps[gaps != 0], return_counts=True)[1].max(initial=0)
     return len(tied) > commonest_gap and bool(np.searchsorted(np.sort(whole), part).mean() >= MIN_EXPECTED_EXCESSES)
+
+
+def _ranks_the_rows(sample: Sample, name: str, y: Floats) -> bool:
+    """Whether it is the table's own league order, and follows the target as one that was partly made from it would."""
+    x = pd.Series(sample.numbers[name])
+    is_own = x.nunique() > MIN_DISTINCT_RANKS * len(x) and x.max() <= len(sample.data.frame)
+    return bool(is_own and abs(x.corr(pd.Series(y).rank())) >= MIN_RANK_CORRELATION)
 
 
 def _replicates(sample: Sample, y: Floats, names: list[str]) -> list[str]:

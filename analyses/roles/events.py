@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from string import digits
 
 import numpy as np
 import pandas as pd
@@ -78,6 +79,8 @@ def later_columns(data: Data, target: str, event: Event, names: Sequence[str]) -
             return False
         events = np.bincount(codes, happened[known])
         is_event = len(levels) <= MIN_TIMES and (EVENT.fullmatch(heading) or CENSORING.fullmatch(heading))
+        # As "censor2" is another way to end than "censor1".
+        is_event = is_event or heading.rstrip(digits) == words(event.column).rstrip(digits)
         return bool(is_event or ((events == 0) | (events == np.bincount(codes))).all())
 
     return [name for name in names if name != event.column and is_later(name)]

@@ -43,8 +43,8 @@ def remove_outcomes(
     later = [name for name in left.free if name not in baselines]
     alike = [*find_siblings(sample, target, left.names), *([] if has_classes else find_echoes(sample, target, later))]
     outcomes = [target, *(name for name, role in left.gone.items() if role.role == "outcome")]
-    for source in sample.numeric(outcomes[:MAX_SHIFTED]):
-        alike += (shifts := find_shifts(sample, source, later))
+    for outcome in sample.numeric(outcomes[:MAX_SHIFTED]):
+        alike += (shifts := find_shifts(sample, outcome, later))
         # A change has lags of its own.
         alike += [name for shift in shifts[:MAX_SHIFTED] for name in find_shifts(sample, shift, later)]
     siblings = Relation("sibling", tuple(name for name in left.free if name in alike))

@@ -5,8 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..numerics.arrays import Floats
+from .headings import words
+from .lexicon import any_of
 from .sample import Sample, correlations, level_marks, standardized
 
+SERIAL = any_of("headings", "serials", "labels")
 MIN_CORRELATION = 0.8
 # Goodman and Kruskal's lambda: the share of wrong guesses at the coarser level that knowing the finer one saves.
 MIN_NESTING, MIN_WRONG = 0.9, 10
@@ -57,7 +60,10 @@ def number_sets(sample: Sample, names: Sequence[str], totals: Sequence[tuple[str
 def with_carriers_first(
     sample: Sample, y: Floats, names: Sequence[str], sets: list[tuple[str, ...]], totals: Sequence[tuple[str, ...]]
 ) -> list[tuple[str, ...]]:
-    """A set is named after its leader, so a twin takes the lead if the link with the target is plainly its own."""
+    """A set is named after its leader, so a twin takes the lead if the link with the target is plainly its own.
+
+    A serial number leads no set, since it says nothing to a reader.
+    """
     if not sets or len(y) < ROWS_PER_LEVEL * len(names):
         return sets
     x, y = standardized(sample.matrix(names)), standardized(y[:, None])[:, 0]
@@ -68,9 +74,10 @@ def with_carriers_first(
     evidence = dict(zip(names, slopes * np.sign(plain) / np.sqrt(np.maximum(variances, 1e-20)), strict=True))
 
     def led(members: tuple[str, ...]) -> tuple[str, ...]:
+        members = tuple(sorted(members, key=lambda name: bool(SERIAL.fullmatch(words(name)))))
         best = max(members, key=evidence.__getitem__)
         is_plain = evidence[best] > max(CARRYING_EVIDENCE, 2 * evidence[members[0]])
-        return tuple(dict.fromkeys((best, *members))) if is_plain else members
+        return tuple(dict.fromkeys((best, *members))) if is_plain and not SERIAL.fullmatch(words(best)) else members
 
     return [members if any(members[0] in total for total in totals) else led(members) for members in sets]
 

@@ -28,6 +28,7 @@ def find_siblings(sample: Sample, target: str, names: Sequence[str]) -> list[str
     later = [name for name in numbers if is_after(target) and is_after(name)]
     # "Post" is also something that is published, so it needs a "pre" or a shared stem beside it.
     later = [name for name in later if any(map(is_before, names)) or _stem(name) == _stem(target)]
+    later += [name for name in numbers if name not in later and _is_time_to(name, target)]
     if target not in sample.numbers:
         return later
     alike = [name for name in numbers if name not in later and _is_variant(name, target)]
@@ -61,6 +62,13 @@ def mean_change(
     both = ~np.isnan(pairs[:, 0])
     before, after = np.average(pairs[both], axis=0, weights=None if weights is None else weights[both])
     return Baseline(own[0], float(before), float(after))
+
+
+def _is_time_to(name: str, target: str) -> bool:
+    event = re.escape(headings.words(target))
+    return bool(
+        re.fullmatch(rf"(?:time|days|weeks|months|years) (?:to|until) {event}|{event}までの.+", headings.words(name))
+    )
 
 
 def is_before(name: str) -> bool:

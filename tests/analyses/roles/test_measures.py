@@ -226,3 +226,10 @@ def test_numbered_degrees_of_strength_are_a_scale():
 def test_a_length_of_stay_beside_the_age_at_entry_is_a_duration():
     frame = duration_table()
     assert measure(frame.assign(entry=700 + frame.index % 90), "months").kind == "duration"
+
+
+def test_numbered_flags_are_the_event_and_the_other_endings():
+    old = duration_table()
+    frame = old[["months"]].assign(censor1=old.churned, censor2=(old.churned == 0) * (old.index % 2), x=old.index % 7)
+    found = measure(frame, "months")
+    assert (found.event.column, [role.column for role in found.outcomes]) == ("censor1", ["censor2"])

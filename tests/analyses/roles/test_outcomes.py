@@ -253,3 +253,16 @@ def test_the_lags_of_a_change_leave_with_it():
 def test_a_few_losses_do_not_hide_a_ratio():
     beta = TABLE.beta * np.where(TABLE.index % 50, 1, -1)
     assert having(roles_of(TABLE.assign(beta=beta, y=TABLE.alpha / beta)), "outcome") == {"alpha", "beta"}
+
+
+def test_the_tables_own_league_order_leaves_but_a_rank_from_elsewhere_stays():
+    order = (TABLE.y + TABLE.gamma).rank(ascending=False, method="first")
+    assert having(roles_of(TABLE.assign(rank=order)), "outcome") == {"rank"}
+    assert not roles_of(TABLE.assign(rank=order // 20)).relations
+
+
+def test_the_time_to_the_target_event_leaves():
+    frame = TABLE.drop(columns="y").assign(relapse=TABLE.y > 85)
+    assert having(roles_of(frame.rename(columns={"gamma": "days to relapse"}), "relapse"), "outcome") == {
+        "days to relapse"
+    }

@@ -142,3 +142,8 @@ def test_a_set_is_led_by_the_member_that_plainly_carries_the_link(carrier):
 def test_a_target_with_no_link_has_no_say_in_which_twin_leads():
     frame = plain_table().assign(twin=lambda f: f.alpha + 4 * noise())
     assert len({roles_of(frame.assign(y=noise(seed=seed))).sets for seed in range(2, 12)}) == 1
+
+
+def test_a_serial_number_leads_no_set():
+    frame = plain_table().assign(order=lambda f: f.alpha.rank(method="first") // 2, alpha=lambda f: f.alpha.round())
+    assert roles_of(frame.assign(y=noise())).sets == (("alpha", "order"),)
