@@ -114,4 +114,6 @@ def _added(term: AddedTerm, model: SearchedModel, voice: Voice, t: Translator) -
         if any(set(role.related) == set(term.variables) for role in model.roles if role.role == "derived")
         else "forced"
     )
-    return t.paragraph(what, t(why) if term.forced else "", t("gain", share=term.gain) if term.gain else "")
+    # In a comparison, a term with the compared column may have been forced without the author's asking.
+    is_told = term.forced and model.compared not in term.variables
+    return t.paragraph(what, t(why) if is_told else "", t("gain", share=term.gain) if term.gain else "")

@@ -50,7 +50,7 @@ SHAPES = {
     "peak": (-((DOSE - 10) ** 2) / 4, "peaks near 10 and then falls", "10あたりをピークに小さくなります"),
     "trough": ((DOSE - 10) ** 2 / 4, "bottoms out near 10 and then rises", "10あたりを底に大きくなります"),
     "waves": (9 * np.sin(DOSE * np.pi / 6), r"peaking near 3 and 15\.", "3、15のあたりに山"),
-    "high at an end": (9 * np.cos(DOSE * np.pi / 7), r"peaking near 14\.", "、14のあたりに山"),
+    "high at an end": (9 * np.cos(DOSE * np.pi / 7), r"another high near 14\.", "、14のあたりにも山"),
 }
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kaiki import find_prefecture
+from kaiki import Translator, find_prefecture
 
 from . import lexicon
 from .prose import is_question
@@ -45,4 +45,9 @@ def _rows_are(voice: Voice) -> str:
     columns = [voice.model.target, *voice.model.predictors]
     if any(is_question(t.label(name), t) for name in columns):
         return "answers"
-    return lexicon.rows_are(columns) or ("people" if frame.people else "cases")
+    return lexicon.rows_are(columns) or ("people" if frame.people and _are_human(t) else "cases")
+
+
+def _are_human(t: Translator) -> bool:
+    """Rows are protected as people when in doubt, and mice have a sex too."""
+    return any(lexicon.says("human", name) for name in t.columns)

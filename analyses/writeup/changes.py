@@ -26,7 +26,7 @@ def change(voice: Voice, comparison: Comparison, style: Style = "change") -> str
         start, end = (beside_name(voice, variable, each) for each in ends)
         return voice.t(f"{style}_{kind}", column=column, start=start, end=end, k=1 + is_plural(column))
     assert comparison.step
-    is_yearly = variable.is_trend and is_year(variable) and comparison.step == 1
+    is_yearly = variable.is_trend and comparison.step == 1 and (is_year(variable) or voice.is_vintage(variable))
     if comparison.kind == "days" or is_yearly:
         unit = voice.t(f"unit_{'year' if is_yearly else TIME_UNITS[comparison.step]}")
         kind = "trend" if variable.is_trend and style != "row" else "time"

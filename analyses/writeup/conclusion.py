@@ -9,7 +9,7 @@ from . import amounts, performance
 from .cases import counted
 from .changes import TIME_WORD, step_size
 from .directions import moving
-from .findings import claim_heading, told
+from .findings import claim_heading, hint, told
 from .findings.differences import size
 from .findings.patterns import has_pattern, headline_levels
 from .sides import implies_other, sides
@@ -20,7 +20,8 @@ def conclusion(voice: Voice) -> list[Block]:
     t, claims = voice.t.beside(__file__), told(voice)
     words = {"cases": counted(voice), "target": t.label(voice.model.target)}
     if not claims:
-        return [Text(t("together" if performance.predicts_only_jointly(voice) else "nothing", **words))]
+        key = "together" if performance.predicts_only_jointly(voice) else "nothing"
+        return [Text(hint(voice, "_told") or t(key, **words))]
     subject = voice.kind.subject()
     legend = t("legend", subject=subject) if voice.target.is_share and subject != voice.kind.brief_subject() else ""
     return [Text(t.paragraph(t("found", **words), legend)), Items([in_a_line(voice, claim) for claim in claims])]

@@ -7,7 +7,7 @@ from .assumptions import assumptions
 from .cases import counted
 from .cautions import other_warnings
 from .conclusion import in_a_line
-from .findings import claim_heading, claim_sentences, how_compared, question, twins_of
+from .findings import claim_heading, claim_sentences, hint, how_compared, question, twins_of
 from .performance import predicts_only_jointly
 from .voice import Voice
 
@@ -22,6 +22,10 @@ def headline(voice: Voice) -> str:
         return formula
     if not clear and voice.model.compared:
         return t("no_difference", column=t.label(voice.model.compared), target=voice.kind.brief_subject())
+    if 0 < len(title := hint(voice)) <= LONGEST_TITLE[t.language]:
+        return title
+    if voice.model.hint:
+        return t("what_goes_with", target=voice.kind.topic)
     if not clear:
         return t("no_single_link" if predicts_only_jointly(voice) else "no_link", target=t.label(voice.model.target))
     return _short_enough(voice, clear[0])
@@ -44,7 +48,7 @@ def summary(voice: Voice) -> str:
         return t.paragraph(
             *_comparison(voice), *assumptions(voice), *roles.row_and_relations(voice), *other_warnings(voice)
         )
-    if not model.clear_claims and not predicts_only_jointly(voice) and (relations := roles.relations(voice)):
+    if not (model.clear_claims or model.hint or predicts_only_jointly(voice)) and (relations := roles.relations(voice)):
         answer = [*relations, roles.no_other_link(voice), *assumptions(voice), *roles.row(voice)]
     else:
         answer = [_strongest(voice), *_adjusted(voice), *assumptions(voice), *roles.row_and_relations(voice)]
@@ -65,6 +69,7 @@ def _comparison(voice: Voice) -> list[str]:
     answers = [
         t("answer", line=in_a_line(voice, claim)) if claim.clear else claim_sentences(voice, claim)
         for claim in model.claims
+        if claim.clear or claim.kind != "interaction"
     ]
     others = t.labels(name for name in model.predictors if name != model.compared)
     return [
@@ -90,6 +95,8 @@ def _strongest(voice: Voice) -> str:
     t, model = voice.t.beside(__file__), voice.model
     names = [voice.factor(voice.variable(name)) for name in _clear_variables(voice)[:COLUMNS_NAMED]]
     words = {"target": t.label(model.target)}
+    if model.hint:
+        return hint(voice, "_told")
     if len(model.associations) == 1:
         key = "one_clear" if names else "one_unclear"
         return t(key, column=voice.factor(voice.variable(model.associations[0].variable)))

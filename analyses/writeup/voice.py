@@ -159,7 +159,9 @@ class Voice:
         has_years, unit = is_year(variable), self.t.words(variable.column).unit
         if has_years and (variable.is_trend or self.is_vintage(variable) or unit in YEAR_UNITS):
             return self.t("fiscal_year" if FISCAL_YEAR in variable.column else "year", year=text)
-        number = text if has_years and not unit else format_number(value, ",.12g").replace("-", "−")
+        # A value at the data's edge comes unrounded.
+        spec = ",.12g" if float(f"{value:.7g}") == float(f"{value:.12g}") or value % 1 == 0 else ""
+        number = text if has_years and not unit else format_number(value, spec).replace("-", "−")
         return amounts.quantity(number, variable.column, self.t)
 
     def ends(self, comparison: Comparison) -> tuple[str, str] | None:

@@ -4,11 +4,13 @@ from .claims import claim_sentences, question, twins_of
 from .headings import claim_heading
 from .interactions import subgroup_name
 from .ranking import finding_blocks, how_compared, told
+from .rest import hint
 
 __all__ = [
     "claim_heading",
     "claim_sentences",
     "finding_blocks",
+    "hint",
     "how_compared",
     "question",
     "subgroup_name",

@@ -13,6 +13,7 @@ from .curves import curve_sentences
 from .differences import difference_sentence
 from .interactions import interaction_sentences
 from .patterns import has_pattern, incomparable_levels, levels_sentence, pattern_of
+from .rest import doubt_sentence
 
 MANY_COMPARISONS = 5
 # The plain pattern is told too when the adjusted one is outside this range of multiples of it.
@@ -24,6 +25,8 @@ def claim_sentences(voice: Voice, claim: Claim) -> str:
     if isinstance(claim.source, Interaction):
         return t.paragraph(interaction_sentences(voice, claim.source, is_clear=claim.clear), _reservation(voice, claim))
     association, column = claim.association, voice.name(voice.variable(claim.association.variable))
+    if claim.doubt:
+        return doubt_sentence(voice, [claim])
     if not claim.clear:
         if claim.comparison.spans_zero:
             return difference_sentence(voice, claim.comparison)
@@ -75,7 +78,7 @@ def _scope(voice: Voice, claim: Claim) -> str:
     t, model, variable = voice.t.beside(__file__), voice.model, voice.variable(claim.association.variable)
     words = {"column": t.label(variable.column), "unit": t.label(model.group) if model.group else ""}
     if not claim.is_adjusted:
-        return t(voice.once("alone"))
+        return t.paragraph(t(voice.once("alone")), t("capped") if claim.is_capped else "")
     if claim.kind == "between":
         return t("between", **words)
     return t(voice.once("within"), **words) if variable.column in model.fit.frame.within and model.group else ""

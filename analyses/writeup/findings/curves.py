@@ -31,7 +31,8 @@ def curve_sentences(voice: Voice, association: Association) -> str:
         peaks = sorted(inner[:PEAKS_NAMED])
         words |= {"highest": values[order[0]], "top": places[order[0]]} | moving(voice, first.outcome, True)
         words |= {"lowest": values[order[-1]], "bottom": places[order[-1]]}
-        return t(f"{prefix}waves", peaks=[places[index] for index in peaks], **words)
+        key = "waves" if order[0] in inner else "ripples"
+        return t(f"{prefix}{key}", peaks=[places[index] for index in peaks], **words)
     if association.shape == "turns":
         words |= {"turn": places[1], "turning": values[1]}
         return t.paragraph(t(f"{prefix}turns_{direction}", **words), t(f"{prefix}three_values", **words))

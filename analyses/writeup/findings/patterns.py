@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...claims import Claim
+from ...models.comparisons.comparison import Comparison
 from ...numerics.columns import MISSING_LEVEL, POOLED_LEVEL
 from .. import amounts
 from ..figures.plain_means import means_at
@@ -15,6 +16,7 @@ from .differences import sizes
 
 # A level stands with one end if it is within this share of the gap from it, and its band is clear of the other end's.
 NEAR = 0.3
+RIVAL = 0.7
 MOST_NAMED, ALL_LISTED = 3, 4
 
 
@@ -47,11 +49,26 @@ def pattern_of(voice: Voice, claim: Claim) -> Pattern:
 
 
 def headline_levels(voice: Voice, claim: Claim) -> tuple[list[str], list[str]]:
-    """The high and the low levels that its heading names: the side that has few, or both if each has one."""
+    """The high and the low levels that its heading names: the side that has few, or both if each has one.
+
+    It names none where a level that the plot lacks may outdo them.
+    """
     high, low = pattern_of(voice, claim)[1:3]
-    if min(len(high), len(low)) > MOST_NAMED:
+    if min(len(high), len(low)) > MOST_NAMED or _rival(voice, claim):
         return [], []
     return (high, low) if len(high) == len(low) == 1 else (high, []) if len(high) <= len(low) else ([], low)
+
+
+def _rival(voice: Voice, claim: Claim) -> Comparison | None:
+    """The comparison of a level that the plot lacks, if it is clear and about as large as the claim's own."""
+    variable, own, drawn = voice.variable(claim.association.variable), claim.comparison, pattern_of(voice, claim).means
+    rivals = [
+        each
+        for each in claim.association.comparisons
+        if each.outcome == own.outcome and each.has_interval and not each.spans_zero
+        if voice.level(variable, str(each.level)) not in drawn and each.estimate / own.estimate >= RIVAL
+    ]
+    return max(rivals, key=lambda each: abs(each.estimate), default=None)
 
 
 def has_pattern(voice: Voice, claim: Claim) -> bool:

@@ -6,6 +6,7 @@ from ...claims import Claim
 from ...models.comparisons.interactions import Interaction
 from .. import amounts
 from ..changes import change
+from ..prose import capital
 from ..voice import Voice
 from .headings import claim_clause
 
@@ -15,22 +16,24 @@ MOST, MOST_IDLE, MOST_ALSO_TOLD = 5, 3, 2
 def the_rest(voice: Voice, shown: list[Claim]) -> list[str]:
     """The other clear links, what came close, what showed no link, and what could not be told apart."""
     model, idle, overlapping = voice.model, list[str](), list[str]()
-    linked = {column for claim in model.claims if claim.clear or claim.falls_short for column in claim.columns}
+    linked = {
+        column for claim in model.claims if claim.clear or claim.falls_short or claim.doubt for column in claim.columns
+    }
     # Columns that nearly repeat others have no clear link only because those stand in for them.
     repeating = collinearity.columns if (collinearity := model.finding("collinearity")) else []
     for claim in model.claims:
         if claim.kind == "link" and claim.comparison.has_interval and linked.isdisjoint(claim.columns):
             names = idle if set(claim.columns).isdisjoint(repeating) else overlapping
-            names += [_name(voice, claim), *(_label(voice, column) for column in claim.columns[1:])]
+            names += [claim_name(voice, claim), *(_label(voice, column) for column in claim.columns[1:])]
     also = _also_clear(voice, [claim for claim in model.clear_claims if claim not in shown])
-    return [also, _near(voice), _some(voice, "idle", idle), _some(voice, "overlapping", overlapping)]
+    return [also, _near(voice), *_doubts(voice), _some(voice, "idle", idle), _some(voice, "overlapping", overlapping)]
 
 
 def _also_clear(voice: Voice, claims: list[Claim]) -> str:
     """A few are told with their direction."""
     t = voice.t.beside(__file__)
     if len(claims) > MOST_ALSO_TOLD:
-        return t("also_clear", columns=[_name(voice, claim) for claim in claims])
+        return t("also_clear", columns=[claim_name(voice, claim) for claim in claims])
     clauses = [t("clause", clause=claim_clause(voice, claim)) for claim in claims]
     return t(f"also_{len(claims)}", first=clauses[0], second=clauses[-1]) if claims else ""
 
@@ -42,7 +45,7 @@ def _some(voice: Voice, key: str, names: list[str]) -> str:
     return t(key, columns=names, count=len(names)) if names else ""
 
 
-def _name(voice: Voice, claim: Claim) -> str:
+def claim_name(voice: Voice, claim: Claim) -> str:
     if isinstance(claim.source, Interaction):
         first, second = (voice.name(voice.variable(name)) for name in claim.source.variables)
         return voice.t.beside(__file__)(voice.once("pair"), first=first, second=second)
@@ -63,11 +66,32 @@ def _label(voice: Voice, column: str) -> str:
 
 def _near(voice: Voice) -> str:
     claims = voice.model.claims
-    if not (names := [_name(voice, claim) for claim in claims if claim.falls_short][:MOST]):
+    if not (names := [claim_name(voice, claim) for claim in claims if claim.falls_short and not claim.doubt][:MOST]):
         return ""
     return voice.t.beside(__file__)(
         "near" if len(claims) > 1 else "near_alone", columns=names, count=len(names), looked=len(claims)
     )
+
+
+def _doubts(voice: Voice) -> list[str]:
+    """The links that look strong, and why they are not clear."""
+    claims = voice.model.claims
+    doubts = dict.fromkeys(claim.doubt for claim in claims if claim.doubt)
+    return [doubt_sentence(voice, [claim for claim in claims if claim.doubt == doubt]) for doubt in doubts]
+
+
+def doubt_sentence(voice: Voice, claims: list[Claim]) -> str:
+    """For claims that share one doubt."""
+    names, t = [claim_name(voice, claim) for claim in claims], voice.t.beside(__file__)
+    return t(str(claims[0].doubt), columns=names, count=len(names))
+
+
+def hint(voice: Voice, ending: str = "") -> str:
+    """What a page with nothing clear says in place of "no link", if anything. Its title has no `ending`."""
+    if not (claim := voice.model.hint):
+        return ""
+    t, key = voice.t.beside(__file__), f"hint_{claim.doubt or 'near'}{ending}"
+    return capital(t(key, target=voice.kind.topic, column=claim_name(replace(voice, said=set()), claim)), t)
 
 
 def nothing_clear(voice: Voice) -> str:
@@ -75,8 +99,9 @@ def nothing_clear(voice: Voice) -> str:
     if not voice.model.claims:
         return t("nothing")
     allowed = ""
-    if largest and not voice.model.fit.is_exact:
+    doubts = _doubts(voice)
+    if largest and not (voice.model.fit.is_exact or doubts):
         amount = voice.difference(amounts.significant(voice.scale * max(-largest.ci_low, largest.ci_high)))
         words = {"column": voice.name(voice.variable(largest.variable)), "basis": change(voice, largest, "basis")}
         allowed = t("allowed", amount=amount, **words, **voice.subject(largest.outcome))
-    return t.paragraph(t("none_clear"), _near(voice), allowed)
+    return t.paragraph(*(doubts or [t("none_clear")]), _near(voice), allowed)

@@ -12,12 +12,19 @@ from ...models.terms.spline import Spline, compress
 from ...plotting.explainers import compact
 from .inputs import Input
 
+LARGEST = 1e100
+
 
 def number_factor(factor: Term, each: Input, frame: Frame) -> dict[str, Any]:
     """A spline by its formula, and any other term as a table to interpolate: two places will do for a line."""
     variable = each.variable
     if isinstance(factor, Spline) and not _points_at_people(factor, frame):
-        pieces = {key: compact(value) for key, value in factor.formula.items() if value is not None}
+        # JSON has no infinity, which is where a trend's limits lie.
+        pieces = {
+            key: compact(np.clip(value, -LARGEST, LARGEST))
+            for key, value in factor.formula.items()
+            if value is not None
+        }
         return {"logged": variable.logged, "spline": pieces | {"origin": each.day_zero}}
     places = each.as_values(np.array([each.low, each.high]))
     if not factor.headings[0].is_plain:

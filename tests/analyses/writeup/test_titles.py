@@ -1,6 +1,7 @@
 """What a page's title and opening say."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -112,3 +113,13 @@ def test_columns_that_explain_next_to_nothing_are_not_said_to_predict():
     assert model.cross_validation.is_useful and not model.clear_claims
     english = blocks(searched, model)
     assert said(english, "headline").startswith("No clear link") and "nothing is clearly" in said(english, "conclusion")
+
+
+def test_series_that_only_drift_together_are_not_titled_as_unrelated():
+    x, y = np.cumsum(0.5 + np.random.default_rng(5).normal(size=(2, 120)), axis=1)
+    frame = pd.DataFrame({"date": pd.date_range("2010-01-01", periods=120, freq="MS"), "x": x, "y": y})
+    model = fit_model(frame, "y")
+    claim = replace(next(each for each in model.claims if each.id == "x"), clear=False, doubt="drift")
+    english = blocks(searched, replace(model, claims=[claim], hint=claim))
+    assert said(english, "headline") == "y and x move together, but may only share a trend"
+    assert "shared trend" in said(english, "finding") and "only share a trend." in said(english, "conclusion")

@@ -100,7 +100,7 @@ def test_the_lead_has_the_rows_the_typical_value_and_the_answer_and_a_frame_is_f
     )
     (findings,) = shown["findings"]
     assert ["信頼区間" in figure.caption for figure in findings.figures] == [True, False]
-    assert findings.note.startswith("色については、はっきりした関係は見られません")
+    assert findings.note.startswith("色については、ほかの条件をそろえると、はっきりした関係は見られません")
     assert [line.split("（")[0] for line in shown["conclusion"][1].items] == list(findings.headings)
     assert "年式が2015年" in shown["example"][0].text
 
