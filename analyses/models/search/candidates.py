@@ -25,7 +25,7 @@ MIN_LEVEL_ROWS = 15
 COLUMNS_PER_GAIN = 4
 # In a small table a call to numpy costs more than its arithmetic, so candidates are padded to a few widths.
 PADDED_ROWS = 1500
-SURFACE_WIDTH, FEW_LEVELS = 5, 6
+SURFACE_WIDTH, FEW_LEVELS = 9, 6
 SURFACE_ROWS = 2000
 ROWS_PER_GROUP_COLUMN = 25
 
@@ -203,7 +203,7 @@ class _Stack:
 
     def score(self) -> tuple[Floats, Integers]:
         """For each candidate and each number of its first columns, the gain and how many of them are new."""
-        jitter = 1e-6 * self.lengths[:, None] * np.eye(self.lengths.shape[1])
+        jitter = 1e-5 * self.lengths[:, None] * np.eye(self.lengths.shape[1])
         factors = np.linalg.cholesky(self.products + jitter)
         whitened = np.linalg.solve(factors, self.alignments[..., None])[..., 0]
         is_new = np.square(factors.diagonal(axis1=1, axis2=2)) > 1e-4 * self.lengths

@@ -22,7 +22,7 @@ MIN_VARIATION = 0.1
 LINK_MARGIN = 0.02
 # The share of rows that may be wild, the error that they may add, and the lead on the rest in standard errors.
 OUTLIER_SHARE, OUTLIER_COST, CLEAR_LEAD = 0.005, 1.15, 4
-OVERSHOOT, FORECAST_OVERSHOOT = 0.25, 10
+OVERSHOOT, FORECAST_OVERSHOOT = 0.05, 10
 
 
 @dataclass(frozen=True, eq=False)

@@ -30,10 +30,10 @@ DETAIL_P_VALUE = 0.01
 LATER_P_VALUE = 0.02
 MIN_GAIN = 0.005
 # Forms are ranked by their statistic, less this share of the Bayesian information criterion's penalty.
-PENALTY = 0.6
+PENALTY = 0.45
 # A term enters in its simplest form that has this share of its best form's merit. More detail must earn its place.
 SIMPLER_SHARE = 0.4
-MAX_PAIRS, MAX_ROUNDS, MAX_REFUSALS = 8, 3, 12
+MAX_PAIRS, MAX_ROUNDS, MAX_REFUSALS = 12, 3, 12
 # The first round, which has no products, may use half of these.
 MAX_ADDED_COLUMNS = 100
 FORCED_WIDTH = 5

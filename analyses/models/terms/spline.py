@@ -13,11 +13,11 @@ from ..frame.variables import Cases, Variable
 from .term import Heading, Term
 
 # Each set of knots lies between the earlier ones, so a curve gains detail by gaining columns.
-KNOT_QUANTILES = ([1 / 2], [1 / 4, 3 / 4], [n / 8 for n in range(1, 8, 2)], [n / 16 for n in range(1, 16, 2)])
+KNOT_QUANTILES = [np.arange(1, parts, 2) / parts for parts in (2, 4, 8, 16, 32)]
 ROWS_PER_KNOT = 12
 # Knots that crowd together let a curve swing wildly in the gaps beside them.
-KNOT_GAP = 0.04
-TAIL_SHARE, TAIL_ROWS = 0.02, 10
+KNOT_GAP = 0.02
+TAIL_SHARE, TAIL_ROWS = 0.01, 10
 # A column is skewed when its upper tail is this many times as long as its lower one.
 SKEWED_RATIO = 2.3
 # A curve goes on straight for this share of its span beyond its outer knots, and is flat from there.
@@ -67,7 +67,7 @@ class Spline(Term):
         for quantiles in KNOT_QUANTILES:
             if knots and (len(knots) + len(quantiles)) * ROWS_PER_KNOT > len(inner):
                 break
-            for knot in compress(inner[(np.array(quantiles) * len(inner)).astype(int)], compression).tolist():
+            for knot in compress(inner[(quantiles * len(inner)).astype(int)], compression).tolist():
                 if not knots or min(abs(knot - other) for other in (first, last, *knots)) >= KNOT_GAP * (last - first):
                     knots.append(knot)
             sizes.append(1 + bool(compression) + len(knots))
