@@ -62,6 +62,8 @@ class Clustered(Dependence):
         sums = np.array([np.bincount(codes, direction * left_out) for direction in directions])
         # A column that is constant within groups rests on those groups, however many rows they have.
         shares = np.bincount(codes, np.einsum("ij,ij->j", directions, directions))
-        sums = sums / (1 - np.minimum(shares / count, MAX_GROUP_SHARE))
-        degrees = min(DEGREES_PER_GROUP * shares.sum() ** 2 / (shares @ shares), groups - 1)
+        # Columns that follow the groups' own levels leave no residuals between groups to judge them by.
+        between = sum(np.bincount(codes, direction) ** 2 for direction in directions) / np.bincount(codes)
+        sums = sums / (1 - np.minimum(np.maximum(shares / count, between), MAX_GROUP_SHARE))
+        degrees = min(DEGREES_PER_GROUP * shares.sum() ** 2 / (shares @ shares), max(groups - 1 - 2 * between.sum(), 1))
         return float(np.square(sums).sum()) / count * groups / max(groups - count, 1), degrees

@@ -51,6 +51,12 @@ class Serial(Dependence):
         """Errors that carry over inflate the variance of columns that change slowly too."""
         order = np.argsort(self.timeline.slots)
         errors, columns = residuals[order], directions[:, order]
-        carry_over = np.clip(errors[1:] @ errors[:-1] / (errors @ errors or 1.0), 0, MAX_CARRY_OVER)
-        shared = carry_over * max(np.einsum("ij,ij->", columns[:, 1:], columns[:, :-1]) / len(columns), 0)
-        return float(variance * (1 + shared) / (1 - shared)), float("inf")
+        slow = max(np.einsum("ij,ij->", columns[:, 1:], columns[:, :-1]), 0)
+        carry_over = errors[1:] @ errors[:-1] / (errors @ errors or 1.0)
+        # Each slow column takes up a part of the carry-over, which the residuals then lack.
+        carry_over = np.clip(carry_over + (1 + carry_over) * slow / len(errors), 0, MAX_CARRY_OVER)
+        shared = carry_over * slow / len(columns)
+        inflation = (1 + shared) / (1 - shared)
+        # The columns also take up more than their share of the variance, and leave fewer independent stretches.
+        spare = max(len(errors) - len(columns) * inflation, len(errors) / inflation)
+        return float(variance * inflation * (len(errors) - len(columns)) / spare), spare / inflation

@@ -95,7 +95,19 @@ def test_the_search_does_not_take_errors_that_carry_over_for_a_shape():
         slow = lfilter([1], [1, -0.7], np.random.default_rng(seed).normal(size=(500, 5)), axis=0)
         frame = pd.DataFrame(slow[:, :4], columns=list("abcd")).assign(y=slow.sum(axis=1), step=np.arange(500))
         alarms += found_a_shape(fit_model(frame, features=list("abcd"), time=["step"]))
-    assert alarms <= 4
+    assert alarms <= 2
+
+
+def test_a_curve_does_not_thread_the_levels_of_a_few_groups():
+    alarms = 0
+    for seed in range(12):
+        random = np.random.default_rng(seed)
+        shops = normal_columns(random, 15, "ab")
+        shops["y"] = shops.a + 0.5 * random.normal(size=15)
+        frame = shops.loc[shops.index.repeat(30)].reset_index(drop=True)
+        frame["y"] += random.normal(size=450)
+        alarms += found_a_shape(fit_model(in_shops(frame, 30), features=["a", "b"], group="shop"))
+    assert alarms <= 3
 
 
 def test_intervals_after_the_end_of_a_series_are_as_wide_as_its_forecasts_have_missed():
