@@ -8,7 +8,6 @@ import pandas as pd
 from kaiki import Advice, Block, Blocks, Data, Items, Text, Translator
 
 from .claims import Claimed, with_claims
-from .forecasting import new_rows
 from .models.search.stepwise import AddedTerm
 from .models.searched import SearchedModel, fit_searched_model
 from .options import SearchOptions
@@ -68,6 +67,8 @@ def compute(data: Data, options: Options) -> Result:
 
 
 def predict(model: Result, rows: Data) -> pd.DataFrame:
+    from .forecasting import new_rows
+
     return new_rows.predict(model, model.recognized.prepare(model.measure.divide(rows)))
 
 

@@ -40,7 +40,7 @@ class Dataset:
         """The same rows, with other values for some fields of the frame."""
         return Dataset(replace(self.frame, **changes), self.response)
 
-    def matrix(self, terms: Sequence[Term], *, sampled_factor: bool = False) -> ModelMatrix:
+    def matrix(self, terms: Sequence[Term], *, sampled_factor: bool = False, rough: bool = False) -> ModelMatrix:
         """The model matrix of these terms, ready for least squares if the response is a number."""
         right_side = self.y if self.y.dtype.kind == "f" else None
-        return ModelMatrix(self.frame, terms, right_side, sampled_factor=sampled_factor)
+        return ModelMatrix(self.frame, terms, right_side, sampled_factor=sampled_factor, rough=rough)

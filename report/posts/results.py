@@ -5,8 +5,6 @@ import datetime
 import math
 import sys
 from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any
 
@@ -20,7 +18,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 FORMAT = 1
-SORTING_THREADS = 2
 
 
 def export(result: object) -> dict[str, Any]:
@@ -58,9 +55,7 @@ def _may_hold_rows(value: object) -> bool:
 
 def summarize(data: Data) -> dict[str, Any]:
     data = data.protected()
-    series = [data.frame[name] for name in data.columns]
-    with ThreadPoolExecutor(SORTING_THREADS) as pool:
-        columns = list(pool.map(partial(_summarize_column, data=data), data.columns.values(), series))
+    columns = [_summarize_column(column, data.frame[name], data) for name, column in data.columns.items()]
     notes = [{"code": note.code, **note.details} for note in data.notes]
     return export({"rows": len(data.frame), "people": data.people, "notes": notes, "columns": columns})
 
@@ -72,11 +67,7 @@ def _summarize_column(column: Column, values: "pd.Series[Any]", data: Data) -> d
         entry["private"] = column.private
         entry["missing"] = None if column.private == "few_people" else missing
     elif column.type == "number":
-        # Sorted, the values give the same sum whatever the order of the rows. Missing ones sort last.
-        ordered = values.to_numpy(copy=True)
-        ordered.sort()
-        count = len(values) - missing
-        entry["mean"] = ordered[:count].mean() if count else None
+        entry["mean"] = _mean(values.dropna() if missing else values) if missing < len(values) else None
     elif column.type == "category":
         counts = values.value_counts(sort=False)
         is_named = counts.to_numpy() > 0
@@ -89,6 +80,19 @@ def _summarize_column(column: Column, values: "pd.Series[Any]", data: Data) -> d
         if data.people:
             entry["pooled_rows"] = counts[~is_named].sum()
     return entry
+
+
+def _mean(values: "pd.Series[Any]") -> float:
+    """The same whatever the order of the rows, because each part lies on a grid where every sum is exact.
+
+    Demmel and Nguyen (2013), Fast Reproducible Floating-Point Summation.
+    """
+    rest, total = values.to_numpy("float64"), 0.0
+    for _ in range(2):
+        shift = math.ldexp(1, min(math.frexp(abs(rest).max())[1] + len(rest).bit_length() + 1, 1022))
+        part = rest + shift - shift
+        rest, total = rest - part, total + part.sum()
+    return total / len(rest)
 
 
 def shown_columns(data: Data, weights: str | None = None) -> list[str]:

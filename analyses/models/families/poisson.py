@@ -47,6 +47,7 @@ class Poisson(Family):
         return LOG
 
     def solve(self, training: TrainingRows) -> Solution:
+        rough: Floats | None
         matrix, (start, rough) = training.matrix, self._start(training)
         # From a sample's fit, a loose tolerance is enough, unless the last step still moves a few rows far.
         for tolerance in (LOOSE, TIGHT) if training.is_long else (TIGHT,):
@@ -70,9 +71,11 @@ class Poisson(Family):
         start, rough = (training.parameters_for(like.coefficients), None) if like else self._start(training)
         return self._descend(training, start, RIDGE, LOOSE, rough).parameters @ training.basis.T
 
-    def _start(self, training: TrainingRows) -> tuple[Floats, Floats | None]:
-        """The first parameters and, if samples gave them, the information that the last suggests for all rows."""
-        matrix, level, rough = training.matrix, self.null_predictor(training.y), None
+    def _start(self, training: TrainingRows) -> tuple[Floats, Floats]:
+        """The first parameters, and roughly their information. In a long table, both come from samples."""
+        matrix, level = training.matrix, self.null_predictor(training.y)
+        # The coordinates are orthonormal, so a constant mean needs no pass over the rows for its information.
+        rough = np.exp(level) * np.eye(training.size)
         start = training.parameters_for(
             level * (np.zeros(matrix.size) if matrix.constant is None else matrix.constant)[None]
         )

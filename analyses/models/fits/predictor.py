@@ -47,7 +47,7 @@ class Predictor:
     @staticmethod
     def learn(family: Family, data: Dataset, terms: Sequence[Term]) -> Predictor:
         """Fit the terms for their predictions alone."""
-        matrix = data.matrix(terms)
+        matrix = data.matrix(terms, rough=True)
         coefficients = family.refit(TrainingRows.of(matrix, data.y))
         return Predictor(data=data, matrix=matrix, family=family, coefficients=coefficients)
 

@@ -8,17 +8,17 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
-from scipy.linalg import solve_triangular
 
 from ...numerics.arrays import Floats, weighted
 from ...numerics.limits import LIMITS
 from ..dataset import Dataset
 from ..fits import Fit
 from ..frame.variables import Cases
+from ..matrix.factors import inverse_triangle
 from ..terms import main_effect
 
 FEWEST, MOST = 5, 30
-BURN_IN = 4
+BURN_IN, FEW_GAPS = 4, 0.01
 
 
 def imputation_count(data: Dataset, columns: int) -> int:
@@ -33,13 +33,16 @@ def imputations(data: Dataset, logs_target: bool) -> Iterator[Cases]:
     gaps = {name: np.flatnonzero(missing) for name, missing in sorted(frame.gaps.items())}
     features, scales = _features(data, list(gaps), logs_target)
     products = weighted(features, frame.weights) @ features.T
+    regressions: dict[int, _Posterior] = {}
     for sweep in itertools.count():
         for index, rows in enumerate(gaps.values()):
             block, others = features[:, rows], np.arange(len(features)) != index
             counted = block if frame.weights is None else block * frame.weights[rows]
             known = products - counted @ block.T
-            # The constant is the last feature, so the last product counts the cases.
-            block[index] = _draw(known, index, block[others], known[-1, -1], random)
+            # What a few rows get hardly matters, so their regression is not learned again after the burn-in.
+            if sweep <= BURN_IN or len(rows) > FEW_GAPS * frame.rows:
+                regressions[index] = _Posterior(known, index)
+            block[index] = regressions[index].draw(block[others], random)
             features[index, rows] = block[index]
             counted[index] = block[index] if frame.weights is None else block[index] * frame.weights[rows]
             products[index] = products[:, index] = known[index] + block @ counted[index]
@@ -69,17 +72,25 @@ def _features(data: Dataset, with_gaps: list[str], logs_target: bool) -> tuple[F
     return features, scales
 
 
-def _draw(products: Floats, index: int, predictors: Floats, cases: float, random: np.random.Generator) -> Floats:
-    """Draw a regression from its posterior, given the products in the rows with a value, and from it the gaps."""
-    others = np.arange(len(products)) != index
-    size, moments = len(products) - 1, products[others, index]
-    # The ridge grows with the number of columns for each case.
-    root = np.linalg.cholesky(products[others][:, others] + (1e-6 + 0.1 * size**2 / max(cases, 1)) * np.eye(size))
-    whitened = solve_triangular(root, moments, lower=True, check_finite=False)
-    spare = max(cases - size, 3)
-    error = np.sqrt(max(products[index, index] - whitened @ whitened, 0) / random.chisquare(spare))
-    slopes = solve_triangular(root.T, whitened + error * random.normal(size=size), check_finite=False)
-    return np.asarray(slopes @ predictors + error * random.normal(size=predictors.shape[1]))
+class _Posterior:
+    """The regression of one feature on the others, given the products in the rows where it has a value."""
+
+    def __init__(self, products: Floats, index: int) -> None:
+        # The constant is the last feature, so the last product counts the cases.
+        size, cases = len(products) - 1, products[-1, -1]
+        others = np.delete(np.delete(products, index, axis=0), index, axis=1)
+        # The ridge grows with the number of columns for each case.
+        others[np.diag_indices(size)] += 1e-6 + 0.1 * size**2 / max(cases, 1)
+        self.root = inverse_triangle(np.linalg.cholesky(others).T)
+        self.whitened = np.delete(products[index], index) @ self.root
+        self.squares = max(products[index, index] - self.whitened @ self.whitened, 0)
+        self.spare = max(cases - size, 3)
+
+    def draw(self, predictors: Floats, random: np.random.Generator) -> Floats:
+        """Draw an error and slopes, and from those the gaps."""
+        error = np.sqrt(self.squares / random.chisquare(self.spare))
+        slopes = self.root @ (self.whitened + error * random.normal(size=len(self.root)))
+        return np.asarray(slopes @ predictors + error * random.normal(size=predictors.shape[1]))
 
 
 def pooled(first: Fit, later: list[Cases]) -> Fit:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...numerics.arrays import Floats
 
-FACTORS_HELD = 16
+FACTORS_HELD, SMALL_TRIANGLE = 16, 48
 # NIST's Filip set, the worst that is still solvable, leaves about 1e-8 of its last column unexplained.
 REDUNDANT_BELOW = 1e-11
 MAX_CONDITION = 1e3
@@ -20,6 +20,16 @@ def triangle(matrix: Floats) -> Floats:
     if len(matrix) <= width + 1 and not np.tril(matrix, -1).any():
         return matrix[:width].copy()
     return np.asarray(np.linalg.qr(matrix, mode="r"))
+
+
+def inverse_triangle(factor: Floats) -> Floats:
+    """The inverse of an upper triangle. By halves, it takes an eighth of the work of a general inverse."""
+    if len(factor) <= SMALL_TRIANGLE:
+        return np.asarray(np.linalg.inv(factor))
+    first, last, inverse = slice(len(factor) // 2), slice(len(factor) // 2, None), np.zeros(factor.shape)
+    inverse[first, first], inverse[last, last] = (inverse_triangle(factor[half, half]) for half in (first, last))
+    inverse[first, last] = -inverse[first, first] @ factor[first, last] @ inverse[last, last]
+    return inverse
 
 
 def stack_factors(blocks: Iterable[Floats]) -> Floats:

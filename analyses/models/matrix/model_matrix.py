@@ -22,7 +22,7 @@ STRETCHES = 4
 MAX_CENTRE = 20
 # Changing coordinates in the sums, in place of the rows, loses the square of the condition number in precision.
 MAX_CONDITION = 1e4
-CURVE_NOISE = 1e-7
+ROUGH_NOISE = 1e-7
 Chosen = Integers | slice | None
 Blocks = Iterator[tuple[Rows, Block]]
 
@@ -35,17 +35,25 @@ class ModelMatrix(Encoding):
     part_factors: list[Floats]
 
     def __init__(
-        self, frame: Frame, terms: Sequence[Term], right_side: Floats | None = None, *, sampled_factor: bool = False
+        self,
+        frame: Frame,
+        terms: Sequence[Term],
+        right_side: Floats | None = None,
+        *,
+        sampled_factor: bool = False,
+        rough: bool = False,
     ) -> None:
         """A `right_side` is carried through the QR decomposition as a last column, for least squares.
 
         With `sampled_factor`, a long table's factor comes from a sample, which is enough to give Newton's method its
-        coordinates.
+        coordinates. A `rough` matrix serves predictions alone.
         """
         self.frame, self.rows = frame, frame.rows
         self._weights = frame.fit_weights if frame.exposure is None else frame.weights
         summary = self.summarize(terms, frame.intercept, frame.variables)
         super().__init__(terms, frame.intercept, summary)
+        # Nobody reads a curve's coefficients to the last digit, and products with curves often share a column.
+        self._is_rough = self.has_curves or (rough and self.cells >= LIMITS.cross_product_cells)
         self._whole = Encoding(terms, frame.intercept, summary)
         self._choose_form()
         # Taken away before factoring, so that a large mean costs no digits.
@@ -81,7 +89,7 @@ class ModelMatrix(Encoding):
     def redundant_columns(self, factor: Floats) -> list[int]:
         """The columns that are exact combinations of earlier ones, in the rows whose R is given."""
         # A large mean leaves rounding error in a centred column, which must not pass for information.
-        noise = 16 * EPSILON * (1 + np.abs(self.centre) / self.scale) + CURVE_NOISE * self.has_curves
+        noise = 16 * EPSILON * (1 + np.abs(self.centre) / self.scale) + ROUGH_NOISE * self._is_rough
         return dependent_columns(factor[:, : self.size], noise, self.frame.size)
 
     def arrays(self, chosen: Chosen = None, *, raw: bool = False) -> Iterator[tuple[Rows, Floats]]:
@@ -170,6 +178,5 @@ class ModelMatrix(Encoding):
                 values = weighted(right[rows], self.weights_of(rows))
                 products[-1] += np.append(block.rmatvec(values), values @ right[rows])
                 products[:, -1] = products[-1]
-        # Nobody reads a curve's coefficients to the last digit, and products with curves often share a column.
-        factor = rough_factor_from_products(products) if self.has_curves else factor_from_products(products)
+        factor = rough_factor_from_products(products) if self._is_rough else factor_from_products(products)
         return by_qr() if factor is None else factor

@@ -12,7 +12,7 @@ from ...numerics.arrays import Floats, Integers, weighted
 from ...numerics.limits import LIMITS
 from ...numerics.parallel import in_parallel
 from .blocks import Block
-from .factors import triangle
+from .factors import inverse_triangle, triangle
 from .model_matrix import Chosen, ModelMatrix
 
 GROWTH = 8
@@ -43,7 +43,7 @@ class TrainingRows:
         factor = matrix.factor if factor is None else factor
         usable = np.setdiff1d(np.arange(matrix.size), matrix.redundant_columns(factor))
         basis = np.zeros((matrix.size, len(usable)))
-        basis[usable] = np.linalg.inv(triangle(factor[:, usable]))
+        basis[usable] = inverse_triangle(triangle(factor[:, usable]))
         return cls(matrix, y, chosen, factor, basis)
 
     @property
@@ -82,7 +82,8 @@ class TrainingRows:
 
     def parameters_for(self, coefficients: Floats) -> Floats:
         """The matrix's coefficients in these coordinates."""
-        return np.asarray(np.linalg.lstsq(self.basis, coefficients.T, rcond=None)[0].T)
+        usable = self.basis.any(axis=1)
+        return np.asarray(np.linalg.solve(self.basis[usable], coefficients.T[usable]).T)
 
     def deviations(self) -> Floats:
         """Each column's standard deviation in these rows, on the matrix's scale."""

@@ -14,7 +14,7 @@ from ...numerics.limits import LIMITS
 from ..frame.frame import Frame
 from ..frame.variables import Variable
 from ..terms import Levels, Number, Product, Spline, Term, main_effect
-from .working_model import Growth, WorkingModel
+from .working_model import NEW_SHARE, Growth, WorkingModel
 
 Key = tuple[str, ...]
 """A variable's name, for its main effect. For a product, both names and which of them bend."""
@@ -142,7 +142,8 @@ class Scoreboard:
         shapes = [(len(members), max(each.width for each in members)) for members in by_width.values()]
         self.ends = np.cumsum([count * width for count, width in shapes], dtype=int)
         # The stacks lie in one matrix, because one large product is much faster than many small ones.
-        self.columns = np.zeros((self.ends[-1] if shapes else 0, model.rows))
+        # Single precision halves that time again, and is enough to pick the forms that are then examined.
+        self.columns = np.zeros((self.ends[-1] if shapes else 0, model.rows), np.float32)
         self.stacks = [
             _Stack(model, members, encode, columns.reshape(*shape, -1))
             for members, shape, columns in zip(by_width.values(), shapes, self._by_stack(self.columns), strict=True)
@@ -173,7 +174,7 @@ class Scoreboard:
 
     def account_for(self, directions: Floats, slopes: Floats) -> list[Floats]:
         """The model has gained these directions, with these slopes. Returns each stack's products with them."""
-        parts = zip(self.stacks, self._by_stack(np.dot(self.columns, directions.T)), strict=True)
+        parts = zip(self.stacks, self._by_stack(np.dot(self.columns, directions.astype(np.float32).T)), strict=True)
         overlaps = [part.reshape(*stack.is_form.shape, -1) for stack, part in parts]
         for stack, overlap in zip(self.stacks, overlaps, strict=True):
             stack.account_for(overlap, slopes)
@@ -193,9 +194,9 @@ class _Stack:
             first = encode(candidate.first)
             second = encode(candidate.second) * model.roots if candidate.second else model.roots[None]
             np.multiply(first[:, None], second, out=columns[: candidate.width].reshape(len(first), len(second), -1))
-        self.products = self.columns @ self.columns.transpose(0, 2, 1)
-        self.lengths = np.maximum(self.products.diagonal(axis1=1, axis2=2), 1e-12 * model.roots @ model.roots)
-        self.alignments = self.columns @ model.residuals
+        self.products = (self.columns @ self.columns.transpose(0, 2, 1)).astype(np.float64)
+        self.lengths = np.maximum(self.products.diagonal(axis1=1, axis2=2), 1e-8 * model.roots @ model.roots)
+        self.alignments = self.columns @ model.residuals.astype(np.float32)
 
     def account_for(self, overlap: Floats, slopes: Floats) -> None:
         self.products = self.products - overlap @ overlap.transpose(0, 2, 1)
@@ -203,8 +204,14 @@ class _Stack:
 
     def score(self) -> tuple[Floats, Integers]:
         """For each candidate and each number of its first columns, the gain and how many of them are new."""
-        jitter = 1e-5 * self.lengths[:, None] * np.eye(self.lengths.shape[1])
-        factors = np.linalg.cholesky(self.products + jitter)
+        jitter = NEW_SHARE / 10 * self.lengths[:, None] * np.eye(self.lengths.shape[1])
+        try:
+            factors = np.linalg.cholesky(self.products + jitter)
+        except np.linalg.LinAlgError:
+            # Rounding has left less than nothing of a column that the model already spans.
+            values, vectors = np.linalg.eigh(self.products)
+            self.products = (vectors * np.maximum(values, 0)[:, None]) @ vectors.transpose(0, 2, 1)
+            factors = np.linalg.cholesky(self.products + jitter)
         whitened = np.linalg.solve(factors, self.alignments[..., None])[..., 0]
-        is_new = np.square(factors.diagonal(axis1=1, axis2=2)) > 1e-4 * self.lengths
+        is_new = np.square(factors.diagonal(axis1=1, axis2=2)) > NEW_SHARE * self.lengths
         return np.cumsum(whitened**2 * is_new, axis=1), np.cumsum(is_new, axis=1)

@@ -140,5 +140,8 @@ def _search_families(data: Dataset, straight: Family, asked: Family | None, plan
 
 
 def _looks_like_counts(y: Floats) -> bool:
-    """Whole numbers that pile up against zero, for which a straight line is apt to predict below it."""
-    return bool(y.min() <= 1 and y.std() >= 0.6 * y.mean() and not (y % 1).any())
+    """Whole numbers that pile up against zero, for which a straight line is apt to predict below it.
+
+    A count has a long tail, where a score or a percentage fills its scale.
+    """
+    return bool(y.min() <= 1 and y.std() >= 0.6 * y.mean() and y.mean() < y.max() / 3 and not (y % 1).any())

@@ -11,11 +11,14 @@ from ..dependence import dependence_of
 from ..dependence.score_test import ScoreTest, left_out_residuals, score_test
 from ..families import Family
 from ..matrix.blocks import DenseBlock
+from ..matrix.factors import inverse_triangle
 from ..matrix.training_rows import Batch
 from ..solvers.newton import Objective, newton
 
 RIDGE, SINGULAR, TOLERANCE = 1e-2, 1e-8, 1e-4
 MIN_SUPPORT = 3
+# A column is new if the model leaves this share of its sum of squares unexplained.
+NEW_SHARE = 1e-4
 
 
 class WorkingModel:
@@ -24,26 +27,20 @@ class WorkingModel:
     def __init__(self, data: Dataset, family: Family, columns: Sequence[Floats], near: Floats | None = None) -> None:
         """`columns` are standardized, and `near` is the linear predictor of an earlier fit to start from."""
         self.data, self.family, self.rows = data, family, data.frame.rows
-        matrix, null = np.vstack([np.ones(self.rows), *columns]), family.null_predictor(data.y)
-        weights, self.linear_predictor = data.frame.prior_weights, np.full((1, self.rows), null)
+        matrix, weights = np.vstack([np.ones(self.rows), *columns]), data.frame.prior_weights
+        # An earlier predictor is on the scale of its own cuts, which start afresh.
+        if near is None or len(family.cuts):
+            near = np.full((1, self.rows), family.null_predictor(data.y))
+        self.linear_predictor, self.roots = near, _roots(data, family, near)
+        products = DenseBlock(matrix).gram(self.roots)
         if not family.is_least_squares:
-            start = np.eye(1, len(matrix))[0] * null
-            # An earlier predictor is on the scale of its own cuts, which start afresh.
-            if near is not None and not len(family.cuts):
-                start = np.linalg.solve(matrix @ matrix.T + RIDGE * np.eye(len(matrix)), matrix @ near[0])
-            start, batch = np.append(start, family.cuts)[None], Batch(DenseBlock(matrix), data.y, weights)
-            typical = family.variances(self.linear_predictor[:, :1]).item() * (1 if weights is None else weights.mean())
-            objective = Objective(lambda sums: sums([batch]), family, RIDGE * typical * np.eye(start.size), start)
-            coefficients, cuts = np.split(newton(objective, start, TOLERANCE).parameters, [len(matrix)], axis=1)
-            self.linear_predictor, family = coefficients @ matrix, family.with_cuts(cuts[0])
-        variances = weighted(family.curvatures(data.y, self.linear_predictor), weights)
-        self.roots = np.sqrt(np.maximum(variances, 1e-8 * variances.mean()))
+            family, self.linear_predictor, products = self._maximize(matrix, products)
+            self.roots = _roots(data, family, self.linear_predictor)
         self.weighted = np.multiply(matrix, self.roots, out=matrix)
-        values, vectors = np.linalg.eigh(self.weighted @ self.weighted.T)
-        is_kept = values > SINGULAR * values[-1]
-        # A direction that the rows cannot estimate gets a huge variance, and no place in the basis.
-        self.whitening = (vectors / np.sqrt(np.maximum(values, SINGULAR * values[-1]))).T
-        self.kept_whitening, self.size = self.whitening[is_kept], int(is_kept.sum())
+        # A direction that the rows cannot estimate gets a huge variance, and all but no length in the basis.
+        damping = SINGULAR * products.diagonal().max()
+        self.whitening = inverse_triangle(np.linalg.cholesky(products + damping * np.eye(len(matrix))).T).T
+        self.size = round(len(matrix) - damping * np.square(self.whitening).sum())
         pearson = weighted(family.residuals(data.y, self.linear_predictor)[0], weights) / self.roots
         self.working_response = self.linear_predictor[0] * self.roots + pearson
         self.residuals = pearson - self._coefficients(pearson) @ self.weighted
@@ -51,8 +48,23 @@ class WorkingModel:
         losses = np.square(self.residuals) if family.has_dispersion else family.deviances(data.y, self.linear_predictor)
         self.deviance = float(weighted(losses, None if family.has_dispersion else weights).sum())
 
+    def _maximize(self, matrix: Floats, products: Floats) -> tuple[Family, Floats, Floats]:
+        """The family with its cuts, the linear predictor and the weighted cross-products, before the last step."""
+        family, y, weights, size = self.family, self.data.y, self.data.frame.prior_weights, len(matrix)
+        null = family.null_predictor(y)
+        typical = family.variances(np.full((1, 1), null)).item() * (1 if weights is None else weights.mean())
+        penalty = RIDGE * typical * np.eye(size + len(family.cuts))
+        products = products + penalty[:size, :size]
+        nearest = np.linalg.solve(products, matrix @ (self.roots**2 * (self.linear_predictor[0] - null)))
+        nearest[0] += null
+        start, batch = np.append(nearest, family.cuts)[None], Batch(DenseBlock(matrix), y, weights)
+        objective = Objective(lambda sums: sums([batch]), family, penalty, start)
+        optimum = newton(objective, start, TOLERANCE, rough_information=None if len(family.cuts) else products)
+        coefficients, cuts = np.split(optimum.parameters - optimum.last_step, [size], axis=1)
+        return family.with_cuts(cuts[0]), coefficients @ matrix, (optimum.point.information - penalty)[:size, :size]
+
     def _coefficients(self, values: Floats) -> Floats:
-        return np.asarray(self.kept_whitening.T @ (self.kept_whitening @ (self.weighted @ values)))
+        return np.asarray(self.whitening.T @ (self.whitening @ (self.weighted @ values)))
 
     @property
     def dispersion(self) -> float:
@@ -76,6 +88,12 @@ class WorkingModel:
         return losses
 
 
+def _roots(data: Dataset, family: Family, linear: Floats) -> Floats:
+    """The square roots of the working weights."""
+    variances = weighted(family.curvatures(data.y, linear), data.frame.prior_weights)
+    return np.sqrt(np.maximum(variances, 1e-8 * variances.mean()))
+
+
 @dataclass(frozen=True, eq=False)
 class Addition:
     """Orthonormal directions that a model lacks, with their test."""
@@ -88,7 +106,7 @@ class Growth:
     """A working model as it gains columns. Its rows keep their variances until the next fit."""
 
     def __init__(self, model: WorkingModel) -> None:
-        self.model, self.basis = model, model.kept_whitening @ model.weighted
+        self.model, self.basis = model, model.whitening @ model.weighted
         self.leverage: Floats = np.einsum("ij,ij->j", self.basis, self.basis)
         self.residuals, self.deviance, self.size = model.residuals, model.deviance, model.size
         self.added: Floats = np.empty((0, model.rows))
@@ -99,10 +117,11 @@ class Growth:
 
     def examine(self, columns: Floats, overlap: Floats) -> Addition | None:
         """Test weighted columns, whose products with the basis are given. None if a few rows carry the gain."""
+        columns, overlap = columns.astype(np.float64), overlap.astype(np.float64)
         # Unlike @, dot lets other threads run even when its result is small.
         rest = columns - overlap @ self.basis - np.dot(columns, self.added.T) @ self.added
         values, vectors = np.linalg.eigh(rest @ rest.T)
-        is_new = values > 1e-6 * np.einsum("ij,ij->", columns, columns) / len(columns)
+        is_new = values > NEW_SHARE * np.einsum("ij,ij->", columns, columns) / len(columns)
         if not is_new.any():
             return None
         directions = (vectors[:, is_new] / np.sqrt(values[is_new])).T @ rest

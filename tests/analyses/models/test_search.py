@@ -194,3 +194,15 @@ def test_a_few_wild_predictions_do_not_throw_the_whole_search_away(monkeypatch, 
     model = fit_model(pd.DataFrame({"x": x, "y": x + 0.4 * x**2 + noise}))
     assert model.search_rejected != is_kept
     assert not is_kept or model.straight_line.loss < model.cross_validation.loss
+
+
+def test_a_score_that_fills_its_scale_is_not_taken_for_a_count(frame):
+    scores = 50 * np.digitize(frame.y, np.quantile(frame.y, [0.36, 0.68]))
+    assert fit_model(frame.assign(y=scores)).family == "linear"
+
+
+def test_a_curve_follows_a_sharp_dip():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"a": random.uniform(0, 100, 3000), "b": random.normal(size=3000)})
+    model = fit_model(frame.assign(y=frame.b - 8 * np.exp(-(((frame.a - 41) / 2.5) ** 2)) + random.normal(size=3000)))
+    assert predict(model, frame, pd.DataFrame({"a": [41.0], "b": [0.0]})).prediction[0] < -6.5
