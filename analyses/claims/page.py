@@ -11,7 +11,6 @@ from ..models.comparisons.profiles import profile_along
 from ..models.comparisons.steps import quantiles
 from ..models.comparisons.unadjusted import CLEAR_P_VALUE
 from ..models.model import Model
-from ..models.responses.scale import Staged
 from ..numerics.columns import MISSING_LEVEL, POOLED_LEVEL
 from .candidates import candidates
 from .claim import Claim
@@ -30,10 +29,7 @@ HINT_ALPHA = 0.2
 
 def with_claims(model: Model) -> dict[str, Any]:
     """The model's fields with those of `Claimed`, for a result that has both."""
-    has_plain_comparison = (
-        model.compared and model.fit.frame.exposure is None and not isinstance(model.fit.response, Staged)
-    )
-    alpha = COMPARED_ALPHA if has_plain_comparison else ALPHA
+    alpha = COMPARED_ALPHA if model.compared_plainly else ALPHA
     fit = model.comparer.fit
     timeline = persists_along(model)
     claims = _judged([with_test_of_changes(claim, fit, timeline) for claim in candidates(model)], alpha)

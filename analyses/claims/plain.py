@@ -10,7 +10,7 @@ from ..models.dataset import Dataset
 from ..models.dependence import dependence_of
 from ..models.fits import Fit
 from ..models.model import Model
-from ..models.overall_test import ALPHA, overall_f_test, passes_overall_test
+from ..models.overall_test import ALPHA, overall_f_test
 from ..models.responses import Numbers
 from .claim import Claim
 from .fences import within_fences
@@ -40,7 +40,7 @@ class PlainLinks:
             covariance = dependence_of(data.frame).covariance(own, robust=fit.covariance.kind != "classical")
             if test := overall_f_test(replace(own, covariance=covariance)):
                 return test[1] < ALPHA
-        return passes_overall_test(self.model.fit, self.model.held_out)
+        return self.model.passes_overall_test
 
     def of(self, claim: Claim) -> Claim:
         """The same claim with the other columns ignored, or the claim as it is if that cannot be made."""

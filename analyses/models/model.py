@@ -51,10 +51,13 @@ class Model:
     comparer: Comparer = internal()
     """It holds the fit for inference, which has imputed gaps."""
     memory: dict[str, object] = internal()
+    passes_overall_test: bool = internal()
     moderations: Sequence[Interaction] = internal(())
     reversals: Sequence[Reversal] = internal(())
     compared: str | None = internal(None)
     """The column whose levels the report is about."""
+    compared_plainly: bool = False
+    """Whether the report tests the plain means of those levels too, with a share of the level."""
 
     def remembered(self, key: str, compute: Callable[[], Value]) -> Value:
         """For numbers that only a figure needs. They are computed when it is first drawn, once for all languages."""

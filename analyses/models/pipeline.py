@@ -51,6 +51,7 @@ def build_model(
         associations = with_unadjusted(comparer.fit, associations)
     reversals = reversals_of(comparer, associations) if is_searched else []
     held_out = held_out or cross_validate(fit)
+    passes = passes_overall_test(fit, held_out)
 
     order = list(comparer.fit.frame.variables)
     in_table_order = sorted(associations, key=lambda association: order.index(association.variable))
@@ -79,7 +80,8 @@ def build_model(
         checks=[check.record for check in verdicts],
         findings=found + [reversal.finding for reversal in reversals] + selection_findings,
         selection_findings=selection_findings,
-        cross_validation=held_out.metrics(passes_overall_test=passes_overall_test(fit, held_out)),
+        cross_validation=held_out.metrics(passes_overall_test=passes),
+        passes_overall_test=passes,
         fit=fit,
         held_out=held_out,
         verdicts=verdicts,

@@ -11,6 +11,7 @@ from ..roles import Role, Roles
 from ..roles.measure import Measure, find_measure
 from ..roles.sizes import PerResident
 from .checks.not_proportional import NotProportional
+from .comparisons.course import course_of
 from .comparisons.steps import asked_steps
 from .dataset import Dataset
 from .families import family_for
@@ -90,6 +91,9 @@ def fit_searched_model(data: Data, options: SearchOptions) -> SearchedModel:
     roles = selection.roles
     compared = roles.experiment.treatment if roles.experiment else compared
 
+    if plan.explore and not plan.interactions:
+        plan = replace(plan, interactions=course_of(frame, compared))
+
     straight, asked = measure.family or FAMILIES[name].straight, name if options.model else None
     choice, fit = _choose_and_fit(selection, straight, asked, plan)
     remedied = None
@@ -106,8 +110,10 @@ def fit_searched_model(data: Data, options: SearchOptions) -> SearchedModel:
     )
     columns = {name: variable.column for name, variable in frame.variables.items()}
     pairs = [[columns[name] for name in term.variables] for term in choice.added if term.kind == "interaction"]
+    # The plain mean of any other target would answer another question.
+    has_means = measure.kind is None and FAMILIES[name].textbook is not None
     return SearchedModel(
-        **vars(replace(model, compared=compared)),
+        **vars(replace(model, compared=compared, compared_plainly=bool(compared) and has_means)),
         curves=[term.variables[0] for term in fit.matrix.terms if term.is_curve],
         interactions=pairs,
         added=choice.added,

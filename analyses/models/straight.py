@@ -17,7 +17,7 @@ from .families.family import Method
 from .families.logistic import Logistic
 from .fits import Fit
 from .model import Model
-from .overall_test import null_log_likelihood, overall_f_test, passes_overall_test
+from .overall_test import null_log_likelihood, overall_f_test
 from .pipeline import build_model
 from .responses.class_metrics import ClassMetrics, class_metrics
 from .selection.selection import Selection, select, with_exact_names
@@ -131,7 +131,7 @@ def fit_logistic_model(data: Data, options: ClassOptions, *, ridge: bool) -> Log
     )
     fit, holdout = model.fit, None
     if training is not whole:
-        test, passes = whole.data.take(~rows), passes_overall_test(fit, model.held_out)
+        test, passes = whole.data.take(~rows), model.passes_overall_test
         chances = family.means(fit.linear_predictor_of(test.frame.cases))
         holdout = class_metrics(test.y, chances, fit.response.counts, passes_overall_test=passes, people=data.people)
     assert fit.log_likelihood is not None

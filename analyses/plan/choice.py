@@ -38,7 +38,7 @@ def choose_analyses(data: Data, given: Values, add: AddAnalysis, results_of: Res
     straight, survey = None if model.get("measured_as") else straight, model.get("sampling_weights")
     if straight and not survey:
         add(straight, {"options_from": name})
-    if comparison := straight and _comparison(data, given, model):
+    if comparison := model.get("compared_plainly", straight) and _comparison(data, given, model):
         add("by_group", {"options_from": name, **comparison, "sampling_weights": survey or False})
     weights = {option: model[option] for option in ("weights", "sampling_weights") if model.get(option)}
     has_few_classes = straight == "logistic" and data.frame[target].nunique() <= MAX_HUES

@@ -51,7 +51,8 @@ def reason_and_advice(run: Run) -> str:
 
 
 def shown_columns_line(generated: GeneratedPost) -> str:
-    names = shown_columns(generated.table.data)
+    counts = (run.outcome.values.get("weights") for run in generated.post.runs.values())
+    names = shown_columns(generated.table.data, next((name for name in counts if isinstance(name, str)), None))
     # Not as a list of the translator's, which would be cut short.
     return message("shown_columns", names=message("comma").join(names)) if names else message("no_shown_columns")
 

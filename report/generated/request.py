@@ -90,4 +90,6 @@ def _as_number(value: object) -> object:
 def _as_scalar(value: object, option: CommandOption) -> object:
     if option.value_type is str:
         return str(value)
-    return int(value) if isinstance(value, Integral) else value
+    if isinstance(value, Integral) or (isinstance(value, float) and value.is_integer()):
+        return int(value)
+    return value

@@ -46,5 +46,6 @@ def _shown_columns(results: bytes) -> list[str]:
     with suppress(msgspec.DecodeError, UnicodeDecodeError):
         read = msgspec.json.decode(results, type=_Results)
         columns = [column for table in (read.data, *read.tables.values()) if table for column in table.columns]
-        return list(dict.fromkeys(column.name for column in columns if not column.private))
+        # In a table of counts, a level with few rows can stand for many people, and is then shown.
+        return list(dict.fromkeys(column.name for column in columns if column.private in (None, "few_people")))
     return []

@@ -124,7 +124,7 @@ class Spline(Term):
     def formula(self) -> dict[str, Floats | tuple[float, float] | None]:
         """All that `encode` uses, so that the what-if script can repeat it."""
         return {
-            "limits": self.limits,
+            "limits": self.limits if np.isfinite(self.limits).all() else np.empty(0),
             "compression": self.compression,
             "boundary": self.boundary,
             "starts": self._starts(self.width),

@@ -6,8 +6,6 @@ import pytest
 from fitting import comparison, fit_model
 from scipy.signal import lfilter
 
-from kaiki.analyses.models.comparisons.course import course_of
-
 
 def clear(model):
     return [claim.id for claim in model.clear_claims]
@@ -132,6 +130,5 @@ def growing_apart():
 
 
 def test_a_comparison_claims_that_its_arms_grow_apart():
-    model = fit_model(growing_apart(), compare="air", group="tree", interact=("air:week",))
-    assert course_of(model.fit.frame, "air") == (("air", "week"),)
+    model = fit_model(growing_apart(), compare="air", group="tree")
     assert [sorted(claim.columns) for claim in model.clear_claims] == [["air", "week"]]
