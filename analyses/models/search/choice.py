@@ -65,12 +65,13 @@ def choose_model(data: Dataset, straight: Family, asked: Family | None, plan: Pl
     def as_choice(found: Found, own: list[HeldOut]) -> Choice:
         return Choice(own[0].family, found.in_order, found.added, own[0], plain.held_out) if own else plain
 
-    *of_found, of_line = validate([*learners(found, plan), line])
+    # Where exploring found nothing, what it finds in a fold says nothing about the model in hand.
+    was_explored = any(not term.forced and term.kind != "season" for term in found.added)
+    *of_found, of_line = validate([*learners(found, replace(plan, explore=was_explored)), line])
     plain = replace(plain, held_out=of_line)
     best = as_choice(found, of_found)
     is_required = asked not in (None, straight) or plan.curves or plan.interactions
     choices = [best]
-    was_explored = any(not term.forced and term.kind != "season" for term in found.added)
     if was_explored and (is_required or has_seasons(frame) or frame.timeline or _loss(best) >= _loss(plain)):
         unexplored = replace(plan, explore=False)
         required = search(data, family, unexplored)
