@@ -80,8 +80,8 @@ def later_columns(data: Data, target: str, event: Event, names: Sequence[str]) -
         events = np.bincount(codes, happened[known])
         is_event = len(levels) <= MIN_TIMES and (EVENT.fullmatch(heading) or CENSORING.fullmatch(heading))
         # As "censor2" is another way to end than "censor1".
-        is_event = is_event or heading.rstrip(digits) == words(event.column).rstrip(digits)
-        return bool(is_event or ((events == 0) | (events == np.bincount(codes))).all())
+        is_other_ending = heading.rstrip(digits) == words(event.column).rstrip(digits)
+        return bool(is_event or is_other_ending or ((events == 0) | (events == np.bincount(codes))).all())
 
     return [name for name in names if name != event.column and is_later(name)]
 
