@@ -78,4 +78,4 @@ class PlainLinks:
             return plain
         # In a series, whatever drifts goes with everything else that does.
         timeline = next(iter(timelines(comparer.fit)), None) or order_of_rows(comparer.fit)
-        return timeline and with_test_of_changes(plain, comparer.fit, timeline)
+        return with_test_of_changes(plain, comparer.fit, timeline) if timeline else None

@@ -77,7 +77,7 @@ class _Without:
         self.errors = fit.pearson[rows]
         self.dispersion = fit.dispersion
         if fit.family.has_dispersion:
-            degrees, removed = fit.residual_degrees_of_freedom, self.errors @ self.inverse_room @ self.errors
+            degrees, removed = fit.residual_degrees_of_freedom, float(self.errors @ self.inverse_room @ self.errors)
             self.dispersion = max(fit.dispersion * degrees - removed, 0) / max(degrees - len(rows), 1)
 
     def move(self, claim: Claim) -> tuple[float, float]:

@@ -73,8 +73,8 @@ class Support:
     def entangled_with(self, variable: Variable, first: float, second: float) -> Variable | None:
         """The variable in which rows with one value have nothing in common with rows with the other, if any."""
         kinds = [variable.values == value for value in (first, second)]
-        sizes = [np.count_nonzero(kind) for kind in kinds]
-        if min(sizes) < RARE_BELOW or comb(sum(sizes), min(*sizes, 10)) < ENOUGH_ORDERS:
+        sizes = [int(kind.sum()) for kind in kinds]
+        if min(sizes) < RARE_BELOW or comb(sum(sizes), min([*sizes, 10])) < ENOUGH_ORDERS:
             return None
         for partner in self.partners(variable.name):
             shared = [occurs_among(partner, kind, partner.values[other]) for kind, other in (kinds, kinds[::-1])]
