@@ -41,8 +41,6 @@ def with_test_of_changes(claim: Claim, fit: Fit, timeline: Timeline | None) -> C
     # A trend, or the gap between parallel series, describes these series alone and has no changes to test.
     if timeline is None or claim.p_value >= ALPHA or set(claim.columns) <= {*timeline.columns, timeline.series_column}:
         return claim
-    if _traces_the_time(claim, fit, timeline):
-        return replace(claim, doubt="drift")
     names = {name for name, variable in fit.frame.variables.items() if variable.column in claim.columns}
     own = np.zeros(fit.matrix.size)
     for term, span in zip(fit.matrix.terms, fit.matrix.spans, strict=True):
@@ -63,7 +61,7 @@ def with_test_of_changes(claim: Claim, fit: Fit, timeline: Timeline | None) -> C
     steps, errors = ((later[index] - earlier[index]) * roots for index in (0, 1))
     closeness, spare = min(correlation(steps, steps + errors), 1 - 1e-12), len(steps) - 2
     p_value = 2 * stdtr(spare, -closeness * np.sqrt(spare / max(1 - closeness**2, 1e-12)))
-    is_drift = claim.p_value < CLEAR_P_VALUE and p_value >= ALPHA
+    is_drift = (claim.p_value < CLEAR_P_VALUE and p_value >= ALPHA) or _traces_the_time(claim, fit, timeline)
     return replace(claim, p_value=max(claim.p_value, min(float(p_value), 1.0)), doubt="drift" if is_drift else None)
 
 

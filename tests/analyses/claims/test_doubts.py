@@ -93,7 +93,7 @@ def test_noise_seldom_has_a_hint():
 def test_a_series_that_follows_the_target_a_step_late_shares_more_than_a_trend():
     close, other = np.random.default_rng(0).normal(0.3, size=(2, 301)).cumsum(axis=1)
     frame = pd.DataFrame({"date": pd.date_range("2020-01-01", periods=300), "y": close[1:]})
-    model = fit_model(frame.assign(opening=close[:-1], other=other[1:]), search=False)
+    model = fit_model(frame.assign(late=close[:-1] + np.cos(np.arange(300) ** 2), other=other[1:]), search=False)
     assert model.finding("shared_trend").columns == ["other"]
 
 
