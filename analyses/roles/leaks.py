@@ -38,7 +38,10 @@ def remove_outcomes(
                 break
             if relation.kind == "formula" and len(relation.columns) == 1 and not relation.given:
                 relation = replace(relation, kind="restated")
-            if remove(relation, leaving) or len(relation.columns) > 1:
+            whole = [name for name in relation.columns if name not in relation.inverse]
+            # Where the target is one of a total's many parts, and they are all that there is, the total alone leaves.
+            is_part = relation.kind == "sum" and len(whole) == 1 and len(relation.inverse) > 1
+            if remove(relation, leaving) or (is_part and remove(relation, whole)) or len(relation.columns) > 1:
                 relations.append(relation)
     later = [name for name in left.free if name not in baselines]
     alike = [*find_siblings(sample, target, left.names), *([] if has_classes else find_echoes(sample, target, later))]

@@ -102,6 +102,12 @@ def test_many_numbered_places_are_groups():
     assert having(roles_of(frame), "unit") == {"district"}
 
 
+def test_a_code_of_three_values_with_many_gaps_is_no_unit():
+    party = pd.Series(np.arange(ROWS) % 3)
+    frame = pd.DataFrame({"pid": party.mask(party.index % 4 == 0), "y": 3 * (party == 1) + noise(ROWS)})
+    assert not having(roles_of(frame), "unit")
+
+
 NO_EXPERIMENTS = {
     "the treated are older": lambda: trial().assign(age=lambda f: f.age + 12 * (f.treatment == "drug")),
     "uneven, with no control": lambda: trial(levels=("surgery", "pills", "pills", "pills")),

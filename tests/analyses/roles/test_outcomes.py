@@ -266,3 +266,8 @@ def test_the_time_to_the_target_event_leaves():
     assert having(roles_of(frame.rename(columns={"gamma": "days to relapse"}), "relapse"), "outcome") == {
         "days to relapse"
     }
+
+
+def test_of_nothing_but_parts_and_their_total_the_total_leaves():
+    parts = TABLE[["alpha", "beta", "gamma"]]
+    assert roles_of(parts.assign(total=parts.sum(axis=1)), "gamma").predictors == ("alpha", "beta")
