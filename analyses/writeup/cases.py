@@ -23,6 +23,11 @@ def those(voice: Voice) -> str:
     return voice.t.beside(__file__)(f"those_{_kind(voice)}")
 
 
+def noun(voice: Voice) -> str:
+    """Such as 車 or "cars"."""
+    return those(voice).rpartition(" ")[2]
+
+
 def _kind(voice: Voice) -> str:
     return voice.model.remembered("rows are", lambda: _rows_are(voice))
 

@@ -64,12 +64,15 @@ def _step_clause(voice: Voice, variable: Variable, comparison: Comparison, style
         return voice.t("row_step", column=voice.heading(variable), step=step)
     form = "step"
     if voice.t.language == "en" and comparison.kind != "percent":
-        if counts_things(voice, variable) and size >= 1:
+        if size == 1 and (member := lexicon.phrase("members", column, voice.t)):
+            form, column = "count_one", member
+        elif counts_things(voice, variable) and size >= 1:
             form, step = "count_one" if size == 1 else "count", voice.t.format(size, ",.12g")
             column = singular(column) if size == 1 else column
         elif unit:
             kind = lexicon.kind_of(variable.column, voice.t)
             form = {"new": "later", "high": "rise"}.get(kind.way if kind else "", "amount")
+            form = "amount" if form == "rise" and TIME_WORD.fullmatch(unit) else form
             step = step if form == "rise" else step.removeprefix("1 ")
     grows = lexicon.way_for(variable.column, True, voice.t).plain_verb
     return voice.t(f"{style}_{form}", column=column, step=step, grows=grows)

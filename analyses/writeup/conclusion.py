@@ -44,7 +44,9 @@ def in_a_line(voice: Voice, claim: Claim) -> str:
             # The side that the heading names comes first.
             both = sides(voice, replace(comparison, level=comparison.reference, reference=comparison.level))
             words |= {"before": after, "after": before}
-        return t(key, **both, **words, **moving(voice, comparison.outcome, comparison.estimate > 0))
+        is_up = comparison.estimate > 0
+        more = ("less", "more")[is_up] if t.language == "en" else moving(voice, comparison.outcome, is_up)["more"]
+        return t(key, more=more, **both, **words)
     if ends := voice.ends(comparison):
         column, unit = voice.mention(variable), t.words(variable.column).unit
         if counter := None if unit else TIME_WORD.search(column):

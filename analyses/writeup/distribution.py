@@ -45,8 +45,16 @@ def histogram(voice: Voice) -> Figure | None:
     ends = [amounts.quantity(amounts.like(each, spread), target.name, t) for each in voice.quartiles[::2]]
     low, high = amounts.span(*ends)
     middle = t("middle", low=low, high=high) if ends[0] != ends[1] else ""
-    caption = t.paragraph(t("caption", **words), middle, t("ends") if voice.model.fit.frame.people else "")
+    caption = t.paragraph(t("caption", **words), middle, t("ends") if _has_open_ends(voice) else "")
     return Figure(lambda: _draw_histogram(voice), caption, t("alt", **words))
+
+
+def _has_open_ends(voice: Voice) -> bool:
+    """For people the end bars hold the extremes, unless each point of a short scale has its own bar."""
+    if not voice.model.fit.frame.people:
+        return False
+    bins, values = voice.model.remembered("distribution", lambda: _binned(voice))[0], voice.target.values
+    return not (bins.whole and bins.width == 1 and bins.count > np.ptp(values))
 
 
 def _binned(voice: Voice) -> tuple[Bins, Integers]:

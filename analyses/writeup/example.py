@@ -1,17 +1,19 @@
 """A worked example: the prediction for the typical case, which is where the what-if panel starts."""
 
-from kaiki import Text
+from kaiki import Text, join
 
 from ..forecasting.outlook import outlook_of
 from ..models.frame.variables import Variable
 from . import amounts, performance
+from .cases import noun
 from .changes import beside_name
-from .lexicon.plurals import is_plural
+from .lexicon.plurals import singular
 from .scenario import Scenario
-from .sides import QUOTED, naming
+from .sides import QUOTED, YES_FORMS, naming
 from .voice import Voice
 
-INPUTS_NAMED = 3
+# English lists them in brackets, where more fit.
+INPUTS_NAMED = {"ja": 3, "en": 5}
 
 
 def worked_example(voice: Voice) -> Text | None:
@@ -20,14 +22,17 @@ def worked_example(voice: Voice) -> Text | None:
     if outlook_of(model) or model.fit.frame.exposure is not None or not performance.is_useful(voice):
         return None
     scenario = model.remembered("scenario", lambda: Scenario(model))
-    named = [each.variable for each in scenario.inputs[:INPUTS_NAMED]]
+    named = [each.variable for each in scenario.inputs[: INPUTS_NAMED[t.language]]]
     if not named:
         return None
     parts = [_condition(voice, variable, float(scenario.typical[variable.name][0])) for variable in named]
     chances = model.fit.predict(scenario.typical).values[:, 0]
     outcome = int(chances.argmax())
-    words: dict[str, object] = {"case": t("rest_typical", parts=parts) if len(model.predictors) > len(named) else parts}
-    words |= voice.subject(outcome)
+    one = "person" if noun(voice) == "people" else singular(noun(voice))
+    case = t(
+        "otherwise_typical" if len(model.predictors) > len(named) else "whole", one=one, parts=join(t("comma"), parts)
+    )
+    words = {"case": case, **voice.subject(outcome)}
     if voice.target.is_share:
         return Text(t("chance", value=voice.predictions(chances[outcome])[0], **words))
     middle, *ends = voice.predictions(*scenario.predictions(scenario.typical)[:, 0])
@@ -41,8 +46,5 @@ def _condition(voice: Voice, variable: Variable, value: float) -> str:
         label = voice.level(variable, variable.levels[int(value)])
     else:
         label = beside_name(voice, variable, voice.point(variable, float(f"{variable.in_units(value):.12g}")))
-    form = naming(voice, variable) if variable.is_switch or variable.levels else ""
-    if form == "done":
-        return t("is_done", column=column, value=label)
-    is_quoted = form in (QUOTED, "had")
-    return t("is_level" if is_quoted else "is", column=column, value=label, k=1 + is_plural(column))
+    is_quoted = (variable.is_switch or variable.levels) and naming(voice, variable) in (QUOTED, *YES_FORMS)
+    return t("is_level" if is_quoted else "is", column=column, value=label)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from kaiki import Translator
 
+from ..models.frame.variables import Variable
 from ..models.model import Model
 from ..models.responses import Numbers, Rates
 from ..numerics.columns import GLANCE, MISSING_LEVEL, POOLED_LEVEL
@@ -17,6 +18,7 @@ from .prose import Prose, is_question
 SNAKE_CASE = re.compile(r"[A-Za-z][a-z]+(_[A-Za-z][a-z]+)+")
 # Such as the (1-5) after the heading of a rating.
 SCALE_RANGE = re.compile(r"(?<=\S)\s*[(（][01]\s*[-–~〜～]\s*(?:[3-7]|10)点?[)）]$")
+MISSING_ARTICLE = re.compile(r" in (?=last |past )|share of (?=population)")
 HALF_WIDTH = str.maketrans("０１２３４５６７８９", "0123456789")
 # Fractions of these need no other unit, as those of a count do.
 MEASURES = ("年", "か月", "時間")
@@ -30,7 +32,7 @@ def with_prose_names(model: Model, t: Translator) -> Translator:
     variables = {each.column: each for each in model.fit.frame.variables.values() if not each.part}
     levels = {name: SWITCH if each.is_switch else each.levels for name, each in variables.items()}
     levels[target.name] = tuple(level for group in target.classes for level in group)
-    whole = {name for name, each in variables.items() if not (levels[name] or each.origin) and each.is_whole}
+    whole = {name for name, each in variables.items() if not (levels[name] or each.origin) and _is_whole(each)}
     if (isinstance(target, Rates) and t.language == "ja") or (
         type(target) is Numbers and not (target.values[:GLANCE] % 1).any()
     ):
@@ -57,6 +59,11 @@ def in_prose(t: Translator, levels: Mapping[str, Sequence[str]], whole: Collecti
     return Prose(t.language, t.catalog, columns)
 
 
+def _is_whole(variable: Variable) -> bool:
+    """The values that fill its gaps need not be."""
+    return variable.is_whole or not (variable.logged or (variable.observed[:GLANCE] % 1).any())
+
+
 def _label(name: str, levels: Sequence[str], t: Translator) -> str:
     words, (first, *others) = t.words(name), name.split(" / ")
     if others and first in levels and words.label == name:
@@ -65,7 +72,8 @@ def _label(name: str, levels: Sequence[str], t: Translator) -> str:
     if is_question(t.label(name), t):
         return words.short if words.short != words.label else lexicon.topic_of(words.label)
     label = SCALE_RANGE.sub("", words.label.translate(HALF_WIDTH))
-    return label.replace("_", " ") if SNAKE_CASE.fullmatch(label) else label
+    label = label.replace("_", " ") if SNAKE_CASE.fullmatch(label) else label
+    return MISSING_ARTICLE.sub(r"\g<0>the ", label) if t.language == "en" else label
 
 
 def _levels(name: str, levels: Sequence[str], t: Translator) -> dict[str, str]:

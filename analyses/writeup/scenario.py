@@ -226,7 +226,7 @@ class Scenario:
         notes = [t("twins")] * bool(self._followings)
         if stepping := [each.twin for each in self._followings if each.leader is self.inputs[0] and each.has_steps]:
             notes.append(t("steps", columns=[voice.name(each.variable) for each in stepping]))
-        notes += [t("unset_widens" if widens else "unset")] * (len(self.inputs) > self.open_count)
+        notes += [t("unset_widens")] * (widens and len(self.inputs) > self.open_count)
         notes += [t("fixed_widens" if widens else "fixed", columns=t.labels(self.fixed))] if self.fixed else []
         notes += [t("withheld")] * ("isAverage" in interval)
         is_whole = self.sample.rows == self.matrix.rows and not self.sample.people

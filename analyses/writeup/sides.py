@@ -7,14 +7,14 @@ from ..models.comparisons.comparison import Comparison
 from ..models.frame.variables import Variable
 from ..numerics.columns import MISSING_LEVEL, POOLED_LEVEL
 from . import lexicon
-from .cases import those
+from .cases import noun, those
 from .prose import is_question
 from .voice import Voice
 
 # Among levels that explain themselves, so does HR or UK.
 INITIALS = re.compile("[A-Z]{2}")
 OWN_PREPOSITION = re.compile("(?i)(?:in|on|by|at) ")
-QUOTED = "level"
+QUOTED, YES_FORMS = "level", ("had", "done", "habit", "occasion")
 
 
 def naming(voice: Voice, variable: Variable) -> str:
@@ -27,9 +27,7 @@ def naming(voice: Voice, variable: Variable) -> str:
     if variable.part or is_question(name, t):
         return QUOTED
     if len(labels) == max(len(variable.levels), 2) == 2 and sorted(map(_answer, labels)) == ["no", "yes"]:
-        if t.language == "ja":
-            return "had" if t("yes") in labels else QUOTED
-        return next((form for form in ("done", "had") if lexicon.says(form, name)), QUOTED)
+        return _yes_form(voice, name, labels)
     if cycle := next((each for each in ("weekday", "month") if lexicon.places_in(f"{each}s", own)), None):
         return cycle
     if len(own) == len(variable.levels) and all(lexicon.phrase("weather", label, t) for label in labels):
@@ -41,20 +39,32 @@ def naming(voice: Voice, variable: Variable) -> str:
     return lexicon.phrase("prepositions", name, t) or "for" if is_plain else QUOTED
 
 
+def _yes_form(voice: Voice, name: str, labels: Sequence[str]) -> str:
+    t = voice.t
+    if noun(voice) in ("日", "days") and lexicon.phrase("occasions", name, t):
+        return "occasion"
+    if t.language == "ja":
+        return QUOTED if "はい" in labels else "had"
+    if lexicon.phrase("habits", name, t):
+        return "habit"
+    return next((form for form in ("done", "had") if lexicon.says(form, name)), QUOTED)
+
+
 def implies_other(voice: Voice, variable: Variable) -> bool:
     """Whether naming one of its levels says which the other is."""
-    return len(variable.levels) <= 2 and naming(voice, variable) in (QUOTED, "had", "done")
+    return len(variable.levels) <= 2 and naming(voice, variable) in (QUOTED, *YES_FORMS)
 
 
 def side(voice: Voice, variable: Variable, labels: Sequence[str], *, again: bool = False, listed: bool = False) -> str:
     """For up to three levels. Where the column has been named already, they come `again` or are `listed`."""
     t, form = voice.t.beside(__file__), naming(voice, variable)
     words = {"column": voice.mention(variable), "those": those(voice)}
-    if form in ("had", "done"):
-        return t(f"{form}_{_answer(labels[0])}" + "_again" * again, **words)
+    if form in YES_FORMS:
+        return t(f"{form}_{_answer(labels[0])}" + "_again" * again, **_yes_words(voice, voice.name(variable), form))
     if form != QUOTED and len(labels) == 1 and t.language == "en" and OWN_PREPOSITION.match(labels[0]):
         return labels[0][0].lower() + labels[0][1:]
-    names = [t("quoted", level=each) if form == QUOTED else _common_name(voice, variable, each) for each in labels]
+    common = common_names(voice, variable)
+    names = [t("quoted", level=each) if form == QUOTED else common.get(each, each) for each in labels]
     key = f"{'any' if form in (QUOTED, 'weather') else 'all'}_{len(names)}"
     levels = t(key, **dict(zip(("first", "second", "third"), names, strict=False)))
     ending = "" if form != QUOTED else "_listed" if listed else "_again" * again
@@ -69,13 +79,24 @@ def sides(voice: Voice, comparison: Comparison) -> dict[str, str]:
     return {"end": side(voice, variable, ends[1:]), "start": side(voice, variable, ends[:1], again=True)}
 
 
-def _common_name(voice: Voice, variable: Variable, label: str) -> str:
+def _yes_words(voice: Voice, name: str, form: str) -> dict[str, str]:
+    t, cases = voice.t, those(voice)
+    if form == "occasion":
+        name = lexicon.phrase("occasions", name, t) if t.language == "en" else name
+    elif form == "habit":
+        name = lexicon.phrase("habits", name, t).partition("|")[0]
+    elif form == "had" and lexicon.says("countable", name) and t.language == "en":
+        name = f"{'an' if name[0] in 'aeio' else 'a'} {name}"
+    # What was resolved or delivered is a case, and not its customer.
+    is_case = form == "done" and noun(voice) == "people" and " " in name
+    return {"column": name, "those": "in cases" if is_case else cases}
+
+
+def common_names(voice: Voice, variable: Variable) -> dict[str, str]:
     """Such as "hatchbacks", if there is one for each level, since a hybrid may be a car or a way of working."""
-    names = {
-        each: lexicon.phrase("levels", each, voice.t) for each in (voice.level(variable, x) for x in variable.levels)
-    }
-    is_known = all(name or OWN_PREPOSITION.match(each) for each, name in names.items())
-    return names.get(label) or label if is_known else label
+    labels = (voice.level(variable, level) for level in variable.levels)
+    names = {label: lexicon.phrase("levels", label, voice.t) for label in labels if not OWN_PREPOSITION.match(label)}
+    return names if all(names.values()) else {}
 
 
 def _answer(label: str) -> str:

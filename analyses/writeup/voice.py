@@ -114,13 +114,15 @@ class Voice:
             return self.t(f"factor_{variable.part or 'trend'}")
         if lexicon.places_in("weekdays", variable.levels) and lexicon.says("day_of_week", variable.column):
             return self.t("factor_weekday")
-        name = self.name(variable)
-        # "Promoted last year" is no noun.
-        return (
-            self.t("quoted", name=name)
-            if lexicon.says("done", name) and not is_question(name, self.t) and not variable.can_bend
-            else name
-        )
+        name, t = self.name(variable), self.t
+        if t.language != "en" or is_question(name, t):
+            return name
+        if variable.can_bend:
+            is_count = variable.is_whole and is_plural(name) and lexicon.says("counted", name)
+            return t("number_of", name=name) if is_count else name
+        # "Promoted last year" and "works remotely" are no nouns.
+        habit = lexicon.phrase("habits", name, t).partition("|")[2]
+        return habit or (t("being", name=name) if lexicon.says("done", name) else name)
 
     def mention(self, variable: Variable) -> str:
         """Its name, in a sentence about its values."""

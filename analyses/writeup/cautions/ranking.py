@@ -14,7 +14,9 @@ TOLD_WITH_PREDICTION = "no_better"
 
 def alert(voice: Voice) -> Note | None:
     """The caution that changes most what the page says, if any does."""
-    caution = next((each for each in _ranked(voice) if each.urgency), None)
+    # Named rows, such as the prefectures, are no sample that more rows could join.
+    quiet = "few_rows" if voice.model.fit.frame.names is not None else ""
+    caution = next((each for each in _ranked(voice) if each.urgency and each.code != quiet), None)
     if caution is None:
         return None
     section = "prediction" if caution.code == TOLD_WITH_PREDICTION else "cautions"
@@ -23,7 +25,8 @@ def alert(voice: Voice) -> Note | None:
 
 def other_warnings(voice: Voice) -> list[str]:
     """What the top of the page must say besides its alert."""
-    return [caution.mention for caution in _ranked(voice)[bool(alert(voice)) :] if caution.mention]
+    top = alert(voice)
+    return [each.mention for each in _ranked(voice) if each.mention and not (top and top.title == each.title)]
 
 
 def cautions(voice: Voice) -> list[Block]:

@@ -17,6 +17,7 @@ from ...numerics.ranks import Ranked
 from ...plotting.bins import blurred_counts, make_bins
 from ...plotting.point_labels import furthest_points, label_points
 from ...plotting.ranges import padded
+from ..cases import counted
 from ..sides import naming
 from ..voice import Voice
 from .axes import variable_axis
@@ -26,7 +27,7 @@ from .profiles import group_profiles, profile_of
 
 # Up to twelve levels keep their order, so that months and scales are drawn whole.
 LEVELS_DRAWN, SEASONS_DOTTED, CLASSES_DRAWN, GROUPS_DRAWN = 12, 7, 4, 4
-BINS, ROWS_DRAWN, ROWS_NAMED, ROWS_BINNED = 30, 60, 3, 100_000
+BINS, ROWS_DRAWN, ROWS_NAMED, ROWS_BINNED = 30, 60, 6, 100_000
 
 
 def effect_figure(voice: Voice, claim: Claim) -> Figure:
@@ -47,13 +48,9 @@ def effect_figure(voice: Voice, claim: Claim) -> Figure:
         return _draw(voice, variable, profile.values, traces, title, named)
 
     words = {"column": voice.name(variable), "target": voice.kind.topic}
-    kind = (
-        "levels"
-        if _is_dotted(variable)
-        else "season"
-        if variable.levels or variable.is_trend or _shows_rows(voice, variable)
-        else "number"
-    )
+    kind = "levels" if _is_dotted(variable) else "season" if variable.levels or variable.is_trend else "number"
+    if _shows_rows(voice, variable):
+        return Figure(draw, t("caption_rows", cases=counted(voice)), t("alt", **words))
     return Figure(draw, t(voice.once(f"caption_{kind}"), **words), t("alt", **words))
 
 
@@ -163,7 +160,7 @@ def _draw(
         axis = variable_axis(voice, variable, padded(places[0], places[-1], 0.03))
         return draw_lines(axis, outcome, places, traces, _histogram(voice, variable, axis), t.language, small=True)
     axis = variable_axis(voice, variable, padded(rows.places.min(), rows.places.max()))
-    chart = draw_lines(axis, outcome, places, traces, None, t.language, small=True)
+    chart = draw_lines(axis, outcome, places, traces, None, t.language, small=False)
     named_rows = furthest_points(voice.model.fit.frame, rows.places, rows.means, rows.means - np.median(rows.means), t)
     label_points(chart, named_rows[:ROWS_NAMED], np.column_stack([rows.places, rows.means]))
     return chart

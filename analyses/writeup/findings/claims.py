@@ -4,10 +4,11 @@ from kaiki import Figure
 
 from ...claims import Claim
 from ...models.comparisons.interactions import Interaction
-from .. import amounts
+from .. import amounts, lexicon
 from ..changes import change
 from ..figures.effects import effect_figure, interaction_figure
 from ..prose import is_question
+from ..sides import sides
 from ..voice import Voice
 from .curves import curve_sentences
 from .differences import difference_sentence
@@ -37,6 +38,7 @@ def claim_sentences(voice: Voice, claim: Claim) -> str:
         _together(voice, claim),
         difference_sentence(voice, association.lead) if claim.kind == "entangled" else _plain_pattern(voice, claim),
         _reservation(voice, claim),
+        t("circular") if lexicon.says("circular", f"{voice.model.target}/{claim.columns[0]}") else "",
         question(voice, claim.columns[0]),
     )
 
@@ -110,16 +112,13 @@ def _plain_pattern(voice: Voice, claim: Claim) -> str:
     ):
         return ""
     t, amount = voice.t.beside(__file__), voice.difference(amounts.significant(abs(plain) * voice.scale))
-    key = (
-        "plain_opposite"
-        if plain * lead.estimate < 0
-        else "plain_larger"
-        if abs(plain) > abs(lead.estimate)
-        else "plain_smaller"
-    )
+    key = "plain_larger" if abs(plain) > abs(lead.estimate) else "plain_smaller"
+    key = "plain_opposite" if plain * lead.estimate < 0 else key
     # The finding has given this very comparison, unless it told a curve or several levels.
     if lead is claim.comparison and not has_pattern(voice, claim) and association.shape in (None, "straight"):
         return t(voice.once(key) if key == "plain_larger" else key, amount=amount)
+    if lead.class_ is None and plain * lead.estimate > 0 and (both := sides(voice, lead)):
+        return t("plain_sides", amount=amount, **both)
     amount, adjusted = voice.signed(plain, lead.estimate)
     words = {"basis": change(voice, lead, "basis"), "amount": amount, "adjusted": adjusted}
     return t(voice.once("plain") if lead.class_ is None else "plain_class", **words, **voice.subject(lead.outcome))

@@ -2,7 +2,7 @@
 
 from ...models.comparisons.comparison import Comparison
 from .. import amounts
-from ..changes import change, compared
+from ..changes import beside_name, change, compared, counts_things
 from ..directions import moving
 from ..voice import Voice
 
@@ -20,8 +20,15 @@ def difference_sentence(voice: Voice, comparison: Comparison) -> str:
         return _exact(voice, comparison, words)
     if comparison.spans_zero:
         return _unclear(voice, comparison, words)
-    if voice.target.is_share and voice.ends(comparison):
+    if voice.target.is_share and (ends := voice.ends(comparison)):
         before, after = voice.predictions(comparison.before, comparison.after)
+        if (
+            voice.t.language == "en"
+            and not than
+            and counts_things(voice, variable := voice.variable(comparison.variable))
+        ):
+            start, end = (beside_name(voice, variable, each) for each in ends)
+            than, words = "_counted", words | {"column": voice.name(variable), "start": start, "end": end}
         chances = t(f"chance{than}", before=before, after=after, interval=gap_interval(voice, comparison), **words)
         return t.paragraph(chances, voice.kind.ratio(comparison))
     amount, low, high = sizes(voice, comparison)

@@ -8,6 +8,7 @@ from ..directions import briefly, growing
 from ..prose import capital
 from ..sides import implies_other, side, sides
 from ..voice import Voice
+from . import portraits
 from .curves import corners
 from .patterns import has_pattern, headline_levels
 
@@ -35,31 +36,33 @@ def claim_clause(voice: Voice, claim: Claim) -> str:
         return _of_curve(voice, claim)
     if both := sides(voice, lead):
         words = briefly(voice, lead.outcome, lead.estimate > 0)
-        return _one_side(voice, both["end"], words) if implies_other(voice, variable) else t("than", **both, **words)
+        (start, end), is_implied = voice.ends(lead) or ("", ""), implies_other(voice, variable)
+        portrait = portraits.of_levels(voice, variable, [end], lead.estimate > 0, "" if is_implied else start)
+        return portrait or (_one_side(voice, both["end"], words) if is_implied else t("than", **both, **words))
     words = briefly(voice, lead.outcome, lead.estimate > 0) | growing(voice, variable)
     if claim.association.shape in ("levels_off", "takes_off") and not variable.is_trend:
         start, end = corners(voice, claim.association)[0]
         return t(claim.association.shape, start=start, end=end, **words)
-    if variable.is_trend or not (twin := _twin_words(voice, variable)):
-        return t("trend" if variable.is_trend else "slope", **words)
-    return t("slope_of_two", **words | twin | {"larger": words["larger_and"]})
+    if variable.is_trend:
+        return t("trend", **words)
+    twins = _lone_twin(voice, variable)
+    if portrait := portraits.of_numbers(voice, [(variable, True), *twins], lead.estimate > 0):
+        return portrait
+    if not twins:
+        return t("slope", **words)
+    twin = growing(voice, *twins[0])
+    return t(
+        "slope_of_two", twin=twin["measure"], twin_larger=twin["larger"], **words | {"larger": words["larger_and"]}
+    )
 
 
-def _twin_words(voice: Voice, variable: Variable) -> dict[str, object]:
-    """For the one number that moves with this one, whose link is as much the claim's."""
-    comparer = voice.model.comparer
-    sample = comparer.averager.frame.variables
-    twins = [sample[name] for name in comparer.support.members(variable.name) if name != variable.name]
-    if (
-        len(twins) != 1
-        or not (twins[0].can_bend and variable.can_bend)
-        or twins[0].part
-        or twins[0].origin
-        or variable.origin
-    ):
-        return {}
-    words = growing(voice, twins[0], correlation(sample[variable.name].values, twins[0].values) > 0)
-    return {"twin": words["measure"], "twin_larger": words["larger"]}
+def _lone_twin(voice: Voice, variable: Variable) -> list[tuple[Variable, bool]]:
+    """The one number that moves with this one, whose link is as much the claim's, and whether the two rise together."""
+    sample = voice.model.comparer.averager.frame.variables
+    pair = [sample[name] for name in voice.model.comparer.support.members(variable.name)]
+    if len(pair) != 2 or any(not each.can_bend or each.part or each.origin for each in pair):
+        return []
+    return [(each, correlation(pair[0].values, pair[1].values) > 0) for each in pair if each.name != variable.name]
 
 
 def _one_side(voice: Voice, phrase: str, words: dict[str, object]) -> str:
@@ -87,5 +90,6 @@ def _of_levels(voice: Voice, claim: Claim) -> str:
         both = {"high": side(voice, variable, high), "low": side(voice, variable, low, again=True)}
         return t("both_sides", **both, **briefly(voice, outcome, True))
     if high or low:
-        return _one_side(voice, side(voice, variable, high or low), briefly(voice, outcome, bool(high)))
+        portrait = portraits.of_levels(voice, variable, high or low, bool(high))
+        return portrait or _one_side(voice, side(voice, variable, high or low), briefly(voice, outcome, bool(high)))
     return t("varies", column=voice.mention(variable), **voice.subject(outcome, brief=True))

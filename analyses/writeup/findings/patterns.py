@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ...claims import Claim
-from ...models.comparisons.comparison import Comparison
 from ...numerics.columns import MISSING_LEVEL, POOLED_LEVEL
 from .. import amounts
 from ..figures.plain_means import means_at
@@ -16,7 +15,6 @@ from .differences import sizes
 
 # A level stands with one end if it is within this share of the gap from it, and its band is clear of the other end's.
 NEAR = 0.3
-RIVAL = 0.7
 MOST_NAMED, ALL_LISTED = 3, 4
 
 
@@ -53,22 +51,25 @@ def headline_levels(voice: Voice, claim: Claim) -> tuple[list[str], list[str]]:
 
     It names none where a level that the plot lacks may outdo them.
     """
-    high, low = pattern_of(voice, claim)[1:3]
-    if min(len(high), len(low)) > MOST_NAMED or _rival(voice, claim):
-        return [], []
-    return (high, low) if len(high) == len(low) == 1 else (high, []) if len(high) <= len(low) else ([], low)
+    means, high, low = pattern_of(voice, claim)[:3]
+    high, low = (high, low) if len(high) == len(low) == 1 else (high, []) if len(high) <= len(low) else ([], low)
+    top, bottom = max(means.values()), min(means.values())
+    is_outdone = any((high and each > top) or (low and each < bottom) for each in _left_out(voice, claim).values())
+    return ([], []) if is_outdone or len(high + low) > MOST_NAMED else (high, low)
 
 
-def _rival(voice: Voice, claim: Claim) -> Comparison | None:
-    """The comparison of a level that the plot lacks, if it is clear and about as large as the claim's own."""
-    variable, own, drawn = voice.variable(claim.association.variable), claim.comparison, pattern_of(voice, claim).means
-    rivals = [
-        each
-        for each in claim.association.comparisons
-        if each.outcome == own.outcome and each.has_interval and not each.spans_zero
-        if voice.level(variable, str(each.level)) not in drawn and each.estimate / own.estimate >= RIVAL
-    ]
-    return max(rivals, key=lambda each: abs(each.estimate), default=None)
+def _left_out(voice: Voice, claim: Claim) -> dict[str, float]:
+    """The plain means of the levels that the plot lacks, because their rows are unlike the others'."""
+    variable, data = voice.variable(claim.association.variable), voice.model.comparer.fit.data
+    if not (codes := np.setdiff1d(few_values(variable), profile_of(voice, claim).values)).size:
+        return {}
+    means = voice.model.remembered(f"left out {claim.id}", lambda: means_at(data, variable, codes) / voice.target.base)
+    levels = (variable.levels[int(code)] for code in codes)
+    return {
+        voice.level(variable, level): mean
+        for level, mean in zip(levels, means[claim.comparison.outcome], strict=True)
+        if level not in (MISSING_LEVEL, POOLED_LEVEL) and not np.isnan(mean)
+    }
 
 
 def has_pattern(voice: Voice, claim: Claim) -> bool:
@@ -81,11 +82,8 @@ def levels_sentence(voice: Voice, claim: Claim, *, is_whole: bool = False) -> st
 
     One that `is_whole` tells the claim by itself, with the interval of its gap.
     """
-    t, pattern, variable = (
-        voice.t.beside(__file__),
-        pattern_of(voice, claim),
-        voice.variable(claim.association.variable),
-    )
+    t, pattern = voice.t.beside(__file__), pattern_of(voice, claim)
+    variable = voice.variable(claim.association.variable)
     means, ends = pattern.means, voice.ends(claim.comparison)
     assert ends
     named = {label for each in (pattern.high, pattern.low) if len(each) <= MOST_NAMED for label in each}
@@ -104,31 +102,21 @@ def levels_sentence(voice: Voice, claim: Claim, *, is_whole: bool = False) -> st
     if not is_whole:
         return t(voice.once("levels"), parts=parts)
     _, low, high = sizes(voice, claim.comparison)
-    words = {
-        "start": ends[0],
-        "end": ends[1],
-        "term": t.beside(amounts.__file__)("interval_term"),
-        "low": low,
-        "high": high,
-    }
-    return t("chances", parts=parts, **words, **voice.subject(claim.comparison.outcome))
+    words = {"start": ends[0], "end": ends[1], "low": low, "high": high}
+    return t(
+        "chances",
+        parts=parts,
+        term=t.beside(amounts.__file__)("interval_term"),
+        **words,
+        **voice.subject(claim.comparison.outcome),
+    )
 
 
 def incomparable_levels(voice: Voice, claim: Claim) -> str:
-    """The levels that the plot lacks because their rows are unlike the others', with their plain means."""
-    t, variable, drawn = voice.t.beside(__file__), voice.variable(claim.association.variable), profile_of(voice, claim)
-    if not (codes := np.setdiff1d(few_values(variable), drawn.values)).size:
-        return ""
-    means = means_at(voice.model.comparer.fit.data, variable, codes)[claim.comparison.outcome] / voice.target.base
-    found = [
-        (voice.level(variable, level), mean)
-        for level, mean in zip(np.take(variable.levels, codes.astype(np.intp)).tolist(), means, strict=True)
-        if level not in (MISSING_LEVEL, POOLED_LEVEL) and not np.isnan(mean)
-    ]
+    t, found, drawn = voice.t.beside(__file__), _left_out(voice, claim), list(pattern_of(voice, claim).means.values())
     if not found:
         return ""
-    own = drawn.means[claim.comparison.outcome]
-    shown = sorted(found, key=lambda each: -abs(each[1] - own.mean()))[:MOST_NAMED]
-    values = voice.predictions(*(mean for _, mean in shown), own.min(), own.max())
-    parts = [t("plain_value", level=label, value=value) for (label, _), value in zip(shown, values, strict=False)]
+    shown = sorted(found, key=lambda label: -abs(found[label] - np.mean(drawn)))[:MOST_NAMED]
+    values = voice.predictions(*(found[label] for label in shown), min(drawn), max(drawn))
+    parts = [t("plain_value", level=label, value=value) for label, value in zip(shown, values, strict=False)]
     return t("incomparable" if len(shown) == len(found) else "many_incomparable", parts=parts, count=len(found))

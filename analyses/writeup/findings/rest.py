@@ -26,7 +26,13 @@ def the_rest(voice: Voice, shown: list[Claim]) -> list[str]:
             names = idle if set(claim.columns).isdisjoint(repeating) else overlapping
             names += [claim_name(voice, claim), *(_label(voice, column) for column in claim.columns[1:])]
     also = _also_clear(voice, [claim for claim in model.clear_claims if claim not in shown])
-    return [also, _near(voice), *_doubts(voice), _some(voice, "idle", idle), _some(voice, "overlapping", overlapping)]
+    return [
+        also,
+        _near(voice, may_lean=True),
+        *_doubts(voice),
+        _some(voice, "idle", idle),
+        _some(voice, "overlapping", overlapping),
+    ]
 
 
 def _also_clear(voice: Voice, claims: list[Claim]) -> str:
@@ -41,7 +47,7 @@ def _also_clear(voice: Voice, claims: list[Claim]) -> str:
 def _some(voice: Voice, key: str, names: list[str]) -> str:
     t = voice.t.beside(__file__)
     if len(names) > MOST:
-        return t(f"many_{key}", columns=names[:MOST_IDLE], count=len(names))
+        return t(f"many_{key}", columns=sorted(names[:MOST_IDLE], key=lambda name: " and " in name), count=len(names))
     return t(key, columns=names, count=len(names)) if names else ""
 
 
@@ -64,13 +70,18 @@ def _label(voice: Voice, column: str) -> str:
     return t.label(column)
 
 
-def _near(voice: Voice) -> str:
-    claims = voice.model.claims
-    if not (names := [claim_name(voice, claim) for claim in claims if claim.falls_short and not claim.doubt][:MOST]):
-        return ""
-    return voice.t.beside(__file__)(
-        "near" if len(claims) > 1 else "near_alone", columns=names, count=len(names), looked=len(claims)
+def _near(voice: Voice, *, may_lean: bool = False) -> str:
+    """The links that fell short. Where they `may_lean`, one or two are told with their direction."""
+    t, claims = voice.t.beside(__file__), [each for each in voice.model.claims if each.falls_short and not each.doubt]
+    is_plain = all(
+        each.kind == "link" and each.association.shape in (None, "straight") and not each.comparison.spans_zero
+        for each in claims
     )
+    if may_lean and is_plain and 0 < len(claims) <= MOST_ALSO_TOLD:
+        clauses = [t("clause", clause=claim_clause(voice, replace(claim, clear=True))) for claim in claims]
+        return t(f"near_{len(claims)}", first=clauses[0], second=clauses[-1])
+    names = [claim_name(voice, claim) for claim in claims[:MOST]]
+    return t("near" if len(voice.model.claims) > 1 else "near_alone", columns=names, count=len(names)) if names else ""
 
 
 def _doubts(voice: Voice) -> list[str]:

@@ -6,7 +6,8 @@ import numpy as np
 
 from kaiki import Block, Figure
 
-from .. import amounts
+from .. import amounts, lexicon
+from ..cases import noun
 from ..distribution import histogram
 from ..figures import residuals
 from ..scores import Errors
@@ -27,6 +28,11 @@ class Amount(Kind):
 
     def predicted_axis(self, outcome: int | None = 0) -> str:
         return self.voice.t.beside(__file__)("predicted", name=self.axis())
+
+    def predicate(self, is_up: bool) -> str:
+        kind = lexicon.kind_of(self.target.name, self.voice.t)
+        is_price = kind and kind.way == "dear" and noun(self.voice) in ("cars", "homes")
+        return f"cost {'more' if is_up else 'less'}" if is_price else ""
 
     def typical(self) -> str:
         t, values = self.voice.t.beside(__file__), self.target.in_units(self.target.values)

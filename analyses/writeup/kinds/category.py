@@ -78,7 +78,10 @@ class Category(Classified):
     @property
     def outcome_names(self) -> list[str]:
         """A yes and a no say little, where "left" and "stayed" will do."""
-        return self._verbs[:0:-1] if self._is_yes and any(self._verbs) else super().outcome_names
+        return self._verbs[2:0:-1] if self._is_yes and any(self._verbs) else super().outcome_names
+
+    def predicate(self, is_up: bool) -> str:
+        return likely_to(self._verbs[-1], is_up)
 
     def members(self, code: int, cases: str) -> str:
         return self._say("members", code, cases=cases) if self._is_binary and code else super().members(code, cases)
@@ -107,3 +110,7 @@ class Category(Classified):
     def what_if_caption(self) -> str:
         t = self.voice.t.beside(__file__)
         return super().what_if_caption() if self._is_binary else t("what_if", target=self.label)
+
+
+def likely_to(verb: str, is_up: bool) -> str:
+    return verb and f"are {'more' if is_up else 'less'} likely to {verb}"

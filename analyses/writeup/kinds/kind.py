@@ -63,6 +63,10 @@ class Kind(ABC):
         """What the table shows of it, where a distribution will not do."""
         return []
 
+    def predicate(self, is_up: bool) -> str:
+        """What English says of cases that have more or less of it, such as "cost more", if it has a way."""
+        return ""
+
     def in_full(self, amount: str) -> str:
         """An amount in a sentence whose subject does not say what it is out of."""
         return amount

@@ -89,6 +89,10 @@ class Rate(Share):
         residents = self._residents
         return resident_label(self.voice.t, self.target.name, residents) if residents else super().axis()
 
+    def predicate(self, is_up: bool) -> str:
+        name = lexicon.phrase("rates", self.label, self.voice.t) if self._residents else ""
+        return name and f"have {'higher' if is_up else 'lower'} {name.removeprefix('the ')}s"
+
     def in_full(self, amount: str) -> str:
         t, residents = self.voice.t.beside(__file__), self._residents
         return t("in_full", amount=amount, number=spoken_count(residents, t)) if residents else amount

@@ -12,7 +12,7 @@ from .. import lexicon
 from ..figures.steps import steps_figure
 from ..observed import MAX_TABULATED, groups_of
 from ..prose import is_question
-from .category import Classified
+from .category import Classified, likely_to
 
 
 class Scale(Classified):
@@ -41,6 +41,9 @@ class Scale(Classified):
 
     def axis(self, outcome: int | None = 0) -> str:
         return self._say("axis")
+
+    def predicate(self, is_up: bool) -> str:
+        return likely_to(self._group.removeprefix("who ").replace("are ", "be "), is_up)
 
     def _overall(self, value: str) -> str:
         t = self.voice.t.beside(__file__)

@@ -35,8 +35,8 @@ def test_a_heading_loses_its_capitals_in_a_sentence_but_not_on_an_axis(heading, 
 @pytest.mark.parametrize(
     ("column", "levels", "side"),
     [
-        ("Promotion", YES_NO, "in cases with promotion"),
-        ("Trained last year", YES_NO, "when trained last year"),
+        ("Promotion", YES_NO, "in cases with a promotion"),
+        ("Trained last year", YES_NO, "in cases trained last year"),
         ("Parking (hours)", 1 * (OTHER > 0.3), "when parking is “1 hour”"),
         ("Smoker", YES_NO, "when smoker is “Yes”"),
         ("Weather", np.select([OTHER > 0.3, X > 0], ["Rain", "Sunny"], "Cloudy"), "in rainy weather"),
@@ -72,13 +72,24 @@ def test_a_scale_defines_its_upper_answers_once_and_its_summary_says_what_the_pe
     assert all("満足した人の割合" in text for text in (shown["findings"][0].items[0], shown["conclusion"][0].text))
 
 
+@pytest.mark.parametrize(
+    ("column", "values", "heading"),
+    [
+        ("Years at company", np.round(10 - 2 * X), "Longer-serving employees are less likely to leave"),
+        ("Workload", X, "Employees with higher workload are more likely to leave"),
+        ("Works remotely", 1 * (X < 0), "Employees who work remotely are less likely to leave"),
+        ("Promoted in last year", 1 * (X < 0), "Employees promoted in the last year are less likely to leave"),
+    ],
+)
+def test_an_english_heading_is_about_the_cases_where_they_have_a_name(column, values, heading):
+    frame = pd.DataFrame({"Overtime": OTHER, column: values, "Left": 1 * (X + NOISE > 1)})
+    assert page_of(frame, "en")["findings"][0].headings[0] == heading
+
+
 def test_a_twin_is_in_the_heading_with_its_direction():
     frame = pd.DataFrame({"Mileage": 8e4 + 2e4 * X, "Model year": np.round(2015 - 4 * X + OTHER / 3)})
     (findings,) = page_of(frame.assign(Price=50 - 5 * X + NOISE), "en")["findings"]
-    assert findings.headings[0] in (
-        "Price falls with higher mileage and earlier model year",
-        "Price rises with later model year and lower mileage",
-    )
+    assert findings.headings[0] in ("Higher-mileage, older cars cost less", "Newer, lower-mileage cars cost more")
 
 
 def test_a_level_that_cannot_be_compared_is_named_with_its_plain_mean():
@@ -86,6 +97,7 @@ def test_a_level_that_cannot_be_compared_is_named_with_its_plain_mean():
     power = np.where(make == "Maple", 300 + X, 100 + 20 * X)
     price = (power + 30 * (make == "Birch") + 5 * NOISE).round()
     (findings,) = page_of(pd.DataFrame({"make": make, "power": power, "price": price}), "en")["findings"]
+    assert "Price varies with make" in findings.headings
     told = re.search(r"leaves out Maple \(plain average (\d+)\)", " ".join(findings.items))
     assert int(told[1]) == pytest.approx(price[make == "Maple"].mean(), abs=1)
 
@@ -116,6 +128,7 @@ def test_prefectures_are_counted_as_such_and_a_rate_has_its_name_and_base():
     shown = page_of(frame)
     assert shown["headline"][0].text == "年少人口の割合が高いほど、出生率は高い"
     assert shown["summary"][0].text.startswith("47都道府県") and not shown["observed"]
+    assert "なかば当然" in shown["findings"][0].items[0] and not shown["alert"]
     assert re.search(r"1ポイント上がる.*人（人口1,000人あたり）", shown["findings"][0].items[0])
 
 
