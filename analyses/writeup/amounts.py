@@ -36,9 +36,14 @@ def _decimals_for(value: float, digits: int) -> int:
     return digits - 1 - math.floor(math.log10(abs(value))) if value and math.isfinite(value) else 0
 
 
-def with_interval(estimate: float, low: float, high: float, neutral: float = 0.0) -> list[str]:
+def with_interval(
+    estimate: float, low: float, high: float, neutral: float = 0.0, *, is_rough: bool = False
+) -> list[str]:
     """The three, to the first digit in which they are uncertain. None is rounded onto the neutral value."""
-    usual, values = _decimals_for(min(high - estimate, estimate - low) / 2, 1), (estimate, low, high)
+    usual, values = (
+        _decimals_for(min(high - estimate, estimate - low) / (1 if is_rough else 2), 1),
+        (estimate, low, high),
+    )
     needed = [max(usual, _decimals_for(value - neutral, 1)) if value != neutral else usual for value in values]
     # A bound that all but touches the neutral value does not give its many digits to the others.
     shared = max(decimals for decimals in [usual, *needed[1:]] if decimals <= usual + 1)
@@ -142,8 +147,9 @@ def shared_format(widths: Sequence[float]) -> str:
 
 
 def signed(values: Sequence[float]) -> list[str]:
-    """With their signs, to two digits of the largest."""
+    """With their signs, to two digits of the largest, and with one more where they lie close together."""
     decimals = _decimals_for(max(map(abs, values)), 2)
+    decimals += 0 < max(values) - min(values) < 10.0 ** (1 - decimals) / 2
     texts = [rounded(value, decimals) for value in values]
     return [f"+{text}" if round(value, decimals) > 0 else text for value, text in zip(values, texts, strict=True)]
 

@@ -24,7 +24,10 @@ def conclusion(voice: Voice) -> list[Block]:
         return [Text(hint(voice, "_told") or t(key, **words))]
     subject = voice.kind.subject()
     legend = t("legend", subject=subject) if voice.target.is_share and subject != voice.kind.brief_subject() else ""
-    return [Text(t.paragraph(t("found", **words), legend)), Items([in_a_line(voice, claim) for claim in claims])]
+    return [
+        Text(t.paragraph(t("found", count=len(claims), **words), legend)),
+        Items([in_a_line(voice, claim) for claim in claims]),
+    ]
 
 
 def in_a_line(voice: Voice, claim: Claim) -> str:

@@ -68,7 +68,7 @@ def _comparison(voice: Voice) -> list[str]:
     t, model = voice.t.beside(__file__), voice.model
     answers = [
         t("answer", line=in_a_line(voice, claim)) if claim.clear else claim_sentences(voice, claim)
-        for claim in model.claims
+        for claim in sorted(model.claims, key=lambda claim: claim.kind == "interaction")
         if claim.clear or claim.kind != "interaction"
     ]
     others = t.labels(name for name in model.predictors if name != model.compared)

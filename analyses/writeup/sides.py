@@ -44,7 +44,7 @@ def _yes_form(voice: Voice, name: str, labels: Sequence[str]) -> str:
     if noun(voice) in ("日", "days") and lexicon.phrase("occasions", name, t):
         return "occasion"
     if t.language == "ja":
-        return QUOTED if "はい" in labels else "had"
+        return QUOTED if "はい" in labels or labels[0].isascii() else "had"
     if lexicon.phrase("habits", name, t):
         return "habit"
     return next((form for form in ("done", "had") if lexicon.says(form, name)), QUOTED)

@@ -38,7 +38,6 @@ def claim_sentences(voice: Voice, claim: Claim) -> str:
         _together(voice, claim),
         difference_sentence(voice, association.lead) if claim.kind == "entangled" else _plain_pattern(voice, claim),
         _reservation(voice, claim),
-        t("circular") if lexicon.says("circular", f"{voice.model.target}/{claim.columns[0]}") else "",
         question(voice, claim.columns[0]),
     )
 
@@ -133,6 +132,8 @@ def _reservation(voice: Voice, claim: Claim) -> str:
         return t("but_swayed")
     if isinstance(claim.source, Interaction):
         return ""
+    if lexicon.says("circular", f"{model.target}/{claim.columns[0]}"):
+        return t("circular")
     association, has_twins = claim.association, bool(twins_of(voice, claim)) or not claim.is_adjusted
     failed = {check.code for check in model.checks if check.found and association.variable in check.columns}
     for code in ("leakage", "shared_trend", "nonlinearity", *([] if has_twins else ["collinearity"])):

@@ -32,8 +32,8 @@ def difference_sentence(voice: Voice, comparison: Comparison) -> str:
         chances = t(f"chance{than}", before=before, after=after, interval=gap_interval(voice, comparison), **words)
         return t.paragraph(chances, voice.kind.ratio(comparison))
     amount, low, high = sizes(voice, comparison)
-    if relative := _relative(voice, comparison):
-        return t.paragraph(relative, t(voice.once("in_units"), amount=voice.kind.in_full(amount)))
+    if ratios := _ratios(voice, comparison):
+        return _relative(voice, comparison, ratios, voice.kind.in_full(amount))
     return t(f"difference{than}", amount=amount, interval=amounts.interval(low, high, t), **words)
 
 
@@ -107,15 +107,19 @@ def _percents(voice: Voice, comparison: Comparison) -> list[str]:
     if not (ratios := _ratios(voice, comparison)) or ratios[0] >= PERCENT_BELOW:
         return []
     gap, *bounds = (100 * abs(each - 1) for each in ratios)
-    return amounts.with_interval(gap, *sorted(bounds))
+    return amounts.with_interval(gap, min(bounds), max(bounds), is_rough=True)
 
 
-def _relative(voice: Voice, comparison: Comparison) -> str:
+def _relative(voice: Voice, comparison: Comparison, ratios: tuple[float, float, float], amount: str) -> str:
+    """The `amount` in the target's units has its own sentence only the first time."""
     t, (than, words) = voice.t.beside(__file__), _words(voice, comparison, brief=True)
+    is_first = voice.once("in_units") == "in_units"
     if percents := _percents(voice, comparison):
         percent, least, most = percents
-        return t(f"difference{than}", amount=f"{percent}%", interval=amounts.interval(least, f"{most}%", t), **words)
-    if not (ratios := _ratios(voice, comparison)):
-        return ""
+        is_brief = not is_first and "（" not in amount
+        gap, key = t("percent_or", percent=percent, amount=amount) if is_brief else f"{percent}%", f"difference{than}"
+        sentence = t(key, amount=gap, interval=amounts.interval(least, f"{most}%", t), **words)
+        return sentence if is_brief else t.paragraph(sentence, t("in_units", amount=amount))
     times, least, most = amounts.ratio_with_interval(*ratios)
-    return t(f"times{than}", times=times, interval=amounts.interval(least, t("multiple", times=most), t), **words)
+    sentence = t(f"times{than}", times=times, interval=amounts.interval(least, t("multiple", times=most), t), **words)
+    return t.paragraph(sentence, t("in_units", amount=amount))

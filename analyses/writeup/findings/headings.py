@@ -4,6 +4,7 @@ from ...claims import Claim
 from ...models.comparisons.interactions import Interaction
 from ...models.frame.variables import Variable
 from ...numerics.arrays import correlation
+from ..cases import noun
 from ..directions import briefly, growing
 from ..prose import capital
 from ..sides import implies_other, side, sides
@@ -48,6 +49,8 @@ def claim_clause(voice: Voice, claim: Claim) -> str:
     twins = _lone_twin(voice, variable)
     if portrait := portraits.of_numbers(voice, [(variable, True), *twins], lead.estimate > 0):
         return portrait
+    if noun(voice) == "days" and (days := portraits.described(voice, [(variable, True), *twins])):
+        return _one_side(voice, f"on {days}", words)
     if not twins:
         return t("slope", **words)
     twin = growing(voice, *twins[0])

@@ -14,8 +14,12 @@ NAMEABLE = ("people", "employees", "cars", "homes", "prefectures")
 
 def of_numbers(voice: Voice, directions: Sequence[tuple[Variable, bool]], is_up: bool) -> str:
     """For the cases that have more, or less, of each of these. Empty where the usual heading must do."""
-    if not (predicate := _predicate(voice, is_up)):
-        return ""
+    predicate = _predicate(voice, is_up)
+    return f"{cases} {predicate}" if predicate and (cases := described(voice, directions)) else ""
+
+
+def described(voice: Voice, directions: Sequence[tuple[Variable, bool]]) -> str:
+    """Such as "older, higher-mileage cars", or else nothing."""
     cases = noun(voice)
     for variable, is_more in directions:
         words = growing(voice, variable, is_more)
@@ -27,7 +31,7 @@ def of_numbers(voice: Voice, directions: Sequence[tuple[Variable, bool]], is_up:
         # A second adjective goes between the first and the noun.
         head, _, tail = cases.rpartition(noun(voice))
         cases = f"{head.strip()}, " * bool(head) + trait.replace("#", noun(voice), 1) + tail
-    return f"{cases} {predicate}"
+    return cases
 
 
 def of_levels(voice: Voice, variable: Variable, labels: Sequence[str], is_up: bool, other: str = "") -> str:

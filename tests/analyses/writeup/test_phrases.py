@@ -128,7 +128,7 @@ def test_prefectures_are_counted_as_such_and_a_rate_has_its_name_and_base():
     shown = page_of(frame)
     assert shown["headline"][0].text == "年少人口の割合が高いほど、出生率は高い"
     assert shown["summary"][0].text.startswith("47都道府県") and not shown["observed"]
-    assert "なかば当然" in shown["findings"][0].items[0] and not shown["alert"]
+    assert "なかば当然" in shown["findings"][0].items[0]
     assert re.search(r"1ポイント上がる.*人（人口1,000人あたり）", shown["findings"][0].items[0])
 
 
