@@ -73,6 +73,7 @@ def _step_clause(voice: Voice, variable: Variable, comparison: Comparison, style
             kind = lexicon.kind_of(variable.column, voice.t)
             form = {"new": "later", "high": "rise"}.get(kind.way if kind else "", "amount")
             form = "amount" if form == "rise" and TIME_WORD.fullmatch(unit) else form
+            form = "later_one" if form == "later" and size == 1 else form
             step = step if form == "rise" else step.removeprefix("1 ")
     grows = lexicon.way_for(variable.column, True, voice.t).plain_verb
     return voice.t(f"{style}_{form}", column=column, step=step, grows=grows)

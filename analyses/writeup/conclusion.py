@@ -47,6 +47,8 @@ def in_a_line(voice: Voice, claim: Claim) -> str:
             # The side that the heading names comes first.
             both = sides(voice, replace(comparison, level=comparison.reference, reference=comparison.level))
             words |= {"before": after, "after": before}
+        if key == "gap_from_start":
+            both["start"] = both["start"].removeprefix("for ")
         is_up = comparison.estimate > 0
         more = ("less", "more")[is_up] if t.language == "en" else moving(voice, comparison.outcome, is_up)["more"]
         return t(key, more=more, **both, **words)
@@ -58,7 +60,9 @@ def in_a_line(voice: Voice, claim: Claim) -> str:
         return t(key, start=ends[0], end=ends[1], column=column, **words)
     if comparison.kind == "step" and not t.words(comparison.column).unit:
         return t("per_bare_step", step=step_size(voice, comparison), **words)
-    return t("per_step", step=step_size(voice, comparison).removeprefix("1 "), **words)
+    step = step_size(voice, comparison).removeprefix("1 ")
+    # Not "0.4 points per point".
+    return t("per_extra" if step in str(words["amount"]) else "per_step", step=step, **words)
 
 
 def _what_heading_leaves(voice: Voice, claim: Claim) -> str:

@@ -25,11 +25,16 @@ def reversals(voice: Voice) -> Iterator[Caution]:
             **moving(voice, comparison.outcome, comparison.unadjusted > 0),
         )
         key = "flips" if reversal.changes_sign else "unclear" if comparison.spans_zero else "shrinks"
-        why = t("explained_by", column=t.label(reversal.explained_by)) if reversal.explained_by else ""
+        why = t("explained_by", column=_factor(voice, reversal.explained_by)) if reversal.explained_by else ""
         column = voice.name(voice.variable(comparison.variable))
         title = t("flips_title" if reversal.changes_sign else "vanishes_title", column=column)
         text = t.paragraph(plain, t(key, amount=voice.signed(comparison.estimate)[0]), why)
         yield Caution("reversal", _urgency(voice, reversal), title, text)
+
+
+def _factor(voice: Voice, column: str) -> str:
+    variable = voice.model.fit.frame.variables.get(column)
+    return voice.factor(variable) if variable else voice.t.label(column)
 
 
 def _urgency(voice: Voice, reversal: Reversal) -> int:

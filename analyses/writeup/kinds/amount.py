@@ -30,9 +30,10 @@ class Amount(Kind):
         return self.voice.t.beside(__file__)("predicted", name=self.axis())
 
     def predicate(self, is_up: bool) -> str:
-        kind = lexicon.kind_of(self.target.name, self.voice.t)
-        is_price = kind and kind.way == "dear" and noun(self.voice) in ("cars", "homes")
-        return f"cost {'more' if is_up else 'less'}" if is_price else ""
+        kind, more = lexicon.kind_of(self.target.name, self.voice.t), "more" if is_up else "less"
+        if noun(self.voice) in ("cars", "homes"):
+            return f"cost {more}" if kind and kind.way == "dear" else ""
+        return lexicon.phrase("feelings", self.label, self.voice.t).replace("#", more)
 
     def typical(self) -> str:
         t, values = self.voice.t.beside(__file__), self.target.in_units(self.target.values)
