@@ -27,7 +27,7 @@ def described(voice: Voice, directions: Sequence[tuple[Variable, bool]]) -> str:
         trait = traits.split("|")[not is_more] if traits else f"# with {words['larger']} {words['measure']}"
         if variable.part or variable.origin is not None or (cases != noun(voice) and not trait.endswith("#")):
             return ""
-        trait = trait.replace("younger", "younger" if noun(voice) in NAMEABLE[:2] else "newer")
+        trait = trait.replace("younger #", "newer #") if noun(voice) in ("cars", "homes") else trait
         # A second adjective goes between the first and the noun.
         head, _, tail = cases.rpartition(noun(voice))
         cases = f"{head.strip()}, " * bool(head) + trait.replace("#", noun(voice), 1) + tail
