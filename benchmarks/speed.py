@@ -6,30 +6,23 @@ Needs uv, which installs the peers in an environment of their own, and Linux, wh
 """
 
 import argparse
-import compileall
-import os
 import resource
 import shutil
 import statistics
 import subprocess
 import sys
-import tempfile
-import time
-from collections import deque
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
+from timing import KAIKI, ROOT, Case, working_in
 
-ROOT = Path(__file__).resolve().parent.parent
 STARTER = ROOT / "templates" / "starter"
 BOSTON = STARTER / "posts" / "boston" / "boston.csv"
 RELEASED_BLOG = ROOT / "tests" / "released" / "blog"
-KAIKI = [sys.executable, "-m", "kaiki"]
 PEERS = ["skrub", "seaborn", "scikit-learn", "lifelines", "statsmodels", "statsforecast"]
 SKRUB = "import sys, pandas, skrub; skrub.TableReport(pandas.read_csv(sys.argv[1])).write_html('skrub.html')"
 PLAIN = """
@@ -53,19 +46,7 @@ import sys, pandas
 from statsforecast.models import AutoETS
 AutoETS(season_length=12).forecast(pandas.read_csv(sys.argv[1])["sales"].to_numpy(float), 12, level=[95])
 """
-# Each is timed on a table of `survey`, and on one with ten times the rows.
-FEATURES = {
-    "predict": "predict TABLE TABLE -y spend",
-    "json": "report TABLE -y spend --json",
-    "compare": "report TABLE -y spend --compare plan --out out",
-    "groups": "report TABLE -y spend --group shop --out out",
-    "time": "report TABLE -y spend --time hour --out out",
-    "gaps": "report TABLE -y spend --out out",
-    "20 classes": "report TABLE -y segment --out out",
-    "workbook": "report TABLE -y spend --out out",
-}
-FEATURE_ROWS = {"small": 20_000, "large": 200_000}
-GROUPS = ["boston", "million", "ten-million", "levels", "wide", "targets", "features", "blog", "large-blog"]
+GROUPS = ["boston", "million", "ten-million", "levels", "wide", "targets", "blog", "large-blog"]
 TARGETS = [
     ("Boston", "Boston, skrub", 0.45),
     ("Boston", "Boston, plain script", 0.25),
@@ -79,50 +60,12 @@ TARGETS = [
     ("durations", "durations, lifelines", 1.0),
     ("ordered", "ordered, statsmodels", 0.35),
     ("series", "series, statsforecast", 1.0),
-    *((f"{feature}, large", f"{feature}, small", 10) for feature in FEATURES),
     ("starter, edited", "starter, cold", 0.15),
     ("50 posts, edited", "starter, edited", 2),
     ("200 posts, cold", "200 posts, release", 0.6),
 ]
 MEMORY_TARGETS = {"10M": 4 * 10_000_000 * 14 * 8, "1M, 47 levels": 10**9}
-SECOND_CALL = """
-import sys, time, kaiki
-for _ in range(2):
-    started = time.perf_counter()
-    kaiki.report(sys.argv[1], "MEDV", "out")
-print(time.perf_counter() - started)
-"""
 CHUNK_ROWS = 250_000
-LINES_KEPT = 100
-
-
-@dataclass
-class Case:
-    name: str
-    command: list[str]
-    before: Callable[[], object] = lambda: None
-    seconds: list[float] = field(default_factory=list)
-    peak_bytes: int = 0
-    longest_silence: float = 0
-    times_itself: bool = False
-    """The command's last line is the time to record."""
-
-    def run(self) -> None:
-        self.before()
-        moments, lines = [time.perf_counter()], deque[bytes](maxlen=LINES_KEPT)
-        process = subprocess.Popen(self.command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
-        assert process.stdout
-        with process.stdout:
-            for line in process.stdout:
-                moments.append(time.perf_counter())
-                lines.append(line)
-        _, status, usage = os.wait4(process.pid, 0)
-        moments.append(time.perf_counter())
-        if status:
-            sys.exit(f"{self.name} failed:\n{b''.join(lines).decode()}")
-        self.seconds.append(float(lines[-1]) if self.times_itself else moments[-1] - moments[0])
-        self.longest_silence = max(self.longest_silence, float(np.diff(moments).max()))
-        self.peak_bytes = max(self.peak_bytes, usage.ru_maxrss * 1024)
 
 
 def boston_like(rows: int, *, classes: bool = False) -> str:
@@ -175,34 +118,6 @@ def ames_like() -> str:
     frame["MEDV"] = np.exp(12 + np.log(numbers[:, :8]).sum(axis=1) / 8 + random.normal(0, 0.12, rows)).round()
     frame.to_csv("ames-like.csv", index=False)
     return "ames-like.csv"
-
-
-def survey(feature: str, rows: int) -> str:
-    """Customers' spending, with whatever else the feature needs."""
-    name = f"{feature.replace(' ', '-')}-{rows}.{'xlsx' if feature == 'workbook' else 'csv'}"
-    if Path(name).exists():
-        return name
-    random = np.random.default_rng(1)
-    frame = pd.DataFrame(random.gamma(4, size=(rows, 5)).round(3)).add_prefix("measure")
-    frame["plan"] = random.choice(["basic", "plus", "premium"], rows)
-    spend = 5 * np.sqrt(frame["measure0"]) + frame["measure1"] * (frame["plan"] == "plus") + random.normal(size=rows)
-    if feature == "groups":
-        frame["shop"] = random.integers(0, rows // 20, rows)
-        spend += random.normal(size=rows // 20)[frame["shop"]]
-    elif feature == "time":
-        frame["hour"] = pd.date_range("2000-01-01", periods=rows, freq="h")
-        spend += np.sin(np.arange(rows) * np.pi / 12)
-    elif feature == "gaps":
-        frame = frame.mask(random.random(frame.shape) < 0.1)
-    if feature == "20 classes":
-        frame["segment"] = pd.qcut(spend, 20, labels=[f"tier {number}" for number in range(20)])
-    else:
-        frame["spend"] = spend.round(2)
-    if feature == "workbook":
-        frame.to_excel(name, index=False)
-    else:
-        frame.to_csv(name, index=False)
-    return name
 
 
 def orders(rows: int) -> str:
@@ -263,14 +178,6 @@ def report(name: str, table: str, *options: str, target: str = "MEDV") -> Case:
     return Case(name, [*KAIKI, "report", table, "-y", target, "--out", "out", *options], remove_output)
 
 
-def feature_cases() -> Iterator[Case]:
-    for feature, command in FEATURES.items():
-        for size, rows in FEATURE_ROWS.items():
-            arguments = command.replace("TABLE", survey(feature, rows)).split()
-            yield Case(f"{feature}, {size}", [*KAIKI, *arguments], remove_output)
-    yield Case("Boston, second call", [sys.executable, "-c", SECOND_CALL, str(BOSTON)], times_itself=True)
-
-
 def large_blog(name: str, kaiki: list[str], posts: int) -> Case:
     """Copies of two posts that version 0.1.0 generated. Each has a table of its own, so that no work is shared."""
 
@@ -284,12 +191,6 @@ def large_blog(name: str, kaiki: list[str], posts: int) -> Case:
         shutil.copy(RELEASED_BLOG / "kaiki.toml", "large")
 
     return Case(name, [*kaiki, "build", "large"], write)
-
-
-def served_change() -> Case:
-    """The time from saving a changed option to the end of the preview's rebuild."""
-    command = [sys.executable, str(Path(__file__).with_name("serving.py")), "served"]
-    return Case("serve, option changed", command, lambda: copy_starter("served"), times_itself=True)
 
 
 def copy_starter(folder: str, posts: int = 2) -> None:
@@ -330,8 +231,6 @@ def cases(groups: list[str], release: Path | None, ames: Path | None) -> Iterato
         yield report("1M, 47 levels", many_levels(1_000_000))
     if "targets" in groups:
         yield from target_cases()
-    if "features" in groups:
-        yield from feature_cases()
     if "wide" in groups:
         yield report("82 columns", str(ames), target="price") if ames else report("82 columns", ames_like())
         yield Case("82 columns, skrub", [peer_python(), "-c", SKRUB, str(ames or ames_like())])
@@ -340,9 +239,9 @@ def cases(groups: list[str], release: Path | None, ames: Path | None) -> Iterato
         yield Case("starter, cold", [*KAIKI, "build", "cold"], lambda: copy_starter("cold"))
         yield edited_blog("starter, edited", 2)
         yield edited_blog("50 posts, edited", 50)
-        yield served_change()
     if "large-blog" in groups:
         yield large_blog("200 posts, cold", KAIKI, 200)
+        yield Case("200 posts, review", [*KAIKI, "review", "large"])
         if release:
             yield large_blog("200 posts, release", [str(release)], 200)
 
@@ -382,12 +281,7 @@ def main() -> None:
     parser.add_argument("--release", type=absolute, help="the kaiki command of version 0.1.0, for the large blog")
     parser.add_argument("--ames", type=absolute, help="the Ames housing table, whose target is headed price")
     options = parser.parse_args()
-    for package in ("report", "analyses", "templates"):
-        compileall.compile_dir(ROOT / package, quiet=1)
-    with tempfile.TemporaryDirectory() as temporary:
-        folder = options.folder or Path(temporary)
-        folder.mkdir(parents=True, exist_ok=True)
-        os.chdir(folder)
+    with working_in(options.folder):
         compare(list(cases(options.only, options.release, options.ames)), options.repeats)
 
 
