@@ -90,24 +90,14 @@ def _drift(values: Floats) -> tuple[float, float]:
 
 def _smooth(values: Floats, drift: float, rate: float, trend: tuple[float, float] | None = None) -> Smoother:
     """`trend` gives the rate and the damping of a trend that starts as the drift. Without it, the drift is fixed."""
-    from statsmodels.tsa.holtwinters import ExponentialSmoothing
-
     times = np.arange(len(values))
-    level = values - drift * times
-    start = float(np.average(level, weights=(1 - rate) ** times))
-    trend_rate, damping = trend or (0.0, 1.0)
-    model = ExponentialSmoothing(
-        values,
-        trend="add",
-        damped_trend=True,
-        initialization_method="known",
-        initial_level=start - drift,
-        initial_trend=drift,
-    )
-    # A perfect fit has no information criteria, which are not used here.
-    with np.errstate(all="ignore"):
-        fit = model.fit(smoothing_level=rate, smoothing_trend=trend_rate, damping_trend=damping, optimized=False)
-    return Smoother(float(fit.level[-1]), float(fit.trend[-1]), min(damping, DAMPING), rate, fit.sse / len(values))
+    level, growth = float(np.average(values - drift * times, weights=(1 - rate) ** times)) - drift, drift
+    (trend_rate, damping), squares = trend or (0.0, 1.0), 0.0
+    for value in values.tolist():
+        error = value - level - damping * growth
+        level, growth = value - (1 - rate) * error, damping * growth + trend_rate * rate * error
+        squares += error * error
+    return Smoother(level, growth, min(damping, DAMPING), rate, squares / len(values))
 
 
 def _likelihoods(smoothers: list[Smoother], count: int) -> Floats:

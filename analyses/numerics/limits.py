@@ -41,6 +41,7 @@ class Limits:
 
     # The seeded samples that stand for a large table.
     search_rows: int = 10_000
+    first_curve_cells: int = 1_000_000
     candidate_cells: int = 2_000_000
     validation_rows: int = 30_000
     validation_cells: int = 2_000_000

@@ -6,6 +6,7 @@ McCullagh (1980), Journal of the Royal Statistical Society B 42.
 from __future__ import annotations
 
 from abc import abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
@@ -78,18 +79,28 @@ class Cumulative(Shrinkable):
     def ends(self, y: NDArray[Any], linear: Floats) -> Ends:
         """The terms of each row's likelihood."""
         chance, density, change = self.distribution(self._cuts_around(y) + linear)
-        chance, signs = np.maximum(chance, TINY), np.array([[-1.0], [1.0]])
-        return Ends(chance, signs * density / chance, signs * change / chance)
+        chance = np.maximum(chance, TINY)
+        scales = np.array([[-1.0], [1.0]]) / chance
+        return Ends(chance, scales * density, scales * change)
+
+    def _at_ends(self, y: NDArray[Any], function: Callable[[Floats], Floats]) -> Floats:
+        """A function of the places where each row's stretch begins and ends. Most scales have few stretches."""
+        places = self.scale.places
+        return function(places).take(y, axis=-1) if places.shape[1] < len(y) else function(places.take(y, axis=-1))
 
     def _cuts_around(self, y: NDArray[Any]) -> Floats:
-        places = self.scale.places[:, y]
-        return np.where(np.isfinite(places), np.interp(places, self.scale.knots, self.levels), places)
+        knots = self.scale.knots
+        return self._at_ends(y, lambda at: np.where(np.isfinite(at), np.interp(at, knots, self.levels), at))
 
     def _shares_of_cuts(self, y: NDArray[Any]) -> Floats:
         """How much of each free cut goes into each row's two ends: ends by cuts by rows."""
         cuts = np.arange(len(self.levels), dtype=np.float64)
-        between = np.interp(self.scale.places[:, y], self.scale.knots, cuts)
-        return np.asarray(np.maximum(1 - np.abs(between[:, None] - cuts[self._is_free, None]), 0))
+
+        def shares(places: Floats) -> Floats:
+            between = np.interp(places, self.scale.knots, cuts)
+            return np.asarray(np.maximum(1 - np.abs(between[:, None] - cuts[self._is_free, None]), 0))
+
+        return self._at_ends(y, shares)
 
     def cut_scores(self, y: NDArray[Any], linear: Floats) -> Floats:
         return np.asarray(np.einsum("ecn,en->cn", self._shares_of_cuts(y), self.ends(y, linear).slopes))
@@ -108,15 +119,15 @@ class Cumulative(Shrinkable):
             return Point(np.inf, np.zeros(count), np.eye(count))
         (chance, slopes, bends), shares = family.ends(y, block.matvec(parameters[:, :size])), self._shares_of_cuts(y)
         residuals, cut_scores = slopes.sum(axis=0), np.einsum("ecn,en->cn", shares, slopes)
-        bent = shares * bends[:, None]
+        bent = shares * weighted(bends, weights)[:, None]
         spreading = np.diff(np.eye(len(gaps) + 1)[:, self._is_free], axis=0)
         pushes = np.exp(-gaps) / -np.expm1(-gaps)
         own = block.gram(np.sqrt(weighted(np.maximum(residuals**2 - bends.sum(axis=0), 0), weights)))
-        mixed = block.rmatvec(weighted(cut_scores * residuals - bent.sum(axis=0), weights))
+        mixed = block.rmatvec(cut_scores * weighted(residuals, weights) - bent[0] - bent[1])
         of_cuts = (
             weighted(cut_scores, weights) @ cut_scores.T + BARRIER * (spreading.T * pushes * (1 + pushes)) @ spreading
         )
-        of_cuts -= sum(weighted(end, weights) @ share.T for end, share in zip(bent, shares, strict=True))
+        of_cuts -= sum(end @ share.T for end, share in zip(bent, shares, strict=True))
         cut_score = weighted(cut_scores, weights).sum(axis=1) + BARRIER * pushes @ spreading
         return Point(
             -2 * float(weighted(np.log(chance), weights).sum() + BARRIER * np.log(-np.expm1(-gaps)).sum()),

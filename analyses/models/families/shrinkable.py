@@ -11,7 +11,7 @@ from ..solvers.logits import SMALL_MOVE
 from ..solvers.newton import Objective, Optimum, newton
 from .family import Family, Method, Solution
 
-TIGHT, LOOSE = 1e-9, 1e-6
+TIGHT, LOOSE, ROUGH = 1e-9, 1e-6, 1e-4
 # Of a normal prior, for a level or for one standard deviation of a number. Gelman et al. (2008) take the same scale.
 PRIOR_DEVIATION = 2.5
 
@@ -51,6 +51,11 @@ class Shrinkable(Family):
         constant = np.zeros(matrix.size) if matrix.constant is None else matrix.constant
         coefficients = like.coefficients if like else self.null_predictor(training.y) * constant[None]
         start = np.append(training.parameters_for(coefficients), self.cuts)[None]
+
+        for sample in [] if like else training.growing_samples():
+            # A slight ridge keeps the start finite where a level is missing from the sample.
+            ridge = np.eye(start.size) / matrix.rows
+            start = newton(Objective(sample.total, self, ridge, start), start, ROUGH).parameters
 
         def is_small(step: Floats) -> bool:
             return bool(np.abs(training.basis @ step[0, :size]) @ matrix.reach < SMALL_MOVE)

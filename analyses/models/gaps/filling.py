@@ -49,7 +49,8 @@ class Filling:
         variables = [variable for variable in sample.variables.values() if variable.part is None]
         moments = {each.name: _moments(each.observed) for each in variables if not each.levels}
         filling = cls(variables, moments, {})
-        features = filling.features(sample.cases, sample.gaps)
+        # With each case's features side by side in memory, the cases with a gap are quick to pick out.
+        features = np.asfortranarray(filling.features(sample.cases, sample.gaps))
         owners = np.array(["", *(each.name for each in variables for _ in range(filling._width(each)))])
         products = features @ features.T
         regressions = {name: _regress(sample.variables[name], features, products, owners != name) for name in names}
@@ -73,14 +74,16 @@ class Filling:
 
     def fill(self, cases: Cases, gaps: Mapping[str, Mask]) -> Cases:
         """The cases with their gaps filled."""
-        filled = dict(cases)
-        for name, missing in gaps.items():
-            regression, filled[name], rows = self.regressions[name], cases[name].copy(), np.flatnonzero(missing)
-            for start in range(0, len(rows), LIMITS.filling_rows):
-                block = rows[start : start + LIMITS.filling_rows]
-                features = self.features(*({key: each[block] for key, each in part.items()} for part in (cases, gaps)))
-                filled[name][block] = np.clip(regression.coefficients @ features, *regression.limits)
-        return filled
+        filled = {name: cases[name].copy() for name in gaps}
+        coefficients = np.array([self.regressions[name].coefficients for name in gaps])
+        rows = np.flatnonzero(np.logical_or.reduce(list(gaps.values())))
+        for start in range(0, len(rows), LIMITS.filling_rows):
+            block = rows[start : start + LIMITS.filling_rows]
+            features = self.features(*({key: each[block] for key, each in part.items()} for part in (cases, gaps)))
+            for name, values in zip(gaps, coefficients @ features, strict=True):
+                missing = gaps[name][block]
+                filled[name][block[missing]] = np.clip(values[missing], *self.regressions[name].limits)
+        return {**cases, **filled}
 
     def apply(self, frame: Frame) -> Frame:
         """The frame with its gaps filled."""
@@ -97,8 +100,8 @@ def _regress(variable: Variable, features: Floats, products: Floats, usable: Mas
     coefficients = np.zeros(len(usable))
     if not known.any():
         return Regression(coefficients, variable.bounds, 0.0)
-    values, absent = np.where(known, variable.values, 0), features[:, ~known]
-    information = (products - absent @ absent.T)[usable][:, usable]
+    values, absent = np.where(known, variable.values, 0), features.T[~known]
+    information = (products - absent.T @ absent)[usable][:, usable]
     # The ridge grows with the number of columns for each row. The constant is free.
     information += np.diag(np.arange(len(information)) > 0) * max(0.1, len(information) ** 2 / known.sum())
     coefficients[usable] = np.linalg.solve(information, (features @ values)[usable])

@@ -36,16 +36,16 @@ def imputations(data: Dataset, logs_target: bool) -> Iterator[Cases]:
     regressions: dict[int, _Posterior] = {}
     for sweep in itertools.count():
         for index, rows in enumerate(gaps.values()):
-            block, others = features[:, rows], np.arange(len(features)) != index
+            block = features.T[rows].T
             counted = block if frame.weights is None else block * frame.weights[rows]
-            known = products - counted @ block.T
+            before = block @ counted[index]
             # What a few rows get hardly matters, so their regression is not learned again after the burn-in.
             if sweep <= BURN_IN or len(rows) > FEW_GAPS * frame.rows:
-                regressions[index] = _Posterior(known, index)
-            block[index] = regressions[index].draw(block[others], random)
+                regressions[index] = _Posterior(products - counted @ block.T, index)
+            block[index] = regressions[index].draw(block, random)
             features[index, rows] = block[index]
             counted[index] = block[index] if frame.weights is None else block[index] * frame.weights[rows]
-            products[index] = products[:, index] = known[index] + block @ counted[index]
+            products[index] = products[:, index] = products[index] - before + block @ counted[index]
         if sweep >= BURN_IN * (len(gaps) > 1):
             yield {
                 name: np.where(frame.gaps[name], mean + deviation * values, frame.cases[name])
@@ -69,7 +69,8 @@ def _features(data: Dataset, with_gaps: list[str], logs_target: bool) -> tuple[F
     scales = np.array([(values.mean(), values.std() or 1.0) for values in features[:-1]])
     features[:-1] -= scales[:, :1]
     features[:-1] /= scales[:, 1:]
-    return features, scales
+    # With each case's features side by side in memory, the cases with a gap are quick to pick out.
+    return np.asfortranarray(features), scales
 
 
 class _Posterior:
@@ -84,13 +85,13 @@ class _Posterior:
         self.root = inverse_triangle(np.linalg.cholesky(others).T)
         self.whitened = np.delete(products[index], index) @ self.root
         self.squares = max(products[index, index] - self.whitened @ self.whitened, 0)
-        self.spare = max(cases - size, 3)
+        self.index, self.spare = index, max(cases - size, 3)
 
-    def draw(self, predictors: Floats, random: np.random.Generator) -> Floats:
+    def draw(self, features: Floats, random: np.random.Generator) -> Floats:
         """Draw an error and slopes, and from those the gaps."""
         error = np.sqrt(self.squares / random.chisquare(self.spare))
         slopes = self.root @ (self.whitened + error * random.normal(size=len(self.root)))
-        return np.asarray(slopes @ predictors + error * random.normal(size=predictors.shape[1]))
+        return np.asarray(np.insert(slopes, self.index, 0) @ features + error * random.normal(size=features.shape[1]))
 
 
 def pooled(first: Fit, later: list[Cases]) -> Fit:

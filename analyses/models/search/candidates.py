@@ -96,9 +96,9 @@ def product_candidates(
             if not variables[other].can_bend:
                 most = min(most, _smallest_group(variables[other]) // ROWS_PER_GROUP_COLUMN)
             most = min(most, widest // max(straight[other].width, 1))
-            forms.append(Candidate((*pair, name), _at_most(curves[name], most), straight[other], name == bent[0]))
+            forms.append(Candidate((*pair, name), curves[name].at_most(most), straight[other], name == bent[0]))
         if len(bent) == 2 and frame.rows >= SURFACE_ROWS:
-            first, second = (_at_most(curves[name], SURFACE_WIDTH) for name in pair)
+            first, second = (curves[name].at_most(SURFACE_WIDTH) for name in pair)
             forms.append(Candidate((*pair, *pair), first, second))
         for form in forms:
             if (
@@ -113,10 +113,6 @@ def product_candidates(
 def _smallest_group(variable: Variable) -> int:
     counts = np.unique_counts(variable.values).counts
     return int(counts[counts >= min(MIN_LEVEL_ROWS, counts.max())].min())
-
-
-def _at_most(spline: Spline, width: int) -> Spline:
-    return spline.narrowed(max((size for size in spline.sizes if size <= width), default=1))
 
 
 def _simplest_factor(variable: Variable, curve: Spline | None, unused: Spline | None) -> Term:

@@ -36,7 +36,7 @@ SIMPLER_SHARE = 0.4
 MAX_PAIRS, MAX_ROUNDS, MAX_REFUSALS = 12, 3, 12
 # The first round, which has no products, may use half of these.
 MAX_ADDED_COLUMNS = 100
-FORCED_WIDTH = 5
+FORCED_WIDTH, COARSE_WIDTH = 5, 9
 MAX_CLASS_PAIRS, MIN_CLASS_ROWS = 4, 30
 
 
@@ -179,7 +179,12 @@ class _Search:
     def _main_candidates(self) -> list[Candidate]:
         seasons = [each for each in self.frame.variables.values() if each.part in SEASONS]
         unused = [Candidate((each.name,), main_effect(each)) for each in seasons if (each.name,) not in self.terms]
-        return unused + [Candidate((name,), spline) for name, spline in self.splines.items()]
+        # In a large table, a column is offered its finest knots only once it has shown a curve.
+        most = max(LIMITS.first_curve_cells // (self.frame.rows * len(self.splines) or 1), COARSE_WIDTH)
+        return unused + [
+            Candidate((name,), spline if self.terms[(name,)].is_curve else spline.at_most(most))
+            for name, spline in self.splines.items()
+        ]
 
     def _product_candidates(self, model: WorkingModel) -> list[Candidate]:
         group, variables = self.frame.groups and self.frame.groups.column, self.frame.variables

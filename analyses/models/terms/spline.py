@@ -92,6 +92,10 @@ class Spline(Term):
         sizes = tuple(size for size in self.sizes if size <= width)
         return replace(self, means=self.means[:width], rotation=self.rotation[:width, :width], sizes=sizes)
 
+    def at_most(self, width: int) -> Spline:
+        """With as many whole sets of knots as fit in this width."""
+        return self.narrowed(max((size for size in self.sizes if size <= width), default=1))
+
     @property
     def straight_column(self) -> int:
         """The column that brings the number itself into the span."""

@@ -1,0 +1,18 @@
+"""The recursion of exponential smoothing, against statsmodels."""
+
+import numpy as np
+import pytest
+from statsmodels.tsa.holtwinters import ExponentialSmoothing
+
+from kaiki.analyses.forecasting.smoothing import _smooth
+
+
+def test_a_damped_trend_ends_where_that_of_statsmodels_does():
+    values, drift, rate = np.random.default_rng(0).normal(0.3, 1, 60).cumsum(), 0.3, 0.5
+    times = np.arange(len(values))
+    start = np.average(values - drift * times, weights=(1 - rate) ** times)
+    known = {"initialization_method": "known", "initial_level": start - drift, "initial_trend": drift}
+    model = ExponentialSmoothing(values, trend="add", damped_trend=True, **known)
+    fit = model.fit(smoothing_level=rate, smoothing_trend=0.25, damping_trend=0.9, optimized=False)
+    own = _smooth(values, drift, rate, (0.25, 0.9))
+    assert [own.level, own.trend, own.variance] == pytest.approx([fit.level[-1], fit.trend[-1], fit.sse / 60])
