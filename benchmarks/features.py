@@ -20,7 +20,8 @@ from numpy.typing import NDArray
 from scipy.special import expit
 from timing import KAIKI, Case, working_in
 
-Floats, Random = NDArray[np.float64], np.random.Generator
+Floats = NDArray[np.float64]
+Random = np.random.Generator
 SIZES = {"small": (600, 8), "medium": (20_000, 8), "long": (200_000, 8), "wide": (20_000, 80)}
 SHOPS = 500
 PYTHON_CALL = """
@@ -89,7 +90,7 @@ def shop_days(random: Random, frame: pd.DataFrame, effect: Floats) -> pd.DataFra
 
 def kinds(random: Random, frame: pd.DataFrame, effect: Floats) -> pd.DataFrame:
     numbers = frame.select_dtypes("number")
-    return (numbers + random.normal(0, 4, (3, numbers.shape[1]))[random.integers(0, 3, len(frame))]).round(3)
+    return numbers.add(random.normal(0, 4, (3, numbers.shape[1]))[random.integers(0, 3, len(frame))]).round(3)
 
 
 FEATURES = {

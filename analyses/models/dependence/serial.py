@@ -59,4 +59,4 @@ class Serial(Dependence):
         inflation = (1 + shared) / (1 - shared)
         # The columns also take up more than their share of the variance, and leave fewer independent stretches.
         spare = max(len(errors) - len(columns) * inflation, len(errors) / inflation)
-        return float(variance * inflation * (len(errors) - len(columns)) / spare), spare / inflation
+        return float(variance * inflation * (len(errors) - len(columns)) / spare), float(spare / inflation)

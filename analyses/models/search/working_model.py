@@ -91,7 +91,7 @@ class WorkingModel:
 def _roots(data: Dataset, family: Family, linear: Floats) -> Floats:
     """The square roots of the working weights."""
     variances = weighted(family.curvatures(data.y, linear), data.frame.prior_weights)
-    return np.sqrt(np.maximum(variances, 1e-8 * variances.mean()))
+    return np.asarray(np.sqrt(np.maximum(variances, 1e-8 * variances.mean())))
 
 
 @dataclass(frozen=True, eq=False)
