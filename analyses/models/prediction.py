@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from kaiki import Data, InputError, TerminalMessages
+from kaiki import SMALLEST_GROUP, Data, InputError, TerminalMessages
 
 from ..numerics.arrays import Floats, Integers, Mask
 from ..numerics.columns import MISSING_LEVEL, POOLED_LEVEL, days_since, level_codes
@@ -66,7 +66,10 @@ class Scatter:
         bins = int(np.clip(len(linear) // ROWS_PER_BIN, 1, MAX_BINS))
         middles = [part.mean() for part in np.array_split(linear, bins)]
         sizes = [np.abs(part).mean() + 1e-300 for part in np.array_split(errors / deviations(linear), bins)]
-        places = np.linspace(np.quantile(linear, 0.005), np.quantile(linear, 0.995), PLACES)
+        # The panel publishes these places, so neither end may be an unusual person's own prediction.
+        people = frame.rows if frame.persons is None else len(np.unique(frame.persons))
+        tail = np.clip(SMALLEST_GROUP / people * frame.people, 0.005, 0.25)
+        places = np.linspace(np.quantile(linear, tail), np.quantile(linear, 1 - tail), PLACES)
         scales, shown = (np.interp(at, middles, sizes) * deviations(at) for at in (linear, places))
         # The ranks that a new error falls between 95% of the time.
         low, high = np.quantile(errors / scales, [0.025, 0.975], method="weibull")[:, None] * shown
