@@ -25,7 +25,9 @@ MIN_LEVEL_ROWS = 15
 COLUMNS_PER_GAIN = 4
 # In a small table a call to numpy costs more than its arithmetic, so candidates are padded to a few widths.
 PADDED_ROWS = 1500
-SURFACE_WIDTH, FEW_LEVELS = 9, 6
+# The columns that a curve may bring into a product with another number.
+SURFACE_WIDTHS, ROWS_PER_SURFACE_COLUMN = (5, 9), 60
+FEW_LEVELS = 6
 SURFACE_ROWS = 2000
 ROWS_PER_GROUP_COLUMN = 25
 
@@ -84,6 +86,7 @@ def product_candidates(
     curves = {name: term for name in names if isinstance(term := terms[(name,)], Spline)}
     straight = {name: _simplest_factor(variables[name], curves.get(name), splines.get(name)) for name in names}
     widest = min(frame.rows // ROWS_PER_PRODUCT_COLUMN, MAX_PRODUCT_COLUMNS)
+    surface_width = int(np.clip(frame.rows // ROWS_PER_SURFACE_COLUMN, *SURFACE_WIDTHS))
     for indexes in sorted(combinations(range(len(names)), 2), key=lambda pair: (pair[0] + 1) * (pair[1] + 1)):
         pair = sorted(names[index] for index in indexes)
         bent = [name for name in pair if name in curves and not variables[name].is_trend]
@@ -92,13 +95,13 @@ def product_candidates(
             other = pair[1 - pair.index(name)]
             # A few groups can each have a curve in full detail.
             is_few = not variables[other].can_bend and straight[other].width <= FEW_LEVELS
-            most = curves[name].width if is_few else SURFACE_WIDTH if straight[other].width == 1 else 1
+            most = curves[name].width if is_few else surface_width if straight[other].width == 1 else 1
             if not variables[other].can_bend:
                 most = min(most, _smallest_group(variables[other]) // ROWS_PER_GROUP_COLUMN)
             most = min(most, widest // max(straight[other].width, 1))
             forms.append(Candidate((*pair, name), curves[name].at_most(most), straight[other], name == bent[0]))
         if len(bent) == 2 and frame.rows >= SURFACE_ROWS:
-            first, second = (curves[name].at_most(SURFACE_WIDTH) for name in pair)
+            first, second = (curves[name].at_most(surface_width) for name in pair)
             forms.append(Candidate((*pair, *pair), first, second))
         for form in forms:
             if (
