@@ -20,7 +20,7 @@ class Claim:
 
     A claim of the kind "between" compares the units that were measured repeatedly. An "entangled" one gives the plain
     difference, because its column cannot be told from the last of its `columns`. So does a "plain" one, because the
-    columns overlap too much for any to be clear with the others held alike.
+    columns overlap too much for any to be clear with the others held alike, or the adjusted numbers leave the data.
     """
 
     id: str
@@ -42,6 +42,12 @@ class Claim:
     """Whether leaving out a few unusual rows changes it."""
     is_capped: bool = False
     """Whether the numbers of a plain link come from a table whose far-out values were capped."""
+    is_within: bool = False
+    """Whether a plain link compares the rows of one unit with each other."""
+    evident_in: str | None = None
+    """If it is not clear, the variable in which the plain data still show a link, so that none may be denied."""
+    peak_and_trough: tuple[float, float] | None = internal(None)
+    """For an evident course in time that is no clear trend, when the target was highest and lowest."""
 
     @property
     def association(self) -> Association:

@@ -14,8 +14,10 @@ from ..models.model import Model
 from ..numerics.columns import MISSING_LEVEL, POOLED_LEVEL
 from .candidates import candidates
 from .claim import Claim
+from .evident import with_evident
 from .persistence import persists_along, with_test_of_changes
 from .plain import PlainLinks
+from .reach import lies_within_data
 from .sway import with_sway
 
 # When nothing is linked, one page in twenty may have a clear claim.
@@ -23,6 +25,8 @@ from .sway import with_sway
 ALPHA, COMPARED_ALPHA = 0.05, 0.02
 # Plain links are a second look, which only a model that passes as a whole gets.
 PLAIN_ALPHA = 0.025
+# So are links within units, which any model of repeated units gets.
+WITHIN_ALPHA = 0.002
 # In a model that passes as a whole, a claim that would be clear at this level is a hint.
 HINT_ALPHA = 0.2
 
@@ -32,14 +36,21 @@ def with_claims(model: Model) -> dict[str, Any]:
     alpha = COMPARED_ALPHA if model.compared_plainly else ALPHA
     fit = model.comparer.fit
     timeline = persists_along(model)
-    claims = _judged([with_test_of_changes(claim, fit, timeline) for claim in candidates(model)], alpha)
-    claims, model = with_sway(claims, model)
+    links = PlainLinks(model, is_serial=bool(timeline) or fit.covariance.kind == "hac")
+    claims = [with_test_of_changes(claim, fit, timeline) for claim in candidates(model)]
+    may_be_plain = fit.is_searched and not model.compared
+    if may_be_plain:
+        kept = (each if lies_within_data(each, model.comparer) else links.in_place_of(each) for each in claims)
+        claims = list(filter(None, kept))
+    claims, model = with_sway(_judged(claims, alpha), model)
     hint = next((claim for claim in claims if claim.doubt == "few_rows"), None)
-    if fit.is_searched and not model.compared and claims and not any(claim.clear for claim in claims):
-        links = PlainLinks(model, is_serial=bool(timeline) or fit.covariance.kind == "hac")
-        if links.pass_together():
+    if may_be_plain and claims:
+        if not any(claim.clear for claim in claims) and links.pass_together():
             claims = _with_plain_links(claims, model, links)
             hint = hint or _hint(claims)
+        claims = with_evident(_with_links_within(claims, links), model.comparer, is_serial=links.is_serial)
+        evident = (each for each in claims if each.evident_in)
+        hint = max(evident, key=lambda each: (bool(each.peak_and_trough), -each.p_value), default=hint)
     claims = _in_page_order(claims)
     if any(claim.clear for claim in claims):
         return vars(model) | {"claims": claims, "largest_allowed": None, "hint": None}
@@ -79,6 +90,20 @@ def _with_plain_links(claims: list[Claim], model: Model, links: PlainLinks) -> l
     ]
 
 
+def _with_links_within(claims: list[Claim], links: PlainLinks) -> list[Claim]:
+    """Look within the units at the trend, and at every number if nothing is clear."""
+    if not links.fit.frame.clusters:
+        return claims
+    told = {column for claim in claims if claim.clear for column in claim.columns}
+    trends = {name for name, variable in links.fit.frame.variables.items() if variable.is_trend}
+    within = [
+        links.within_units(claim) if not told or (claim.id in trends and told.isdisjoint(claim.columns)) else claim
+        for claim in claims
+    ]
+    judged = zip(_judged(within, WITHIN_ALPHA), claims, strict=True)
+    return [each if each.is_within and each.clear else claim for each, claim in judged]
+
+
 def _hint(claims: list[Claim]) -> Claim | None:
     hints = (each for each in claims if each.doubt or (each.falls_short and each.p_value * len(claims) < HINT_ALPHA))
     return min(hints, key=lambda claim: claim.p_value, default=None)
@@ -93,16 +118,16 @@ def holm(p_values: Sequence[float], alpha: float) -> list[bool]:
 
 
 def _in_page_order(claims: list[Claim]) -> list[Claim]:
-    """A simple link leads if one is clear, the link between units follows the one within, and plain ones come last."""
+    """A simple link leads if one is clear, the one between units follows that within, and entangled ones come last."""
     clear = sorted(
-        (claim for claim in claims if claim.clear), key=lambda claim: (not claim.is_adjusted, -claim.importance)
+        (claim for claim in claims if claim.clear), key=lambda claim: (claim.kind == "entangled", -claim.importance)
     )
     for between in [claim for claim in clear if claim.kind == "between"]:
         if within := next((each for each in clear if each.kind == "link" and between.columns[0] in each.columns), None):
             place = min(clear.index(within), clear.index(between))
             clear = [claim for claim in clear if claim not in (within, between)]
             clear[place:place] = [within, between]
-    leader = [claim for claim in clear if claim.kind == "link"][:1]
+    leader = [claim for claim in clear if claim.kind in ("link", "plain")][:1]
     others = sorted((claim for claim in claims if not claim.clear), key=lambda claim: (claim.p_value, claim.id))
     return [*leader, *(claim for claim in clear if claim not in leader), *others]
 

@@ -6,9 +6,9 @@ So a link in such a series must also show in the changes from one time to the ne
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import stdtr
 
 from ..models.checks.autocorrelation import timelines
+from ..models.checks.changes import changes_p_value
 from ..models.checks.row_order import order_of_rows
 from ..models.comparisons.association import ALPHA
 from ..models.comparisons.unadjusted import CLEAR_P_VALUE
@@ -51,18 +51,12 @@ def with_test_of_changes(claim: Claim, fit: Fit, timeline: Timeline | None) -> C
         )
         own[span] = fit.coefficients[0, span] * is_own
     part = fit.matrix.matvec(own)
-    # The working residuals are on the scale of the linear predictor, and count by their variances.
-    earlier, later, _ = zip(
-        *(timeline.lagged(each, 1) for each in (part, fit.pearson / np.sqrt(fit.variances), fit.variances)), strict=True
-    )
-    if len(earlier[0]) < 3:
+    if len(timeline.lagged(part, 1)[0]) < 3:
         return claim
-    roots = np.sqrt(earlier[2] * later[2] / (earlier[2] + later[2]))
-    steps, errors = ((later[index] - earlier[index]) * roots for index in (0, 1))
-    closeness, spare = min(correlation(steps, steps + errors), 1 - 1e-12), len(steps) - 2
-    p_value = 2 * stdtr(spare, -closeness * np.sqrt(spare / max(1 - closeness**2, 1e-12)))
+    # The working residuals are on the scale of the linear predictor.
+    p_value = changes_p_value(part, part + fit.pearson / np.sqrt(fit.variances), timeline, fit.variances)
     is_drift = (claim.p_value < CLEAR_P_VALUE and p_value >= ALPHA) or _traces_the_time(claim, fit, timeline)
-    return replace(claim, p_value=max(claim.p_value, min(float(p_value), 1.0)), doubt="drift" if is_drift else None)
+    return replace(claim, p_value=max(claim.p_value, p_value), doubt="drift" if is_drift else None)
 
 
 def _traces_the_time(claim: Claim, fit: Fit, timeline: Timeline) -> bool:

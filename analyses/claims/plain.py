@@ -1,20 +1,29 @@
-"""Each column's link with the others ignored, for a page on which none is clear with the others held alike."""
+"""Each column's link with the others ignored, for where the adjusted one is not clear or leaves the data."""
 
 from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
 
 from ..models.checks.autocorrelation import timelines
 from ..models.checks.row_order import order_of_rows
 from ..models.comparisons.associations import associations_of
-from ..models.comparisons.unadjusted import plain_comparer, plain_sample
+from ..models.comparisons.unadjusted import main_term, plain_comparer, plain_sample
 from ..models.dataset import Dataset
 from ..models.dependence import dependence_of
 from ..models.fits import Fit
 from ..models.model import Model
 from ..models.overall_test import ALPHA, overall_f_test
 from ..models.responses import Numbers
+from ..models.terms import Term
+from ..numerics.arrays import Floats
 from .claim import Claim
 from .fences import within_fences
 from .persistence import with_test_of_changes
+from .reach import lies_within_data
+
+# A number that differs more than this between the units says little within them.
+BETWEEN_SHARE = 0.8
 
 
 class PlainLinks:
@@ -25,12 +34,23 @@ class PlainLinks:
 
     def __init__(self, model: Model, *, is_serial: bool) -> None:
         self.model, self.fit, self.is_serial = model, model.comparer.fit, is_serial
-        self.data = data = plain_sample(self.fit)
-        numbers = {name: each.values for name, each in data.frame.variables.items() if each.can_bend}
-        changed = {name: new for name, old in numbers.items() if ((new := within_fences(old)) != old).any()}
+
+    @cached_property
+    def data(self) -> Dataset:
+        return plain_sample(self.fit)
+
+    @cached_property
+    def capped(self) -> Dataset:
+        data = self.data
+        numbers = {name: within_fences(each.values) for name, each in data.frame.variables.items() if each.can_bend}
         y = within_fences(data.y) if isinstance(data.response, Numbers) else data.y
-        self.capped = Dataset(data.frame.with_values(changed), replace(data.response, values=y))
-        self.changed = set(changed if (y == data.y).all() else data.frame.variables)
+        return Dataset(data.frame.with_values(numbers), replace(data.response, values=y))
+
+    @cached_property
+    def changed(self) -> set[str]:
+        """The variables whose link the capping touches."""
+        old, new, is_target = self.data.frame.cases, self.capped.frame.cases, (self.data.y != self.capped.y).any()
+        return {name for name in old if is_target or (old[name] != new[name]).any()}
 
     def pass_together(self) -> bool:
         """Whether the model passes its overall test, so that "no link" would be false."""
@@ -55,13 +75,52 @@ class PlainLinks:
             return replace(own, p_value=tested.p_value)
         return replace(tested, is_capped=True)
 
-    def _alone(self, claim: Claim, data: Dataset) -> Claim | None:
+    def in_place_of(self, claim: Claim) -> Claim | None:
+        """For a claim whose numbers leave the data. It is no surer than that claim, and must go the same way."""
+        if claim.kind == "interaction":
+            return None
+        # A straight line quotes no values, and so will do where the plain curve leaves the data too.
+        options = (self._alone(claim, self.data, term) for term in (main_term(self.fit, claim.id), None))
+        plain = next((each for each in options if each and lies_within_data(each, self.model.comparer)), None)
+        if plain is None:
+            return None
+        turns = {claim.association.shape, plain.association.shape} & {"turns", "waves"}
+        same_way = plain.estimate * claim.estimate > 0 or turns or claim.comparison.level != plain.comparison.level
+        p_value = max(claim.p_value, plain.p_value) if same_way else 1.0
+        return replace(plain, importance=claim.importance, p_value=p_value, doubt=claim.doubt or plain.doubt)
+
+    def within_units(self, claim: Claim) -> Claim:
+        """A number's link once the units are brought to one level, since a few large ones can hide what all do."""
+        data, units = self.data, self.data.frame.clusters
+        if units is None or claim.kind != "link" or not isinstance(data.response, Numbers):
+            return claim
+        variable, codes = data.frame.variables[claim.association.variable], np.unique_inverse(units.codes)[1]
+        if not variable.can_bend or variable.column in data.frame.within or data.frame.fit_weights is not None:
+            return claim
+
+        def means(values: Floats) -> Floats:
+            return np.asarray((np.bincount(codes, values) / np.bincount(codes))[codes])
+
+        shifts = means(variable.values) - variable.mean
+        if variable.gaps is not None or shifts.var() > BETWEEN_SHARE * variable.values.var():
+            return claim
+        if self.fit.family.link.name == "log":
+            y = np.divide(data.y, means(data.y), out=np.ones(len(codes)), where=means(data.y) > 0) * data.y.mean()
+        else:
+            y = data.y - means(data.y) + data.y.mean()
+        frame = data.frame.with_values(
+            {variable.name: variable.values - (shifts.round() if variable.is_whole else shifts)}
+        )
+        plain = self._alone(claim, Dataset(frame, replace(data.response, values=y)))
+        return replace(plain, is_within=True, importance=claim.importance) if plain else claim
+
+    def _alone(self, claim: Claim, data: Dataset, term: Term | None = None) -> Claim | None:
         variable = data.frame.variables[claim.association.variable]
-        comparer = plain_comparer(self.fit.family, data, variable.name)
+        comparer = plain_comparer(self.fit.family, data, variable.name, term)
         found = associations_of(comparer, {}, {}) if comparer.fit.converged else []
         if not found or found[0].rare:
             return None
-        comparison = found[0].legs[0] if found[0].legs else found[0].lead
+        comparison = max(found[0].legs, key=lambda leg: leg.assured_size, default=found[0].lead)
         plain = Claim(
             id=claim.id,
             kind="plain",
@@ -78,4 +137,8 @@ class PlainLinks:
             return plain
         # In a series, whatever drifts goes with everything else that does.
         timeline = next(iter(timelines(comparer.fit)), None) or order_of_rows(comparer.fit)
-        return with_test_of_changes(plain, comparer.fit, timeline) if timeline else None
+        tested = with_test_of_changes(plain, comparer.fit, timeline) if timeline else None
+        if timeline and tested and tested.doubt and data is self.capped and variable.name in self.changed:
+            # Capping flattens an outbreak, and with it the changes that show the link.
+            return with_test_of_changes(plain, plain_comparer(self.fit.family, self.data, variable.name).fit, timeline)
+        return tested

@@ -1,9 +1,7 @@
-"""A predictor that drifts over time as the target does, while their changes from step to step are unrelated."""
+"""A predictor that drifts over time as the target does, while nothing else bears their link out."""
 
 from dataclasses import dataclass
 from typing import Self
-
-import numpy as np
 
 from kaiki import Translator
 
@@ -11,12 +9,14 @@ from ...numerics.arrays import Floats, correlation
 from ...roles import Timeline
 from ..fits import Fit
 from ..responses import Numbers
+from .changes import changes_p_value
 from .check import Check
 
 MIN_CORRELATION = 0.5
 MIN_PERSISTENCE = 0.5
-# Changes count as related from this many standard errors.
-RELATED = 2.5
+RELATED = 0.05
+# A steady gap closes this many times as fast as the target returns to its trend, and by so many standard errors.
+STEADIER, STEADY_ERRORS = 5, 4.5
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,11 +48,23 @@ class SharedTrend(Check):
 
 
 def _only_share_a_trend(x: Floats, y: Floats, timeline: Timeline) -> bool:
-    level = correlation(x, y)
-    if abs(level) < MIN_CORRELATION or min(timeline.autocorrelation(each, 1)[0] for each in (x, y)) < MIN_PERSISTENCE:
+    if abs(correlation(x, y)) < MIN_CORRELATION:
         return False
-    # Series that keep close to each other are linked, even if one follows the other a step late (cointegration).
-    if timeline.autocorrelation(y - level * y.std() / x.std() * x, 1)[0] < MIN_PERSISTENCE:
+    if min(timeline.autocorrelation(each, 1)[0] for each in (x, y)) < MIN_PERSISTENCE or _keep_close(x, y, timeline):
         return False
-    changes = [np.subtract(*timeline.lagged(values, 1)[:2]) for values in (x, y)]
-    return bool(np.sign(level) * correlation(*changes) * np.sqrt(len(changes[0])) < RELATED)
+    return all(changes_p_value(sign * x, y, timeline) >= RELATED for sign in (1, -1))
+
+
+def _keep_close(x: Floats, y: Floats, timeline: Timeline) -> bool:
+    """Series whose gap is steady are linked (Engle and Granger 1987)."""
+    if timeline.autocorrelation(_less(y, x), 1)[0] < MIN_PERSISTENCE:
+        return True
+    # Two straight trends keep a steady gap too.
+    x, y = _less(x, timeline.clock), _less(y, timeline.clock)
+    (gap, pairs), (own, _) = (timeline.autocorrelation(each, 1) for each in (_less(y, x), y))
+    return 1 - gap > STEADIER * (1 - own) and pairs * (1 - gap) > STEADY_ERRORS**2 * (1 + gap)
+
+
+def _less(y: Floats, x: Floats) -> Floats:
+    """What is left of `y` after its regression on `x`."""
+    return y - correlation(x, y) * float(y.std() / (x.std() or 1)) * x

@@ -25,11 +25,13 @@ def importance_of(comparer: Comparer, association: Association) -> float:
         return _size(np.array(changes) / np.sqrt(2))
     if variable.levels:
         return _of_levels(comparer, variable, association.comparisons)
-    if profile := association.profile:
+    profile = association.profile
+    if profile and association.shape:
         heights = [slopes @ average.columns for average in profile.averages]
         return float(np.interp(variable.values, profile.values, heights).std())
     assert lead.step
-    return abs(float(slopes @ lead.contrast)) / Step(lead.kind, lead.step).shift * variable.deviation
+    deviation = float(variable.values.clip(*profile.values[[0, -1]]).std()) if profile else variable.deviation
+    return abs(float(slopes @ lead.contrast)) / Step(lead.kind, lead.step).shift * deviation
 
 
 def _of_levels(comparer: Comparer, variable: Variable, comparisons: Sequence[Comparison]) -> float:

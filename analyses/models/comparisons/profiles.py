@@ -1,7 +1,8 @@
 """The average prediction along one variable, which both a finding's numbers and its plot come from."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -21,7 +22,12 @@ class Profile:
     comparer: Comparer
     variable: Variable
     values: Floats
-    averages: list[Average]
+    at: Callable[[int], Average]
+    """The average at a place among the values. A straight line that is not drawn needs only two."""
+
+    @cached_property
+    def averages(self) -> list[Average]:
+        return self.comparer.averager.for_each(self.at, range(len(self.values)))
 
     @cached_property
     def means(self) -> Floats:
@@ -39,7 +45,7 @@ class Profile:
     def between(self, start: int, end: int) -> list[Comparison]:
         """Compare two of a number's values, given by their places."""
         shown = [float(f"{self.variable.in_units(self.values[index]):.12g}") for index in (start, end)]
-        before, after = self.averages[start], self.averages[end]
+        before, after = self.at(start), self.at(end)
         return self.comparer.compare(self.variable, before, after, kind="range", start=shown[0], end=shown[1])
 
 
@@ -48,7 +54,7 @@ def profile_at(
 ) -> Profile:
     """Set the rows to each of a few values in turn."""
     averages = [comparer.at({**(held or {}), variable.name: value}, rows) for value in values]
-    return Profile(comparer, variable, values, averages)
+    return Profile(comparer, variable, values, averages.__getitem__)
 
 
 def profile_along(
@@ -74,10 +80,11 @@ def profile_along(
         path = np.cumsum(np.pad(steps, ((0, 0), (1, 0))), axis=1)
         paths.append((span, start - path[:, stretches], path))
 
+    @cache
     def at(place: int) -> Average:
         return averager.of_columns([(span, origin + path[:, place, None]) for span, origin, path in paths])
 
-    return Profile(comparer, variable, grid, averager.for_each(at, range(len(grid))))
+    return Profile(comparer, variable, grid, at)
 
 
 def _stretches(values: Floats, grid: Floats) -> Integers:

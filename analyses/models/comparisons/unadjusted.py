@@ -72,7 +72,7 @@ def _observed(data: Dataset, name: str) -> Dataset:
     return data if gaps is None else data.take(~gaps)
 
 
-def _main_term(fit: Fit, name: str) -> Term:
+def main_term(fit: Fit, name: str) -> Term:
     return next(term for term in fit.matrix.terms if term.variables == (name,))
 
 
@@ -89,7 +89,7 @@ def _differences_of_means(data: Dataset, variable: Variable, comparisons: Sequen
 
 def _steps_alone(fit: Fit, data: Dataset, variable: Variable, comparisons: Sequence[Comparison]) -> list[float | None]:
     """None where most rows lie on stretches of a curve that run against its course, so that no step sums it up."""
-    term = _main_term(fit, variable.name)
+    term = main_term(fit, variable.name)
     values = _refitted(fit, data, [term], comparisons)
     if not term.is_curve:
         return values
@@ -164,10 +164,10 @@ def _is_overturned(comparison: Comparison) -> bool:
     return is_small and abs(comparison.estimate / plain) < (VANISHED if comparison.spans_zero else ALL_BUT_GONE)
 
 
-def plain_comparer(family: Family, sample: Dataset, name: str) -> Comparer:
-    """For the straight line with this variable as the only predictor."""
+def plain_comparer(family: Family, sample: Dataset, name: str, term: Term | None = None) -> Comparer:
+    """With this variable as the only predictor: as a straight line, unless its `term` is given."""
     data = _observed(sample, name)
-    alone = Fit.of(family, data, data.matrix([main_effect(data.frame.variables[name])]))
+    alone = Fit.of(family, data, data.matrix([term or main_effect(data.frame.variables[name])]))
     covariance = dependence_of(data.frame).covariance(alone, robust=True)
     return Comparer(replace(alone, covariance=covariance, is_searched=True))
 
@@ -183,9 +183,9 @@ def _explanation(fit: Fit, sample: Dataset, comparison: Comparison, ranked: list
     """The column that, added alone, takes the comparison furthest towards its adjusted value."""
     assert comparison.unadjusted is not None
     others = sorted(ranked, key=lambda each: -each.importance)
-    data, own, progress = sample.sample(LIMITS.suspect_rows), _main_term(fit, comparison.variable), {}
+    data, own, progress = sample.sample(LIMITS.suspect_rows), main_term(fit, comparison.variable), {}
     for other in others[:MAX_SUSPECTS]:
-        (estimate,) = _refitted(fit, data, [own, _main_term(fit, other.variable)], [comparison])
+        (estimate,) = _refitted(fit, data, [own, main_term(fit, other.variable)], [comparison])
         if estimate is not None:
             progress[other.column] = (estimate - comparison.unadjusted) / (comparison.estimate - comparison.unadjusted)
     best = max(progress, key=lambda column: progress[column], default=None)

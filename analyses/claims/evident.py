@@ -1,0 +1,88 @@
+"""What anyone would see in a plot of the table. A page may leave it unsettled, but never deny it."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from scipy.special import stdtr
+
+from ..models.comparisons.association import ALPHA
+from ..models.comparisons.comparison import Comparer
+from ..models.comparisons.unadjusted import CLEAR_P_VALUE
+from ..models.frame.variables import RARE_BELOW, Variable
+from ..models.responses import Numbers
+from ..numerics.arrays import Floats, Integers, correlation
+from .claim import Claim
+
+MIN_CORRELATION = 0.1
+# A target with this autocorrelation, over so many times, has a course whether or not it has a trend.
+SWINGING, MIN_TIMES = 0.7, 20
+WHOLE_SHARE = 0.75
+
+
+def with_evident(claims: list[Claim], comparer: Comparer, *, is_serial: bool) -> list[Claim]:
+    """Mark the links that the page would deny: by their ranks alone, which need no model to be right.
+
+    In a series, whatever drifts goes with everything else that does, so only the time is marked.
+    """
+    told = {column for claim in claims if claim.clear or claim.doubt for column in claim.columns}
+    has_clear, data = any(claim.clear for claim in claims), comparer.averager.data
+    limit = min(CLEAR_P_VALUE, ALPHA / 2 / max(len(claims), 1))
+    outcomes, clusters = list[Floats](), comparer.evidence.clusters
+
+    def marked(claim: Claim) -> Claim:
+        if claim.kind == "interaction" or not told.isdisjoint(claim.columns):
+            return claim
+        variable = data.frame.variables[claim.association.variable]
+        if variable.is_trend and (course := _peak_and_trough(comparer, variable.name)):
+            return replace(claim, evident_in=variable.name, peak_and_trough=course)
+        if (has_clear and claim.falls_short) or (is_serial and not variable.is_trend):
+            return claim
+        if not outcomes:
+            outcomes.extend(map(_ranks, np.atleast_2d(data.response.outcomes)))
+        members = [data.frame.variables[name] for name in comparer.support.members(variable.name)]
+        p_value, name = min((_p_value(each, np.array(outcomes), clusters), each.name) for each in members)
+        return replace(claim, evident_in=name) if p_value < limit else claim
+
+    return claims if data.frame.fit_weights is not None else [marked(claim) for claim in claims]
+
+
+def _peak_and_trough(comparer: Comparer, name: str) -> tuple[float, float] | None:
+    data, timeline = comparer.fit.data, comparer.fit.frame.timeline
+    if timeline is None or data.frame.clusters or data.frame.people or not isinstance(data.response, Numbers):
+        return None
+    own = data.y - pd.Series(data.y).groupby(timeline.series).transform("mean").to_numpy()
+    variable = data.frame.variables[name]
+    times = variable.values if variable.origin is not None else variable.in_units(variable.values).round(2)
+    by_time = pd.Series(own).groupby(times)
+    # A year with only its winter is no peak.
+    means = by_time.mean()[by_time.size() >= WHOLE_SHARE * by_time.size().median()]
+    path = means.to_numpy()
+    if len(path) < MIN_TIMES or correlation(path[1:], path[:-1]) < SWINGING:
+        return None
+    return float(means.idxmax()), float(means.idxmin())
+
+
+def _ranks(values: Floats) -> Floats:
+    """Centred, and of length 1."""
+    ranks: Floats = pd.Series(values).rank().to_numpy() - (len(values) + 1) / 2
+    return ranks / (np.linalg.norm(ranks) or 1)
+
+
+def _p_value(variable: Variable, outcomes: Floats, clusters: Integers | None) -> float:
+    """Of the surest rank correlation between the number, or a level, and an outcome, by a t-test of its parts."""
+    known = slice(None) if variable.gaps is None else ~variable.gaps
+    values, outcomes = variable.values[known], outcomes[:, known]
+    if variable.levels:
+        flags = (values == code for code in np.flatnonzero(variable.counts >= RARE_BELOW))
+        columns = [(flag - flag.mean()) / (flag.std() * np.sqrt(len(flag)) or 1) for flag in flags]
+    else:
+        columns = [_ranks(values)]
+    p_values = [1.0]
+    for parts in (column * (outcome - outcome.mean()) for column in columns for outcome in outcomes):
+        if abs(parts.sum()) >= MIN_CORRELATION:
+            sums = parts if clusters is None else np.bincount(np.unique_inverse(clusters[known])[1], parts)
+            # A few rows that happen to agree must not look surer than shuffled ones would.
+            error = np.sqrt(max(sums.var() * len(sums) ** 2 / max(len(sums) - 1, 1), 1 / len(parts)))
+            p_values.append(2 * stdtr(max(len(sums) - 1, 1), -abs(sums.sum()) / error))
+    return float(min(p_values) * max(len(columns), 1) * len(outcomes))

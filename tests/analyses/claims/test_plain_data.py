@@ -1,0 +1,99 @@
+"""A page quotes nothing that leaves the rows, and denies nothing that they show plainly."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from fitting import fit_model
+from scipy.signal import lfilter
+
+from kaiki.analyses.models.checks.changes import changes_p_value
+
+
+def claim_of(model, name):
+    return next(claim for claim in model.claims if claim.id == name)
+
+
+def daily(**columns):
+    frame = pd.DataFrame(columns)
+    return frame.assign(date=pd.date_range("2020-01-01", periods=len(frame)))
+
+
+def test_a_series_that_leads_the_target_by_some_steps_is_linked_to_it():
+    walk, other = np.random.default_rng(0).normal(0.1, size=(2, 404)).cumsum(axis=1)
+    model = fit_model(daily(x=walk[:-4], y=walk[4:] + other[4:] / 3), search=False)
+    assert claim_of(model, "x").clear and not model.finding("shared_trend")
+
+
+def test_series_that_keep_a_steady_gap_share_more_than_a_trend():
+    steps, shocks = np.random.default_rng(0).normal(size=(2, 2000))
+    walk = lfilter([0.02], [1, -0.98], steps).cumsum()
+    assert not fit_model(daily(x=walk, y=walk + lfilter([3], [1, -0.7], shocks)), search=False).finding("shared_trend")
+
+
+def test_an_outbreak_keeps_its_link_though_its_peak_is_capped():
+    random = np.random.default_rng(0)
+    cases = random.poisson(2 + 150 * np.exp(-np.arange(-12, 33) / 3) * (np.arange(45) >= 12))
+    model = fit_model(daily(cases=cases, y=random.poisson(0.5 + 0.8 * cases)), search=False)
+    assert claim_of(model, "cases").doubt is None
+
+
+def test_changes_that_go_against_the_trend_raise_no_shared_trend():
+    steps, own = np.random.default_rng(0).normal(size=(2, 100))
+    assert not fit_model(daily(x=(1 + steps).cumsum(), y=(1 - steps + own).cumsum())).finding("shared_trend")
+
+
+def test_the_changes_of_unrelated_series_seldom_agree_at_any_lead():
+    timeline = fit_model(daily(y=np.arange(120) % 7 + np.arange(120) / 9), search=False).fit.frame.timeline
+    pairs = np.random.default_rng(0).standard_t(3, size=(300, 2, 120)).cumsum(axis=2)
+    assert np.mean([changes_p_value(x, y, timeline) < 0.05 for x, y in pairs[:, :, timeline.ticks]]) < 0.07
+
+
+@pytest.mark.parametrize("growth", [0, 0.04])
+def test_a_trend_that_most_units_share_is_not_hidden_by_a_giant(growth):
+    random, unit, year = np.random.default_rng(0), np.repeat(np.arange(40), 15), np.tile(np.arange(15), 40)
+    size, pace = np.exp(random.normal(4, 1, 40)), random.normal(growth, 0.02, 40)
+    size[0], pace[0] = 30_000, -0.01
+    frame = pd.DataFrame({"plant": [f"p{each}" for each in unit], "year": 2000 + year})
+    model = fit_model(
+        frame.assign(y=random.poisson(size[unit] * np.exp(pace[unit] * year))), group="plant", model="poisson"
+    )
+    claim = claim_of(model, "year")
+    assert claim.clear == claim.is_within == bool(growth)
+    assert not growth or claim.comparison.ratio == pytest.approx(1 + growth, abs=0.01)
+
+
+def test_a_rise_and_fall_that_is_no_trend_is_still_told():
+    day, noise = np.arange(200), np.random.default_rng(0).normal(size=200)
+    model = fit_model(daily(y=50 * np.exp(-(((day - 100) / 20) ** 2)) + noise), search=False)
+    assert not model.clear_claims and model.hint.peak_and_trough[0] == pytest.approx(100, abs=5)
+
+
+def test_a_year_with_one_winter_month_is_no_peak():
+    month = np.arange(11, 300)
+    y = 50 * np.cos(month * np.pi / 6) + np.random.default_rng(0).normal(size=len(month))
+    model = fit_model(pd.DataFrame({"year": 1990 + month // 12, "month": month % 12 + 1, "y": y}))
+    assert claim_of(model, "year").peak_and_trough is None
+
+
+def test_a_link_that_only_adjusting_makes_unclear_is_marked_as_evident():
+    cause, own, idle, noise = np.random.default_rng(0).normal(size=(4, 300))
+    frame = pd.DataFrame({"cause": cause, "follower": cause + 1.5 * own, "idle": idle, "y": cause + noise})
+    marks = {claim.id: claim.evident_in for claim in fit_model(frame, search=False).claims}
+    assert marks == {"cause": None, "follower": "follower", "idle": None}
+
+
+def test_a_curve_that_leaves_its_rows_gives_way_to_the_plain_one():
+    random = np.random.default_rng(0)
+    time = random.uniform(0, 10, 600)
+    dose = np.where(time < 4, random.uniform(0, 10, 600), random.uniform(0, 0.1, 600))
+    frame = pd.DataFrame({"wait": time, "dose": dose})
+    model = fit_model(frame.assign(y=20 * np.exp(-time / 2) + 5 * dose + random.normal(size=600) / 10 + 1))
+    claim = claim_of(model, "wait")
+    assert claim.clear and claim.kind == "plain" and claim.association.legs[-1].after < 3
+
+
+def test_no_difference_exceeds_the_range_of_the_target():
+    shared, own, noise = np.random.default_rng(0).normal(size=(3, 200))
+    frame = pd.DataFrame({"p": shared, "q": own, "r": shared + own + noise / 300, "y": noise})
+    model = fit_model(frame.assign(y=noise + np.random.default_rng(1).normal(size=200)), search=False)
+    assert model.claims and all(abs(claim.estimate) < np.ptp(model.fit.data.y) for claim in model.claims)
