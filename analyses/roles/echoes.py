@@ -13,6 +13,7 @@ from .sample import Sample, logarithm, standardized
 
 # A part must equal its whole in this share of its rows, and lack this many of the excesses that chance would give.
 MIN_TIED_SHARE, MIN_EXPECTED_EXCESSES = 0.1, 10
+MIN_CAPPED_SHARE = 0.05
 # For typos. Ties at many values are such evidence that they also outweigh losses, and wholes that were left at 0.
 MAX_EXCESSES, MAX_EXCESSES_OF_AMOUNTS = 0.01, 0.1
 # Ties at few values will do for a part. A larger count may be the trials, which are a fair predictor.
@@ -60,6 +61,19 @@ def _is_part(part: Floats, whole: Floats, tied_values: int) -> bool:
     # Minutes on the road tie with miles too, but no more often than they differ by five.
     commonest_gap = np.unique(gaps[gaps != 0], return_counts=True)[1].max(initial=0)
     return len(tied) > commonest_gap and bool(np.searchsorted(np.sort(whole), part).mean() >= MIN_EXPECTED_EXCESSES)
+
+
+def find_overlaps(sample: Sample, outcomes: Sequence[str], names: Sequence[str]) -> list[str]:
+    """Columns that often reach the target and another outcome, and pass neither, as "right in both tests" does."""
+
+    def is_capped(x: Floats, cap: Floats) -> bool:
+        tied = x[(x == cap) & (x > 0)]
+        return not (x > cap).any() and len(tied) >= MIN_CAPPED_SHARE * len(x) and len(set(tied)) >= FEW_TIED_VALUES
+
+    y, *others = (sample.numbers[name] for name in outcomes)
+    others = [other for other in others if (other < y).any() and (other > y).any()]
+    capped = (name for name in sample.numeric(names) if is_capped(sample.numbers[name], y))
+    return [name for name in capped if any(is_capped(sample.numbers[name], other) for other in others)]
 
 
 def _ranks_the_rows(sample: Sample, name: str, y: Floats) -> bool:

@@ -22,7 +22,7 @@ DURATION, EVENT, CENSORING, STATUS, RUNNING, YES, NO, ENTRY = (
     any_of("targets", key)
     for key in ("durations", "events", "censorings", "statuses", "running", "yes", "no", "entries")
 )
-PAIRED = any_of("targets", "paired")
+PAIRED, WATCHED, CENSORED_AT = (any_of("targets", key) for key in ("paired", "watched", "censored_at"))
 MAX_LEVELS, MAX_CODE, MIN_TIMES = 6, 3, 3
 MIN_SAME_TIMES, ROWS_PER_LEVEL = 0.25, 10
 LONGEST_SHARE, MIN_LONGEST = 0.1, 5
@@ -91,6 +91,16 @@ def says_event(heading: str) -> bool:
     return bool(EVENT.fullmatch(words(heading)))
 
 
+def is_ending(heading: str) -> bool:
+    """Whether the heading is that of a column which says how a time ended."""
+    return any(kind.fullmatch(words(heading)) for kind in (EVENT, CENSORING, STATUS))
+
+
+def ends_a_watch(event: str, time: str) -> bool:
+    """Whether the headings are those of an event and of the time or age at which it, or the censoring, came."""
+    return bool(CENSORED_AT.search(words(time)) or (is_ending(event) and WATCHED.fullmatch(words(time))))
+
+
 def named_event(data: Data, target: str, name: str, positive: Sequence[str]) -> Event:
     """The event in the column that the author names. `positive` may give its levels."""
     codes, levels = level_codes(data.frame[name])
@@ -112,7 +122,7 @@ def _headed_event(data: Data, target: str, name: str) -> Event | None:
     heading = words(name)
     stem = words(target).removesuffix("time")
     is_paired = stem and heading.startswith(stem) and PAIRED.fullmatch(heading.removeprefix(stem))
-    if not (is_paired or any(kind.fullmatch(heading) for kind in (EVENT, CENSORING, STATUS))):
+    if not (is_paired or is_ending(name)):
         return None
     codes, levels = level_codes(data.frame[name])
     if not 2 <= len(levels) <= MAX_LEVELS:

@@ -8,6 +8,8 @@ MIN_ROWS = 12
 MIN_EXACT_SHARE = 0.9
 # As shares of the spread: what a formula may always miss by, and the most that rounding may excuse.
 SLACK, MAX_ROUNDING = 0.002, 0.25
+# Where rounding excuses no more than this share of the spread, so many exact rows can be no chance either.
+FINE_ROUNDING, MOST_ROWS = 0.1, 0.75
 DECIMALS = range(-3, 7)
 
 
@@ -20,15 +22,23 @@ def rounding_error(values: Floats) -> float:
     return 0.0
 
 
-def is_exact(values: Floats, errors: Floats, rounding: Floats | float = 0.0, slack: float = SLACK) -> bool:
+def is_exact(
+    values: Floats, errors: Floats, rounding: Floats | float = 0.0, slack: float = SLACK, *, mostly: bool = False
+) -> bool:
     """`errors` are what the formula misses the `values` by, give or take a constant.
 
     Rows at the median are left aside, since columns that are mostly zero agree there whatever they hold.
+    `mostly` lets a quarter of the rows be wrong, as in figures that were typed or adjusted by hand.
     """
     distances = np.abs(values - np.median(values))
     telling = distances > 1e-9 * distances.max()
     if len(values) < MIN_ROWS or telling.sum() < MIN_ROWS // 2:
         return False
     spread = np.median(distances[telling])
-    is_close = np.abs(errors - np.median(errors)) <= slack * spread + np.minimum(rounding, MAX_ROUNDING * spread)
-    return bool(min(is_close.mean(), is_close[telling].mean()) >= MIN_EXACT_SHARE)
+    misses = np.abs(errors - np.median(errors)) - slack * spread
+
+    def share_within(most_rounding: float) -> float:
+        is_close = misses <= np.minimum(rounding, most_rounding * spread)
+        return float(min(is_close.mean(), is_close[telling].mean()))
+
+    return share_within(MAX_ROUNDING) >= MIN_EXACT_SHARE or (mostly and share_within(FINE_ROUNDING) >= MOST_ROWS)

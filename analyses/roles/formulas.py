@@ -123,7 +123,8 @@ class Trial:
         values, errors = self.errors({}), self.errors(weights)
         roundings = [abs(each) * _rounding(part, self.sample.numbers[part.column]) for part, each in weights.items()]
         rounding = sum(roundings, _rounding(self.response, self.y))[self.rows]
-        if is_exact(values, errors, rounding):
+        # One column that often equals the target may be an estimate of it, as a list price is.
+        if is_exact(values, errors, rounding, mostly=len(_columns(weights)) > 1):
             return _described(self.response, weights, float(np.median(errors)), values)
         centred = errors - errors.mean()
         for name, codes in self.levels.items():
@@ -140,7 +141,8 @@ class Trial:
     def with_fitted_weights(self, weights: Mapping[Form, float]) -> Relation | None:
         """Such a formula must give the target to its last digit."""
         rounding = _rounding(self.response, self.y)[self.rows]
-        holds = weights and is_exact(self.errors({}), self.errors(weights), rounding, FITTED_SLACK)
+        mostly = len(_columns(weights)) > 1 and all(part.kind == self.response.kind for part in weights)
+        holds = weights and is_exact(self.errors({}), self.errors(weights), rounding, FITTED_SLACK, mostly=mostly)
         return Relation("formula", _columns(weights)) if holds else None
 
 

@@ -27,6 +27,8 @@ SMOOTH_TERMS = 4
 TREND_EVIDENCE = 3.5
 GLANCE = 20_000
 FINE_ROWS = 5
+# A level with more of the rows is a common kind, such as a diagnosis, and no unit.
+MAX_UNIT_SHARE = 0.15
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +59,12 @@ class Groups:
         last = np.empty(self.count, dtype=codes.dtype)
         last[self.codes] = codes
         return bool((last[self.codes] == codes).all())
+
+    def lie_in_a_category(self, data: Data, rows: Rows) -> bool:
+        """Whether each belongs to one level of a coarser category, as the runs of an assay each test one drug."""
+        plain = (name for name in data.names("category") if not data.columns[name].ordered)
+        coded = (data.frame[name].cat.codes.to_numpy()[rows] for name in plain)
+        return any(self.lies_within(codes) and 1 < len(np.unique(codes)) < self.count for codes in coded)
 
     def rows_in_each_cell(self, ticks: Integers) -> int:
         """How often each group was seen at each time, if nearly all were seen at most times alike, and otherwise 0."""
@@ -114,7 +122,11 @@ def repeated_units(
         repeated = (np.bincount(groups.codes)[groups.codes] > 1).mean()
         if groups.count < 2 or repeated < MIN_REPEATED_SHARE:
             continue
+        if _are_replicates(data, rows, groups):
+            found.append(replace(groups, is_sample=True))
+            continue
         is_named = _could_name_units(column, bool(clocks)) and _names_units(data, rows, groups, y, clocks)
+        is_fine = is_fine and np.bincount(groups.codes).max() <= MAX_UNIT_SHARE * len(series)
         if is_named or (is_fine and groups.is_sample and _has_own_columns(data, rows, groups)):
             found.append(groups)
     return found
@@ -124,6 +136,14 @@ def _is_fine(column: Column, series: pd.Series[Any], rows: Mask) -> bool:
     """Whether a category's levels are too small to be told. As a predictor it would only hide what describes them."""
     is_plain = column.type == "category" and not column.ordered and not column.private
     return is_plain and rows.sum() < FINE_ROWS * len(series.cat.categories)
+
+
+def _are_replicates(data: Data, rows: Mask, groups: Groups) -> bool:
+    """Whether a few numbered units of one size each had one treatment. Terms of their own would swallow its link."""
+    is_few = MIN_GROUPS // 2 <= groups.count < MIN_GROUPS and groups.is_balanced
+    if not (is_few and data.columns[groups.column].type == "number" and headings.names_a_unit(groups.column)):
+        return False
+    return groups.lie_in_a_category(data, rows)
 
 
 def _could_name_units(column: Column, has_clock: bool) -> bool:
@@ -161,7 +181,11 @@ def _names_units(data: Data, rows: Mask, groups: Groups, y: Floats, clocks: Sequ
     if column.private:
         # Low shirt numbers go to the better players of every team, which makes no number a player.
         return 1 in cells or groups.are_alike(y, beyond_a_curve=is_code)
-    return 1 in cells and (not is_code or groups.are_alike(y, beyond_a_curve=True))
+    if not is_code or 1 not in cells:
+        return 1 in cells
+    # Growth would hide that a unit is ahead at every time.
+    ticks = next(ticks for ticks in clocks if groups.rows_in_each_cell(ticks) == 1)
+    return groups.are_alike(pd.Series(y).groupby(ticks).rank(pct=True).to_numpy(), beyond_a_curve=True)
 
 
 def _is_amount(series: pd.Series[Any], y: Floats) -> bool:

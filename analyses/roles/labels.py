@@ -24,7 +24,7 @@ def find_labels(sample: Sample, names: Sequence[str], y: Floats) -> list[str]:
 
 def _is_label(sample: Sample, name: str, y: Floats) -> bool:
     heading, known = headings.words(name), ~np.isnan(sample.numbers[name])
-    values = sample.numbers[name][known]
+    values, rows = sample.numbers[name][known], sample.positions[known]
     if name not in sample.codes or sample.data.columns[name].unit or (values % 1).any() or values.min() < 0:
         return False
     levels = Groups.of(pd.Series(values))
@@ -34,7 +34,7 @@ def _is_label(sample: Sample, name: str, y: Floats) -> bool:
         return not (values.min() == 0 and levels.thin_out)
     if _is_quantity(heading) or (values.min(), values.max()) != (1, levels.count):
         return False
-    if is_few and levels.is_balanced and headings.names_a_unit(name):
+    if is_few and levels.is_balanced and (headings.names_a_unit(name) or levels.lie_in_a_category(sample.data, rows)):
         return True
     # With two values the fit is the same either way, and "higher sex" is nonsense.
     return levels.count == 2 or (is_few and levels.count in JAGGED_LEVELS and _is_jagged(levels, y[known]))

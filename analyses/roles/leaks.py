@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ..numerics.arrays import Floats
 from .derived import find_curves
-from .echoes import find_echoes, find_shifts
+from .echoes import find_echoes, find_overlaps, find_shifts
 from .outcomes import contest, formulas, restatements
 from .remaining import Remaining
 from .role import Relation, Role
@@ -46,6 +46,8 @@ def remove_outcomes(
     later = [name for name in left.free if name not in baselines]
     alike = [*find_siblings(sample, target, left.names), *([] if has_classes else find_echoes(sample, target, later))]
     outcomes = [target, *(name for name, role in left.gone.items() if role.role == "outcome")]
+    if target in sample.numbers and not has_classes:
+        alike += find_overlaps(sample, [target, *sample.numeric(outcomes[1:])], later)
     for outcome in sample.numeric(outcomes[:MAX_SHIFTED]):
         alike += (shifts := find_shifts(sample, outcome, later))
         # A change has lags of its own.

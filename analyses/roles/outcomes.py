@@ -10,7 +10,7 @@ from . import headings
 from .formulas import find_formula
 from .lexicon import any_of
 from .role import Relation
-from .sample import Sample, standardized
+from .sample import Sample, logarithm, standardized
 
 RATE, RANK = any_of("outcomes", "rates"), any_of("outcomes", "ranks")
 # With fewer rows, values or ties than these, a match can be chance.
@@ -22,6 +22,8 @@ MIN_NEAR_THE_CUT = 0.2
 MAX_MISMATCH, MIN_DECIDED = 0.02, 0.7
 SAME_ORDER = 0.99
 MAX_FORMULAS = 3
+# The shares of its variance that an exact sum leaves of a column, and that a rounded ratio leaves of its logarithm.
+LEFT_BY_SUM, LEFT_BY_RATIO = 1e-8, 1e-4
 
 
 def restatements(sample: Sample, y: Floats, names: Sequence[str], *, has_classes: bool) -> list[Relation]:
@@ -39,6 +41,7 @@ def formulas(
     sample: Sample, y: Floats, target: str, names: Sequence[str], kept: Collection[str]
 ) -> Iterator[tuple[Relation, list[str]]]:
     """Each formula for the target, with the columns that must leave for it. Those that are `kept` never do."""
+    gone: list[str] = []
     for _ in range(MAX_FORMULAS):
         if not (relation := find_formula(sample, y, names, names)):
             return
@@ -50,7 +53,8 @@ def formulas(
         if not parts:
             return
         others = [name for name in sample.numeric(names) if name not in (*relation.columns, *kept)]
-        leaving = parts + _determined(sample, y, parts, others)
+        gone += parts
+        leaving = parts + _determined(sample, y, gone, others)
         yield relation, leaving
         names = [name for name in names if name not in leaving]
 
@@ -84,12 +88,19 @@ def _is_rate(sample: Sample, name: str) -> bool:
 
 
 def _determined(sample: Sample, y: Floats, parts: list[str], others: list[str]) -> list[str]:
-    """The columns that the parts fix, as wins and ties fix the losses."""
-    known, rest = np.column_stack([y, sample.matrix(parts)]), sample.matrix(others)
+    """The columns that the parts fix, as wins and ties fix the losses, or a bill and its days the bill per day."""
+    known, rest = sample.matrix(parts), sample.matrix(others)
+    is_fixed = _unexplained(np.column_stack([y, known]), rest) < LEFT_BY_SUM
+    is_fixed |= _unexplained(logarithm(known), logarithm(rest)) < LEFT_BY_RATIO
+    return [others[index] for index in np.flatnonzero(is_fixed)]
+
+
+def _unexplained(known: Floats, rest: Floats) -> Floats:
     rows = ~np.isnan(known).any(axis=1)
+    if rows.sum() < 2 * known.shape[1]:
+        return np.ones(rest.shape[1])
     known, rest = standardized(known[rows]), standardized(rest[rows])
-    explained = np.square(known @ np.linalg.lstsq(known, rest, rcond=1e-8)[0]).sum(axis=0)
-    return [name for name, share in zip(others, explained, strict=True) if share > 1 - 1e-8]
+    return np.asarray(1 - np.square(known @ np.linalg.lstsq(known, rest, rcond=1e-8)[0]).sum(axis=0))
 
 
 def _is_indicator(sample: Sample, name: str, y: Floats, has_classes: bool) -> bool:

@@ -9,12 +9,16 @@ from kaiki import Data
 
 from ..numerics.arrays import Floats, Mask
 from . import headings
+from .events import ends_a_watch
 from .lexicon import any_of
 from .role import Baseline
 from .sample import Sample, correlations
 
 BEFORE, AFTER, SUBJECT = (any_of("outcomes", key) for key in ("before", "after", "subjects"))
 VARIANT = any_of("outcomes", "before", "after", "variants", "subjects")
+TIME_TO = re.compile(
+    "(?:time|days|weeks|months|years|age) (?:to|until|at|of) (.+?)(?: onset)?|(.+)(?:までの.+|時の?年齢)"
+)
 MIN_CORRELATION = 0.8
 # In bytes: three letters, or one Chinese character. Stems such as x and Q say nothing.
 MIN_STEM = 3
@@ -28,7 +32,10 @@ def find_siblings(sample: Sample, target: str, names: Sequence[str]) -> list[str
     later = [name for name in numbers if is_after(target) and is_after(name)]
     # "Post" is also something that is published, so it needs a "pre" or a shared stem beside it.
     later = [name for name in later if any(map(is_before, names)) or _stem(name) == _stem(target)]
-    later += [name for name in numbers if name not in later and _is_time_to(name, target)]
+    if watched := [name for name in numbers if _is_time_to(name, target) or ends_a_watch(target, name)]:
+        # Other events that have a time of their own came during the same watch.
+        others = [each for time in numbers for name in names if _is_time_to(time, name) for each in (time, name)]
+        later = list(dict.fromkeys([*later, *watched, *others]))
     if target not in sample.numbers:
         return later
     alike = [name for name in numbers if name not in later and _is_variant(name, target)]
@@ -65,10 +72,8 @@ def mean_change(
 
 
 def _is_time_to(name: str, target: str) -> bool:
-    event = re.escape(headings.words(target))
-    return bool(
-        re.fullmatch(rf"(?:time|days|weeks|months|years) (?:to|until) {event}|{event}までの.+", headings.words(name))
-    )
+    found = TIME_TO.fullmatch(headings.words(name))
+    return found is not None and headings.words(target) in found.groups()
 
 
 def is_before(name: str) -> bool:

@@ -116,6 +116,13 @@ def _units(
     occasions = [name for name in data.columns if name != target and headings.OCCASION.fullmatch(headings.words(name))]
     clocks: list[Integers] = [each.ticks for each in timelines if not each.has_one_row_each]
     clocks += [pd.factorize(data.frame[name][rows])[0] for name in occasions]
+    # Units that were all measured at the same few ages make a panel too.
+    ages = (
+        Groups.of(data.frame[name][rows])
+        for name in data.columns
+        if name != target and headings.AGE.fullmatch(headings.words(name))
+    )
+    clocks += [each.codes for each in ages if each.is_balanced and 2 < each.count <= MAX_SERIES]
     ignored = [target, *occasions, *(name for each in timelines for name in each.columns)]
     if any(each.is_regular and each.has_one_row_each for each in timelines):
         # In a single series, a value that comes back, such as the weather, is no unit unless its heading says so.

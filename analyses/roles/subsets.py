@@ -11,7 +11,8 @@ MAX_STEPS = 50
 # Shares of the variance: what is left of a column that others determine, and what a formula with typos may leave.
 NOTHING, HOPELESS = 1e-10, 0.3
 MIN_F = 16
-TRIMMED = 0.05
+# The shares of the rows that are set aside in turn, each with the fall in variance that shows them to be typos.
+TRIMMED = ((0.05, 4), (0.25, 10), (0.25, 100))
 
 
 def sweep(products: Floats, column: int) -> Floats:
@@ -24,12 +25,13 @@ def sparse_weights(x: Floats, y: Floats, most: int) -> Iterator[Floats]:
     if (weights := _stepwise(x, y, most)) is None:
         return
     yield weights
-    errors = y - x @ weights
-    distances = np.abs(errors - np.median(errors))
-    kept = distances <= np.quantile(distances, 1 - TRIMMED)
-    # Typos make a few errors huge, where ordinary scatter makes all of them middling.
-    if errors[kept].var() < errors.var() / 4 and (weights := _stepwise(x[kept], y[kept], most)) is not None:
-        yield weights
+    for share, fall in TRIMMED:
+        errors = y - x @ weights
+        distances = np.abs(errors - np.median(errors))
+        kept = distances <= np.quantile(distances, 1 - share)
+        # Typos make a few errors huge, where ordinary scatter makes all of them middling.
+        if errors[kept].var() < errors.var() / fall and (closer := _stepwise(x[kept], y[kept], most)) is not None:
+            yield (weights := closer)
 
 
 def _stepwise(x: Floats, y: Floats, most: int) -> Floats | None:

@@ -9,6 +9,7 @@ import pandas as pd
 from kaiki import (
     SMALLEST_GROUP,
     Column,
+    Data,
     InputError,
     NotApplicable,
     TerminalMessages,
@@ -17,6 +18,8 @@ from kaiki import (
 )
 
 from ...options import ModelOptions
+from ...roles import Structure
+from ...roles.unmodelled import are_intervals, is_undated_series
 from ..findings import Finding
 from ..frame.seasons import SEASONS
 from ..frame.variables import Variable
@@ -53,6 +56,16 @@ def check_rows(count: int, dropped: list[Finding], found: list[Finding], options
     if not options.features:
         raise _does_not_apply("few_complete_rows", options, found + dropped, rows=count)
     raise InputError(message("few_complete", rows=count, needed=needed, columns=dropped[0].columns))
+
+
+def check_dependence(data: Data, structure: Structure, options: ModelOptions) -> None:
+    """An author who names the predictors gets the model anyway."""
+    if options.features:
+        return
+    if are_intervals(data, options.target):
+        raise NotApplicable("intervals", {}, values=_no_results(options, []), source=__file__)
+    if options.time is True and not (structure.columns or structure.stamps) and is_undated_series(data, options.target):
+        raise NotApplicable("undated_series", {}, values=_no_results(options, []), source=__file__)
 
 
 def check_size(

@@ -33,7 +33,7 @@ from .categories import in_plain_order
 from .choices import is_about_few, redundant_before_filling, with_levels, with_references
 from .columns import ChosenRows, Handling, make_variables
 from .findings import left_out, merged, rare_levels_finding, redundant_levels
-from .refusals import check_counts, check_rows, check_size
+from .refusals import check_counts, check_dependence, check_rows, check_size
 from .rows import response_in, rows_available, rows_dropped, shuffled_and_filled
 from .target import TargetReader
 
@@ -112,6 +112,7 @@ def select(
         of_count = _roles(measure.without_columns(counted), with_target, response, options, handling).columns
         measure = replace(measure, outcomes=tuple(role for role in of_count.values() if role.role == "outcome"))
     roles = _roles(measure.without_columns(data), with_target, response, options, handling)
+    check_dependence(table, roles.structure, options)
     roles = roles.with_counts(table, counted_by) if counted_by else roles
     roles = roles.with_measured(table, measure.roles)
     data, options = roles.prepare(data), with_levels(options, roles)

@@ -70,11 +70,12 @@ def group_sums(values: Floats, dividers: Integers) -> Floats:
 
 
 def run_larger(data: Data, rows: Integers) -> bool:
-    """Whether these rows have larger numbers than the rest. "Total" can be a brand too."""
+    """Whether these rows have larger numbers than the rest, and the largest. "Total" can be a brand too."""
     if not len(rows):
         return False
     sizes = data.frame[data.names("number")].abs()
-    return bool((sizes.iloc[rows].median() > LARGER * sizes.drop(sizes.index[rows]).median()).any())
+    totals, rest = sizes.iloc[rows], sizes.drop(sizes.index[rows])
+    return bool(((totals.median() > LARGER * rest.median()) & (totals.max() >= rest.max())).any())
 
 
 def pivot_groups(names: list[str], columns: list[TypedColumn]) -> tuple[int, ...]:

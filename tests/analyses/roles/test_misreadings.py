@@ -1,0 +1,119 @@
+"""Tables that look plainer than they are: sums with slips, times that an event ends, replicates and split rows."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from recognizing import having, noise, plain_table, read, roles_of
+
+import kaiki
+from kaiki.analyses.roles.unmodelled import are_intervals, is_undated_series
+
+TABLE = plain_table()
+SLIPS = (TABLE.index % 6 == 0) * noise() * 4
+
+
+@pytest.mark.parametrize("weights", [(1, 1), (0.48, 0.52)])
+def test_a_formula_with_a_slip_in_one_row_of_six_is_found(weights):
+    frame = TABLE.assign(y=(TABLE[["alpha", "beta"]] @ weights + SLIPS).round(1))
+    assert having(roles_of(frame), "outcome") == {"alpha", "beta"}
+
+
+def test_one_column_that_mostly_equals_the_target_stays():
+    assert not having(roles_of(TABLE.assign(y=(TABLE.alpha + SLIPS).round(1))), "outcome")
+
+
+def test_a_total_per_day_leaves_with_the_total_and_the_days():
+    frame = TABLE.assign(days=25 + TABLE.index % 11, whole=TABLE.y + TABLE.gamma)
+    frame = frame.assign(own=frame.y / frame.days, both=(frame.whole / frame.days).round(3))
+    assert set(roles_of(frame).predictors) == {"alpha", "beta", "kind"}
+
+
+def test_what_two_scores_have_in_common_is_an_outcome():
+    first, second = np.random.default_rng(0).random((2, len(TABLE), 25)) < 0.88
+    frame = TABLE.assign(y=first.sum(axis=1), again=second.sum(axis=1), shared=(first & second).sum(axis=1))
+    assert having(roles_of(frame.assign(gain=frame.again - frame.y)), "outcome") == {"again", "gain", "shared"}
+
+
+@pytest.mark.parametrize(
+    ("event", "time", "leaves"),
+    [
+        ("died", "time", True),
+        ("死亡", "観察期間", True),
+        ("stroke", "age at stroke", True),
+        ("stroke", "age at onset or censoring", True),
+        ("died", "age at diagnosis", False),
+        ("churned", "tenure", False),
+        ("bought", "time", False),
+    ],
+)
+def test_a_time_that_the_event_ends_cannot_explain_it(event, time, leaves):
+    frame = TABLE.assign(y=(noise() > 0).astype(int)).rename(columns={"y": event, "gamma": time})
+    assert having(roles_of(frame, event), "outcome") == ({time} if leaves else set())
+
+
+def test_other_timed_events_leave_with_the_time_to_the_target():
+    frame = TABLE.assign(y=(noise() > 0).astype(int), rash=(noise(seed=2) > 0).astype(int))
+    frame = frame.rename(columns={"y": "fever", "gamma": "days to fever", "beta": "days to rash"})
+    assert set(roles_of(frame, "fever").predictors) == {"alpha", "kind"}
+
+
+def assays(heading):
+    runs, dose = np.repeat(np.arange(1, 6), 12), np.tile([0, 1, 3, 9], 15)
+    y = np.array([5, 3, 4, 6, 4])[runs - 1] - 0.2 * dose + 0.2 * noise(60)
+    return pd.DataFrame({heading: runs, "agent": np.where(runs < 4, "salt", "acid"), "dose": dose, "y": y})
+
+
+def test_a_few_assays_of_each_agent_are_its_replicates():
+    roles = roles_of(assays("assay"))
+    assert roles.structure.groups.is_sample and set(roles.predictors) == {"agent", "dose"}
+
+
+def test_numbers_that_lie_within_a_category_are_labels_under_any_heading():
+    assert roles_of(assays("rig")).categorical == ("rig",)
+    assert not roles_of(assays("rig").drop(columns="agent")).categorical
+
+
+def test_codes_that_were_measured_at_the_same_ages_are_units():
+    codes, age = np.repeat(np.arange(12), 5), np.tile([2, 4, 8, 12, 20], 12)
+    frame = pd.DataFrame({"source": 401 + 2 * codes, "age": age, "y": 3 * age + noise(12)[codes] + 0.2 * noise(60)})
+    assert having(roles_of(frame), "unit") == {"source"}
+
+
+def test_kinds_of_which_some_are_common_are_no_units():
+    codes = np.repeat(np.arange(13), [14, 12, 6, 5, 4, 4, 3, 3, 2, 2, 2, 2, 1])
+    frame = plain_table(60).assign(kind=[f"kind {chr(97 + code)}" for code in codes], acute=codes % 2)
+    assert not having(roles_of(frame), "unit")
+
+
+def intervals():
+    first, more = np.random.default_rng(0).integers(1, 400, (2, 40))
+    before = pd.DataFrame({"start": 0, "stop": first, "event": 0, "treated": 0})
+    after = pd.DataFrame({"start": first, "stop": first + more, "event": more % 2, "treated": 1})
+    return pd.concat([before, after], ignore_index=True)
+
+
+def walks():
+    return pd.DataFrame(np.random.default_rng(0).normal(size=(200, 4)).cumsum(axis=0), columns=["y", "a", "b", "c"])
+
+
+@pytest.mark.parametrize(("make", "target", "words"), [(intervals, "event", "one stretch"), (walks, "y", "says when")])
+def test_split_rows_and_undated_series_get_no_model(make, target, words, tmp_path):
+    kaiki.report(make(), target=target, lang="en", out=tmp_path / "site")
+    page = (tmp_path / "site/en/index.html").read_text(encoding="utf-8")
+    assert words in page and "Main findings" not in page
+
+
+def test_rows_that_only_resemble_those_are_modelled():
+    assert not are_intervals(read(intervals().assign(start=lambda f: f.start / 1.37)), "event")
+    assert not is_undated_series(read(walks().sample(frac=1, random_state=0)), "y")
+    assert not is_undated_series(read(walks().assign(depth=0.5 * np.arange(200))), "y")
+    twins = pd.DataFrame({name: TABLE.y + noise(seed=seed) for seed, name in enumerate("yabc")})
+    assert not is_undated_series(read(twins.sort_values("a")), "y")
+
+
+@pytest.mark.parametrize(("sales", "is_likely"), [(60, False), (900, True)])
+def test_a_firm_called_total_is_no_total_unless_it_is_the_largest(sales, is_likely):
+    firms = [f"Firm {chr(65 + index)}" for index in range(20)]
+    frame = pd.DataFrame({"company": firms, "sales": np.geomspace(100, 2, 20).round(1)})
+    frame.loc[6] = ["Total", sales]
+    assert bool(read(frame).likely_totals) == is_likely
