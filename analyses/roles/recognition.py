@@ -26,6 +26,8 @@ from .usable import usable_columns
 from .wide import needless_twins
 from .within import find_within
 
+ROWS_PER_PREDICTOR = 10
+
 
 def find_roles(
     data: Data,
@@ -148,6 +150,11 @@ def _remove_derived(
         left.remove([replace(product, reason="product" if len(sources) > 1 else "power", related=sources)])
     parts, totals = find_totals(sample, [name for name in numbers() if name not in structure.columns])
     left.remove(parts)
+    if len(sample) < ROWS_PER_PREDICTOR * len(left.names):
+        # So few rows would give the parts wild slopes against their total, which then stands for them all.
+        for least, total in zip((role for role in parts if role.reason == "part"), totals, strict=True):
+            members = (*total, least.column)
+            left.remove(Role(name, "derived", "part", tuple(n for n in members if n != name)) for name in total[1:])
     return totals
 
 

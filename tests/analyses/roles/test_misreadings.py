@@ -28,6 +28,13 @@ def test_a_total_per_day_leaves_with_the_total_and_the_days():
     assert set(roles_of(frame).predictors) == {"alpha", "beta", "kind"}
 
 
+@pytest.mark.parametrize(("rows", "count"), [(30, 1), (300, 3)])
+def test_a_total_stands_alone_where_rows_are_few(rows, count):
+    frame = plain_table(rows).assign(whole=lambda f: f.alpha + f.beta + f.gamma, y=noise(rows))
+    roles = roles_of(frame)
+    assert "whole" in roles.predictors and len(set(roles.predictors) - {"kind"}) == count
+
+
 def test_what_two_scores_have_in_common_is_an_outcome():
     first, second = np.random.default_rng(0).random((2, len(TABLE), 25)) < 0.88
     frame = TABLE.assign(y=first.sum(axis=1), again=second.sum(axis=1), shared=(first & second).sum(axis=1))
@@ -60,17 +67,17 @@ def test_other_timed_events_leave_with_the_time_to_the_target():
 def assays(heading):
     runs, dose = np.repeat(np.arange(1, 6), 12), np.tile([0, 1, 3, 9], 15)
     y = np.array([5, 3, 4, 6, 4])[runs - 1] - 0.2 * dose + 0.2 * noise(60)
-    return pd.DataFrame({heading: runs, "agent": np.where(runs < 4, "salt", "acid"), "dose": dose, "y": y})
+    return pd.DataFrame({heading: runs, "solvent": np.where(runs < 4, "salt", "acid"), "dose": dose, "y": y})
 
 
-def test_a_few_assays_of_each_agent_are_its_replicates():
+def test_a_few_assays_of_each_solvent_are_its_replicates():
     roles = roles_of(assays("assay"))
-    assert roles.structure.groups.is_sample and set(roles.predictors) == {"agent", "dose"}
+    assert roles.structure.groups.is_sample and set(roles.predictors) == {"solvent", "dose"}
 
 
 def test_numbers_that_lie_within_a_category_are_labels_under_any_heading():
     assert roles_of(assays("rig")).categorical == ("rig",)
-    assert not roles_of(assays("rig").drop(columns="agent")).categorical
+    assert not roles_of(assays("rig").drop(columns="solvent")).categorical
 
 
 def test_codes_that_were_measured_at_the_same_ages_are_units():
@@ -98,7 +105,7 @@ def walks():
 
 @pytest.mark.parametrize(("make", "target", "words"), [(intervals, "event", "one stretch"), (walks, "y", "says when")])
 def test_split_rows_and_undated_series_get_no_model(make, target, words, tmp_path):
-    kaiki.report(make(), target=target, lang="en", out=tmp_path / "site")
+    kaiki.report(make(), target=target, languages=["en"], out=tmp_path / "site")
     page = (tmp_path / "site/en/index.html").read_text(encoding="utf-8")
     assert words in page and "Main findings" not in page
 
