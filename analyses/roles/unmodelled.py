@@ -37,7 +37,7 @@ def is_undated_series(data: Data, target: str) -> bool:
     if len(table) < MIN_STEPS:
         return False
     steps, scores = np.diff(table, axis=0), standardized(table)
-    is_sorted = (steps >= 0).all(axis=0) | (steps <= 0).all(axis=0)
+    is_sorted = np.asarray((steps >= 0).all(axis=0) | (steps <= 0).all(axis=0))
     wanders = _carry_over(scores) >= WANDERS
     # A table that was sorted by the target, or laid out along a setting or a counter, is smooth for that reason.
     is_laid_out = is_sorted & steps.any(axis=0) & ((steps == np.median(steps, axis=0)).mean(axis=0) > 0.5)
