@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kaiki import Block, Items, Note, Text
+from kaiki import Block, Items, Note, Text, join
 
 from ..roles.unfinished import NOT_SUMMED
 from ..writeup.sides import naming
@@ -42,10 +42,10 @@ def summary(words: Wording) -> Text:
     places = np.flatnonzero(~words.series.closures.covers(words.forecast.future))
     if len(places) > 1:
         last, values = int(places[-1]), predictions[places]
-        top, bottom = (words.at(int(places[each])) for each in (values.argmax(), values.argmin()))
+        top, bottom = (words.at(int(places[each]), again=True) for each in (values.argmax(), values.argmin()))
         is_steady = (np.diff(values) >= 0).all() or (np.diff(values) <= 0).all()
         if is_steady or np.ptp(values) < VARIES * (high[first] - low[first]):
-            sentences.append(t("last", **words.at(last)))
+            sentences.append(t("last", **words.at(last, again=True)))
         else:
             extremes = {
                 "top": top["period"],
@@ -53,7 +53,9 @@ def summary(words: Wording) -> Text:
                 "bottom": bottom["period"],
                 "low": bottom["value"],
             }
-            sentences.append(t("extremes", until=words.at(last)["period"], **extremes, **words.superlatives))
+            sentences.append(
+                t("extremes", until=words.at(last, again=True)["period"], **extremes, **words.superlatives)
+            )
     if (group := words.forecast.group) and (unit := words.forecast.unit):
         sentences.append(t("unlike", group=t.label(group), unit=t.level(group, unit)))
     sentences += _assuming(words)
@@ -81,7 +83,7 @@ def _assuming(words: Wording) -> list[str]:
         for each in made[:MAX_ASSUMED]
     ]
     key = "assuming_values" if len(made) <= MAX_ASSUMED else "assuming_some"
-    return [t(key, period=words.at(words.first)["period"], parts=parts)]
+    return [t(key, parts=join(t("comma"), parts))]
 
 
 def alert(words: Wording) -> list[Block]:

@@ -98,9 +98,14 @@ class Wording:
         """A difference, to two digits."""
         return self.voice.difference(amounts.significant(float(value)))
 
-    def at(self, place: int) -> dict[str, str]:
-        """The values for a sentence about one of the periods forecast. A unit that follows is written once."""
+    def at(self, place: int, *, again: bool = False) -> dict[str, str]:
+        """The values for a sentence about one of the periods forecast. A unit that follows is written once.
+
+        A day that comes `again` after a full date has its short name.
+        """
         prediction, low, high = (float(each[place]) for each in self.forecast.ranges)
         start, end = amounts.span(self.amount(low), self.amount(high))
-        period = self.times.name(int(self.forecast.future.indexes[place]))
+        period = self.times.name(
+            int(self.forecast.future.indexes[place]), short=again and self.series.periods.unit == "day"
+        )
         return {"period": period, "value": self.amount(prediction), "low": start, "high": end}

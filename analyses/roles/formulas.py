@@ -19,6 +19,8 @@ PERCENTAGE = any_of("outcomes", "rates", "adjustments")
 ROWS_PER_PART, ROWS_PER_LEVEL = 4, 5
 # Weights that are not whole numbers have been fitted, and so must leave next to nothing.
 FITTED_SLACK = 1e-4
+# These may hold in only most rows. One column may be an estimate, as a list price is, and many can suit by chance.
+FEW_PARTS = range(2, 5)
 # A small whole number is a count, and has not been rounded.
 SMALLEST_ROUNDED = 10
 # With less of its variance within the levels, the target is one value for each.
@@ -123,8 +125,7 @@ class Trial:
         values, errors = self.errors({}), self.errors(weights)
         roundings = [abs(each) * _rounding(part, self.sample.numbers[part.column]) for part, each in weights.items()]
         rounding = sum(roundings, _rounding(self.response, self.y))[self.rows]
-        # One column that often equals the target may be an estimate of it, as a list price is.
-        if is_exact(values, errors, rounding, mostly=len(_columns(weights)) > 1):
+        if is_exact(values, errors, rounding, mostly=len(_columns(weights)) in FEW_PARTS):
             return _described(self.response, weights, float(np.median(errors)), values)
         centred = errors - errors.mean()
         for name, codes in self.levels.items():
@@ -141,7 +142,7 @@ class Trial:
     def with_fitted_weights(self, weights: Mapping[Form, float]) -> Relation | None:
         """Such a formula must give the target to its last digit."""
         rounding = _rounding(self.response, self.y)[self.rows]
-        mostly = len(_columns(weights)) > 1 and all(part.kind == self.response.kind for part in weights)
+        mostly = len(_columns(weights)) in FEW_PARTS and all(part.kind == self.response.kind for part in weights)
         holds = weights and is_exact(self.errors({}), self.errors(weights), rounding, FITTED_SLACK, mostly=mostly)
         return Relation("formula", _columns(weights)) if holds else None
 
