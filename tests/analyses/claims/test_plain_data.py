@@ -31,10 +31,11 @@ def test_series_that_keep_a_steady_gap_share_more_than_a_trend():
 
 
 def test_an_outbreak_keeps_its_link_though_its_peak_is_capped():
-    random = np.random.default_rng(0)
-    cases = random.poisson(2 + 150 * np.exp(-np.arange(-12, 33) / 3) * (np.arange(45) >= 12))
-    model = fit_model(daily(cases=cases, y=random.poisson(0.5 + 0.8 * cases)), search=False)
-    assert claim_of(model, "cases").doubt is None
+    quiet, wave = np.zeros(12), 150 * np.exp(-np.arange(32) / 2.5)
+    means = 1 + np.array([np.r_[quiet, wave, 0], np.r_[quiet, 4, 0.8 * wave[1:], 0]])
+    cases, y = np.random.default_rng(5).poisson(means)
+    claim = claim_of(fit_model(daily(cases=cases, y=y), search=False), "cases")
+    assert claim.clear and claim.is_capped
 
 
 def test_changes_that_go_against_the_trend_raise_no_shared_trend():
