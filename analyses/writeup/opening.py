@@ -58,7 +58,7 @@ def summary(voice: Voice) -> str:
 def _adjusted(voice: Voice) -> list[str]:
     """The opening has said so already where it names the only link, or where all are plain."""
     clear = voice.model.clear_claims
-    if not (voice.model.fit.is_searched and clear and clear[0].is_adjusted):
+    if not (voice.model.fit.is_searched and any(claim.is_adjusted for claim in clear)):
         return []
     return [] if len(clear) == 1 and _rules_out_the_rest(voice) else [how_compared(voice)]
 
@@ -83,7 +83,7 @@ def _comparison(voice: Voice) -> list[str]:
 def _clear_variables(voice: Voice) -> list[str]:
     """The variables of the clear claims, each once. A unit's mean is the same column again."""
     clear = voice.model.clear_claims
-    sources = [claim.source for claim in [each for each in clear if each.is_adjusted] or clear]
+    sources = [claim.source for claim in [each for each in clear if each.kind != "entangled"] or clear]
     names = [
         name for each in sources for name in (each.variables if isinstance(each, Interaction) else [each.variable])
     ]
@@ -102,7 +102,7 @@ def _strongest(voice: Voice) -> str:
         return t(key, column=voice.factor(voice.variable(model.associations[0].variable)))
     if not names:
         return t("none_alone" if predicts_only_jointly(voice) else "none_clear", **words)
-    if not model.clear_claims[0].is_adjusted:
+    if not any(claim.is_adjusted for claim in model.clear_claims):
         return t("only_plainly", columns=names)
     if (
         model.clear_claims[0].kind == "link"

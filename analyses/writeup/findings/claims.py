@@ -79,7 +79,11 @@ def _scope(voice: Voice, claim: Claim) -> str:
     t, model, variable = voice.t.beside(__file__), voice.model, voice.variable(claim.association.variable)
     words = {"column": t.label(variable.column), "unit": t.label(model.group) if model.group else ""}
     if not claim.is_adjusted:
-        return t.paragraph(t(voice.once("alone")), t("capped") if claim.is_capped else "")
+        return t.paragraph(
+            t(voice.once("alone")),
+            t("capped") if claim.is_capped else "",
+            t("within", **words) if claim.is_within else "",
+        )
     if claim.kind == "between":
         return t("between", **words)
     return t(voice.once("within"), **words) if variable.column in model.fit.frame.within and model.group else ""

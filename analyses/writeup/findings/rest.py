@@ -17,7 +17,10 @@ def the_rest(voice: Voice, shown: list[Claim]) -> list[str]:
     """The other clear links, what came close, what showed no link, and what could not be told apart."""
     model, idle, overlapping = voice.model, list[str](), list[str]()
     linked = {
-        column for claim in model.claims if claim.clear or claim.falls_short or claim.doubt for column in claim.columns
+        column
+        for claim in model.claims
+        if claim.clear or claim.falls_short or claim.doubt or claim.evident_in
+        for column in claim.columns
     }
     # Columns that nearly repeat others have no clear link only because those stand in for them.
     repeating = collinearity.columns if (collinearity := model.finding("collinearity")) else []
@@ -30,6 +33,7 @@ def the_rest(voice: Voice, shown: list[Claim]) -> list[str]:
         also,
         _near(voice, may_lean=True),
         *_doubts(voice),
+        *_evident(voice),
         _some(voice, "idle", idle),
         _some(voice, "overlapping", overlapping),
     ]
@@ -72,7 +76,10 @@ def _label(voice: Voice, column: str) -> str:
 
 def _near(voice: Voice, *, may_lean: bool = False) -> str:
     """The links that fell short. Where they `may_lean`, one or two are told with their direction."""
-    t, claims = voice.t.beside(__file__), [each for each in voice.model.claims if each.falls_short and not each.doubt]
+    t, claims = (
+        voice.t.beside(__file__),
+        [each for each in voice.model.claims if each.falls_short and not (each.doubt or each.evident_in)],
+    )
     is_plain = all(
         each.kind == "link" and each.association.shape in (None, "straight") and not each.comparison.spans_zero
         for each in claims
@@ -91,6 +98,24 @@ def _doubts(voice: Voice) -> list[str]:
     return [doubt_sentence(voice, [claim for claim in claims if claim.doubt == doubt]) for doubt in doubts]
 
 
+def _evident(voice: Voice) -> list[str]:
+    """What the plain data show of the links that the model leaves unclear."""
+    claims = [claim for claim in voice.model.claims if claim.evident_in]
+    names = [_evident_name(voice, claim) for claim in claims if not claim.peak_and_trough]
+    courses = [_course(voice, claim, "course") for claim in claims if claim.peak_and_trough]
+    return list(filter(None, [*courses, _some(voice, "evident", names)]))
+
+
+def _evident_name(voice: Voice, claim: Claim) -> str:
+    variable = voice.variable(str(claim.evident_in))
+    return claim_name(voice, claim) if variable.name == claim.id else _label(voice, variable.column)
+
+
+def _course(voice: Voice, claim: Claim, key: str) -> str:
+    peak, trough = (voice.point(voice.variable(claim.id), each) for each in claim.peak_and_trough or ())
+    return voice.t.beside(__file__)(key, target=voice.kind.topic, peak=peak, trough=trough)
+
+
 def doubt_sentence(voice: Voice, claims: list[Claim]) -> str:
     """For claims that share one doubt."""
     names, t = [claim_name(voice, claim) for claim in claims], voice.t.beside(__file__)
@@ -102,7 +127,10 @@ def hint(voice: Voice, ending: str = "") -> str:
     if not (claim := voice.model.hint):
         return ""
     t, key = voice.t.beside(__file__), f"hint_{claim.doubt or 'near'}{ending}"
-    return capital(t(key, target=voice.kind.topic, column=claim_name(replace(voice, said=set()), claim)), t)
+    if claim.peak_and_trough:
+        return capital(_course(voice, claim, f"hint_course{ending}"), t)
+    name = _evident_name if claim.evident_in else claim_name
+    return capital(t(key, target=voice.kind.topic, column=name(replace(voice, said=set()), claim)), t)
 
 
 def nothing_clear(voice: Voice) -> str:
@@ -110,7 +138,7 @@ def nothing_clear(voice: Voice) -> str:
     if not voice.model.claims:
         return t("nothing")
     allowed = ""
-    doubts = _doubts(voice)
+    doubts = [*_evident(voice), *_doubts(voice)]
     if largest and not (voice.model.fit.is_exact or doubts):
         amount = voice.difference(amounts.significant(voice.scale * max(-largest.ci_low, largest.ci_high)))
         words = {"column": voice.name(voice.variable(largest.variable)), "basis": change(voice, largest, "basis")}
