@@ -82,6 +82,7 @@ def _step_clause(voice: Voice, variable: Variable, comparison: Comparison, style
 def counts_things(voice: Voice, variable: Variable) -> bool:
     """Whether its English label names what it counts, as "rooms" and "overtime hours" do."""
     label, unit = voice.mention(variable), voice.t.words(variable.column).unit
+    is_divided = label.endswith((" resident", " residents")) and " per " in label
     return is_plural(label) and (
-        unit in label.split() or (not unit and (variable.is_whole or bool(TIME_WORD.search(label))))
+        is_divided or unit in label.split() or (not unit and (variable.is_whole or bool(TIME_WORD.search(label))))
     )

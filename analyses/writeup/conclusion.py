@@ -43,7 +43,11 @@ def in_a_line(voice: Voice, claim: Claim) -> str:
     words |= {"amount": size(voice, comparison), "before": before, "after": after}
     if both := sides(voice, comparison):
         key = ("chances" if voice.target.is_share else "gap") + _what_heading_leaves(voice, claim)
-        if key == "chances_of_many" and bool(headline_levels(voice, claim)[0]) != (comparison.estimate > 0):
+        if (
+            key.startswith("chances_of")
+            and has_pattern(voice, claim)
+            and bool(headline_levels(voice, claim)[0]) != (comparison.estimate > 0)
+        ):
             # The side that the heading names comes first.
             both = sides(voice, replace(comparison, level=comparison.reference, reference=comparison.level))
             words |= {"before": after, "after": before}
@@ -59,7 +63,7 @@ def in_a_line(voice: Voice, claim: Claim) -> str:
         key = "between_times" if variable.is_trend else "between_amounts" if unit or counter else "between"
         return t(key, start=ends[0], end=ends[1], column=column, **words)
     if comparison.kind == "step" and not t.words(comparison.column).unit:
-        return t("per_bare_step", step=step_size(voice, comparison), **words)
+        return t("per_bare_step", column=voice.name(variable), step=step_size(voice, comparison), **words)
     step = step_size(voice, comparison).removeprefix("1 ")
     # Not "0.4 points per point".
     return t("per_extra" if step in str(words["amount"]) else "per_step", step=step, **words)
@@ -70,4 +74,6 @@ def _what_heading_leaves(voice: Voice, claim: Claim) -> str:
     if not has_pattern(voice, claim):
         return "" if implies_other(voice, voice.variable(claim.comparison.variable)) else "_of_both"
     high, low = headline_levels(voice, claim)
+    if high and low:
+        return "_of_both"
     return "_from_start" if high + low == list(voice.ends(claim.comparison) or ())[1:] else "_of_many"

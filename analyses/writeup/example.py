@@ -14,6 +14,7 @@ from .voice import Voice
 
 # English lists them in brackets, where more fit.
 INPUTS_NAMED = {"ja": 3, "en": 5}
+CHOICES_NAMED = 4
 
 
 def worked_example(voice: Voice) -> Text | None:
@@ -23,6 +24,9 @@ def worked_example(voice: Voice) -> Text | None:
         return None
     scenario = model.remembered("scenario", lambda: Scenario(model))
     named = [each.variable for each in scenario.inputs[: INPUTS_NAMED[t.language]]]
+    if t.language == "en":
+        # The commonest level of a category can move the prediction far from the average.
+        named += [each.variable for each in scenario.inputs[len(named) :] if each.is_choice][:CHOICES_NAMED]
     if not named:
         return None
     parts = [_condition(voice, variable, float(scenario.typical[variable.name][0])) for variable in named]
@@ -41,7 +45,7 @@ def worked_example(voice: Voice) -> Text | None:
 
 
 def _condition(voice: Voice, variable: Variable, value: float) -> str:
-    t, column = voice.t.beside(__file__), voice.mention(variable)
+    t, column = voice.t.beside(__file__), voice.mention(variable) if voice.t.language == "ja" else voice.name(variable)
     if variable.levels:
         label = voice.level(variable, variable.levels[int(value)])
     else:

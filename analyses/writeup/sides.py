@@ -14,7 +14,7 @@ from .voice import Voice
 # Among levels that explain themselves, so does HR or UK.
 INITIALS = re.compile("[A-Z]{2}")
 OWN_PREPOSITION = re.compile("(?i)(?:in|on|by|at) ")
-QUOTED, YES_FORMS = "level", ("had", "done", "habit", "occasion")
+QUOTED, YES_FORMS = "level", ("had", "done", "habit", "occasion", "fate")
 
 
 def naming(voice: Voice, variable: Variable) -> str:
@@ -45,8 +45,8 @@ def _yes_form(voice: Voice, name: str, labels: Sequence[str]) -> str:
         return "occasion"
     if t.language == "ja":
         return QUOTED if "はい" in labels or labels[0].isascii() else "had"
-    if lexicon.phrase("habits", name, t):
-        return "habit"
+    if form := next((each for each in ("habit", "fate") if lexicon.phrase(f"{each}s", name, t)), None):
+        return form
     return next((form for form in ("done", "had") if lexicon.says(form, name)), QUOTED)
 
 
@@ -60,7 +60,10 @@ def side(voice: Voice, variable: Variable, labels: Sequence[str], *, again: bool
     t, form = voice.t.beside(__file__), naming(voice, variable)
     words = {"column": voice.mention(variable), "those": those(voice)}
     if form in YES_FORMS:
-        return t(f"{form}_{_answer(labels[0])}" + "_again" * again, **_yes_words(voice, voice.name(variable), form))
+        return t(
+            f"{form}_{_answer(labels[0])}" + "_again" * again,
+            **_yes_words(voice, voice.name(variable), form, labels[0]),
+        )
     if form != QUOTED and len(labels) == 1 and t.language == "en" and OWN_PREPOSITION.match(labels[0]):
         return labels[0][0].lower() + labels[0][1:]
     common = common_names(voice, variable)
@@ -79,12 +82,14 @@ def sides(voice: Voice, comparison: Comparison) -> dict[str, str]:
     return {"end": side(voice, variable, ends[1:]), "start": side(voice, variable, ends[:1], again=True)}
 
 
-def _yes_words(voice: Voice, name: str, form: str) -> dict[str, str]:
+def _yes_words(voice: Voice, name: str, form: str, label: str) -> dict[str, str]:
     t, cases = voice.t, those(voice)
     if form == "occasion":
         name = lexicon.phrase("occasions", name, t) if t.language == "en" else name
     elif form == "habit":
         name = lexicon.phrase("habits", name, t).partition("|")[0]
+    elif form == "fate":
+        name = lexicon.phrase("fates", name, t).split("|")[_answer(label) == "no"]
     elif form == "had" and lexicon.says("countable", name) and t.language == "en":
         name = f"{'an' if name[0] in 'aeio' else 'a'} {name}"
     # What was resolved or delivered is a case, and not its customer.

@@ -120,6 +120,8 @@ class Voice:
         if variable.can_bend:
             is_count = variable.is_whole and is_plural(name) and lexicon.says("counted", name)
             return t("number_of", name=name) if is_count else name
+        if fate := lexicon.phrase("fates", name, t).partition("|")[0]:
+            return t("whether", name=fate)
         # "Promoted last year" and "works remotely" are no nouns.
         habit = lexicon.phrase("habits", name, t).partition("|")[2]
         return habit or (t("being", name=name) if lexicon.says("done", name) else name)

@@ -22,6 +22,11 @@ def what_if_figure(voice: Voice) -> Figure | None:
     t, model = voice.t.beside(__file__), voice.model
     if outlook := outlook_of(model):
         return _forecast_figure(voice, outlook)
+    # A model that neither predicts nor bears out the plain findings would only draw the opposite of them.
+    if model.clear_claims and not (
+        model.cross_validation.is_useful or any(each.is_adjusted for each in model.clear_claims)
+    ):
+        return None
     scenario = model.remembered("scenario", lambda: Scenario(model))
     if not scenario.inputs:
         return None

@@ -14,9 +14,9 @@ TOLD_WITH_PREDICTION = "no_better"
 
 def alert(voice: Voice) -> Note | None:
     """The caution that changes most what the page says, if any does."""
-    # Named rows, such as the prefectures, are no sample that more rows could join.
-    quiet = "few_rows" if voice.model.fit.frame.names is not None else ""
-    caution = next((each for each in _ranked(voice) if each.urgency and each.code != quiet), None)
+    # Named rows, such as the prefectures, are no sample, and their ranking needs no prediction.
+    quiet = ("few_rows", TOLD_WITH_PREDICTION) if voice.model.fit.frame.names is not None else ()
+    caution = next((each for each in _ranked(voice) if each.urgency and each.code not in quiet), None)
     if caution is None:
         return None
     section = "prediction" if caution.code == TOLD_WITH_PREDICTION else "cautions"

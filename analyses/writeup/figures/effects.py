@@ -48,7 +48,8 @@ def effect_figure(voice: Voice, claim: Claim) -> Figure:
         return _draw(voice, variable, profile.values, traces, title, named)
 
     words = {"column": voice.name(variable), "target": voice.kind.topic}
-    kind = "levels" if _is_dotted(variable) else "season" if variable.levels or variable.is_trend else "number"
+    is_dotted = _is_dotted(variable, len(profile_of(voice, claim).values) if variable.levels else 0)
+    kind = "levels" if is_dotted else "season" if variable.levels or variable.is_trend else "number"
     if _shows_rows(voice, variable):
         return Figure(draw, t("caption_rows", cases=counted(voice)), t("alt", **words))
     return Figure(draw, t(voice.once(f"caption_{kind}"), **words), t("alt", **words))
@@ -125,9 +126,9 @@ def _trace(label: str, profile: Profile, outcome: int, plains: list[Plain]) -> T
     return Trace(label, means, low, high, places, plain=plains[outcome])
 
 
-def _is_dotted(variable: Variable) -> bool:
-    """Many levels of a season make a line."""
-    return not variable.can_bend and not (variable.is_season and len(variable.levels) > SEASONS_DOTTED)
+def _is_dotted(variable: Variable, drawn: int) -> bool:
+    """Many levels of a season make a line, unless some are not `drawn`."""
+    return not variable.can_bend and not (variable.is_season and len(variable.levels) == drawn > SEASONS_DOTTED)
 
 
 def _draw(
@@ -140,7 +141,7 @@ def _draw(
 ) -> Sheet:
     """The `named` levels are drawn even if most are left out."""
     t, shares = voice.t.beside(__file__), voice.target.is_share
-    if _is_dotted(variable):
+    if _is_dotted(variable, len(values)):
         shown = _levels_shown(voice, variable, values, traces[0].means, named)
         traces = [trace.take(shown) for trace in traces]
         heading = voice.title(variable)

@@ -102,6 +102,9 @@ def question(voice: Voice, column: str) -> str:
     asked, short = voice.translator.label(column), voice.t.label(column)
     if not is_question(asked, voice.t) or is_question(short, voice.t) or voice.once(column) != column:
         return ""
+    # "Whose issue was resolved" has said it all.
+    if lexicon.phrase("fates", short, voice.t):
+        return ""
     return voice.t.beside(__file__)(voice.once("question"), column=short, question=asked)
 
 

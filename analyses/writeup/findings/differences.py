@@ -2,8 +2,9 @@
 
 from ...models.comparisons.comparison import Comparison
 from .. import amounts
-from ..changes import beside_name, change, compared, counts_things
+from ..changes import TIME_WORD, beside_name, change, compared, counts_things
 from ..directions import moving
+from ..lexicon.plurals import singular
 from ..voice import Voice
 
 # Past the first ratio a percentage is hard to read, and past the second so is a multiple.
@@ -28,7 +29,10 @@ def difference_sentence(voice: Voice, comparison: Comparison) -> str:
             and counts_things(voice, variable := voice.variable(comparison.variable))
         ):
             start, end = (beside_name(voice, variable, each) for each in ends)
-            than, words = "_counted", words | {"column": voice.name(variable), "start": start, "end": end}
+            column = voice.name(variable)
+            end = amounts.in_unit(end, unit[0], t) if (unit := TIME_WORD.search(column)) else end
+            words |= {"column": singular(column) if start == "1" else column, "start": start, "end": end}
+            than = "_counted"
         chances = t(f"chance{than}", before=before, after=after, interval=gap_interval(voice, comparison), **words)
         return t.paragraph(chances, voice.kind.ratio(comparison))
     amount, low, high = sizes(voice, comparison)

@@ -11,7 +11,7 @@ from ..sides import implies_other, side, sides
 from ..voice import Voice
 from . import portraits
 from .curves import corners
-from .patterns import has_pattern, headline_levels
+from .patterns import has_pattern, headline_levels, pattern_of
 
 # In Japanese, a comma follows a phrase that is longer than this.
 SHORT_SIDE = 7
@@ -91,7 +91,9 @@ def _of_levels(voice: Voice, claim: Claim) -> str:
     (high, low), outcome = headline_levels(voice, claim), claim.comparison.outcome
     if high and low:
         both = {"high": side(voice, variable, high), "low": side(voice, variable, low, again=True)}
-        return t("both_sides", **both, **briefly(voice, outcome, True))
+        means = pattern_of(voice, claim).means
+        are_extremes = (means[high[0]], means[low[0]]) == (max(means.values()), min(means.values()))
+        return t("both_extremes" if are_extremes else "both_sides", **both, **briefly(voice, outcome, True))
     if high or low:
         portrait = portraits.of_levels(voice, variable, high or low, bool(high))
         return portrait or _one_side(voice, side(voice, variable, high or low), briefly(voice, outcome, bool(high)))

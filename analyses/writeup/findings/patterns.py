@@ -89,8 +89,8 @@ def levels_sentence(voice: Voice, claim: Claim, *, is_whole: bool = False) -> st
     named = {label for each in (pattern.high, pattern.low) if len(each) <= MOST_NAMED for label in each}
     named |= {*pattern.middle} if len(named) + len(pattern.middle) <= ALL_LISTED else set()
     named |= {max(means, key=means.__getitem__), *(ends if is_whole else ())}
-    listed = sorted(means if len(means) <= max(ALL_LISTED, len(named) + 1) else named, key=lambda label: -means[label])
-    rest = [mean for label, mean in means.items() if label not in listed] if pattern.is_whole else []
+    listed = sorted(means if len(means) <= max(ALL_LISTED, len(named) + 2) else named, key=lambda label: -means[label])
+    rest = [mean for label, mean in means.items() if label not in listed]
     values = voice.predictions(*(means[label] for label in listed), *([min(rest), max(rest)] if rest else []))
     parts = [
         t("level_value", side=side(voice, variable, [label], listed=bool(index) or not is_whole), value=value)
@@ -98,7 +98,8 @@ def levels_sentence(voice: Voice, claim: Claim, *, is_whole: bool = False) -> st
     ]
     if rest:
         low, high = amounts.span(*values[-2:])
-        parts.append(t("rest_alike", value=high) if values[-2] == values[-1] else t("rest", low=low, high=high))
+        others = t("others" if pattern.is_whole else "others_shown")
+        parts.append(t("rest_alike" if values[-2] == values[-1] else "rest", low=low, high=high, others=others))
     if not is_whole:
         return t(voice.once("levels"), parts=parts)
     _, low, high = sizes(voice, claim.comparison)
@@ -117,6 +118,7 @@ def incomparable_levels(voice: Voice, claim: Claim) -> str:
     if not found:
         return ""
     shown = sorted(found, key=lambda label: -abs(found[label] - np.mean(drawn)))[:MOST_NAMED]
+    shown.sort(key=list(found).index)
     values = voice.predictions(*(found[label] for label in shown), min(drawn), max(drawn))
     parts = [t("plain_value", level=label, value=value) for label, value in zip(shown, values, strict=False)]
     return t("incomparable" if len(shown) == len(found) else "many_incomparable", parts=parts, count=len(found))

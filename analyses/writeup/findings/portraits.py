@@ -1,5 +1,6 @@
 """English headings whose subject is the cases: "Older cars cost less" for "Price falls with higher age"."""
 
+import re
 from collections.abc import Sequence
 
 from ...models.frame.variables import Variable
@@ -25,6 +26,7 @@ def described(voice: Voice, directions: Sequence[tuple[Variable, bool]]) -> str:
         words = growing(voice, variable, is_more)
         traits = lexicon.phrase("traits", voice.name(variable), voice.t)
         trait = traits.split("|")[not is_more] if traits else f"# with {words['larger']} {words['measure']}"
+        trait = re.sub(r"per [\d,]+ residents", "per resident", trait)
         if variable.part or variable.origin is not None or (cases != noun(voice) and not trait.endswith("#")):
             return ""
         trait = trait.replace("younger #", "newer #") if noun(voice) in ("cars", "homes") else trait

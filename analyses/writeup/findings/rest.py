@@ -42,10 +42,10 @@ def the_rest(voice: Voice, shown: list[Claim]) -> list[str]:
 def _also_clear(voice: Voice, claims: list[Claim]) -> str:
     """A few are told with their direction."""
     t = voice.t.beside(__file__)
-    if len(claims) > MOST_ALSO_TOLD:
+    if len(claims) > MOST_ALSO_TOLD + 1:
         return t("also_clear", columns=[claim_name(voice, claim) for claim in claims])
     clauses = [t("clause", clause=claim_clause(voice, claim)) for claim in claims]
-    return t(f"also_{len(claims)}", first=clauses[0], second=clauses[-1]) if claims else ""
+    return t(f"also_{len(claims)}", **dict(zip(("first", "second", "third"), clauses, strict=False))) if claims else ""
 
 
 def _some(voice: Voice, key: str, names: list[str]) -> str:

@@ -78,7 +78,7 @@ class Kind(ABC):
 
     def members(self, code: int, cases: str) -> str:
         """So many `cases` of one class."""
-        return self.voice.t.beside(__file__)("members", cases=cases, event=self.voice.class_name(code))
+        return self.voice.t.beside(__file__)("members", cases=cases, event=self.outcome_names[code])
 
     def ratio(self, comparison: Comparison) -> str:
         """The sentence that follows a clear difference between two chances."""

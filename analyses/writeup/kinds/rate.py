@@ -10,6 +10,7 @@ from ...roles.exposures import Exposure
 from ...roles.sizes import residents_in_unit
 from .. import lexicon
 from ..figures import residuals
+from ..lexicon.plurals import is_plural
 from ..observed import means_table
 from ..per_resident import resident_label, spoken_count
 from ..scores import Errors
@@ -90,8 +91,11 @@ class Rate(Share):
         return resident_label(self.voice.t, self.target.name, residents) if residents else super().axis()
 
     def predicate(self, is_up: bool) -> str:
-        name = lexicon.phrase("rates", self.label, self.voice.t) if self._residents else ""
-        return name and f"have {'higher' if is_up else 'lower'} {name.removeprefix('the ')}s"
+        if not self._residents:
+            return ""
+        if name := lexicon.phrase("rates", self.label, self.voice.t):
+            return f"have {'higher' if is_up else 'lower'} {name.removeprefix('the ')}s"
+        return f"have {'more' if is_up else 'fewer'} {self.brief_subject()}" if is_plural(self.label) else ""
 
     def in_full(self, amount: str) -> str:
         t, residents = self.voice.t.beside(__file__), self._residents

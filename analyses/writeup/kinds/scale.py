@@ -45,6 +45,11 @@ class Scale(Classified):
     def predicate(self, is_up: bool) -> str:
         return likely_to(self._group.removeprefix("who ").replace("are ", "be "), is_up)
 
+    @property
+    def outcome_names(self) -> list[str]:
+        adjective = self._group.partition("who are ")[2]
+        return [f"not {adjective}", adjective] if adjective else super().outcome_names
+
     def _overall(self, value: str) -> str:
         t = self.voice.t.beside(__file__)
         answers = [t("quoted", level=t.level(self.target.name, each)) for each in self.target.classes[1]]

@@ -38,6 +38,7 @@ def test_a_heading_loses_its_capitals_in_a_sentence_but_not_on_an_axis(heading, 
         ("Promotion", YES_NO, "in cases with a promotion"),
         ("Trained last year", YES_NO, "in cases trained last year"),
         ("Parking (hours)", 1 * (OTHER > 0.3), "when parking is “1 hour”"),
+        ("Was your issue resolved?", YES_NO, "for people whose issue was resolved"),
         ("Smoker", YES_NO, "when smoker is “Yes”"),
         ("Weather", np.select([OTHER > 0.3, X > 0], ["Rain", "Sunny"], "Cloudy"), "in rainy weather"),
         ("Department", np.select([OTHER > 0.3, X > 0], ["Legal", "HR"], "Finance"), "in Legal"),
@@ -98,7 +99,7 @@ def test_a_level_that_cannot_be_compared_is_named_with_its_plain_mean():
     price = (power + 30 * (make == "Birch") + 5 * NOISE).round()
     (findings,) = page_of(pd.DataFrame({"make": make, "power": power, "price": price}), "en")["findings"]
     assert "Price varies with make" in findings.headings
-    told = re.search(r"leaves out Maple \(plain average (\d+)\)", " ".join(findings.items))
+    told = re.search(r"Maple \(plain average (\d+)\)", " ".join(findings.items))
     assert int(told[1]) == pytest.approx(price[make == "Maple"].mean(), abs=1)
 
 

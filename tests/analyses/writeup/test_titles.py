@@ -123,3 +123,10 @@ def test_series_that_only_drift_together_are_not_titled_as_unrelated():
     english = blocks(searched, replace(model, claims=[claim], hint=claim))
     assert said(english, "headline") == "y and x move together, but may only share a trend"
     assert "shared trend" in said(english, "finding") and "only share a trend." in said(english, "conclusion")
+
+
+def test_a_link_that_only_the_plain_data_show_is_not_listed_as_absent():
+    model = fit_model(pd.DataFrame({"x": X, "z": OTHER, "y": X + NOISE}), "y")
+    claims = [replace(each, evident_in="z") if each.id == "z" else each for each in model.claims]
+    note = blocks(searched, replace(model, claims=claims))["findings"][0].note
+    assert "A plain comparison shows a link with z" in note and "no clear link" not in note
