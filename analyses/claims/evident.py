@@ -57,10 +57,10 @@ def _peak_and_trough(comparer: Comparer, name: str) -> tuple[float, float] | Non
     by_time = pd.Series(own).groupby(times)
     # A year with only its winter is no peak.
     means = by_time.mean()[by_time.size() >= WHOLE_SHARE * by_time.size().median()]
-    path = means.to_numpy()
+    path, moments = means.to_numpy(), means.index.to_numpy()
     if len(path) < MIN_TIMES or correlation(path[1:], path[:-1]) < SWINGING:
         return None
-    return float(means.idxmax()), float(means.idxmin())
+    return float(moments[path.argmax()]), float(moments[path.argmin()])
 
 
 def _ranks(values: Floats) -> Floats:
