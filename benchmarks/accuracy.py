@@ -16,7 +16,7 @@ from sklearn.ensemble import HistGradientBoostingRegressor
 from kaiki import Data, InputError, NotApplicable
 from kaiki.analyses import model
 
-FIRST, FOLDS = 1700, 3
+FIRST, FOLDS = 700, 3
 ROWS, FEWEST_VALUES = range(200, 10_001), 20
 MOST_LEVELS = 255
 

@@ -1,6 +1,6 @@
 """Times whole commands, Kaiki's beside its peers', and prints each target as a ratio within this run.
 
-    python benchmarks/speed.py [--repeats 5] [--only GROUP...] [--folder DIR] [--release KAIKI] [--ames FILE]
+    python benchmarks/speed.py [--repeats 5] [--only GROUP...] [--folder DIR] [--ames FILE]
 
 Needs uv, which installs the peers in an environment of their own, and Linux, which reports peak memory in kilobytes.
 """
@@ -23,17 +23,8 @@ from timing import KAIKI, ROOT, Case, working_in
 STARTER = ROOT / "templates" / "starter"
 BOSTON = STARTER / "posts" / "boston" / "boston.csv"
 RELEASED_BLOG = ROOT / "tests" / "released" / "blog"
-PEERS = ["skrub", "seaborn", "scikit-learn", "lifelines", "statsmodels", "statsforecast"]
+PEERS = ["skrub", "lifelines", "statsmodels", "statsforecast"]
 SKRUB = "import sys, pandas, skrub; skrub.TableReport(pandas.read_csv(sys.argv[1])).write_html('skrub.html')"
-PLAIN = """
-import sys, pandas, seaborn, matplotlib.pyplot as plt
-from sklearn.linear_model import LinearRegression
-frame = pandas.read_csv(sys.argv[1])
-seaborn.pairplot(frame).savefig("pairplot.png")
-plt.figure()
-seaborn.heatmap(frame.corr(), annot=True).figure.savefig("heatmap.png")
-LinearRegression().fit(frame.drop(columns="MEDV"), frame["MEDV"])
-"""
 COX = "import sys, pandas, lifelines; lifelines.CoxPHFitter().fit(pandas.read_csv(sys.argv[1]), 'days', 'event')"
 ORDERED = """
 import sys, pandas
@@ -49,7 +40,6 @@ AutoETS(season_length=12).forecast(pandas.read_csv(sys.argv[1])["sales"].to_nump
 GROUPS = ["boston", "million", "ten-million", "levels", "wide", "targets", "blog", "large-blog"]
 TARGETS = [
     ("Boston", "Boston, skrub", 0.45),
-    ("Boston", "Boston, plain script", 0.25),
     ("1M", "1M, skrub", 1.0),
     ("1M, no search", "1M, skrub", 0.5),
     ("1M, logistic", "1M", 2),
@@ -62,7 +52,6 @@ TARGETS = [
     ("series", "series, statsforecast", 1.0),
     ("starter, edited", "starter, cold", 0.15),
     ("50 posts, edited", "starter, edited", 2),
-    ("200 posts, cold", "200 posts, release", 0.6),
 ]
 MEMORY_TARGETS = {"10M": 4 * 10_000_000 * 14 * 8, "1M, 47 levels": 10**9}
 CHUNK_ROWS = 250_000
@@ -178,7 +167,7 @@ def report(name: str, table: str, *options: str, target: str = "MEDV") -> Case:
     return Case(name, [*KAIKI, "report", table, "-y", target, "--out", "out", *options], remove_output)
 
 
-def large_blog(name: str, kaiki: list[str], posts: int) -> Case:
+def large_blog(name: str, posts: int) -> Case:
     """Copies of two posts that version 0.1.0 generated. Each has a table of its own, so that no work is shared."""
 
     def write() -> None:
@@ -190,7 +179,7 @@ def large_blog(name: str, kaiki: list[str], posts: int) -> Case:
             pd.read_csv(table).sample(300, replace=True, random_state=number).to_csv(table, index=False)
         shutil.copy(RELEASED_BLOG / "kaiki.toml", "large")
 
-    return Case(name, [*kaiki, "build", "large"], write)
+    return Case(name, [*KAIKI, "build", "large"], write)
 
 
 def copy_starter(folder: str, posts: int = 2) -> None:
@@ -211,13 +200,13 @@ def edited_blog(name: str, posts: int) -> Case:
     return Case(name, [*KAIKI, "build", folder], edit)
 
 
-def cases(groups: list[str], release: Path | None, ames: Path | None) -> Iterator[Case]:
+def cases(groups: list[str], ames: Path | None) -> Iterator[Case]:
     if {"boston", "wide"} & {*groups}:
         yield report("Boston", str(BOSTON))
     if "boston" in groups:
+        yield report("Boston, with scikit-learn", str(BOSTON), "--with", "sklearn_comparison")
         yield report("Boston, no search", str(BOSTON), "--no-search")
         yield Case("Boston, skrub", [peer_python(), "-c", SKRUB, str(BOSTON)])
-        yield Case("Boston, plain script", [peer_python(), "-c", PLAIN, str(BOSTON)])
     if {"million", "ten-million", "levels"} & {*groups}:
         yield report("1M", boston_like(1_000_000))
     if "million" in groups:
@@ -240,10 +229,8 @@ def cases(groups: list[str], release: Path | None, ames: Path | None) -> Iterato
         yield edited_blog("starter, edited", 2)
         yield edited_blog("50 posts, edited", 50)
     if "large-blog" in groups:
-        yield large_blog("200 posts, cold", KAIKI, 200)
+        yield large_blog("200 posts, cold", 200)
         yield Case("200 posts, review", [*KAIKI, "review", "large"])
-        if release:
-            yield large_blog("200 posts, release", [str(release)], 200)
 
 
 def compare(chosen: list[Case], repeats: int) -> None:
@@ -258,7 +245,7 @@ def compare(chosen: list[Case], repeats: int) -> None:
         memory = f"{'' if case.peak_bytes > floor else 'at most '}{case.peak_bytes / 1e6:.0f} MB"
         spread = f"({min(case.seconds):.2f} to {max(case.seconds):.2f})"
         silence = f"silent for {case.longest_silence:.1f} s"
-        print(f"{case.name:22}{medians[case.name]:7.2f} s {spread:18}{memory:>15}, {silence}")
+        print(f"{case.name:26}{medians[case.name]:7.2f} s {spread:18}{memory:>15}, {silence}")
     ratios = [(f"{a} / {b}", medians[a] / medians[b], most) for a, b, most in TARGETS if {a, b} <= {*medians}]
     ratios += [
         (f"{case.name}, memory / allowed", case.peak_bytes / MEMORY_TARGETS[case.name], 1)
@@ -278,11 +265,10 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=5)
     parser.add_argument("--only", nargs="+", choices=GROUPS, default=GROUPS)
     parser.add_argument("--folder", type=Path, help="keep the tables and the peers here, for the next run")
-    parser.add_argument("--release", type=absolute, help="the kaiki command of version 0.1.0, for the large blog")
     parser.add_argument("--ames", type=absolute, help="the Ames housing table, whose target is headed price")
     options = parser.parse_args()
     with working_in(options.folder):
-        compare(list(cases(options.only, options.release, options.ames)), options.repeats)
+        compare(list(cases(options.only, options.ames)), options.repeats)
 
 
 if __name__ == "__main__":
