@@ -27,7 +27,7 @@ COLUMNS_PER_GAIN = 4
 PADDED_ROWS = 1500
 # The columns that a curve may bring into a product with another number.
 SURFACE_WIDTHS, ROWS_PER_SURFACE_COLUMN = (5, 9), 60
-FEW_LEVELS = 6
+FEW_LEVELS, GROUP_CURVE_WIDTH = 6, 17
 SURFACE_ROWS = 2000
 ROWS_PER_GROUP_COLUMN = 25
 
@@ -86,16 +86,20 @@ def product_candidates(
     curves = {name: term for name in names if isinstance(term := terms[(name,)], Spline)}
     straight = {name: _simplest_factor(variables[name], curves.get(name), splines.get(name)) for name in names}
     widest = min(frame.rows // ROWS_PER_PRODUCT_COLUMN, MAX_PRODUCT_COLUMNS)
-    surface_width = int(np.clip(frame.rows // ROWS_PER_SURFACE_COLUMN, *SURFACE_WIDTHS))
+    present = {key[:2] for key in terms}
+    has_room = frame.rows * len(names) ** 2 * SURFACE_WIDTHS[1] <= LIMITS.candidate_cells
     for indexes in sorted(combinations(range(len(names)), 2), key=lambda pair: (pair[0] + 1) * (pair[1] + 1)):
         pair = sorted(names[index] for index in indexes)
+        # In a large table only a pair that is in the model gets full detail, or the first would crowd out the rest.
+        detail = frame.rows // ROWS_PER_SURFACE_COLUMN if has_room or tuple(pair) in present else 0
+        surface_width = min(max(detail, SURFACE_WIDTHS[0]), SURFACE_WIDTHS[1])
         bent = [name for name in pair if name in curves and not variables[name].is_trend]
         forms = [] if bent else [Candidate((*pair, ""), straight[pair[0]], straight[pair[1]])]
         for name in bent:
             other = pair[1 - pair.index(name)]
             # A few groups can each have a curve in full detail.
             is_few = not variables[other].can_bend and straight[other].width <= FEW_LEVELS
-            most = curves[name].width if is_few else surface_width if straight[other].width == 1 else 1
+            most = max(detail, GROUP_CURVE_WIDTH) if is_few else surface_width if straight[other].width == 1 else 1
             if not variables[other].can_bend:
                 most = min(most, _smallest_group(variables[other]) // ROWS_PER_GROUP_COLUMN)
             most = min(most, widest // max(straight[other].width, 1))

@@ -33,7 +33,7 @@ MIN_GAIN = 0.005
 PENALTY = 0.45
 # A term enters in its simplest form that has this share of its best form's merit. More detail must earn its place.
 SIMPLER_SHARE = 0.4
-MAX_PAIRS, MAX_ROUNDS, MAX_REFUSALS = 12, 3, 12
+MAX_PAIRS, MAX_ROUNDS, MAX_REFUSALS = 12, 4, 12
 # The first round, which has no products, may use half of these.
 MAX_ADDED_COLUMNS = 100
 FORCED_WIDTH, COARSE_WIDTH = 5, 9

@@ -206,3 +206,14 @@ def test_a_curve_follows_a_sharp_dip():
     frame = pd.DataFrame({"a": random.uniform(0, 100, 3000), "b": random.normal(size=3000)})
     model = fit_model(frame.assign(y=frame.b - 8 * np.exp(-(((frame.a - 41) / 2.5) ** 2)) + random.normal(size=3000)))
     assert predict(model, frame, pd.DataFrame({"a": [41.0], "b": [0.0]})).prediction[0] < -6.5
+
+
+def test_wide_products_of_strong_columns_leave_room_for_a_flag_that_only_reshapes_a_curve():
+    random, rows = np.random.default_rng(0), 9000
+    frame = pd.DataFrame(random.uniform(-3, 3, (rows, 7)), columns=list("abcdefg"))
+    frame["open"] = random.choice(["yes", "no"], rows)
+    curves = 3 * np.sin(5 * frame.a) + np.sin(3 * frame[list("bcdefg")]).sum(axis=1)
+    model = fit_model(
+        frame.assign(y=curves + np.where(frame.open == "yes", 1, -1) * np.cos(frame.a * 2) + random.normal(size=rows))
+    )
+    assert ["a", "open"] in model.interactions
