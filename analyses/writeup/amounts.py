@@ -24,7 +24,7 @@ PLAIN_RANGE = (1e-6, 1e15)
 def rounded(value: float, decimals: int) -> str:
     if value and not PLAIN_RANGE[0] <= abs(value) < PLAIN_RANGE[1] and not -15 < decimals < 9:
         digits = min(max(decimals - _decimals_for(value, 1) + 1, 2), 15)
-        return format_number(value, f".{digits}g").replace("-", "−", value < 0)
+        return format_number(value, f".{digits}g").replace("-", "−", int(value < 0))
     return format_number(round(value, decimals), f",.{max(decimals, 0)}f").replace("-", "−")
 
 

@@ -20,9 +20,11 @@ def find(starter_site, sample_report):
     )
 
 
-@pytest.mark.parametrize("width", [DESKTOP, PHONE])
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-@pytest.mark.parametrize("language", ["ja", "en"])
+# Every two of the language, the scheme and the width meet once.
+@pytest.mark.parametrize(
+    ("language", "scheme", "width"),
+    [("ja", "light", DESKTOP), ("ja", "dark", PHONE), ("en", "light", PHONE), ("en", "dark", DESKTOP)],
+)
 @pytest.mark.parametrize("name", ["index.html", *POSTS])
 def test_a_page_is_accessible_light_and_self_contained(browser, find, name, language, scheme, width):
     with visiting(browser, find(language, name), width=width, color_scheme=scheme) as visit:

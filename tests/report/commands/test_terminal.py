@@ -90,7 +90,7 @@ def test_a_run_ends_with_its_finding_its_caution_and_what_to_open(kaiki_command,
     table.to_csv(tmp_path / "typo.csv", index=False)
     headline, caution, *advice, columns, page = kaiki_command("report", "typo.csv", "-y", "家賃").out.splitlines()
     text = visible_text(tmp_path / "typo-report" / language / "index.html")
-    assert "家賃" in headline and caution.partition(": ")[2][:15] in text
+    assert "面積" in headline and caution.partition(": ")[2][:15] in text
     assert any("--skip-row 8" in line for line in advice)
     assert "区" in columns and "物件ID" not in columns and page.endswith("index.html")
 

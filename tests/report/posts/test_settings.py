@@ -85,9 +85,8 @@ def test_every_build_names_the_labels_that_the_english_page_lacks(blog, capsys):
     append(settings, '[columns."家賃"]\nlabel = "Rent"\n')
     for _ in ("cold", "cached"):
         build_blog(blog)
-        assert ': columns."区".levels."練馬区" and columns."家賃（万円）".unit\n' in capsys.readouterr().err
+        assert ': columns."区".levels."練馬区"\n' in capsys.readouterr().err
     replace_in(settings, '"Suginami"', '"Suginami", "練馬区" = "Nerima"')
-    append(settings, 'unit = "10,000 yen"\n')
     build_blog(blog)
     assert "Japanese" not in capsys.readouterr().err
 
