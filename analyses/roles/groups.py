@@ -68,9 +68,12 @@ class Groups:
 
     def rows_in_each_cell(self, ticks: Integers) -> int:
         """How often each group was seen at each time, if nearly all were seen at most times alike, and otherwise 0."""
-        steps = np.unique(ticks, return_inverse=True)[1]
-        times = int(steps.max()) + 1
-        counts = np.unique(self.codes.astype(np.int64) * times + steps, return_counts=True)[1]
+        steps, distinct = pd.factorize(ticks)
+        times = len(distinct)
+        if len(ticks) < MIN_FILLED_CELLS * self.count * times:
+            return 0
+        counts = np.bincount(self.codes.astype(np.int64) * times + steps)
+        counts = counts[counts > 0]
         usual = int(np.median(counts))
         is_even = (counts == usual).mean() >= 0.95 and len(counts) >= MIN_FILLED_CELLS * self.count * times
         return usual if is_even and times > 1 else 0

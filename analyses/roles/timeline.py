@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -92,9 +92,13 @@ class Timeline:
     def has_one_row_each(self) -> bool:
         return len(distinct(self.slots)) >= 0.95 * len(self.ticks)
 
+    @cached_property
+    def _distinct_slots(self) -> tuple[Integers, Integers, Integers]:
+        return np.unique(self.slots, return_inverse=True, return_counts=True)
+
     def lagged(self, values: Floats, lag: int) -> tuple[Floats, Floats, Integers]:
         """The mean value at each time, the mean so many steps later, and the number of pairs of rows behind them."""
-        slots, index, counts = np.unique(self.slots, return_inverse=True, return_counts=True)
+        slots, index, counts = self._distinct_slots
         means = np.bincount(index, values) / counts
         later = np.minimum(np.searchsorted(slots, slots + lag), len(slots) - 1)
         paired = slots[later] == slots + lag
