@@ -1,5 +1,6 @@
 """The treatment of an experiment, known by its heading or its control, and by the balance of its arms."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -17,6 +18,7 @@ from .siblings import is_after, is_before
 TREATMENT, GROUP, CONTROL, NOTHING, CASE, TRAIT = (
     any_of("experiments", key) for key in ("treatments", "groups", "controls", "nothing", "cases", "traits")
 )
+NUMBERED = re.compile(r"(\D+)(\d{1,2})")
 MAX_ARMS, MIN_ARM = 8, 3
 # Arms are even if their sizes are within this ratio, or differ as tossing a coin would make them.
 EVEN_RATIO, CHANCE = 1.25, 0.01
@@ -46,8 +48,15 @@ def find_experiment(
     if is_before(target) or TRAIT.fullmatch(headings.words(target)):
         return None
     arms = [name for name in arms if name in sample.codes and 1 < sample.level_count(name) <= MAX_ARMS]
+    baselines = [*baselines, *(name for name in names if _is_first_measurement(name, target))]
     found = [each for name in arms if (each := _experiment(sample, name, names, baselines, units))]
     return found[0] if len(found) == 1 else None
+
+
+def _is_first_measurement(name: str, target: str) -> bool:
+    """Whether it is the target at occasion 0 or 1, as score1 is for score2."""
+    own, later = (NUMBERED.fullmatch(each) for each in (name, target))
+    return bool(own and later and own[1] == later[1] and int(own[2]) < min(int(later[2]), 2))
 
 
 def _experiment(

@@ -34,6 +34,11 @@ def test_a_treatment_is_adjusted_for_baselines_and_blocks_only(heading, levels, 
     assert roles.predictors == (heading, "block", "pretest", "age") and having(roles, "unused") == {"mood"}
 
 
+def test_the_targets_first_measurement_is_a_baseline():
+    frame = trial().rename(columns={"y": "pain2", "pretest": "pain1", "mood": "pain3"})
+    assert roles_of(frame, "pain2").predictors == ("treatment", "block", "pain1", "age")
+
+
 def test_a_measure_that_the_treatment_changed_is_left_out():
     frame = trial()
     assert "mood" not in roles_of(frame.assign(mood=frame.mood + 3 * (frame.treatment == "drug"))).predictors
