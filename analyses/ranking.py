@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import kaiki
 from kaiki import Block, Blocks, Cell, Data, Details, Figure, Findings, NotApplicable, Source, Table, Text, Translator
 
-from .explore.named_values import NamedValues, Row, Wording
+from .explore.named_values import NamedValues, Row, Wording, has_story
 from .explore.plain_link import PlainLink, plain_link_figure
 from .plotting.bars import Bar, draw_bars, signed_bar
 from .plotting.tile_map import by_prefecture, draw_tile_map
 from .writeup.per_resident import explain_per_resident, with_resident_labels
+from .writeup.voice import Voice
 
 BLOCKS = ("headline", "summary", "map", "chart", "table", "links", "surprises")
 FEWEST_ROWS, ROWS_NAMED, ROWS_DRAWN, SURPRISES_DRAWN, ROWS_LISTED = 4, 3, 8, 5, 200
@@ -33,7 +34,7 @@ class Result:
     """Those furthest above the model's expectation. Empty without a model that predicts."""
     below: list[Row]
     claims: list[PlainLink]
-    """The column that goes with the target most closely, if the model has nothing clear and that link is."""
+    """The column that goes with the target most closely, if the model has no story and that link is clear."""
     named: NamedValues = kaiki.internal()
 
 
@@ -79,7 +80,7 @@ def present(result: Result, t: Translator) -> Blocks:
         )
     if len(rows) <= ROWS_LISTED:
         blocks["table"] = Details(t("all", count=len(rows)), [_table(say, title)])
-    if not (result.named.model and result.named.model.clear_claims):
+    if not (result.named.model and has_story(result.named.model)):
         blocks["links"] = _links(say, subject, title)
         blocks |= {f"claims[{link.id}]": Findings([_link_sentence(link, subject, t)]) for link in result.claims}
     if result.above and result.below:
@@ -111,16 +112,21 @@ def _link_sentence(link: PlainLink, subject: str, t: Translator) -> str:
 
 
 def _links(say: Wording, subject: str, title: str) -> list[Block]:
-    """What can be said of the other columns, where the model says nothing clear."""
+    """What can be said of the other columns, where the model has no story."""
     t, model, link = say.t, say.named.model, say.named.link
     if not model:
         return [Text(t("no_model"))]
+    t = Voice(model, t).t.beside(__file__)
     divided = explain_per_resident(t, say.named.per_resident)
+    columns = dict.fromkeys(claim.columns[0] for claim in model.clear_claims)
+    others = [t.label(column) for column in columns if not (link and column == link.id)]
+    plain = t("also_plain" if link else "plain", subject=subject, columns=others) if others else ""
+    caveat = t("not_a_cause") if columns else t("not_adjusted" if link else "no_link", subject=subject)
     if not link:
-        return [Text(t.paragraph(t("no_link", subject=subject), divided))]
+        return [Text(t.paragraph(plain, caveat, divided))]
     sentence, caption = _link_sentence(link, subject, t), t("link_caption", column=t.label(link.id), subject=subject)
     figure = plain_link_figure(link, model, title, caption, sentence, t)
-    return [Text(t.paragraph(sentence, t("not_adjusted"), divided)), figure]
+    return [Text(t.paragraph(sentence, plain, caveat, divided)), figure]
 
 
 def _surprises(result: Result, say: Wording, subject: str) -> list[Block]:

@@ -42,7 +42,7 @@ class NamedValues:
     """The highest first."""
     model: Claimed | None
     link: PlainLink | None
-    """Sought only if the model has nothing clear. The expected values are then those of its line."""
+    """Sought only if the model has no story. The expected values are then those of its line."""
     per_resident: PerResident | None
     has_small_counts: bool
     """Whether these are rates, and some at either end rest on few events."""
@@ -105,13 +105,18 @@ class Wording:
         return f"{number}%" if self.named.is_share else amounts.quantity(number, self.named.target, self.t)
 
 
+def has_story(model: Claimed) -> bool:
+    """Whether something is clear beyond plain comparisons. If not, the ranking leads the page."""
+    return any(claim.kind != "plain" for claim in model.clear_claims)
+
+
 def _modelled(model: Claimed) -> tuple[pd.DataFrame, PlainLink | None]:
     """By each row's position in the table. A model that predicts no better than the mean expects nothing."""
     response, held_out = model.fit.response, model.held_out
     scale = 100 if response.is_share else response.base
     values = scale * response.in_units(response.values)
     table = pd.DataFrame({"value": values}, index=model.fit.frame.positions)
-    if link := None if model.clear_claims else find_plain_link(model, values):
+    if link := None if has_story(model) else find_plain_link(model, values):
         table["expected"] = link.line
     elif model.cross_validation.is_useful and model.fit.frame.weights is None:
         positions = held_out.data.frame.positions[held_out.split.predicted]

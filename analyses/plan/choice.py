@@ -52,7 +52,8 @@ def choose_analyses(data: Data, given: Values, add: AddAnalysis, results_of: Res
     if comparison:
         # Where only a baseline or the pairing makes the difference clear, the plain means would title the page wrongly.
         return name if _has_clear_claim(model) and not _has_clear_claim(results_of("by_group")) else "by_group"
-    if is_ranked and not forecast and not _has_clear_claim(model) and "not_applicable" not in results_of("ranking"):
+    has_story = any(claim["clear"] and claim["kind"] != "plain" for claim in model.get("claims", ()))
+    if is_ranked and not forecast and not has_story and "not_applicable" not in results_of("ranking"):
         return "ranking"
     return "forecast" if forecast and not forecast["assumptions"] else name
 

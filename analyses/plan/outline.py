@@ -21,7 +21,7 @@ from .choice import ResultsOf
 ANALYSES = Path(__file__).parent.parent
 # A regression on time alone would only tell a cruder story than the forecast does.
 REPLACES = {"forecast": ("model",)}
-# The first leads only if the second has nothing clear to say, whose whole article then goes into the appendix.
+# The first leads only if the second has plain links at most, whose whole article then goes into the appendix.
 STANDS_IN_FOR = {"ranking": "model"}
 ABOUT_THE_TABLE = "describe"
 

@@ -106,6 +106,20 @@ def test_the_ranking_leads_when_no_link_is_clear_or_there_is_no_model(tmp_path):
         assert report.results["analyses"]["ranking"]["claims"] == []
 
 
+def test_the_ranking_leads_when_the_only_clear_links_are_plain(tmp_path):
+    # One hidden trait drives every count, so that no column stands out with the others held alike.
+    frame, random = places()[["都道府県", "人口総数"]], np.random.default_rng(3)
+    trait = random.normal(size=47)
+    for name in ["看護師数", *(f"件数{letter}" for letter in "ABCDEF")]:
+        frame[name] = (frame["人口総数"] * (10 + trait + random.normal(0, 0.8, 47)) / 1000).round()
+    report = kaiki.report(frame, target="看護師数", out=tmp_path / "out")
+    results, japanese = report.results["analyses"], text(report, "ja")
+    assert {claim["kind"] for claim in results["model"]["claims"] if claim["clear"]} == {"plain"}
+    top = NAMES[(frame["看護師数"] / frame["人口総数"]).argmax()]
+    assert f"人口1,000人あたりの看護師数は{top}が最大" in japanese and len(results["ranking"]["claims"]) == 1
+    assert "とも関係が見られます" in japanese and "はっきりした関係は残りません" not in japanese
+
+
 def test_a_plain_link_allows_for_every_column_that_was_looked_at():
     result = fit(places(noise_columns=8), search=False)
     ranks = pd.Series(result.fit.frame.variables["診療所数"].values).rank().to_numpy()
