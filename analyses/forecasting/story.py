@@ -6,6 +6,7 @@ from kaiki import Block, Items, Note, Text, join
 
 from ..roles.unfinished import NOT_SUMMED
 from ..writeup.sides import naming
+from ..writeup.traits import trait
 from .averages import group_means
 from .history import WEEKS_COMPARED, Change, History
 from .periods import MONTHS
@@ -74,6 +75,10 @@ def _assuming(words: Wording) -> list[str]:
         return [t("assuming", columns=t.labels(each.variable.column for each in made))]
     order = [each.variable for each in words.forecast.model.associations]
     made.sort(key=lambda each: [*order, each.variable.name].index(each.variable.name))
+    if t.language == "en":
+        traits = [phrase for each in made if (phrase := trait(words.voice, each.variable, words.assumed(each)))]
+        key = "assuming_values" if len(traits) == len(made) <= MAX_ASSUMED else "assuming_some"
+        return [t(key, parts=traits[:MAX_ASSUMED]) if traits else t("assuming_typical")]
     parts = [
         t(
             "assumed_level" if each.variable.levels or each.variable.is_switch else "assumed_number",

@@ -1,5 +1,7 @@
 """What the rows are, counted as a writer would count them: 900人, 600台 or 366日分."""
 
+import re
+
 import numpy as np
 
 from kaiki import Translator, find_prefecture
@@ -26,6 +28,14 @@ def those(voice: Voice) -> str:
 def noun(voice: Voice) -> str:
     """Such as 車 or "cars"."""
     return those(voice).rpartition(" ")[2]
+
+
+def daily(voice: Voice, words: dict[str, object]) -> dict[str, object]:
+    """With "daily sales" for the subject where rows are days, lest a rise per month be read as one in monthly sales."""
+    subject = str(words["subject"])
+    if noun(voice) != "days" or words["n"] == 1 or re.search(r"(?i)\b(daily|day)\b", subject):
+        return words
+    return {**words, "subject": f"daily {subject}", "Subject": f"Daily {subject}"}
 
 
 def _kind(voice: Voice) -> str:

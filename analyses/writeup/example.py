@@ -7,14 +7,12 @@ from ..models.frame.variables import Variable
 from . import amounts, performance
 from .cases import noun
 from .changes import beside_name
-from .lexicon.plurals import singular
 from .scenario import Scenario
 from .sides import QUOTED, YES_FORMS, naming
+from .traits import qualifier, trait
 from .voice import Voice
 
-# English lists them in brackets, where more fit.
-INPUTS_NAMED = {"ja": 3, "en": 5}
-CHOICES_NAMED = 4
+INPUTS_NAMED = 3
 
 
 def worked_example(voice: Voice) -> Text | None:
@@ -23,20 +21,15 @@ def worked_example(voice: Voice) -> Text | None:
     if outlook_of(model) or model.fit.frame.exposure is not None or not performance.is_useful(voice):
         return None
     scenario = model.remembered("scenario", lambda: Scenario(model))
-    named = [each.variable for each in scenario.inputs[: INPUTS_NAMED[t.language]]]
-    if t.language == "en":
-        # The commonest level of a category can move the prediction far from the average.
-        named += [each.variable for each in scenario.inputs[len(named) :] if each.is_choice][:CHOICES_NAMED]
+    named = [each.variable for each in scenario.inputs[:INPUTS_NAMED]]
     if not named:
         return None
-    parts = [_condition(voice, variable, float(scenario.typical[variable.name][0])) for variable in named]
+    values = [(variable, _label(voice, variable, float(scenario.typical[variable.name][0]))) for variable in named]
+    case, count = (_in_english if t.language == "en" else _in_japanese)(voice, values)
+    key = "all_typical" if not count else "otherwise_typical" if len(model.predictors) > count else "whole"
     chances = model.fit.predict(scenario.typical).values[:, 0]
     outcome = int(chances.argmax())
-    one = "person" if noun(voice) == "people" else singular(noun(voice))
-    case = t(
-        "otherwise_typical" if len(model.predictors) > len(named) else "whole", one=one, parts=join(t("comma"), parts)
-    )
-    words = {"case": case, **voice.subject(outcome)}
+    words = {"case": t(key, case=case, cases=noun(voice)), **voice.subject(outcome)}
     if voice.target.is_share:
         return Text(t("chance", value=voice.predictions(chances[outcome])[0], **words))
     middle, *ends = voice.predictions(*scenario.predictions(scenario.typical)[:, 0])
@@ -44,11 +37,29 @@ def worked_example(voice: Voice) -> Text | None:
     return Text(t("value", value=middle, low=first, high=last, **words))
 
 
-def _condition(voice: Voice, variable: Variable, value: float) -> str:
-    t, column = voice.t.beside(__file__), voice.mention(variable) if voice.t.language == "ja" else voice.name(variable)
+def _label(voice: Voice, variable: Variable, value: float) -> str:
     if variable.levels:
-        label = voice.level(variable, variable.levels[int(value)])
-    else:
-        label = beside_name(voice, variable, voice.point(variable, float(f"{variable.in_units(value):.12g}")))
-    is_quoted = (variable.is_switch or variable.levels) and naming(voice, variable) in (QUOTED, *YES_FORMS)
-    return t("is_level" if is_quoted else "is", column=column, value=label)
+        return voice.level(variable, variable.levels[int(value)])
+    return voice.point(variable, float(f"{variable.in_units(value):.12g}"))
+
+
+def _in_japanese(voice: Voice, values: list[tuple[Variable, str]]) -> tuple[str, int]:
+    t, parts = voice.t.beside(__file__), []
+    for variable, label in values:
+        is_quoted = (variable.is_switch or variable.levels) and naming(voice, variable) in (QUOTED, *YES_FORMS)
+        value = label if variable.levels else beside_name(voice, variable, label)
+        parts.append(t("is_level" if is_quoted else "is", column=voice.mention(variable), value=value))
+    return join(t("comma"), parts), len(parts)
+
+
+def _in_english(voice: Voice, values: list[tuple[Variable, str]]) -> tuple[str, int]:
+    """What follows the cases' noun, and how many values it tells. One with no natural phrase is left out."""
+    traits = [phrase for each in values if (phrase := trait(voice, *each))]
+    qualifiers = [phrase for each in values if (phrase := qualifier(voice, *each))]
+    clauses = [each for each in qualifiers if each.startswith("who")]
+    parts = [each for each in qualifiers if each not in clauses]
+    if clauses:
+        parts.append(" and ".join(clauses) + "," * bool(traits))
+    if traits:
+        parts.append(voice.t.beside(__file__)("having", traits=traits))
+    return join(" ", parts), len(traits + qualifiers)

@@ -18,7 +18,7 @@ from .prose import Prose, is_question
 SNAKE_CASE = re.compile(r"[A-Za-z][a-z]+(_[A-Za-z][a-z]+)+")
 # Such as the (1-5) after the heading of a rating.
 SCALE_RANGE = re.compile(r"(?<=\S)\s*[(（][01]\s*[-–~〜～]\s*(?:[3-7]|10)点?[)）]$")
-MISSING_ARTICLE = re.compile(r" in (?=last |past )|share of (?=population)")
+MISSING_ARTICLE = re.compile(r" in (?=last |past )| (?:at|with) (?=company$)|share of (?=population)")
 HALF_WIDTH = str.maketrans("０１２３４５６７８９", "0123456789")
 # Fractions of these need no other unit, as those of a count do.
 MEASURES = ("年", "か月", "時間")

@@ -47,7 +47,7 @@ def effect_figure(voice: Voice, claim: Claim) -> Figure:
         title, named = voice.kind.axis(None if several else 0), [comparison.level, comparison.reference]
         return _draw(voice, variable, profile.values, traces, title, named)
 
-    words = {"column": voice.name(variable), "target": voice.kind.topic}
+    words = {"column": voice.factor(variable), "target": voice.kind.topic}
     is_dotted = _is_dotted(variable, len(profile_of(voice, claim).values) if variable.levels else 0)
     kind = "levels" if is_dotted else "season" if variable.levels or variable.is_trend else "number"
     if _shows_rows(voice, variable):

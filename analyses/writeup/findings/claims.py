@@ -147,4 +147,4 @@ def _reservation(voice: Voice, claim: Claim) -> str:
         if code in failed and not (code == "nonlinearity" and association.shape):
             return t(f"but_{code}")
     is_picked = association.count >= MANY_COMPARISONS and (association.lead.p_value or 0) > 1e-4 / association.count
-    return t(voice.once("picked"), count=association.count) if is_picked and not association.shape else ""
+    return t(voice.once("picked")) if is_picked and not association.shape else ""

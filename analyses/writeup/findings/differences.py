@@ -2,6 +2,7 @@
 
 from ...models.comparisons.comparison import Comparison
 from .. import amounts
+from ..cases import daily
 from ..changes import TIME_WORD, beside_name, change, compared, counts_things
 from ..directions import moving
 from ..lexicon.plurals import singular
@@ -49,7 +50,8 @@ def size(voice: Voice, comparison: Comparison) -> str:
 
 def _words(voice: Voice, comparison: Comparison, *, brief: bool = False) -> tuple[str, dict[str, object]]:
     than, words = compared(voice, comparison)
-    return than, {**moving(voice, comparison.outcome, comparison.estimate > 0, brief=brief), **words}
+    moves = moving(voice, comparison.outcome, comparison.estimate > 0, brief=brief)
+    return than, {**(daily(voice, moves) if voice.variable(comparison.variable).is_trend else moves), **words}
 
 
 def gap_interval(voice: Voice, comparison: Comparison) -> str:

@@ -4,7 +4,7 @@ from ...claims import Claim
 from ...models.comparisons.interactions import Interaction
 from ...models.frame.variables import Variable
 from ...numerics.arrays import correlation
-from ..cases import noun
+from ..cases import daily, noun
 from ..directions import briefly, growing
 from ..prose import capital
 from ..sides import implies_other, side, sides
@@ -45,7 +45,7 @@ def claim_clause(voice: Voice, claim: Claim) -> str:
         start, end = corners(voice, claim.association)[0]
         return t(claim.association.shape, start=start, end=end, **words)
     if variable.is_trend:
-        return t("trend", **words)
+        return t("trend", **daily(voice, words))
     twins = _lone_twin(voice, variable)
     if portrait := portraits.of_numbers(voice, [(variable, True), *twins], lead.estimate > 0):
         return portrait

@@ -42,7 +42,7 @@ def test_a_series_alone_leads_with_its_forecast(tmp_path):
 def test_with_other_columns_it_follows_the_findings_and_names_its_assumptions(tmp_path):
     flyers = RANDOM.integers(10, 60, 36)
     _, en, _ = page(SALES.assign(flyers=flyers, sales=SALES.sales + 9 * flyers), tmp_path)
-    assert en.rindex("Main findings") < en.index("), and so do the later ones") < en.index("Flyers takes its")
+    assert en.rindex("Main findings") < en.index("assume typical recent conditions") < en.index("Flyers takes its")
 
 
 def test_a_count_is_told_with_its_counter_and_as_many_or_few(tmp_path):
@@ -52,10 +52,12 @@ def test_a_count_is_told_with_its_counter_and_as_many_or_few(tmp_path):
 
 def test_the_weekday_is_no_assumption_and_fickle_weather_is_assumed_to_be_the_usual(tmp_path):
     days, random = pd.date_range("2024-01-01", periods=140), np.random.default_rng(4)
-    weather = np.append(random.choice(["fine", "wet"], 139, p=[0.7, 0.3]), "wet")
-    sales = 100 + 30 * (days.day_of_week > 4) - 20 * (weather == "wet") + np.arange(140) / 3 + random.normal(0, 3, 140)
+    weather = np.append(random.choice(["sunny", "rainy"], 139, p=[0.7, 0.3]), "rainy")
+    sales = (
+        100 + 30 * (days.day_of_week > 4) - 20 * (weather == "rainy") + np.arange(140) / 3 + random.normal(0, 3, 140)
+    )
     frame = pd.DataFrame({"date": days, "weekday": days.day_name(), "weather": weather, "sales": sales})
-    assert "typical recent conditions (weather: fine), and" in page(frame, tmp_path)[1]
+    assert "typical recent conditions, starting with sunny weather." in page(frame, tmp_path)[1]
 
 
 def test_a_year_before_the_calendar_has_no_comma(tmp_path):

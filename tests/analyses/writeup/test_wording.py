@@ -144,3 +144,10 @@ def test_the_details_are_folded_after_the_conclusion_unless_they_were_asked_for(
     assert article.index("model.findings") < article.index("model.cautions") < article.index("model.conclusion")
     assert all(f"{{{{ {name}" in appendix for name in ("describe", "ols", "model.checks", "model.comparison_table"))
     assert "<details>" not in write_outline(names[2:4], lambda name: {}, "describe", "en", asked=(), has_file=True)
+
+
+def test_the_english_example_is_prose_and_leaves_out_a_column_with_no_natural_phrase():
+    teams, kinds = np.resize(["Sales", "Sales", "Finance"], ROWS), np.resize(list("aaabb"), ROWS)
+    frame = pd.DataFrame({"Wait time (minutes)": np.round(20 + 2 * X), "Department": teams, "kind": kinds})
+    shown = page_of(frame.assign(y=3 * X + 2 * (teams == "Sales") + 2 * (kinds == "a") + NOISE), "en")
+    assert re.match(r"Take \w+ in Sales with a wait time of 20 minutes\. If they are typical", shown["example"][0].text)
