@@ -1,6 +1,7 @@
 """What anyone would see in a plot of the table. A page may leave it unsettled, but never deny it."""
 
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -28,7 +29,11 @@ def with_evident(claims: list[Claim], comparer: Comparer, *, is_serial: bool) ->
     told = {column for claim in claims if claim.clear or claim.doubt for column in claim.columns}
     has_clear, data = any(claim.clear for claim in claims), comparer.averager.data
     limit = min(CLEAR_P_VALUE, ALPHA / 2 / max(len(claims), 1))
-    outcomes, clusters = list[Floats](), comparer.evidence.clusters
+    clusters = comparer.evidence.clusters
+
+    @cache
+    def outcomes() -> Floats:
+        return np.array([_ranks(each) for each in np.atleast_2d(data.response.outcomes)])
 
     def marked(claim: Claim) -> Claim:
         if claim.kind == "interaction" or not told.isdisjoint(claim.columns):
@@ -38,10 +43,8 @@ def with_evident(claims: list[Claim], comparer: Comparer, *, is_serial: bool) ->
             return replace(claim, evident_in=variable.name, peak_and_trough=course)
         if (has_clear and claim.falls_short) or (is_serial and not variable.is_trend):
             return claim
-        if not outcomes:
-            outcomes.extend(map(_ranks, np.atleast_2d(data.response.outcomes)))
         members = [data.frame.variables[name] for name in comparer.support.members(variable.name)]
-        p_value, name = min((_p_value(each, np.array(outcomes), clusters), each.name) for each in members)
+        p_value, name = min((_p_value(each, outcomes(), clusters), each.name) for each in members)
         return replace(claim, evident_in=name) if p_value < limit else claim
 
     return claims if data.frame.fit_weights is not None else [marked(claim) for claim in claims]
@@ -78,10 +81,10 @@ def _p_value(variable: Variable, outcomes: Floats, clusters: Integers | None) ->
         columns = [(flag - flag.mean()) / (flag.std() * np.sqrt(len(flag)) or 1) for flag in flags]
     else:
         columns = [_ranks(values)]
-    p_values = [1.0]
+    p_values, codes = [1.0], None if clusters is None else np.unique_inverse(clusters[known])[1]
     for parts in (column * (outcome - outcome.mean()) for column in columns for outcome in outcomes):
         if abs(parts.sum()) >= MIN_CORRELATION:
-            sums = parts if clusters is None else np.bincount(np.unique_inverse(clusters[known])[1], parts)
+            sums = parts if codes is None else np.bincount(codes, parts)
             # A few rows that happen to agree must not look surer than shuffled ones would.
             error = np.sqrt(max(sums.var() * len(sums) ** 2 / max(len(sums) - 1, 1), 1 / len(parts)))
             p_values.append(2 * stdtr(max(len(sums) - 1, 1), -abs(sums.sum()) / error))

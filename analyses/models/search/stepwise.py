@@ -143,8 +143,7 @@ class _Search:
         self.terms = dict(self.straight)
         for name in plan.curves:
             if spline := splines.get(name):
-                width = max(size for size in spline.sizes if size <= max(FORCED_WIDTH, spline.sizes[0]))
-                self.terms[(name,)] = spline.narrowed(width)
+                self.terms[(name,)] = spline.at_most(max(FORCED_WIDTH, spline.sizes[0]))
         for pair in plan.interactions:
             self.terms[(*sorted(pair), "")] = Product(*(straight_factor(frame.variables[name]) for name in pair))
         self.refused: set[tuple[Key, int]] = set()
