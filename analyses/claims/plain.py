@@ -1,9 +1,9 @@
 """Each column's link with the others ignored, for where the adjusted one is not clear or leaves the data."""
 
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
+from propcache import cached_property
 
 from ..models.checks.autocorrelation import timelines
 from ..models.checks.row_order import order_of_rows

@@ -6,7 +6,7 @@ import numpy as np
 
 from kaiki import InputError, Translator
 
-from ..numerics.arrays import Floats
+from ..numerics.arrays import Floats, weighted
 from ..numerics.columns import level_codes
 from ..numerics.parallel import in_parallel
 from . import message
@@ -63,22 +63,22 @@ def _strengths(cases: Cases, names: list[str], target: str) -> dict[str, float]:
     numeric = data.columns[target].type == "number"
     outcome = cases.numbers(target) if numeric else level_codes(data.frame[target])[0].astype(np.intp)
     known = ~np.isnan(outcome) if numeric else outcome >= 0
-    counts = np.ones(len(known)) if cases.weights is None else cases.weights.astype(np.float64)
+    counts = None if cases.weights is None else cases.weights.astype(np.float64)
 
     def strength(x: Floats) -> float:
         y, weights = outcome, counts
         if not (usable := known & ~np.isnan(x)).all():
-            x, y, weights = x[usable], y[usable], weights[usable]
-        if (total := weights.sum()) < MIN_ROWS:
+            x, y, weights = x[usable], y[usable], None if weights is None else weights[usable]
+        if (len(x) if weights is None else weights.sum()) < MIN_ROWS:
             return 0.0
-        x = x - x @ weights / total
-        weighted = x * weights
+        x = x - np.average(x, weights=weights)
+        counted = weighted(x, weights)
         if numeric:
-            y = y - y @ weights / total
-            shared = (weighted @ y / (np.sqrt(y**2 @ weights) or 1.0)) ** 2
+            y = y - np.average(y, weights=weights)
+            shared = (counted @ y / (np.sqrt(weighted(y, weights) @ y) or 1.0)) ** 2
         else:
-            shared = (np.bincount(y, weighted) ** 2 / np.maximum(np.bincount(y, weights), 1)).sum()
-        return round(float(shared / (weighted @ x or 1.0)), DECIMALS)
+            shared = (np.bincount(y, counted) ** 2 / np.maximum(np.bincount(y, weights), 1)).sum()
+        return round(float(shared / (counted @ x or 1.0)), DECIMALS)
 
     strengths = in_parallel(strength, [cases.numbers(name) for name in names], len(known))
     return dict(zip(names, strengths, strict=True))

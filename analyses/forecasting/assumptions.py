@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal
 
 import numpy as np
 import pandas as pd
+from propcache import cached_property
 
 from ..models.frame.variables import Variable
 from ..numerics.arrays import Floats, Integers

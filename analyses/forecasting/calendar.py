@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 
 import numpy as np
 import pandas as pd
+from propcache import cached_property
 
 from ..numerics.arrays import Floats, Integers, Mask
 from .periods import DAY, DAYS_IN_YEAR, MONTHS, Periods

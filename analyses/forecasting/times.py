@@ -1,10 +1,10 @@
 """The names of a series' periods, to their own precision."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from propcache import cached_property
 
 from kaiki import Translator, format_number
 

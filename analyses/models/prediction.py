@@ -67,7 +67,7 @@ class Scatter:
         middles = [part.mean() for part in np.array_split(linear, bins)]
         sizes = [np.abs(part).mean() + 1e-300 for part in np.array_split(errors / deviations(linear), bins)]
         # The panel publishes these places, so neither end may be an unusual person's own prediction.
-        people = frame.rows if frame.persons is None else len(np.unique(frame.persons))
+        people = frame.rows if frame.persons is None else np.count_nonzero(np.bincount(frame.persons))
         tail = np.clip(SMALLEST_GROUP / people * frame.people, 0.005, 0.25)
         places = np.linspace(np.quantile(linear, tail), np.quantile(linear, 1 - tail), PLACES)
         scales, shown = (np.interp(at, middles, sizes) * deviations(at) for at in (linear, places))

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 Floats = NDArray[np.floating[Any]]
@@ -10,6 +11,7 @@ Integers = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
 Rows = slice | Integers | Mask
 EPSILON = float(np.finfo(np.float64).eps)
+VALUES_SAMPLED = 5000
 
 
 def differ_by_rounding(low: float, high: float) -> bool:
@@ -20,6 +22,15 @@ def distinct(values: NDArray[Any]) -> NDArray[Any]:
     """In order. For many different integers, `np.unique` hashes, and takes twenty times as long."""
     ordered = np.sort(values)
     return ordered.compress(np.append(True, ordered[1:] != ordered[:-1])[: len(ordered)])
+
+
+def coded(values: NDArray[Any]) -> tuple[NDArray[Any], Integers]:
+    """The distinct values in order, and each one's index among them. Where many repeat, hashing beats a sort."""
+    some = values[:: len(values) // VALUES_SAMPLED + 1]
+    if len(values) <= VALUES_SAMPLED or len(pd.unique(some)) > 0.99 * len(some):
+        return np.unique(values, return_inverse=True)
+    codes, found = pd.factorize(values, sort=True, use_na_sentinel=False)
+    return found, codes
 
 
 def correlation(x: Floats, y: Floats) -> float:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from propcache import cached_property
 
 from .arrays import Floats, Integers
 
@@ -78,15 +78,16 @@ class Ranked:
 
     def variance(self) -> float:
         """Of the cases, with n - 1 degrees of freedom. NaN for a single one."""
-        cases = len(self)
-        spread = np.average(np.square(self.values - self.mean()), weights=self.weights)
-        return float(spread * cases / (cases - 1)) if cases > 1 else np.nan
+        cases, deviations = len(self), self.values - self.mean()
+        squares = deviations @ (deviations if self.weights is None else deviations * self.weights)
+        return float(squares / (cases - 1)) if cases > 1 else np.nan
 
     @cached_property
     def by_person(self) -> Ranked:
         """A value for each person, such that the fifth from either end is as far out as five people reach."""
         if self.persons is None:
             return self
-        own = pd.Series(self.values).groupby(self.persons)
-        lowest, highest, half = np.sort(own.min()), np.sort(own.max()), own.ngroups // 2
-        return Ranked(np.concatenate([lowest[:half], highest[half:]]))
+        # The values are in order, so a person's first is their lowest and their last is their highest.
+        own = pd.Series(self.persons)
+        lowest, highest = (self.values[~own.duplicated(keep).to_numpy()] for keep in ("first", "last"))
+        return Ranked(np.concatenate([lowest[: len(lowest) // 2], highest[len(lowest) // 2 :]]))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from zlib import crc32
 
 import numpy as np
 
@@ -46,7 +47,7 @@ def find_roles(
 
     Columns that are `required` or named as features stay as they are, and so do all unless the model `adapts`.
     """
-    structure = without_terms_for_persons(find_structure(data, rows, y, options, required), data, rows)
+    structure = without_terms_for_persons(_structure(data, rows, y, options, required), data, rows)
     names, unused = usable_columns(
         data, rows, options, structure, required, weights=weights, fits_time=adapts, fills_gaps=fills_gaps
     )
@@ -114,6 +115,15 @@ def find_roles(
         experiment=experiment,
         within=tuple(within),
     )
+
+
+def _structure(data: Data, rows: Mask, y: Floats, options: ModelOptions, required: Sequence[str]) -> Structure:
+    """The textbook model of a report mostly has the same rows and options as the searched one, and shares this."""
+    shared = repr([getattr(options, name) for name in ModelOptions.__struct_fields__])
+    if (key := ("structure", shared, tuple(required), crc32(rows.tobytes()), crc32(y.tobytes()))) not in data.memory:
+        data.memory[key] = find_structure(data, rows, y, options, required)
+    structure: Structure = data.memory[key]
+    return structure
 
 
 def _with_categories(sample: Sample, found: list[Dummies], left: Remaining) -> tuple[Sample, list[str]]:

@@ -11,7 +11,8 @@ from scipy.special import fdtrc
 
 from kaiki import Data, InputError, TerminalMessages
 
-from ..numerics.arrays import Floats, Integers, Mask, correlation
+from ..numerics.arrays import Floats, Integers, Mask, coded, correlation
+from ..numerics.columns import GLANCE
 from ..options import ModelOptions
 from . import headings
 from .groups import Groups, repeated_units
@@ -87,7 +88,7 @@ def _stamps(data: Data, rows: Mask, target: str) -> tuple[Timeline, ...]:
     names = [*data.names("date"), *successive_years(data, target), *period_numbers(data, target)]
     candidates = [*((name,) for name in sorted(names)), *partial_time_columns(data, target)]
     timelines = filter(None, (Timeline.of(data, columns, rows) for columns in candidates))
-    return tuple(replace(each, ticks=np.unique(each.ticks, return_inverse=True)[1], period=None) for each in timelines)
+    return tuple(replace(each, ticks=coded(each.ticks)[1], period=None) for each in timelines)
 
 
 def _timelines(data: Data, rows: Mask, target: str, option: tuple[str, ...] | bool) -> list[Timeline]:
@@ -121,6 +122,7 @@ def _units(
         Groups.of(data.frame[name][rows])
         for name in data.columns
         if name != target and headings.AGE.fullmatch(headings.words(name))
+        if data.frame[name][rows].iloc[:GLANCE].nunique() <= MAX_SERIES
     )
     clocks += [each.codes for each in ages if each.is_balanced and 2 < each.count <= MAX_SERIES]
     ignored = [target, *occasions, *(name for each in timelines for name in each.columns)]
@@ -182,7 +184,8 @@ def _residuals(data: Data, rows: Mask, y: Floats, timeline: Timeline, options: M
 
 def _drift(timeline: Timeline, values: Floats) -> tuple[bool, bool]:
     """Whether the dates' means follow a smooth trend, and whether the rest carries over from one date to the next."""
-    _, at, counts = np.unique(timeline.clock, return_inverse=True, return_counts=True)
+    at = coded(timeline.clock)[1]
+    counts = np.bincount(at)
     times, means, weights = np.bincount(at, timeline.clock) / counts, np.bincount(at, values) / counts, np.sqrt(counts)
     flat, curve = (means - np.polynomial.Polynomial.fit(times, means, degree, w=weights)(times) for degree in (0, 2))
     before, after = (np.square(weights * each).sum() for each in (flat, curve))

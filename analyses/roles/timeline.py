@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from propcache import cached_property
 
 from kaiki import Data
 
-from ..numerics.arrays import Floats, Integers, Mask, Rows, distinct
+from ..numerics.arrays import Floats, Integers, Mask, Rows, coded, distinct
 from ..numerics.columns import GLANCE, days_since
 from . import headings
 
@@ -51,7 +52,7 @@ class Timeline:
             low, high = np.fmin.reduce(clock), np.fmax.reduce(clock)
             clock = part + (clock - low) / (np.floor(high) - low + 1)
         undated = np.isnan(clock)
-        times, steps = np.unique(clock[~undated], return_inverse=True)
+        times, steps = coded(clock[~undated])
         if undated.mean() > 0.1 or len(times) < 2:
             return None
         gaps = np.diff(times)
@@ -75,9 +76,9 @@ class Timeline:
         series = np.where(self.series > 0, self.series + codes.max(), codes)
         return replace(self, series=series, series_column=column)
 
-    @property
+    @cached_property
     def times(self) -> int:
-        return len(distinct(self.ticks))
+        return len(pd.unique(self.ticks))
 
     @property
     def can_forecast(self) -> bool:
@@ -88,13 +89,14 @@ class Timeline:
         """A number for each series and time. The time before is one less, and no two series come near each other."""
         return self.series.astype(np.int64) * (2 * int(self.ticks.max()) + 2 * MAX_CYCLE) + self.ticks
 
-    @property
+    @cached_property
     def has_one_row_each(self) -> bool:
         return len(distinct(self.slots)) >= 0.95 * len(self.ticks)
 
     @cached_property
     def _distinct_slots(self) -> tuple[Integers, Integers, Integers]:
-        return np.unique(self.slots, return_inverse=True, return_counts=True)
+        slots, index = coded(self.slots)
+        return slots, index, np.bincount(index)
 
     def lagged(self, values: Floats, lag: int) -> tuple[Floats, Floats, Integers]:
         """The mean value at each time, the mean so many steps later, and the number of pairs of rows behind them."""

@@ -5,10 +5,10 @@ inputs add to the model's score.
 """
 
 from dataclasses import replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
+from propcache import cached_property
 
 from ..claims import Claimed
 from ..forecasting.assumptions import Assumption

@@ -5,11 +5,12 @@ An input that the reader has not set follows its set, or else stays typical, and
 
 import math
 from collections.abc import Collection
-from functools import cached_property, reduce
+from functools import reduce
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from propcache import cached_property
 
 from ..claims import Claimed
 from ..models.frame.seasons import season_of

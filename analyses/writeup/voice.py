@@ -1,11 +1,11 @@
 """The words for one model's columns, values and changes, which its sentences, tables and figures share."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
+from propcache import cached_property
 
 from kaiki import Translator, format_number
 

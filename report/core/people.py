@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 SMALLEST_GROUP = 5
 """Where the rows are people, no output describes fewer of them than this."""
 GLANCE = 1000
+# Up to this size, a mark for each person and level is quicker than sorting the rows.
+MARKS_PER_ROW = 100
 
 
 def count_people(
@@ -24,8 +26,13 @@ def count_people(
 
     if persons is None:
         return np.bincount(codes, weights, minlength=levels).astype(np.int64)
+    pairs, count = persons.astype(np.int64) * levels + codes, int(persons.max(initial=0)) + 1
+    if count * levels <= MARKS_PER_ROW * len(pairs):
+        marks = np.zeros(count * levels, bool)
+        marks[pairs] = True
+        return np.bincount(np.flatnonzero(marks) % levels, minlength=levels)
     # Sorting is many times faster than `np.unique`, which hashes.
-    pairs = np.sort(persons.astype(np.int64) * levels + codes)
+    pairs.sort()
     return np.bincount(pairs[np.diff(pairs, prepend=-1) > 0] % levels, minlength=levels)
 
 

@@ -16,7 +16,7 @@ from .threads import BLAS_VARIABLES
 
 def collect_garbage_rarely() -> None:
     """For a process of Kaiki's own. By default a tenth of a run goes on searching modules that were just imported."""
-    gc.set_threshold(50_000)
+    gc.set_threshold(500_000, 1, 1)
     # And they are all searched once more on the way out.
     atexit.register(gc.freeze)
 

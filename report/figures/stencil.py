@@ -3,12 +3,14 @@
 import base64
 import functools
 import io
+import zlib
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
+from propcache import cached_property
 
 from .markers import outline
 
@@ -25,11 +27,13 @@ class Stencil:
     blocky: bool = False
     """Its pixels are cells, which must stay square when enlarged."""
 
-    @functools.cached_property
+    @cached_property
     def data_url(self) -> str:
         picture, saved = Image.fromarray(self.steps), io.BytesIO()
         picture.putpalette(b"\xff" * 3 * (STEPS + 1))
-        picture.save(saved, "PNG", bits=4, transparency=bytes(range(0, 256, 255 // STEPS)))
+        # Scattered marks repeat nothing but runs of empty pixels, so a search for more would be wasted.
+        strategy = zlib.Z_DEFAULT_STRATEGY if self.blocky else zlib.Z_RLE
+        picture.save(saved, "PNG", bits=4, transparency=bytes(range(0, 256, 255 // STEPS)), compress_type=strategy)
         return f"data:image/png;base64,{base64.b64encode(saved.getvalue()).decode()}"
 
     def opacities(self, width: int, height: int) -> NDArray[np.uint8]:

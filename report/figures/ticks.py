@@ -92,8 +92,8 @@ class Scale:
     def _placed(self, labelled: Sequence[tuple[float, str]], upright: bool, size: float, overhang: float) -> list[Tick]:
         first, last = sorted((self.start, self.end))
         ticks = []
-        for value, label in labelled:
-            place, inset = float(self(value)), _extent(label, upright, size) / 2 - overhang
+        for place, (_, label) in zip(self([value for value, _ in labelled]).tolist(), labelled, strict=True):
+            inset = _extent(label, upright, size) / 2 - overhang
             ticks.append(Tick(place, label, min(max(place, first + inset), last - inset)))
         return ticks
 

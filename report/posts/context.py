@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from functools import cached_property
 from pathlib import Path
+
+from propcache import cached_property
 
 from ..core.progress import Progress
 from .cache import CACHE_FOLDER, Cache

@@ -3,9 +3,10 @@
 import functools
 import importlib.metadata
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 from typing import Any
+
+from propcache import cached_property
 
 from ..core.errors import InputError, errors_at, match_column, names_column, suggest
 from ..core.messages import ColumnWords, Language, Translator

@@ -7,9 +7,10 @@ import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from propcache import cached_property
 
 from ..core.data import Data
 from ..core.errors import InputError, errors_at, match_column, match_name, names_column
@@ -53,6 +54,7 @@ class PostTable:
     known: list[str] = field(default_factory=list, init=False)
     """Every column that post.toml may name, once the table is read."""
     _settings_by_name: dict[str, ColumnSettings] = field(default_factory=dict, init=False)
+    _words: dict[Language, dict[str, ColumnWords]] = field(default_factory=dict, init=False)
 
     @property
     def name(self) -> str | None:
@@ -117,6 +119,12 @@ class PostTable:
         return data
 
     def words(self, language: Language) -> dict[str, ColumnWords]:
+        """What the language calls each column."""
+        if language not in self._words:
+            self._words[language] = self._make_words(language)
+        return self._words[language]
+
+    def _make_words(self, language: Language) -> dict[str, ColumnWords]:
         from ..tables import english_names
 
         words = {}

@@ -7,9 +7,10 @@ import inspect
 import typing
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from types import ModuleType
+
+from propcache import cached_property
 
 from ..core.contract import INTERNAL, Options
 from ..core.errors import InputError, suggest

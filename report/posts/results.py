@@ -89,9 +89,11 @@ def _mean(values: "pd.Series[Any]") -> float:
     """
     rest, total = values.to_numpy("float64"), 0.0
     for _ in range(2):
-        shift = math.ldexp(1, min(math.frexp(abs(rest).max())[1] + len(rest).bit_length() + 1, 1022))
+        largest = max(rest.max(), -rest.min())
+        shift = math.ldexp(1, min(math.frexp(largest)[1] + len(rest).bit_length() + 1, 1022))
         part = rest + shift - shift
-        rest, total = rest - part, total + part.sum()
+        total += part.sum()
+        rest = rest - part
     return total / len(rest)
 
 

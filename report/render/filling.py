@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any
 
 import jinja2
+from propcache import cached_property
 
 from ..core.errors import InputError, suggest
 from ..core.messages import Language, Translator, to_html

@@ -10,8 +10,9 @@ import shutil
 import unicodedata
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
+
+from propcache import cached_property
 
 from ..core.errors import InputError
 from ..core.formatting import shell_word

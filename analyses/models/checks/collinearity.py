@@ -8,7 +8,7 @@ import numpy as np
 from kaiki import Translator
 
 from ..fits import Fit
-from ..matrix.factors import triangle
+from ..matrix.factors import inverse_triangle, triangle
 from ..matrix.model_matrix import ModelMatrix
 from ..terms import main_effect
 from .check import Check
@@ -40,7 +40,7 @@ def variance_inflation(matrix: ModelMatrix) -> dict[str, float]:
     # Products come last, and always move with their own factors.
     size = max(span.stop for span in matrix.main_spans.values())
     factor = triangle(matrix.factor[:, :size])
-    inverse, inflation = np.linalg.inv(factor), {}
+    inverse, inflation = inverse_triangle(factor), {}
     for name, span in matrix.main_spans.items():
         roots = [
             np.linalg.svd(part, compute_uv=False) for part in (factor[int(matrix.intercept) :, span], inverse[span])

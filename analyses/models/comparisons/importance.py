@@ -27,8 +27,7 @@ def importance_of(comparer: Comparer, association: Association) -> float:
         return _of_levels(comparer, variable, association.comparisons)
     profile = association.profile
     if profile and association.shape:
-        heights = [slopes @ average.columns for average in profile.averages]
-        return float(np.interp(variable.values, profile.values, heights).std())
+        return float(np.interp(variable.values, profile.values, profile.heights).std())
     assert lead.step
     deviation = float(variable.values.clip(*profile.values[[0, -1]]).std()) if profile else variable.deviation
     return abs(float(slopes @ lead.contrast)) / Step(lead.kind, lead.step).shift * deviation

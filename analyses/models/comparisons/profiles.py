@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 
 import numpy as np
+from propcache import cached_property
 
 from ...numerics.arrays import Floats, Integers, Mask
 from ..fits.averages import Average, Changes
@@ -23,21 +24,22 @@ class Profile:
     variable: Variable
     values: Floats
     at: Callable[[int], Average]
-    """The average at a place among the values. A straight line that is not drawn needs only two."""
-
-    @cached_property
-    def averages(self) -> list[Average]:
-        return self.comparer.averager.for_each(self.at, range(len(self.values)))
+    """The average at a place among the values. Only a profile that is drawn needs them all."""
+    means_at: Callable[[int], Floats]
+    """The same without its gradient, which is much less work."""
+    heights: Floats
+    """The mean of the first linear predictor at each place, up to a constant."""
 
     @cached_property
     def means(self) -> Floats:
         """Outcomes by values."""
-        return np.column_stack([average.means for average in self.averages])
+        return np.column_stack([self.means_at(place) for place in range(len(self.values))])
 
     @cached_property
     def band(self) -> Floats:
         """The low and the high ends of the means' intervals, within what the target can be."""
-        covariance, gradients = self.comparer.covariance, np.stack([each.gradient for each in self.averages], axis=1)
+        averages = self.comparer.averager.for_each(self.at, range(len(self.values)))
+        covariance, gradients = self.comparer.covariance, np.stack([each.gradient for each in averages], axis=1)
         margins = covariance.critical_value * np.linalg.norm(gradients @ covariance.root, axis=2)
         ends = self.comparer.fit.family.link.move(self.means, np.array([-margins, margins]))
         return np.clip(ends, *self.comparer.possible)
@@ -54,7 +56,8 @@ def profile_at(
 ) -> Profile:
     """Set the rows to each of a few values in turn."""
     averages = [comparer.at({**(held or {}), variable.name: value}, rows) for value in values]
-    return Profile(comparer, variable, values, averages.__getitem__)
+    heights = np.array([comparer.averager.coefficients[0] @ average.columns for average in averages])
+    return Profile(comparer, variable, values, averages.__getitem__, lambda place: averages[place].means, heights)
 
 
 def profile_along(
@@ -84,7 +87,13 @@ def profile_along(
     def at(place: int) -> Average:
         return averager.of_columns([(span, origin + path[:, place, None]) for span, origin, path in paths])
 
-    return Profile(comparer, variable, grid, at)
+    linear = averager.linear_predictor_at([(span, origin) for span, origin, _ in paths])
+    shifts = sum((averager.coefficients[:, span] @ path for span, _, path in paths), np.zeros((1, len(grid))))
+
+    def means_at(place: int) -> Floats:
+        return averager.means_of(linear + shifts[:, place, None])
+
+    return Profile(comparer, variable, grid, at, means_at, shifts[0])
 
 
 def _stretches(values: Floats, grid: Floats) -> Integers:

@@ -32,12 +32,12 @@ def shape_of(profile: Profile) -> tuple[Shape, list[Comparison]]:
 
 def _corners(profile: Profile, outcome: int) -> list[int]:
     """Where each large and clear rise or fall starts and ends."""
-    means, averages, covariance = profile.means[outcome], profile.averages, profile.comparer.covariance
+    means, covariance = profile.means[outcome], profile.comparer.covariance
     slopes = np.sign(np.diff(means))
     corners = [0, *(np.flatnonzero(slopes[1:] != slopes[:-1]) + 1).tolist(), len(means) - 1]
 
     def is_minor(start: int, end: int) -> bool:
-        gradient = averages[end].gradient[outcome] - averages[start].gradient[outcome]
+        gradient = profile.at(end).gradient[outcome] - profile.at(start).gradient[outcome]
         change = covariance.estimate(means[end] - means[start], gradient)
         return bool(abs(change.value) < MIN_LEG * np.ptp(means) or (change.p_value or 0) >= LEG_P_VALUE)
 

@@ -85,7 +85,7 @@ def rounded(variable: Variable, values: Floats) -> Floats:
 
 def quantiles(variable: Variable, shares: list[float]) -> Floats:
     """Round values at these shares of the rows. None is so far out as to be one of the last few people's own."""
-    values = np.sort(variable.observed)
+    values = variable.in_order
     margin = min(RARE_BELOW - 1, len(values) // 10)
     ranks = np.clip(np.round(np.array(shares) * (len(values) - 1)), margin, len(values) - 1 - margin)
     chosen = values[ranks.astype(int)]

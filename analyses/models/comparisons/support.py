@@ -4,10 +4,10 @@ A variable takes its set along when it moves. Where the model lets its link depe
 only over the rows whose value of that one occurs beside it (Crump, Hotz, Imbens and Mitnik 2009, Biometrika 96).
 """
 
-from functools import cached_property
 from math import comb
 
 import numpy as np
+from propcache import cached_property
 
 from ...numerics.arrays import Floats, Mask
 from ..fits.averages import Averager, Changes

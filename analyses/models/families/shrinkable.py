@@ -25,7 +25,8 @@ class Shrinkable(Family):
 
     def solve(self, training: TrainingRows) -> Solution:
         method, objective, optimum = self._maximize(training, None, TIGHT)
-        matrix, size, root = training.matrix, training.size, inverse_root(objective(optimum.parameters).information)
+        point = optimum.point if training.is_long else objective(optimum.parameters)
+        matrix, size, root = training.matrix, training.size, inverse_root(point.information)
         coefficients, cuts = optimum.parameters[:, :size] @ training.basis.T, optimum.parameters[0, size:]
         linear = matrix.matvec(coefficients)
         return Solution(
@@ -41,7 +42,8 @@ class Shrinkable(Family):
         )
 
     def refit(self, training: TrainingRows, like: Solution | None = None) -> Floats:
-        parameters = self._maximize(training, like, LOOSE)[2].parameters
+        # A fold of a long table lies so near the whole fit that one step is enough.
+        parameters = self._maximize(training, like, ROUGH if like and training.is_long else LOOSE)[2].parameters
         return parameters[:, : training.size] @ training.basis.T
 
     def _maximize(

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from propcache import cached_property
 
 from ...numerics.arrays import Floats, Mask, weighted
 from ...numerics.limits import LIMITS
@@ -54,7 +54,8 @@ class Averager:
         self.frame = self.data.frame
         self._curves: dict[Term, Floats] = {}
         self.block = self.matrix.encode(self.frame.cases, known=self._curves)
-        self._mean_columns = np.average(self.block, axis=1, weights=self.frame.prior_weights)
+        self._shares = _as_shares(weighted(np.ones(self.frame.rows), self.frame.prior_weights))
+        self._mean_columns = self.block @ self._shares
         self.linear_predictor = self.coefficients @ self.block
 
     @property
@@ -80,7 +81,7 @@ class Averager:
         """The columns that the changes touch, with their new values."""
         design, cases = self.matrix, dict(self.frame.cases)
         cases |= {name: np.atleast_1d(np.asarray(values, dtype=cases[name].dtype)) for name, values in changes.items()}
-        touched = [index for index, term in enumerate(design.terms) if not changes.keys().isdisjoint(term.variables)]
+        touched = sorted({index for name in changes for index in design.terms_of.get(name, ())})
         # The curves of the other variables in a product need no encoding again.
         known = {term: columns for term, columns in self._curves.items() if changes.keys().isdisjoint(term.variables)}
         return [(design.spans[index], design.encode_term(index, cases, known)) for index in touched]
@@ -94,8 +95,11 @@ class Averager:
 
     def means_at(self, changes: Changes) -> Floats:
         """Each outcome's average, without its gradient."""
-        predictions = self.family.outcomes(self.linear_predictor_at(self.encoded(changes)))
-        return np.asarray(np.average(predictions, axis=1, weights=self.frame.prior_weights))
+        return self.means_of(self.linear_predictor_at(self.encoded(changes)))
+
+    def means_of(self, linear: Floats) -> Floats:
+        """Each outcome's average, were these the linear predictors."""
+        return self.family.outcomes(linear) @ self._shares
 
     def at(self, changes: Changes, rows: Mask | None = None) -> Average:
         """The average over all rows, or the chosen ones, with these changes made to each."""
@@ -106,13 +110,18 @@ class Averager:
         linear = self.linear_predictor_at(encoded)
         predictions = self.family.outcomes(linear)
         prior, chosen = self.frame.prior_weights, slice(None) if rows is None else rows
-        shares = weighted(np.ones(self.frame.rows) if rows is None else 1.0 * rows, prior)
-        shares = shares / shares.sum()
+        shares = self._shares if rows is None else _as_shares(self._shares * rows)
         slopes = self.family.slopes(linear, predictions).reshape(-1, self.frame.rows) * shares
-        gradient, means = slopes @ self.block.T, self._mean_columns.copy() if rows is None else self.block @ shares
+        means = self._mean_columns.copy() if rows is None else self.block @ shares
+        # Where the predictions are the linear predictors themselves, the block need not be read.
+        gradient = means[None].copy() if np.array_equal(slopes, shares[None]) else slopes @ self.block.T
         for span, columns in encoded:
             is_same = columns.shape[1] == 1
             gradient[:, span] = (slopes.sum(axis=1, keepdims=True) if is_same else slopes) @ columns.T
             means[span] = columns[:, 0] if is_same else columns @ shares
         weights = None if prior is None else prior[chosen]
         return Average(predictions[:, chosen], gradient.reshape(len(predictions), -1), means, weights)
+
+
+def _as_shares(weights: Floats) -> Floats:
+    return np.asarray(weights / weights.sum())

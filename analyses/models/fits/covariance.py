@@ -36,7 +36,9 @@ class Covariance:
         """F and its p-value for all the values being zero. None if the clusters are too few to test so many."""
         if self.clusters is not None and 2 * len(values) > self.degrees_of_freedom:
             return None
-        whitened = np.linalg.lstsq(gradients @ self.root, values, rcond=1e-15)[0]
+        spread = gradients @ self.root
+        is_single = len(values) == 1 and spread.any()
+        whitened = values / np.linalg.norm(spread) if is_single else np.linalg.lstsq(spread, values, rcond=1e-15)[0]
         statistic = float(whitened @ whitened) / len(values)
         return statistic, float(fdtrc(len(values), self.degrees_of_freedom, statistic))
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from propcache import cached_property
 
 from kaiki import InputError, TerminalMessages, written_option
 
@@ -103,6 +103,11 @@ class Variable:
     @cached_property
     def observed(self) -> NDArray[Any]:
         return self.values if self.gaps is None else self.values[~self.gaps]
+
+    @cached_property
+    def in_order(self) -> NDArray[Any]:
+        """The observed values, sorted."""
+        return np.sort(self.observed)
 
     @property
     def observed_persons(self) -> Integers | None:

@@ -101,9 +101,10 @@ def _regress(variable: Variable, features: Floats, products: Floats, usable: Mas
     if not known.any():
         return Regression(coefficients, variable.bounds, 0.0)
     values, absent = np.where(known, variable.values, 0), features.T[~known]
-    information = (products - absent.T @ absent)[usable][:, usable]
+    information = (products - np.dot(absent.T, absent)).compress(usable, axis=0).compress(usable, axis=1)
+    slopes = np.arange(1, len(information))
     # The ridge grows with the number of columns for each row. The constant is free.
-    information += np.diag(np.arange(len(information)) > 0) * max(0.1, len(information) ** 2 / known.sum())
+    information[slopes, slopes] += max(0.1, len(information) ** 2 / known.sum())
     coefficients[usable] = np.linalg.solve(information, (features @ values)[usable])
     error = (values - coefficients @ features)[known].std()
     limits = float(values[known].min()), float(values[known].max())

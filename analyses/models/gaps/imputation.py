@@ -39,8 +39,8 @@ def imputations(data: Dataset, logs_target: bool) -> Iterator[Cases]:
             block = features.T[rows].T
             counted = block if frame.weights is None else block * frame.weights[rows]
             before = block @ counted[index]
-            # What a few rows get hardly matters, so their regression is not learned again after the burn-in.
-            if sweep <= BURN_IN or len(rows) > FEW_GAPS * frame.rows:
+            # What a few rows get hardly matters, so their regression is learned only at each end of the burn-in.
+            if sweep in (0, BURN_IN) or len(rows) > FEW_GAPS * frame.rows:
                 regressions[index] = _Posterior(products - counted @ block.T, index)
             block[index] = regressions[index].draw(block, random)
             features[index, rows] = block[index]
@@ -65,12 +65,14 @@ def _features(data: Dataset, with_gaps: list[str], logs_target: bool) -> tuple[F
     parts += [term.encode(frame.cases) for term, fits in zip(terms, has_room, strict=True) if fits]
     parts += [] if frame.sampling_weights is None else [np.log(frame.sampling_weights)[None]]
     parts += [outcomes, *([np.log(outcomes + outcomes.mean() / 10)] if logs_target else []), np.ones((1, frame.rows))]
-    features = np.vstack(parts)
-    scales = np.array([(values.mean(), values.std() or 1.0) for values in features[:-1]])
-    features[:-1] -= scales[:, :1]
-    features[:-1] /= scales[:, 1:]
+    scales = np.array([(values.mean(), values.std() or 1.0) for part in parts for values in part])
+    scales[-1] = 0, 1
     # With each case's features side by side in memory, the cases with a gap are quick to pick out.
-    return np.asfortranarray(features), scales
+    features = np.empty((len(scales), frame.rows), order="F")
+    for start in range(0, frame.rows, LIMITS.min_block_rows):
+        rows = slice(start, start + LIMITS.min_block_rows)
+        features[:, rows] = (np.vstack([part[:, rows] for part in parts]) - scales[:, :1]) / scales[:, 1:]
+    return features, scales
 
 
 class _Posterior:

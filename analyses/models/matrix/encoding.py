@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
+from propcache import cached_property
 
 from ...numerics.arrays import Floats, Integers, Rows
 from ...numerics.limits import LIMITS
@@ -63,6 +63,15 @@ class Encoding:
         """Where each variable's main effect lies, if it has a column left."""
         pairs = zip(self.terms, self.spans, strict=True)
         return {term.variables[0]: span for term, span in pairs if len(term.variables) == 1 and span.start < span.stop}
+
+    @cached_property
+    def terms_of(self) -> dict[str, list[int]]:
+        """The indexes of the terms that each variable is in."""
+        indexes: dict[str, list[int]] = {}
+        for index, term in enumerate(self.terms):
+            for name in term.variables:
+                indexes.setdefault(name, []).append(index)
+        return indexes
 
     @cached_property
     def reach(self) -> Floats:

@@ -22,7 +22,7 @@ STRETCHES = 4
 MAX_CENTRE = 20
 # Changing coordinates in the sums, in place of the rows, loses the square of the condition number in precision.
 MAX_CONDITION = 1e4
-ROUGH_NOISE = 1e-7
+ROUGH_NOISE = 5e-7
 Chosen = Integers | slice | None
 Blocks = Iterator[tuple[Rows, Block]]
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
+from propcache import cached_property
 
 from ...numerics.arrays import Floats, Integers, Mask, weighted
 from ..frame.frame import Frame
@@ -93,8 +93,9 @@ class Durations(Staged):
     def means_by(self, codes: Integers, weights: Floats | None) -> Floats:
         """By each group's own curve, since one group may have been watched for longer than another."""
         weights, shares = weighted(np.ones(len(codes)), weights), np.zeros((1, codes.max() + 1))
-        for code in np.unique(codes):
-            curve = KaplanMeier.of(*(each[codes == code] for each in (self.times, self.happened, weights)))
+        for code in np.flatnonzero(np.bincount(codes)):
+            rows = np.flatnonzero(codes == code)
+            curve = KaplanMeier.of(self.times[rows], self.happened[rows], weights[rows])
             shares[0, code] = curve.share_by(self.horizon)
         return shares
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...numerics.arrays import Floats, Mask, weighted
+from ...numerics.arrays import Floats, Mask, coded, weighted
 
 PAIRED_ROWS = 2000
 
@@ -22,7 +22,7 @@ class KaplanMeier:
 
     @classmethod
     def of(cls, times: Floats, happened: Mask, weights: Floats | None = None) -> KaplanMeier:
-        distinct, index = np.unique(times, return_inverse=True)
+        distinct, index = coded(times)
         leaving, events = (
             np.bincount(index, weighted(each, weights)) for each in (np.ones(len(times)), 1.0 * happened)
         )
@@ -63,12 +63,13 @@ def ordered_pairs(times: Floats, happened: Mask, risks: Floats, weights: Floats)
     times, happened, risks, weights = times[some], happened[some], risks[some].round(12), weights[some]
     first = times[happened, None]
     is_known = (first < times) | ((first == times) & ~happened)
-    right = is_known * (1 + np.sign(risks[happened, None] - risks)) / 2
-    return np.array([weights[happened] @ pairs @ weights for pairs in (right, is_known)])
+    halves = is_known * np.add(risks[happened, None] > risks, risks[happened, None] >= risks, dtype=np.int8)
+    right, known = (np.einsum("ij,j->i", pairs, weights) @ weights[happened] for pairs in (halves, is_known))
+    return np.array([right / 2, known])
 
 
 def partial_loss(times: Floats, happened: Mask, risks: Floats, weights: Floats) -> float:
     """Minus Cox's partial log-likelihood of these relative hazards, with Breslow's rule for ties."""
-    index = np.unique_inverse(times).inverse_indices
+    index = coded(times)[1]
     at_risk = np.cumsum(np.bincount(index, weights * risks)[::-1])[::-1]
     return float((weights * happened) @ np.log(at_risk[index] / risks))

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import combinations
 
 import numpy as np
+from propcache import cached_property
 from scipy.special import chdtrc
 
 from ...numerics.arrays import Floats, Integers
@@ -118,7 +118,8 @@ def product_candidates(
 
 
 def _smallest_group(variable: Variable) -> int:
-    counts = np.unique_counts(variable.values).counts
+    counts = variable.counts if variable.levels else np.unique_counts(variable.values).counts
+    counts = counts[counts > 0]
     return int(counts[counts >= min(MIN_LEVEL_ROWS, counts.max())].min())
 
 
@@ -177,7 +178,8 @@ class Scoreboard:
 
     def account_for(self, directions: Floats, slopes: Floats) -> list[Floats]:
         """The model has gained these directions, with these slopes. Returns each stack's products with them."""
-        parts = zip(self.stacks, self._by_stack(np.dot(self.columns, directions.astype(np.float32).T)), strict=True)
+        products = np.dot(self.columns, np.asarray(directions, np.float32).T)
+        parts = zip(self.stacks, self._by_stack(products), strict=True)
         overlaps = [part.reshape(*stack.is_form.shape, -1) for stack, part in parts]
         for stack, overlap in zip(self.stacks, overlaps, strict=True):
             stack.account_for(overlap, slopes)

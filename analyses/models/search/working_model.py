@@ -106,8 +106,10 @@ class Growth:
     """A working model as it gains columns. Its rows keep their variances until the next fit."""
 
     def __init__(self, model: WorkingModel) -> None:
-        self.model, self.basis = model, model.whitening @ model.weighted
-        self.leverage: Floats = np.einsum("ij,ij->j", self.basis, self.basis)
+        self.model = model
+        # Single precision halves the work. Its errors lie far below the share by which a column counts as new.
+        self.basis = model.whitening.astype(np.float32) @ model.weighted.astype(np.float32)
+        self.leverage: Floats = np.einsum("ij,ij->j", self.basis, self.basis).astype(np.float64)
         self.residuals, self.deviance, self.size = model.residuals, model.deviance, model.size
         self.added: Floats = np.empty((0, model.rows))
 
@@ -117,7 +119,7 @@ class Growth:
 
     def examine(self, columns: Floats, overlap: Floats) -> Addition | None:
         """Test weighted columns, whose products with the basis are given. None if a few rows carry the gain."""
-        columns, overlap = columns.astype(np.float64), overlap.astype(np.float64)
+        columns = columns.astype(np.float64)
         # Unlike @, dot lets other threads run even when its result is small.
         rest = columns - overlap @ self.basis - np.dot(columns, self.added.T) @ self.added
         values, vectors = np.linalg.eigh(rest @ rest.T)

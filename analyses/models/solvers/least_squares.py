@@ -6,6 +6,7 @@ import numpy as np
 
 from ...numerics.arrays import Floats
 from ...numerics.limits import LIMITS
+from ..matrix.factors import inverse_triangle
 from ..matrix.model_matrix import ModelMatrix
 from ..matrix.training_rows import TrainingRows
 from .refinement import refine
@@ -27,7 +28,7 @@ class LeastSquares:
 def solve(matrix: ModelMatrix, y: Floats) -> LeastSquares:
     """Solve for the right side `y` that the matrix was factored with."""
     factor, size = matrix.factor, matrix.size
-    inverse = np.linalg.inv(factor[:size, :size])
+    inverse = inverse_triangle(factor[:size, :size])
     scaled = np.linalg.solve(factor[:size, :size], factor[:size, size])
     scaled[0] += matrix.right_mean
     estimates = matrix.to_raw @ scaled

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...numerics.arrays import Floats
+from ...numerics.arrays import Floats, Mask
 from ..frame.variables import Cases, Variable
 from .term import Heading, Term
 
@@ -32,8 +32,14 @@ class Levels(Term):
         return [Heading(f"{self.variable}={level}", self.variables, level) for level in levels]
 
     def encode(self, cases: Cases) -> Floats:
+        return self._marks(cases).astype(np.float64)
+
+    def encode_into(self, out: Floats, cases: Cases, known: dict[Term, Floats]) -> None:
+        out[:] = self._marks(cases)
+
+    def _marks(self, cases: Cases) -> Mask:
         codes = cases[self.variable]
-        return np.asarray(codes == np.array(self.coded, dtype=codes.dtype)[:, None], dtype=np.float64)
+        return np.asarray(codes == np.array(self.coded, dtype=codes.dtype)[:, None])
 
     def summarize(self, variables: Mapping[str, Variable]) -> Floats:
         counts = variables[self.variable].counts

@@ -1,9 +1,9 @@
 """Kaplan-Meier curves of a duration, with each group's median and its numbers at risk."""
 
 from collections.abc import Mapping
-from functools import cached_property
 
 import numpy as np
+from propcache import cached_property
 
 from kaiki import SMALLEST_GROUP, Block, Cell, Figure, Table, format_number
 from kaiki.figures import MUTED, Axis, Chart, Key, group_style

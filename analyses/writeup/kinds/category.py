@@ -1,7 +1,8 @@
 """A target that is one of several classes."""
 
-from functools import cached_property
 from typing import Any
+
+from propcache import cached_property
 
 from kaiki import Block, Figure
 

@@ -1,9 +1,9 @@
 """A target that is one step of an ordered scale, and is told by the share of its upper answers."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
+from propcache import cached_property
 
 from kaiki import Block, join
 

@@ -13,10 +13,11 @@ MULTIPLIERS: dict[str, int] = UNITS.table("multipliers")
 MULTIPLIER = f"[{''.join(MULTIPLIERS)}]"
 JAPANESE = f"{MULTIPLIER}*{UNITS.pattern('japanese_counters')}|{MULTIPLIER}+|{UNITS.pattern('japanese_words')}"
 SIMPLE = rf"(?:(?:{CURRENCIES})[kKMm]?|(?:{SYMBOLS}|{WORDS})(?:\^?[23])?|{JAPANESE})"
-UNIT = re.compile(rf"{SIMPLE}(?:(?: ?[/·・] ?| per | )(?:\d*{SIMPLE}|月|capita))*")
+# These two are slow to compile, so that is left to their first use.
+UNIT = rf"{SIMPLE}(?:(?: ?[/·・] ?| per | )(?:\d*{SIMPLE}|月|capita))*"
 # In brackets or in a row of units there is less doubt, so single letters and scales count too.
-BRACKETED_UNIT = re.compile(
-    rf"{UNIT.pattern}|[KVNJ]|月|(?:in )?\$?1,?000'?s?(?: {SIMPLE})?|in {UNIT.pattern}"
+BRACKETED_UNIT = (
+    rf"{UNIT}|[KVNJ]|月|(?:in )?\$?1,?000'?s?(?: {SIMPLE})?|in {UNIT}"
     rf"|(?:100?(?=[万億])|1,?000)(?:{JAPANESE})|{MULTIPLIER}+(?:{SYMBOLS})"
 )
 NAME_WITH_BRACKETS = re.compile(
@@ -31,7 +32,7 @@ def narrow(text: str) -> str:
 
 
 def is_unit(text: str) -> bool:
-    return UNIT.fullmatch(narrow(text)) is not None
+    return re.fullmatch(UNIT, narrow(text)) is not None
 
 
 def unit_key(unit: str) -> str:
@@ -48,7 +49,7 @@ def tidy_unit(text: str) -> str:
 def stated_unit(cell: str) -> str | None:
     """The unit in a cell that holds nothing else, with or without brackets."""
     text = unbracketed(cell)
-    return tidy_unit(text).removeprefix("in ") if BRACKETED_UNIT.fullmatch(narrow(text)) else None
+    return tidy_unit(text).removeprefix("in ") if re.fullmatch(BRACKETED_UNIT, narrow(text)) else None
 
 
 def unbracketed(cell: str) -> str:

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Mapping
-from functools import cached_property
 
 import numpy as np
+from propcache import cached_property
 
 from ...core.data import Privacy
 from ...core.errors import fold
