@@ -4,17 +4,38 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import kaiki
-from kaiki import Block, Blocks, Cell, Data, Details, Figure, Findings, NotApplicable, Source, Table, Text, Translator
+from kaiki import (
+    Block,
+    Blocks,
+    Cell,
+    Data,
+    Details,
+    Figure,
+    Findings,
+    NotApplicable,
+    Source,
+    Table,
+    Text,
+    Translator,
+    join,
+)
 
 from .explore.named_values import NamedValues, Row, Wording, has_story
 from .explore.plain_link import PlainLink, plain_link_figure
 from .plotting.bars import Bar, draw_bars, signed_bar
 from .plotting.tile_map import by_prefecture, draw_tile_map
+from .writeup import amounts
+from .writeup.cases import PREFECTURES, are_named
+from .writeup.findings import with_direction
+from .writeup.findings.portraits import described
+from .writeup.lexicon.plurals import is_plural
 from .writeup.per_resident import explain_per_resident, with_resident_labels
+from .writeup.prose import Prose, capital
 from .writeup.voice import Voice
 
-BLOCKS = ("headline", "summary", "map", "chart", "table", "links", "surprises")
+BLOCKS = ("headline", "summary", "map", "chart", "table", "links", "surprises", "conclusion")
 FEWEST_ROWS, ROWS_NAMED, ROWS_DRAWN, SURPRISES_DRAWN, ROWS_LISTED = 4, 3, 8, 5, 200
+LINKS_TOLD = 2
 
 
 class Options(kaiki.Options):
@@ -62,27 +83,37 @@ def present(result: Result, t: Translator) -> Blocks:
         [t("named", name=say.name(row), value=say.amount(row.value)) for row in end[:ROWS_NAMED]]
         for end in (result.highest, result.lowest)
     )
-    summary = t("summary", subject=subject, highest=top, lowest=bottom)
-    first, last = ([say.name(row) for row in rows if row.value == end.value] for end in (rows[0], rows[-1]))
+    places = by_prefecture([row.name for row in rows], [row.value for row in rows])
+    words = {"subject": subject, "Subject": capital(subject, t), "n": 1 + is_plural(subject)}
+    # A place has the most doctors, but not the most population density.
+    form = "_counted" if is_plural(subject) and subject.endswith((" resident", " residents")) else ""
+    among = t("prefectures" if places and len(rows) == PREFECTURES else "named_rows", count=len(rows))
+    summary = t(f"summary{form}", among=among, highest=top, lowest=bottom, **words)
+    # Those that the page shows as equal share the title.
+    first, last = (
+        [say.name(row) for row in rows if say.number(row.value) == say.number(end.value)] for end in (rows[0], rows[-1])
+    )
+    headline = t(f"headline{form}", highest=first, lowest=last, count=len(first), **words)
+    leads = not (result.named.model and has_story(result.named.model))
+    divided = explain_per_resident(Prose(t.language, columns=t.columns), result.named.per_resident) if leads else ""
     blocks: Blocks = {
-        "headline": Text(t("headline", subject=subject, highest=first, lowest=last, count=len(first))),
-        "summary": Text(t.paragraph(summary, t("small_counts") if result.named.has_small_counts else "")),
+        "headline": Text(headline),
+        "summary": Text(t.paragraph(summary, divided, t("small_counts") if result.named.has_small_counts else "")),
         "chart": _chart(result, say, subject, title, summary),
     }
-    if values := by_prefecture([row.name for row in rows], [row.value for row in rows]):
+    if places:
 
         def describe(low: float, high: float) -> str:
             return t("range", low=say.number(low), high=say.number(high))
 
         alt = t.paragraph(t("map_alt", subject=subject), summary)
-        blocks["map"] = Figure(
-            lambda: draw_tile_map(values, title, describe, t.language), t("map", subject=subject), alt
-        )
+        blocks["map"] = Figure(lambda: draw_tile_map(places, title, describe, t.language), t("map", **words), alt)
     if len(rows) <= ROWS_LISTED:
         blocks["table"] = Details(t("all", count=len(rows)), [_table(say, title)])
-    if not (result.named.model and has_story(result.named.model)):
+    if leads:
+        blocks["conclusion"] = Text(_conclusion(say, headline, is_rate=bool(result.named.per_resident)))
         blocks["links"] = _links(say, subject, title)
-        blocks |= {f"claims[{link.id}]": Findings([_link_sentence(link, subject, t)]) for link in result.claims}
+        blocks |= {f"claims[{link.id}]": Findings([_link_sentence(say, link)]) for link in result.claims}
     if result.above and result.below:
         blocks["surprises"] = _surprises(result, say, subject)
     return blocks
@@ -107,8 +138,15 @@ def _table(say: Wording, title: str) -> Table:
     return Table(title, [t.bare_label(say.named.name_column), t("rank"), t("value")], cells)
 
 
-def _link_sentence(link: PlainLink, subject: str, t: Translator) -> str:
-    return t("rises" if link.estimate > 0 else "falls", subject=subject, column=t.label(link.id), r=link.estimate)
+def _link_sentence(say: Wording, link: PlainLink) -> str:
+    assert say.named.model
+    voice = Voice(say.named.model, say.t)
+    t, is_up = voice.t.beside(__file__), link.estimate > 0
+    words = {"column": t.label(link.id), "r": link.estimate, **voice.subject()}
+    cases = described(voice, [(voice.variable(link.id), True)]) if are_named(voice) else ""
+    if cases and (predicate := voice.kind.predicate(is_up)).startswith(("have ", "cost ")):
+        return t("portrait", cases=cases, predicate=predicate, **words)
+    return t("rises" if is_up else "falls", k=1 + is_plural(t.label(link.id)), **words)
 
 
 def _links(say: Wording, subject: str, title: str) -> list[Block]:
@@ -116,17 +154,27 @@ def _links(say: Wording, subject: str, title: str) -> list[Block]:
     t, model, link = say.t, say.named.model, say.named.link
     if not model:
         return [Text(t("no_model"))]
-    t = Voice(model, t).t.beside(__file__)
-    divided = explain_per_resident(t, say.named.per_resident)
-    columns = dict.fromkeys(claim.columns[0] for claim in model.clear_claims)
-    others = [t.label(column) for column in columns if not (link and column == link.id)]
-    plain = t("also_plain" if link else "plain", subject=subject, columns=others) if others else ""
-    caveat = t("not_a_cause") if columns else t("not_adjusted" if link else "no_link", subject=subject)
+    voice = Voice(model, t)
+    t, others = (
+        voice.t.beside(__file__),
+        [each for each in model.clear_claims if not (link and link.id in each.columns[:1])],
+    )
+    clauses = [t("clause", clause=with_direction(voice, each)) for each in others[:LINKS_TOLD]]
+    plain = t("also_plain" if link else "plain", clauses=join(t("between"), clauses)) if clauses else ""
+    caveat = t("not_a_cause") if model.clear_claims else t("not_adjusted" if link else "no_link", subject=subject)
     if not link:
-        return [Text(t.paragraph(plain, caveat, divided))]
-    sentence, caption = _link_sentence(link, subject, t), t("link_caption", column=t.label(link.id), subject=subject)
-    figure = plain_link_figure(link, model, title, caption, sentence, t)
-    return [Text(t.paragraph(sentence, plain, caveat, divided)), figure]
+        return [Text(t.paragraph(plain, caveat))]
+    sentence = _link_sentence(say, link)
+    figure = plain_link_figure(
+        link, model, title, t("link_caption", column=t.label(link.id), **voice.subject()), sentence, t
+    )
+    return [Text(t.paragraph(sentence, plain, caveat)), figure]
+
+
+def _conclusion(say: Wording, headline: str, *, is_rate: bool) -> str:
+    t, (high, low) = say.t, (say.named.rows[end].value for end in (0, -1))
+    spread = t("times", times=amounts.ratio(high / low)) if is_rate and low > 0 else ""
+    return t.paragraph(t("in_short", headline=headline), spread, t("unexplained") if say.named.model else "")
 
 
 def _surprises(result: Result, say: Wording, subject: str) -> list[Block]:

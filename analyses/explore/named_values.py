@@ -16,6 +16,7 @@ from ..models.responses import Numbers
 from ..models.searched import SearchedModel
 from ..roles.sizes import PerResident
 from ..writeup import amounts
+from ..writeup.prose import Prose
 from ..writeup.voice import Voice
 from .cases import Cases
 from .plain_link import PlainLink, find_plain_link
@@ -78,7 +79,7 @@ class NamedValues:
         if self.model:
             voice = Voice(self.model, t)
             return str(voice.subject()["subject"]), voice.measured()
-        return t.label(self.target), t.axis(self.target)
+        return Prose(t.language, columns=t.columns).label(self.target), t.axis(self.target)
 
 
 @dataclass(frozen=True)

@@ -92,7 +92,8 @@ def _chart(words: Wording, indexes: Integers, heights: Floats, keys: list[Key]) 
     t, periods = words.translator, words.series.periods
     first, last = _places(words, indexes[[0, -1]])
     title, limits = t.bare_label(periods.columns[0]), padded(first, last, 0.01)
-    x = number_axis(title, limits, whole=True) if periods.unit == "number" else date_axis(title, EPOCH, limits)
+    is_dated, language = periods.unit != "number", words.translator.language
+    x = date_axis(title, EPOCH, limits, language) if is_dated else number_axis(title, limits, whole=True)
     return Chart(x, Axis(t.axis(words.forecast.target), padded(heights.min(), heights.max())), t.language, keys=keys)
 
 

@@ -18,7 +18,7 @@ VARIES = 0.5
 SAME = 0.0005
 # A level that changed by so many times its noise has moved, trend or no trend.
 MOVED = 2.5
-MAX_ASSUMED = 3
+MAX_ASSUMED = 4
 SEASONS = ("year", "week", "day")
 
 

@@ -25,8 +25,8 @@ class Times:
     def t(self) -> Translator:
         return self.voice.translator.beside(__file__)
 
-    def name(self, index: int, *, short: bool = False) -> str:
-        """A `short` name is for a table or a control."""
+    def name(self, index: int, *, short: bool = False, again: bool = False) -> str:
+        """A `short` name is for a table or a control. In a sentence, a day that comes `again` has no year."""
         periods, t = self.series.periods, self.t
         if periods.unit == "number":
             is_year = headings.YEAR.fullmatch(headings.words(periods.columns[0]))
@@ -38,7 +38,7 @@ class Times:
         weekday, month, quarter = self.weekday(moment.day_of_week), self.month(moment.month - 1), moment.quarter
         clipped = 3 if short and t.language == "en" else None
         return t(
-            f"{key}_short" if short and f"{key}_short" in t.catalog else key,
+            f"{key}_short" if (short or (again and key == "day")) and f"{key}_short" in t.catalog else key,
             year=str(moment.year),
             quarter=t("quarters").split()[quarter - 1],
             number=quarter,

@@ -101,11 +101,9 @@ class Wording:
     def at(self, place: int, *, again: bool = False) -> dict[str, str]:
         """The values for a sentence about one of the periods forecast. A unit that follows is written once.
 
-        A day that comes `again` after a full date has its short name.
+        A day that comes `again` after a full date needs no year.
         """
         prediction, low, high = (float(each[place]) for each in self.forecast.ranges)
         start, end = amounts.span(self.amount(low), self.amount(high))
-        period = self.times.name(
-            int(self.forecast.future.indexes[place]), short=again and self.series.periods.unit == "day"
-        )
+        period = self.times.name(int(self.forecast.future.indexes[place]), again=again)
         return {"period": period, "value": self.amount(prediction), "low": start, "high": end}

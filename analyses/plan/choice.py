@@ -14,6 +14,7 @@ ResultsOf = Callable[[str], Values]
 """Runs an analysis that has been added, unless it has run already."""
 
 MAX_HUES = 6
+SUGGESTIVE = 0.05
 EXPLORING = ("weights", "sampling_weights", "seed")
 """The options that need no target."""
 # These work one textbook model through again. Any other analysis that is asked for follows `model`.
@@ -50,8 +51,9 @@ def choose_analyses(data: Data, given: Values, add: AddAnalysis, results_of: Res
     add("pairplot", {**plotted, **({"hue": target} if has_few_classes else {})})
     add("heatmap", plotted)
     if comparison:
-        # Where only a baseline or the pairing makes the difference clear, the plain means would title the page wrongly.
-        return name if _has_clear_claim(model) and not _has_clear_claim(results_of("by_group")) else "by_group"
+        # Where only a baseline or the pairing shows the difference, the plain means would title the page wrongly.
+        is_shown = any(claim["clear"] or claim["p_value"] < SUGGESTIVE for claim in model.get("claims", ()))
+        return name if is_shown and not _has_clear_claim(results_of("by_group")) else "by_group"
     has_story = any(claim["clear"] and claim["kind"] != "plain" for claim in model.get("claims", ()))
     if is_ranked and not forecast and not has_story and "not_applicable" not in results_of("ranking"):
         return "ranking"

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from kaiki import Translator, find_prefecture
+from kaiki import find_prefecture
 
 from . import lexicon
 from .prose import is_question
@@ -13,6 +13,7 @@ from .voice import Voice
 # What a series' rows are, by the steps in its cycle.
 PERIODS = {7: "days", 52: "weeks", 12: "months"}
 PREFECTURES = 47
+HUMANS = {"customers": "customer", "people": "human"}
 
 
 def counted(voice: Voice, count: int | None = None) -> str:
@@ -30,10 +31,21 @@ def noun(voice: Voice) -> str:
     return those(voice).rpartition(" ")[2]
 
 
+def are_people(voice: Voice) -> bool:
+    return noun(voice) in ("people", "employees", "customers")
+
+
+def are_named(voice: Voice) -> bool:
+    """Whether the cases can be the subject of an English sentence."""
+    return are_people(voice) or noun(voice) in ("cars", "homes", "prefectures")
+
+
 def daily(voice: Voice, words: dict[str, object]) -> dict[str, object]:
     """With "daily sales" for the subject where rows are days, lest a rise per month be read as one in monthly sales."""
     subject = str(words["subject"])
-    if noun(voice) != "days" or words["n"] == 1 or re.search(r"(?i)\b(daily|day)\b", subject):
+    kind = lexicon.kind_of(voice.target.name, voice.t)
+    is_total = words["n"] != 1 or (kind and kind.way == "many" and subject == voice.t.label(voice.target.name))
+    if noun(voice) != "days" or not is_total or re.search(r"(?i)\b(daily|day)\b", subject):
         return words
     return {**words, "subject": f"daily {subject}", "Subject": f"Daily {subject}"}
 
@@ -60,9 +72,6 @@ def _rows_are(voice: Voice) -> str:
     columns = [voice.model.target, *voice.model.predictors]
     if any(is_question(t.label(name), t) for name in columns):
         return "answers"
-    return lexicon.rows_are(columns) or ("people" if frame.people and _are_human(t) else "cases")
-
-
-def _are_human(t: Translator) -> bool:
-    """Rows are protected as people when in doubt, and mice have a sex too."""
-    return any(lexicon.says("human", name) for name in t.columns)
+    # Rows are protected as people when in doubt, and mice have a sex too.
+    humans = (kind for kind, key in HUMANS.items() if frame.people and any(lexicon.says(key, x) for x in t.columns))
+    return lexicon.rows_are(columns) or next(humans, "cases")

@@ -1,7 +1,5 @@
 """The end of the article: each finding again in one line, with its size."""
 
-from dataclasses import replace
-
 from kaiki import Block, Items, Text
 
 from ..claims import Claim
@@ -9,10 +7,12 @@ from . import amounts, performance
 from .cases import counted
 from .changes import TIME_WORD, step_size
 from .directions import moving
-from .findings import claim_heading, hint, told
+from .findings import claim_heading, hint, told, twins_of
 from .findings.differences import size
-from .findings.patterns import has_pattern, headline_levels
+from .findings.patterns import has_pattern, headline_levels, pattern_of, told_comparison
+from .findings.portraits import of_levels
 from .sides import implies_other, sides
+from .traits import at
 from .voice import Voice
 
 
@@ -26,13 +26,19 @@ def conclusion(voice: Voice) -> list[Block]:
     legend = t("legend", subject=subject) if voice.target.is_share and subject != voice.kind.brief_subject() else ""
     return [
         Text(t.paragraph(t("found", count=len(claims), **words), legend)),
-        Items([in_a_line(voice, claim) for claim in claims]),
+        Items([_with_twins(voice, claim) for claim in claims]),
     ]
+
+
+def _with_twins(voice: Voice, claim: Claim) -> str:
+    """A heading names one twin at most, and must not be quoted as if it had them all."""
+    line, twins = in_a_line(voice, claim), twins_of(voice, claim) if claim.kind == "link" else []
+    return voice.t.beside(__file__)("with_twins", line=line, twins=twins) if len(twins) > 1 else line
 
 
 def in_a_line(voice: Voice, claim: Claim) -> str:
     """Only a link that goes one way has a size that its heading and a few words can carry."""
-    t, comparison = voice.t.beside(__file__), claim.comparison
+    t, comparison = voice.t.beside(__file__), told_comparison(voice, claim)
     words: dict[str, object] = {"heading": claim_heading(voice, claim)}
     if not claim.is_adjusted:
         return t("plain", **words)
@@ -42,26 +48,22 @@ def in_a_line(voice: Voice, claim: Claim) -> str:
     before, after = voice.predictions(comparison.before, comparison.after)
     words |= {"amount": size(voice, comparison), "before": before, "after": after}
     if both := sides(voice, comparison):
+        if voice.target.is_share and (standing := _against_the_rest(voice, claim)):
+            return t("chances_of_some", **standing, **words)
         key = ("chances" if voice.target.is_share else "gap") + _what_heading_leaves(voice, claim)
-        if (
-            key.startswith("chances_of")
-            and has_pattern(voice, claim)
-            and bool(headline_levels(voice, claim)[0]) != (comparison.estimate > 0)
-        ):
-            # The side that the heading names comes first.
-            both = sides(voice, replace(comparison, level=comparison.reference, reference=comparison.level))
-            words |= {"before": after, "after": before}
         if key == "gap_from_start":
             both["start"] = both["start"].removeprefix("for ")
         is_up = comparison.estimate > 0
         more = ("less", "more")[is_up] if t.language == "en" else moving(voice, comparison.outcome, is_up)["more"]
+        if key == "gap_from_start" and str(words["heading"]).endswith(f" cost {more}"):
+            key, words["heading"] = "gap_in_heading", str(words["heading"]).removesuffix(f" {more}")
         return t(key, more=more, **both, **words)
     if ends := voice.ends(comparison):
         column, unit = voice.mention(variable), t.words(variable.column).unit
         if counter := None if unit else TIME_WORD.search(column):
             ends = amounts.in_unit(ends[0], counter[0], t), amounts.in_unit(ends[1], counter[0], t)
         key = "between_times" if variable.is_trend else "between_amounts" if unit or counter else "between"
-        return t(key, start=ends[0], end=ends[1], column=column, **words)
+        return t(key, start=ends[0], end=ends[1], at_start=at(voice, variable, ends[0]), **words)
     if comparison.kind == "step" and not t.words(comparison.column).unit:
         return t("per_bare_step", column=voice.name(variable), step=step_size(voice, comparison), **words)
     step = step_size(voice, comparison).removeprefix("1 ")
@@ -69,11 +71,24 @@ def in_a_line(voice: Voice, claim: Claim) -> str:
     return t("per_extra" if step in str(words["amount"]) else "per_step", step=step, **words)
 
 
+def _against_the_rest(voice: Voice, claim: Claim) -> dict[str, object]:
+    """The shares of the levels that the heading names first, and the range of all the others."""
+    high, low = headline_levels(voice, claim) if has_pattern(voice, claim) else ([], [])
+    if not (named := high or low) or (high and low and voice.t.language == "ja"):
+        return {}
+    means = pattern_of(voice, claim).means
+    rest = [mean for label, mean in means.items() if label not in named]
+    *values, least, most = voice.predictions(*(means[label] for label in named), min(rest), max(rest))
+    t, ends = voice.t.beside(__file__), dict(zip(("low", "high"), amounts.span(least, most), strict=True))
+    return {"values": list(dict.fromkeys(values)), "rest": most if least == most else t("range", **ends)}
+
+
 def _what_heading_leaves(voice: Voice, claim: Claim) -> str:
     """The ending of a key: the heading implies the other level, or names both, just the first, or others."""
     if not has_pattern(voice, claim):
         return "" if implies_other(voice, voice.variable(claim.comparison.variable)) else "_of_both"
     high, low = headline_levels(voice, claim)
-    if high and low:
+    # A heading about the cases names only the high side.
+    if high and low and not of_levels(voice, voice.variable(claim.comparison.variable), high, True):
         return "_of_both"
-    return "_from_start" if high + low == list(voice.ends(claim.comparison) or ())[1:] else "_of_many"
+    return "_from_start" if (high or low) == list(voice.ends(told_comparison(voice, claim)) or ())[1:] else "_of_many"

@@ -1,11 +1,16 @@
 """The words with which a sentence says that the target, or a column, is more or less."""
 
+import re
+
 from kaiki import Translator
 
 from ..models.frame.variables import Variable
 from . import lexicon
 from .changes import counts_things
 from .voice import Voice
+
+# Cars have prices, where "price is lower" would be stiff.
+PRICE = re.compile(r"\b(?:price|rent)$")
 
 
 def moving(voice: Voice, outcome: int, is_up: bool, *, brief: bool = False) -> dict[str, object]:
@@ -18,6 +23,8 @@ def moving(voice: Voice, outcome: int, is_up: bool, *, brief: bool = False) -> d
         if words["subject"] == voice.t.label(name):
             words["subject"] = _as_quantity(str(words["subject"]), name, voice.t)
             words["Subject"] = _as_quantity(str(words["Subject"]), name, voice.t)
+    if voice.t.language == "en" and voice.kind.predicate(True) == "cost more" and PRICE.search(str(words["subject"])):
+        words = {"subject": f"{words['subject']}s", "Subject": f"{words['Subject']}s", "n": 2}
     has_plural = words["n"] != 1
     return words | {
         "more": there.adjective,

@@ -9,6 +9,7 @@ from ..numerics.arrays import Integers
 from ..numerics.ranks import Ranked
 from ..plotting.bins import Bins, blurred_counts, make_bins
 from . import amounts
+from .cases import noun
 from .figures.axes import number_axis
 from .voice import Voice
 
@@ -68,8 +69,9 @@ def _binned(voice: Voice) -> tuple[Bins, Integers]:
 
 def _draw_histogram(voice: Voice) -> Sheet:
     t, (bins, counts) = voice.t.beside(__file__), voice.model.remembered("distribution", lambda: _binned(voice))
+    cases = noun(voice).capitalize() if t.language == "en" else t("count")
     axis = number_axis(t.axis(voice.target.name), bins.limits, whole=bins.whole)
-    chart = Chart(axis, Axis(t("count"), (0, 1.08 * counts.max())), t.language, low=True)
+    chart = Chart(axis, Axis(cases, (0, 1.08 * counts.max())), t.language, low=True)
     starts = bins.start + bins.width * (np.arange(bins.count) + 0.04)
     bars = [_bar(start, start + 0.92 * bins.width, 0, count) for start, count in zip(starts, counts, strict=True)]
     chart.fill(map(chart.place, bars), PALETTE[0], 0.6)

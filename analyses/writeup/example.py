@@ -4,15 +4,17 @@ from kaiki import Text, join
 
 from ..forecasting.outlook import outlook_of
 from ..models.frame.variables import Variable
-from . import amounts, performance
-from .cases import noun
+from . import lexicon, performance
+from .cases import are_people, noun
 from .changes import beside_name
+from .lexicon.plurals import singular
 from .scenario import Scenario
-from .sides import QUOTED, YES_FORMS, naming
-from .traits import qualifier, trait
+from .sides import QUOTED, YES_FORMS, common_names, naming
+from .traits import qualifier, with_articles
 from .voice import Voice
 
-INPUTS_NAMED = 3
+FEWEST_NAMED, MOST_NAMED = 3, {"ja": 4, "en": 6}
+Values = list[tuple[Variable, str]]
 
 
 def worked_example(voice: Voice) -> Text | None:
@@ -21,20 +23,16 @@ def worked_example(voice: Voice) -> Text | None:
     if outlook_of(model) or model.fit.frame.exposure is not None or not performance.is_useful(voice):
         return None
     scenario = model.remembered("scenario", lambda: Scenario(model))
-    named = [each.variable for each in scenario.inputs[:INPUTS_NAMED]]
-    if not named:
+    if not scenario.inputs:
         return None
+    # A typical case may have the best of every level, so each input that matters is named.
+    linked = {column for claim in model.clear_claims for column in claim.columns}
+    named = [each.variable for each in scenario.inputs if each.variable.column in linked][: MOST_NAMED[t.language]]
+    named = named or [each.variable for each in scenario.inputs[:FEWEST_NAMED]]
     values = [(variable, _label(voice, variable, float(scenario.typical[variable.name][0]))) for variable in named]
-    case, count = (_in_english if t.language == "en" else _in_japanese)(voice, values)
-    key = "all_typical" if not count else "otherwise_typical" if len(model.predictors) > count else "whole"
-    chances = model.fit.predict(scenario.typical).values[:, 0]
-    outcome = int(chances.argmax())
-    words = {"case": t(key, case=case, cases=noun(voice)), **voice.subject(outcome)}
-    if voice.target.is_share:
-        return Text(t("chance", value=voice.predictions(chances[outcome])[0], **words))
-    middle, *ends = voice.predictions(*scenario.predictions(scenario.typical)[:, 0])
-    first, last = amounts.span(*ends)
-    return Text(t("value", value=middle, low=first, high=last, **words))
+    case = (_in_english if t.language == "en" else _in_japanese)(voice, values)
+    key = "otherwise_typical" if len(model.predictors) > len(named) else "whole"
+    return Text(t(key, case=case, prediction=voice.kind.example(scenario)))
 
 
 def _label(voice: Voice, variable: Variable, value: float) -> str:
@@ -43,23 +41,40 @@ def _label(voice: Voice, variable: Variable, value: float) -> str:
     return voice.point(variable, float(f"{variable.in_units(value):.12g}"))
 
 
-def _in_japanese(voice: Voice, values: list[tuple[Variable, str]]) -> tuple[str, int]:
+def _in_japanese(voice: Voice, values: Values) -> str:
     t, parts = voice.t.beside(__file__), []
     for variable, label in values:
         is_quoted = (variable.is_switch or variable.levels) and naming(voice, variable) in (QUOTED, *YES_FORMS)
         value = label if variable.levels else beside_name(voice, variable, label)
         parts.append(t("is_level" if is_quoted else "is", column=voice.mention(variable), value=value))
-    return join(t("comma"), parts), len(parts)
+    return join(t("comma"), parts)
 
 
-def _in_english(voice: Voice, values: list[tuple[Variable, str]]) -> tuple[str, int]:
-    """What follows the cases' noun, and how many values it tells. One with no natural phrase is left out."""
-    traits = [phrase for each in values if (phrase := trait(voice, *each))]
-    qualifiers = [phrase for each in values if (phrase := qualifier(voice, *each))]
-    clauses = [each for each in qualifiers if each.startswith("who")]
-    parts = [each for each in qualifiers if each not in clauses]
-    if clauses:
-        parts.append(" and ".join(clauses) + "," * bool(traits))
-    if traits:
-        parts.append(voice.t.beside(__file__)("having", traits=traits))
-    return join(" ", parts), len(traits + qualifiers)
+def _in_english(voice: Voice, values: Values) -> str:
+    """Such as "employees in Sales with 3 years of service, who work remotely", or "a 2018 Ford with a 2 L engine"."""
+    cases = noun(voice)
+    if not are_people(voice):
+        ranks = {variable.name: _before_car(voice, variable, label) for variable, label in values if cases == "cars"}
+        words = sorted(filter(None, ranks.values()))
+        words += [(0, singular(cases))] * (not words or words[-1][0] < 2)
+        cases = with_articles("a " + " ".join(word for _, word in words))
+        values = [(variable, label) for variable, label in values if not ranks.get(variable.name)]
+    phrases = [qualifier(voice, *each) for each in values]
+    having, doing, owning = (
+        [each.removeprefix(word) for each in phrases if each.startswith(word)] for word in ("with ", "who ", "whose ")
+    )
+    places = [each for each in phrases if not each.startswith(("with ", "who ", "whose "))]
+    start = " ".join([cases, *places, *[f"with {voice.t.format(having)}"] * bool(having)])
+    clauses = [f"who {voice.t.format(doing)}"] * bool(doing) + [f"whose {each}" for each in owning]
+    return start + ("," * bool(having) + " " + ", and ".join(clauses)) * bool(clauses)
+
+
+def _before_car(voice: Voice, variable: Variable, label: str) -> tuple[int, str] | None:
+    """A word of "a 2018 hybrid Ford sedan", and its place there."""
+    common = common_names(voice, variable).get(label, "")
+    if common.lower().startswith(label.lower()):
+        word = label if common.startswith(label) else label.lower()
+        return 3 if lexicon.says("body", label) else 2 if common.startswith(label) else 1, word
+    if voice.name(variable) == "age" and label.endswith(" years"):
+        return 0, label.removesuffix(" years") + "-year-old"
+    return (0, label) if voice.is_vintage(variable) else None

@@ -18,7 +18,8 @@ from .prose import Prose, is_question
 SNAKE_CASE = re.compile(r"[A-Za-z][a-z]+(_[A-Za-z][a-z]+)+")
 # Such as the (1-5) after the heading of a rating.
 SCALE_RANGE = re.compile(r"(?<=\S)\s*[(（][01]\s*[-–~〜～]\s*(?:[3-7]|10)点?[)）]$")
-MISSING_ARTICLE = re.compile(r" in (?=last |past )| (?:at|with) (?=company$)|share of (?=population)")
+MISSING_THE = re.compile(r" in (?=last |past )| (?:at|with) (?=company$)|share of (?=population)")
+MISSING_A = re.compile(r" as (?=customer$|member$)")
 HALF_WIDTH = str.maketrans("０１２３４５６７８９", "0123456789")
 # Fractions of these need no other unit, as those of a count do.
 MEASURES = ("年", "か月", "時間")
@@ -73,7 +74,7 @@ def _label(name: str, levels: Sequence[str], t: Translator) -> str:
         return words.short if words.short != words.label else lexicon.topic_of(words.label)
     label = SCALE_RANGE.sub("", words.label.translate(HALF_WIDTH))
     label = label.replace("_", " ") if SNAKE_CASE.fullmatch(label) else label
-    return MISSING_ARTICLE.sub(r"\g<0>the ", label) if t.language == "en" else label
+    return MISSING_A.sub(" as a ", MISSING_THE.sub(r"\g<0>the ", label)) if t.language == "en" else label
 
 
 def _levels(name: str, levels: Sequence[str], t: Translator) -> dict[str, str]:

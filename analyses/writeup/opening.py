@@ -4,11 +4,12 @@ from ..claims import Claim
 from ..models.comparisons.interactions import Interaction
 from . import roles
 from .assumptions import assumptions
-from .cases import counted
+from .cases import are_named, counted, noun
 from .cautions import other_warnings
 from .conclusion import in_a_line
 from .findings import claim_heading, claim_sentences, hint, how_compared, question, twins_of
 from .performance import predicts_only_jointly
+from .prose import capital
 from .voice import Voice
 
 COLUMNS_NAMED = 3
@@ -21,7 +22,8 @@ def headline(voice: Voice) -> str:
     if not clear and (formula := roles.headline_without_links(voice)):
         return formula
     if not clear and voice.model.compared:
-        return t("no_difference", column=t.label(voice.model.compared), target=voice.kind.brief_subject())
+        key = "may_differ" if any(claim.falls_short for claim in voice.model.claims) else "no_difference"
+        return capital(t(key, column=t.label(voice.model.compared), target=voice.kind.brief_subject()), t)
     if 0 < len(title := hint(voice)) <= LONGEST_TITLE[t.language]:
         return title
     if voice.model.hint:
@@ -35,7 +37,8 @@ def _short_enough(voice: Voice, claim: Claim) -> str:
     """The first of several titles that fits. Where the page has more to say, the title says what it draws on."""
     t, heading = voice.t.beside(__file__), claim_heading(voice, claim)
     words = {"target": voice.kind.topic, "cases": counted(voice)}
-    titles: list[str] = [t("with_source", heading=heading, **words)] * (len(voice.model.clear_claims) > 1)
+    has_source = len(voice.model.clear_claims) > 1 and not (are_named(voice) and noun(voice) in heading.lower())
+    titles: list[str] = [t("with_source", heading=heading, **words)] * has_source
     titles += [heading, t("link", column=t.label(claim.columns[0]), **words), t("what_goes_with", **words)]
     return next((title for title in titles if len(title) <= LONGEST_TITLE[t.language]), t("findings", **words))
 
@@ -109,6 +112,8 @@ def _strongest(voice: Voice) -> str:
         and 0 < len(twins := twins_of(voice, model.clear_claims[0])) < COLUMNS_NAMED
     ):
         names[0] = t("with_twins", column=names[0], twins=twins)
+    if len(names) > 2 and names[1].startswith("whether "):
+        return t("strongest_in_turn", first=names[0], second=names[1], third=names[2])
     if len(names) > 1:
         return t("strongest_first", first=names[0], others=names[1:], **words)
     return t("only_clear" if _rules_out_the_rest(voice) else "strongest", first=names[0], **words)

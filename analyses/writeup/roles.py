@@ -32,7 +32,9 @@ def row(voice: Voice) -> list[str]:
         if groups.is_sample and groups.column in frame.variables:
             sentences.append(t("within_groups", **words))
     if time and not (groups and groups.is_sample):
-        sentences.append(t("time", time=time))
+        dates = [each for each in frame.variables.values() if each.is_trend and each.origin and not frame.people]
+        ends = [voice.point(each, end) for each in dates for end in each.bounds]
+        sentences.append(t("dated", time=time, start=ends[0], end=ends[1]) if ends else t("time", time=time))
     return sentences
 
 

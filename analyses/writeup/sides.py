@@ -1,4 +1,4 @@
-"""The cases that have some level, as a phrase: "on Saturday", 修復歴ありの車 or "when kind is “b”"."""
+"""The cases that have some level, as a phrase: "on Saturdays", 修復歴ありの車 or "when kind is “b”"."""
 
 import re
 from collections.abc import Sequence
@@ -7,14 +7,16 @@ from ..models.comparisons.comparison import Comparison
 from ..models.frame.variables import Variable
 from ..numerics.columns import MISSING_LEVEL, POOLED_LEVEL
 from . import lexicon
-from .cases import noun, those
-from .prose import is_question
+from .cases import are_named, noun, those
+from .prose import PLAIN_WORDS, is_question
 from .voice import Voice
 
 # Among levels that explain themselves, so does HR or UK.
 INITIALS = re.compile("[A-Z]{2}")
-OWN_PREPOSITION = re.compile("(?i)(?:in|on|by|at) ")
-QUOTED, YES_FORMS = "level", ("had", "done", "habit", "occasion", "fate")
+OWN_PREPOSITION = re.compile("(?i)(?:in|on|by|at)[ -]|online$")
+AGE_BAND = re.compile(r"(?i)(?:under |over )?\d")
+DAYS = ("日", "days")
+QUOTED, YES_FORMS = "level", ("had", "occasion", "state", "mark")
 
 
 def naming(voice: Voice, variable: Variable) -> str:
@@ -32,22 +34,31 @@ def naming(voice: Voice, variable: Variable) -> str:
         return cycle
     if len(own) == len(variable.levels) and all(lexicon.phrase("weather", label, t) for label in labels):
         return "weather"
+    if own and lexicon.phrase("groups", name, t) and 2 * sum(_suits_group(name, each) for each in labels) > len(labels):
+        return "group"
     others = (each for each in voice.model.fit.frame.variables.values() if each.name != variable.name)
     is_shared = any(not set(own).isdisjoint(each.levels) for each in others)
     vague = [label for label in labels if not lexicon.explains_itself(label)]
     is_plain = own and not is_shared and 3 * len(vague) <= len(labels) and all(map(INITIALS.fullmatch, vague))
-    return lexicon.phrase("prepositions", name, t) or "for" if is_plain else QUOTED
+    return "name" if is_plain else QUOTED
+
+
+def _suits_group(column: str, label: str) -> bool:
+    if column.startswith("age"):
+        return bool(AGE_BAND.match(label))
+    return column == "condition" or lexicon.explains_itself(label) or bool(INITIALS.fullmatch(label))
 
 
 def _yes_form(voice: Voice, name: str, labels: Sequence[str]) -> str:
     t = voice.t
-    if noun(voice) in ("日", "days") and lexicon.phrase("occasions", name, t):
+    if noun(voice) in DAYS and lexicon.phrase("occasions", name, t):
         return "occasion"
     if t.language == "ja":
         return QUOTED if "はい" in labels or labels[0].isascii() else "had"
-    if form := next((each for each in ("habit", "fate") if lexicon.phrase(f"{each}s", name, t)), None):
-        return form
-    return next((form for form in ("done", "had") if lexicon.says(form, name)), QUOTED)
+    if lexicon.phrase("states", name, t):
+        return "state"
+    # Any heading can be quoted, though "when had a problem is “Yes”" is no English.
+    return "had" if lexicon.says("had", name) else "mark" if are_named(voice) or noun(voice) in DAYS else QUOTED
 
 
 def implies_other(voice: Voice, variable: Variable) -> bool:
@@ -58,20 +69,52 @@ def implies_other(voice: Voice, variable: Variable) -> bool:
 def side(voice: Voice, variable: Variable, labels: Sequence[str], *, again: bool = False, listed: bool = False) -> str:
     """For up to three levels. Where the column has been named already, they come `again` or are `listed`."""
     t, form = voice.t.beside(__file__), naming(voice, variable)
-    words = {"column": voice.mention(variable), "those": those(voice)}
+    column = voice.mention(variable)
     if form in YES_FORMS:
-        return t(
-            f"{form}_{_answer(labels[0])}" + "_again" * again,
-            **_yes_words(voice, voice.name(variable), form, labels[0]),
-        )
-    if form != QUOTED and len(labels) == 1 and t.language == "en" and OWN_PREPOSITION.match(labels[0]):
-        return labels[0][0].lower() + labels[0][1:]
-    common = common_names(voice, variable)
-    names = [t("quoted", level=each) if form == QUOTED else common.get(each, each) for each in labels]
-    key = f"{'any' if form in (QUOTED, 'weather') else 'all'}_{len(names)}"
-    levels = t(key, **dict(zip(("first", "second", "third"), names, strict=False)))
-    ending = "" if form != QUOTED else "_listed" if listed else "_again" * again
-    return t(form + ending, levels=levels, **words)
+        words = {"column": _yes_words(voice, column, form, labels[0]), "those": those(voice)}
+        if form in ("state", "mark"):
+            return t("rest") if again else _of_those(voice, words["column"])
+        return t(f"{form}_{_answer(labels[0])}" + "_again" * again, **words)
+    if form == "group" and all(_suits_group(column, each) for each in labels):
+        return _group(voice, column, labels, again or listed)
+    if form in ("name", QUOTED) and (common := common_names(voice, variable)):
+        return t("common", levels=_joined(voice, "all", [common.get(each, each) for each in labels]))
+    form = QUOTED if form == "group" else "sky" if form == "weather" and noun(voice) in DAYS else form
+    is_english = t.language == "en"
+    ending = "s" if form == "weekday" and is_english else ""
+    names = [t("quoted", level=each) if form == QUOTED else each + ending for each in labels]
+    has_column = form == QUOTED or (form == "name" and is_english)
+    levels = _joined(voice, "any" if has_column or form in ("weather", "sky") else "all", names)
+    if not has_column:
+        return t("common" if form == "name" else form, levels=levels)
+    if is_english and are_named(voice) and not (listed or _answer(labels[0])):
+        whose = {"those": "for those" if again else those(voice), "column": column.removeprefix("the ")}
+        return t("whose", levels=levels, **whose)
+    column = "the " * (form == "name" and bool(PLAIN_WORDS.match(column)) and not column.startswith("the ")) + column
+    return t(QUOTED + ("_listed" if listed else "_again" * again), levels=levels, column=column)
+
+
+def _of_those(voice: Voice, phrase: str) -> str:
+    """Cases with no name of their own are no "who"."""
+    is_personal = phrase.startswith(("who ", "aged ")) and not are_named(voice)
+    return f"{'for those' if is_personal else those(voice)} {phrase}"
+
+
+def _joined(voice: Voice, key: str, names: Sequence[str]) -> str:
+    places = dict(zip(("first", "second", "third"), names, strict=False))
+    return voice.t.beside(__file__)(f"{key}_{len(names)}", **places)
+
+
+def _group(voice: Voice, column: str, labels: Sequence[str], again: bool) -> str:
+    """Such as "on the Premium plan". A level may bring its own preposition, or the column's name."""
+    is_short = again or any(column.split()[-1] in each.lower() for each in labels)
+    frame = lexicon.phrase("groups", column, voice.t).split("|")[is_short]
+    if frame.endswith(("by #", "aged #", "# condition")):
+        labels = [each.lower() if each[1:].islower() and not lexicon.says("proper", each) else each for each in labels]
+        labels = sorted(labels, key=lambda each: bool(OWN_PREPOSITION.match(each)))
+        frame = frame.replace("by #", "#") if OWN_PREPOSITION.match(labels[0]) else frame
+    phrase = frame.replace("#", _joined(voice, "all" if frame == "in #" else "any", labels))
+    return _of_those(voice, phrase) if frame.startswith(("who ", "aged ")) else phrase
 
 
 def sides(voice: Voice, comparison: Comparison) -> dict[str, str]:
@@ -82,25 +125,22 @@ def sides(voice: Voice, comparison: Comparison) -> dict[str, str]:
     return {"end": side(voice, variable, ends[1:]), "start": side(voice, variable, ends[:1], again=True)}
 
 
-def _yes_words(voice: Voice, name: str, form: str, label: str) -> dict[str, str]:
-    t, cases = voice.t, those(voice)
-    if form == "occasion":
-        name = lexicon.phrase("occasions", name, t) if t.language == "en" else name
-    elif form == "habit":
-        name = lexicon.phrase("habits", name, t).partition("|")[0]
-    elif form == "fate":
-        name = lexicon.phrase("fates", name, t).split("|")[_answer(label) == "no"]
-    elif form == "had" and lexicon.says("countable", name) and t.language == "en":
-        name = f"{'an' if name[0] in 'aeio' else 'a'} {name}"
-    # What was resolved or delivered is a case, and not its customer.
-    is_case = form == "done" and noun(voice) == "people" and " " in name
-    return {"column": name, "those": "in cases" if is_case else cases}
+def _yes_words(voice: Voice, name: str, form: str, label: str) -> str:
+    t = voice.t
+    if t.language != "en":
+        return name
+    if form == "mark":
+        return "not " * (_answer(label) == "no") + t.beside(__file__)("marked", column=name)
+    if form == "had":
+        return f"{'an' if name[0] in 'aeio' else 'a'} {name}" if lexicon.says("countable", name) else name
+    return lexicon.phrase(f"{form}s", name, t).split("|")[form == "state" and _answer(label) == "no"]
 
 
 def common_names(voice: Voice, variable: Variable) -> dict[str, str]:
     """Such as "hatchbacks", if there is one for each level, since a hybrid may be a car or a way of working."""
-    labels = (voice.level(variable, level) for level in variable.levels)
-    names = {label: lexicon.phrase("levels", label, voice.t) for label in labels if not OWN_PREPOSITION.match(label)}
+    labels = [voice.level(variable, level) for level in variable.levels if level not in (MISSING_LEVEL, POOLED_LEVEL)]
+    path = f"{noun(voice)}/{voice.name(variable)}"
+    names = {each: lexicon.phrase("levels", f"{path}/{each}", voice.t).replace("#", each) for each in labels}
     return names if all(names.values()) else {}
 
 

@@ -1,19 +1,25 @@
-"""One value of a column as English prose, where it has a natural phrase: "a wait time of 7 minutes"."""
+"""One value of a column as English prose: "a temperature of 7 °C", or "who waited 7 minutes"."""
 
 import re
 
 from ..models.frame.variables import Variable
 from . import lexicon
-from .cases import those
-from .changes import beside_name, counts_things
+from .cases import are_people, noun, those
+from .changes import TIME_WORD, beside_name, counts_things
 from .lexicon.plurals import is_plural, singular
 from .prose import is_question
 from .sides import naming, side
 from .voice import Voice
 
-VOWEL_SOUND = re.compile(r"(?i)[aeio]|u(?!ni|s)|hour|x\b")
+BEFORE_VOWEL = re.compile(r"\ba (?=[aeioAEIO]|u(?!ni|s)|hour|x\b|8|1[18]\b)")
+ONE_OF_SEVERAL = re.compile(r"(?<![\d.,])(1 (?:year|hour))s\b")
 # Nobody has "a staff on duty of 4".
 TRAILING_PHRASE = re.compile(" (?:on|in|at|for|as) ")
+TOP_OF_SCALE = re.compile(r"\([01]\s*[-–]\s*([3-7]|10)\)$")
+
+
+def with_articles(phrase: str) -> str:
+    return BEFORE_VOWEL.sub("an ", phrase)
 
 
 def trait(voice: Voice, variable: Variable, value: str) -> str:
@@ -21,25 +27,43 @@ def trait(voice: Voice, variable: Variable, value: str) -> str:
     name = voice.name(variable)
     if variable.levels or variable.is_switch:
         form = naming(voice, variable)
-        if form == "had" and lexicon.says("no", value):
+        if form in ("had", "occasion") and lexicon.says("no", value):
             return f"no {name}"
-        if form in ("had", "weather"):
-            return side(voice, variable, [value]).removeprefix(f"{those(voice)} with ").removeprefix("in ")
-        return ""
-    if variable.part or variable.origin is not None or is_question(name, voice.t) or lexicon.says("done", name):
+        if form == "had":
+            return side(voice, variable, [value]).removeprefix(f"{those(voice)} with ")
+        return {"weather": f"{value} weather", "occasion": with_articles(f"a {name}")}.get(form, "")
+    is_verb = lexicon.phrase("states", name, voice.t) and not voice.t.words(variable.column).unit
+    if variable.part or variable.origin is not None or is_question(name, voice.t) or is_verb:
         return ""
     value = beside_name(voice, variable, value)
     if counts_things(voice, variable):
         return f"{value} {singular(name) if value == '1' else name}"
     if TRAILING_PHRASE.search(name) and not voice.t.words(variable.column).unit:
-        return ""
-    article = "" if is_plural(name) or name.startswith("the ") else "an " if VOWEL_SOUND.match(name) else "a "
-    return f"{article}{name} of {value}"
+        return f"{value} {name}" if lexicon.phrase("members", name, voice.t) else ""
+    return with_articles("a " * (not is_plural(name) and not name.startswith("the ")) + f"{name} of {value}")
 
 
-def qualifier(voice: Voice, variable: Variable, value: str) -> str:
-    """What follows the cases' noun by itself, such as "in Sales" or "whose issue was resolved". It may be empty."""
-    form = naming(voice, variable) if variable.levels or variable.is_switch else ""
-    if form not in ("in", "weekday", "month", "habit", "fate"):
-        return ""
-    return side(voice, variable, [value]).removeprefix(f"{those(voice)} ")
+def qualifier(voice: Voice, variable: Variable, value: str, *, again: bool = False) -> str:
+    """What follows the cases' noun, such as "in Sales" or "with 3 rooms". Any column has a clause with "whose"."""
+    name, unit = voice.mention(variable).removeprefix("the "), voice.t.words(variable.column).unit
+    whose = f"whose {name} {'are' if is_plural(name) else 'is'}"
+    if variable.levels or variable.is_switch:
+        phrase = side(voice, variable, [value]).removeprefix(f"{those(voice)} ").removeprefix("for those ")
+        if held := trait(voice, variable, value):
+            return f"with {held}"
+        if phrase.startswith("for ") and are_people(voice):
+            return phrase.replace("for ", "who are ", 1)
+        return f"{whose} “{value}”" if phrase.startswith(("for ", "when ")) else phrase
+    if frames := lexicon.phrase("holdings", f"{noun(voice)}/{name}/{unit}", voice.t):
+        top = None if again else TOP_OF_SCALE.search(variable.column)
+        value = re.sub(" points?$", f" out of {top[1]}" if top else "", beside_name(voice, variable, value))
+        return with_articles(ONE_OF_SEVERAL.sub(r"\1", frames.split("|")[again].replace("#", value)))
+    if again and counts_things(voice, variable) and (counter := TIME_WORD.search(name)):
+        return ONE_OF_SEVERAL.sub(r"\1", f"with {beside_name(voice, variable, value)} {counter[0]}")
+    return f"with {held}" if (held := trait(voice, variable, value)) else f"{whose} {value}"
+
+
+def at(voice: Voice, variable: Variable, value: str) -> str:
+    """Where a number stands, as in "at a mileage of 7,700"."""
+    held = trait(voice, variable, value) if voice.t.language == "en" and voice.name(variable)[2:].islower() else ""
+    return f"at {held}" if held else voice.t("when", column=voice.mention(variable), value=value)

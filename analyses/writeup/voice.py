@@ -117,14 +117,13 @@ class Voice:
         name, t = self.name(variable), self.t
         if t.language != "en" or is_question(name, t):
             return name
+        if own := lexicon.phrase("nouns", name, t):
+            return own
         if variable.can_bend:
             is_count = variable.is_whole and is_plural(name) and lexicon.says("counted", name)
             return t("number_of", name=name) if is_count else name
-        if fate := lexicon.phrase("fates", name, t).partition("|")[0]:
-            return t("whether", name=fate)
         # "Promoted last year" and "works remotely" are no nouns.
-        habit = lexicon.phrase("habits", name, t).partition("|")[2]
-        return habit or (t("being", name=name) if lexicon.says("done", name) else name)
+        return name if len(variable.levels) > 2 else lexicon.phrase("states", name, t).rpartition("|")[2] or name
 
     def mention(self, variable: Variable) -> str:
         """Its name, in a sentence about its values."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from kaiki import Details, Items
 
 from ...models.findings import Finding
+from ..cases import counted
 from ..voice import Voice
 from .caution import Caution
 
@@ -44,7 +45,7 @@ def _filled(voice: Voice, finding: Finding) -> Caution:
     t, details = voice.t.beside(__file__), finding.details
     missing, rows = details["missing"], details["of"]
     numbers = {name: count for name, count in missing.items() if name not in details["as_level"]}
-    gaps = [t("gap", column=t.label(name), count=count) for name, count in missing.items()][:GAPS_NAMED]
+    gaps = [t("gap", column=t.label(name), cases=counted(voice, count)) for name, count in missing.items()][:GAPS_NAMED]
     differences = _gaps_differ(voice, finding, list(missing))[:DIFFERENCES_TOLD]
     text = t.paragraph(
         t("filled" if len(missing) == len(gaps) else "filled_many", gaps=gaps, count=len(missing)),

@@ -26,7 +26,7 @@ def reversals(voice: Voice) -> Iterator[Caution]:
         )
         key = "flips" if reversal.changes_sign else "unclear" if comparison.spans_zero else "shrinks"
         why = t("explained_by", column=_factor(voice, reversal.explained_by)) if reversal.explained_by else ""
-        column = voice.name(voice.variable(comparison.variable))
+        column = voice.factor(voice.variable(comparison.variable))
         title = t(f"{key}_title", column=column)
         text = t.paragraph(plain, t(key, amount=voice.signed(comparison.estimate)[0]), why)
         yield Caution("reversal", _urgency(voice, reversal), title, text)

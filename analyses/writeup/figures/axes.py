@@ -12,19 +12,23 @@ from ..voice import FIRST_YEAR, LAST_YEAR, Voice
 # The shortest span in days at which each spacing of ticks is used, with its frequency and its format.
 DATE_TICKS = (
     (1000, "YS", "%Y"),
-    (80, "MS", "%Y-%m"),
-    (3, "D", "%m-%d"),
+    (80, "MS", "month"),
+    (3, "D", "day"),
     (0.12, "h", "%H:%M"),
     (0.02, "10min", "%H:%M"),
     (0.002, "min", "%H:%M"),
     (0, "10s", "%H:%M:%S"),
 )
+DATES = {
+    "ja": {"month": "{year}/{month}", "day": "{month}/{day}"},
+    "en": {"month": "{name} {year}", "day": "{day} {name}"},
+}
 
 
 def variable_axis(voice: Voice, variable: Variable, limits: Limits) -> Axis:
     """`limits` are in the table's units, or in days since the first date."""
     if variable.origin is not None:
-        return date_axis(voice.title(variable), variable.origin, limits)
+        return date_axis(voice.title(variable), variable.origin, limits, voice.t.language)
     return number_axis(voice.title(variable), limits, whole=variable.is_whole and not variable.logged)
 
 
@@ -41,7 +45,7 @@ def number_axis(title: str, limits: Limits, *, whole: bool) -> Axis:
     return Axis(title, limits)
 
 
-def date_axis(title: str, origin: pd.Timestamp, limits: Limits) -> Axis:
+def date_axis(title: str, origin: pd.Timestamp, limits: Limits, language: str) -> Axis:
     _, frequency, form = next(row for row in DATE_TICKS if limits[1] - limits[0] >= row[0])
     origin = origin.tz_localize(None)
     start, end = (origin + pd.Timedelta(days=days) for days in limits)
@@ -51,5 +55,10 @@ def date_axis(title: str, origin: pd.Timestamp, limits: Limits) -> Axis:
             moments.year % next(step for step in (2, 5, 10, 20, 50, 100) if len(moments) / step <= 6) == 0
         ]
     return Axis(
-        title, limits, ticks=[((each - origin) / pd.Timedelta(days=1), each.strftime(form)) for each in moments]
+        title, limits, ticks=[((each - origin) / pd.Timedelta(days=1), _tick(each, form, language)) for each in moments]
     )
+
+
+def _tick(moment: pd.Timestamp, form: str, language: str) -> str:
+    parts = {"year": moment.year, "month": moment.month, "name": moment.month_name()[:3], "day": moment.day}
+    return moment.strftime(form) if "%" in form else DATES[language][form].format(**parts)

@@ -173,7 +173,7 @@ def _levels_shown(
     """Of many, the named ones and the extremes. They run from high to low, unless a few have an order of their own."""
     order = np.argsort(-means, kind="stable").tolist()
     if len(values) <= LEVELS_DRAWN:
-        are_names = naming(voice, variable) in ("for", "in", "by") and not re.search(r"\d", "".join(variable.levels))
+        are_names = naming(voice, variable) in ("name", "group") and not re.search(r"\d", "".join(variable.levels))
         return order if are_names and list(variable.levels) == sorted(variable.levels) else list(range(len(values)))
     extremes = [index for pair in zip(order, reversed(order), strict=True) for index in pair]
     wanted = [index for index, code in enumerate(values) if variable.levels[int(code)] in named]

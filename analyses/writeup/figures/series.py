@@ -39,7 +39,7 @@ def series_figure(voice: Voice) -> Figure | None:
             np.bincount(bins, weighted(values, weights))[shown] / counts[shown] for values in series
         )
         title, limits = t.label(timeline.columns[0]), padded(times.min(), times.max(), 0.01)
-        x = date_axis(title, EPOCH, limits) if timeline.is_date else number_axis(title, limits, whole=True)
+        x = date_axis(title, EPOCH, limits, t.language) if timeline.is_date else number_axis(title, limits, whole=True)
         heights = padded(min(observed.min(), fitted.min()), max(observed.max(), fitted.max()))
         y = Axis(voice.kind.axis(), heights, voice.target.is_share)
         chart = Chart(x, y, t.language, keys=[Key(t("observed"), MUTED, "-"), Key(t("fitted"), PALETTE[0], "-")])

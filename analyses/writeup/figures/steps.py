@@ -50,7 +50,7 @@ def steps_figure(voice: Voice, target: Ordered, heading: str, groups: Mapping[st
         lambda: _draw(heading, labels, names, shares, target.first_upper, t.language),
         t("caption_by" if heading else "caption", **words),
         t("alt", shares=uppers, **words),
-        t("hint", **words),
+        t("hint", event=voice.kind.outcome_names[1]),
     )
 
 

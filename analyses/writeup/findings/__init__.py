@@ -4,7 +4,7 @@ from .claims import claim_sentences, question, twins_of
 from .headings import claim_heading
 from .interactions import subgroup_name
 from .ranking import finding_blocks, how_compared, told
-from .rest import hint
+from .rest import hint, with_direction
 
 __all__ = [
     "claim_heading",
@@ -16,4 +16,5 @@ __all__ = [
     "subgroup_name",
     "told",
     "twins_of",
+    "with_direction",
 ]

@@ -13,7 +13,7 @@ from ..voice import Voice
 from .curves import curve_sentences
 from .differences import difference_sentence
 from .interactions import interaction_sentences
-from .patterns import has_pattern, incomparable_levels, levels_sentence, pattern_of
+from .patterns import has_pattern, incomparable_levels, levels_sentence, pattern_of, told_comparison
 from .rest import doubt_sentence
 
 MANY_COMPARISONS = 5
@@ -43,7 +43,7 @@ def claim_sentences(voice: Voice, claim: Claim) -> str:
 
 
 def _pattern(voice: Voice, claim: Claim) -> list[str]:
-    comparison = claim.comparison
+    comparison = told_comparison(voice, claim)
     if claim.association.shape not in (None, "straight"):
         return [curve_sentences(voice, claim.association)]
     if not has_pattern(voice, claim):
@@ -70,8 +70,9 @@ def claim_figure(voice: Voice, claim: Claim) -> Figure | None:
 def twins_of(voice: Voice, claim: Claim) -> list[str]:
     """The labels of the columns that move with the claim's own."""
     name = claim.association.variable
-    members = [voice.variable(each).column for each in voice.model.comparer.support.members(name)]
-    return voice.t.labels(column for column in dict.fromkeys(members) if column != voice.variable(name).column)
+    members = dict.fromkeys(voice.variable(each).column for each in voice.model.comparer.support.members(name))
+    labels = voice.t.labels(column for column in members if column != voice.variable(name).column)
+    return [lexicon.phrase("nouns", label, voice.t) or label for label in labels]
 
 
 def _scope(voice: Voice, claim: Claim) -> str:
@@ -94,7 +95,7 @@ def _together(voice: Voice, claim: Claim) -> str:
     if not twins:
         return ""
     key = voice.once("nested" if variable.levels else "twins")
-    return t(key, column=t.label(variable.column), twins=twins, count=len(twins))
+    return t(key, column=voice.factor(variable), twins=twins, count=len(twins))
 
 
 def question(voice: Voice, column: str) -> str:
@@ -103,7 +104,7 @@ def question(voice: Voice, column: str) -> str:
     if not is_question(asked, voice.t) or is_question(short, voice.t) or voice.once(column) != column:
         return ""
     # "Whose issue was resolved" has said it all.
-    if lexicon.phrase("fates", short, voice.t):
+    if lexicon.phrase("states", short, voice.t):
         return ""
     return voice.t.beside(__file__)(voice.once("question"), column=short, question=asked)
 

@@ -3,6 +3,7 @@
 from ...models.comparisons.association import Association
 from ..changes import change
 from ..directions import growing, moving
+from ..traits import at
 from ..voice import Voice
 from .differences import gap_interval
 
@@ -22,6 +23,7 @@ def curve_sentences(voice: Voice, association: Association) -> str:
     values = voice.predictions(*heights)
     words = moving(voice, first.outcome, first.estimate > 0) | growing(voice, variable)
     words |= {"start": places[0], "end": places[-1], "before": values[0], "after": values[-1]}
+    words |= {"at_start": at(voice, variable, places[0])}
     # A trend is told in the past tense, and by dates alone.
     prefix, direction = "trend_" if variable.is_trend else "", "up" if first.estimate > 0 else "down"
     if association.shape == "waves":

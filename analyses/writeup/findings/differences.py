@@ -2,10 +2,10 @@
 
 from ...models.comparisons.comparison import Comparison
 from .. import amounts
-from ..cases import daily
-from ..changes import TIME_WORD, beside_name, change, compared, counts_things
+from ..cases import are_named, daily, those
+from ..changes import change, compared
 from ..directions import moving
-from ..lexicon.plurals import singular
+from ..traits import qualifier
 from ..voice import Voice
 
 # Past the first ratio a percentage is hard to read, and past the second so is a multiple.
@@ -24,16 +24,13 @@ def difference_sentence(voice: Voice, comparison: Comparison) -> str:
         return _unclear(voice, comparison, words)
     if voice.target.is_share and (ends := voice.ends(comparison)):
         before, after = voice.predictions(comparison.before, comparison.after)
-        if (
-            voice.t.language == "en"
-            and not than
-            and counts_things(voice, variable := voice.variable(comparison.variable))
-        ):
-            start, end = (beside_name(voice, variable, each) for each in ends)
-            column = voice.name(variable)
-            end = amounts.in_unit(end, unit[0], t) if (unit := TIME_WORD.search(column)) else end
-            words |= {"column": singular(column) if start == "1" else column, "start": start, "end": end}
-            than = "_counted"
+        if not than and are_named(voice):
+            variable, than = voice.variable(comparison.variable), "_of_those"
+            words |= {
+                "start": qualifier(voice, variable, ends[0]),
+                "end": qualifier(voice, variable, ends[1], again=True),
+            }
+            words |= {"those": those(voice)}
         chances = t(f"chance{than}", before=before, after=after, interval=gap_interval(voice, comparison), **words)
         return t.paragraph(chances, voice.kind.ratio(comparison))
     amount, low, high = sizes(voice, comparison)

@@ -15,6 +15,7 @@ from .patterns import has_pattern, headline_levels, pattern_of
 
 # In Japanese, a comma follows a phrase that is longer than this.
 SHORT_SIDE = 7
+FEW_TWINS = 2
 
 
 def claim_heading(voice: Voice, claim: Claim) -> str:
@@ -46,7 +47,7 @@ def claim_clause(voice: Voice, claim: Claim) -> str:
         return t(claim.association.shape, start=start, end=end, **words)
     if variable.is_trend:
         return t("trend", **daily(voice, words))
-    twins = _lone_twin(voice, variable)
+    twins = _closest_twin(voice, variable)
     if portrait := portraits.of_numbers(voice, [(variable, True), *twins], lead.estimate > 0):
         return portrait
     if noun(voice) == "days" and (days := portraits.described(voice, [(variable, True), *twins])):
@@ -59,13 +60,16 @@ def claim_clause(voice: Voice, claim: Claim) -> str:
     )
 
 
-def _lone_twin(voice: Voice, variable: Variable) -> list[tuple[Variable, bool]]:
-    """The one number that moves with this one, whose link is as much the claim's, and whether the two rise together."""
+def _closest_twin(voice: Voice, variable: Variable) -> list[tuple[Variable, bool]]:
+    """Its closest twin, whose link is as much the claim's, and whether the two rise together."""
     sample = voice.model.comparer.averager.frame.variables
-    pair = [sample[name] for name in voice.model.comparer.support.members(variable.name)]
-    if len(pair) != 2 or any(not each.can_bend or each.part or each.origin for each in pair):
+    members = [sample[name] for name in voice.model.comparer.support.members(variable.name)]
+    if not 1 < len(members) <= FEW_TWINS + 1 or any(not each.can_bend or each.part or each.origin for each in members):
         return []
-    return [(each, correlation(pair[0].values, pair[1].values) > 0) for each in pair if each.name != variable.name]
+    own = sample[variable.name]
+    twins = [(each, correlation(own.values, each.values)) for each in members if each is not own]
+    twin, r = max(twins, key=lambda pair: abs(pair[1]))
+    return [(twin, r > 0)]
 
 
 def _one_side(voice: Voice, phrase: str, words: dict[str, object]) -> str:
@@ -89,12 +93,18 @@ def _of_curve(voice: Voice, claim: Claim) -> str:
 def _of_levels(voice: Voice, claim: Claim) -> str:
     t, variable = voice.t.beside(__file__), voice.variable(claim.association.variable)
     (high, low), outcome = headline_levels(voice, claim), claim.comparison.outcome
+    means = pattern_of(voice, claim).means
+    order = sorted(means, key=means.__getitem__, reverse=bool(high))
+    named = high or low
+    is_extreme = set(order[: len(named)]) == set(named)
+    # Two findings that each had "the most" would seem to disagree.
+    is_first = claim.id == next((each.id for each in voice.model.clear_claims if has_pattern(voice, each)), None)
+    is_most, words = is_extreme and is_first, briefly(voice, outcome, bool(high))
+    if named and (portrait := portraits.of_levels(voice, variable, named, bool(high), is_extreme=is_most)):
+        return portrait
     if high and low:
         both = {"high": side(voice, variable, high), "low": side(voice, variable, low, again=True)}
-        means = pattern_of(voice, claim).means
-        are_extremes = (means[high[0]], means[low[0]]) == (max(means.values()), min(means.values()))
-        return t("both_extremes" if are_extremes else "both_sides", **both, **briefly(voice, outcome, True))
-    if high or low:
-        portrait = portraits.of_levels(voice, variable, high or low, bool(high))
-        return portrait or _one_side(voice, side(voice, variable, high or low), briefly(voice, outcome, bool(high)))
+        return t("both_extremes" if is_extreme and low == order[-1:] else "both_sides", **both, **words)
+    if named:
+        return _one_side(voice, side(voice, variable, named), words | {"more": words["most" if is_most else "more"]})
     return t("varies", column=voice.mention(variable), **voice.subject(outcome, brief=True))

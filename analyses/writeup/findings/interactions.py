@@ -25,6 +25,18 @@ def interaction_sentences(voice: Voice, interaction: Interaction, *, is_clear: b
     )
 
 
+def interaction_clause(voice: Voice, interaction: Interaction) -> str:
+    """Which way it runs, for one that has no finding of its own."""
+    small, large = sorted(interaction.extremes, key=lambda each: abs(each.comparison.estimate))
+    is_opposite = small.comparison.estimate * large.comparison.estimate < 0 and not small.comparison.spans_zero
+    return voice.t.beside(__file__)(
+        "opposite" if is_opposite else "stronger",
+        column=voice.factor(voice.variable(interaction.variables[0])),
+        large=_side(voice, interaction, large, again=False),
+        small=_side(voice, interaction, small, again=True),
+    )
+
+
 def _side(voice: Voice, interaction: Interaction, subgroup: Subgroup, *, again: bool) -> str:
     moderator = voice.variable(interaction.variables[1])
     if isinstance(subgroup.at, str):

@@ -1,10 +1,12 @@
 """The whole pattern of a category: which levels stand with the high end of its claim, and which with the low."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from ...claims import Claim
+from ...models.comparisons.comparison import Comparison
 from ...numerics.columns import MISSING_LEVEL, POOLED_LEVEL
 from .. import amounts
 from ..figures.plain_means import means_at
@@ -58,6 +60,18 @@ def headline_levels(voice: Voice, claim: Claim) -> tuple[list[str], list[str]]:
     return ([], []) if is_outdone or len(high + low) > MOST_NAMED else (high, low)
 
 
+def told_comparison(voice: Voice, claim: Claim) -> Comparison:
+    """The claim's comparison, turned round if need be, so that it ends on the side that the heading names first."""
+    own = claim.comparison
+    high, low = headline_levels(voice, claim) if has_pattern(voice, claim) else ([], [])
+    if not (high or low) or bool(high) == (own.estimate > 0):
+        return own
+    ratio, most, least = (each and 1 / each for each in (own.ratio, own.ratio_low, own.ratio_high))
+    own = replace(own, level=own.reference, reference=own.level, before=own.after, after=own.before)
+    own = replace(own, estimate=-own.estimate, ci_low=-own.ci_high, ci_high=-own.ci_low)
+    return replace(own, ratio=ratio, ratio_low=least, ratio_high=most)
+
+
 def _left_out(voice: Voice, claim: Claim) -> dict[str, float]:
     """The plain means of the levels that the plot lacks, because their rows are unlike the others'."""
     variable, data = voice.variable(claim.association.variable), voice.model.comparer.fit.data
@@ -84,7 +98,7 @@ def levels_sentence(voice: Voice, claim: Claim, *, is_whole: bool = False) -> st
     """
     t, pattern = voice.t.beside(__file__), pattern_of(voice, claim)
     variable = voice.variable(claim.association.variable)
-    means, ends = pattern.means, voice.ends(claim.comparison)
+    means, ends = pattern.means, voice.ends(told_comparison(voice, claim))
     assert ends
     named = {label for each in (pattern.high, pattern.low) if len(each) <= MOST_NAMED for label in each}
     named |= {*pattern.middle} if len(named) + len(pattern.middle) <= ALL_LISTED else set()
@@ -121,4 +135,19 @@ def incomparable_levels(voice: Voice, claim: Claim) -> str:
     shown.sort(key=list(found).index)
     values = voice.predictions(*(found[label] for label in shown), min(drawn), max(drawn))
     parts = [t("plain_value", level=label, value=value) for label, value in zip(shown, values, strict=False)]
-    return t("incomparable" if len(shown) == len(found) else "many_incomparable", parts=parts, count=len(found))
+    how = t("unlike_in", column=column) if (column := _most_unlike(voice, claim)) else t("unlike")
+    return t(
+        "incomparable" if len(shown) == len(found) else "many_incomparable", parts=parts, count=len(found), how=how
+    )
+
+
+def _most_unlike(voice: Voice, claim: Claim) -> str:
+    """The number in which the levels that the plot lacks differ most from the others, if by a standard deviation."""
+    sample = voice.model.comparer.averager.frame.variables
+    is_drawn = np.isin(sample[claim.association.variable].values, profile_of(voice, claim).values)
+    gaps = {
+        voice.factor(each): abs(each.values[is_drawn].mean() - each.values[~is_drawn].mean()) / each.values.std()
+        for each in sample.values()
+        if each.can_bend and not (each.is_constant or each.is_trend or is_drawn.all())
+    }
+    return max((name for name in gaps if gaps[name] > 1), key=gaps.__getitem__, default="")

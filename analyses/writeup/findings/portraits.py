@@ -5,12 +5,10 @@ from collections.abc import Sequence
 
 from ...models.frame.variables import Variable
 from .. import lexicon
-from ..cases import noun
+from ..cases import are_named, noun
 from ..directions import growing
 from ..sides import common_names, naming, side
 from ..voice import Voice
-
-NAMEABLE = ("people", "employees", "cars", "homes", "prefectures")
 
 
 def of_numbers(voice: Voice, directions: Sequence[tuple[Variable, bool]], is_up: bool) -> str:
@@ -24,9 +22,12 @@ def described(voice: Voice, directions: Sequence[tuple[Variable, bool]]) -> str:
     cases = noun(voice)
     for variable, is_more in directions:
         words = growing(voice, variable, is_more)
-        traits = lexicon.phrase("traits", voice.name(variable), voice.t)
+        name, unit = voice.name(variable), voice.t.words(variable.column).unit
+        traits = lexicon.phrase("traits", name, voice.t) or lexicon.phrase(
+            "traits", f"{noun(voice)}/{name}/{unit}", voice.t
+        )
         trait = traits.split("|")[not is_more] if traits else f"# with {words['larger']} {words['measure']}"
-        trait = re.sub(r"per [\d,]+ residents", "per resident", trait)
+        trait = re.sub(r"per [\d,]+ residents", "per capita", trait)
         if variable.part or variable.origin is not None or (cases != noun(voice) and not trait.endswith("#")):
             return ""
         trait = trait.replace("younger #", "newer #") if noun(voice) in ("cars", "homes") else trait
@@ -36,20 +37,19 @@ def described(voice: Voice, directions: Sequence[tuple[Variable, bool]]) -> str:
     return cases
 
 
-def of_levels(voice: Voice, variable: Variable, labels: Sequence[str], is_up: bool, other: str = "") -> str:
+def of_levels(
+    voice: Voice, variable: Variable, labels: Sequence[str], is_up: bool, other: str = "", *, is_extreme: bool = False
+) -> str:
     """For the cases that have one of these levels, perhaps against those with an `other`."""
-    predicate, form, cases = _predicate(voice, is_up), naming(voice, variable), noun(voice)
+    predicate, cases = _predicate(voice, is_up), noun(voice)
     phrase = side(voice, variable, labels) if predicate else ""
-    if phrase.startswith(f"for {cases} "):
-        return f"{phrase.removeprefix('for ')} {predicate}"
-    if predicate and form == "in" and not other:
-        return f"{cases} {phrase} {predicate}"
-    if not (predicate and form == "for" and cases == "cars"):
-        return ""
-    ending = "" if common_names(voice, variable) else f" {cases}"
-    than = f" than {side(voice, variable, [other]).removeprefix('for ')}{ending}" if other else ""
-    return f"{phrase.removeprefix('for ')}{ending} {predicate}{than}"
+    if is_extreme:
+        predicate = re.sub(r"\bmore\b", "the most", re.sub(r"\bless\b", "the least", predicate))
+    if phrase.startswith("for "):
+        than = side(voice, variable, [other]).removeprefix("for") if other and common_names(voice, variable) else ""
+        return f"{phrase.removeprefix('for ')} {predicate}{' than' * bool(than)}{than}"
+    return f"{cases} {phrase} {predicate}" if phrase and naming(voice, variable) == "group" else ""
 
 
 def _predicate(voice: Voice, is_up: bool) -> str:
-    return voice.kind.predicate(is_up) if voice.t.language == "en" and noun(voice) in NAMEABLE else ""
+    return voice.kind.predicate(is_up) if are_named(voice) else ""

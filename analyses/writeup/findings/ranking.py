@@ -31,6 +31,8 @@ def finding_blocks(voice: Voice) -> dict[str, list[Findings]]:
     model, claims = voice.model, told(voice)
     # What cannot be judged is told with its reason, unless the page has enough to say.
     unjudged = [claim for claim in model.claims if not claim.comparison.has_interval and claim not in claims]
+    # The reason is that it rests on one group or stretch of time, which is untrue of a number with many values.
+    unjudged = [claim for claim in unjudged if not voice.variable(claim.comparison.variable).can_bend]
     claims += unjudged[: MOST - len(claims)]
     # They are worded in the page's order, since the first to use a frame has it in full.
     worded = {claim.id: _finding(voice, claim) for claim in dict.fromkeys([*claims, *model.claims])}

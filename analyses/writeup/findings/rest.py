@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from kaiki import join
+
 from ...claims import Claim
 from ...models.comparisons.interactions import Interaction
 from .. import amounts
@@ -9,6 +11,7 @@ from ..changes import change
 from ..prose import capital
 from ..voice import Voice
 from .headings import claim_clause
+from .interactions import interaction_clause
 
 MOST, MOST_IDLE, MOST_ALSO_TOLD = 5, 3, 2
 
@@ -29,11 +32,14 @@ def the_rest(voice: Voice, shown: list[Claim]) -> list[str]:
             names = idle if set(claim.columns).isdisjoint(repeating) else overlapping
             names += [claim_name(voice, claim), *(_label(voice, column) for column in claim.columns[1:])]
     also = _also_clear(voice, [claim for claim in model.clear_claims if claim not in shown])
+    # A caution tells of these, and gives its own verdict.
+    overturned = {each.comparison.variable for each in model.reversals}
+    unsettled = [claim for claim in model.claims if claim.id not in overturned]
     return [
         also,
         _near(voice, may_lean=True),
-        *_doubts(voice),
-        *_evident(voice),
+        *_doubts(voice, unsettled),
+        *_evident(voice, unsettled),
         _some(voice, "idle", idle),
         _some(voice, "overlapping", overlapping),
     ]
@@ -44,15 +50,26 @@ def _also_clear(voice: Voice, claims: list[Claim]) -> str:
     t = voice.t.beside(__file__)
     if len(claims) > MOST_ALSO_TOLD + 1:
         return t("also_clear", columns=[claim_name(voice, claim) for claim in claims])
-    clauses = [t("clause", clause=claim_clause(voice, claim)) for claim in claims]
+    clauses = [t("clause", clause=with_direction(voice, claim)) for claim in claims]
     return t(f"also_{len(claims)}", **dict(zip(("first", "second", "third"), clauses, strict=False))) if claims else ""
+
+
+def with_direction(voice: Voice, claim: Claim) -> str:
+    return (
+        interaction_clause(voice, claim.source) if isinstance(claim.source, Interaction) else claim_clause(voice, claim)
+    )
 
 
 def _some(voice: Voice, key: str, names: list[str]) -> str:
     t = voice.t.beside(__file__)
     if len(names) > MOST:
         return t(f"many_{key}", columns=sorted(names[:MOST_IDLE], key=lambda name: " and " in name), count=len(names))
-    return t(key, columns=names, count=len(names)) if names else ""
+    # A clause would swallow the names that follow it.
+    names = sorted(names, key=lambda name: name.startswith("whether "))
+    either = (
+        voice.t("either", items=join(", ", names[:-1]), last=names[-1]) if names[1:] and t.language == "en" else names
+    )
+    return t(key, columns=names, either=either, count=len(names)) if names else ""
 
 
 def claim_name(voice: Voice, claim: Claim) -> str:
@@ -91,16 +108,15 @@ def _near(voice: Voice, *, may_lean: bool = False) -> str:
     return t("near" if len(voice.model.claims) > 1 else "near_alone", columns=names, count=len(names)) if names else ""
 
 
-def _doubts(voice: Voice) -> list[str]:
+def _doubts(voice: Voice, claims: list[Claim]) -> list[str]:
     """The links that look strong, and why they are not clear."""
-    claims = voice.model.claims
     doubts = dict.fromkeys(claim.doubt for claim in claims if claim.doubt)
     return [doubt_sentence(voice, [claim for claim in claims if claim.doubt == doubt]) for doubt in doubts]
 
 
-def _evident(voice: Voice) -> list[str]:
+def _evident(voice: Voice, claims: list[Claim]) -> list[str]:
     """What the plain data show of the links that the model leaves unclear."""
-    claims = [claim for claim in voice.model.claims if claim.evident_in]
+    claims = [claim for claim in claims if claim.evident_in]
     names = [_evident_name(voice, claim) for claim in claims if not claim.peak_and_trough]
     courses = [_course(voice, claim, "course") for claim in claims if claim.peak_and_trough]
     return list(filter(None, [*courses, _some(voice, "evident", names)]))
@@ -138,7 +154,7 @@ def nothing_clear(voice: Voice) -> str:
     if not voice.model.claims:
         return t("nothing")
     allowed = ""
-    doubts = [*_evident(voice), *_doubts(voice)]
+    doubts = [*_evident(voice, voice.model.claims), *_doubts(voice, voice.model.claims)]
     if largest and not (voice.model.fit.is_exact or doubts):
         amount = voice.difference(amounts.significant(voice.scale * max(-largest.ci_low, largest.ci_high)))
         words = {"column": voice.name(voice.variable(largest.variable)), "basis": change(voice, largest, "basis")}

@@ -7,9 +7,10 @@ import numpy as np
 from kaiki import Block, Figure
 
 from .. import amounts, lexicon
-from ..cases import noun
+from ..cases import are_named, are_people, daily, noun
 from ..distribution import histogram
 from ..figures import residuals
+from ..scenario import Scenario
 from ..scores import Errors
 from .kind import Kind
 
@@ -41,7 +42,8 @@ class Amount(Kind):
             "mean", lambda: (float(np.average(values, weights=self.model.fit.frame.fit_weights)), float(values.std()))
         )
         amount = amounts.quantity(amounts.like(mean, spread), self.target.name, t)
-        return self._lopsided(mean) or t("mean", mean=amount)
+        is_daily = daily(self.voice, words := self.voice.subject()) != words
+        return self._lopsided(mean) or t("daily_mean" if is_daily else "mean", mean=amount)
 
     def _lopsided(self, mean: float) -> str:
         """A mean says little of the usual case where most are zero, or a few are very large."""
@@ -59,6 +61,13 @@ class Amount(Kind):
 
     def assumptions(self) -> list[str]:
         return [self.voice.t.beside(__file__)("numbered", target=self.label)] if self.voice.measure.steps else []
+
+    def example(self, scenario: Scenario) -> str:
+        voice = self.voice
+        middle, *ends = voice.predictions(*scenario.predictions(scenario.typical)[:, 0])
+        words = dict(zip(("low", "high"), amounts.span(*ends), strict=True), value=middle)
+        owner = ("their " if are_people(voice) else "its ") * (are_named(voice) and self.subject() == self.label)
+        return voice.t.beside(__file__)("example", subject=owner + self.subject() if owner else self.subject(), **words)
 
     def distribution(self) -> Figure | None:
         return histogram(self.voice)

@@ -7,7 +7,7 @@ from propcache import cached_property
 from kaiki import Block, Figure
 
 from .. import amounts, lexicon
-from ..cases import counted
+from ..cases import are_people, counted
 from ..distribution import class_shares, shown_classes
 from ..figures import classes
 from ..prose import is_question
@@ -42,7 +42,8 @@ class Category(Classified):
     @property
     def _is_yes(self) -> bool:
         """Whether the event is simply that the target's heading applies. Beside a 2, a 1 is a code."""
-        return self._is_binary and lexicon.says("yes", self.voice.class_name(1)) and self.target.classes[0] != ["2"]
+        is_yes = self._is_binary and lexicon.says("yes", self.voice.class_name(1)) and self.target.classes[0] != ["2"]
+        return is_yes and not lexicon.says("neutral", self.label)
 
     @cached_property
     def _verbs(self) -> list[str]:
@@ -85,6 +86,8 @@ class Category(Classified):
         return likely_to(self._verbs[-1], is_up)
 
     def members(self, code: int, cases: str) -> str:
+        if code and any(self._verbs) and are_people(self.voice):
+            return self.voice.t.beside(__file__)("members_who", cases=cases, did=self._verbs[1])
         return self._say("members", code, cases=cases) if self._is_binary and code else super().members(code, cases)
 
     def typical(self) -> str:

@@ -2,15 +2,19 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from kaiki import Block, Figure
 
 from ...models.comparisons.comparison import Comparison
+from ..cases import are_people
 from ..scores import Scores
 from ..voice import Voice
+
+if TYPE_CHECKING:
+    from ..scenario import Scenario
 
 
 class Kind(ABC):
@@ -83,6 +87,13 @@ class Kind(ABC):
     def ratio(self, comparison: Comparison) -> str:
         """The sentence that follows a clear difference between two chances."""
         return ""
+
+    def example(self, scenario: "Scenario") -> str:
+        """The end of the worked example: what is predicted for the typical case. By default it is a chance."""
+        t, chances = self.voice.t.beside(__file__), self.model.fit.predict(scenario.typical).values[:, 0]
+        outcome, verb = int(chances.argmax()), self.predicate(True).partition("likely to ")[2]
+        words = {"value": self.voice.predictions(chances[outcome])[0], "verb": verb, **self.voice.subject(outcome)}
+        return t("example_verb" if verb and are_people(self.voice) else "example", **words)
 
     def what_if_caption(self) -> str:
         return self.voice.t.beside(__file__)("what_if", subject=self.subject())

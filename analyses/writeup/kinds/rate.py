@@ -99,12 +99,15 @@ class Rate(Share):
 
     def in_full(self, amount: str) -> str:
         t, residents = self.voice.t.beside(__file__), self._residents
-        return t("in_full", amount=amount, number=spoken_count(residents, t)) if residents else amount
+        counted = f"{amount} {self.label}" if t.language == "en" and is_plural(self.label) else amount
+        return t("in_full", amount=counted, number=spoken_count(residents, t)) if residents else amount
 
     def _overall(self, value: str) -> str:
         if not self._residents:
             return super()._overall(value)
-        return self.voice.t.beside(__file__)("overall", value=value, subject=self.subject())
+        t = self.voice.t.beside(__file__)
+        name = lexicon.phrase("rates", self.label, t)
+        return t("overall_named" if name else "overall", value=value, subject=self.subject(), name=name)
 
     def assumptions(self) -> list[str]:
         """Where the other counts are divided too, one sentence says so for all."""

@@ -53,7 +53,8 @@ class Scale(Classified):
     def _overall(self, value: str) -> str:
         t = self.voice.t.beside(__file__)
         answers = [t("quoted", level=t.level(self.target.name, each)) for each in self.target.classes[1]]
-        return self._say("overall", value=value, answers=join(t("or"), answers))
+        state = self._group.removeprefix("who are ").replace("who agree", "agreeing")
+        return self._say("overall", value=value, state=state, answers=join(t("or"), answers))
 
     def observed(self) -> Sequence[Block | None]:
         heading, groups = groups_of(self.voice, MAX_TABULATED)

@@ -102,8 +102,16 @@ def test_the_ranking_leads_when_no_link_is_clear_or_there_is_no_model(tmp_path):
     for index, frame in enumerate([places(), places()[["都道府県", "人口総数", "看護師数"]]]):
         report = kaiki.report(frame, target="看護師数", out=tmp_path / str(index))
         top = NAMES[(frame["看護師数"] / frame["人口総数"]).argmax()]
-        assert f"人口1,000人あたりの看護師数は{top}が最大" in text(report, "ja")
+        assert f"人口1,000人あたりの看護師数は{top}" in text(report, "ja") and "その開きは約1." in text(report, "ja")
         assert report.results["analyses"]["ranking"]["claims"] == []
+
+
+def test_places_that_are_shown_as_equal_share_the_title(tmp_path):
+    doctors = np.append([3261, 3259], np.linspace(1500, 2900, 45).round())
+    frame = pd.DataFrame({"Prefecture": [each.english for each in PREFECTURES], "Population": places()["人口総数"]})
+    frame["Doctors"] = (doctors * frame["Population"] / 1e6).round()
+    english = text(kaiki.report(frame, target="Doctors", out=tmp_path / "out"), "en")
+    assert "Hokkaido and Aomori have the most doctors per 1,000 residents" in english
 
 
 def test_the_ranking_leads_when_the_only_clear_links_are_plain(tmp_path):
@@ -117,7 +125,7 @@ def test_the_ranking_leads_when_the_only_clear_links_are_plain(tmp_path):
     assert {claim["kind"] for claim in results["model"]["claims"] if claim["clear"]} == {"plain"}
     top = NAMES[(frame["看護師数"] / frame["人口総数"]).argmax()]
     assert f"人口1,000人あたりの看護師数は{top}が最大" in japanese and len(results["ranking"]["claims"]) == 1
-    assert "とも関係が見られます" in japanese and "はっきりした関係は残りません" not in japanese
+    assert "」という傾向も見られます" in japanese and "はっきりした関係は残りません" not in japanese
 
 
 def test_a_plain_link_allows_for_every_column_that_was_looked_at():

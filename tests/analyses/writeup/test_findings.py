@@ -32,7 +32,7 @@ def test_logarithms_are_worded_as_percentages():
 
 def test_classes_are_told_in_probabilities():
     first = findings(logistic, fit_logistic(pd.DataFrame({"x": X, "y": np.where(X + NOISE > 0, "yes", "no")})))[0]
-    assert re.search(r"As x goes from −1\.\d to 1\.\d, the chance of “y” rises from \d+% to \d+%", first)
+    assert re.search(r"As x goes from −1\.\d to 1\.\d, the chance that y is “yes” rises from \d+% to \d+%", first)
     assert "odds" not in first
 
 
@@ -131,7 +131,7 @@ def test_the_table_has_the_numbers_of_a_curve():
     english, _ = page(pd.DataFrame({"x": DOSE, "y": 100 + SHAPES["peak"][0] + NOISE}))
     table = english["comparison_table"][0]
     heights = {round(row[table.header.index(name)]) for row in table.rows if "→" in row[0] for name in ("From", "To")}
-    assert set(map(int, re.findall(r"(\d+) \(", said(english, "finding")))) == heights
+    assert set(map(int, re.findall(r"(\d+) (?:when|at) ", said(english, "finding")))) == heights
 
 
 def monthly(trend, december):
@@ -141,7 +141,7 @@ def monthly(trend, december):
 
 def test_a_season_is_told_by_its_months():
     pages = page(monthly(0, 30))
-    assert_says(pages, "headline", "^y is higher in December$", "^12月はyの値が大きい$")
+    assert_says(pages, "headline", "^y is highest in December$", "^12月はyの値が大きい$")
     assert_says(pages, "finding", r"^y is about 3[\d.]+ higher in December than in", r"^12月は、\d+月よりyの値が約3")
     assert_says(pages, "summary", "the time of year", "季節")
 
@@ -150,7 +150,9 @@ def test_a_trend_is_told_by_the_year_and_as_the_past():
     pages = page(monthly(np.arange(120) / 2, 0))
     assert_says(pages, "headline", "^y rose over time$", "^yの値は長期的に大きくなっている$")
     assert_says(pages, "finding", r"^With each passing year, y is about (6\.0|5\.9)", "^1年たつごとに、")
-    assert_says(pages, "summary", "a time series, ordered by date", "dateの順に並ぶ時系列")
+    assert_says(
+        pages, "summary", "from January 2010 to December 2019, .* time series", "2010年1月から2019年12月までの時系列"
+    )
     assert pages[0]["cautions"][-1].title == "Past patterns may not continue"
     turning = page(monthly(-((np.arange(120) - 66) ** 2) / 50, 0))
     assert_says(turning, "headline", r"^y was highest around \w+ 2015$", r"^yの値が最も大きいのは2015年\d+月ごろ$")

@@ -39,7 +39,8 @@ def test_a_heading_loses_its_capitals_in_a_sentence_but_not_on_an_axis(heading, 
         ("Trained last year", YES_NO, "in cases trained last year"),
         ("Parking (hours)", 1 * (OTHER > 0.3), "when parking is “1 hour”"),
         ("Was your issue resolved?", YES_NO, "for people whose issue was resolved"),
-        ("Smoker", YES_NO, "when smoker is “Yes”"),
+        ("Smoker", YES_NO, "for those who are smokers"),
+        ("Organic", YES_NO, "when organic is “Yes”"),
         ("Weather", np.select([OTHER > 0.3, X > 0], ["Rain", "Sunny"], "Cloudy"), "in rainy weather"),
         ("Department", np.select([OTHER > 0.3, X > 0], ["Legal", "HR"], "Finance"), "in Legal"),
         ("Body", np.select([OTHER > 0.3, X > 0], ["SUV", "Sedan"], "Coupe"), "for SUVs"),
@@ -47,7 +48,7 @@ def test_a_heading_loses_its_capitals_in_a_sentence_but_not_on_an_axis(heading, 
 )
 def test_a_level_is_a_phrase_where_its_column_and_name_allow(column, levels, side):
     shown = page_of(pd.DataFrame({column: levels, "Cost": 9 * (OTHER > 0.3) + NOISE}), "en")
-    assert shown["headline"][0].text == f"Cost is higher {side}"
+    assert shown["headline"][0].text in (f"Cost is higher {side}", f"Cost is highest {side}")
 
 
 @pytest.mark.parametrize(
@@ -79,7 +80,7 @@ def test_a_scale_defines_its_upper_answers_once_and_its_summary_says_what_the_pe
         ("Years at company", np.round(10 - 2 * X), "Longer-serving employees are less likely to leave"),
         ("Workload", X, "Employees with higher workload are more likely to leave"),
         ("Works remotely", 1 * (X < 0), "Employees who work remotely are less likely to leave"),
-        ("Promoted in last year", 1 * (X < 0), "Employees promoted in the last year are less likely to leave"),
+        ("Promoted in last year", 1 * (X < 0), "Employees who were promoted in the last year are less likely to leave"),
     ],
 )
 def test_an_english_heading_is_about_the_cases_where_they_have_a_name(column, values, heading):
@@ -106,7 +107,7 @@ def test_a_level_that_cannot_be_compared_is_named_with_its_plain_mean():
 def test_a_day_between_the_high_and_the_low_is_told_too():
     day = np.resize(["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"], ROWS)
     frame = pd.DataFrame({"day": day, "sales": 100 + 40 * (day == "Sat") + 20 * (day == "Sun") + NOISE})
-    assert "140 on Saturday, 120 on Sunday and 100 for the rest" in page_of(frame, "en")["findings"][0].items[0]
+    assert "140 on Saturdays, 120 on Sundays and 100 for the rest" in page_of(frame, "en")["findings"][0].items[0]
 
 
 def test_a_link_without_a_finding_of_its_own_has_its_direction():

@@ -28,7 +28,7 @@ def linked(column, target, sign=1):
     ("column", "target", "sign", "heading", "step"),
     [
         ("交通量", "交通事故死者数", 1, "交通量が多いほど、交通事故死者数は多い", "1増えるごとに.*人多く"),
-        ("築年数", "家賃（円）", -1, "築年数が古いほど、家賃は安い", "1年古くなるごとに.*円安く"),
+        ("築年数", "家賃（円）", -1, "築年数が古いほど、家賃は安い", "1年増えるごとに.*円安く"),
         ("専有（㎡）", "販売台数", 1, "専有が広いほど、販売台数は多い", "1㎡広くなるごとに.*台多く"),
         ("年齢", "契約月数", -1, "年齢が高いほど、契約月数は短い", "1歳上がるごとに.*か月短く"),
         ("甲", "乙", -1, "甲の値が大きいほど、乙の値は小さい", "1大きくなるごとに"),
@@ -59,7 +59,10 @@ def test_an_english_step_names_what_is_counted(column, opening):
 
 @pytest.mark.parametrize(
     ("language", "heading", "rest"),
-    [("ja", "土曜と日曜は売上が多い", "それ以外は"), ("en", "売上 is higher on Saturday and Sunday", "for the rest")],
+    [
+        ("ja", "土曜と日曜は売上が多い", "それ以外は"),
+        ("en", "売上 is highest on Saturdays and Sundays", "for the rest"),
+    ],
 )
 def test_the_whole_pattern_of_a_week_is_told_with_its_days_spelled_out(language, heading, rest):
     frame = pd.DataFrame({"曜日": WEEK, "売上": 100 + 30 * (WEEK == "土") + 34 * (WEEK == "日") + 5 * NOISE})
@@ -146,8 +149,10 @@ def test_the_details_are_folded_after_the_conclusion_unless_they_were_asked_for(
     assert "<details>" not in write_outline(names[2:4], lambda name: {}, "describe", "en", asked=(), has_file=True)
 
 
-def test_the_english_example_is_prose_and_leaves_out_a_column_with_no_natural_phrase():
+def test_the_english_example_is_prose_and_names_each_input_that_matters():
     teams, kinds = np.resize(["Sales", "Sales", "Finance"], ROWS), np.resize(list("aaabb"), ROWS)
     frame = pd.DataFrame({"Wait time (minutes)": np.round(20 + 2 * X), "Department": teams, "kind": kinds})
     shown = page_of(frame.assign(y=3 * X + 2 * (teams == "Sales") + 2 * (kinds == "a") + NOISE), "en")
-    assert re.match(r"Take \w+ in Sales with a wait time of 20 minutes\. If they are typical", shown["example"][0].text)
+    assert shown["example"][0].text.startswith(
+        "Take a case in Sales with a wait time of 20 minutes, whose kind is “a”."
+    )

@@ -172,5 +172,16 @@ def test_a_difference_that_only_the_baseline_makes_clear_leads_the_page(tmp_path
     done = kaiki.report(frame, "y", tmp_path / "out", compare="kind")
     page = (tmp_path / "out" / "en" / "index.html").read_text(encoding="utf-8")
     assert not done.results["analyses"]["by_group"]["claims"][0]["clear"]
-    assert "lower for old than for new" in page.partition("<h1")[2].partition("</h1>")[0]
+    assert "lower when the kind is old than when it is new" in page.partition("<h1")[2].partition("</h1>")[0]
     assert "Before any adjustment" in page
+
+
+def test_an_adjusted_difference_that_falls_short_is_not_titled_as_absent(tmp_path):
+    random = np.random.default_rng(0)
+    before, arm = np.repeat(random.normal(50, 10, 40), 2), np.tile(["old", "new"], 40)
+    # Each pair has the same noise, so that the size of the difference alone sets its p-value.
+    y = before + 0.53 * (arm == "new") + np.repeat(random.normal(size=40), 2)
+    done = kaiki.report(pd.DataFrame({"before": before, "kind": arm, "y": y}), "y", tmp_path / "out", compare="kind")
+    (claim,) = done.results["analyses"]["model"]["claims"]
+    assert claim["p_value"] < 0.05 and not claim["clear"]
+    assert "<h1>y may differ by kind</h1>" in (tmp_path / "out/en/index.html").read_text(encoding="utf-8")
