@@ -44,6 +44,8 @@ class Claim:
     """Whether the numbers of a plain link come from a table whose far-out values were capped."""
     is_within: bool = False
     """Whether a plain link compares the rows of one unit with each other."""
+    is_slight: bool = False
+    """If it is not clear, whether its interval rules out a sizeable link. Otherwise the data leave that open."""
     evident_in: str | None = None
     """If it is not clear, the variable in which the plain data still show a link, so that none may be denied."""
     peak_and_trough: tuple[float, float] | None = internal(None)

@@ -18,6 +18,7 @@ from .evident import with_evident
 from .persistence import persists_along, with_test_of_changes
 from .plain import PlainLinks
 from .reach import lies_within_data
+from .slight import with_slight
 from .sway import with_sway
 
 # When nothing is linked, one page in twenty may have a clear claim.
@@ -51,7 +52,7 @@ def with_claims(model: Model) -> dict[str, Any]:
         claims = with_evident(_with_links_within(claims, links), model.comparer, is_serial=links.is_serial)
         evident = (each for each in claims if each.evident_in)
         hint = max(evident, key=lambda each: (bool(each.peak_and_trough), -each.p_value), default=hint)
-    claims = _in_page_order(claims)
+    claims = _in_page_order(with_slight(claims, model.comparer))
     if any(claim.clear for claim in claims):
         return vars(model) | {"claims": claims, "largest_allowed": None, "hint": None}
     return vars(model) | {"claims": claims, "largest_allowed": _largest_allowed(claims, model), "hint": hint}

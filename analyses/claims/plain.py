@@ -15,7 +15,7 @@ from ..models.fits import Fit
 from ..models.model import Model
 from ..models.overall_test import ALPHA, overall_f_test
 from ..models.responses import Numbers
-from ..models.terms import Term
+from ..models.terms import Spline, Term
 from ..numerics.arrays import Floats
 from .claim import Claim
 from .fences import within_fences
@@ -24,6 +24,7 @@ from .reach import lies_within_data
 
 # A number that differs more than this between the units says little within them.
 BETWEEN_SHARE = 0.8
+CURVE_WIDTH = 5
 
 
 class PlainLinks:
@@ -67,13 +68,14 @@ class PlainLinks:
         if claim.kind != "link" or claim.columns[0] in self.fit.frame.within:
             return claim
         tested = self._alone(claim, self.capped)
-        if tested is None or tested.p_value >= ALPHA or claim.id not in self.changed:
+        if tested is None or tested.p_value >= ALPHA:
             return tested or claim
-        # The table's own values give the size, if they show the link too.
-        own = self._alone(claim, self.data)
-        if own and own.p_value < ALPHA and own.estimate * tested.estimate > 0:
-            return replace(own, p_value=tested.p_value)
-        return replace(tested, is_capped=True)
+        if claim.id in self.changed:
+            # The table's own values give the size, if they show the link too.
+            own = self._alone(claim, self.data)
+            is_shown = own and own.p_value < ALPHA and own.estimate * tested.estimate > 0
+            tested = replace(own, p_value=tested.p_value) if own and is_shown else replace(tested, is_capped=True)
+        return self._with_shape(tested, self.data)
 
     def in_place_of(self, claim: Claim) -> Claim | None:
         """For a claim whose numbers leave the data. It is no surer than that claim, and must go the same way."""
@@ -111,8 +113,26 @@ class PlainLinks:
         frame = data.frame.with_values(
             {variable.name: variable.values - (shifts.round() if variable.is_whole else shifts)}
         )
-        plain = self._alone(claim, Dataset(frame, replace(data.response, values=y)))
+        levelled = Dataset(frame, replace(data.response, values=y))
+        plain = self._alone(claim, levelled)
+        # Only where every unit has the same values do they still mean what they say.
+        if plain and plain.p_value < ALPHA and np.allclose(shifts, 0):
+            plain = self._with_shape(plain, levelled)
         return replace(plain, is_within=True, importance=claim.importance) if plain else claim
+
+    def _with_shape(self, line: Claim, data: Dataset) -> Claim:
+        """The line is tested, but a curve is told where the rows turn, or the line owes its slope to the capping."""
+        variable = data.frame.variables[line.association.variable]
+        spline = Spline.learn(variable) if variable.can_bend and not line.doubt else None
+        curve = spline and self._alone(line, data, spline.at_most(CURVE_WIDTH))
+        if not curve or curve.association.shape in (None, "flat") or not lies_within_data(curve, self.model.comparer):
+            return line
+        if curve.association.shape in ("turns", "waves"):
+            # Over time, a turn in any column that drifts may only trace the target's own course.
+            is_better = variable.is_trend or not (self.is_serial or data.frame.timeline)
+        else:
+            is_better = line.is_capped and curve.estimate * line.estimate > 0
+        return replace(curve, p_value=line.p_value, doubt=None) if is_better else line
 
     def _alone(self, claim: Claim, data: Dataset, term: Term | None = None) -> Claim | None:
         variable = data.frame.variables[claim.association.variable]

@@ -2,42 +2,80 @@
 
 import numpy as np
 
+from ..models.comparisons.association import Association
 from ..models.comparisons.comparison import Comparer, Comparison
 from ..models.comparisons.interactions import NEAR_ROWS, Interaction
-from ..models.responses import Numbers
+from ..models.frame.variables import Variable
+from ..numerics.arrays import Floats, Mask
 from .claim import Claim
 
 # A value may always miss its rows by this share of the difference that is told.
 SLACK = 0.05
+# An averaged curve overshoots if it passes the mean of its rows by this share of its swing, and so many errors.
+OVERSHOOT, OVERSHOOT_ERRORS = 0.15, 3
 
 
 def lies_within_data(claim: Claim, comparer: Comparer) -> bool:
-    """No difference exceeds the target's whole range, and no value lies far from every row near it.
-
-    Chances and rates cannot be held against single rows, and their links keep them possible.
-    """
-    data = comparer.averager.data
-    if not isinstance(data.response, Numbers) or data.response.logged or data.frame.exposure is not None:
+    """No difference exceeds the target's whole range, and no value lies far from every row near it."""
+    response = comparer.averager.data.response
+    if response.logged or comparer.fit.family.link.name == "cloglog":
+        # The rows hold something other than what is quoted: a logarithm, or an event that may not have come yet.
         return True
     if isinstance(claim.source, Interaction):
         sizes, quoted = [each.comparison.estimate for each in claim.source.subgroups], []
     else:
         quoted = [claim.comparison, *(claim.source.legs if claim.source.shape != "straight" else ())]
         sizes = [each.estimate for each in quoted]
-    if np.abs(sizes).max() > (1 + SLACK) * np.ptp(comparer.fit.data.y):
+        if claim.is_adjusted and _overshoots(claim.source, comparer):
+            return False
+    if not response.is_share and np.abs(sizes).max() > (1 + SLACK) * np.ptp(comparer.fit.data.y):
         return False
     return all(_is_near_its_rows(each, comparer) for each in quoted if each.step is None)
 
 
+def _rows_at(variable: Variable, value: float) -> Mask:
+    distances = np.abs(variable.values - value)
+    rank = 0 if variable.levels else min(NEAR_ROWS, len(distances) // 3)
+    return np.asarray(distances <= np.partition(distances, rank)[rank])
+
+
+def _observed(comparison: Comparison, comparer: Comparer) -> Floats:
+    return np.asarray(np.atleast_2d(comparer.averager.data.response.outcomes)[comparison.outcome])
+
+
 def _is_near_its_rows(comparison: Comparison, comparer: Comparer) -> bool:
     """Holding other columns alike may move a value off its rows, but by no more than they differ among themselves."""
-    data = comparer.averager.data
-    variable = data.frame.variables[comparison.variable]
+    frame, y = comparer.averager.frame, _observed(comparison, comparer)
+    variable = frame.variables[comparison.variable]
     for end, value in zip(comparison.ends(variable), (comparison.before, comparison.after), strict=True):
-        distances = np.abs(variable.values - end[variable.name])
-        rank = 0 if variable.levels else min(NEAR_ROWS, len(distances) // 3)
-        near = data.y[distances <= np.partition(distances, rank)[rank]]
-        margin = max(np.ptp(near), SLACK * abs(comparison.estimate), data.y.std() * (len(near) < NEAR_ROWS))
-        if value < near.min() - margin or value > near.max() + margin:
+        near = y[rows := _rows_at(variable, float(end[variable.name]))]
+        if comparer.fit.response.classes:
+            # Single cases are all or nothing, so their share stands for them.
+            share = np.average(near, weights=None if frame.fit_weights is None else frame.fit_weights[rows])
+            low, high, spread = share, share, max(2 * np.sqrt(share * (1 - share)), y.std())
+        else:
+            low, high, spread = near.min(), near.max(), np.ptp(near)
+        margin = max(spread, SLACK * abs(comparison.estimate), y.std() * (len(near) < NEAR_ROWS))
+        if value < low - margin or value > high + margin:
             return False
     return True
+
+
+def _overshoots(association: Association, comparer: Comparer) -> bool:
+    """A curve that depends on another column is pieced together from unlike rows, and can end where none of them is.
+
+    Holding other columns alike mostly draws a value towards the overall mean, so only a miss away from it counts.
+    """
+    profile, frame = association.profile, comparer.averager.frame
+    if not profile or association.shape in (None, "straight") or not comparer.support.partners(association.variable):
+        return False
+    variable, y = frame.variables[association.variable], _observed(association.legs[0], comparer)
+    curve = np.interp(variable.values, profile.values, profile.means[association.legs[0].outcome])
+    weights = np.ones(len(y)) if frame.fit_weights is None else frame.fit_weights
+    for end in (end for leg in association.legs for end in leg.ends(variable)):
+        rows = _rows_at(variable, float(end[variable.name]))
+        told, seen = (np.average(each[rows], weights=weights[rows]) for each in (curve, y))
+        excess = (told - seen) * np.sign(told - np.average(y, weights=weights))
+        if excess > max(OVERSHOOT * np.ptp(curve), OVERSHOOT_ERRORS * y[rows].std() / np.sqrt(rows.sum())):
+            return True
+    return False

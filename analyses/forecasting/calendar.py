@@ -80,6 +80,7 @@ class Calendar:
             Cycle("week", weekdays, 7, week, 26 * week),
             Cycle("holiday", np.where(on_weekday & ~is_new_year, 0, -1), 1, 0),
             Cycle("new_year", np.where(is_new_year, 0, -1), 1, 0),
+            Cycle("date", 31 * (self.moments.month.to_numpy() - 1) + self.moments.day.to_numpy() - 1, 12 * 31, 0),
         ]
         if per_day > 1:
             width = max(step, SHORTEST_SLOT)

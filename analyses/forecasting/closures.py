@@ -8,6 +8,7 @@ import numpy as np
 
 from ..numerics.arrays import Floats, Mask
 from .calendar import Calendar
+from .periods import DAYS_IN_YEAR
 
 CLOSED_SHARE, MIN_OCCASIONS = 0.85, 3
 MAX_OTHER_CLOSED = 0.3
@@ -15,7 +16,8 @@ RECENT_CYCLES = 26
 # A zero is a closure, and no bad day, if nearly all other days reach this share of the median.
 FAR_FROM_ZERO, MIN_MEDIAN_STEPS = 0.2, 15
 MAX_LAST_CLOSED = 14
-CYCLES = ("year", "day", "week", "holiday", "new_year")
+FALSE_DATE = 0.05
+CYCLES = ("year", "day", "week", "holiday", "new_year", "date")
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,8 @@ class Closures:
             occasions = np.bincount(cycle.positions[seen], minlength=cycle.size)
             empty = np.bincount(cycle.positions[seen], is_empty[seen], cycle.size)
             needed = 2 if cycle.name == "year" else MIN_OCCASIONS
+            if cycle.name == "date":
+                needed = _years_needed(is_empty[seen].mean() if seen.any() else 1) * calendar.per_day
             closed = np.flatnonzero((occasions >= needed) & (empty >= CLOSED_SHARE * occasions))
             if len(closed):
                 positions[cycle.name] = closed.tolist()
@@ -49,6 +53,12 @@ class Closures:
     def covers(self, calendar: Calendar) -> Mask:
         closed = [np.isin(calendar.cycles[name].positions, positions) for name, positions in self.positions.items()]
         return np.asarray(np.logical_or.reduce([np.zeros(len(calendar.indexes), dtype=bool), *closed]))
+
+
+def _years_needed(empty_share: float) -> int:
+    """So many that chance seldom leaves any date of the year empty in all of them."""
+    share = np.clip(empty_share, 1e-9, 1 - 1e-9)
+    return max(2, int(np.ceil(np.log(FALSE_DATE / DAYS_IN_YEAR) / np.log(share))))
 
 
 def days_off(values: Floats) -> Mask:

@@ -5,11 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 from scipy.special import fdtrc
 
 from ..numerics.arrays import Floats
 from .averages import moving_average
 from .calendar import Calendar, Cycle
+from .periods import DAYS_IN_YEAR
 from .waves import Waves
 
 MIN_CYCLES, PASSES = 1.5, 3
@@ -17,6 +19,8 @@ SHRINKAGE = 1.3
 # In robust standard deviations. A value further out counts as if it were this far.
 OUTLIER = 2.5
 HOLIDAY_LEVEL = 0.01
+# A date of the year is special if it always lies this many robust standard deviations out.
+SPECIAL = 3
 # The deviance by which a season in proportion to the level has to fit better.
 PROPORTIONAL_EVIDENCE = 6
 
@@ -70,12 +74,27 @@ def _decompose(calendar: Calendar, values: Floats) -> tuple[dict[str, Floats], F
         left = adjusted - moving_average(adjusted, window)
         for cycle in cycles:
             left = left + parts[cycle.name]
-            effects[cycle.name] = _effects(cycle, left, resists_outliers=turn > 0)
+            if cycle.name == "date":
+                effects[cycle.name] = _special_dates(cycle, left, calendar.per_day)
+            else:
+                effects[cycle.name] = _effects(cycle, left, resists_outliers=turn > 0)
             parts[cycle.name] = effects[cycle.name][cycle.positions[:count]]
             left = left - parts[cycle.name]
         adjusted = values - sum(parts.values())
     misfit = float(np.nanmean(np.square(adjusted - moving_average(adjusted, window))))
     return {name: each for name, each in effects.items() if each.any()}, adjusted, misfit
+
+
+def _special_dates(cycle: Cycle, deviations: Floats, per_day: int) -> Floats:
+    """The mean deviation of each date that stood out the same way in every year, of two or more, and 0 for the rest."""
+    positions, effects = cycle.positions[: len(deviations)], np.zeros(cycle.size + 1)
+    if len(deviations) <= DAYS_IN_YEAR * per_day:
+        return effects
+    days = pd.Series(deviations).groupby([np.cumsum(np.diff(positions, prepend=-1) != 0), positions]).mean().dropna()
+    by_date, limit = days.groupby(level=1), SPECIAL * days.abs().quantile(0.8) / 1.28
+    special = by_date.mean()[(by_date.size() > 1) & ((by_date.min() > limit) | (by_date.max() < -limit))]
+    effects[special.index] = special
+    return effects
 
 
 def _effects(cycle: Cycle, deviations: Floats, *, resists_outliers: bool) -> Floats:

@@ -82,7 +82,8 @@ def _experiment(
     by_chance = chdtrc(len(sizes) - 1, np.square(sizes - sizes.mean()).sum() / sizes.mean()) > CHANCE
     is_even = sizes.max() <= EVEN_RATIO * sizes.min() or by_chance
     others = [other for other in names if other != name and not is_after(other)]
-    balance = {other: _balance(sample, other, codes[rows], rows) for other in others}
+    wholes = units if len(rows) < np.count_nonzero(codes >= 0) else None
+    balance = {other: _balance(sample, other, codes[rows], rows, wholes) for other in others}
     uneven = {other for other in others if balance[other] < CHANCE / len(others)}
     settled = [other for other in others if other in baselines or _is_settled(other, other in sample.codes)]
     # A treatment may change other measurements, but only a plain control lets them be taken for its effects.
@@ -112,11 +113,16 @@ def _is_settled(name: str, has_levels: bool) -> bool:
     return bool(TRAIT.fullmatch(heading) or (has_levels and is_block))
 
 
-def _balance(sample: Sample, name: str, arms: Integers, rows: Integers) -> float:
-    """The p-value of the column's being alike in all arms, by Kruskal and Wallis's test for a number."""
+def _balance(sample: Sample, name: str, arms: Integers, rows: Integers, units: Integers | None) -> float:
+    """The p-value of the column's being alike in all arms, by Kruskal and Wallis's test for a number.
+
+    Where whole `units` were assigned, each has its mean, since one row's visit or week says nothing.
+    """
     if name not in sample.numbers:
         return _balance_of_levels(sample.codes[name][rows], arms) if name in sample.codes else 1.0
-    ranks = pd.Series(sample.numbers[name][rows]).rank().dropna()
+    values = pd.Series(sample.numbers[name])
+    values = values if units is None else values.groupby(units).transform("mean")
+    ranks = pd.Series(values.to_numpy()[rows]).rank().dropna()
     by_arm = (ranks - ranks.mean()).groupby(arms[ranks.index])
     if by_arm.ngroups < 2 or not ranks.var():
         return 1.0

@@ -1,6 +1,7 @@
 """Whole numbers that label blocks, districts or kinds, and are no quantity."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -9,20 +10,35 @@ from ..numerics.arrays import Floats
 from . import headings
 from .groups import SMOOTH_TERMS, Groups
 from .lexicon import any_of
-from .sample import Sample
+from .sample import Sample, standardized
 
 PLURAL = any_of("headings", "plurals")
 MIN_LEVELS, ROWS_PER_LEVEL = 3, 2
 # With fewer levels a curve can pass through nearly all of them, and with more a category says too little.
 JAGGED_LEVELS = range(6, 21)
 MAX_SMOOTH_SHARE = 0.6
+ROWS_PER_NUMBER = 5
+# Each side of a turn is so many standard errors, and this share of the whole swing.
+TURN_ERRORS, MIN_TURN = 3.5, 0.2
 
 
 def find_labels(sample: Sample, names: Sequence[str], y: Floats) -> list[str]:
-    return [name for name in sample.numeric(names) if _is_label(sample, name, y)]
+    numbers = sample.numeric(names)
+
+    @cache
+    def regression() -> tuple[Floats, Floats]:
+        x = standardized(sample.matrix(numbers))
+        return x, np.linalg.lstsq(x, y - y.mean(), rcond=1e-8)[0] * (len(y) >= ROWS_PER_NUMBER * len(numbers))
+
+    def adjusted(name: str) -> Floats:
+        """The target less the straight links of the other numbers, since a strong one would drown a label's."""
+        x, slopes = regression()
+        return np.asarray(y - x @ np.where(np.array(numbers) == name, 0, slopes))
+
+    return [name for name in numbers if _is_label(sample, name, y, adjusted)]
 
 
-def _is_label(sample: Sample, name: str, y: Floats) -> bool:
+def _is_label(sample: Sample, name: str, y: Floats, adjusted: Callable[[str], Floats]) -> bool:
     heading, known = headings.words(name), ~np.isnan(sample.numbers[name])
     values, rows = sample.numbers[name][known], sample.positions[known]
     if name not in sample.codes or sample.data.columns[name].unit or (values % 1).any() or values.min() < 0:
@@ -37,7 +53,11 @@ def _is_label(sample: Sample, name: str, y: Floats) -> bool:
     if is_few and levels.is_balanced and (headings.names_a_unit(name) or levels.lie_in_a_category(sample.data, rows)):
         return True
     # With two values the fit is the same either way, and "higher sex" is nonsense.
-    return levels.count == 2 or (is_few and levels.count in JAGGED_LEVELS and _is_jagged(levels, y[known]))
+    if levels.count == 2 or not is_few:
+        return levels.count == 2
+    if levels.count < JAGGED_LEVELS.start:
+        return _turns(levels, adjusted(name)[known])
+    return levels.count in JAGGED_LEVELS and _is_jagged(levels, y[known])
 
 
 def _is_quantity(heading: str) -> bool:
@@ -53,3 +73,13 @@ def _is_jagged(levels: Groups, y: Floats) -> bool:
     means, places = np.bincount(levels.codes, ranks - ranks.mean()) / sizes, np.arange(levels.count)
     curve = np.polynomial.Polynomial.fit(places, means, SMOOTH_TERMS - 1, w=np.sqrt(sizes))(places)
     return bool(sizes @ curve**2 < MAX_SMOOTH_SHARE * sizes @ means**2) and levels.are_alike(y, beyond_a_curve=True)
+
+
+def _turns(levels: Groups, y: Floats) -> bool:
+    """Whether one of a few levels lies plainly above, or below, some level on each side of it."""
+    sizes = np.bincount(levels.codes)
+    means = np.bincount(levels.codes, y) / sizes
+    errors = (y - means[levels.codes]).std() * np.sqrt(np.add.outer(1 / sizes, 1 / sizes))
+    gaps = np.subtract.outer(means, means)
+    is_above = gaps > np.maximum(TURN_ERRORS * errors, MIN_TURN * np.ptp(means))
+    return any((np.tril(each).any(axis=1) & np.triu(each).any(axis=1)).any() for each in (is_above, is_above.T))

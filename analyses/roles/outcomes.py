@@ -171,6 +171,8 @@ def _are_bands(codes: Integers, values: Floats) -> bool:
 def _crowd_at_the_cut(values: Floats, ranges: Floats) -> bool:
     """Two groups that a strong cause has pulled apart thin out towards each other, and two bands do not."""
     (low, below), (above, high) = ranges
+    if above - below > max(min(below - low, high - above) / 4, 1.5 * np.diff(np.unique(values)).min()):
+        return False
     lower, upper = values[values <= below], values[values >= above]
     near = (lower >= below - (below - low) / 4).mean(), (upper <= above + (high - above) / 4).mean()
     return bool(max(near) >= MIN_NEAR_THE_CUT)

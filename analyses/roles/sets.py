@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 
 from ..numerics.arrays import Floats
 from .headings import words
@@ -10,7 +11,7 @@ from .lexicon import any_of
 from .sample import Sample, correlations, level_marks, standardized
 
 SERIAL = any_of("headings", "serials", "labels")
-MIN_CORRELATION = 0.8
+MIN_CORRELATION, MIN_RANK_CORRELATION = 0.8, 0.9
 # Goodman and Kruskal's lambda: the share of wrong guesses at the coarser level that knowing the finer one saves.
 MIN_NESTING, MIN_WRONG = 0.9, 10
 MAX_LEVELS, ROWS_PER_LEVEL = 500, 3
@@ -25,8 +26,11 @@ def number_sets(sample: Sample, names: Sequence[str], totals: Sequence[tuple[str
     """
     names = sample.numeric(names)
     x = sample.matrix(names)
+    # By ranks too, or a skewed amount and its deciles would each hide the other's link.
+    ranks = pd.DataFrame(x).rank().to_numpy()
+    by_ranks = np.abs(correlations(ranks, ranks))
     # Rounded, so that the two of a pair tie exactly.
-    closeness = np.abs(correlations(x, x)).round(9)
+    closeness = np.maximum(np.abs(correlations(x, x)), by_ranks * (by_ranks >= MIN_RANK_CORRELATION)).round(9)
     closeness = np.where(closeness >= MIN_CORRELATION, np.minimum(closeness, closeness.T), 0)
     np.fill_diagonal(closeness, 0)
     free = np.ones(len(names), dtype=bool)

@@ -22,6 +22,7 @@ MONTH_NAMES = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "o
 CYCLES = {1 / 24: 24, 1: 7, 7: 52, 30.5: 12, 91.3: 4}
 MAX_CYCLE = 60
 MIN_TIMES = 8
+SPARE_SHARE = 0.05
 FIRST_YEAR, LAST_YEAR = 1800, 2200
 EPOCH = pd.Timestamp("1970-01-01")
 
@@ -123,7 +124,10 @@ def time_columns(data: Data, target: str) -> list[tuple[str, ...]]:
     found = [(date, *hour) for date in dates for hour in (headed(headings.HOUR), [])]
     for year in headed(headings.YEAR):
         months = headed(headings.MONTH)
-        found += [(year, month, *day) for month in months for day in (headed(headings.DAY), [])]
+        for month in months:
+            # With one row a month, the day on which it was read is no part of the clock.
+            has_days = headed(headings.DAY) and data.frame.duplicated([year, month]).mean() > SPARE_SHARE
+            found += [(year, month, *headed(headings.DAY))] * bool(has_days) + [(year, month)]
         found += [(year, quarter) for quarter in headed(headings.QUARTER)] + [(year,)]
     numbered = [*successive_years(data, target), *period_numbers(data, target)]
     return list(dict.fromkeys(found + [(name,) for name in numbered]))

@@ -22,7 +22,9 @@ def unfinished_rows(timeline: Timeline, values: Floats, target: Column) -> Mask 
     """The rows of the last period, if it falls much further short than any period before it did."""
     if not (timeline.is_regular and timeline.times > MIN_TIMES) or target.unit in NOT_SUMMED or values.min() < 0:
         return None
-    means = pd.Series(values).groupby(timeline.ticks).mean()
+    # A panel whose large units have left has a low mean, though none of the others fell.
+    stayed = np.isin(timeline.series, timeline.series[timeline.ticks == timeline.ticks.max()])
+    means = pd.Series(values[stayed]).groupby(timeline.ticks[stayed]).mean()
     # An earlier 0 was a closure, so another may be one too.
     if not timeline.has_one_row_each or (means.iloc[-1] == 0 and (means.iloc[:-1] == 0).any()):
         return None

@@ -53,7 +53,8 @@ class Leakage(Check):
             return cls(found=bool(leaks), columns=leaks)
         centred = data.y - data.y.mean()
         shares = {variable.name: _share_explained(variable, centred) for variable in _contenders(data, variables)}
-        leaks = sorted((name for name in shares if shares[name][0] >= LEAK_SHARE), key=lambda name: -shares[name][0])
+        close = sorted((name for name in shares if shares[name][0] >= LEAK_SHARE), key=lambda name: -shares[name][0])
+        leaks = [name for name in close if _could_be_worked_out(frame.variables[name], centred)]
         share, of_ranks = max(shares.values())
         return cls(found=bool(leaks), columns=leaks, r_squared=share, of_ranks=of_ranks)
 
@@ -92,6 +93,16 @@ def _share_explained(variable: Variable, centred: Floats) -> tuple[float, bool]:
         if order >= SAME_ORDER:
             return order, True
     return share, False
+
+
+def _could_be_worked_out(variable: Variable, y: Floats) -> bool:
+    """Not if a few giant rows make the fit, or if the number was set to a few values, each as often, as a dose is."""
+    if variable.levels:
+        return True
+    counts = np.unique_counts(variable.values).counts
+    is_set = not np.ptp(counts) and len(np.unique(y)) >= ROWS_PER_LEVEL * len(counts)
+    some = slice(None, None, max(1, len(y) // LIMITS.ranked_rows))
+    return not is_set and (len(counts) <= MIN_ROWS or _shared_order(variable.values[some], y[some]) >= NEAR_SHARE)
 
 
 def _shared_order(x: Floats, y: Floats) -> float:

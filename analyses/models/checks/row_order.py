@@ -4,11 +4,13 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+import pandas as pd
 from scipy.special import ndtr
 
 from ...numerics.arrays import Floats, correlation
 from ...roles import Timeline
 from ..fits import Fit
+from ..frame.frame import Frame
 from .autocorrelation import MIN_CORRELATION, MIN_TIMES, timelines
 from .check import ALPHA, Check
 
@@ -54,7 +56,7 @@ def order_of_rows(fit: Fit) -> Timeline | None:
     is_used = np.bincount(frame.positions) > 0
     places, y = (np.cumsum(is_used) - 1)[frame.positions], np.empty(frame.rows)
     y[places] = fit.data.y
-    if _is_sorted(np.diff(y)):
+    if _is_sorted(np.diff(y)) or _is_grid(frame):
         return None
     return Timeline((), 1.0 * places, False, places, period=None, is_regular=True, series=np.zeros_like(places))
 
@@ -63,3 +65,15 @@ def _is_sorted(steps: Floats) -> bool:
     fewer, more = sorted((steps[steps > 0], -steps[steps < 0]), key=len)
     is_sawtooth = len(more) >= SORTED_IN_GROUPS * (len(more) + len(fewer)) and fewer.sum() >= UNDONE * more.sum()
     return bool(is_sawtooth or 1 - len(fewer) / len(steps) >= SORTED_SHARE)
+
+
+def _is_grid(frame: Frame) -> bool:
+    """Whether the rows list every combination of the predictors in turn, as those of a designed experiment do."""
+    columns = [each.values for each in frame.variables.values() if each.part is None]
+    cells = 1
+    for values in columns:
+        if (cells := cells * len(pd.unique(values))) > frame.rows:
+            return False
+    table = np.column_stack(columns)[np.argsort(frame.positions)]
+    runs = 1 + np.count_nonzero(np.diff(table, axis=0).any(axis=1))
+    return len(columns) > 1 and runs == cells == len(np.unique(table, axis=0))

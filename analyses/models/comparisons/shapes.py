@@ -4,8 +4,10 @@ from itertools import pairwise
 from typing import Literal
 
 import numpy as np
+import pandas as pd
 
-from ...numerics.arrays import Floats
+from ...numerics.arrays import Floats, Mask, correlation
+from ...numerics.intervals import Estimate
 from .comparison import Comparison
 from .profiles import Profile
 
@@ -17,6 +19,8 @@ LEG_P_VALUE = 0.01
 # A curve that moves has made this share of its change, and one that keeps this close to its chord is straight.
 MOST_OF_CHANGE, STRAIGHT_WITHIN = 0.9, 0.06
 MIN_LEVEL_SHARE = 0.4
+# Rows with this rank correlation, which is also so many standard errors, have not levelled off.
+STILL_MOVING, MOVING_ERRORS = 0.3, 3
 
 
 def shape_of(profile: Profile) -> tuple[Shape, list[Comparison]]:
@@ -26,19 +30,22 @@ def shape_of(profile: Profile) -> tuple[Shape, list[Comparison]]:
     shape: Shape = "turns" if len(corners) == 3 else "waves"
     if len(corners) == 2:
         shape, corners = _bend(profile.values, profile.means[outcome], *corners)
+        if shape in ("levels_off", "takes_off") and _rows_move_outside(profile, outcome, *corners):
+            shape, corners = "steady", [0, len(profile.values) - 1]
+    elif shape == "turns":
+        corners[1] = _middle_of_turn(profile, outcome, corners)
     legs = [profile.between(start, end)[outcome] for start, end in pairwise(corners)]
     return ("flat" if all(leg.spans_zero for leg in legs) else shape), legs
 
 
 def _corners(profile: Profile, outcome: int) -> list[int]:
     """Where each large and clear rise or fall starts and ends."""
-    means, covariance = profile.means[outcome], profile.comparer.covariance
+    means = profile.means[outcome]
     slopes = np.sign(np.diff(means))
     corners = [0, *(np.flatnonzero(slopes[1:] != slopes[:-1]) + 1).tolist(), len(means) - 1]
 
     def is_minor(start: int, end: int) -> bool:
-        gradient = profile.at(end).gradient[outcome] - profile.at(start).gradient[outcome]
-        change = covariance.estimate(means[end] - means[start], gradient)
+        change = _change(profile, outcome, start, end)
         return bool(abs(change.value) < MIN_LEG * np.ptp(means) or (change.p_value or 0) >= LEG_P_VALUE)
 
     while len(corners) > 2 and (minor := [leg for leg in pairwise(corners) if is_minor(*leg)]):
@@ -47,6 +54,35 @@ def _corners(profile: Profile, outcome: int) -> list[int]:
         gone = [corner for corner in smallest if corner in (corners[0], corners[-1])] or smallest
         corners = [corner for corner in corners if corner not in gone]
     return corners
+
+
+def _change(profile: Profile, outcome: int, start: int, end: int) -> Estimate:
+    before, after = profile.at(start), profile.at(end)
+    gradient = after.gradient[outcome] - before.gradient[outcome]
+    return profile.comparer.covariance.estimate(after.means[outcome] - before.means[outcome], gradient)
+
+
+def _middle_of_turn(profile: Profile, outcome: int, corners: list[int]) -> int:
+    """The highest point of a broad top is an accident, so the turn is put in the middle of what is as high."""
+    means, (start, turn, end) = profile.means[outcome], corners
+    slack = (1 - MOST_OF_CHANGE) * np.abs(means[[start, end]] - means[turn]).min()
+    near = (place for place in range(start, end) if place != turn and abs(means[place] - means[turn]) < slack)
+    level = [turn, *(place for place in near if (_change(profile, outcome, turn, place).p_value or 0) >= LEG_P_VALUE)]
+    middle = profile.values[[min(level), max(level)]].mean()
+    return min(level, key=lambda place: abs(profile.values[place] - middle))
+
+
+def _rows_move_outside(profile: Profile, outcome: int, start: int, end: int) -> bool:
+    """Whether the plain rows go on the same way where the curve looks level, as a decay does beside its first fall."""
+    x, means = profile.variable.values, profile.means[outcome]
+    outward = profile.values[start] - x if start else x - profile.values[end]
+    if not (outward > 0).any():
+        return False
+    # The last of the bend lies in the nearest third.
+    rows: Mask = outward >= np.quantile(outward[outward > 0], 1 / 3)
+    y = np.atleast_2d(profile.comparer.averager.data.response.outcomes)[outcome]
+    onward = correlation(*(pd.Series(each[rows]).rank().to_numpy() for each in (x, y)))
+    return bool(onward * np.sign(means[end] - means[start]) > max(STILL_MOVING, MOVING_ERRORS / np.sqrt(rows.sum())))
 
 
 def _bend(values: Floats, means: Floats, start: int, end: int) -> tuple[Shape, list[int]]:

@@ -17,7 +17,7 @@ Kind = Literal["step", "days", "percent", "switch", "level", "range"]
 LOG_STEP = 0.10
 YEAR, MONTH, WEEK, DAY, HOUR = 365.25, 30.4375, 7.0, 1.0, 1 / 24
 TIME_STEPS = (YEAR, MONTH, WEEK, DAY, HOUR)
-GRID_POINTS, MAX_WHOLE_POINTS = 25, 64
+GRID_POINTS, MAX_WHOLE_POINTS, MAX_SETTINGS = 25, 64, 20
 TAIL_SHARE, DECILES = 0.02, 10
 
 
@@ -102,6 +102,10 @@ def grid_for(variable: Variable) -> Floats:
     low, high = variable.bounds if variable.is_trend else quantiles(variable, [TAIL_SHARE, 1 - TAIL_SHARE])
     if low >= high:
         low, high = quantiles(variable, [0, 1])
+    seen = np.unique(variable.observed)
+    if len(seen) <= min(MAX_SETTINGS, len(variable.observed) / RARE_BELOW):
+        # Between a few settings there are no rows, and a curve is free to swing.
+        return np.unique(np.append(seen[(seen > low) & (seen < high)], [low, high]))
     if variable.is_whole and not variable.logged and variable.origin is None and high - low < MAX_WHOLE_POINTS:
         return np.arange(low, high + 1)
     dense = quantiles(variable, np.linspace(0, 1, DECILES + 1).tolist())

@@ -30,12 +30,13 @@ def test_series_that_keep_a_steady_gap_share_more_than_a_trend():
     assert not fit_model(daily(x=walk, y=walk + lfilter([3], [1, -0.7], shocks)), search=False).finding("shared_trend")
 
 
-def test_an_outbreak_keeps_its_link_though_its_peak_is_capped():
+def test_an_outbreak_keeps_its_link_and_is_told_in_its_own_values():
     quiet, wave = np.zeros(12), 150 * np.exp(-np.arange(32) / 2.5)
     means = 1 + np.array([np.r_[quiet, wave, 0], np.r_[quiet, 4, 0.8 * wave[1:], 0]])
     cases, y = np.random.default_rng(5).poisson(means)
     claim = claim_of(fit_model(daily(cases=cases, y=y), search=False), "cases")
-    assert claim.clear and claim.is_capped
+    assert claim.clear and not claim.is_capped
+    assert claim.ci_low < 0.8 * (claim.comparison.end - claim.comparison.start) < claim.ci_high
 
 
 def test_changes_that_go_against_the_trend_raise_no_shared_trend():

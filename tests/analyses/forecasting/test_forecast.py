@@ -186,3 +186,13 @@ def test_busy_hours_get_wider_ranges_than_their_level_alone_would_give():
 def test_a_smooth_series_that_has_turned_does_not_go_back_to_its_old_slope():
     population = 12_800 - 30 * np.square(np.arange(15) - 11.5)
     assert column(fit_forecast(table(population, "YS"))).max() < population[-1]
+
+
+@pytest.mark.parametrize("factor", [0, 0.4, 2])
+@pytest.mark.parametrize("date", ["01-01", "12-25"])
+def test_a_date_that_is_closed_or_special_every_year_is_forecast_so(date, factor):
+    days = pd.date_range("2021-12-01", "2024-12-22")
+    y = np.random.default_rng(0).normal(1000, 40, len(days)) * np.where(days.strftime("%m-%d") == date, factor, 1)
+    forecast = fit_forecast(pd.DataFrame({"date": days, "y": y.round()}), horizon=14)
+    expected = np.where(pd.date_range("2024-12-23", periods=14).strftime("%m-%d") == date, factor, 1) * 1000
+    assert [each.prediction for each in forecast.periods] == pytest.approx(expected, abs=90)

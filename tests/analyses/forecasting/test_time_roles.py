@@ -38,6 +38,13 @@ def months(last):
     return pd.DataFrame({"date": dates, "y": np.append(values[:-1], last * values[-1]).round()})
 
 
+def test_a_panel_whose_large_units_have_left_has_no_unfinished_period():
+    firm, year = np.repeat(np.arange(30), 12), np.tile(np.arange(2000, 2012), 30)
+    y = np.where(firm < 20, 100, 10) * np.random.default_rng(0).normal(1, 0.03, 360)
+    frame = pd.DataFrame({"firm": firm, "year": year, "y": y})[(firm >= 20) | (year < 2011)]
+    assert "unfinished_period" not in codes(fit_model(frame, search=False))
+
+
 def test_a_last_period_that_has_only_begun_is_left_out_and_forecast(tmp_path):
     forecast = fit_forecast(months(last=0.4))
     assert "unfinished_period" in codes(forecast.model) and "rows_dropped" not in codes(forecast.model)

@@ -6,6 +6,8 @@ import pytest
 from recognizing import having, noise, plain_table, read, roles_of
 
 import kaiki
+from kaiki.analyses.roles.experiments import find_experiment
+from kaiki.analyses.roles.sample import Sample
 from kaiki.analyses.roles.unmodelled import are_intervals, is_undated_series
 
 TABLE = plain_table()
@@ -76,8 +78,39 @@ def test_a_few_assays_of_each_solvent_are_its_replicates():
 
 
 def test_numbers_that_lie_within_a_category_are_labels_under_any_heading():
-    assert roles_of(assays("rig")).categorical == ("rig",)
-    assert not roles_of(assays("rig").drop(columns="solvent")).categorical
+    steady = assays("rig").assign(y=lambda frame: frame.rig + noise(60))
+    assert roles_of(steady).categorical == ("rig",)
+    assert not roles_of(steady.drop(columns="solvent")).categorical
+
+
+def test_a_few_numbers_whose_link_turns_are_labels_though_a_strong_column_hides_it():
+    frame = assays("rig").drop(columns="solvent")
+    assert roles_of(frame.assign(y=frame.y + 5 * frame.dose)).categorical == ("rig",)
+
+
+def test_a_cause_that_sets_a_tight_group_apart_is_no_band_of_the_target():
+    random, fast = np.random.default_rng(0), np.arange(80) % 2
+    y = np.where(fast, random.uniform(700, 2500, 80), random.uniform(380, 520, 80))
+    assert not having(roles_of(pd.DataFrame({"fast": fast, "alpha": noise(80), "y": y})), "outcome")
+
+
+def test_a_skewed_amount_and_its_deciles_form_a_set():
+    amount = np.exp(1.5 * noise())
+    roles = roles_of(TABLE.assign(amount=amount, decile=pd.qcut(amount, 10, labels=False)))
+    assert {"amount", "decile"} in map(set, roles.sets)
+
+
+def test_the_visit_of_one_row_does_not_unbalance_a_trial():
+    unit, visit = np.repeat(np.arange(40), 4), np.tile([1, 2, 3, 4], 40)
+    frame = pd.DataFrame({"subject": unit, "visit": visit, "treatment": np.where(unit % 2, "drug", "placebo")})
+    sample = Sample(read(frame), np.arange(160)[np.argsort(np.where(unit % 2, visit, -visit), kind="stable")])
+    assert find_experiment(sample, "y", ["treatment"], ["treatment", "visit"], [], unit[sample.positions])
+
+
+def test_the_day_on_which_a_monthly_reading_was_taken_is_no_part_of_the_time():
+    month = np.arange(60)
+    frame = pd.DataFrame({"year": 2000 + month // 12, "month": month % 12 + 1, "day": np.where(month == 7, 2, 26 + month % 2)})
+    assert roles_of(frame.assign(y=month + noise(60))).structure.timeline.columns == ("year", "month")
 
 
 def test_codes_that_were_measured_at_the_same_ages_are_units():

@@ -1,0 +1,85 @@
+"""The shape, the values and the absences that a page tells agree with the rows."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from fitting import codes, fit_model
+from scipy.special import expit
+
+
+def claim_of(model, name):
+    return next(claim for claim in model.claims if claim.id == name)
+
+
+def test_a_plain_link_that_turns_is_told_as_a_curve():
+    random = np.random.default_rng(0)
+    x = random.uniform(0, 10, 300)
+    shadows = {f"s{each}": random.normal(size=300) for each in range(2)}
+    frame = pd.DataFrame({"x": x, **shadows, "y": -np.abs(x - 3) + random.normal(size=300)})
+    # With its twin in the model, neither is clear, and each is looked at alone.
+    frame["rest"] = x + frame.s0 * 4 - frame.s1 * 4 + random.normal(size=300) / 50
+    claim = claim_of(fit_model(frame, search=False), "x")
+    assert claim.clear and claim.kind == "plain" and claim.association.shape == "turns"
+
+
+@pytest.mark.parametrize(("floor", "shape"), [(0, "steady"), (0.05, "levels_off")])
+def test_a_curve_levels_off_only_if_its_rows_do(floor, shape):
+    random = np.random.default_rng(0)
+    x = random.uniform(0, 10, 300)
+    y = 100 * np.maximum(np.exp(-0.8 * x), floor) * random.lognormal(0, 0.15, 300)
+    assert claim_of(fit_model(pd.DataFrame({"x": x, "y": y})), "x").association.shape == shape
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_the_peak_of_a_broad_top_is_put_in_its_middle(seed):
+    random = np.random.default_rng(seed)
+    x = random.uniform(0, 100, 800)
+    y = np.minimum(50 - np.abs(x - 50), 25) + random.normal(0, 6, 800)
+    assert claim_of(fit_model(pd.DataFrame({"x": x, "y": y})), "x").association.legs[0].end == pytest.approx(50, abs=7)
+
+
+def test_a_curve_pieced_together_from_unlike_rows_does_not_overshoot_them():
+    random, weak = np.random.default_rng(0), np.arange(400) % 2 == 0
+    dose = np.where(weak, random.choice([0, 1, 3, 10, 30, 100], 400), random.choice([0, 0.1, 0.2, 0.5, 1], 400))
+    y = np.where(weak, 1.2 / (1 + dose / 10), 2 / (1 + dose / 0.2)) + random.normal(0, 0.05, 400)
+    claim = claim_of(fit_model(pd.DataFrame({"dose": dose, "kind": np.where(weak, "p", "q"), "y": y})), "dose")
+    assert claim.comparison.before == pytest.approx(y[dose == 0].mean(), abs=0.25)
+
+
+def test_a_curve_is_read_only_at_the_settings_that_were_tried():
+    random = np.random.default_rng(0)
+    dose = random.choice([0, 0.1, 0.2, 0.5, 1, 3, 10, 30, 100], 400)
+    y = np.where(dose < 2, 2 / (1 + dose / 0.2), 1.2 / (1 + dose / 10)) + random.normal(0, 0.05, 400)
+    profile = fit_model(pd.DataFrame({"dose": dose, "y": y})).associations[0].profile
+    assert set(profile.values) == set(dose)
+
+
+def test_no_chance_is_quoted_that_its_rows_are_far_from():
+    random = np.random.default_rng(0)
+    treated = random.random(3000) < 0.3
+    risk = random.normal(3.2 * treated, 1)
+    y = random.random(3000) < expit(-2.5 * risk + 3 * treated)
+    model = fit_model(pd.DataFrame({"risk": risk, "care": np.where(treated, "p", "q"), "y": y}), search=False)
+    comparison = claim_of(model, "care").comparison
+    told = {comparison.reference: comparison.before, comparison.level: comparison.after}
+    assert told["p"] == pytest.approx(y[treated].mean(), abs=0.4)
+
+
+@pytest.mark.parametrize(("rows", "is_slight"), [(30, False), (1000, True)])
+def test_a_link_is_absent_only_if_the_data_could_have_shown_it(rows, is_slight):
+    x, idle, noise = np.random.default_rng(0).normal(size=(3, rows))
+    model = fit_model(pd.DataFrame({"x": x, "idle": 100 * idle, "y": x / 2 + noise}), search=False)
+    assert claim_of(model, "idle").is_slight == is_slight
+
+
+def test_a_design_that_is_listed_cell_by_cell_is_no_series():
+    frame = pd.MultiIndex.from_product([[0, 1], [5, 10], [1.5, 3], range(8)], names=[*"pqr", "copy"]).to_frame(False)
+    y = 2.0 * (frame.p * (frame.q == 5)) + np.random.default_rng(0).normal(0, 0.3, len(frame))
+    assert "autocorrelation" not in codes(fit_model(frame.drop(columns="copy").assign(y=y), search=False))
+
+
+def test_neither_a_set_input_nor_one_giant_row_makes_a_leak():
+    random = np.random.default_rng(0)
+    volts, length = np.tile([0.8, 1.2, 1.6, 2, 2.4], 20), np.append(random.uniform(2, 10, 99), 300)
+    for x, noise in ((volts, 0.05), (length, 1.5)):
+        assert "leakage" not in codes(fit_model(pd.DataFrame({"x": x, "y": x + random.normal(0, noise, 100)})))
