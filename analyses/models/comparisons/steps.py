@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+import pandas as pd
 
 from kaiki import SMALLEST_GROUP, Data
 
@@ -19,6 +20,7 @@ YEAR, MONTH, WEEK, DAY, HOUR = 365.25, 30.4375, 7.0, 1.0, 1 / 24
 TIME_STEPS = (YEAR, MONTH, WEEK, DAY, HOUR)
 GRID_POINTS, MAX_WHOLE_POINTS, MAX_SETTINGS = 25, 64, 20
 TAIL_SHARE, DECILES = 0.02, 10
+ROUNDED_WITHIN = 0.05
 
 
 @dataclass(frozen=True)
@@ -102,12 +104,13 @@ def grid_for(variable: Variable) -> Floats:
     low, high = variable.bounds if variable.is_trend else quantiles(variable, [TAIL_SHARE, 1 - TAIL_SHARE])
     if low >= high:
         low, high = quantiles(variable, [0, 1])
-    seen = np.unique(variable.observed)
-    if len(seen) <= min(MAX_SETTINGS, len(variable.observed) / RARE_BELOW):
-        # Between a few settings there are no rows, and a curve is free to swing.
-        return np.unique(np.append(seen[(seen > low) & (seen < high)], [low, high]))
     if variable.is_whole and not variable.logged and variable.origin is None and high - low < MAX_WHOLE_POINTS:
-        return np.arange(low, high + 1)
-    dense = quantiles(variable, np.linspace(0, 1, DECILES + 1).tolist())
-    inner = np.append(rounded(variable, np.linspace(low, high, GRID_POINTS)), dense)
+        inner = np.arange(low, high + 1)
+    else:
+        dense = quantiles(variable, np.linspace(0, 1, DECILES + 1).tolist())
+        inner = np.append(rounded(variable, np.linspace(low, high, GRID_POINTS)), dense)
+    if len(seen := pd.unique(variable.observed)) <= min(MAX_SETTINGS, len(variable.observed) / RARE_BELOW):
+        # Between a few settings there are no rows, and a curve is free to swing.
+        near = rounded(variable, seen)
+        inner = np.where(np.isclose(near, seen, rtol=ROUNDED_WITHIN, atol=0), near, seen)
     return np.unique(np.append(inner[(inner > low) & (inner < high)], [low, high]))

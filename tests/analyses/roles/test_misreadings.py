@@ -109,7 +109,9 @@ def test_the_visit_of_one_row_does_not_unbalance_a_trial():
 
 def test_the_day_on_which_a_monthly_reading_was_taken_is_no_part_of_the_time():
     month = np.arange(60)
-    frame = pd.DataFrame({"year": 2000 + month // 12, "month": month % 12 + 1, "day": np.where(month == 7, 2, 26 + month % 2)})
+    frame = pd.DataFrame(
+        {"year": 2000 + month // 12, "month": month % 12 + 1, "day": np.where(month == 7, 2, 26 + month % 2)}
+    )
     assert roles_of(frame.assign(y=month + noise(60))).structure.timeline.columns == ("year", "month")
 
 
