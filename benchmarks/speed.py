@@ -3,6 +3,7 @@
     python benchmarks/speed.py [--repeats 5] [--only GROUP...] [--folder DIR] [--ames FILE]
 
 Needs uv, which installs the peers in an environment of their own, and Linux, which reports peak memory in kilobytes.
+The group large-blog also needs Chromium.
 """
 
 import argparse
@@ -36,6 +37,17 @@ ETS = """
 import sys, pandas
 from statsforecast.models import AutoETS
 AutoETS(season_length=12).forecast(pandas.read_csv(sys.argv[1])["sales"].to_numpy(float), 12, level=[95])
+"""
+SEARCH = """
+import pathlib, shutil, sys, time
+from playwright.sync_api import sync_playwright
+with sync_playwright() as playwright:
+    page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+    page.goto(pathlib.Path(sys.argv[1]).absolute().as_uri())
+    started = time.perf_counter()
+    page.fill(".search input", "家賃")
+    page.wait_for_function("window.kaikiWords && document.querySelector('.entry[hidden]')")
+    print(time.perf_counter() - started)
 """
 GROUPS = ["boston", "million", "ten-million", "levels", "wide", "targets", "blog", "large-blog"]
 TARGETS = [
@@ -231,6 +243,9 @@ def cases(groups: list[str], ames: Path | None) -> Iterator[Case]:
     if "large-blog" in groups:
         yield large_blog("200 posts, cold", 200)
         yield Case("200 posts, review", [*KAIKI, "review", "large"])
+        yield Case(
+            "200 posts, first search", [sys.executable, "-c", SEARCH, "large/site/ja/index.html"], times_itself=True
+        )
 
 
 def compare(chosen: list[Case], repeats: int) -> None:

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -96,7 +97,12 @@ def sample(cells: Cells) -> Cells:
     """Cells from all over the column, at uneven steps so that a repeating layout cannot hide values."""
     if len(cells) <= SAMPLE_SIZE:
         return cells
-    return take(cells, np.unique((np.arange(SAMPLE_SIZE) * 0.6180339887 % 1 * len(cells)).astype(np.int64)))
+    return take(cells, _sampled_rows(len(cells)))
+
+
+@lru_cache
+def _sampled_rows(count: int) -> Integers:
+    return np.unique((np.arange(SAMPLE_SIZE) * 0.6180339887 % 1 * count).astype(np.int64))
 
 
 def text_bytes(chunk: Cells) -> tuple[NDArray[np.int32], NDArray[np.uint8]]:

@@ -158,12 +158,13 @@ def first_heading(top: Top) -> int:
     if first and top.looks_like_data(top.rows[first]) and count_filled(top.rows[first - 1]) > 1:
         # A header with too few names is still the header, and the values that it lacks are reported later.
         return first - 1
+    widths = list(map(count_filled, top.rows))
     for index in range(first + 1, len(top.rows) - 1):
         row, above = top.rows[index], top.rows[first:index]
         if row[0].startswith("# ") and any(map(top.count_values, above)):
             continue
-        widest = max(map(count_filled, above))
-        is_wider = count_filled(row) > widest and len(above) <= 30
+        widest = max(widths[first:index])
+        is_wider = widths[index] > widest and len(above) <= 30
         if top.values:
             if not top.names_all_values(row) or row == top.rows[first] or has_units(top, row, ReadOptions()):
                 continue

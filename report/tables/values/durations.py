@@ -66,7 +66,7 @@ FORMS = (
 def likely_forms(words: list[str], hints: ColumnHints) -> list[Form]:
     """The forms that a sample of the cells allows."""
     # Most columns fail this cheap test.
-    if not any(re.search(r"\d[:：時分年歳才hm'′’]", word) for word in words):
+    if not re.search(r"\d[:：時分年歳才hm'′’]", " ".join(words)):
         return []
     texts = [text for text in map(narrow, words) if text not in ("0", NEWLY_BUILT)]
     is_stated = hints.type == "number" or heading_says(hints.name, "durations")

@@ -55,7 +55,8 @@ def find_options(column: TypedColumn, hints: ColumnHints) -> tuple[str, list[str
     if hints.type or column.type not in ("category", "text") or column.private not in (None, "identifier", "free_text"):
         return "", []
     some = pd.Series(column.values[:: len(column.values) // ROWS_SAMPLED + 1]).dropna().tolist()
-    for separator in SEPARATORS:
+    text = "\0".join(some)
+    for separator in (each for each in SEPARATORS if each in text):
         split = [pieces(cell, separator) for cell in some]
         found = [piece for each in split for piece in each]
         # The sample spares a count of every cell in a long column of prose.

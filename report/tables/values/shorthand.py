@@ -107,8 +107,8 @@ def blanks_mean_none(column: TypedColumn, hints: ColumnHints, numbers: list[Floa
     if is_optional and blank.mean() >= LEAST_BLANK_SHARE:
         return True
     # A 0/1 column may only say who was asked.
-    zeros = (values == 0 for values in numbers if len(np.unique(values[:ROWS_INSPECTED])) > FEWEST_ROWS)
-    return any((zero & blank).sum() >= AGREEMENT * (zero | blank).sum() for zero in zeros)
+    alike = (each for each in numbers if ((each == 0) & blank).sum() >= AGREEMENT * ((each == 0) | blank).sum())
+    return any(len(np.unique(each[:ROWS_INSPECTED])) > FEWEST_ROWS for each in alike)
 
 
 def name_the_blanks(column: TypedColumn, name: str) -> None:
