@@ -33,6 +33,8 @@ def test_a_search_finds_words_tags_tables_and_columns_in_both_languages(browser,
         "weather": ["Evening", "Morning"],
         "walk.csv": ["Rent"],
         "unpublished": [],
+        "freez": ["Morning"],
+        "eather": [],
         "minutes": ["Rent"],
     }
     with visiting(browser, site / "en/index.html") as visit:

@@ -8,6 +8,10 @@
   let isRequested = false;
 
   const plain = (text) => text.normalize("NFKC").toLowerCase();
+  // "rent" finds "rents" and not "different". Japanese has no spaces, so it may match anywhere.
+  const isLetter = (character) => /[a-z]/.test(character);
+  const has = (words, word) =>
+    words.split(word).slice(0, -1).some((before) => !isLetter(word[0]) || !isLetter(before.slice(-1)));
 
   // Most readers never search, so the words are loaded when one starts to.
   function loadWords() {
@@ -21,7 +25,7 @@
     if (query.length) loadWords();
     for (const entry of entries) {
       const words = window.kaikiWords?.[entry.dataset.slug] ?? plain(entry.textContent);
-      entry.hidden = !query.every((word) => words.includes(word));
+      entry.hidden = !query.every((word) => has(words, word));
     }
     const found = entries.filter((entry) => !entry.hidden);
     for (const year of document.querySelectorAll(".year")) {
