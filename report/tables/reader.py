@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from ..core.data import Column, Data, ReadingNote
 from ..core.errors import InputError
@@ -45,6 +46,8 @@ def read_table(
         hints = table_hints(table, names, options, columns)
         hidden = hidden_columns(table.grid)
         typed = type_columns(table.grid, hints)
+    # Arrow would keep the room that the file's text took.
+    pa.default_memory_pool().release_unused()
     notes = opened.notes + table.notes
     notes += [ReadingNote("hidden_columns", {"words": [column.name for column, _ in hidden]})] if hidden else []
     lines = table.grid.lines

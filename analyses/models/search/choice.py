@@ -79,7 +79,8 @@ def choose_model(
     # Where exploring found nothing, what it finds in a fold says nothing about the model in hand.
     was_explored = any(not term.forced and term.kind != "season" for term in found.added)
     best = untested(found)
-    with working_ahead(partial(prepare, best), sample.frame.rows * TYPICAL_COLUMNS):
+    cells = sample.frame.rows * TYPICAL_COLUMNS if frame.rows * width <= LIMITS.ahead_cells else 0
+    with working_ahead(partial(prepare, best), cells):
         *of_found, of_line = validate([*learners(best, replace(plan, explore=was_explored)), line])
     plain = replace(plain, held_out=of_line)
     best = tested(best, of_found)

@@ -156,7 +156,9 @@ class _Search:
             # Curves go first, or products of columns that move together would stand in for them.
             candidates = self._main_candidates() + (self._product_candidates(model) if number else [])
             if self._grow(Growth(model), candidates):
-                model = self._fit(model.linear_predictor)
+                near = model.linear_predictor
+                del model  # Two of a wide table's matrices at once would set the peak of memory.
+                model = self._fit(near)
             elif number:
                 break
         while can_grow and self._prune(model):
