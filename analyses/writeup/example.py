@@ -72,7 +72,7 @@ def _in_english(voice: Voice, values: Values) -> str:
 def _before_car(voice: Voice, variable: Variable, label: str) -> tuple[int, str] | None:
     """A word of "a 2018 hybrid Ford sedan", and its place there."""
     common = common_names(voice, variable).get(label, "")
-    if common.lower().startswith(label.lower()):
+    if common.lower().removesuffix(" cars") in (label.lower(), f"{label.lower()}s"):
         word = label if common.startswith(label) else label.lower()
         return 3 if lexicon.says("body", label) else 2 if common.startswith(label) else 1, word
     if voice.name(variable) == "age" and label.endswith(" years"):

@@ -23,6 +23,7 @@ MISSING_A = re.compile(r" as (?=customer$|member$)")
 HALF_WIDTH = str.maketrans("０１２３４５６７８９", "0123456789")
 # Fractions of these need no other unit, as those of a count do.
 MEASURES = ("年", "か月", "時間")
+POINTS = "点"
 SWITCH = ("0", "1")
 VOICE = str(Path(__file__).with_name("voice.py"))
 
@@ -50,7 +51,8 @@ def in_prose(t: Translator, levels: Mapping[str, Sequence[str]], whole: Collecti
         words = replace(t.words(name), label=labels[name]) if uses[labels[name]] == 1 else t.words(name)
         kind = lexicon.kind_of(name, replace(t, columns={name: words}))
         is_measured = kind and kind.counter in MEASURES and name in levels and not levels[name]
-        unit = words.unit or (kind.counter if kind and (name in whole or is_measured) else "")
+        counter = POINTS if SCALE_RANGE.search(name) else kind.counter if kind else ""
+        unit = words.unit or (counter if name in whole or is_measured else "")
         columns[name] = replace(
             words,
             short=words.label if words.short == t.words(name).label else words.short.translate(HALF_WIDTH),

@@ -8,7 +8,7 @@ from kaiki import Translator, find_prefecture
 from . import lexicon
 
 # A name such as "x" or "lifeExp" keeps its case at the start of a sentence.
-PLAIN_WORDS = re.compile(r"([a-z]{3,}|ad|in|no|on)([ ,-]|$)")
+PLAIN_WORDS = re.compile(r"([a-z]{3,}|ad|in|no|on)([ ,’-]|$)")
 CAPITALIZED, WORD = re.compile(r"(?<![\w.])[A-Z][a-z]+(?![\w.])"), re.compile(r"[A-Za-z]+")
 PLACE_FOLLOWS = (" to ", " from ", " in ")
 OPENING_FIELD = re.compile(r"(?:\*\*)?\{(\w+)\}.*\.$")

@@ -46,7 +46,7 @@ def naming(voice: Voice, variable: Variable) -> str:
 def _suits_group(column: str, label: str) -> bool:
     if column.startswith("age"):
         return bool(AGE_BAND.match(label))
-    return column == "condition" or lexicon.explains_itself(label) or bool(INITIALS.fullmatch(label))
+    return lexicon.explains_itself(label) or bool(INITIALS.fullmatch(label))
 
 
 def _yes_form(voice: Voice, name: str, labels: Sequence[str]) -> str:
@@ -109,7 +109,7 @@ def _group(voice: Voice, column: str, labels: Sequence[str], again: bool) -> str
     """Such as "on the Premium plan". A level may bring its own preposition, or the column's name."""
     is_short = again or any(column.split()[-1] in each.lower() for each in labels)
     frame = lexicon.phrase("groups", column, voice.t).split("|")[is_short]
-    if frame.endswith(("by #", "aged #", "# condition")):
+    if frame.endswith(("by #", "aged #")):
         labels = [each.lower() if each[1:].islower() and not lexicon.says("proper", each) else each for each in labels]
         labels = sorted(labels, key=lambda each: bool(OWN_PREPOSITION.match(each)))
         frame = frame.replace("by #", "#") if OWN_PREPOSITION.match(labels[0]) else frame

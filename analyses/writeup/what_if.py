@@ -66,9 +66,7 @@ def _draw(voice: Voice, scenario: Scenario) -> Sheet:
         traces = [Trace(voice.class_name(index), chances[index], None, None, style=int(index)) for index in likeliest]
     else:
         traces = [Trace("", *scenario.predictions(cases))]
-    outcome = Axis(
-        voice.kind.predicted_axis(None if len(traces) > 1 else 0), height_limits(traces, shares=shares), percent=shares
-    )
+    outcome = Axis(voice.kind.predicted_axis(), height_limits(traces, shares=shares), percent=shares)
     if not first.is_choice:
         axis = variable_axis(voice, variable, (first.low, first.high))
         return draw_lines(axis, outcome, places, traces, None, t.language, small=False)

@@ -27,7 +27,7 @@ class Amount(Kind):
     def axis(self, outcome: int | None = 0) -> str:
         return self.voice.t.axis(self.target.name)
 
-    def predicted_axis(self, outcome: int | None = 0) -> str:
+    def predicted_axis(self) -> str:
         return self.voice.t.beside(__file__)("predicted", name=self.axis())
 
     def predicate(self, is_up: bool) -> str:

@@ -43,9 +43,9 @@ class Kind(ABC):
     def axis(self, outcome: int | None = 0) -> str:
         """The subject with its unit. With no `outcome`, the figure shows several."""
 
-    def predicted_axis(self, outcome: int | None = 0) -> str:
+    def predicted_axis(self) -> str:
         """For a figure that has predictions alone."""
-        return self.axis(outcome)
+        return self.axis(None if self.target.outputs > 1 else 0)
 
     def typical(self) -> str:
         """The opening's sentence on the target by itself."""

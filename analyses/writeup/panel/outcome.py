@@ -31,7 +31,7 @@ def limits_for_script(fit: Fit) -> list[float | None]:
 def outcome_for_script(voice: Voice) -> dict[str, Any]:
     words = voice.t.beside(SCRIPT_WORDS)
     return voice.kind.for_script() | {
-        "outcome": voice.kind.predicted_axis(None if voice.target.outputs > 1 else 0),
+        "outcome": voice.kind.predicted_axis(),
         "usualRanges": voice.model.fit.frame.people,
         "words": script_words(words, *words.catalog),
     }

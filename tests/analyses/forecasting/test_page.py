@@ -57,7 +57,7 @@ def test_the_weekday_is_no_assumption_and_fickle_weather_is_assumed_to_be_the_us
         100 + 30 * (days.day_of_week > 4) - 20 * (weather == "rainy") + np.arange(140) / 3 + random.normal(0, 3, 140)
     )
     frame = pd.DataFrame({"date": days, "weekday": days.day_name(), "weather": weather, "sales": sales})
-    assert "typical recent conditions. For the first of them, that means sunny weather." in page(frame, tmp_path)[1]
+    assert "typical recent conditions. For the first one, that means sunny weather." in page(frame, tmp_path)[1]
 
 
 def test_a_year_before_the_calendar_has_no_comma(tmp_path):

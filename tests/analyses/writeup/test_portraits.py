@@ -26,7 +26,7 @@ def levels(*names):
         ("Resolved on first call", levels("Yes", "No", "No"), "whose issue was resolved on first call"),
         ("Had a table", levels("Yes", "No", "No"), "who had a table"),
         ("Window seat", levels("Yes", "No", "No"), "marked “window seat”"),
-        ("Parking (1-5)", levels(5, 3, 3) - np.arange(ROWS) % 2, "who rate parking higher"),
+        ("Food quality (1-5)", levels(5, 3, 3) - np.arange(ROWS) % 2, "who rate food quality higher"),
     ],
 )
 def test_a_level_is_named_with_its_column(column, values, cases):
