@@ -47,7 +47,7 @@ def _pattern(voice: Voice, claim: Claim) -> list[str]:
     if claim.association.shape not in (None, "straight"):
         return [curve_sentences(voice, claim.association)]
     if not has_pattern(voice, claim):
-        return [difference_sentence(voice, comparison)]
+        return [difference_sentence(voice, comparison, in_units=not claim.is_within)]
     if len(pattern_of(voice, claim).means) <= 2:
         sentences = [difference_sentence(voice, comparison)]
     elif voice.target.is_share and not comparison.spans_zero:
@@ -83,7 +83,7 @@ def _scope(voice: Voice, claim: Claim) -> str:
         return t.paragraph(
             t(voice.once("alone")),
             t("capped") if claim.is_capped else "",
-            t("within", **words) if claim.is_within else "",
+            t("within_alike", **words) if claim.is_within else "",
         )
     if claim.kind == "between":
         return t("between", **words)

@@ -13,7 +13,8 @@ PERCENT_BELOW, MULTIPLE_BELOW = 2, 30
 ROUNDING_ERROR = 1e-9
 
 
-def difference_sentence(voice: Voice, comparison: Comparison) -> str:
+def difference_sentence(voice: Voice, comparison: Comparison, *, in_units: bool = True) -> str:
+    """A percentage or a multiple is told `in_units` as well, unless that would be no average of the rows."""
     t = voice.t.beside(__file__)
     than, words = _words(voice, comparison)
     if not comparison.has_interval:
@@ -26,16 +27,13 @@ def difference_sentence(voice: Voice, comparison: Comparison) -> str:
         before, after = voice.predictions(comparison.before, comparison.after)
         if not than and are_named(voice):
             variable, than = voice.variable(comparison.variable), "_of_those"
-            words |= {
-                "start": qualifier(voice, variable, ends[0]),
-                "end": qualifier(voice, variable, ends[1], again=True),
-            }
-            words |= {"those": those(voice)}
+            start, end = qualifier(voice, variable, ends[0]), qualifier(voice, variable, ends[1], again=True)
+            words |= {"start": start, "end": end, "those": those(voice)}
         chances = t(f"chance{than}", before=before, after=after, interval=gap_interval(voice, comparison), **words)
         return t.paragraph(chances, voice.kind.ratio(comparison))
     amount, low, high = sizes(voice, comparison)
     if ratios := _ratios(voice, comparison):
-        return _relative(voice, comparison, ratios, voice.kind.in_full(amount))
+        return _relative(voice, comparison, ratios, voice.kind.in_full(amount) if in_units else "")
     return t(f"difference{than}", amount=amount, interval=amounts.interval(low, high, t), **words)
 
 
@@ -116,13 +114,13 @@ def _percents(voice: Voice, comparison: Comparison) -> list[str]:
 def _relative(voice: Voice, comparison: Comparison, ratios: tuple[float, float, float], amount: str) -> str:
     """The `amount` in the target's units has its own sentence only the first time."""
     t, (than, words) = voice.t.beside(__file__), _words(voice, comparison, brief=True)
-    is_first = voice.once("in_units") == "in_units"
+    is_first, in_units = voice.once("in_units") == "in_units", amount and t("in_units", amount=amount)
     if percents := _percents(voice, comparison):
         percent, least, most = percents
-        is_brief = not is_first and "（" not in amount
+        is_brief = amount and not is_first and "（" not in amount
         gap, key = t("percent_or", percent=percent, amount=amount) if is_brief else f"{percent}%", f"difference{than}"
         sentence = t(key, amount=gap, interval=amounts.interval(least, f"{most}%", t), **words)
-        return sentence if is_brief else t.paragraph(sentence, t("in_units", amount=amount))
+        return sentence if is_brief else t.paragraph(sentence, in_units)
     times, least, most = amounts.ratio_with_interval(*ratios)
     sentence = t(f"times{than}", times=times, interval=amounts.interval(least, t("multiple", times=most), t), **words)
-    return t.paragraph(sentence, t("in_units", amount=amount))
+    return t.paragraph(sentence, in_units)

@@ -17,31 +17,28 @@ MOST, MOST_IDLE, MOST_ALSO_TOLD = 5, 3, 2
 
 
 def the_rest(voice: Voice, shown: list[Claim]) -> list[str]:
-    """The other clear links, what came close, what showed no link, and what could not be told apart."""
-    model, idle, overlapping = voice.model, list[str](), list[str]()
+    """The other clear links, what came close, what showed no link, and what the data leave open."""
+    model, idle, undecided = voice.model, list[str](), list[str]()
     linked = {
         column
         for claim in model.claims
         if claim.clear or claim.falls_short or claim.doubt or claim.evident_in
         for column in claim.columns
     }
-    # Columns that nearly repeat others have no clear link only because those stand in for them.
-    repeating = collinearity.columns if (collinearity := model.finding("collinearity")) else []
-    for claim in model.claims:
-        if claim.kind == "link" and claim.comparison.has_interval and linked.isdisjoint(claim.columns):
-            names = idle if set(claim.columns).isdisjoint(repeating) else overlapping
-            names += [claim_name(voice, claim), *(_label(voice, column) for column in claim.columns[1:])]
-    also = _also_clear(voice, [claim for claim in model.clear_claims if claim not in shown])
     # A caution tells of these, and gives its own verdict.
     overturned = {each.comparison.variable for each in model.reversals}
     unsettled = [claim for claim in model.claims if claim.id not in overturned]
+    for claim in unsettled:
+        if claim.kind == "link" and claim.comparison.has_interval and linked.isdisjoint(claim.columns):
+            names = idle if claim.is_slight else undecided
+            names += [claim_name(voice, claim), *(_label(voice, column) for column in claim.columns[1:])]
     return [
-        also,
+        _also_clear(voice, [claim for claim in model.clear_claims if claim not in shown]),
         _near(voice, may_lean=True),
         *_doubts(voice, unsettled),
         *_evident(voice, unsettled),
         _some(voice, "idle", idle),
-        _some(voice, "overlapping", overlapping),
+        _some(voice, "undecided", undecided),
     ]
 
 
@@ -55,9 +52,9 @@ def _also_clear(voice: Voice, claims: list[Claim]) -> str:
 
 
 def with_direction(voice: Voice, claim: Claim) -> str:
-    return (
-        interaction_clause(voice, claim.source) if isinstance(claim.source, Interaction) else claim_clause(voice, claim)
-    )
+    if isinstance(claim.source, Interaction):
+        return interaction_clause(voice, claim.source)
+    return claim_clause(voice, claim)
 
 
 def _some(voice: Voice, key: str, names: list[str]) -> str:

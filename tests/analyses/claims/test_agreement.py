@@ -50,6 +50,8 @@ def numbers_of(claim, voice):
     ]
     own += profile_of(voice, claim).means[0].tolist() if claim.kind == "link" and claim.comparison.level else []
     ratios = [ratio for each in comparisons for ratio in (each.ratio, each.ratio_low, each.ratio_high) if ratio]
+    # Two levels may be told either way round.
+    ratios += [1 / ratio for ratio in ratios if claim.comparison.level]
     sizes = np.abs([each for each in (*own, *ratios, *np.subtract(ratios, 1)) if isinstance(each, int | float)])
     return np.concatenate([sizes, 100 * sizes])
 

@@ -74,3 +74,11 @@ def test_an_interaction_without_a_finding_has_its_direction():
 def test_a_yes_is_named_where_the_heading_does_not_say_what_happened():
     shown = page_of(pd.DataFrame({"x": X, "decision": np.where(X + NOISE > 1, "yes", "no")}), "en")
     assert "the chance that decision is “yes”" in shown["findings"][0].items[0]
+
+
+def test_only_a_narrow_interval_denies_a_link():
+    columns = pd.DataFrame(np.random.default_rng(4).normal(size=(ROWS, 2)), columns=["height", "width"]).assign(x=X)
+    shown = page_of(columns.assign(y=5 * X + NOISE), "en")
+    assert re.search("no clear link was found with (height or width|width or height)", shown["findings"][0].note)
+    shown = page_of(columns.assign(y=1.2 * X + NOISE)[:25], "en")
+    assert "not enough to confirm or rule out" in shown["findings"][0].note
