@@ -1,13 +1,13 @@
 """A worked example: the prediction for the typical case, which is where the what-if panel starts."""
 
-from kaiki import Text, join
+from kaiki import Text
 
 from ..forecasting.outlook import outlook_of
 from ..models.frame.variables import Variable
 from . import lexicon, performance
-from .cases import are_people, noun
+from .cases import are_named, are_people, noun
 from .changes import beside_name
-from .lexicon.plurals import singular
+from .lexicon.plurals import is_plural, singular
 from .scenario import Scenario
 from .sides import QUOTED, YES_FORMS, common_names, naming
 from .traits import qualifier, with_articles
@@ -30,7 +30,7 @@ def worked_example(voice: Voice) -> Text | None:
     named = [each.variable for each in scenario.inputs if each.variable.column in linked][: MOST_NAMED[t.language]]
     named = named or [each.variable for each in scenario.inputs[:FEWEST_NAMED]]
     values = [(variable, _label(voice, variable, float(scenario.typical[variable.name][0]))) for variable in named]
-    case = (_in_english if t.language == "en" else _in_japanese)(voice, values)
+    case = (_as_portrait if are_named(voice) else _as_settings)(voice, values)
     key = "otherwise_typical" if len(model.predictors) > len(named) else "whole"
     return Text(t(key, case=case, prediction=voice.kind.example(scenario)))
 
@@ -41,16 +41,18 @@ def _label(voice: Voice, variable: Variable, value: float) -> str:
     return voice.point(variable, float(f"{variable.in_units(value):.12g}"))
 
 
-def _in_japanese(voice: Voice, values: Values) -> str:
+def _as_settings(voice: Voice, values: Values) -> str:
+    """Each column with its value, which suits any heading."""
     t, parts = voice.t.beside(__file__), []
     for variable, label in values:
+        column = voice.mention(variable)
         is_quoted = (variable.is_switch or variable.levels) and naming(voice, variable) in (QUOTED, *YES_FORMS)
-        value = label if variable.levels else beside_name(voice, variable, label)
-        parts.append(t("is_level" if is_quoted else "is", column=voice.mention(variable), value=value))
-    return join(t("comma"), parts)
+        value = label if variable.levels else beside_name(voice, variable, label).removeprefix(f"{column} ")
+        parts.append(t("is_level" if is_quoted else "is", column=column, value=value, n=1 + is_plural(column)))
+    return t("settings", parts=parts)
 
 
-def _in_english(voice: Voice, values: Values) -> str:
+def _as_portrait(voice: Voice, values: Values) -> str:
     """Such as "employees in Sales with 3 years of service, who work remotely", or "a 2018 Ford with a 2 L engine"."""
     cases = noun(voice)
     if not are_people(voice):
@@ -66,7 +68,8 @@ def _in_english(voice: Voice, values: Values) -> str:
     places = [each for each in phrases if not each.startswith(("with ", "who ", "whose "))]
     start = " ".join([cases, *places, *[f"with {voice.t.format(having)}"] * bool(having)])
     clauses = [f"who {voice.t.format(doing)}"] * bool(doing) + [f"whose {each}" for each in owning]
-    return start + ("," * bool(having) + " " + ", and ".join(clauses)) * bool(clauses)
+    rest = ", and ".join(clauses) if len(clauses) == 2 else voice.t.format(clauses)
+    return f"{start}{',' * bool(having)} {rest}" if rest else start
 
 
 def _before_car(voice: Voice, variable: Variable, label: str) -> tuple[int, str] | None:

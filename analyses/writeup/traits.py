@@ -64,6 +64,8 @@ def qualifier(voice: Voice, variable: Variable, value: str, *, again: bool = Fal
 
 
 def at(voice: Voice, variable: Variable, value: str) -> str:
-    """Where a number stands, as in "at a mileage of 7,700"."""
-    held = trait(voice, variable, value) if voice.t.language == "en" and voice.name(variable)[2:].islower() else ""
+    """Where a number stands, as in "at a mileage of 7,700". An unfamiliar heading may be no noun."""
+    held = (
+        trait(voice, variable, value) if voice.t.language == "en" and lexicon.kind_of(variable.column, voice.t) else ""
+    )
     return f"at {held}" if held else voice.t("when", column=voice.mention(variable), value=value)

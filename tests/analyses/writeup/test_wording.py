@@ -154,5 +154,5 @@ def test_the_english_example_is_prose_and_names_each_input_that_matters():
     frame = pd.DataFrame({"Wait time (minutes)": np.round(20 + 2 * X), "Department": teams, "kind": kinds})
     shown = page_of(frame.assign(y=3 * X + 2 * (teams == "Sales") + 2 * (kinds == "a") + NOISE), "en")
     assert shown["example"][0].text.startswith(
-        "Take a case in Sales with a wait time of 20 minutes, whose kind is “a”."
+        "Take a case where wait time is 20 minutes, kind is “a” and department is Sales."
     )
