@@ -99,3 +99,11 @@ def test_no_difference_exceeds_the_range_of_the_target():
     frame = pd.DataFrame({"p": shared, "q": own, "r": shared + own + noise / 300, "y": noise})
     model = fit_model(frame.assign(y=noise + np.random.default_rng(1).normal(size=200)), search=False)
     assert model.claims and all(abs(claim.estimate) < np.ptp(model.fit.data.y) for claim in model.claims)
+
+
+def test_a_link_that_the_other_columns_all_but_repeat_is_told_plainly():
+    school, work, slip, other, noise = np.random.default_rng(0).normal(size=(5, 500))
+    frame = pd.DataFrame({"school": school, "work": 3 * work, "span": 20 + school + 3 * work + slip / 20})
+    model = fit_model(frame.assign(other=other, y=school / 2 + other + noise), search=False)
+    claim = claim_of(model, "school")
+    assert claim.clear and claim.kind == "plain" and claim.ci_low < 0.5 < claim.ci_high
