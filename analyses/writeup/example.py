@@ -2,7 +2,6 @@
 
 from kaiki import Text
 
-from ..forecasting.outlook import outlook_of
 from ..models.frame.variables import Variable
 from . import lexicon, performance
 from .cases import are_named, are_people, noun
@@ -20,7 +19,7 @@ Values = list[tuple[Variable, str]]
 def worked_example(voice: Voice) -> Text | None:
     t, model = voice.t.beside(__file__), voice.model
     # A rate's prediction depends on its exposure, which a made-up case lacks.
-    if outlook_of(model) or model.fit.frame.exposure is not None or not performance.is_useful(voice):
+    if voice.outlook or model.fit.frame.exposure is not None or not performance.is_useful(voice):
         return None
     scenario = model.remembered("scenario", lambda: Scenario(model))
     if not scenario.inputs:

@@ -25,6 +25,7 @@ from .naming import with_prose_names
 from .prose import capital, is_question
 
 if TYPE_CHECKING:
+    from ..forecasting.outlook import Outlook
     from .kinds.kind import Kind
 
 TIME_UNITS = {YEAR: "year", MONTH: "month", WEEK: "week", DAY: "day", HOUR: "hour"}
@@ -53,6 +54,15 @@ class Voice:
         from .kinds import KINDS
 
         return next(KINDS[each] for each in type(self.target).__mro__ if each in KINDS)(self)
+
+    @property
+    def outlook(self) -> "Outlook | None":
+        """The forecaster of a series. Only a table with a time order pays for its imports."""
+        if not self.model.fit.frame.timeline:
+            return None
+        from ..forecasting.outlook import outlook_of
+
+        return outlook_of(self.model)
 
     def once(self, key: str) -> str:
         """The key of a sentence's full frame the first time, and after that KEY_again, which is its short one."""

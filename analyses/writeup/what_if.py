@@ -5,12 +5,9 @@ import numpy as np
 from kaiki import Explainer, Figure
 from kaiki.figures import Axis, Sheet
 
-from ..forecasting.outlook import Outlook, outlook_of
-from ..forecasting.times import Times
 from ..models.prediction import scatter_of
 from .figures.axes import variable_axis
 from .figures.profile_drawing import Trace, draw_dots, draw_lines, height_limits
-from .forecast_scenario import ForecastScenario
 from .kinds.category import CLASSES_DRAWN
 from .scenario import Scenario
 from .voice import Voice
@@ -20,8 +17,10 @@ POINTS, LEVELS_DRAWN = 60, 12
 
 def what_if_figure(voice: Voice) -> Figure | None:
     t, model = voice.t.beside(__file__), voice.model
-    if outlook := outlook_of(model):
-        return _forecast_figure(voice, outlook)
+    if voice.outlook:
+        from .forecast_figure import forecast_figure
+
+        return forecast_figure(voice, voice.outlook)
     # A model that neither predicts nor bears out the plain findings would only draw the opposite of them.
     if model.clear_claims and not (
         model.cross_validation.is_useful or any(each.is_adjusted for each in model.clear_claims)
@@ -37,22 +36,6 @@ def what_if_figure(voice: Voice) -> Figure | None:
     alt = t("alt", name=target, input=voice.name(scenario.inputs[0].variable))
     explainer = Explainer("what-if", scenario.for_script(voice))
     return Figure(lambda: _draw(voice, scenario), caption, alt, t.paragraph(*sentences), explainer)
-
-
-def _forecast_figure(voice: Voice, outlook: Outlook) -> Figure:
-    t, model = voice.t.beside(__file__), voice.model
-    scenario = model.remembered("scenario", lambda: ForecastScenario(model, outlook))
-
-    def draw() -> Sheet:
-        indexes, traces = scenario.future.indexes.tolist(), [Trace("", *scenario.ranges())]
-        ticks = [(at, Times(outlook.series, voice).name(index, short=True)) for at, index in enumerate(indexes)]
-        axis = Axis(scenario.time_label(voice), (0, len(indexes) - 1), ticks=ticks)
-        outcome = Axis(voice.kind.predicted_axis(), height_limits(traces, shares=False))
-        return draw_lines(axis, outcome, np.arange(len(indexes), dtype=float), traces, None, t.language, small=False)
-
-    name, explainer = t.label(model.target), Explainer("what-if", scenario.for_script(voice))
-    hint = t("assumed") if scenario.inputs else ""
-    return Figure(draw, t("caption_forecast", name=name), t("alt_forecast", name=name), hint, explainer)
 
 
 def _draw(voice: Voice, scenario: Scenario) -> Sheet:

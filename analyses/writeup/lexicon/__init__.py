@@ -112,11 +112,14 @@ def _unit_name(unit: str, language: str) -> str:
 
 def places_in(cycle: str, levels: Sequence[str]) -> list[int] | None:
     """Which of the "weekdays" or "months" each level is, if all are."""
-    places = [
-        next((place for place, spelling in enumerate(WORDS[cycle]) if re.fullmatch(spelling, _folded(level))), -1)
-        for level in levels
-    ]
+    places = [_place_in(cycle, level) for level in levels]
     return places if len(places) >= MIN_SPELLED and min(places) >= 0 else None
+
+
+@cache
+def _place_in(cycle: str, level: str) -> int:
+    text = _folded(level)
+    return next((place for place, spelling in enumerate(WORDS[cycle]) if re.fullmatch(spelling, text)), -1)
 
 
 @cache
