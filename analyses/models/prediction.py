@@ -75,7 +75,7 @@ class Scatter:
         low, high = np.quantile(errors / scales, [0.025, 0.975], method="weibull")[:, None] * shown
         if fit.family.is_least_squares:
             return cls(places, np.maximum(-low, 0), np.maximum(high, 0))
-        means = np.exp(places)
+        means = fit.family.link.inverse(places)
         below = -np.log(np.clip(1 + low / means, np.exp(-FAR_BELOW), 1))
         return cls(places, below, np.log1p(np.maximum(high, 0) / means))
 
