@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 from scipy.special import fdtrc
 
 from ..numerics.arrays import Floats
@@ -88,13 +87,17 @@ def _decompose(calendar: Calendar, values: Floats) -> tuple[dict[str, Floats], F
 def _special_dates(cycle: Cycle, deviations: Floats, per_day: int) -> Floats:
     """The mean deviation of each date that stood out the same way in every year, of two or more, and 0 for the rest."""
     positions, effects = cycle.positions[: len(deviations)], np.zeros(cycle.size + 1)
-    if len(deviations) <= DAYS_IN_YEAR * per_day:
+    if len(deviations) <= DAYS_IN_YEAR * per_day or np.isnan(deviations).all():
         return effects
-    days = pd.Series(deviations).groupby([np.cumsum(np.diff(positions, prepend=-1) != 0), positions]).mean().dropna()
-    by_date, limit = days.groupby(level=1), SPECIAL * days.abs().quantile(0.8) / 1.28
-    special = by_date.mean()[(by_date.size() > 1) & ((by_date.min() > limit) | (by_date.max() < -limit))]
-    effects[special.index] = special
-    return effects
+    is_new = np.diff(positions, prepend=-1) != 0
+    day, known = np.cumsum(is_new) - 1, np.isfinite(deviations)
+    counts = np.bincount(day, known)
+    means = np.bincount(day, np.where(known, deviations, 0))[counts > 0] / counts[counts > 0]
+    dates, limit = positions[is_new][counts > 0], SPECIAL * np.quantile(np.abs(means), 0.8) / 1.28
+    years, sides, totals = (
+        np.bincount(dates, each, len(effects)) for each in (None, np.sign(means) * (np.abs(means) > limit), means)
+    )
+    return np.divide(totals, years, out=effects, where=(years > 1) & (np.abs(sides) == years))
 
 
 def _effects(cycle: Cycle, deviations: Floats, *, resists_outliers: bool) -> Floats:

@@ -12,6 +12,8 @@ from .sample import Sample, correlations, level_marks, standardized
 
 SERIAL = any_of("headings", "serials", "labels")
 MIN_CORRELATION, MIN_RANK_CORRELATION = 0.8, 0.9
+# Ranking is slow, so it is spared for columns with no correlation above this.
+WORTH_RANKING = 0.3
 # Goodman and Kruskal's lambda: the share of wrong guesses at the coarser level that knowing the finer one saves.
 MIN_NESTING, MIN_WRONG = 0.9, 10
 MAX_LEVELS, ROWS_PER_LEVEL = 500, 3
@@ -26,11 +28,8 @@ def number_sets(sample: Sample, names: Sequence[str], totals: Sequence[tuple[str
     """
     names = sample.numeric(names)
     x = sample.matrix(names)
-    # By ranks too, or a skewed amount and its deciles would each hide the other's link.
-    ranks = pd.DataFrame(x).rank().to_numpy()
-    by_ranks = np.abs(correlations(ranks, ranks))
     # Rounded, so that the two of a pair tie exactly.
-    closeness = np.maximum(np.abs(correlations(x, x)), by_ranks * (by_ranks >= MIN_RANK_CORRELATION)).round(9)
+    closeness = _closeness(x).round(9)
     closeness = np.where(closeness >= MIN_CORRELATION, np.minimum(closeness, closeness.T), 0)
     np.fill_diagonal(closeness, 0)
     free = np.ones(len(names), dtype=bool)
@@ -59,6 +58,16 @@ def number_sets(sample: Sample, names: Sequence[str], totals: Sequence[tuple[str
         free[leader] = False
         found.append(with_twins([leader]))
     return [members for members in found if len(members) > 1]
+
+
+def _closeness(x: Floats) -> Floats:
+    """The size of each correlation. Ranks count too, or a skewed amount and its deciles would hide each other."""
+    closeness = np.abs(correlations(x, x))
+    near = np.flatnonzero(((closeness > WORTH_RANKING) & (closeness < MIN_CORRELATION)).any(axis=0))
+    ranks = pd.DataFrame(x[:, near]).rank().to_numpy()
+    by_ranks, pairs = np.abs(correlations(ranks, ranks)), np.ix_(near, near)
+    closeness[pairs] = np.maximum(closeness[pairs], by_ranks * (by_ranks >= MIN_RANK_CORRELATION))
+    return closeness
 
 
 def with_carriers_first(
