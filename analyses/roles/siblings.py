@@ -15,11 +15,12 @@ from .role import Baseline
 from .sample import Sample, correlations
 
 BEFORE, AFTER, SUBJECT = (any_of("outcomes", key) for key in ("before", "after", "subjects"))
+TAKINGS, CUSTOM = any_of("outcomes", "takings"), any_of("outcomes", "custom")
 VARIANT = any_of("outcomes", "before", "after", "variants", "subjects")
 TIME_TO = re.compile(
     "(?:time|days|weeks|months|years|age) (?:to|until|at|of) (.+?)(?: onset)?|(.+)(?:までの.+|時の?年齢)"
 )
-MIN_CORRELATION = 0.8
+MIN_CORRELATION, MIN_CUSTOM_CORRELATION = 0.8, 0.7
 # In bytes: three letters, or one Chinese character. Stems such as x and Q say nothing.
 MIN_STEM = 3
 # After a short stem, a smaller number is that of a question or a variable.
@@ -38,9 +39,12 @@ def find_siblings(sample: Sample, target: str, names: Sequence[str]) -> list[str
         later = list(dict.fromkeys([*later, *watched, *others]))
     if target not in sample.numbers:
         return later
-    alike = [name for name in numbers if name not in later and _is_variant(name, target)]
+    needed = {name: MIN_CORRELATION for name in numbers if _is_variant(name, target)}
+    if TAKINGS.fullmatch(headings.words(target)):
+        needed |= {name: MIN_CUSTOM_CORRELATION for name in numbers if CUSTOM.fullmatch(headings.words(name))}
+    alike = [name for name in needed if name not in later]
     closeness = correlations(sample.matrix(alike), sample.matrix([target]))[:, 0]
-    return later + [name for name, r in zip(alike, closeness, strict=True) if r >= MIN_CORRELATION]
+    return later + [name for name, r in zip(alike, closeness, strict=True) if r >= needed[name]]
 
 
 def find_baselines(target: str, names: Sequence[str]) -> list[str]:

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from fitting import fit_model
 from recognizing import having, noise, plain_table, read, roles_of
 
 import kaiki
@@ -159,3 +160,14 @@ def test_a_firm_called_total_is_no_total_unless_it_is_the_largest(sales, is_like
     frame = pd.DataFrame({"company": firms, "sales": np.geomspace(100, 2, 20).round(1)})
     frame.loc[6] = ["Total", sales]
     assert bool(read(frame).likely_totals) == is_likely
+
+
+@pytest.mark.parametrize(("target", "custom"), [("売上（円）", "客数"), ("Revenue", "Number of orders")])
+def test_the_custom_that_makes_the_sales_is_an_outcome_too(target, custom):
+    random = np.random.default_rng(0)
+    rain, count = random.random(200) < 0.3, random.normal(200, 30, 200).round()
+    count -= 40 * rain
+    frame = pd.DataFrame({"rain": 1 * rain, custom: count, target: (count * random.normal(900, 60, 200)).round()})
+    assert fit_model(frame, target, search=False).predictors == ["rain"]
+    assert custom in fit_model(frame, target, search=False, features=("rain", custom)).predictors
+    assert custom in fit_model(frame.assign(**{custom: count[::-1]}), target, search=False).predictors
