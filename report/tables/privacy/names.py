@@ -14,6 +14,7 @@ SUFFIXES = frozenset(WORDS.words("name_suffixes"))
 AMBIGUOUS = frozenset(WORDS.words("everyday_words", "brands", "namesake_places"))
 PLACE_WORDS = frozenset(WORDS.words("place_and_business_words"))
 PLACE_ENDINGS = WORDS.words("place_and_business_endings")
+KINDS_OF_PEOPLE = re.compile(rf"{WORDS.pattern('kinds_of_people')}(?:[・/]{WORDS.pattern('kinds_of_people')})*")
 HONORIFIC = re.compile(rf" ?{WORDS.pattern('honorifics')}$")
 HONORIFIC_OR_POST = re.compile(rf" ?{WORDS.pattern('honorifics', 'posts')}$")
 # A staff number before a name, or a remark in brackets after it.
@@ -63,7 +64,7 @@ class NameEvidence:
 
 def likeness(value: str) -> Likeness:
     value = DECORATION.sub("", value)
-    if value in AMBIGUOUS or is_place(value):
+    if value in AMBIGUOUS or is_place(value) or KINDS_OF_PEOPLE.fullmatch(value):
         return Likeness.AMBIGUOUS
     if LATIN.fullmatch(value):
         return _latin_likeness(value)

@@ -92,6 +92,12 @@ def test_columns_that_may_be_shown(read, name, cells, kind):
     assert name in read(pd.DataFrame({name: cells, "y": 1.5}).to_csv(index=False)).names(kind)
 
 
+def test_kinds_of_companion_are_a_category_and_their_names_are_not(read):
+    kinds, names = ["ひとり", "夫婦・カップル", "家族", "友人"], ["ひとり", "家族", "鈴木", "田中"]
+    assert not read_column(read, "同行者", kinds * 10).columns["同行者"].private
+    assert read_column(read, "同行者", names * 10).columns["同行者"].private
+
+
 def test_the_authors_type_decides(read):
     kinds = {"id": "number", "name": "category", "group": "text"}
     data = read("id,name,group\n1,Ada,a\n2,Bo,a\n", columns={name: {"type": kind} for name, kind in kinds.items()})
