@@ -45,8 +45,7 @@ class Outlook:
 
     def of_average(self, future: Calendar) -> Ranges:
         """The forecast of the series, or of the mean of a panel's present units, with the assumed values."""
-        units = np.arange(len(self.series.units))[self.series.told]
-        units = units[self.series.is_active[units]]
+        units = self.series.told[self.series.is_active[self.series.told]]
         centres = self.scale.bounded(self.projector.latest.assumed(future))[units].mean(axis=0)
         reach = self.backtest.reach(self.backtest.average_spread, future, self.series.length)
         if self.series.lead is not None:

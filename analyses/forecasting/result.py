@@ -68,7 +68,7 @@ class Forecast:
             validation=outlook.backtest.validation,
             claims=history.claims if history else [],
             changes=changes_on_last_year(series),
-            between_units=share_between_units(series.values) if len(series.values[series.told]) > 1 else None,
+            between_units=share_between_units(series.values) if series.lead is None and len(series.units) > 1 else None,
             model=model,
             outlook=outlook,
             future=future,

@@ -41,6 +41,7 @@ class Series:
     is_cut: bool
     lead: int | None
     """Where the units are different quantities, whose mean would be nonsense, the one that stands in for it."""
+    of_people: bool
 
     @classmethod
     def of(cls, table: Data, fit: Fit) -> Series | None:
@@ -91,6 +92,7 @@ class Series:
             int(is_off.any(axis=0).sum()),
             bool((indexes < start).any()),
             int(np.isfinite(values[:, -1]).argmax()) if is_unlike else None,
+            frame.people,
         )
 
     @property
@@ -106,10 +108,13 @@ class Series:
         """The mean over the units in each period."""
         return column_means(self.values[self.told])
 
-    @property
-    def told(self) -> slice:
-        """The units that a mean is taken over."""
-        return slice(None) if self.lead is None else slice(self.lead, self.lead + 1)
+    @cached_property
+    def told(self) -> Integers:
+        """The units that a mean is taken over. One that has left would show as a change of level.
+
+        People all stay in it, since those who remain could be too few in an earlier period.
+        """
+        return np.flatnonzero(self.is_active | self.of_people) if self.lead is None else np.array([self.lead])
 
     @cached_property
     def is_active(self) -> Mask:

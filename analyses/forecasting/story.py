@@ -59,6 +59,9 @@ def summary(words: Wording) -> Text:
             )
     if (group := words.forecast.group) and (unit := words.forecast.unit):
         sentences.append(t("unlike", group=t.label(group), unit=t.level(group, unit)))
+    elif group and len(words.series.told) < len(words.series.units):
+        counts = {"count": len(words.series.told), "total": len(words.series.units)}
+        sentences.append(t("remaining", group=t.label(group), **counts))
     sentences += _assuming(words)
     if words.forecast.model.finding("unfinished_period"):
         sentences.append(t("unfinished", period=words.at(first)["period"]))
