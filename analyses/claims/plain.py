@@ -86,7 +86,8 @@ class PlainLinks:
         plain = next((each for each in options if each and lies_within_data(each, self.model.comparer)), None)
         if plain is None:
             return None
-        turns = {claim.association.shape, plain.association.shape} & {"turns", "waves"}
+        # A turn has legs both ways. Where only the adjusted link turns, its main leg must still agree.
+        turns = plain.association.shape in ("turns", "waves")
         same_way = plain.estimate * claim.estimate > 0 or turns or claim.comparison.level != plain.comparison.level
         p_value = max(claim.p_value, plain.p_value) if same_way else 1.0
         return replace(plain, importance=claim.importance, p_value=p_value, doubt=claim.doubt or plain.doubt)

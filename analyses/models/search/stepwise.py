@@ -28,7 +28,8 @@ FALSE_ALARM = 0.02
 DETAIL_P_VALUE = 0.01
 # Once the data have shown that they are not straight and additive, the robust test is only a guard against a few rows.
 LATER_P_VALUE = 0.02
-MIN_GAIN = 0.005
+# A term must remove this share of the deviance or, where the model explains little, the second share of what it does.
+MIN_GAIN, MIN_GAIN_OF_EXPLAINED = 0.005, 0.1
 # Forms are ranked by their statistic, less this share of the Bayesian information criterion's penalty.
 PENALTY = 0.45
 # A term enters in its simplest form that has this share of its best form's merit. More detail must earn its place.
@@ -146,6 +147,7 @@ class _Search:
                 self.terms[(name,)] = spline.at_most(max(FORCED_WIDTH, spline.sizes[0]))
         for pair in plan.interactions:
             self.terms[(*sorted(pair), "")] = Product(*(straight_factor(frame.variables[name]) for name in pair))
+        self.null_deviance = float(weighted(family.null_deviances(data.y), frame.prior_weights).sum())
         self.refused: set[tuple[Key, int]] = set()
         self.forced = {key for key, term in self.terms.items() if term is not self.straight.get(key)}
 
@@ -166,8 +168,7 @@ class _Search:
         return Found(self.terms, self._added(model), model)
 
     def _is_perfect(self, model: WorkingModel) -> bool:
-        null = weighted(self.family.null_deviances(self.data.y), self.frame.prior_weights)
-        return bool(model.deviance <= (1e-12 if self.family.has_dispersion else 0.02) * null.sum())
+        return model.deviance <= (1e-12 if self.family.has_dispersion else 0.02) * self.null_deviance
 
     def _fit(self, near: Floats | None) -> WorkingModel:
         return WorkingModel(self.data, self.family, [self.standardize(term) for term in self.terms.values()], near)
@@ -227,7 +228,8 @@ class _Search:
         budget = self.plan.most_added if tried[True] else self.plan.most_added / 2
         most = min(self.frame.rows / ROWS_PER_COLUMN - model.size, budget - added)
         passing: dict[Key, list[tuple[float, Form, float]]] = {}
-        for form in board.forms(MIN_GAIN * model.deviance, max(DETAIL_P_VALUE, self.false_alarm)):
+        least = min(MIN_GAIN * model.deviance, MIN_GAIN_OF_EXPLAINED * self._explained(model))
+        for form in board.forms(least, max(DETAIL_P_VALUE, self.false_alarm)):
             key, is_product = form.candidate.key, form.candidate.second is not None
             is_present = key[:2] in pairs if is_product else self.terms.get(key) is not self.straight.get(key)
             needed = DETAIL_P_VALUE if is_present else self.false_alarm / tried[is_product]
@@ -241,6 +243,11 @@ class _Search:
             for merit, form, needed in forms
             if merit >= SIMPLER_SHARE * max(merit for merit, _, _ in forms) > 0
         ]
+
+    def _explained(self, model: Growth) -> float:
+        """The working model of a log link has Pearson's deviance, which cannot be set against the null's."""
+        is_comparable = self.family.is_least_squares or not self.family.has_dispersion
+        return max(self.null_deviance - model.deviance, 0) if is_comparable else np.inf
 
     def _losses(self, model: WorkingModel) -> dict[Key, tuple[float, int]]:
         """For each added term, the deviance that going back to straight lines would cost, and the columns saved."""

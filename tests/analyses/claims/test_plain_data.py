@@ -1,11 +1,14 @@
 """A page quotes nothing that leaves the rows, and denies nothing that they show plainly."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 from fitting import fit_model
 from scipy.signal import lfilter
 
+from kaiki.analyses.claims.plain import PlainLinks
 from kaiki.analyses.models.checks.changes import changes_p_value
 
 
@@ -92,6 +95,15 @@ def test_a_curve_that_leaves_its_rows_gives_way_to_the_plain_one():
     model = fit_model(frame.assign(y=20 * np.exp(-time / 2) + 5 * dose + random.normal(size=600) / 10 + 1))
     claim = claim_of(model, "wait")
     assert claim.clear and claim.kind == "plain" and claim.association.legs[-1].after < 3
+
+
+@pytest.mark.parametrize("main_leg", [1, -1])
+def test_a_plain_rise_stands_in_for_a_turn_only_if_its_main_leg_rises(main_leg):
+    x, other, noise = np.random.default_rng(0).normal(size=(3, 300))
+    model = fit_model(pd.DataFrame({"x": x, "other": other, "y": x + noise}), search=False)
+    claim = claim_of(model, "x")
+    turning = replace(claim, estimate=main_leg, source=replace(claim.association, shape="turns"))
+    assert (PlainLinks(model, is_serial=False).in_place_of(turning).p_value < 0.05) == (main_leg > 0)
 
 
 def test_no_difference_exceeds_the_range_of_the_target():

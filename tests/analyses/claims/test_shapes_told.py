@@ -83,3 +83,10 @@ def test_neither_a_set_input_nor_one_giant_row_makes_a_leak():
     volts, length = np.tile([0.8, 1.2, 1.6, 2, 2.4], 20), np.append(random.uniform(2, 10, 99), 300)
     for x, noise in ((volts, 0.05), (length, 1.5)):
         assert "leakage" not in codes(fit_model(pd.DataFrame({"x": x, "y": x + random.normal(0, noise, 100)})))
+
+
+def test_a_weak_hump_in_many_rows_is_not_told_as_a_rise():
+    random = np.random.default_rng(0)
+    age = random.uniform(6, 18, 10_000)
+    y = random.random(len(age)) < expit(-1.1 - 0.011 * (age - 13.5) ** 2)
+    assert claim_of(fit_model(pd.DataFrame({"x": age, "y": y})), "x").association.shape not in (None, "straight")
