@@ -41,6 +41,20 @@ def find_curves(sample: Sample, names: Sequence[str]) -> list[Role]:
     return list(found.values())
 
 
+def find_flags(sample: Sample, names: Sequence[str]) -> list[Role]:
+    """Each 0/1 column that only says whether an amount is above zero. Neither can be held while the other moves."""
+    names = sample.numeric(names)
+    flags = [name for name in names if name in sample.codes and set(pd.Series(sample.numbers[name]).dropna()) == {0, 1}]
+    amounts = [name for name in names if name not in sample.codes or sample.level_count(name) >= MIN_VALUES]
+    signs = {name: np.sign(sample.numbers[name]) for name in amounts if flags and np.nanmin(sample.numbers[name]) == 0}
+    return [
+        Role(flag, "derived", "power", (name,))
+        for flag in flags
+        for name, sign in signs.items()
+        if np.array_equal(sample.numbers[flag], sign, equal_nan=True)
+    ]
+
+
 def _bends(x: Floats) -> list[Floats]:
     centred = x - np.nansum(x, axis=0) / np.maximum(np.isfinite(x).sum(axis=0), 1)
     roots = np.sqrt(np.where(x >= 0, x, np.nan))

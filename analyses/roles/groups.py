@@ -14,6 +14,7 @@ from kaiki import Column, Data
 
 from ..numerics.arrays import Floats, Integers, Mask, Rows, correlation
 from . import headings
+from .codes import is_serial, is_shared_name
 
 # With fewer groups, their spread says too little, and each gets a term instead.
 MIN_GROUPS = 10
@@ -22,13 +23,14 @@ MIN_REPEATED_SHARE = 0.5
 MIN_FILLED_CELLS = 0.6
 ALIKE_P_VALUE = 0.002
 # The constant, slope, square and cube that take up an amount's smooth link with the target.
-SMOOTH_TERMS = 4
+SMOOTH_TERMS, MAX_SMOOTH_SHARE = 4, 0.6
 # In standard errors.
 TREND_EVIDENCE = 3.5
 GLANCE = 20_000
 FINE_ROWS = 5
 # A level with more of the rows is a common kind, such as a diagnosis, and no unit.
 MAX_UNIT_SHARE = 0.15
+MIN_COUNTED = 0.9
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,6 +96,15 @@ class Groups:
         statistic = between / (self.count - terms) / (within / spare)
         return bool(fdtrc(self.count - terms, spare, statistic) < ALIKE_P_VALUE)
 
+    def are_jagged(self, y: Floats) -> bool:
+        """Whether the groups plainly differ, and mostly in a way that no curve through their numbers follows."""
+        if not self.are_alike(y, beyond_a_curve=True):
+            return False
+        sizes, ranks = np.bincount(self.codes), pd.Series(y).rank().to_numpy()
+        means, places = np.bincount(self.codes, ranks - ranks.mean()) / sizes, np.arange(self.count)
+        curve = np.polynomial.Polynomial.fit(places, means, SMOOTH_TERMS - 1, w=np.sqrt(sizes))(places)
+        return bool(sizes @ curve**2 < MAX_SMOOTH_SHARE * sizes @ means**2)
+
     @property
     def is_balanced(self) -> bool:
         return not np.ptp(np.bincount(self.codes))
@@ -112,8 +123,10 @@ def repeated_units(
     """Every column that names repeated units. `clocks` are the times or occasions that a panel could run over."""
     found = []
     for name, column in data.columns.items():
-        is_fine = _is_fine(column, data.frame[name], rows)
-        if name in ignored or not (is_fine or _could_name_units(column, bool(clocks))):
+        if name in ignored:
+            continue
+        is_fine, is_numbered = _is_fine(column, data.frame[name], rows), is_serial(column, data.frame[name])
+        if not (is_fine or is_numbered or _could_name_units(column, bool(clocks))):
             continue
         series = data.frame[name][rows]
         glance = series.iloc[:: max(1, len(series) // GLANCE)].dropna()
@@ -129,10 +142,20 @@ def repeated_units(
             found.append(replace(groups, is_sample=True))
             continue
         is_named = _could_name_units(column, bool(clocks)) and _names_units(data, rows, groups, y, clocks)
+        is_named = is_named or (is_numbered and groups.are_jagged(y))
         is_fine = is_fine and np.bincount(groups.codes).max() <= MAX_UNIT_SHARE * len(series)
         if is_named or (is_fine and groups.is_sample and _has_own_columns(data, rows, groups)):
             found.append(groups)
-    return found
+    counters = [each for each in found if any(_counts_within(each, outer) for outer in found)]
+    return [each for each in found if each not in counters and not is_shared_name(data, each.column)]
+
+
+def _counts_within(counter: Groups, units: Groups) -> bool:
+    """Whether it runs from the first to each unit's last row, as the number of a household's purchase does."""
+    sizes = np.bincount(units.codes)
+    if units.is_balanced or sizes.max() != counter.count:
+        return False
+    return bool((np.bincount(units.codes, counter.codes) == sizes * (sizes - 1) / 2).mean() >= MIN_COUNTED)
 
 
 def _is_fine(column: Column, series: pd.Series[Any], rows: Mask) -> bool:

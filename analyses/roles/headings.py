@@ -20,6 +20,9 @@ INDIVIDUAL = _ending("individuals")
 ORGANIZATION = _ending("organizations", alone=True)
 PLACE = _ending("places")
 CODE = any_of("headings", "codes")
+GLUED_CODE = any_of("headings", "glued_codes")
+PART_OF_NAME = any_of("headings", "parts_of_names")
+PLURAL = any_of("headings", "plurals")
 ABOUT_A_UNIT = any_of("headings", "about_a_unit")
 MEASURE = any_of("headings", "measures")
 YEAR = any_of("headings", "years")
@@ -46,3 +49,10 @@ def words(heading: str) -> str:
 
 def names_a_unit(heading: str) -> bool:
     return any(kind.search(words(heading)) for kind in (INDIVIDUAL, ORGANIZATION, PLACE))
+
+
+def is_quantity(heading: str) -> bool:
+    """Whether these `words` name an amount, a count or a time."""
+    whole = (COUNT, OCCASION, PERIOD, YEAR, MONTH)
+    is_sought = MEASURE.search(heading) or PLURAL.search(heading) or "date" in heading.split()
+    return bool(is_sought or any(each.fullmatch(heading) for each in whole))

@@ -8,15 +8,12 @@ import pandas as pd
 
 from ..numerics.arrays import Floats
 from . import headings
-from .groups import SMOOTH_TERMS, Groups
-from .lexicon import any_of
+from .groups import Groups
 from .sample import Sample, standardized
 
-PLURAL = any_of("headings", "plurals")
 MIN_LEVELS, ROWS_PER_LEVEL = 3, 2
 # With fewer levels a curve can pass through nearly all of them, and with more a category says too little.
 JAGGED_LEVELS = range(6, 21)
-MAX_SMOOTH_SHARE = 0.6
 ROWS_PER_NUMBER = 5
 # Each side of a turn is so many standard errors, and this share of the whole swing.
 TURN_ERRORS, MIN_TURN = 3.5, 0.2
@@ -48,7 +45,7 @@ def _is_label(sample: Sample, name: str, y: Floats, adjusted: Callable[[str], Fl
     if is_few and headings.LABEL.fullmatch(heading):
         # Under "rep", a count of reports starts from zero and thins out.
         return not (values.min() == 0 and levels.thin_out)
-    if _is_quantity(heading) or (values.min(), values.max()) != (1, levels.count):
+    if headings.is_quantity(heading) or (values.min(), values.max()) != (1, levels.count):
         return False
     if is_few and levels.is_balanced and (headings.names_a_unit(name) or levels.lie_in_a_category(sample.data, rows)):
         return True
@@ -57,22 +54,7 @@ def _is_label(sample: Sample, name: str, y: Floats, adjusted: Callable[[str], Fl
         return levels.count == 2
     if levels.count < JAGGED_LEVELS.start:
         return _turns(levels, adjusted(name)[known])
-    return levels.count in JAGGED_LEVELS and _is_jagged(levels, y[known])
-
-
-def _is_quantity(heading: str) -> bool:
-    whole = (headings.COUNT, headings.OCCASION, headings.YEAR, headings.MONTH)
-    return bool(
-        headings.MEASURE.search(heading) or PLURAL.search(heading) or any(each.fullmatch(heading) for each in whole)
-    )
-
-
-def _is_jagged(levels: Groups, y: Floats) -> bool:
-    """Whether the levels plainly differ, and mostly in a way that no curve through their numbers follows."""
-    sizes, ranks = np.bincount(levels.codes), pd.Series(y).rank().to_numpy()
-    means, places = np.bincount(levels.codes, ranks - ranks.mean()) / sizes, np.arange(levels.count)
-    curve = np.polynomial.Polynomial.fit(places, means, SMOOTH_TERMS - 1, w=np.sqrt(sizes))(places)
-    return bool(sizes @ curve**2 < MAX_SMOOTH_SHARE * sizes @ means**2) and levels.are_alike(y, beyond_a_curve=True)
+    return levels.count in JAGGED_LEVELS and levels.are_jagged(y[known])
 
 
 def _turns(levels: Groups, y: Floats) -> bool:

@@ -8,6 +8,7 @@ import pandas as pd
 from ..numerics.arrays import Floats, Integers, correlation
 from . import headings
 from .formulas import find_formula
+from .giveaways import find_giveaways
 from .lexicon import any_of
 from .role import Relation
 from .sample import Sample, logarithm, standardized
@@ -32,7 +33,9 @@ def restatements(sample: Sample, y: Floats, names: Sequence[str], *, has_classes
         return []
     indicators = [name for name in names if _is_indicator(sample, name, y, has_classes)]
     restates = _gives_classes if has_classes else _follows_from
-    others = [name for name in names if name not in indicators and restates(sample, name, y)]
+    rest = [name for name in names if name not in indicators]
+    given = find_giveaways(sample, y, rest) if has_classes else []
+    others = [name for name in rest if name in given or restates(sample, name, y)]
     found = [Relation("indicator", tuple(indicators)), Relation("restated", tuple(others))]
     return [relation for relation in found if relation.columns]
 

@@ -10,7 +10,8 @@ from kaiki import Data
 
 from ..numerics.arrays import Floats, Integers, Mask
 from ..options import ModelOptions
-from .derived import find_counters, find_date_parts, find_products
+from .codes import find_codes
+from .derived import find_counters, find_date_parts, find_flags, find_products
 from .dummies import Dummies, find_dummies
 from .experiments import find_experiment
 from .labels import find_labels
@@ -59,6 +60,7 @@ def find_roles(
     target, positions, groups, timeline = options.target, np.flatnonzero(rows), structure.groups, structure.timeline
     some = sampled_rows(data, positions, weights=weights)
     sample = Sample(data, positions[some])
+    left.remove(Role(name, "unused", "identifier") for name in find_codes(sample, left.free))
     dummies = find_dummies(sample, left.free)
     sample, encoded = _with_categories(sample, dummies, left)
     values = data.frame[target].to_numpy()[sample.positions] if classes is None else classes[some].astype(np.float64)
@@ -158,6 +160,7 @@ def _remove_derived(
     for product in find_products(sample, [*numbers(), *bent]):
         sources = tuple(dict.fromkeys(bent.get(name, name) for name in product.related))
         left.remove([replace(product, reason="product" if len(sources) > 1 else "power", related=sources)])
+    left.remove(find_flags(sample, numbers()))
     parts, totals = find_totals(sample, [name for name in numbers() if name not in structure.columns])
     left.remove(parts)
     if len(sample) < ROWS_PER_PREDICTOR * len(left.names):
