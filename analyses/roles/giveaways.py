@@ -1,13 +1,14 @@
 """Columns that were filled in once a row's class was known, and so give it away."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 import numpy as np
 
 from ..numerics.arrays import Floats, Mask
 from .sample import Sample
 
-MIN_CASES, MIN_VALUES, SCREENED_ROWS = 20, 10, 16
+MIN_CASES, MIN_VALUES, COMPARED_ROWS = 20, 10, 200
 # As a share of the smaller side: the class, or the rest.
 MAX_MISMATCH = 0.05
 
@@ -18,7 +19,7 @@ def find_giveaways(sample: Sample, classes: Floats, names: Sequence[str]) -> lis
     if not members:
         return []
     amounts = [name for name in sample.numeric(names) if len(np.unique(sample.numbers[name])) >= MIN_VALUES]
-    found = [name for name in _chosen(sample, members, sample.numeric(names)) if name in amounts]
+    found = _chosen(sample, members, amounts, sample.numeric(names))
     for rows in members:
         found += _measured_in(sample, rows, amounts)
     if classes.max() == 1:
@@ -42,7 +43,7 @@ def _measured_in(sample: Sample, rows: Mask, names: list[str]) -> list[str]:
                 exact.append(name)
             elif (marked & ~rows).sum() <= MAX_MISMATCH * (~rows).sum() and marked[rows].mean() > 0.5:
                 partial.append(name)
-    # Alone, an amount that much of the class lacks may be a strong cause.
+    # An amount that only part of the class has may be a strong cause, unless such an outcome stands beside it.
     return exact + partial if exact else []
 
 
@@ -54,20 +55,22 @@ def _ways_into(sample: Sample, rows: Mask, names: Sequence[str]) -> list[str]:
     return list(ways) if len(ways) > 1 and _match(np.any(list(ways.values()), axis=0), rows) else []
 
 
-def _chosen(sample: Sample, members: list[Mask], names: list[str]) -> list[str]:
-    """Columns that copy a different column in each class, as the price paid copies that of the brand chosen."""
+def _chosen(sample: Sample, members: list[Mask], amounts: list[str], names: list[str]) -> list[str]:
+    """Amounts that copy a different column in each class, as the price paid copies that of the brand chosen."""
     x = sample.matrix(names)
 
-    def copies(rows: Mask) -> Mask:
-        some = x[rows][:SCREENED_ROWS]
-        is_same = ((some[:, :, None] == some[:, None]).mean(axis=0) > 0.5) & ~np.eye(len(names), dtype=bool)
-        for first, second in np.argwhere(is_same):
-            own = x[rows, first]
-            # A zero that both mostly hold is no evidence.
-            unusual = own != np.median(own)
-            is_same[first, second] = (own == x[rows, second])[unusual].sum() > (1 - MAX_MISMATCH) * unusual.sum()
-        return np.asarray(is_same)
+    def sources(name: str, rows: Mask) -> set[str]:
+        own = sample.numbers[name]
+        # A zero that both mostly hold is no evidence.
+        unusual = np.flatnonzero(rows & ~np.isnan(own) & (own != 0))
+        if len(np.unique(own[unusual])) < 2:
+            return set()
+        some = unusual[:COMPARED_ROWS]
+        is_same = (x[some] == own[some, None]).mean(axis=0) >= 1 - MAX_MISMATCH
+        return {names[index] for index in np.flatnonzero(is_same)} - {name}
 
-    sources = np.array([copies(rows) for rows in members])
-    is_chosen = sources.any(axis=2).all(axis=0) & ~sources.all(axis=0).any(axis=1)
-    return [names[index] for index in np.flatnonzero(is_chosen)] if len(members) > 1 else []
+    def is_chosen(name: str) -> bool:
+        copied = list(takewhile(bool, (sources(name, rows) for rows in members)))
+        return len(copied) == len(members) and not set.intersection(*copied)
+
+    return [name for name in amounts if is_chosen(name)]
