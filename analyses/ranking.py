@@ -143,7 +143,7 @@ def _link_sentence(say: Wording, link: PlainLink) -> str:
     voice = Voice(say.named.model, say.t)
     t, is_up = voice.t.beside(__file__), link.estimate > 0
     words = {"column": t.label(link.id), "r": link.estimate, **voice.subject()}
-    cases = described(voice, [(voice.variable(link.id), True)]) if are_named(voice) else ""
+    cases = described(voice, voice.variable(link.id)) if are_named(voice) else ""
     if cases and (predicate := voice.kind.predicate(is_up)).startswith(("have ", "cost ")):
         return t("portrait", cases=cases, predicate=predicate, **words)
     return t("rises" if is_up else "falls", k=1 + is_plural(t.label(link.id)), **words)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from propcache import cached_property
 
 from kaiki import Data, Translator
 
@@ -103,7 +104,12 @@ class Wording:
 
     def amount(self, value: float) -> str:
         number = self.number(value)
-        return f"{number}%" if self.named.is_share else amounts.quantity(number, self.named.target, self.t)
+        return f"{number}%" if self.named.is_share else amounts.quantity(number, self.named.target, self._with_units)
+
+    @cached_property
+    def _with_units(self) -> Translator:
+        """With the counters that the model's sentences have."""
+        return Voice(self.named.model, self.t).t if self.named.model else self.t
 
 
 def has_story(model: Claimed) -> bool:

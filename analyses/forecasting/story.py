@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from kaiki import Block, Items, Note, Text, join
+from kaiki import Block, Items, Note, Text
 
 from ..roles.unfinished import NOT_SUMMED
 from ..writeup.sides import naming
 from ..writeup.traits import trait
+from .assumptions import Assumption
 from .averages import group_means
 from .history import WEEKS_COMPARED, Change, History
 from .periods import MONTHS
@@ -41,11 +42,14 @@ def summary(words: Wording) -> Text:
     t, (predictions, low, high), first = words.translator.beside(__file__), words.forecast.ranges, words.first
     sentences: list[str] = [t("next", **words.subject, **words.at(first), term=t("range_term"))]
     places = np.flatnonzero(~words.series.closures.covers(words.forecast.future))
+    named: list[int] = []
     if len(places) > 1:
         last, values = int(places[-1]), predictions[places]
-        top, bottom = (words.at(int(places[each]), again=True) for each in (values.argmax(), values.argmin()))
+        named = [int(places[each]) for each in (values.argmax(), values.argmin())]
+        top, bottom = (words.at(place, again=True) for place in named)
         is_steady = (np.diff(values) >= 0).all() or (np.diff(values) <= 0).all()
         if is_steady or np.ptp(values) < VARIES * (high[first] - low[first]):
+            named = [last]
             sentences.append(t("last", **words.at(last, again=True)))
         else:
             extremes = {
@@ -62,36 +66,46 @@ def summary(words: Wording) -> Text:
     elif group and len(words.series.told) < len(words.series.units):
         counts = {"count": len(words.series.told), "total": len(words.series.units)}
         sentences.append(t("remaining", group=t.label(group), **counts))
-    sentences += _assuming(words)
+    sentences += _assuming(words, named)
     if words.forecast.model.finding("unfinished_period"):
         sentences.append(t("unfinished", period=words.at(first)["period"]))
     return Text(t.paragraph(*sentences))
 
 
-def _assuming(words: Wording) -> list[str]:
-    """What is assumed for the first period. The date settles a column of weekdays or months."""
-    t, made = words.translator.beside(__file__), words.forecast.outlook.projector.assumptions
+def _assuming(words: Wording, named: list[int]) -> list[str]:
+    """What is assumed for the first period, and what else for the others that are `named`.
+
+    The date settles a column of weekdays or months.
+    """
+    t, model = words.translator.beside(__file__), words.forecast.model
+    made = words.forecast.outlook.projector.assumptions
     made = [each for each in made if naming(words.voice, each.variable) not in ("weekday", "month")]
     if not made:
         return []
     if words.forecast.group or any(each.variable.private for each in made):
         return [t("assuming", columns=t.labels(each.variable.column for each in made))]
-    order = [each.variable for each in words.forecast.model.associations]
+    order = [each.variable for each in model.associations]
     made.sort(key=lambda each: [*order, each.variable.name].index(each.variable.name))
-    if t.language == "en":
-        traits = [phrase for each in made if (phrase := trait(words.voice, each.variable, words.assumed(each)))]
-        key = "assuming_values" if len(traits) == len(made) <= MAX_ASSUMED else "assuming_some"
-        return [t(key, parts=traits[:MAX_ASSUMED]) if traits else t("assuming_typical")]
-    parts = [
-        t(
-            "assumed_level" if each.variable.levels or each.variable.is_switch else "assumed_number",
-            column=words.voice.name(each.variable),
-            value=words.assumed(each),
-        )
-        for each in made[:MAX_ASSUMED]
-    ]
     key = "assuming_values" if len(made) <= MAX_ASSUMED else "assuming_some"
-    return [t(key, parts=join(t("comma"), parts))]
+    period = words.at(words.first, again=True)["period"]
+    sentences: list[str] = [t(key, period=period, parts=_conditions(words, made[:MAX_ASSUMED], words.first))]
+    linked = {column for claim in model.clear_claims for column in claim.columns}
+    switches = [each for each in made if each.variable.column in linked and not each.variable.can_bend]
+    for place in sorted(set(named)):
+        if changed := [each for each in switches if words.assumed(each, place) != words.assumed(each)]:
+            period = words.at(place, again=True)["period"]
+            sentences.append(t("assuming_instead", period=period, parts=_conditions(words, changed, place)))
+    return sentences
+
+
+def _conditions(words: Wording, made: list[Assumption], place: int) -> list[str]:
+    t, voice, parts = words.voice.t.beside(__file__), words.voice, []
+    for each in made:
+        variable, value = each.variable, words.assumed(each, place)
+        key = "assumed_level" if variable.levels or variable.is_switch else "assumed_number"
+        column = voice.as_written(variable) if t.language == "en" else voice.name(variable)
+        parts.append((t.language == "en" and trait(voice, variable, value)) or t(key, column=column, value=value))
+    return parts
 
 
 def alert(words: Wording) -> list[Block]:

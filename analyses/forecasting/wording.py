@@ -62,11 +62,11 @@ class Wording:
         most, least = (lexicon.way_for(self.forecast.target, is_up, self.voice.t) for is_up in (True, False))
         return {"most": most.superlative, "least": least.superlative}
 
-    def assumed(self, assumption: Assumption) -> str:
-        """Its value in the first open period of a single series."""
+    def assumed(self, assumption: Assumption, place: int | None = None) -> str:
+        """Its value in one of the periods of a single series, by default the first that is open."""
         variable, value = (
             assumption.variable,
-            assumption.values(self.series.length, self.forecast.future)[0, self.first],
+            assumption.values(self.series.length, self.forecast.future)[0, self.first if place is None else place],
         )
         if variable.levels:
             return self.voice.level(variable, variable.levels[int(value)])

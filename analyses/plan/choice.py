@@ -1,5 +1,6 @@
 """Which analyses a generated report runs, and with which options."""
 
+import math
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
@@ -57,7 +58,13 @@ def choose_analyses(data: Data, given: Values, add: AddAnalysis, results_of: Res
     has_story = any(claim["clear"] and claim["kind"] != "plain" for claim in model.get("claims", ()))
     if is_ranked and not forecast and not has_story and "not_applicable" not in results_of("ranking"):
         return "ranking"
-    return "forecast" if forecast and not forecast["assumptions"] else name
+    return "forecast" if forecast and not forecast["assumptions"] and not _is_mere_average(forecast) else name
+
+
+def _is_mere_average(forecast: Values) -> bool:
+    """Whether the average so far did as well in the trials as the forecast and every other simple guess."""
+    trials = forecast["validation"]
+    return bool(trials["baselines"].get("mean", math.inf) <= min(trials["error"], *trials["baselines"].values()))
 
 
 def _add_forecast(model: Values, given: Values, add: AddAnalysis, results_of: ResultsOf) -> Values | None:

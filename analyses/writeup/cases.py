@@ -4,9 +4,10 @@ import re
 
 import numpy as np
 
-from kaiki import find_prefecture
+from kaiki import Translator, find_prefecture
 
 from . import lexicon
+from .headings import is_sentence
 from .prose import is_question
 from .voice import Voice
 
@@ -70,8 +71,11 @@ def _rows_are(voice: Voice) -> str:
     if frame.exposure is not None and voice.target.is_share:
         return "groups"
     columns = [voice.model.target, *voice.model.predictors]
-    if any(is_question(t.label(name), t) for name in columns):
+    # "Accident?" asks nobody anything.
+    if any(is_question(t.label(name), t) and f"{lexicon.topic_of(name)}?" != name for name in columns):
         return "answers"
+    # "Has garage" is no statement that anybody agrees with.
+    statements = sum(is_sentence(name) and not lexicon.phrase("states", name, Translator("en")) for name in columns)
     # Rows are protected as people when in doubt, and mice have a sex too.
     humans = (kind for kind, key in HUMANS.items() if frame.people and any(lexicon.says(key, x) for x in t.columns))
-    return lexicon.rows_are(columns) or next(humans, "cases")
+    return lexicon.rows_are(columns) or next(humans, "answers" if statements > 1 else "cases")

@@ -7,6 +7,7 @@ from ..models.comparisons.comparison import Comparison
 from ..models.frame.variables import Variable
 from . import amounts, lexicon
 from .lexicon.plurals import is_plural, singular
+from .naming import has_whole_values
 from .sides import sides
 from .voice import TIME_UNITS, Voice, is_year
 
@@ -73,16 +74,16 @@ def _step_clause(voice: Voice, variable: Variable, comparison: Comparison, style
             kind = lexicon.kind_of(variable.column, voice.t)
             form = {"new": "later", "high": "rise"}.get(kind.way if kind else "", "amount")
             form = "amount" if form == "rise" and TIME_WORD.fullmatch(unit) else form
+            form = "rise" if form == "amount" and column.startswith("the ") else form
             form = "later_one" if form == "later" and size == 1 else form
             step = step if form == "rise" else step.removeprefix("1 ")
     grows = lexicon.way_for(variable.column, True, voice.t).plain_verb
-    return voice.t(f"{style}_{form}", column=column, step=step, grows=grows)
+    return voice.t(f"{style}_{form}", column=column, step=step, grows=grows, k=1 + is_plural(column))
 
 
 def counts_things(voice: Voice, variable: Variable) -> bool:
     """Whether its English label names what it counts, as "rooms" and "overtime hours" do."""
     label, unit = voice.mention(variable), voice.t.words(variable.column).unit
-    is_divided = label.endswith((" resident", " residents")) and " per " in label
-    return is_plural(label) and (
-        is_divided or unit in label.split() or (not unit and (variable.is_whole or bool(TIME_WORD.search(label))))
-    )
+    is_divided = " per " in label and (not unit or label.endswith((" resident", " residents")))
+    is_count = not unit and (has_whole_values(variable) or bool(TIME_WORD.search(label)))
+    return is_plural(label) and not label.startswith("the ") and (is_divided or unit in label.split() or is_count)

@@ -5,7 +5,7 @@ from kaiki import Block, Items, Text
 from ..claims import Claim
 from . import amounts, performance
 from .cases import counted
-from .changes import TIME_WORD, step_size
+from .changes import TIME_WORD, change, step_size
 from .directions import moving
 from .findings import claim_heading, hint, told, twins_of
 from .findings.differences import size
@@ -31,9 +31,9 @@ def conclusion(voice: Voice) -> list[Block]:
 
 
 def _with_twins(voice: Voice, claim: Claim) -> str:
-    """A heading names one twin at most, and must not be quoted as if it had them all."""
+    """A heading names the leader of a set, and must not be quoted as if the link were all its own."""
     line, twins = in_a_line(voice, claim), twins_of(voice, claim) if claim.kind == "link" else []
-    return voice.t.beside(__file__)("with_twins", line=line, twins=twins) if len(twins) > 1 else line
+    return voice.t.beside(__file__)("with_twins", line=line, twins=twins) if twins else line
 
 
 def in_a_line(voice: Voice, claim: Claim) -> str:
@@ -65,10 +65,14 @@ def in_a_line(voice: Voice, claim: Claim) -> str:
         key = "between_times" if variable.is_trend else "between_amounts" if unit or counter else "between"
         return t(key, start=ends[0], end=ends[1], at_start=at(voice, variable, ends[0]), **words)
     if comparison.kind == "step" and not t.words(comparison.column).unit:
-        return t("per_bare_step", column=voice.name(variable), step=step_size(voice, comparison), **words)
+        return t("per_bare_step", basis=change(voice, comparison, "basis"), **words)
     step = step_size(voice, comparison).removeprefix("1 ")
+    if t.language == "en" and step == "year" and voice.is_vintage(variable):
+        return t("per_year_newer", **words)
+    if variable.is_trend:
+        return t("per_period", step=step, **words)
     # Not "0.4 points per point".
-    return t("per_extra" if step in str(words["amount"]) else "per_step", step=step, **words)
+    return t("per_extra" if step.split()[-1] in str(words["amount"]) else "per_step", step=step, **words)
 
 
 def _against_the_rest(voice: Voice, claim: Claim) -> dict[str, object]:

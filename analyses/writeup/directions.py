@@ -11,6 +11,7 @@ from .voice import Voice
 
 # Cars have prices, where "price is lower" would be stiff.
 PRICE = re.compile(r"\b(?:price|rent)$")
+MEASURE = re.compile("the (?:share|number|score|figure|answer) ")
 
 
 def moving(voice: Voice, outcome: int, is_up: bool, *, brief: bool = False) -> dict[str, object]:
@@ -53,11 +54,8 @@ def growing(voice: Voice, variable: Variable, is_up: bool = True) -> dict[str, o
     column = _as_quantity(label, variable.column, t) if label == t.label(variable.column) else label
     is_counted = t.language == "en" and counts_things(voice, variable) and not t.words(variable.column).more
     way = lexicon.way_for(variable.column, is_up, t)
-    larger = (
-        t("more" if is_up else "fewer") if is_counted else "a " * column.startswith("the share of ") + way.adjective
-    )
-    words = {"column": column, "measure": column.removeprefix("the "), "larger": larger}
-    return words | {"larger_and": way.adverb if t.language == "ja" else larger}
+    larger = t("more" if is_up else "fewer") if is_counted else "a " * bool(MEASURE.match(column)) + way.adjective
+    return {"column": column, "measure": column.removeprefix("the "), "larger": larger}
 
 
 def _as_quantity(label: str, column: str, t: Translator) -> str:

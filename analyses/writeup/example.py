@@ -1,5 +1,7 @@
 """A worked example: the prediction for the typical case, which is where the what-if panel starts."""
 
+import numpy as np
+
 from kaiki import Text
 
 from ..models.frame.variables import Variable
@@ -7,12 +9,15 @@ from . import lexicon, performance
 from .cases import are_named, are_people, noun
 from .changes import beside_name
 from .lexicon.plurals import is_plural, singular
-from .scenario import Scenario
+from .scenario import SPREAD_ROWS, Scenario
 from .sides import QUOTED, YES_FORMS, common_names, naming
 from .traits import qualifier, with_articles
 from .voice import Voice
 
-FEWEST_NAMED, MOST_NAMED = 3, {"ja": 4, "en": 6}
+FEWEST_NAMED, MOST_NAMED = 3, 4
+# As a share of the spread of the model's scores.
+NOTICEABLE = 0.1
+TRAILING = ("listed as ", "marked ", "not marked ", "where ")
 Values = list[tuple[Variable, str]]
 
 
@@ -24,14 +29,27 @@ def worked_example(voice: Voice) -> Text | None:
     scenario = model.remembered("scenario", lambda: Scenario(model))
     if not scenario.inputs:
         return None
-    # A typical case may have the best of every level, so each input that matters is named.
     linked = {column for claim in model.clear_claims for column in claim.columns}
-    named = [each.variable for each in scenario.inputs if each.variable.column in linked][: MOST_NAMED[t.language]]
-    named = named or [each.variable for each in scenario.inputs[:FEWEST_NAMED]]
+    inputs = [each.variable for each in scenario.inputs]
+    first = [each.name for each in inputs if each.column in linked][:MOST_NAMED]
+    first = first or [each.name for each in inputs[:FEWEST_NAMED]]
+    # The members of a set matter together, so a small set is named whole.
+    sets = [members for members in map(model.comparer.support.members, first) if len(members) <= FEWEST_NAMED]
+    named = [each for each in inputs if each.name in set(first).union(*sets) or _is_telling(scenario, each)]
     values = [(variable, _label(voice, variable, float(scenario.typical[variable.name][0]))) for variable in named]
     case = (_as_portrait if are_named(voice) else _as_settings)(voice, values)
     key = "otherwise_typical" if len(model.predictors) > len(named) else "whole"
     return Text(t(key, case=case, prediction=voice.kind.example(scenario)))
+
+
+def _is_telling(scenario: Scenario, variable: Variable) -> bool:
+    """Whether its typical value, such as the commonest department, predicts otherwise than its values do on average."""
+    fit, step = scenario.model.fit, -(-scenario.sample.rows // SPREAD_ROWS)
+    rows = {name: each[::step] for name, each in scenario.sample.cases.items()}
+    own = rows[variable.name]
+    varied = {name: np.repeat(value, len(own)) for name, value in scenario.typical.items()} | {variable.name: own}
+    shift = fit.linear_predictor_of(varied).mean(axis=1) - fit.linear_predictor_of(scenario.typical)[:, 0]
+    return bool((abs(shift) > NOTICEABLE * fit.linear_predictor_of(rows).std(axis=1)).any())
 
 
 def _label(voice: Voice, variable: Variable, value: float) -> str:
@@ -46,6 +64,8 @@ def _as_settings(voice: Voice, values: Values) -> str:
     for variable, label in values:
         column = voice.mention(variable)
         is_quoted = (variable.is_switch or variable.levels) and naming(voice, variable) in (QUOTED, *YES_FORMS)
+        if is_quoted and t.language == "en" and naming(voice, variable) in ("mark", "state"):
+            column = voice.as_written(variable)
         value = label if variable.levels else beside_name(voice, variable, label).removeprefix(f"{column} ")
         parts.append(t("is_level" if is_quoted else "is", column=column, value=value, n=1 + is_plural(column)))
     return t("settings", parts=parts)
@@ -64,9 +84,10 @@ def _as_portrait(voice: Voice, values: Values) -> str:
     having, doing, owning = (
         [each.removeprefix(word) for each in phrases if each.startswith(word)] for word in ("with ", "who ", "whose ")
     )
-    places = [each for each in phrases if not each.startswith(("with ", "who ", "whose "))]
+    places = [each for each in phrases if not each.startswith(("with ", "who ", "whose ", *TRAILING))]
     start = " ".join([cases, *places, *[f"with {voice.t.format(having)}"] * bool(having)])
-    clauses = [f"who {voice.t.format(doing)}"] * bool(doing) + [f"whose {each}" for each in owning]
+    clauses = [each for each in phrases if each.startswith(TRAILING)]
+    clauses += [f"who {voice.t.format(doing)}"] * bool(doing) + [f"whose {each}" for each in owning]
     rest = ", and ".join(clauses) if len(clauses) == 2 else voice.t.format(clauses)
     return f"{start}{',' * bool(having)} {rest}" if rest else start
 
@@ -76,7 +97,11 @@ def _before_car(voice: Voice, variable: Variable, label: str) -> tuple[int, str]
     common = common_names(voice, variable).get(label, "")
     if common.lower().removesuffix(" cars") in (label.lower(), f"{label.lower()}s"):
         word = label if common.startswith(label) else label.lower()
-        return 3 if lexicon.says("body", label) else 2 if common.startswith(label) else 1, word
+        return 4 if lexicon.says("body", label) else 2 + (voice.name(variable) == "model") if common.startswith(
+            label
+        ) else 1, word
+    if common.endswith(" cars"):
+        return 1, common.removesuffix(" cars")
     if voice.name(variable) == "age" and label.endswith(" years"):
         return 0, label.removesuffix(" years") + "-year-old"
     return (0, label) if voice.is_vintage(variable) else None

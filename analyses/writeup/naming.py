@@ -13,6 +13,7 @@ from ..models.model import Model
 from ..models.responses import Numbers, Rates
 from ..numerics.columns import GLANCE, MISSING_LEVEL, POOLED_LEVEL
 from . import lexicon
+from .headings import PERCENT_OF, is_quoted
 from .prose import Prose, is_question
 
 SNAKE_CASE = re.compile(r"[A-Za-z][a-z]+(_[A-Za-z][a-z]+)+")
@@ -24,6 +25,7 @@ HALF_WIDTH = str.maketrans("０１２３４５６７８９", "0123456789")
 # Fractions of these need no other unit, as those of a count do.
 MEASURES = ("年", "か月", "時間")
 POINTS = "点"
+TOPS_OF_SCALES = (4, 5, 7, 10)
 SWITCH = ("0", "1")
 VOICE = str(Path(__file__).with_name("voice.py"))
 
@@ -34,12 +36,23 @@ def with_prose_names(model: Model, t: Translator) -> Translator:
     variables = {each.column: each for each in model.fit.frame.variables.values() if not each.part}
     levels = {name: SWITCH if each.is_switch else each.levels for name, each in variables.items()}
     levels[target.name] = tuple(level for group in target.classes for level in group)
-    whole = {name for name, each in variables.items() if not (levels[name] or each.origin) and _is_whole(each)}
+    whole = {name for name, each in variables.items() if not (levels[name] or each.origin) and has_whole_values(each)}
     if (isinstance(target, Rates) and t.language == "ja") or (
         type(target) is Numbers and not (target.values[:GLANCE] % 1).any()
     ):
         whole.add(target.name)
-    return in_prose(t, levels, whole)
+    prose = in_prose(t, levels, whole)
+    scored = {
+        name: replace(prose.words(name), unit=lexicon.translated_unit(POINTS, t))
+        for name in whole.intersection(variables)
+        if is_quoted(prose.label(name)) and not prose.words(name).unit and _is_scale(variables[name])
+    }
+    return replace(prose, columns={**prose.columns, **scored})
+
+
+def _is_scale(variable: Variable) -> bool:
+    low, high = map(round, variable.bounds)
+    return low >= 0 and high in TOPS_OF_SCALES and not lexicon.says("how_many", variable.column)
 
 
 def in_prose(t: Translator, levels: Mapping[str, Sequence[str]], whole: Collection[str]) -> Translator:
@@ -50,9 +63,14 @@ def in_prose(t: Translator, levels: Mapping[str, Sequence[str]], whole: Collecti
     for name in names:
         words = replace(t.words(name), label=labels[name]) if uses[labels[name]] == 1 else t.words(name)
         kind = lexicon.kind_of(name, replace(t, columns={name: words}))
-        is_measured = kind and kind.counter in MEASURES and name in levels and not levels[name]
+        is_measured = (
+            kind
+            and (kind.counter in MEASURES or lexicon.says("averaged", name))
+            and name in levels
+            and not levels[name]
+        )
         counter = POINTS if SCALE_RANGE.search(name) else kind.counter if kind else ""
-        unit = words.unit or (counter if name in whole or is_measured else "")
+        unit = words.unit or ("%" if PERCENT_OF.match(name) else counter if name in whole or is_measured else "")
         columns[name] = replace(
             words,
             short=words.label if words.short == t.words(name).label else words.short.translate(HALF_WIDTH),
@@ -62,7 +80,7 @@ def in_prose(t: Translator, levels: Mapping[str, Sequence[str]], whole: Collecti
     return Prose(t.language, t.catalog, columns)
 
 
-def _is_whole(variable: Variable) -> bool:
+def has_whole_values(variable: Variable) -> bool:
     """The values that fill its gaps need not be."""
     return variable.is_whole or not (variable.logged or (variable.observed[:GLANCE] % 1).any())
 
@@ -73,7 +91,7 @@ def _label(name: str, levels: Sequence[str], t: Translator) -> str:
         # 0/1 columns that were made one category have only their names to go by.
         return str(t.beside(VOICE)("category_of", first=first))
     if is_question(t.label(name), t):
-        return words.short if words.short != words.label else lexicon.topic_of(words.label)
+        return words.short if words.short != words.label else SCALE_RANGE.sub("", lexicon.topic_of(words.label))
     label = SCALE_RANGE.sub("", words.label.translate(HALF_WIDTH))
     label = label.replace("_", " ") if SNAKE_CASE.fullmatch(label) else label
     return MISSING_A.sub(" as a ", MISSING_THE.sub(r"\g<0>the ", label)) if t.language == "en" else label
@@ -86,8 +104,11 @@ def _levels(name: str, levels: Sequence[str], t: Translator) -> dict[str, str]:
         return dict(zip(sorted(levels), (str(t("no")), str(t("yes"))), strict=True))
     if t.language == "en" and sorted(levels) in (["あり", "なし"], ["いいえ", "はい"]):
         return {level: str(t("yes" if lexicon.says("yes", level) else "no")) for level in levels}
+    if t.language == "en" and sorted(levels) == ["N", "Y"]:
+        return {"N": "No", "Y": "Yes"}
     for cycle in ("weekdays", "months"):
         if places := lexicon.places_in(cycle, levels):
             return {level: t(cycle).split()[place] for level, place in zip(levels, places, strict=True)}
     skies = {level: lexicon.phrase("weather", level, t) for level in levels}
-    return skies if all(skies.values()) else {}
+    sexes = {level: name for level in levels if (name := lexicon.phrase("sexes", level, t))}
+    return skies if all(skies.values()) else sexes

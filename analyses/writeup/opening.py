@@ -7,7 +7,7 @@ from .assumptions import assumptions
 from .cases import are_named, counted, noun
 from .cautions import other_warnings
 from .conclusion import in_a_line
-from .findings import claim_heading, claim_sentences, hint, how_compared, question, twins_of
+from .findings import claim_heading, claim_sentences, hint, how_compared, question, sizeable, twins_of
 from .performance import predicts_only_jointly
 from .prose import capital
 from .voice import Voice
@@ -85,7 +85,7 @@ def _comparison(voice: Voice) -> list[str]:
 
 def _clear_variables(voice: Voice) -> list[str]:
     """The variables of the clear claims, each once. A unit's mean is the same column again."""
-    clear = voice.model.clear_claims
+    clear = sizeable(voice)
     sources = [claim.source for claim in [each for each in clear if each.kind != "entangled"] or clear]
     names = [
         name for each in sources for name in (each.variables if isinstance(each, Interaction) else [each.variable])
@@ -107,16 +107,14 @@ def _strongest(voice: Voice) -> str:
         return t("none_alone" if predicts_only_jointly(voice) else "none_clear", **words)
     if not any(claim.is_adjusted for claim in model.clear_claims):
         return t("only_plainly", columns=names)
-    if (
-        model.clear_claims[0].kind == "link"
-        and 0 < len(twins := twins_of(voice, model.clear_claims[0])) < COLUMNS_NAMED
-    ):
-        names[0] = t("with_twins", column=names[0], twins=twins)
     if len(names) > 2 and names[1].startswith("whether "):
-        return t("strongest_in_turn", first=names[0], second=names[1], third=names[2])
-    if len(names) > 1:
-        return t("strongest_first", first=names[0], others=names[1:], **words)
-    return t("only_clear" if _rules_out_the_rest(voice) else "strongest", first=names[0], **words)
+        answer = t("strongest_in_turn", first=names[0], second=names[1], third=names[2])
+    elif len(names) > 1:
+        answer = t("strongest_first", first=names[0], others=names[1:], **words)
+    else:
+        answer = t("only_clear" if _rules_out_the_rest(voice) else "strongest", first=names[0], **words)
+    twins = twins_of(voice, model.clear_claims[0]) if model.clear_claims[0].kind == "link" else []
+    return t.paragraph(answer, t("overlap", column=names[0], twins=twins) if 0 < len(twins) < COLUMNS_NAMED else "")
 
 
 def _rules_out_the_rest(voice: Voice) -> bool:

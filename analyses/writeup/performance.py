@@ -3,7 +3,10 @@
 from kaiki import Block, Cell, Note, Table, Text
 
 from ..models.responses import Metrics
+from .sides import naming
 from .voice import Voice
+
+MOST_KNOWN = 3
 
 
 def is_useful(voice: Voice) -> bool:
@@ -25,11 +28,22 @@ def performance(voice: Voice) -> list[Block]:
     method = t(f"split_{validation.split}", folds=len(model.held_out.split.folds), column=group)
     sampled = t("sampled", rows=frame.rows) if frame.rows < model.rows_used else ""
     verdict = t("little_use") if validation.beats_baseline and voice.kind.scores.is_slight else ""
-    blocks: list[Block] = [Text(t.paragraph(method, sampled, *voice.kind.scores.sentences(), verdict))]
+    blocks: list[Block] = [Text(t.paragraph(method, sampled, *voice.kind.scores.sentences(), _known(voice), verdict))]
     if not validation.beats_baseline:
         key = "only_probabilities" if is_useful(voice) else "no_better"
         blocks.append(Note(t(key), t(f"{key}_title"), "caution", "" if is_useful(voice) else _remedy(voice)))
     return blocks
+
+
+def _known(voice: Voice) -> str:
+    """These scores take each period's own conditions, which a forecast has to guess."""
+    made = voice.outlook.projector.assumptions if voice.outlook else ()
+    guessed = {each.variable.name for each in made if naming(voice, each.variable) not in ("weekday", "month")}
+    names = [
+        voice.factor(voice.variable(each.variable)) for each in voice.model.associations if each.variable in guessed
+    ]
+    key = "known" if len(names) <= MOST_KNOWN else "many_known"
+    return voice.t.beside(__file__)(key, columns=names[:MOST_KNOWN]) if names else ""
 
 
 def _remedy(voice: Voice) -> str:

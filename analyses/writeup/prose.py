@@ -1,4 +1,4 @@
-"""English capitals: a heading loses them inside a sentence, and whatever starts a sentence gains one."""
+"""Labels for the middle of a sentence. In English they lose their capitals, and whatever starts one gains one."""
 
 import re
 from typing import Any
@@ -6,11 +6,14 @@ from typing import Any
 from kaiki import Translator, find_prefecture
 
 from . import lexicon
+from .headings import as_share, is_noun, is_quoted, is_sentence, quoted, spelled_out
 
 # A name such as "x" or "lifeExp" keeps its case at the start of a sentence.
 PLAIN_WORDS = re.compile(r"([a-z]{3,}|ad|in|no|on)([ ,’-]|$)")
 CAPITALIZED, WORD = re.compile(r"(?<![\w.])[A-Z][a-z]+(?![\w.])"), re.compile(r"[A-Za-z]+")
 PLACE_FOLLOWS = (" to ", " from ", " in ")
+INNER_QUOTES = str.maketrans("「」", "『』")
+QUOTED_FIELD = re.compile(r"[「“]\{(\w+)\}[」”]")
 OPENING_FIELD = re.compile(r"(?:\*\*)?\{(\w+)\}.*\.$")
 
 
@@ -18,13 +21,24 @@ class Prose(Translator):
     """Its `label` suits the middle of a sentence. `bare_label` and `axis` keep a heading's capitals."""
 
     def label(self, column: str) -> str:
-        label, words = super().label(column), WORD.findall(column)
-        if self.language != "en" or is_question(label, self) or " / " in column:
+        label = super().label(column)
+        if self.format(label) != label:
+            return quoted(str(label), self.language)
+        if " / " in column:
             return label
-        label = re.sub("^The ", "the ", label)
+        if is_sentence(label):
+            return quoted(label, self.language)
         # The author's own label is left alone.
-        if not words or words[0].lower() not in label.lower():
-            return label
+        words = WORD.findall(column)
+        if self.language != "en" or not words or words[0].lower() not in label.lower():
+            return re.sub("^The ", "the ", label) if self.language == "en" else label
+        plain = self._lowered(spelled_out(label), words)
+        if (unit := self.words(column).unit) == "%" and (share := as_share(plain)) != plain:
+            return share
+        return plain if is_noun(plain, unit not in ("", "points")) else quoted(label, self.language)
+
+    def _lowered(self, label: str, words: list[str]) -> str:
+        label = re.sub("^The ", "the ", label)
         is_title_case = all(word[0].isupper() for word in words if len(word) > 3)
 
         def lowered(word: re.Match[str]) -> str:
@@ -35,7 +49,11 @@ class Prose(Translator):
         return CAPITALIZED.sub(lowered, label)
 
     def __call__(self, key: str, /, **values: object) -> Any:
-        if opening := OPENING_FIELD.match(self.catalog.get(key, {}).get(self.language, "")):
+        template = self.catalog.get(key, {}).get(self.language, "")
+        for name in QUOTED_FIELD.findall(template):
+            if isinstance(value := values.get(name), str) and ("「" in value or is_quoted(value)):
+                values[name] = (value[1:-1] if is_quoted(value) else value).translate(INNER_QUOTES)
+        if opening := OPENING_FIELD.match(template):
             match first := values.get(opening[1]):
                 case str() if type(first) is str:
                     values[opening[1]] = capital(first, self)
@@ -50,5 +68,5 @@ def capital(text: str, t: Translator) -> str:
 
 
 def is_question(label: str, t: Translator) -> bool:
-    """Only such a label gains quotation marks in a sentence."""
-    return t.format(label) != label
+    """Or a statement. Both are quoted in a sentence."""
+    return t.format(label) != label or (is_quoted(label) and is_sentence(label))

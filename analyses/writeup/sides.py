@@ -7,12 +7,13 @@ from ..models.comparisons.comparison import Comparison
 from ..models.frame.variables import Variable
 from ..numerics.columns import MISSING_LEVEL, POOLED_LEVEL
 from . import lexicon
-from .cases import are_named, noun, those
+from .cases import are_named, are_people, noun, those
+from .headings import is_quoted, spelled_out
 from .prose import PLAIN_WORDS, is_question
 from .voice import Voice
 
-# Among levels that explain themselves, so does HR or UK.
-INITIALS = re.compile("[A-Z]{2}")
+# Among levels that explain themselves, so does HR, UK or CX-5.
+INITIALS = re.compile(r"[A-Z]{2}|[A-Z]{1,2}-?\d+")
 OWN_PREPOSITION = re.compile("(?i)(?:in|on|by|at)[ -]|online$")
 AGE_BAND = re.compile(r"(?i)(?:under |over )?\d")
 DAYS = ("日", "days")
@@ -26,10 +27,13 @@ def naming(voice: Voice, variable: Variable) -> str:
         return variable.part
     own = [level for level in variable.levels if level not in (MISSING_LEVEL, POOLED_LEVEL)]
     labels = [voice.level(variable, level) for level in own] or [voice.point(variable, x) for x in variable.bounds]
-    if variable.part or is_question(name, t):
+    is_state = "?" not in name and lexicon.phrase("states", name, t)
+    if variable.part or (is_question(voice.translator.label(variable.column), t) and is_quoted(name) and not is_state):
         return QUOTED
     if len(labels) == max(len(variable.levels), 2) == 2 and sorted(map(_answer, labels)) == ["no", "yes"]:
         return _yes_form(voice, name, labels)
+    if is_question(name, t):
+        return QUOTED
     if cycle := next((each for each in ("weekday", "month") if lexicon.places_in(f"{each}s", own)), None):
         return cycle
     if len(own) == len(variable.levels) and all(lexicon.phrase("weather", label, t) for label in labels):
@@ -54,11 +58,13 @@ def _yes_form(voice: Voice, name: str, labels: Sequence[str]) -> str:
     if noun(voice) in DAYS and lexicon.phrase("occasions", name, t):
         return "occasion"
     if t.language == "ja":
-        return QUOTED if "はい" in labels or labels[0].isascii() else "had"
+        return "mark" if is_quoted(name) else QUOTED if "はい" in labels or labels[0].isascii() else "had"
     if lexicon.phrase("states", name, t):
         return "state"
     # Any heading can be quoted, though "when had a problem is “Yes”" is no English.
-    return "had" if lexicon.says("had", name) else "mark" if are_named(voice) or noun(voice) in DAYS else QUOTED
+    if lexicon.says("had", name) and not is_quoted(name):
+        return "had"
+    return "mark" if are_named(voice) or noun(voice) in DAYS or " " in name else QUOTED
 
 
 def implies_other(voice: Voice, variable: Variable) -> bool:
@@ -71,10 +77,15 @@ def side(voice: Voice, variable: Variable, labels: Sequence[str], *, again: bool
     t, form = voice.t.beside(__file__), naming(voice, variable)
     column = voice.mention(variable)
     if form in YES_FORMS:
-        words = {"column": _yes_words(voice, column, form, labels[0]), "those": those(voice)}
-        if form in ("state", "mark"):
-            return t("rest") if again else _of_those(voice, words["column"])
-        return t(f"{form}_{_answer(labels[0])}" + "_again" * again, **words)
+        answer, column = _answer(labels[0]), voice.name(variable)
+        if again and form in ("state", "mark"):
+            return t("occasion_no_again" if noun(voice) in DAYS else "rest")
+        if form == "mark":
+            return t(f"mark_{answer}", column=voice.as_written(variable), those=those(voice))
+        column = _yes_words(voice, column, form, labels[0])
+        if form == "state":
+            return _of_those(voice, spelled_out(column))
+        return t(f"{form}_{answer}" + "_again" * again, column=column, those=those(voice))
     if form == "group" and all(_suits_group(column, each) for each in labels):
         return _group(voice, column, labels, again or listed)
     if form in ("name", QUOTED) and (common := common_names(voice, variable)):
@@ -82,16 +93,31 @@ def side(voice: Voice, variable: Variable, labels: Sequence[str], *, again: bool
     form = QUOTED if form == "group" else "sky" if form == "weather" and noun(voice) in DAYS else form
     is_english = t.language == "en"
     ending = "s" if form == "weekday" and is_english else ""
-    names = [t("quoted", level=each) if form == QUOTED else each + ending for each in labels]
     has_column = form == QUOTED or (form == "name" and is_english)
+    is_marked = form == QUOTED or (has_column and are_named(voice))
+    names = [t("quoted", level=each) if is_marked else each + ending for each in labels]
     levels = _joined(voice, "any" if has_column or form in ("weather", "sky") else "all", names)
     if not has_column:
         return t("common" if form == "name" else form, levels=levels)
-    if is_english and are_named(voice) and not (listed or _answer(labels[0])):
-        whose = {"those": "for those" if again else those(voice), "column": column.removeprefix("the ")}
-        return t("whose", levels=levels, **whose)
+    if are_named(voice) and not listed and (key := _frame_of_cases(voice, variable, labels, again)):
+        words = {"name": voice.name(variable), "column": column.removeprefix("the ")}
+        return t(key, levels=levels, those="for those" if again else those(voice), **words)
+    if not (is_english or again or listed):
+        return t("whose", levels=levels, column=column, those=those(voice))
     column = "the " * (form == "name" and bool(PLAIN_WORDS.match(column)) and not column.startswith("the ")) + column
     return t(QUOTED + ("_listed" if listed else "_again" * again), levels=levels, column=column)
+
+
+def _frame_of_cases(voice: Voice, variable: Variable, labels: Sequence[str], again: bool) -> str:
+    """Only a noun can follow "whose", and a level such as "Private seller" needs no "seller" before it."""
+    name = voice.name(variable)
+    if is_question(name, voice.t) and are_people(voice):
+        return "answered" + "_again" * again
+    if is_quoted(name):
+        return "listed_as" if again else "listed_under"
+    if any(name.split()[-1].lower() in each.lower().split() for each in variable.levels):
+        return "listed_as"
+    return "" if _answer(labels[0]) else "whose"
 
 
 def _of_those(voice: Voice, phrase: str) -> str:
@@ -129,8 +155,6 @@ def _yes_words(voice: Voice, name: str, form: str, label: str) -> str:
     t = voice.t
     if t.language != "en":
         return name
-    if form == "mark":
-        return "not " * (_answer(label) == "no") + t.beside(__file__)("marked", column=name)
     if form == "had":
         return f"{'an' if name[0] in 'aeio' else 'a'} {name}" if lexicon.says("countable", name) else name
     return lexicon.phrase(f"{form}s", name, t).split("|")[form == "state" and _answer(label) == "no"]

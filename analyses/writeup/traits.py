@@ -7,7 +7,6 @@ from . import lexicon
 from .cases import are_people, noun, those
 from .changes import TIME_WORD, beside_name, counts_things
 from .lexicon.plurals import is_plural, singular
-from .prose import is_question
 from .sides import naming, side
 from .voice import Voice
 
@@ -15,6 +14,9 @@ BEFORE_VOWEL = re.compile(r"\ba (?=[aeioAEIO]|u(?!ni|s)|hour|x\b|8|1[18]\b)")
 ONE_OF_SEVERAL = re.compile(r"(?<![\d.,])(1 (?:year|hour))s\b")
 # Nobody has "a staff on duty of 4".
 TRAILING_PHRASE = re.compile(" (?:on|in|at|for|as) ")
+MEASURED = re.compile("the (score|figure|answer) ((?:for|to) “.*)")
+ITS_HEADING = re.compile(" (?:for|to) “.*")
+PART_OR_COUNT = re.compile("the (?:share|number) (?:of (?!the ))?")
 TOP_OF_SCALE = re.compile(r"\([01]\s*[-–]\s*([3-7]|10)\)$")
 
 
@@ -32,8 +34,12 @@ def trait(voice: Voice, variable: Variable, value: str) -> str:
         if form == "had":
             return side(voice, variable, [value]).removeprefix(f"{those(voice)} with ")
         return {"weather": f"{value} weather", "occasion": with_articles(f"a {name}")}.get(form, "")
+    if measure := MEASURED.fullmatch(voice.mention(variable)):
+        return with_articles(f"a {measure[1]} of {value.removesuffix(' points').removesuffix(' point')} {measure[2]}")
+    if PART_OR_COUNT.match(name):
+        return f"{value} {PART_OR_COUNT.sub('', name)}"
     is_verb = lexicon.phrase("states", name, voice.t) and not voice.t.words(variable.column).unit
-    if variable.part or variable.origin is not None or is_question(name, voice.t) or is_verb:
+    if variable.part or variable.origin is not None or is_verb:
         return ""
     value = beside_name(voice, variable, value)
     if counts_things(voice, variable):
@@ -53,7 +59,11 @@ def qualifier(voice: Voice, variable: Variable, value: str, *, again: bool = Fal
             return f"with {held}"
         if phrase.startswith("for ") and are_people(voice):
             return phrase.replace("for ", "who are ", 1)
+        whose = f"where {voice.mention(variable)} is" if "“" in name else whose
         return f"{whose} “{value}”" if phrase.startswith(("for ", "when ")) else phrase
+    if MEASURED.fullmatch(voice.mention(variable)):
+        held = trait(voice, variable, value)
+        return f"with {ITS_HEADING.sub('', held) if again else held}"
     if frames := lexicon.phrase("holdings", f"{noun(voice)}/{name}/{unit}", voice.t):
         top = None if again else TOP_OF_SCALE.search(variable.column)
         value = re.sub(" points?$", f" out of {top[1]}" if top else "", beside_name(voice, variable, value))
@@ -65,7 +75,8 @@ def qualifier(voice: Voice, variable: Variable, value: str, *, again: bool = Fal
 
 def at(voice: Voice, variable: Variable, value: str) -> str:
     """Where a number stands, as in "at a mileage of 7,700". An unfamiliar heading may be no noun."""
-    held = (
-        trait(voice, variable, value) if voice.t.language == "en" and lexicon.kind_of(variable.column, voice.t) else ""
-    )
+    is_known = lexicon.kind_of(variable.column, voice.t) or "“" in voice.name(variable)
+    held = trait(voice, variable, value) if voice.t.language == "en" and is_known else ""
+    # The heading has been quoted just before.
+    held = ITS_HEADING.sub("", held)
     return f"at {held}" if held else voice.t("when", column=voice.mention(variable), value=value)

@@ -20,8 +20,9 @@ from ..numerics.columns import GLANCE, MISSING_LEVEL, POOLED_LEVEL
 from ..roles.measure import PLAIN, Measure
 from . import amounts, lexicon
 from .class_labels import class_label
+from .headings import NUMBER_OF, is_quoted, quoted
 from .lexicon.plurals import is_plural
-from .naming import with_prose_names
+from .naming import has_whole_values, with_prose_names
 from .prose import capital, is_question
 
 if TYPE_CHECKING:
@@ -110,8 +111,8 @@ class Voice:
         return self.t("in_percent", name=title) if self.target.is_share and not has_sign else title
 
     def answer_to(self, label: str) -> str:
-        """A question is neither high nor low, but its answer is."""
-        return self.t("answer", question=label) if is_question(label, self.t) else label
+        """A question is neither high nor low, but its answer is. Any other quoted heading has a figure."""
+        return self.t("answer" if is_question(label, self.t) else "figure", label=label) if is_quoted(label) else label
 
     def name(self, variable: Variable) -> str:
         label = self.t.label(variable.column)
@@ -125,19 +126,33 @@ class Voice:
         if lexicon.places_in("weekdays", variable.levels) and lexicon.says("day_of_week", variable.column):
             return self.t("factor_weekday")
         name, t = self.name(variable), self.t
-        if t.language != "en" or is_question(name, t):
+        if t.language != "en" or "?" in name:
             return name
         if own := lexicon.phrase("nouns", name, t):
             return own
         if variable.can_bend:
-            is_count = variable.is_whole and is_plural(name) and lexicon.says("counted", name)
+            is_count = is_plural(name) and (
+                NUMBER_OF.match(variable.column) or (has_whole_values(variable) and lexicon.says("counted", name))
+            )
             return t("number_of", name=name) if is_count else name
         # "Promoted last year" and "works remotely" are no nouns.
-        return name if len(variable.levels) > 2 else lexicon.phrase("states", name, t).rpartition("|")[2] or name
+        if len(variable.levels) > 2:
+            return name
+        is_flag = any(lexicon.says("yes", level) for level in variable.levels or ["1"])
+        is_noun = not is_flag or " " not in name or lexicon.says("had", name)
+        return lexicon.phrase("states", name, t).rpartition("|")[2] or (name if is_noun else self.as_written(variable))
+
+    def as_written(self, variable: Variable) -> str:
+        """Its heading in quotation marks, which suits any sentence."""
+        return quoted(self.heading(variable), self.t.language)
 
     def mention(self, variable: Variable) -> str:
         """Its name, in a sentence about its values."""
-        return self.answer_to(self.name(variable))
+        name = self.name(variable)
+        if variable.levels or variable.is_switch:
+            return self.answer_to(name) if is_question(name, self.t) else name
+        is_score = is_quoted(name) and self.t.words(variable.column).unit in ("点", "points")
+        return self.t("score", label=name) if is_score else self.answer_to(name)
 
     def heading(self, variable: Variable) -> str:
         """Its name outside a sentence."""

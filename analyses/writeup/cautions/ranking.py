@@ -14,9 +14,7 @@ TOLD_WITH_PREDICTION = "no_better"
 
 def alert(voice: Voice) -> Note | None:
     """The caution that changes most what the page says, if any does."""
-    # Named rows, such as the prefectures, are no sample, and their ranking needs no prediction.
-    quiet = ("few_rows", TOLD_WITH_PREDICTION) if voice.model.fit.frame.names is not None else ()
-    caution = next((each for each in _ranked(voice) if each.urgency and each.code not in quiet), None)
+    caution = next((each for each in _for_the_top(voice) if each.urgency), None)
     if caution is None:
         return None
     section = "prediction" if caution.code == TOLD_WITH_PREDICTION else "cautions"
@@ -26,7 +24,13 @@ def alert(voice: Voice) -> Note | None:
 def other_warnings(voice: Voice) -> list[str]:
     """What the top of the page must say besides its alert."""
     top = alert(voice)
-    return [each.mention for each in _ranked(voice) if each.mention and not (top and top.title == each.title)]
+    return [each.mention for each in _for_the_top(voice) if each.mention and not (top and top.title == each.title)]
+
+
+def _for_the_top(voice: Voice) -> list[Caution]:
+    """Named rows, such as the prefectures, are no sample, and their ranking needs no prediction."""
+    quiet = ("few_rows", "overfit", TOLD_WITH_PREDICTION) if voice.model.fit.frame.names is not None else ()
+    return [each for each in _ranked(voice) if each.code not in quiet]
 
 
 def cautions(voice: Voice) -> list[Block]:

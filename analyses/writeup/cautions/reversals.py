@@ -6,6 +6,7 @@ from ...models.comparisons.unadjusted import Reversal
 from .. import amounts
 from ..changes import compared
 from ..directions import moving
+from ..findings import sizeable
 from ..voice import Voice
 from .caution import Caution
 
@@ -43,5 +44,5 @@ def _urgency(voice: Voice, reversal: Reversal) -> int:
         return 7 if comparison.column == model.compared else 0
     if len(model.predictors) <= FEW_COLUMNS:
         return 7
-    is_leading = any(comparison.column in claim.columns for claim in model.clear_claims[:FEW_COLUMNS])
+    is_leading = any(comparison.column in claim.columns for claim in sizeable(voice)[:FEW_COLUMNS])
     return 4 if reversal.changes_sign and is_leading else 0

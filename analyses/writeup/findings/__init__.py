@@ -5,6 +5,7 @@ from .headings import claim_heading
 from .interactions import subgroup_name
 from .ranking import finding_blocks, how_compared, told
 from .rest import hint, with_direction
+from .sizes import sizeable
 
 __all__ = [
     "claim_heading",
@@ -13,6 +14,7 @@ __all__ = [
     "hint",
     "how_compared",
     "question",
+    "sizeable",
     "subgroup_name",
     "told",
     "twins_of",

@@ -7,6 +7,7 @@ from ...models.comparisons.interactions import Interaction
 from .. import amounts, lexicon
 from ..changes import change
 from ..figures.effects import effect_figure, interaction_figure
+from ..headings import is_quoted
 from ..prose import is_question
 from ..sides import sides
 from ..voice import Voice
@@ -69,9 +70,11 @@ def claim_figure(voice: Voice, claim: Claim) -> Figure | None:
 
 def twins_of(voice: Voice, claim: Claim) -> list[str]:
     """The labels of the columns that move with the claim's own."""
-    name = claim.association.variable
-    members = dict.fromkeys(voice.variable(each).column for each in voice.model.comparer.support.members(name))
-    labels = voice.t.labels(column for column in members if column != voice.variable(name).column)
+    own = voice.variable(claim.association.variable)
+    members = map(voice.variable, voice.model.comparer.support.members(own.name))
+    # A car's model says which maker it has.
+    columns = dict.fromkeys(each.column for each in members if not 0 < len(each.levels) < len(own.levels))
+    labels = voice.t.labels(column for column in columns if column != own.column)
     return [lexicon.phrase("nouns", label, voice.t) or label for label in labels]
 
 
@@ -101,10 +104,10 @@ def _together(voice: Voice, claim: Claim) -> str:
 def question(voice: Voice, column: str) -> str:
     """The question behind a column's short name, the first time that it is told of."""
     asked, short = voice.translator.label(column), voice.t.label(column)
-    if not is_question(asked, voice.t) or is_question(short, voice.t) or voice.once(column) != column:
+    if not is_question(asked, voice.t) or is_quoted(short) or voice.once(column) != column:
         return ""
     # "Whose issue was resolved" has said it all.
-    if lexicon.phrase("states", short, voice.t):
+    if lexicon.phrase("states", short, voice.t) or asked.lower() == f"{short}?".lower():
         return ""
     return voice.t.beside(__file__)(voice.once("question"), column=short, question=asked)
 

@@ -2,8 +2,6 @@
 
 from ...claims import Claim
 from ...models.comparisons.interactions import Interaction
-from ...models.frame.variables import Variable
-from ...numerics.arrays import correlation
 from ..cases import daily, noun
 from ..directions import briefly, growing
 from ..prose import capital
@@ -15,7 +13,6 @@ from .patterns import has_pattern, headline_levels, pattern_of
 
 # In Japanese, a comma follows a phrase that is longer than this.
 SHORT_SIDE = 7
-FEW_TWINS = 2
 
 
 def claim_heading(voice: Voice, claim: Claim) -> str:
@@ -47,29 +44,11 @@ def claim_clause(voice: Voice, claim: Claim) -> str:
         return t(claim.association.shape, start=start, end=end, **words)
     if variable.is_trend:
         return t("trend", **daily(voice, words))
-    twins = _closest_twin(voice, variable)
-    if portrait := portraits.of_numbers(voice, [(variable, True), *twins], lead.estimate > 0):
+    if portrait := portraits.of_number(voice, variable, lead.estimate > 0):
         return portrait
-    if noun(voice) == "days" and (days := portraits.described(voice, [(variable, True), *twins])):
+    if noun(voice) == "days" and (days := portraits.described(voice, variable)):
         return _one_side(voice, f"on {days}", words)
-    if not twins:
-        return t("slope", **words)
-    twin = growing(voice, *twins[0])
-    return t(
-        "slope_of_two", twin=twin["measure"], twin_larger=twin["larger"], **words | {"larger": words["larger_and"]}
-    )
-
-
-def _closest_twin(voice: Voice, variable: Variable) -> list[tuple[Variable, bool]]:
-    """Its closest twin, whose link is as much the claim's, and whether the two rise together."""
-    sample = voice.model.comparer.averager.frame.variables
-    members = [sample[name] for name in voice.model.comparer.support.members(variable.name)]
-    if not 1 < len(members) <= FEW_TWINS + 1 or any(not each.can_bend or each.part or each.origin for each in members):
-        return []
-    own = sample[variable.name]
-    twins = [(each, correlation(own.values, each.values)) for each in members if each is not own]
-    twin, r = max(twins, key=lambda pair: abs(pair[1]))
-    return [(twin, r > 0)]
+    return t("slope", **words)
 
 
 def _one_side(voice: Voice, phrase: str, words: dict[str, object]) -> str:

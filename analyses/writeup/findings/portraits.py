@@ -7,34 +7,26 @@ from ...models.frame.variables import Variable
 from .. import lexicon
 from ..cases import are_named, noun
 from ..directions import growing
+from ..headings import is_quoted
 from ..sides import common_names, naming, side
 from ..voice import Voice
 
 
-def of_numbers(voice: Voice, directions: Sequence[tuple[Variable, bool]], is_up: bool) -> str:
-    """For the cases that have more, or less, of each of these. Empty where the usual heading must do."""
+def of_number(voice: Voice, variable: Variable, is_up: bool) -> str:
+    """For the cases that have more of it. Empty where the usual heading must do."""
     predicate = _predicate(voice, is_up)
-    return f"{cases} {predicate}" if predicate and (cases := described(voice, directions)) else ""
+    return f"{cases} {predicate}" if predicate and (cases := described(voice, variable)) else ""
 
 
-def described(voice: Voice, directions: Sequence[tuple[Variable, bool]]) -> str:
-    """Such as "older, higher-mileage cars", or else nothing."""
-    cases = noun(voice)
-    for variable, is_more in directions:
-        words = growing(voice, variable, is_more)
-        name, unit = voice.name(variable), voice.t.words(variable.column).unit
-        traits = lexicon.phrase("traits", name, voice.t) or lexicon.phrase(
-            "traits", f"{noun(voice)}/{name}/{unit}", voice.t
-        )
-        trait = traits.split("|")[not is_more] if traits else f"# with {words['larger']} {words['measure']}"
-        trait = re.sub(r"per [\d,]+ residents", "per capita", trait)
-        if variable.part or variable.origin is not None or (cases != noun(voice) and not trait.endswith("#")):
-            return ""
-        trait = trait.replace("younger #", "newer #") if noun(voice) in ("cars", "homes") else trait
-        # A second adjective goes between the first and the noun.
-        head, _, tail = cases.rpartition(noun(voice))
-        cases = f"{head.strip()}, " * bool(head) + trait.replace("#", noun(voice), 1) + tail
-    return cases
+def described(voice: Voice, variable: Variable) -> str:
+    """Such as "higher-mileage cars", or else nothing."""
+    if variable.part or variable.origin is not None:
+        return ""
+    t, cases, name, words = voice.t, noun(voice), voice.name(variable), growing(voice, variable)
+    paths = () if is_quoted(name) else (name, f"{cases}/{name}/{t.words(variable.column).unit}")
+    trait = next(filter(None, (lexicon.phrase("traits", path, t) for path in paths)), "")
+    trait = trait or f"# with {words['larger']} {words['measure']}"
+    return re.sub(r"per [\d,]+ residents", "per capita", trait).replace("#", cases, 1)
 
 
 def of_levels(

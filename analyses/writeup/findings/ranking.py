@@ -10,6 +10,7 @@ from ..voice import Voice
 from .claims import claim_figure, claim_sentences
 from .headings import claim_heading
 from .rest import nothing_clear, the_rest
+from .sizes import sizeable
 
 MOST, MOST_INTERACTIONS = 5, 2
 
@@ -23,7 +24,7 @@ class Finding(NamedTuple):
 def told(voice: Voice) -> list[Claim]:
     """The claims that get a finding of their own."""
     interactions = [claim for claim in voice.model.clear_claims if claim.kind == "interaction"]
-    return [claim for claim in voice.model.clear_claims if claim not in interactions[MOST_INTERACTIONS:]][:MOST]
+    return [claim for claim in sizeable(voice) if claim not in interactions[MOST_INTERACTIONS:]][:MOST]
 
 
 def finding_blocks(voice: Voice) -> dict[str, list[Findings]]:

@@ -12,6 +12,7 @@ from ..prose import capital
 from ..voice import Voice
 from .headings import claim_clause
 from .interactions import interaction_clause
+from .sizes import sizeable
 
 MOST, MOST_IDLE, MOST_ALSO_TOLD = 5, 3, 2
 
@@ -32,8 +33,10 @@ def the_rest(voice: Voice, shown: list[Claim]) -> list[str]:
         if claim.kind == "link" and claim.comparison.has_interval and linked.isdisjoint(claim.columns):
             names = idle if claim.is_slight else undecided
             names += [claim_name(voice, claim), *(_label(voice, column) for column in claim.columns[1:])]
+    large = sizeable(voice)
     return [
-        _also_clear(voice, [claim for claim in model.clear_claims if claim not in shown]),
+        _also_clear(voice, [claim for claim in large if claim not in shown]),
+        _some(voice, "tiny", [claim_name(voice, claim) for claim in model.clear_claims if claim not in large][:MOST]),
         _near(voice, may_lean=True),
         *_doubts(voice, unsettled),
         *_evident(voice, unsettled),
@@ -121,6 +124,8 @@ def _evident(voice: Voice, claims: list[Claim]) -> list[str]:
 
 def _evident_name(voice: Voice, claim: Claim) -> str:
     variable = voice.variable(str(claim.evident_in))
+    if variable.is_trend:
+        return voice.t.beside(__file__)("time")
     return claim_name(voice, claim) if variable.name == claim.id else _label(voice, variable.column)
 
 

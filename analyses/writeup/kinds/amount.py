@@ -34,6 +34,8 @@ class Amount(Kind):
         kind, more = lexicon.kind_of(self.target.name, self.voice.t), "more" if is_up else "less"
         if noun(self.voice) in ("cars", "homes"):
             return f"cost {more}" if kind and kind.way == "dear" else ""
+        if noun(self.voice) == "prefectures" and (self.label.startswith("the share ") or self.label.endswith(" rate")):
+            return f"have a {'higher' if is_up else 'lower'} {self.label.removeprefix('the ')}"
         return lexicon.phrase("feelings", self.label, self.voice.t).replace("#", more)
 
     def typical(self) -> str:
@@ -66,7 +68,9 @@ class Amount(Kind):
         voice = self.voice
         middle, *ends = voice.predictions(*scenario.predictions(scenario.typical)[:, 0])
         words = dict(zip(("low", "high"), amounts.span(*ends), strict=True), value=middle)
-        owner = ("their " if are_people(voice) else "its ") * (are_named(voice) and self.subject() == self.label)
+        owner = ("their " if are_people(voice) else "its ") * (
+            are_named(voice) and not self.subject().startswith("the ")
+        )
         return voice.t.beside(__file__)("example", subject=owner + self.subject() if owner else self.subject(), **words)
 
     def distribution(self) -> Figure | None:

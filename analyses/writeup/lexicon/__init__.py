@@ -37,7 +37,8 @@ class Way(NamedTuple):
 
 @cache
 def _folded(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).replace("_", " ").casefold().strip()
+    folded = unicodedata.normalize("NFKC", text).replace("_", " ").casefold().strip()
+    return folded[1:-1] if folded[:1] + folded[-1:] in ("“”", "「」") else folded
 
 
 def kind_of(column: str, t: Translator) -> Kind | None:
@@ -54,6 +55,10 @@ def _kind_of(column: str, label: str, unit: str) -> Kind | None:
             if key in kind and matches(kind[key], text):
                 return Kind(kind["way"], kind.get("counter", ""))
     return None
+
+
+def is_quantity(label: str) -> bool:
+    return _kind_of(label, label, "") is not None
 
 
 def way_for(column: str, is_up: bool, t: Translator) -> Way:

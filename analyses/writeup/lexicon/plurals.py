@@ -2,13 +2,14 @@
 
 import re
 
-PREPOSITION = re.compile(r" (?:of|per|in|to|for|on|at|by|from|with|since|after|before) ")
+# What follows the noun: a preposition, or a participle as in "nights stayed".
+PREPOSITION = re.compile(r" (?:of|per|in|to|for|on|at|by|from|with|since|after|before) | (?:[a-z]+ed|sold|spent)$")
 PLURAL = re.compile(r"[A-Za-z]{2}[a-z](?<![aisu])(?<!ic)s$")
 
 
 def is_plural(label: str) -> bool:
     """In English: "sales" and "days of absence", but not "status" or "number of visits"."""
-    return bool(PLURAL.search(PREPOSITION.split(label)[0]))
+    return not label.startswith("“") and bool(PLURAL.search(PREPOSITION.split(label)[0]))
 
 
 def singular(label: str) -> str:

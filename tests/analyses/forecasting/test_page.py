@@ -57,7 +57,22 @@ def test_the_weekday_is_no_assumption_and_fickle_weather_is_assumed_to_be_the_us
         100 + 30 * (days.day_of_week > 4) - 20 * (weather == "rainy") + np.arange(140) / 3 + random.normal(0, 3, 140)
     )
     frame = pd.DataFrame({"date": days, "weekday": days.day_name(), "weather": weather, "sales": sales})
-    assert "typical recent conditions. For the first one, that means sunny weather." in page(frame, tmp_path)[1]
+    assert "typical recent conditions. For Monday 20 May, that means sunny weather." in page(frame, tmp_path)[1]
+
+
+def test_a_period_that_is_named_is_told_with_its_own_assumptions(tmp_path):
+    days, random = pd.date_range("2024-01-01", periods=210), np.random.default_rng(4)
+    is_wet = random.random(210) < np.where(days.day_of_week == 2, 0.95, 0.1)
+    sales = 100 + 30 * (days.day_of_week > 4) - 40 * is_wet + np.arange(210) / 9 + random.normal(0, 3, 210)
+    frame = pd.DataFrame({"date": days, "weather": np.where(is_wet, "rainy", "sunny"), "sales": sales})
+    en = page(frame, tmp_path)[1]
+    assert "they assume rainy weather instead." in en and "That is with weather known." in en
+
+
+def test_a_forecast_that_the_average_matches_does_not_title_the_page(tmp_path):
+    frame = pd.DataFrame({"year": np.arange(1960, 2020), "sales": np.random.default_rng(2).normal(50, 5, 60)})
+    en = page(frame, tmp_path)[1]
+    assert "No better than a simple guess" in en and "forecast at about" not in en
 
 
 def test_a_year_before_the_calendar_has_no_comma(tmp_path):

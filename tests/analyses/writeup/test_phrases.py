@@ -54,7 +54,7 @@ def test_a_level_is_a_phrase_where_its_column_and_name_allow(column, levels, sid
 @pytest.mark.parametrize(
     ("target", "levels", "language", "subject"),
     [
-        ("Left company", ("No", "Yes"), "en", "the chance of leaving"),
+        ("Left company", ("No", "Yes"), "en", "The chance of leaving"),
         ("Churn", ("No", "Yes"), "en", "the chance of churning"),
         ("在籍状況", ("在籍", "退職"), "ja", "退職する確率"),
         ("Hand", ("Right", "Left"), "en", "the chance that hand is “Left”"),
@@ -88,10 +88,12 @@ def test_an_english_heading_is_about_the_cases_where_they_have_a_name(column, va
     assert page_of(frame, "en")["findings"][0].headings[0] == heading
 
 
-def test_a_twin_is_in_the_heading_with_its_direction():
+def test_a_heading_names_the_leader_of_a_set_and_a_sentence_its_twin():
     frame = pd.DataFrame({"Mileage": 8e4 + 2e4 * X, "Model year": np.round(2015 - 4 * X + OTHER / 3)})
-    (findings,) = page_of(frame.assign(Price=50 - 5 * X + NOISE), "en")["findings"]
-    assert findings.headings[0] in ("Higher-mileage, older cars cost less", "Newer, lower-mileage cars cost more")
+    shown = page_of(frame.assign(Price=50 - 5 * X + NOISE), "en")
+    assert shown["findings"][0].headings[0] == "Higher-mileage cars cost less"
+    assert "cannot be fully separated from that with model year." in shown["summary"][0].text
+    assert shown["conclusion"][1].items[0].endswith(". This also reflects differences in model year.")
 
 
 def test_a_level_that_cannot_be_compared_is_named_with_its_plain_mean():

@@ -22,10 +22,10 @@ def levels(*names):
         ("Plan", levels("Gold", "Basic", "Plus"), "on the Gold plan"),
         ("Contact channel", levels("Live chat", "Email", "In store"), "who got in touch by live chat"),
         ("Age group", levels("18-29", "30-59", "60+"), "aged 18-29"),
-        ("Order type", levels("Delivery", "Takeaway", "Dine-in"), "whose order type is Delivery"),
+        ("Order type", levels("Delivery", "Takeaway", "Dine-in"), "whose order type is “Delivery”"),
         ("Resolved on first call", levels("Yes", "No", "No"), "whose issue was resolved on first call"),
         ("Had a table", levels("Yes", "No", "No"), "who had a table"),
-        ("Window seat", levels("Yes", "No", "No"), "marked “window seat”"),
+        ("Window seat", levels("Yes", "No", "No"), "marked “Window seat”"),
         ("Food quality (1-5)", levels(5, 3, 3) - np.arange(ROWS) % 2, "who rate food quality higher"),
     ],
 )

@@ -34,7 +34,7 @@ def test_the_headline_gives_the_answer(y, english, japanese):
     [
         ("sales", "Sales rise "),
         ("days of leave", "Days of leave rise "),
-        ("number of visits", "Number of visits rises "),
+        ("number of visits", "Visits rise "),
         ("status", "Status rises "),
         ("lifeExp", "lifeExp rises "),
     ],

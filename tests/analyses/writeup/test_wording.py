@@ -80,7 +80,7 @@ def test_only_a_level_that_explains_itself_goes_without_its_column(levels, headi
     assert page_of(frame)["findings"][0].headings[0] == heading
 
 
-@pytest.mark.parametrize(("column", "side"), [("在宅勤務", "在宅勤務ありの人"), ("性別", "性別が「1」の場合")])
+@pytest.mark.parametrize(("column", "side"), [("在宅勤務", "在宅勤務ありの人"), ("性別", "性別が「1」の人")])
 def test_a_one_is_a_yes_unless_it_is_a_code(column, side):
     frame = pd.DataFrame({column: 1 * (X > 0), "残業時間": 30 - 5 * (X > 0) + NOISE})
     assert page_of(frame)["headline"][0].text == f"{side}は、残業時間が短い"

@@ -1,0 +1,70 @@
+"""Headings that are no plain nouns, and the settings and sizes that a page must not hide."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from presenting import NOISE, OTHER, X, page_of
+
+from kaiki.analyses.writeup.prose import Prose
+from kaiki.core.messages import ColumnWords
+
+ROWS = len(X)
+SCORE = np.clip(np.round(3 + X), 1, 5)
+YES_NO = np.where(X > 0, "Yes", "No")
+
+
+@pytest.mark.parametrize(
+    ("heading", "unit", "in_prose"),
+    [
+        ("The room was clean", "", "“The room was clean”"),
+        ("Meals came quickly", "", "“Meals came quickly”"),
+        ("Plot borders woodland", "", "“Plot borders woodland”"),
+        ("Customer lifetime value", "", "customer lifetime value"),
+        ("Sold by", "", "“Sold by”"),
+        ("No. of doors", "", "doors"),
+        ("# staff", "", "the number of staff"),
+        ("Avg. temp", "°C", "average temperature"),
+        ("Aged 75+", "%", "the share aged 75+"),
+        ("Empty shops", "%", "the share of empty shops"),
+        ("Humidity", "%", "humidity"),
+        ("Monthly returns", "%", "monthly returns"),
+    ],
+)
+def test_a_heading_is_spelled_out_or_quoted(heading, unit, in_prose):
+    assert Prose("en", columns={heading: ColumnWords(heading, heading, unit)}).label(heading) == in_prose
+
+
+@pytest.mark.parametrize(
+    ("column", "values", "language", "start"),
+    [
+        ("I feel valued", SCORE, "en", "Employees with a higher score for “I feel valued” are"),
+        ("I feel valued", np.where(X > 0, "Agree", "Disagree"), "en", "Employees who answered “"),
+        ("Badge issued?", YES_NO, "en", "Employees marked “Badge issued” are"),
+        ("Num projects", np.where(OTHER > 1.5, np.nan, SCORE), "en", "Employees with more projects are"),
+        ("上司を信頼している", SCORE, "ja", "「上司を信頼している」の点数が高いほど"),
+        ("性別", np.where(X > 0, "男", "女"), "ja", "性は"),
+    ],
+)
+def test_any_heading_makes_a_sentence(column, values, language, start):
+    frame = pd.DataFrame({"Overtime": OTHER, column: values, "Left": 1 * (X + NOISE > 1)})
+    assert start in page_of(frame, language)["findings"][0].headings[0].replace(" not marked", " marked")
+
+
+def test_an_average_count_takes_the_counter_of_its_heading():
+    shown = page_of(pd.DataFrame({"x": X, "1世帯あたり台数": 2 + X / 5 + NOISE / 20}))
+    assert "台多くなります" in shown["findings"][0].items[0]
+
+
+def test_the_example_names_a_category_whose_commonest_level_is_not_average():
+    columns = pd.DataFrame(np.random.default_rng(1).normal(size=(ROWS, 4))).add_prefix("x")
+    site = np.resize(["North", "North", "South", "East", "West"], ROWS)
+    frame = columns.assign(site=site, y=columns @ [3, 3, 3, 3] + 3 * (site == "North") + NOISE)
+    assert "site is North" in page_of(frame, "en")["example"][0].text
+
+
+@pytest.mark.parametrize(("slope", "is_tiny"), [(0.5, True), (3, False)])
+def test_a_clear_but_tiny_link_has_no_heading(slope, is_tiny):
+    shown = page_of(pd.DataFrame({"x": X, "z": OTHER, "y": 200 + 30 * X + slope * OTHER + NOISE}), "en")
+    (findings,) = shown["findings"]
+    assert len(findings.headings) == len(shown["conclusion"][1].items) == 2 - is_tiny
+    assert ("The link with z is clear, but very small." in findings.note) == is_tiny
