@@ -20,7 +20,17 @@ def claim_heading(voice: Voice, claim: Claim) -> str:
 
 
 def claim_clause(voice: Voice, claim: Claim) -> str:
-    """As it stands inside a sentence."""
+    """As it stands inside a sentence. One that the plain data would seem to contradict says that it is adjusted."""
+    t, lead = voice.t.beside(__file__), claim.comparison
+    is_link = claim.clear and claim.kind == "link" and claim.association.shape not in ("turns", "waves", "partly")
+    if not (is_link and lead.estimate * (lead.unadjusted or 0) < 0):
+        return _clause(voice, claim)
+    if voice.variable(lead.variable).is_trend:
+        return t("adjusted", clause=t("later", **daily(voice, briefly(voice, lead.outcome, lead.estimate > 0))))
+    return t("adjusted", clause=_clause(voice, claim))
+
+
+def _clause(voice: Voice, claim: Claim) -> str:
     t = voice.t.beside(__file__)
     if isinstance(claim.source, Interaction):
         first, second = (voice.name(voice.variable(name)) for name in claim.source.variables)

@@ -68,3 +68,9 @@ def test_a_clear_but_tiny_link_has_no_heading(slope, is_tiny):
     (findings,) = shown["findings"]
     assert len(findings.headings) == len(shown["conclusion"][1].items) == 2 - is_tiny
     assert ("The link with z is clear, but very small." in findings.note) == is_tiny
+
+
+def test_a_heading_that_the_plain_data_contradict_says_that_it_is_adjusted():
+    z = 0.6 * X + 0.8 * OTHER
+    (findings,) = page_of(pd.DataFrame({"x": X, "z": z, "y": 5 * X - z + NOISE}), "en")["findings"]
+    assert list(findings.headings) == ["y rises with higher x", "Other things being equal, y falls with higher z"]
