@@ -60,10 +60,12 @@ def ordered_pairs(times: Floats, happened: Mask, risks: Floats, weights: Floats)
     Harrell et al. (1982), JAMA 247. Equal risks count a half, and a long table is thinned.
     """
     some = slice(None, None, len(times) // PAIRED_ROWS + 1)
-    times, happened, risks, weights = times[some], happened[some], risks[some].round(12), weights[some]
-    first = times[happened, None]
-    is_known = (first < times) | ((first == times) & ~happened)
-    halves = is_known * np.add(risks[happened, None] > risks, risks[happened, None] >= risks, dtype=np.int8)
+    happened, weights = happened[some], weights[some]
+    # Ranks are quick to compare. At the same time, an event comes before the end of watching.
+    places, ranks = (coded(each)[1].astype(np.int16) for each in (times[some], risks[some].round(12)))
+    places = 2 * places + ~happened
+    is_known = places[happened, None] < places
+    halves = is_known * (1 + np.sign(ranks[happened, None] - ranks))
     right, known = (np.einsum("ij,j->i", pairs, weights) @ weights[happened] for pairs in (halves, is_known))
     return np.array([right / 2, known])
 
