@@ -1,10 +1,16 @@
 """The options that the models take. This module loads no numeric library."""
 
+import re
 from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta, field
 
 from kaiki import Data, Flag, Options
+
+# Under these headings, single digits are the codes of kinds, and their mean says nothing.
+NOMINAL = re.compile(
+    r"(?i)status|outcome|event|cause|type|category|choice|mode|species|転帰|状態|ステータス|.*(?:種別|種類|区分)"
+)
 
 
 class FamilyEntry(NamedTuple):
@@ -85,11 +91,13 @@ class SearchOptions(ModelOptions):
 
 
 def family_name(data: Data, target: str, model: str | None, has_positive: bool) -> str:
-    """The family that the author asks for. By default it is linear for a number with more than two values."""
+    """The family that the author asks for. By default it is linear for an amount with more than two values."""
     if model:
         return model
     column = data.column(target)
     if has_positive or column.type != "number":
         return "logistic"
     values = data.frame[column.name]
+    if NOMINAL.fullmatch(column.name) and values.dropna().isin(range(10)).all():
+        return "logistic"
     return "linear" if ((values > values.min()) & (values < values.max())).any() else "logistic"

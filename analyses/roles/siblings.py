@@ -22,7 +22,6 @@ TIME_TO = re.compile(
 )
 TIMED_FLAG = re.compile(r"(d|delta|e|ev|event|status|cens|censor) ?(\d|[a-z])")
 MIN_CORRELATION, MIN_CUSTOM_CORRELATION, MIN_NAMESAKE_CORRELATION = 0.8, 0.7, 0.6
-MAX_WHOLE_RATIO = 3
 # In bytes: three letters, or one Chinese character. Stems such as x and Q say nothing.
 MIN_STEM = 3
 # After a short stem, a smaller number is that of a question or a variable.
@@ -44,7 +43,6 @@ def find_siblings(sample: Sample, target: str, names: Sequence[str]) -> list[str
     later += _timed_flags(sample, target, names)
     needed = {name: MIN_CORRELATION for name in numbers if _is_variant(name, target)}
     needed |= {name: MIN_NAMESAKE_CORRELATION for name in numbers if _is_repeat(name, target)}
-    later += _wider_counts(sample, target, numbers)
     if TAKINGS.fullmatch(headings.words(target)):
         needed |= {name: MIN_CUSTOM_CORRELATION for name in numbers if CUSTOM.fullmatch(headings.words(name))}
     alike = [name for name in needed if name not in later]
@@ -69,22 +67,6 @@ def _is_repeat(name: str, target: str) -> bool:
     """Whether it is headed as the target taken again, as price2 is for price."""
     again = re.fullmatch(rf"{re.escape(headings.words(target))} ?[2-9]", headings.words(name))
     return again is not None and not _numbers(target) and len(_stem(target).encode()) >= MIN_STEM
-
-
-def _wider_counts(sample: Sample, target: str, names: list[str]) -> list[str]:
-    """A count that holds the target's cases, as "claims" does for "claims paid", and the counts that move with it."""
-    own, part = set(headings.words(target).split()), sample.numbers[target]
-    for name in names:
-        whole = sample.numbers[name]
-        if not set(headings.words(name).split()) < own or (part > whole).any():
-            continue
-        counts = [each for each in (target, *names) if not (sample.numbers[each] % 1 > 0).any()]
-        closeness = correlations(sample.matrix(counts), whole[:, None])[:, 0]
-        close = [each for each, r in zip(counts, closeness, strict=True) if r >= MIN_CORRELATION]
-        # A whole that varies more is the rows' size, without which every other count would stand in for it.
-        if target in close and name in close and np.nanmax(whole) <= MAX_WHOLE_RATIO * np.nanmin(whole):
-            return close[1:]
-    return []
 
 
 def find_baselines(target: str, names: Sequence[str]) -> list[str]:

@@ -3,7 +3,9 @@
 import numpy as np
 import pandas as pd
 import pytest
-from recognizing import having, noise, plain_table, roles_of
+from recognizing import having, noise, plain_table, read, roles_of
+
+from kaiki.analyses.options import family_name
 
 TABLE = plain_table()
 EVENT = TABLE.y > TABLE.y.median() + 12 * noise()
@@ -55,14 +57,6 @@ def test_the_target_taken_again_leaves_at_a_looser_link():
     assert not outcomes(frame.assign(pulse0=again), "pulse")
 
 
-@pytest.mark.parametrize(("spread", "expected"), [(0.15, {"calls", "mails"}), (1, set())])
-def test_a_count_that_holds_the_target_leaves_unless_it_is_the_size(spread, expected):
-    calls = np.exp(8 + spread * noise(seed=10)).round()
-    frame = TABLE.drop(columns="y").assign(calls=calls, calls_lost=np.random.default_rng(0).poisson(calls / 10))
-    frame["mails"] = (calls * np.exp(spread * noise(seed=14) / 2)).round()
-    assert outcomes(frame, "calls_lost") == expected
-
-
 def test_a_flag_for_having_any_is_folded_into_the_amount():
     role = roles_of(TABLE.assign(bonus=EVENT * AMOUNT, rewarded=EVENT * 1)).columns["rewarded"]
     assert (role.role, role.related) == ("derived", ("bonus",))
@@ -107,3 +101,8 @@ def test_the_codes_of_a_classification_are_no_amount_but_a_sorted_amount_is():
     frame = plain_table(len(codes))
     assert roles_of(frame.assign(isco=np.sort(codes))).columns["isco"].reason == "identifier"
     assert "rent" in roles_of(frame.assign(rent=np.sort(random.integers(1000, 9999, len(codes))))).predictors
+
+
+def test_single_digits_under_a_heading_such_as_status_are_classes():
+    data = read(TABLE.assign(status=np.arange(len(TABLE)) % 3 + 1, grade=np.arange(len(TABLE)) % 3 + 1))
+    assert [family_name(data, name, None, False) for name in ("status", "grade")] == ["logistic", "linear"]
