@@ -19,6 +19,8 @@ MIN_NESTING, MIN_WRONG = 0.9, 10
 MAX_LEVELS, ROWS_PER_LEVEL = 500, 3
 # In standard errors. Chance all but never gives this much, so the target has no say where nothing is linked.
 CARRYING_EVIDENCE = 4.5
+# The finer category adds this share to the variance between the coarser one's levels.
+CARRIED, MAX_TOLD, ROWS_PER_TOLD = 0.25, 30, 15
 
 
 def number_sets(sample: Sample, names: Sequence[str], totals: Sequence[tuple[str, ...]] = ()) -> list[tuple[str, ...]]:
@@ -118,3 +120,16 @@ def nested_sets(sample: Sample, names: Sequence[str]) -> list[tuple[str, ...]]:
             free[[*coarser, finer]] = False
             sets.append(tuple(names[index] for index in (*coarser, finer)))
     return sets
+
+
+def with_finest_first(sample: Sample, y: Floats, members: tuple[str, ...]) -> tuple[str, ...]:
+    """A car's model leads its maker if the models of one maker plainly differ, and are few enough to tell of."""
+    (coarse, few), (fine, many) = (
+        (pd.Series(y).groupby(sample.codes[name]).transform("mean"), sample.level_count(name))
+        for name in (members[0], members[-1])
+    )
+    if not few < many <= min(MAX_TOLD, len(y) / ROWS_PER_TOLD):
+        return members
+    between, within, noise = np.var(coarse), np.var(fine - coarse), np.var(y - fine) / (len(y) - many)
+    is_plain = within / (many - few) > CARRYING_EVIDENCE**2 * noise
+    return members[::-1] if is_plain and within > CARRIED * between else members

@@ -78,6 +78,12 @@ def _widest(pairs: "Pairs", lead: Comparison, codes: list[int]) -> Comparison:
     levels = pairs.variable.levels
     base = levels.index(str(lead.reference))
     others = {code: pairs.compare(base, code)[lead.outcome] for code in codes if code != base}
+    # A reader expects the gap between the ends of the list, unless one of them is too uncertain.
+    heights = {base: 0.0} | {code: each.estimate for code, each in others.items() if each.has_interval}
+    if not lead.spans_zero and len(heights) > 2:
+        ends = sorted((pick(heights, key=heights.__getitem__) for pick in (min, max)), key=lambda code: code != base)
+        if (outermost := pairs.compare(*ends)[lead.outcome]).assured_size >= lead.assured_size:
+            return outermost
     above = [code for code, each in others.items() if each.ci_low > 0]
     below = [code for code, each in others.items() if each.ci_high < 0]
     if not above or not below:

@@ -74,3 +74,17 @@ def test_a_heading_that_the_plain_data_contradict_says_that_it_is_adjusted():
     z = 0.6 * X + 0.8 * OTHER
     (findings,) = page_of(pd.DataFrame({"x": X, "z": z, "y": 5 * X - z + NOISE}), "en")["findings"]
     assert list(findings.headings) == ["y rises with higher x", "Other things being equal, y falls with higher z"]
+
+
+def test_a_nested_pair_is_told_by_the_member_that_carries_the_difference():
+    item = np.resize(["Alder", "Birch", "Cedar", "Maple"], ROWS)
+    frame = pd.DataFrame({"maker": np.where(np.isin(item, ["Alder", "Birch"]), "North", "South"), "item": item})
+    for y, named in ((item == "Alder", "item is Alder"), (frame.maker == "North", "maker is ")):
+        assert named in page_of(frame.assign(y=9 * y + NOISE), "en")["headline"][0].text
+
+
+def test_the_gap_that_is_told_lies_between_the_ends_of_the_list():
+    site = np.resize(["Mid", "Mid", "Top", "Low"], ROWS)
+    y = 9 * (site == "Top") - 0.2 * (site == "Low") + 2 * (NOISE - pd.Series(NOISE).groupby(site).transform("mean"))
+    y = np.where(site == "Mid", y * 3, y)
+    assert "than when it is “Low”" in page_of(pd.DataFrame({"site": site, "y": y}), "en")["findings"][0].items[0]
