@@ -19,6 +19,8 @@ MIN_NESTING, MIN_WRONG = 0.9, 10
 MAX_LEVELS, ROWS_PER_LEVEL = 500, 3
 # In standard errors. Chance all but never gives this much, so the target has no say where nothing is linked.
 CARRYING_EVIDENCE = 4.5
+# Once the set's plain link has the first, its name can hardly make a false claim, and needs only the second.
+LINK_EVIDENCE, NAMING_EVIDENCE = 3, 2
 # The finer category adds this share to the variance between the coarser one's levels.
 CARRIED, MAX_TOLD, ROWS_PER_TOLD = 0.25, 30, 15
 
@@ -26,7 +28,7 @@ CARRIED, MAX_TOLD, ROWS_PER_TOLD = 0.25, 30, 15
 def number_sets(sample: Sample, names: Sequence[str], totals: Sequence[tuple[str, ...]] = ()) -> list[tuple[str, ...]]:
     """Every member is a twin of the one that leads, or one of its parts, so that no chain forms.
 
-    `totals` are sets already, each led by its total. The target has no say, so a set's test needs no correction.
+    `totals` are sets already, each led by its total. The target has no say in who belongs.
     """
     names = sample.numeric(names)
     x = sample.matrix(names)
@@ -87,11 +89,13 @@ def with_carriers_first(
     variances = inverse.diagonal() * (1 - slopes @ plain) / (len(y) - len(names))
     # A twin whose slope runs against its plain link only corrects another.
     evidence = dict(zip(names, slopes * np.sign(plain) / np.sqrt(np.maximum(variances, 1e-20)), strict=True))
+    is_linked = dict(zip(names, np.abs(plain) * np.sqrt(len(y)) > LINK_EVIDENCE, strict=True))
 
     def led(members: tuple[str, ...]) -> tuple[str, ...]:
         members = tuple(sorted(members, key=lambda name: bool(SERIAL.fullmatch(words(name)))))
         best = max(members, key=evidence.__getitem__)
-        is_plain = evidence[best] > max(CARRYING_EVIDENCE, 2 * evidence[members[0]])
+        needed = NAMING_EVIDENCE if is_linked[members[0]] or is_linked[best] else CARRYING_EVIDENCE
+        is_plain = evidence[best] > max(needed, 2 * evidence[members[0]])
         return tuple(dict.fromkeys((best, *members))) if is_plain and not SERIAL.fullmatch(words(best)) else members
 
     return [members if any(members[0] in total for total in totals) else led(members) for members in sets]

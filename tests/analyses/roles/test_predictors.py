@@ -139,6 +139,14 @@ def test_a_set_is_led_by_the_member_that_plainly_carries_the_link(carrier):
     assert roles_of(frame.assign(y=frame[carrier] + 4 * noise(seed=2))).sets[0][0] == carrier
 
 
+@pytest.mark.parametrize("carrier", ["alpha", "twin"])
+def test_a_set_that_is_plainly_linked_needs_less_evidence_of_who_carries_it(carrier):
+    random = np.random.default_rng(0)
+    shared, *own, error = np.linalg.qr(random.normal(size=(100, 4)))[0].T * 10
+    frame = pd.DataFrame({"alpha": shared + own[0] / 4, "twin": shared + own[1] / 4})
+    assert roles_of(frame.assign(y=frame[carrier] + error)).sets[0][0] == carrier
+
+
 def test_a_target_with_no_link_has_no_say_in_which_twin_leads():
     frame = plain_table().assign(twin=lambda f: f.alpha + 4 * noise())
     assert len({roles_of(frame.assign(y=noise(seed=seed))).sets for seed in range(2, 12)}) == 1
