@@ -56,12 +56,12 @@ class Forecast:
         series, assumptions = outlook.series, outlook.projector.assumptions
         future = series.coming(horizon or outlook.projector.usual_horizon)
         ranges, history = outlook.of_average(future), None if assumptions else History.of(series)
-        times = series.periods.written(future.indexes)
+        times, is_one_of_several = series.periods.written(future.indexes), len(series.told) == 1 < len(series.units)
         return cls(
             target=model.target,
             time=model.time,
             group=series.unit_column,
-            unit=None if series.lead is None else series.units[series.lead],
+            unit=series.units[series.told[0]] if is_one_of_several and outlook.names_units else None,
             horizon=len(times),
             periods=[Period(*each) for each in zip(times, *ranges, strict=True)],
             assumptions=[Assumed(each.variable.column, each.rule) for each in assumptions],

@@ -61,7 +61,7 @@ def summary(words: Wording) -> Text:
             sentences.append(
                 t("extremes", until=words.at(last, again=True)["period"], **extremes, **words.superlatives)
             )
-    if (group := words.forecast.group) and (unit := words.forecast.unit):
+    if (group := words.forecast.group) and (unit := words.forecast.unit) and words.series.lead is not None:
         sentences.append(t("unlike", group=t.label(group), unit=t.level(group, unit)))
     elif group and len(words.series.told) < len(words.series.units):
         counts = {"count": len(words.series.told), "total": len(words.series.units)}

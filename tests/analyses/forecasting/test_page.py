@@ -95,7 +95,7 @@ def test_unlike_quantities_are_not_averaged(heading, ratio, is_averaged):
 def test_a_unit_that_has_left_is_no_change_of_level():
     frame = pd.concat([SALES.assign(shop="a"), SALES.assign(shop="b", sales=SALES.sales / 10)[:24]])
     forecast, alone = (fit_forecast(each, target="sales") for each in (frame, SALES))
-    assert forecast.history.level == pytest.approx(alone.history.level)
+    assert forecast.unit == "a" and forecast.history.level == pytest.approx(alone.history.level)
     assert "the one that runs to the end" in analysis.present(forecast, kaiki.Translator("en"))["summary"].text
 
 
