@@ -80,7 +80,7 @@ def present(result: Result, t: Translator) -> Blocks:
     say, rows = Wording(result.named, t), result.named.rows
     subject, title = result.named.words(t)
     top, bottom = (
-        [t("named", name=say.name(row), value=say.amount(row.value)) for row in end[:ROWS_NAMED]]
+        [t("named", name=say.name(row), value=say.amount(row.value)) for row in _first_few(end, say)]
         for end in (result.highest, result.lowest)
     )
     places = by_prefecture([row.name for row in rows], [row.value for row in rows])
@@ -117,6 +117,12 @@ def present(result: Result, t: Translator) -> Blocks:
     if result.above and result.below:
         blocks["surprises"] = _surprises(result, say, subject)
     return blocks
+
+
+def _first_few(rows: list[Row], say: Wording) -> list[Row]:
+    """With those that the page shows as equal to the last of them."""
+    last = say.number(rows[:ROWS_NAMED][-1].value)
+    return rows[:ROWS_NAMED] + [row for row in rows[ROWS_NAMED : 2 * ROWS_NAMED] if say.number(row.value) == last]
 
 
 def _chart(result: Result, say: Wording, subject: str, title: str, alt: str) -> Figure:

@@ -5,7 +5,7 @@ from kaiki import Block, Items, Text
 from ..claims import Claim
 from . import amounts, performance
 from .cases import counted
-from .changes import TIME_WORD, change, step_size
+from .changes import TIME_WORD, change, counts_things, step_size
 from .directions import moving
 from .findings import claim_heading, hint, told, twins_of
 from .findings.differences import size
@@ -65,7 +65,8 @@ def in_a_line(voice: Voice, claim: Claim) -> str:
         key = "between_times" if variable.is_trend else "between_amounts" if unit or counter else "between"
         return t(key, start=ends[0], end=ends[1], at_start=at(voice, variable, ends[0]), **words)
     if comparison.kind == "step" and not t.words(comparison.column).unit:
-        return t("per_bare_step", basis=change(voice, comparison, "basis"), **words)
+        basis, is_count = change(voice, comparison, "basis"), counts_things(voice, variable)
+        return t("per_count" if is_count else "per_bare_step", step=step_size(voice, comparison), basis=basis, **words)
     step = step_size(voice, comparison).removeprefix("1 ")
     if t.language == "en" and step == "year" and voice.is_vintage(variable):
         return t("per_year_newer", **words)

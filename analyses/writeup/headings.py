@@ -44,6 +44,8 @@ def as_share(label: str) -> str:
     part = PERCENT_OF.sub("", label)
     if lexicon.says("no_share", part):
         return label
+    if lexicon.says("habit", part):
+        return f"the share who {part}"
     if part.startswith("of ") or lexicon.says("described", part):
         return f"the share {part}"
     return f"the share of {part}" if is_plural(part) or part != label else label

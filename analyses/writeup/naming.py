@@ -47,7 +47,19 @@ def with_prose_names(model: Model, t: Translator) -> Translator:
         for name in whole.intersection(variables)
         if is_quoted(prose.label(name)) and not prose.words(name).unit and _is_scale(variables[name])
     }
-    return replace(prose, columns={**prose.columns, **scored})
+    scales = [name for name, each in variables.items() if name in whole and each.can_bend and _is_scale(each)]
+    return _with_ratings(replace(prose, columns={**prose.columns, **scored}), target.name, scales)
+
+
+def _with_ratings(t: Translator, target: str, scales: Sequence[str]) -> Translator:
+    """Beside a rating, several scales under bare nouns are ratings too: 接客 is no amount, but 接客の評価 is."""
+    bare = [name for name in scales if t.label(name) == name and not (lexicon.kind_of(name, t) or t.words(name).unit)]
+    kind = lexicon.kind_of(target, t)
+    if t.language != "ja" or len(bare) < 2 or not kind or kind.counter != POINTS:
+        return t
+    labels = {name: str(t.beside(VOICE)("rating_of", label=name)) for name in bare}
+    rated = {name: replace(t.words(name), label=label, short=label, unit=POINTS) for name, label in labels.items()}
+    return replace(t, columns={**t.columns, **rated})
 
 
 def _is_scale(variable: Variable) -> bool:

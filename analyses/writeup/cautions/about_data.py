@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from kaiki import Details, Items
 
 from ...models.findings import Finding
-from ..cases import counted
+from ..cases import counted, noun
 from ..voice import Voice
 from .caution import Caution
 
@@ -98,7 +98,9 @@ def _rare_in(voice: Voice, finding: Finding, name: str) -> str:
     words = {"column": t.label(name), "levels": levels, "count": len(levels)}
     if into := finding.details["pooled_into"].get(name):
         return t("pooled" if levels else "pooled_unnamed", into=voice.level(variable, into), **words)
-    return t("rare_kept" if levels else "rare_unnamed", **words)
+    if not levels:
+        return t("rare_unnamed", **words)
+    return t("rare_kept", cases=noun(voice), **words | {"column": t.label(name).removeprefix("the ")})
 
 
 WRITERS = {

@@ -14,6 +14,7 @@ WORDS = tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding=
 MULTIPLIERS = {"兆": 10**12, "億": 10**8, "万": 10**4, "千": 1000, "百": 100, "十": 10}
 CURRENCY_SIGNS = ("$", "€", "£", "¥")
 SCALED_UNIT = re.compile(r"([$€£¥]?)((?:10*(?:,000)+|10+)(?![\d.,]))? ?([兆億万千百十]*)(.*)")
+THOUSANDS = re.compile(r"(?i)([$€£¥]) ?(?:k|thousands?)|thousands? (?:of )?([$€£¥]|yen)")
 MIN_SPELLED = 3
 
 
@@ -49,7 +50,8 @@ def kind_of(column: str, t: Translator) -> Kind | None:
 @cache
 def _kind_of(column: str, label: str, unit: str) -> Kind | None:
     unit = _folded(split_scale(unit)[1].partition("/")[0])
-    clues = [("heading", re.search, _folded(label)), ("heading", re.search, _folded(column))]
+    # A share is high or low, whatever its heading says it is a share of.
+    clues = [("heading", re.search, _folded(name)) for name in (label, column) if unit != "%"]
     for key, matches, text in [*clues, ("unit", re.fullmatch, unit)]:
         for kind in WORDS["kinds"]:
             if key in kind and matches(kind[key], text):
@@ -81,6 +83,8 @@ def way_of(name: str, is_up: bool, t: Translator, chosen: str = "") -> Way:
 
 def split_scale(unit: str) -> tuple[int, str]:
     """The factor and the plain unit: 10,000 and 円 for 万円, or 1,000 and $ for $1,000."""
+    if money := THOUSANDS.fullmatch(unit):
+        return 1000, money[1] or money[2]
     parts = SCALED_UNIT.fullmatch(unit)
     if not parts or (parts[1] and parts[4]) or not (parts[1] or parts[4]) or parts[4] == "s":
         return 1, unit

@@ -1,5 +1,7 @@
 """A report on named places: the ranking, the counts for each resident, and names in place of row numbers."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -153,3 +155,10 @@ def test_a_row_of_totals_and_people_are_never_ranked(run):
 def test_the_map_has_every_prefecture_and_needs_most_of_them():
     assert sorted(name.replace("-", "") for name in TILES) == sorted(each.english for each in PREFECTURES)
     assert len(by_prefecture(NAMES[:40], range(40))) == 40 and not by_prefecture(NAMES[:10], range(10))
+
+
+def test_a_tie_for_the_last_named_place_is_named_too(tmp_path):
+    frame = places()[["都道府県"]].assign(score=[9.5, 8.5, 7.5, 7.5, *np.linspace(6.5, 1.5, 43)])
+    kaiki.report(frame, target="score", out=tmp_path / "out")
+    opening = re.search("上位は.*?下位", (tmp_path / "out/ja/index.html").read_text(encoding="utf-8"))[0]
+    assert all(name in opening for name in frame["都道府県"][:4]) and frame["都道府県"][4] not in opening

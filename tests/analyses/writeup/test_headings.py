@@ -26,6 +26,7 @@ YES_NO = np.where(X > 0, "Yes", "No")
         ("Avg. temp", "°C", "average temperature"),
         ("Aged 75+", "%", "the share aged 75+"),
         ("Empty shops", "%", "the share of empty shops"),
+        ("Walk to school", "%", "the share who walk to school"),
         ("Humidity", "%", "humidity"),
         ("Monthly returns", "%", "monthly returns"),
     ],
@@ -88,3 +89,18 @@ def test_the_gap_that_is_told_lies_between_the_ends_of_the_list():
     y = 9 * (site == "Top") - 0.2 * (site == "Low") + 2 * (NOISE - pd.Series(NOISE).groupby(site).transform("mean"))
     y = np.where(site == "Mid", y * 3, y)
     assert "than when it is “Low”" in page_of(pd.DataFrame({"site": site, "y": y}), "en")["findings"][0].items[0]
+
+
+def test_a_share_is_high_whatever_it_is_a_share_of():
+    shown = page_of(pd.DataFrame({"Long distance (%)": 50 + 5 * X, "y": X + NOISE}), "en")
+    assert "higher" in shown["findings"][0].headings[0]
+
+
+def test_thousands_of_money_are_written_out():
+    shown = page_of(pd.DataFrame({"Income (¥ thousand)": 3000 + 300 * X, "y": X + NOISE}), "en")
+    assert "¥100,000" in shown["findings"][0].items[0]
+
+
+def test_scales_beside_a_rating_are_ratings():
+    frame = pd.DataFrame({"接客": SCORE, "味": np.clip(np.round(3 + OTHER), 1, 5), "満足度": 50 + 5 * X + NOISE})
+    assert "接客の評価が高いほど" in page_of(frame)["findings"][0].headings[0]

@@ -133,6 +133,7 @@ def test_points_beside_commas_that_cannot_group_thousands(column, values):
         ["不満", "やや不満", "普通", "やや満足", "満足"],
         ["Never", "Rarely", "Sometimes", "Often", "Always"],
         ["low", "medium", "high"],
+        ["初めて", "2〜3回目", "4回以上"],
     ],
 )
 def test_natural_orders(column, levels):
