@@ -10,13 +10,14 @@ from . import headings
 from .exactness import is_exact, rounding_error
 from .lexicon import any_of
 from .role import Role
-from .sample import Sample, correlations, logarithm
+from .sample import Sample, correlations, logarithm, standardized
 
 BENT = any_of("headings", "bent")
 SCREENED_ROWS = 400
 MIN_VALUES, MIN_PRODUCTS = 5, 10
 # A curve must leave under this share of the variance, and under this share of what a straight line leaves.
 MAX_LEFT, MAX_OF_STRAIGHT = 0.02, 0.05
+COPY_LEFT = 1e-10
 PRODUCT_TOLERANCE = 1e-3
 SAME_CLOCK = 0.999
 
@@ -39,6 +40,16 @@ def find_curves(sample: Sample, names: Sequence[str]) -> list[Role]:
         if is_free and _is_curve(x[:, source], forms[source, derived], x[:, derived]):
             found[name] = Role(name, "derived", "logarithm" if forms[source, derived] == 0 else "power", origin)
     return list(found.values())
+
+
+def find_copies(sample: Sample, names: Sequence[str]) -> list[Role]:
+    """Each number that is an earlier one in other units. Rounding alone would tell them apart, by wild slopes."""
+    names = [name for name in names if name in sample.numbers]
+    x = sample.matrix(names)
+    scores, gaps = standardized(x), np.isnan(x)
+    pairs = np.argwhere(np.triu(1 - np.square(scores.T @ scores) < COPY_LEFT, 1))
+    copies = [later for first, later in pairs if np.array_equal(gaps[:, first], gaps[:, later])]
+    return [Role(names[index], "unused", "redundant") for index in copies]
 
 
 def find_flags(sample: Sample, names: Sequence[str]) -> list[Role]:

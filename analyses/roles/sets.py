@@ -19,8 +19,10 @@ MIN_NESTING, MIN_WRONG = 0.9, 10
 MAX_LEVELS, ROWS_PER_LEVEL = 500, 3
 # In standard errors. Chance all but never gives this much, so the target has no say where nothing is linked.
 CARRYING_EVIDENCE = 4.5
-# Once the set's plain link has the first, its name can hardly make a false claim, and needs only the second.
-LINK_EVIDENCE, NAMING_EVIDENCE = 3, 2
+# Which member a set is named after matters less, and chance gives this much to one column in 700.
+NAMING_EVIDENCE = 3
+# Past this correlation, one column can hardly move while the other stays.
+MAX_SEPARABLE = 0.9
 # The finer category adds this share to the variance between the coarser one's levels.
 CARRIED, MAX_TOLD, ROWS_PER_TOLD = 0.25, 30, 15
 
@@ -79,6 +81,7 @@ def with_carriers_first(
 ) -> list[tuple[str, ...]]:
     """A set is named after its leader, so a twin takes the lead if the link with the target is plainly its own.
 
+    A twin that plainly has a link beside the leader's leaves the set, and is told by itself.
     A serial number leads no set, since it says nothing to a reader.
     """
     if not sets or len(y) < ROWS_PER_LEVEL * len(names):
@@ -89,16 +92,23 @@ def with_carriers_first(
     variances = inverse.diagonal() * (1 - slopes @ plain) / (len(y) - len(names))
     # A twin whose slope runs against its plain link only corrects another.
     evidence = dict(zip(names, slopes * np.sign(plain) / np.sqrt(np.maximum(variances, 1e-20)), strict=True))
-    is_linked = dict(zip(names, np.abs(plain) * np.sqrt(len(y)) > LINK_EVIDENCE, strict=True))
 
     def led(members: tuple[str, ...]) -> tuple[str, ...]:
         members = tuple(sorted(members, key=lambda name: bool(SERIAL.fullmatch(words(name)))))
         best = max(members, key=evidence.__getitem__)
-        needed = NAMING_EVIDENCE if is_linked[members[0]] or is_linked[best] else CARRYING_EVIDENCE
-        is_plain = evidence[best] > max(needed, 2 * evidence[members[0]])
+        is_plain = evidence[best] > max(NAMING_EVIDENCE, 2 * evidence[members[0]])
         return tuple(dict.fromkeys((best, *members))) if is_plain and not SERIAL.fullmatch(words(best)) else members
 
-    return [members if any(members[0] in total for total in totals) else led(members) for members in sets]
+    def stands_alone(name: str, leader: str) -> bool:
+        closeness = abs(x[:, names.index(name)] @ x[:, names.index(leader)])
+        return bool(min(evidence[name], evidence[leader]) > CARRYING_EVIDENCE and closeness < MAX_SEPARABLE)
+
+    def told(members: tuple[str, ...]) -> tuple[str, ...]:
+        leader, *twins = led(members)
+        return (leader, *(name for name in twins if not stands_alone(name, leader)))
+
+    found = (members if any(members[0] in total for total in totals) else told(members) for members in sets)
+    return [members for members in found if len(members) > 1]
 
 
 def nested_sets(sample: Sample, names: Sequence[str]) -> list[tuple[str, ...]]:

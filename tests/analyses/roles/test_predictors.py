@@ -140,11 +140,23 @@ def test_a_set_is_led_by_the_member_that_plainly_carries_the_link(carrier):
 
 
 @pytest.mark.parametrize("carrier", ["alpha", "twin"])
-def test_a_set_that_is_plainly_linked_needs_less_evidence_of_who_carries_it(carrier):
+def test_three_standard_errors_are_enough_to_name_a_set(carrier):
     random = np.random.default_rng(0)
     shared, *own, error = np.linalg.qr(random.normal(size=(100, 4)))[0].T * 10
     frame = pd.DataFrame({"alpha": shared + own[0] / 4, "twin": shared + own[1] / 4})
     assert roles_of(frame.assign(y=frame[carrier] + error)).sets[0][0] == carrier
+
+
+@pytest.mark.parametrize(("own", "is_set"), [(0.6, False), (0.3, True)])
+def test_twins_that_each_have_a_link_are_told_apart_unless_they_are_too_close(own, is_set):
+    first, second, error = np.random.default_rng(0).normal(size=(3, 1000))
+    frame = pd.DataFrame({"alpha": first, "twin": first + own * second})
+    assert bool(roles_of(frame.assign(y=frame.alpha + frame.twin + error)).sets) == is_set
+
+
+def test_a_copy_in_other_units_goes_though_it_was_stored_in_single_precision():
+    roles = roles_of(TABLE.assign(packs=(TABLE.alpha / 20).astype("float32").astype("float64")))
+    assert roles.columns["packs"].reason == "redundant" and "alpha" in roles.predictors
 
 
 def test_a_target_with_no_link_has_no_say_in_which_twin_leads():
