@@ -59,8 +59,13 @@ class Assumption:
 
     @cached_property
     def _past(self) -> Floats:
-        rows = self.series.rows
-        return np.where(rows >= 0, self.variable.in_units(self.variable.values)[rows], np.nan)
+        rows, gaps = self.series.rows, self.variable.gaps
+        values = np.where(rows >= 0, self.variable.in_units(self.variable.values)[rows], np.nan)
+        if gaps is None:
+            return values
+        # The model fills a gap without regard to the time, so the reading before it is the better guide.
+        carried = pd.DataFrame(np.where(gaps[rows], np.nan, values)).ffill(axis=1).to_numpy()
+        return np.where((rows >= 0) & np.isfinite(carried), carried, values)
 
     def _in_units(self, origin: int, future: Calendar) -> Floats:
         past, calendar = self._past[:, :origin], self.series.calendar

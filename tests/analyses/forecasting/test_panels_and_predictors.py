@@ -75,6 +75,16 @@ def advertised():
     return pd.DataFrame({"date": days, "flyers": flyers, "price": price, "y": y.round()})
 
 
+def test_a_blank_last_reading_is_assumed_to_follow_the_one_before():
+    random = np.random.default_rng(0)
+    price = 100 + np.linspace(0, 60, 120) + random.normal(size=120).cumsum()
+    table = pd.DataFrame({"date": pd.date_range("2024-01-01", periods=120), "price": price})
+    table = table.assign(y=1000 - 4 * price + random.normal(0, 3, 120), price=table.price.mask(table.index == 119))
+    forecast = fit_forecast(table)
+    (assumption,) = forecast.outlook.projector.assumptions
+    assert assumption.values(120, forecast.future)[0, 0] == pytest.approx(price[118], abs=2)
+
+
 def test_empty_columns_take_the_assumed_values_and_known_ones_narrow_the_range():
     table = advertised()
     forecast = fit_forecast(table)
