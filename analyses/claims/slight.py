@@ -19,6 +19,10 @@ def with_slight(claims: list[Claim], comparer: Comparer) -> list[Claim]:
     """Mark the unclear links whose interval stops short of a sizeable difference."""
     data = comparer.averager.data
     deviations: Floats = data.response.in_units(np.atleast_2d(data.response.outcomes)).std(axis=1)
+    if data.response.is_share:
+        # For a rare event, a link that doubles it is sizeable, however few points that is.
+        shares = np.atleast_2d(data.response.outcomes).mean(axis=1)
+        deviations = np.minimum(deviations, np.minimum(shares, 1 - shares) / SIZEABLE)
 
     def is_slight(comparison: Comparison) -> bool:
         variable, reach = data.frame.variables[comparison.variable], max(-comparison.ci_low, comparison.ci_high)

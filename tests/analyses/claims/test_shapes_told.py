@@ -85,6 +85,12 @@ def test_neither_a_set_input_nor_one_giant_row_makes_a_leak():
         assert "leakage" not in codes(fit_model(pd.DataFrame({"x": x, "y": x + random.normal(0, noise, 100)})))
 
 
+def test_a_link_that_could_double_a_rare_event_is_not_absent():
+    x, idle, chance = np.random.default_rng(0).random((3, 400))
+    model = fit_model(pd.DataFrame({"x": x, "idle": idle, "y": chance < 0.05 * x}), search=False)
+    assert not claim_of(model, "idle").is_slight
+
+
 def test_a_weak_hump_in_many_rows_is_not_told_as_a_rise():
     random = np.random.default_rng(0)
     age = random.uniform(6, 18, 10_000)
