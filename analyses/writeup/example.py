@@ -27,7 +27,7 @@ def worked_example(voice: Voice) -> Text | None:
     if voice.outlook or model.fit.frame.exposure is not None or not performance.is_useful(voice):
         return None
     scenario = model.remembered("scenario", lambda: Scenario(model))
-    if not scenario.inputs:
+    if not scenario.is_usable:
         return None
     linked = {column for claim in model.clear_claims for column in claim.columns}
     inputs = [each.variable for each in scenario.inputs]

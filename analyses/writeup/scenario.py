@@ -30,6 +30,8 @@ from .voice import Voice
 
 OPEN_INPUTS, MAX_UNFOLDED, MAX_INPUTS = 6, 8, 24
 MAX_COLUMNS, SPREAD_ROWS = 200, 1500
+# The typical case may pass every real one's score by this share of their span.
+BEYOND = 0.25
 CYCLES = {"month": 12, "weekday": 7}
 
 
@@ -116,6 +118,17 @@ class Scenario:
         """Each case's prediction and the ends of its interval, as the panel shows them with no folded input set."""
         _, *ranges = predict_cases(self.model, cases, 1.0, np.sqrt(self.unset_variances.sum()))
         return np.array(ranges) * self.model.fit.response.base
+
+    @cached_property
+    def is_usable(self) -> bool:
+        """Whether there is anything to set, and the typical values together make a case that is like the real ones."""
+        if not self.inputs:
+            return False
+        fit = self.model.fit
+        real, own = fit.linear_predictor, fit.linear_predictor_of(self.typical)[:, 0]
+        low, high = real.min(axis=1), real.max(axis=1)
+        room = BEYOND * (high - low)
+        return bool(((low - room <= own) & (own <= high + room)).all())
 
     @staticmethod
     def _cycle_codes(variable: Variable) -> Any:

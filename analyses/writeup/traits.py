@@ -42,6 +42,8 @@ def trait(voice: Voice, variable: Variable, value: str) -> str:
     if variable.part or variable.origin is not None or is_verb:
         return ""
     value = beside_name(voice, variable, value)
+    if value.endswith("%") and not lexicon.says("no_share", name) and not TRAILING_PHRASE.search(name):
+        return f"{value} {name}"
     if counts_things(voice, variable):
         return f"{value} {singular(name) if value == '1' else name}"
     if TRAILING_PHRASE.search(name) and not voice.t.words(variable.column).unit:

@@ -27,7 +27,7 @@ def what_if_figure(voice: Voice) -> Figure | None:
     ):
         return None
     scenario = model.remembered("scenario", lambda: Scenario(model))
-    if not scenario.inputs:
+    if not scenario.is_usable:
         return None
     target, caption = t.label(model.target), voice.kind.what_if_caption()
     sentences = [t("typical")] * (len(model.predictors) > 1) + [t("band")] * bool(scatter_of(model).above.any())

@@ -23,11 +23,23 @@ def claim_clause(voice: Voice, claim: Claim) -> str:
     """As it stands inside a sentence. One that the plain data would seem to contradict says that it is adjusted."""
     t, lead = voice.t.beside(__file__), claim.comparison
     is_link = claim.clear and claim.kind == "link" and claim.association.shape not in ("turns", "waves", "partly")
-    if not (is_link and lead.estimate * (lead.unadjusted or 0) < 0):
+    if not (is_link and (lead.estimate * (lead.unadjusted or 0) < 0 or _is_outdone_plainly(voice, claim))):
         return _clause(voice, claim)
     if voice.variable(lead.variable).is_trend:
         return t("adjusted", clause=t("later", **daily(voice, briefly(voice, lead.outcome, lead.estimate > 0))))
     return t("adjusted", clause=_clause(voice, claim))
+
+
+def _is_outdone_plainly(voice: Voice, claim: Claim) -> bool:
+    """Whether the plain means put another level beyond those that the heading names as the highest or lowest."""
+    if not has_pattern(voice, claim) or not any(named := headline_levels(voice, claim)):
+        return False
+    (high, low), variable = named, voice.variable(claim.association.variable)
+    own = [each for each in claim.association.comparisons if each.outcome == claim.comparison.outcome]
+    plain = {str(own[0].reference): 0.0} | {str(each.level): each.unadjusted or 0 for each in own}
+    means = {voice.level(variable, level): mean for level, mean in plain.items()}
+    shown = [label for label in pattern_of(voice, claim).means if label in means]
+    return bool(shown) and (max if high else min)(shown, key=means.__getitem__) not in (high or low)
 
 
 def _clause(voice: Voice, claim: Claim) -> str:

@@ -11,6 +11,8 @@ from ..headings import is_quoted
 from ..sides import common_names, naming, side
 from ..voice import Voice
 
+SUPERLATIVES = {"more": "the most", "less": "the least", "fewer": "the fewest"}
+
 
 def of_number(voice: Voice, variable: Variable, is_up: bool) -> str:
     """For the cases that have more of it. Empty where the usual heading must do."""
@@ -36,7 +38,7 @@ def of_levels(
     predicate, cases = _predicate(voice, is_up), noun(voice)
     phrase = side(voice, variable, labels) if predicate else ""
     if is_extreme:
-        predicate = re.sub(r"\bmore\b", "the most", re.sub(r"\bless\b", "the least", predicate))
+        predicate = re.sub(r"\b(more|less|fewer)\b", lambda word: SUPERLATIVES[word[0]], predicate)
     if phrase.startswith("for "):
         than = side(voice, variable, [other]).removeprefix("for") if other and common_names(voice, variable) else ""
         return f"{phrase.removeprefix('for ')} {predicate}{' than' * bool(than)}{than}"

@@ -10,6 +10,8 @@ from .. import amounts, lexicon
 from ..cases import are_named, are_people, daily, noun
 from ..distribution import histogram
 from ..figures import residuals
+from ..headings import is_quoted
+from ..lexicon.plurals import is_plural
 from ..scenario import Scenario
 from ..scores import Errors
 from .kind import Kind
@@ -34,9 +36,18 @@ class Amount(Kind):
         kind, more = lexicon.kind_of(self.target.name, self.voice.t), "more" if is_up else "less"
         if noun(self.voice) in ("cars", "homes"):
             return f"cost {more}" if kind and kind.way == "dear" else ""
-        if noun(self.voice) == "prefectures" and (self.label.startswith("the share ") or self.label.endswith(" rate")):
-            return f"have a {'higher' if is_up else 'lower'} {self.label.removeprefix('the ')}"
+        if noun(self.voice) == "prefectures" and self.voice.t.language == "en" and not is_quoted(self.label):
+            return f"have {self._so_much(is_up)} {self.label.removeprefix('the ')}"
         return lexicon.phrase("feelings", self.label, self.voice.t).replace("#", more)
+
+    def _so_much(self, is_up: bool) -> str:
+        """Such as the "fewer" of "fewer cars", or the "a lower" of "a lower birth rate"."""
+        t, name = self.voice.t, self.target.name
+        kind = lexicon.kind_of(name, t)
+        if is_plural(self.label) and not t.words(name).unit and (not kind or kind.way == "many"):
+            return "more" if is_up else "fewer"
+        has_article = self.label.startswith("the ") or self.label.endswith(" rate")
+        return "a " * has_article + lexicon.way_for(name, is_up, t).adjective
 
     def typical(self) -> str:
         t, values = self.voice.t.beside(__file__), self.target.in_units(self.target.values)

@@ -17,7 +17,7 @@ SIMPLE = rf"(?:(?:{CURRENCIES})[kKMm]?|(?:{SYMBOLS}|{WORDS})(?:\^?[23])?|{JAPANE
 UNIT = rf"{SIMPLE}(?:(?: ?[/·・] ?| per | )(?:\d*{SIMPLE}|月|capita))*"
 # In brackets or in a row of units there is less doubt, so single letters and scales count too.
 BRACKETED_UNIT = (
-    rf"{UNIT}|[KVNJ]|月|(?:in )?\$?1,?000'?s?(?: {SIMPLE})?|in {UNIT}"
+    rf"{UNIT}|[KVNJ]|月|(?:in )?[$€£¥]?1,?000'?s?(?: {SIMPLE})?|in {UNIT}|per (?:km2|sq\.? ?km)"
     rf"|(?:100?(?=[万億])|1,?000)(?:{JAPANESE})|{MULTIPLIER}+(?:{SYMBOLS})"
 )
 NAME_WITH_BRACKETS = re.compile(

@@ -104,3 +104,21 @@ def test_thousands_of_money_are_written_out():
 def test_scales_beside_a_rating_are_ratings():
     frame = pd.DataFrame({"接客": SCORE, "味": np.clip(np.round(3 + OTHER), 1, 5), "満足度": 50 + 5 * X + NOISE})
     assert "接客の評価が高いほど" in page_of(frame)["findings"][0].headings[0]
+
+
+def test_a_level_that_leads_only_once_adjusted_says_so():
+    site = np.resize(["Alder", "Birch", "Cedar"], ROWS)
+    z = X + 1.0 * (site == "Birch")
+    (findings,) = page_of(pd.DataFrame({"site": site, "z": z, "y": 5 * z + 3 * (site == "Alder") + NOISE}), "en")[
+        "findings"
+    ]
+    assert any(each.startswith("Other things being equal") and "Alder" in each for each in findings.headings)
+
+
+@pytest.mark.parametrize(("apart", "is_shown"), [(0, True), (30, False)])
+def test_no_example_is_made_of_typical_values_that_never_go_together(apart, is_shown):
+    # Every row is high in one column, but each column's median is low.
+    kind = np.resize([0, 1, 2], ROWS)
+    frame = pd.DataFrame(np.random.default_rng(3).normal(size=(ROWS, 3)) + apart * np.eye(3)[kind]).add_prefix("x")
+    shown = page_of(frame.assign(y=frame.sum(axis=1) + NOISE / 5), "en")
+    assert bool(shown.get("what_if")) == bool(shown.get("example")) == is_shown
