@@ -36,6 +36,7 @@ from .writeup.voice import Voice
 BLOCKS = ("headline", "summary", "map", "chart", "table", "links", "surprises", "conclusion")
 FEWEST_ROWS, ROWS_NAMED, ROWS_DRAWN, SURPRISES_DRAWN, ROWS_LISTED = 4, 3, 8, 5, 200
 LINKS_TOLD = 2
+PER_HEAD = (" resident", " residents", " per household", " per person", " per capita")
 
 
 class Options(kaiki.Options):
@@ -86,7 +87,7 @@ def present(result: Result, t: Translator) -> Blocks:
     places = by_prefecture([row.name for row in rows], [row.value for row in rows])
     words = {"subject": subject, "Subject": capital(subject, t), "n": 1 + is_plural(subject)}
     # A place has the most doctors, but not the most population density.
-    form = "_counted" if is_plural(subject) and subject.endswith((" resident", " residents")) else ""
+    form = "_counted" if is_plural(subject) and subject.endswith(PER_HEAD) else ""
     among = t("prefectures" if places and len(rows) == PREFECTURES else "named_rows", count=len(rows))
     summary = t(f"summary{form}", among=among, highest=top, lowest=bottom, **words)
     # Those that the page shows as equal share the title.

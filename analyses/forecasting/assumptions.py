@@ -34,7 +34,7 @@ class Assumption:
         rules: list[Rule] = ["last", "average"]
         if not variable.can_bend and _changes_often(variable, series):
             # Yesterday's rain says little of the week to come.
-            rules.reverse()
+            rules.remove("last")
         rules += ["cycle"] if series.calendar.main_length else []
         rules += ["holiday", "day_off"] if series.calendar.per_day else []
         rules += ["drift"] if variable.can_bend else []

@@ -9,7 +9,7 @@ from . import lexicon, performance
 from .cases import are_named, are_people, noun
 from .changes import beside_name
 from .lexicon.plurals import is_plural, singular
-from .scenario import SPREAD_ROWS, Scenario
+from .scenario import Scenario
 from .sides import QUOTED, YES_FORMS, common_names, naming
 from .traits import qualifier, with_articles
 from .voice import Voice
@@ -17,6 +17,7 @@ from .voice import Voice
 FEWEST_NAMED, MOST_NAMED = 3, 4
 # As a share of the spread of the model's scores.
 NOTICEABLE = 0.1
+VALUES_TRIED = 100
 TRAILING = ("listed as ", "marked ", "not marked ", "where ")
 Values = list[tuple[Variable, str]]
 
@@ -35,21 +36,25 @@ def worked_example(voice: Voice) -> Text | None:
     first = first or [each.name for each in inputs[:FEWEST_NAMED]]
     # The members of a set matter together, so a small set is named whole.
     sets = [members for members in map(model.comparer.support.members, first) if len(members) <= FEWEST_NAMED]
-    named = [each for each in inputs if each.name in set(first).union(*sets) or _is_telling(scenario, each)]
+    telling = model.remembered("telling", lambda: _telling(scenario))
+    named = [each for each in inputs if each.name in telling.union(first, *sets)]
     values = [(variable, _label(voice, variable, float(scenario.typical[variable.name][0]))) for variable in named]
     case = (_as_portrait if are_named(voice) else _as_settings)(voice, values)
     key = "otherwise_typical" if len(model.predictors) > len(named) else "whole"
     return Text(t(key, case=case, prediction=voice.kind.example(scenario)))
 
 
-def _is_telling(scenario: Scenario, variable: Variable) -> bool:
-    """Whether its typical value, such as the commonest department, predicts otherwise than its values do on average."""
-    fit, step = scenario.model.fit, -(-scenario.sample.rows // SPREAD_ROWS)
-    rows = {name: each[::step] for name, each in scenario.sample.cases.items()}
-    own = rows[variable.name]
-    varied = {name: np.repeat(value, len(own)) for name, value in scenario.typical.items()} | {variable.name: own}
-    shift = fit.linear_predictor_of(varied).mean(axis=1) - fit.linear_predictor_of(scenario.typical)[:, 0]
-    return bool((abs(shift) > NOTICEABLE * fit.linear_predictor_of(rows).std(axis=1)).any())
+def _telling(scenario: Scenario) -> set[str]:
+    """The inputs whose typical value, such as the commonest department, predicts otherwise than the average one."""
+    fit, sample, telling = scenario.model.fit, scenario.sample, set()
+    usual = fit.linear_predictor_of(scenario.typical)[:, 0]
+    noticeable = NOTICEABLE * scenario.model.comparer.averager.linear_predictor.std(axis=1)
+    for name in (each.variable.name for each in scenario.inputs):
+        own = np.quantile(sample.cases[name], (np.arange(VALUES_TRIED) + 0.5) / VALUES_TRIED, method="nearest")
+        varied = {other: np.repeat(value, len(own)) for other, value in scenario.typical.items()} | {name: own}
+        if (abs(fit.linear_predictor_of(varied).mean(axis=1) - usual) > noticeable).any():
+            telling.add(name)
+    return telling
 
 
 def _label(voice: Voice, variable: Variable, value: float) -> str:
