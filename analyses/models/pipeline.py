@@ -1,18 +1,17 @@
 """The steps that every model goes through: fit, check, choose the covariance, compare and validate."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from kaiki import NotApplicable
 
 from .checks import Check, run_checks
 from .checks.collinearity import variance_inflation
 from .coefficients import coefficient_table
-from .comparisons.association import Association
 from .comparisons.associations import associations_of
 from .comparisons.comparison import Comparer
-from .comparisons.interactions import Interaction, interactions_of
-from .comparisons.unadjusted import Reversal, reversals_of, with_unadjusted
+from .comparisons.interactions import interactions_of
+from .comparisons.unadjusted import reversals_of, with_unadjusted
 from .dependence import dependence_of
 from .findings import Finding
 from .fits import Fit
@@ -22,27 +21,22 @@ from .overall_test import passes_overall_test
 from .validation import HeldOut, cross_validate
 
 
-@dataclass(frozen=True, eq=False)
-class Examination:
-    """All that a fit shows without held-out rows."""
-
-    fit: Fit
-    verdicts: list[Check]
-    comparer: Comparer
-    associations: list[Association]
-    moderations: list[Interaction]
-    reversals: list[Reversal]
-
-
-def examine(
-    fit: Fit, steps: Mapping[str, float] | None = None, *, is_searched: bool = False, remedied: Check | None = None
-) -> Examination:
-    """Check a fit, choose its covariance and compare. The model that `is_searched` also tells its reversals.
+def build_model(
+    fit: Fit,
+    selection_findings: list[Finding],
+    *,
+    is_searched: bool = False,
+    held_out: HeldOut | None = None,
+    steps: Mapping[str, float] | None = None,
+    remedied: Check | None = None,
+) -> Model:
+    """Take a fit through every step. The model that `is_searched` also tells interactions and reversals.
 
     A check that an earlier fit failed, and that this one has `remedied`, is told in place of its own.
     """
+    frame, matrix = fit.frame, fit.matrix
     fit = replace(
-        _converged(fit).with_sample(), covariance=dependence_of(fit.frame).covariance(fit), is_searched=is_searched
+        _converged(fit).with_sample(), covariance=dependence_of(frame).covariance(fit), is_searched=is_searched
     )
     verdicts = run_checks(fit)
     if remedied:
@@ -56,13 +50,7 @@ def examine(
     if is_searched:
         associations = with_unadjusted(comparer.fit, associations)
     reversals = reversals_of(comparer, associations) if is_searched else []
-    return Examination(fit, verdicts, comparer, associations, interactions_of(comparer, associations), reversals)
-
-
-def build_model(examined: Examination, selection_findings: list[Finding], held_out: HeldOut | None = None) -> Model:
-    """Validate the fit, unless that has been done, and gather its results."""
-    fit, comparer, associations, verdicts = examined.fit, examined.comparer, examined.associations, examined.verdicts
-    frame, matrix, held_out = fit.frame, fit.matrix, held_out or cross_validate(fit)
+    held_out = held_out or cross_validate(fit)
     passes = passes_overall_test(fit, held_out)
 
     order = list(comparer.fit.frame.variables)
@@ -90,7 +78,7 @@ def build_model(examined: Examination, selection_findings: list[Finding], held_o
         ],
         associations=associations,
         checks=[check.record for check in verdicts],
-        findings=found + [reversal.finding for reversal in examined.reversals] + selection_findings,
+        findings=found + [reversal.finding for reversal in reversals] + selection_findings,
         selection_findings=selection_findings,
         cross_validation=held_out.metrics(passes_overall_test=passes),
         passes_overall_test=passes,
@@ -99,8 +87,8 @@ def build_model(examined: Examination, selection_findings: list[Finding], held_o
         verdicts=verdicts,
         comparer=comparer,
         memory={},
-        moderations=examined.moderations,
-        reversals=examined.reversals,
+        moderations=interactions_of(comparer, associations),
+        reversals=reversals,
     )
 
 

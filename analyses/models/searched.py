@@ -1,8 +1,6 @@
 """The model that a report leads with: every row that has a target, and the terms and link that the data bear out."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache, partial
 
 import msgspec
 
@@ -16,11 +14,11 @@ from .checks.not_proportional import NotProportional
 from .comparisons.course import course_of
 from .comparisons.steps import asked_steps
 from .dataset import Dataset
-from .families import Family, family_for
+from .families import family_for
 from .fits import Fit
 from .frame.frame import Frame
 from .model import Model
-from .pipeline import Examination, build_model, examine
+from .pipeline import build_model
 from .responses import Durations, Metrics, Numbers
 from .responses.scale import Staged
 from .search.choice import Choice, choose_model
@@ -29,7 +27,6 @@ from .selection.columns import Handling
 from .selection.measured import measured_reader
 from .selection.selection import MAX_TERMS, Selection, select, with_exact_names
 from .selection.target import READERS
-from .terms import Term
 
 ROWS_PER_TERM = 10
 message = TerminalMessages(__file__)
@@ -98,13 +95,19 @@ def fit_searched_model(data: Data, options: SearchOptions) -> SearchedModel:
         plan = replace(plan, interactions=course_of(frame, compared))
 
     straight, asked = measure.family or FAMILIES[name].straight, name if options.model else None
-    examining = partial(examine, steps=asked_steps(data, options), is_searched=True)
-    choice, fit = _choose_and_fit(selection, straight, asked, plan, examined := cache(examining))
+    choice, fit = _choose_and_fit(selection, straight, asked, plan)
+    remedied = None
     if isinstance(target, Staged) and not asked and (check := NotProportional.run(fit)) and check.found:
         narrowed = replace(selection, data=Dataset(frame, target.narrowed()))
-        examined = cache(partial(examining, remedied=replace(check, refitted=True)))
-        choice, fit = _choose_and_fit(narrowed, straight, asked, plan, examined)
-    model = build_model(examined(fit), selection.findings, choice.held_out)
+        (choice, fit), remedied = _choose_and_fit(narrowed, straight, asked, plan), replace(check, refitted=True)
+    model = build_model(
+        fit,
+        selection.findings,
+        is_searched=True,
+        held_out=choice.held_out,
+        steps=asked_steps(data, options),
+        remedied=remedied,
+    )
     columns = {name: variable.column for name, variable in frame.variables.items()}
     pairs = [[columns[name] for name in term.variables] for term in choice.added if term.kind == "interaction"]
     # The plain mean of any other target would answer another question.
@@ -135,31 +138,18 @@ def fit_searched_model(data: Data, options: SearchOptions) -> SearchedModel:
     )
 
 
-def _choose_and_fit(
-    selection: Selection, straight: str, asked: str | None, plan: Plan, examined: Callable[[Fit], Examination]
-) -> tuple[Choice, Fit]:
-    """`straight` and `asked` are the families of the straight line and of the author's choice.
-
-    `examined` remembers its results, because the likely fit may be examined ahead of the choice.
-    """
-    chosen = selection.data
+def _choose_and_fit(selection: Selection, straight: str, asked: str | None, plan: Plan) -> tuple[Choice, Fit]:
+    """`straight` and `asked` are the families of the straight line and of the author's choice."""
+    chosen, matrix = selection.data, selection.matrix
     families = family_for(straight, chosen.response), family_for(asked, chosen.response) if asked else None
-
-    @cache
-    def fit_terms(family: Family, terms: tuple[Term, ...], is_line: bool) -> Fit:
-        if is_line:
-            return Fit.of(family, chosen, selection.matrix)
-        whole = chosen.with_frame(split=None)
-        return Fit.of(family, whole, whole.matrix(terms, sampled_factor=not family.is_least_squares))
-
-    def fit_of(choice: Choice) -> Fit:
-        return fit_terms(choice.family, tuple(choice.terms), not choice.added)
-
     fuller = _with_derived_terms(plan, chosen.frame, selection.roles)
-    choice = choose_model(chosen, *families, fuller, lambda likely: examined(fit_of(likely)))
+    choice = choose_model(chosen, *families, fuller)
     if fuller != plan and not _beats_the_line(choice):
         choice = choose_model(chosen, *families, plan)
-    return choice, fit_of(choice)
+    if choice.added:
+        chosen = chosen if choice.held_out is None else chosen.with_frame(split=None)
+        matrix = chosen.matrix(choice.terms, sampled_factor=not choice.family.is_least_squares)
+    return choice, Fit.of(choice.family, chosen, matrix)
 
 
 def _pair(data: Data, text: str) -> tuple[str, str]:

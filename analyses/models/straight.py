@@ -18,7 +18,7 @@ from .families.logistic import Logistic
 from .fits import Fit
 from .model import Model
 from .overall_test import null_log_likelihood, overall_f_test
-from .pipeline import build_model, examine
+from .pipeline import build_model
 from .responses.class_metrics import ClassMetrics, class_metrics
 from .selection.selection import Selection, select, with_exact_names
 from .selection.target import class_reader, number_reader
@@ -88,8 +88,11 @@ def fit_linear_model(data: Data, options: ModelOptions) -> LinearModel:
     """Fit the textbook's linear regression."""
     selection = select_linear(data, options)
     frame, target = selection.data.frame, selection.data.response
-    fit = Fit.of(family_for("linear", target), selection.data, selection.matrix)
-    model = build_model(examine(fit, asked_steps(data, options)), selection.findings)
+    model = build_model(
+        Fit.of(family_for("linear", target), selection.data, selection.matrix),
+        selection.findings,
+        steps=asked_steps(data, options),
+    )
     fit, r_squared, centred = model.fit, model.fit.explained, selection.matrix.constant is not None
     outcome = target.in_units(target.values)
     f_statistic, f_p_value = overall_f_test(fit) or (None, None)
@@ -120,8 +123,12 @@ def fit_logistic_model(data: Data, options: ClassOptions, *, ridge: bool) -> Log
     family = Logistic(len(target.classes), options.c, options.standardize, always_ridge=ridge, profile_intervals=True)
     training = whole if rows.all() else training_selection(whole, rows, options.test_size)
     held_out = None if training is whole else cross_validate(Fit.of(family, whole.data, whole.matrix))
-    fit = Fit.of(family, training.data, training.matrix)
-    model = build_model(examine(fit, asked_steps(data, options)), whole.findings, held_out)
+    model = build_model(
+        Fit.of(family, training.data, training.matrix),
+        whole.findings,
+        held_out=held_out,
+        steps=asked_steps(data, options),
+    )
     fit, holdout = model.fit, None
     if training is not whole:
         test, passes = whole.data.take(~rows), model.passes_overall_test

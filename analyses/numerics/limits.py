@@ -8,8 +8,6 @@ class Limits:
     # Threads. With less work, Python's own overhead outweighs the arithmetic.
     threads: int = 4
     threaded_cells: int = 100_000
-    # The fit of a larger matrix fills the cores by itself, and would only add its memory to that of the folds.
-    ahead_cells: int = 20_000_000
 
     # Blocks of rows. With shorter ones, threads spend their time handing over the interpreter's lock.
     block_cells: int = 1 << 20

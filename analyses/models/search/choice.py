@@ -1,6 +1,5 @@
 """Choosing between the straight line and what the search finds, by how each predicts held-out rows."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -8,7 +7,7 @@ import numpy as np
 
 from ...numerics.arrays import Floats
 from ...numerics.limits import LIMITS
-from ...numerics.parallel import in_parallel, working_ahead
+from ...numerics.parallel import in_parallel
 from ..dataset import Dataset
 from ..dependence import with_folds
 from ..families import Family
@@ -41,13 +40,8 @@ class Choice:
     """Whether the search found something that did not help on held-out rows."""
 
 
-def choose_model(
-    data: Dataset, straight: Family, asked: Family | None, plan: Plan, prepare: Callable[[Choice], object] = id
-) -> Choice:
-    """Search for terms, and keep them if they help. `asked` is the family that the author chose, if any.
-
-    Most searches hold up, so in a large table `prepare` may work on what was found while the folds test it.
-    """
+def choose_model(data: Dataset, straight: Family, asked: Family | None, plan: Plan) -> Choice:
+    """Search for terms, and keep them if they help. `asked` is the family that the author chose, if any."""
     frame, straight = data.frame, _within_possible(straight, data)
     asked = asked and _within_possible(asked, data)
     plain = Choice(straight, straight_terms(frame.variables.values()), [])
@@ -62,34 +56,26 @@ def choose_model(
     validate = partial(cross_validate_afresh, sample, folds_of(sample))
     line = Learner(straight, lambda training: straight_terms(training.frame.variables.values()))
 
-    def untested(found: Found) -> Choice:
-        if family == straight and not found.added:
-            return plain
-        is_explored = any(not term.forced for term in found.added) or family != straight
-        return Choice(_tamed(family, data) if is_explored else family, found.in_order, found.added)
-
-    def learners(choice: Choice, plan: Plan) -> list[Learner]:
+    def learners(found: Found, plan: Plan) -> list[Learner]:
         """Empty if all that was found is the straight line."""
-        afresh = Learner(choice.family, lambda training: search(training, family, plan).in_order)
-        return [] if choice is plain else [afresh]
+        tamed = _tamed(family, data) if any(not term.forced for term in found.added) or family != straight else family
+        is_line = family == straight and not found.added
+        return [] if is_line else [Learner(tamed, lambda training: search(training, family, plan).in_order)]
 
-    def tested(choice: Choice, own: list[HeldOut]) -> Choice:
-        return replace(choice, held_out=own[0], straight=plain.held_out) if own else plain
+    def as_choice(found: Found, own: list[HeldOut]) -> Choice:
+        return Choice(own[0].family, found.in_order, found.added, own[0], plain.held_out) if own else plain
 
     # Where exploring found nothing, what it finds in a fold says nothing about the model in hand.
     was_explored = any(not term.forced and term.kind != "season" for term in found.added)
-    best = untested(found)
-    cells = sample.frame.rows * TYPICAL_COLUMNS if frame.rows * width <= LIMITS.ahead_cells else 0
-    with working_ahead(partial(prepare, best), cells):
-        *of_found, of_line = validate([*learners(best, replace(plan, explore=was_explored)), line])
+    *of_found, of_line = validate([*learners(found, replace(plan, explore=was_explored)), line])
     plain = replace(plain, held_out=of_line)
-    best = tested(best, of_found)
+    best = as_choice(found, of_found)
     is_required = asked not in (None, straight) or plan.curves or plan.interactions
     choices = [best]
     if was_explored and (is_required or has_seasons(frame) or frame.timeline or _loss(best) >= _loss(plain)):
         unexplored = replace(plan, explore=False)
-        required = untested(search(data, family, unexplored))
-        choices.insert(0, tested(required, validate(learners(required, unexplored))))
+        required = search(data, family, unexplored)
+        choices.insert(0, as_choice(required, validate(learners(required, unexplored))))
     allowance = 1 + LINK_MARGIN / 2 if family != straight and _looks_like_counts(data.y) else 1
     chosen = min(choices, key=_loss)
     if not is_required and _loss(chosen) >= allowance * _loss(plain):

@@ -1,15 +1,11 @@
 """The short cuts give what the plain methods give."""
 
-import threading
-
 import numpy as np
 import pandas as pd
 import pytest
 
 from kaiki import count_people
 from kaiki.analyses.numerics.arrays import coded
-from kaiki.analyses.numerics.limits import LIMITS
-from kaiki.analyses.numerics.parallel import working_ahead
 from kaiki.analyses.numerics.ranks import Ranked
 
 
@@ -34,17 +30,3 @@ def test_each_end_of_a_ranking_by_person_counts_a_person_once():
     own = pd.Series(values).groupby(persons)
     expected = own.min().nsmallest(5).max(), own.max().nlargest(5).min()
     assert Ranked.of(values, persons=persons).by_person.ends(5) == expected
-
-
-def test_work_ahead_runs_beside_large_work_only_and_keeps_its_failure_to_itself(monkeypatch):
-    monkeypatch.setattr("os.cpu_count", lambda: 2)
-    threads = []
-
-    def fail():
-        threads.append(threading.current_thread())
-        raise ValueError
-
-    for cells in (LIMITS.threaded_cells - 1, LIMITS.threaded_cells):
-        with working_ahead(fail, cells):
-            pass
-    assert len(threads) == 1 and threads[0] is not threading.current_thread()
