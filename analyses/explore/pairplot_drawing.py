@@ -35,7 +35,7 @@ GUTTER, PADDING, EDGE, GAP = 4, 3, 2, 3
 MIN_PITCH, SMALL_GRID, SMALL_GRID_WIDTH = 60, 6, 292
 MAX_PIXELS, MAX_BYTES = 2100, 230_000
 # About what a mark weighs at one pixel per point. The weight grows with the square of the pixels.
-BYTES_PER_MARK = 0.38
+BYTES_PER_MARK = 0.37
 MEAN_SIZE = 5
 MIN_PIXELS_PER_POINT, MAX_PIXELS_PER_POINT, DENSITY_PIXELS_PER_POINT = 1, 4, 2
 

@@ -15,6 +15,8 @@ from ...numerics.columns import MISSING_LEVEL, POOLED_LEVEL, level_codes
 from ...options import Level
 from ..frame.variables import POOLED_SHARE, RARE_BELOW, Variable
 
+LEVELS_TO_SPARE, MINOR_SHARE, MINOR_CASES = 3, 0.2, 20
+
 
 def first_large_level(counts: Integers) -> int:
     """The first level with enough rows to be a reference, or else the largest."""
@@ -58,7 +60,11 @@ def rare_levels(variable: Variable) -> list[str]:
 def pool_rare_levels(
     variable: Variable, *, people: bool, persons: Integers | None, keep_small_pool: bool, most: int | None = None
 ) -> Variable:
-    """Make the rare levels one. If even that is rare it joins the commonest level, unless `keep_small_pool`."""
+    """Make the rare levels one. If even that is rare it needs company, unless `keep_small_pool`.
+
+    A minor level joins it, so that no level which a page names holds rows of another kind. Failing that, it joins the
+    commonest, which it changes least.
+    """
     counts, levels = variable.counts, variable.levels
     if people:
         counts = count_people(variable.values, len(levels), persons, variable.weights)
@@ -73,6 +79,11 @@ def pool_rare_levels(
     if most and len(levels) > most:
         is_rare[np.argsort(-counts, kind="stable")[most:]] = True
         stands_alone = stands_alone or len(levels) >= most + RARE_BELOW
+    others = [code for code in np.argsort(counts, kind="stable") if not is_rare[code]]
+    if is_rare.any() and not stands_alone and len(others) >= LEVELS_TO_SPARE:
+        smallest = others[0]
+        if counts[smallest] <= min(MINOR_SHARE * counts.sum(), MINOR_CASES) and levels[smallest] != variable.reference:
+            is_rare[smallest], stands_alone = True, True
     if not is_rare.any() or (stands_alone and is_rare.sum() == 1):
         return variable
     kept = [level for level, rare in zip(levels, is_rare, strict=True) if not rare]

@@ -137,3 +137,11 @@ def test_a_class_of_a_few_people_is_never_named(frame, fit):
     assert ["chief"] in fit(frame.assign(y=grades)).classes
     with pytest.raises(NotApplicable):
         fit(people(frame, ["yes"] * 4 + ["no"] * (ROWS - 4)))
+
+
+def test_a_few_rare_rows_change_no_level_that_is_named():
+    kind = np.repeat(["cup", "cavity", "saucer", "dome", "burrow"], [120, 50, 40, 8, 3])
+    chance = np.random.default_rng(0).random(len(kind))
+    model = fit_model(pd.DataFrame({"kind": kind, "y": chance < np.where(kind == "cup", 0.2, 0.7)}))
+    variable = model.fit.frame.variables["kind"]
+    assert (set(variable.pooled), variable.pooled_into) == ({"dome", "burrow"}, "(other)")
