@@ -6,6 +6,7 @@ from kaiki import Translator
 
 from ..roles.sizes import PerResident
 from . import lexicon
+from .headings import quoted
 from .prose import Prose
 
 NAMED, MYRIAD = 3, 10_000
@@ -44,8 +45,9 @@ def explain_per_resident(t: Translator, per: PerResident | None) -> str:
     """Empty if nothing was divided."""
     if per is None:
         return ""
-    key, names = "divided" if len(per.bases) <= NAMED else "divided_many", [t.words(name).short for name in per.bases]
-    return t.beside(__file__)(key, columns=names, count=len(names), population=t.label(per.population))
+    names = [t.words(name).short if t.language == "ja" else quoted(t.words(name).short, "en") for name in per.bases]
+    key = "divided" if len(names) <= NAMED else "divided_many"
+    return t.beside(__file__)(key, columns=names, population=t.label(per.population))
 
 
 def resident_headline(headline: str, t: Translator, per: PerResident | None) -> str:

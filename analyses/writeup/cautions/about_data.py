@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from kaiki import Details, Items
 
 from ...models.findings import Finding
+from ...models.frame.variables import RARE_BELOW
 from ..cases import counted, noun
 from ..voice import Voice
 from .caution import Caution
@@ -100,7 +101,8 @@ def _rare_in(voice: Voice, finding: Finding, name: str) -> str:
         return t("pooled" if levels else "pooled_unnamed", into=voice.level(variable, into), **words)
     if not levels:
         return t("rare_unnamed", **words)
-    return t("rare_kept", cases=noun(voice), **words | {"column": t.label(name).removeprefix("the ")})
+    five = counted(voice, RARE_BELOW) if t.language == "ja" else f"{RARE_BELOW} {noun(voice)}"
+    return t("rare_kept", five=five, **words | {"column": t.label(name).removeprefix("the ")})
 
 
 WRITERS = {
