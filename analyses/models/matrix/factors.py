@@ -11,7 +11,7 @@ FACTORS_HELD, SMALL_TRIANGLE = 16, 48
 # NIST's Filip set, the worst that is still solvable, leaves about 1e-8 of its last column unexplained.
 REDUNDANT_BELOW = 1e-11
 MAX_CONDITION = 1e3
-# Rough cross-products gain this share on their diagonal, so a redundant column keeps its square root of its length.
+# Rough cross-products gain this share on their diagonal. ROUGH_NOISE must exceed its square root.
 NEGLIGIBLE = 1e-13
 # A column with more than this share of its length left over is surely new.
 SURELY_NEW = 1e-3
