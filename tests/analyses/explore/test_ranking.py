@@ -162,3 +162,11 @@ def test_a_tie_for_the_last_named_place_is_named_too(tmp_path):
     kaiki.report(frame, target="score", out=tmp_path / "out")
     opening = re.search("上位は.*?下位", (tmp_path / "out/ja/index.html").read_text(encoding="utf-8"))[0]
     assert all(name in opening for name in frame["都道府県"][:4]) and frame["都道府県"][4] not in opening
+
+
+@pytest.mark.parametrize("asked", [[], ["--with", "ranking"]])
+def test_beside_findings_the_figures_of_the_ranking_are_folded_unless_asked_for(kaiki_command, tmp_path, asked):
+    places(slope=0.3).to_csv("places.csv", index=False)
+    assert kaiki_command("report", "places.csv", "-y", "看護師数", "--out", "out", *asked).status == 0
+    article = (tmp_path / "out/ja/index.html").read_text(encoding="utf-8").partition("<summary>付録")[0]
+    assert "上位は" in article and ("5段階に分けています" in article) == bool(asked)
