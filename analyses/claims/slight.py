@@ -5,14 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from ..models.comparisons.comparison import Comparer, Comparison
-from ..models.comparisons.steps import Step
 from ..numerics.arrays import Floats
 from .claim import Claim
 
 # In the target's standard deviations: a medium effect (Cohen 1988).
 SIZEABLE = 0.5
-# A number is moved by this many of its own, which makes it comparable with a flag (Gelman 2008).
-SPAN = 2
 
 
 def with_slight(claims: list[Claim], comparer: Comparer) -> list[Claim]:
@@ -26,8 +23,7 @@ def with_slight(claims: list[Claim], comparer: Comparer) -> list[Claim]:
 
     def is_slight(comparison: Comparison) -> bool:
         variable, reach = data.frame.variables[comparison.variable], max(-comparison.ci_low, comparison.ci_high)
-        if comparison.step and variable.can_bend:
-            reach *= SPAN * variable.deviation / Step(comparison.kind, comparison.step).shift
+        reach *= comparison.steps_across(variable)
         return bool(reach < SIZEABLE * deviations[comparison.outcome])
 
     def marked(claim: Claim) -> Claim:

@@ -18,6 +18,8 @@ from .support import Support
 
 # A mean this small beside the other is zero, and gives no ratio.
 LARGEST_RATIO = 1e6
+# A number is moved by this many of its standard deviations, which makes it comparable with a flag (Gelman 2008).
+SPAN = 2
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -73,6 +75,12 @@ class Comparison:
     def assured_size(self) -> float:
         """The end of the interval nearest zero, so that a wild estimate from a few rows does not count as large."""
         return max(self.ci_low, -self.ci_high) if self.has_interval else -np.inf
+
+    def steps_across(self, variable: Variable) -> float:
+        """How many of its steps make `SPAN` standard deviations of a number. A change of level is one step."""
+        if self.step and variable.can_bend:
+            return SPAN * variable.deviation / Step(self.kind, self.step).shift
+        return 1
 
     def ends(self, variable: Variable, start: float = -0.5) -> tuple[Changes, Changes]:
         """The changes that it is between. A step begins at `start` times its size from each row's own value."""

@@ -1,11 +1,10 @@
 """A link can be clear and yet too small for a heading."""
 
 from ...claims import Claim
-from ...models.comparisons.steps import Step
 from ..voice import Voice
 
 # Across two standard deviations of its column, as shares of the target's own deviation and of its level.
-SPAN, OF_SPREAD, OF_LEVEL = 2, 0.1, 0.03
+OF_SPREAD, OF_LEVEL = 0.1, 0.03
 
 
 def sizeable(voice: Voice) -> list[Claim]:
@@ -21,6 +20,5 @@ def _is_tiny(voice: Voice, claim: Claim) -> bool:
     variable, gap = voice.variable(comparison.variable), abs(comparison.estimate)
     if claim.association.shape not in (None, "straight") or len(variable.levels) > 2:
         return False
-    if comparison.step and variable.can_bend:
-        gap *= SPAN * variable.deviation / Step(comparison.kind, comparison.step).shift
+    gap *= comparison.steps_across(variable)
     return bool(gap < OF_LEVEL * abs(comparison.before) and gap < OF_SPREAD * target.in_units(target.values).std())
