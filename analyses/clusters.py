@@ -11,6 +11,7 @@ from .explore.kinds import MOST_KINDS, find_kinds
 from .explore.measurements import Measurements
 from .explore.measurements import Options as Options
 from .explore.row_map import Projection, named, row_map
+from .explore.statement import Statement
 from .numerics.arrays import Floats, Integers, Mask
 from .numerics.intervals import Z_95
 from .plotting.bars import draw_bars, signed_bar
@@ -25,16 +26,9 @@ MARKS = 0.5
 
 
 @dataclass(frozen=True)
-class Kind:
+class Kind(Statement):
     """The claim that some rows are a kind of their own. Its estimate is their share, with any weights."""
 
-    id: str
-    columns: list[str]
-    """Those that mark it, the strongest first."""
-    estimate: float
-    ci_low: float
-    ci_high: float
-    clear: bool
     size: int
     """Among the rows that were used."""
     means: dict[str, float]

@@ -11,6 +11,7 @@ from .explore.measurements import Measurements
 from .explore.measurements import Options as Options
 from .explore.row_map import Projection, named, row_map
 from .explore.shuffling import SHUFFLES, count_clear, share_errors
+from .explore.statement import Statement
 from .numerics.intervals import Z_95
 from .plotting.bars import draw_bars, signed_bar
 from .roles.sizes import PerResident
@@ -24,16 +25,9 @@ BELONGS = 0.7
 
 
 @dataclass(frozen=True)
-class Component:
+class Component(Statement):
     """The claim that some columns go together. Its estimate is its share of the variance."""
 
-    id: str
-    columns: list[str]
-    """Those that belong to it, the strongest first."""
-    estimate: float
-    ci_low: float
-    ci_high: float
-    clear: bool
     loadings: dict[str, float]
     highest: list[str]
     """The names of the rows at its top, if the rows have names."""

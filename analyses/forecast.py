@@ -10,7 +10,7 @@ from .forecasting.series import MIN_PERIODS
 from .forecasting.wording import Wording
 from .model import compute as compute_model
 from .options import SearchOptions
-from .writeup.naming import with_prose_names
+from .writeup.voice import Voice
 
 BLOCKS = (
     "headline",
@@ -44,7 +44,7 @@ def compute(data: Data, options: Options) -> Forecast:
 
 
 def present(forecast: Forecast, t: Translator) -> Blocks:
-    words = Wording(forecast, with_prose_names(forecast.model, t))
+    words = Wording(forecast, Voice(forecast.model, t).t.beside(__file__))
     return {
         "headline": story.headline(words),
         "summary": story.summary(words),

@@ -20,7 +20,7 @@ from kaiki import (
     join,
 )
 
-from .explore.named_values import NamedValues, Row, Wording, has_story
+from .explore.named_values import NamedValues, Row, Wording
 from .explore.plain_link import PlainLink, plain_link_figure
 from .plotting.bars import Bar, draw_bars, signed_bar
 from .plotting.tile_map import by_prefecture, draw_tile_map
@@ -55,8 +55,10 @@ class Result:
     above: list[Row]
     """Those furthest above the model's expectation. Empty without a model that predicts."""
     below: list[Row]
+    leads: bool
+    """Whether the model has nothing clear beyond plain comparisons."""
     claims: list[PlainLink]
-    """The column that goes with the target most closely, if the model has no story and that link is clear."""
+    """The column that goes with the target most closely, if the ranking leads and that link is clear."""
     named: NamedValues = kaiki.internal()
 
 
@@ -73,7 +75,7 @@ def compute(data: Data, options: Options, sources: Mapping[str, Source] | None =
     above = [row for row in surprises[:SURPRISES_DRAWN] if (row.difference or 0) > 0]
     below = [row for row in surprises[::-1][:SURPRISES_DRAWN] if (row.difference or 0) < 0]
     highest, lowest, claims = rows[:count], rows[::-1][:count], [named.link] if named.link else []
-    return Result(target.name, data.name_column, len(rows), highest, lowest, above, below, claims, named)
+    return Result(target.name, data.name_column, len(rows), highest, lowest, above, below, named.leads, claims, named)
 
 
 def present(result: Result, t: Translator) -> Blocks:
@@ -95,8 +97,9 @@ def present(result: Result, t: Translator) -> Blocks:
         [say.name(row) for row in rows if say.number(row.value) == say.number(end.value)] for end in (rows[0], rows[-1])
     )
     headline = t(f"headline{form}", highest=first, lowest=last, count=len(first), **words)
-    leads = not (result.named.model and has_story(result.named.model))
-    divided = explain_per_resident(Prose(t.language, columns=t.columns), result.named.per_resident) if leads else ""
+    divided = (
+        explain_per_resident(Prose(t.language, columns=t.columns), result.named.per_resident) if result.leads else ""
+    )
     blocks: Blocks = {
         "headline": Text(headline),
         "summary": Text(t.paragraph(summary, divided, t("small_counts") if result.named.has_small_counts else "")),
@@ -111,7 +114,7 @@ def present(result: Result, t: Translator) -> Blocks:
         blocks["map"] = Figure(lambda: draw_tile_map(places, title, describe, t.language), t("map", **words), alt)
     if len(rows) <= ROWS_LISTED:
         blocks["table"] = Details(t("all", count=len(rows)), [_table(say, title)])
-    if leads:
+    if result.leads:
         blocks["conclusion"] = Text(_conclusion(say, headline, is_rate=bool(result.named.per_resident)))
         blocks["links"] = _links(say, subject, title)
         blocks |= {f"claims[{link.id}]": Findings([_link_sentence(say, link)]) for link in result.claims}

@@ -4,9 +4,8 @@ import numpy as np
 
 from ..models.comparisons.association import Association
 from ..models.comparisons.comparison import Comparer, Comparison
-from ..models.comparisons.interactions import NEAR_ROWS, Interaction
-from ..models.frame.variables import Variable
-from ..numerics.arrays import Floats, Mask
+from ..models.comparisons.interactions import NEAR_ROWS, Interaction, rows_near
+from ..numerics.arrays import Floats
 from .claim import Claim
 
 # A value may always miss its rows by this share of the difference that is told.
@@ -33,12 +32,6 @@ def lies_within_data(claim: Claim, comparer: Comparer) -> bool:
     return all(_is_near_its_rows(each, comparer) for each in quoted if each.step is None)
 
 
-def _rows_at(variable: Variable, value: float) -> Mask:
-    distances = np.abs(variable.values - value)
-    rank = 0 if variable.levels else min(NEAR_ROWS, len(distances) // 3)
-    return np.asarray(distances <= np.partition(distances, rank)[rank])
-
-
 def _observed(comparison: Comparison, comparer: Comparer) -> Floats:
     return np.asarray(np.atleast_2d(comparer.averager.data.response.outcomes)[comparison.outcome])
 
@@ -48,7 +41,7 @@ def _is_near_its_rows(comparison: Comparison, comparer: Comparer) -> bool:
     frame, y = comparer.averager.frame, _observed(comparison, comparer)
     variable = frame.variables[comparison.variable]
     for end, value in zip(comparison.ends(variable), (comparison.before, comparison.after), strict=True):
-        near = y[rows := _rows_at(variable, float(end[variable.name]))]
+        near = y[rows := rows_near(variable, float(end[variable.name]))]
         if comparer.fit.response.classes:
             # Single cases are all or nothing, so their share stands for them.
             share = np.average(near, weights=None if frame.fit_weights is None else frame.fit_weights[rows])
@@ -73,7 +66,7 @@ def _overshoots(association: Association, comparer: Comparer) -> bool:
     curve = np.interp(variable.values, profile.values, profile.means[association.legs[0].outcome])
     weights = np.ones(len(y)) if frame.fit_weights is None else frame.fit_weights
     for end in (end for leg in association.legs for end in leg.ends(variable)):
-        rows = _rows_at(variable, float(end[variable.name]))
+        rows = rows_near(variable, float(end[variable.name]))
         told, seen = (np.average(each[rows], weights=weights[rows]) for each in (curve, y))
         excess = (told - seen) * np.sign(told - np.average(y, weights=weights))
         if excess > max(OVERSHOOT * np.ptp(curve), OVERSHOOT_ERRORS * y[rows].std() / np.sqrt(rows.sum())):

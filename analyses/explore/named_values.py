@@ -43,8 +43,10 @@ class NamedValues:
     rows: list[Row]
     """The highest first."""
     model: Claimed | None
+    leads: bool
+    """Whether nothing is clear beyond plain comparisons, so that the ranking is the page's story."""
     link: PlainLink | None
-    """Sought only if the model has no story. The expected values are then those of its line."""
+    """Sought only if the ranking leads. The expected values are then those of its line."""
     per_resident: PerResident | None
     has_small_counts: bool
     """Whether these are rates, and some at either end rest on few events."""
@@ -52,11 +54,12 @@ class NamedValues:
     @classmethod
     def of(cls, data: Data, target: str, per: str | bool, results: Sequence[object]) -> NamedValues:
         """`results` are those of other analyses, among which a model of the target is sought."""
-        models = (each for each in results if isinstance(each, Claimed) and each.target == target)
+        models = [each for each in results if isinstance(each, Claimed) and each.target == target]
+        leads = all(claim.kind == "plain" for each in models for claim in each.clear_claims)
         model = next((each for each in models if isinstance(each.fit.response, Numbers)), None)
         divided = Cases(data).per(False if model else per)
         if model:
-            table, link = _modelled(model)
+            table, link = _modelled(model, leads=leads)
         else:
             table, link = divided.data.frame[target].drop(list(data.total_rows)).to_frame("value"), None
         table = table.assign(name=data.frame[str(data.name_column)].astype(object)).dropna(subset=["name", "value"])
@@ -69,7 +72,7 @@ class NamedValues:
         is_divided = not np.allclose(counts, table["value"]) and not (counts % 1).any()
         is_small = is_divided and bool((np.append(counts[:EXTREMES], counts[-EXTREMES:]) < FEW_EVENTS).any())
         per_resident = model.per_resident if isinstance(model, SearchedModel) else divided.per_resident
-        return cls(target, str(data.name_column), rows, model, link, per_resident, is_small)
+        return cls(target, str(data.name_column), rows, model, leads, link, per_resident, is_small)
 
     @property
     def is_share(self) -> bool:
@@ -79,7 +82,7 @@ class NamedValues:
         """What the values are, for a sentence and for an axis."""
         if self.model:
             voice = Voice(self.model, t)
-            return str(voice.subject()["subject"]), voice.measured()
+            return str(voice.subject()["subject"]), voice.kind.measured()
         return Prose(t.language, columns=t.columns).label(self.target), t.axis(self.target)
 
 
@@ -112,18 +115,13 @@ class Wording:
         return Voice(self.named.model, self.t).t if self.named.model else self.t
 
 
-def has_story(model: Claimed) -> bool:
-    """Whether something is clear beyond plain comparisons. If not, the ranking leads the page."""
-    return any(claim.kind != "plain" for claim in model.clear_claims)
-
-
-def _modelled(model: Claimed) -> tuple[pd.DataFrame, PlainLink | None]:
+def _modelled(model: Claimed, *, leads: bool) -> tuple[pd.DataFrame, PlainLink | None]:
     """By each row's position in the table. A model that predicts no better than the mean expects nothing."""
     response, held_out = model.fit.response, model.held_out
     scale = 100 if response.is_share else response.base
     values = scale * response.in_units(response.values)
     table = pd.DataFrame({"value": values}, index=model.fit.frame.positions)
-    if link := None if has_story(model) else find_plain_link(model, values):
+    if link := find_plain_link(model, values) if leads else None:
         table["expected"] = link.line
     elif model.cross_validation.is_useful and model.fit.frame.weights is None:
         positions = held_out.data.frame.positions[held_out.split.predicted]

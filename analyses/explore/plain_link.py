@@ -16,6 +16,7 @@ from ..plotting.cloud_drawing import draw_cloud
 from ..plotting.clouds import make_cloud
 from ..plotting.guides import Guide
 from ..plotting.point_labels import furthest_points, label_points
+from .statement import Statement
 
 # The model has had the page's chance of a false claim, so this second look gets next to none.
 ALPHA = 0.002
@@ -25,15 +26,9 @@ RANK_VARIANCE = 1.06
 
 
 @dataclass(frozen=True, eq=False)
-class PlainLink:
+class PlainLink(Statement):
     """That a column goes with the target with nothing held alike. Its estimate is Spearman's correlation."""
 
-    id: str
-    columns: list[str]
-    estimate: float
-    ci_low: float
-    ci_high: float
-    clear: bool
     x: Floats = internal()
     y: Floats = internal()
     line: Floats = internal()

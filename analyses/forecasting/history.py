@@ -9,6 +9,7 @@ from scipy.special import stdtrit
 
 from kaiki import internal
 
+from ..explore.statement import Statement
 from ..numerics.arrays import Floats, Integers
 from .averages import block_means, group_means, moving_average
 from .forecaster import Forecaster
@@ -26,16 +27,10 @@ WEEKS_COMPARED = 4
 
 
 @dataclass(frozen=True)
-class Claim:
+class Claim(Statement):
     """The `trend` is the change from start to end, the `turn` the middle's height over the ends, and a season's
     estimate is its highest position less its lowest."""
 
-    id: str
-    columns: list[str]
-    estimate: float
-    ci_low: float
-    ci_high: float
-    clear: bool
     p_value: float = internal()
     extremes: tuple[int, int] = internal((0, 0))
     """A season's lowest and highest positions."""

@@ -55,8 +55,7 @@ def choose_analyses(data: Data, given: Values, add: AddAnalysis, results_of: Res
         # Where only a baseline or the pairing shows the difference, the plain means would title the page wrongly.
         is_shown = any(claim["clear"] or claim["p_value"] < SUGGESTIVE for claim in model.get("claims", ()))
         return name if is_shown and not _has_clear_claim(results_of("by_group")) else "by_group"
-    has_story = any(claim["clear"] and claim["kind"] != "plain" for claim in model.get("claims", ()))
-    if is_ranked and not forecast and not has_story and "not_applicable" not in results_of("ranking"):
+    if is_ranked and not forecast and results_of("ranking").get("leads"):
         return "ranking"
     return "forecast" if forecast and not forecast["assumptions"] and not _is_mere_average(forecast) else name
 

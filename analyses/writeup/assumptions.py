@@ -16,17 +16,9 @@ def assumptions(voice: Voice) -> list[str]:
 
 def advice(voice: Voice) -> list[Block]:
     t, measure, target = voice.t.beside(__file__), voice.measure, voice.model.target
-    sentences: list[str] = []
-    if measure.exposure:
-        sentences.append(t("not_exposure", column=t.label(measure.exposure.column), option=t.option("exposure", False)))
+    sentences = voice.kind.advice()
     if measure.per_resident:
         sentences.append(t("not_per_resident", option=t.option("per_resident", False)))
-    if event := measure.event:
-        other = t.option("event", event.column), t.option("positive", ["LEVEL"])
-        sentences.append(t("not_event", option=t.option("event", False), column=other[0], level=other[1]))
-        sentences.append(t("other_horizon", option=t.option("horizon", "N")))
-    if measure.steps:
-        sentences.append(t("not_scale", option=t.option("model", "logistic")))
     if name := measure.sampling_weights:
         sentences.append(t("not_weights", column=t.label(name), option=t.option("sampling_weights", False)))
     if name := measure.duration:

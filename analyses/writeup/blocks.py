@@ -7,10 +7,8 @@ from kaiki import Block, Blocks, Text
 from . import cautions, opening, performance
 from .comparison_table import comparison_table
 from .figures.series import series_figure
-from .figures.threshold import threshold_figure
 from .findings import finding_blocks
 from .left_out import left_out
-from .scores.accuracy import confusion
 from .voice import Voice
 from .what_if import what_if_figure
 
@@ -26,8 +24,7 @@ def model_blocks(voice: Voice, own: Parts, names: Sequence[str]) -> Blocks:
         "series": [series_figure(voice)],
         "comparison_table": [comparison_table(voice)],
         "performance": performance.performance(voice),
-        "confusion": [confusion(voice, voice.model.cross_validation)],
-        "threshold": [threshold_figure(voice)],
+        **voice.kind.score_blocks(),
         "what_if": [what_if_figure(voice)],
         "cautions": cautions.cautions(voice),
         "left_out": left_out(voice),

@@ -68,7 +68,7 @@ def _rows_are(voice: Voice) -> str:
         and all(map(find_prefecture, frame.named(frame.positions.tolist(), t) or [""]))
     ):
         return "prefectures"
-    if frame.exposure is not None and voice.target.is_share:
+    if voice.kind.trials is not None:
         return "groups"
     columns = [voice.model.target, *voice.model.predictors]
     # "Accident?" asks nobody anything.

@@ -24,8 +24,7 @@ Values = list[tuple[Variable, str]]
 
 def worked_example(voice: Voice) -> Text | None:
     t, model = voice.t.beside(__file__), voice.model
-    # A rate's prediction depends on its exposure, which a made-up case lacks.
-    if voice.outlook or model.fit.frame.exposure is not None or not performance.is_useful(voice):
+    if voice.outlook or not voice.kind.has_example or not performance.is_useful(voice):
         return None
     scenario = model.remembered("scenario", lambda: Scenario(model))
     if not scenario.is_usable:

@@ -10,7 +10,6 @@ from kaiki import Translator
 
 from ..models.frame.variables import Variable
 from ..models.model import Model
-from ..models.responses import Numbers, Rates
 from ..numerics.columns import GLANCE, MISSING_LEVEL, POOLED_LEVEL
 from . import lexicon
 from .headings import PERCENT_OF, is_quoted
@@ -30,16 +29,14 @@ SWITCH = ("0", "1")
 VOICE = str(Path(__file__).with_name("voice.py"))
 
 
-def with_prose_names(model: Model, t: Translator) -> Translator:
-    """The translator with the words that a writer would use."""
+def with_prose_names(model: Model, t: Translator, *, is_counted: bool) -> Translator:
+    """The translator with the words that a writer would use. A target that `is_counted` may gain a counter."""
     target = model.fit.response
     variables = {each.column: each for each in model.fit.frame.variables.values() if not each.part}
     levels = {name: SWITCH if each.is_switch else each.levels for name, each in variables.items()}
     levels[target.name] = tuple(level for group in target.classes for level in group)
     whole = {name for name, each in variables.items() if not (levels[name] or each.origin) and has_whole_values(each)}
-    if (isinstance(target, Rates) and t.language == "ja") or (
-        type(target) is Numbers and not (target.values[:GLANCE] % 1).any()
-    ):
+    if is_counted:
         whole.add(target.name)
     prose = in_prose(t, levels, whole)
     scored = {

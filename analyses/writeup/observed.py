@@ -67,7 +67,7 @@ def means_table(voice: Voice) -> Table | None:
         heading,
         t("cases"),
         *([] if exposure is None else [t("denominator")]),
-        voice.measured(target.main_outcome),
+        voice.kind.measured(target.main_outcome),
     ]
     return Table(t("means", target=t.label(target.name)), header, rows, note=t("unadjusted"))
 
@@ -78,7 +78,9 @@ def _weighting_table(voice: Voice) -> Table:
     plain = weighted(np.ones(frame.rows), frame.weights)
     both, everyone = (plain, plain * frame.sampling_weights), np.zeros(frame.rows, np.intp)
     means = [target.means_by(everyone, weighted(each, frame.exposure))[target.main_outcome, 0] for each in both]
-    rows: list[list[Cell]] = [[voice.measured(target.main_outcome), *(float(mean) * voice.scale for mean in means)]]
+    rows: list[list[Cell]] = [
+        [voice.kind.measured(target.main_outcome), *(float(mean) * voice.scale for mean in means)]
+    ]
     shown = [each for each in frame.variables.values() if not (each.part or each.private or each.origin)]
     for variable in shown[:MAX_COLUMNS]:
         known = True if variable.gaps is None else ~variable.gaps

@@ -21,7 +21,6 @@ from ..numerics.arrays import Floats
 from ..numerics.intervals import Z_95
 from ..plotting.explainers import compact
 from .panel.combinations import starting_together, unseen_combinations
-from .panel.denominator import with_denominator
 from .panel.factors import number_factor
 from .panel.inputs import Following, Input
 from .panel.outcome import limits_for_script, outcome_for_script
@@ -245,4 +244,4 @@ class Scenario:
         notes += [t("withheld")] * ("isAverage" in interval)
         is_whole = self.sample.rows == self.matrix.rows and not self.sample.people
         own = {"inputs": controls, "unseenIsExact": is_whole, "note": t.paragraph(*notes)}
-        return with_denominator(self._tables | outcome_for_script(voice) | own, voice)
+        return voice.kind.with_own_inputs(self._tables | outcome_for_script(voice) | own)

@@ -47,14 +47,19 @@ class Voice:
 
     @cached_property
     def t(self) -> Translator:
-        return with_prose_names(self.model, self.translator.beside(__file__))
+        is_counted = self._kind_class.is_counted(self.target, self.translator.language)
+        return with_prose_names(self.model, self.translator.beside(__file__), is_counted=is_counted)
 
     @cached_property
     def kind(self) -> "Kind":
+        return self._kind_class(self)
+
+    @property
+    def _kind_class(self) -> type["Kind"]:
         # The kinds make figures, which speak through a voice.
         from .kinds import KINDS
 
-        return next(KINDS[each] for each in type(self.target).__mro__ if each in KINDS)(self)
+        return next(KINDS[each] for each in type(self.target).__mro__ if each in KINDS)
 
     @property
     def outlook(self) -> "Outlook | None":
@@ -103,12 +108,6 @@ class Voice:
         subject = self.kind.brief_subject(outcome) if brief else self.kind.subject(outcome)
         is_many = not subject.startswith("the ") and is_plural(subject)
         return {"subject": subject, "Subject": capital(subject, self.t), "n": 1 + is_many}
-
-    def measured(self, outcome: int = 0) -> str:
-        """What is observed, as the heading of values that have been multiplied by `scale`."""
-        title = self.kind.axis(outcome)
-        has_sign = any(sign in title for sign in amounts.PERCENT_SIGNS) and not self.target.classes
-        return self.t("in_percent", name=title) if self.target.is_share and not has_sign else title
 
     def answer_to(self, label: str) -> str:
         """A question is neither high nor low, but its answer is. Any other quoted heading has a figure."""

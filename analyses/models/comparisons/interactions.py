@@ -91,12 +91,12 @@ def interactions_of(comparer: Comparer, associations: list[Association]) -> list
     return list(by_sets.values())
 
 
-def rows_near(variable: Variable, value: float) -> Mask:
-    """The rows that have this level or value or, for a number of many values, that come nearest to it."""
+def rows_near(variable: Variable, value: float, share: float = 0.0) -> Mask:
+    """The rows that have this level or value or, for a number, the few or the `share` that come nearest to it."""
     distances = np.abs(variable.values - value)
     if not variable.can_bend:
         return np.asarray(distances == 0)
-    wanted = NEAR_ROWS if variable.is_whole else max(NEAR_ROWS, int(NEAR_SHARE * len(distances)))
+    wanted = NEAR_ROWS if variable.is_whole else max(NEAR_ROWS, int(share * len(distances)))
     rank = min(wanted, len(distances) // 3)
     return np.asarray(distances <= np.partition(distances, rank)[rank])
 
@@ -138,7 +138,7 @@ def _subgroups(
 
 def _subgroup(comparer: Comparer, comparison: Comparison, moderator: Variable, value: float) -> Subgroup | None:
     """None unless both ends of the comparison occur at this value. It is over the rows that could have the value."""
-    focal, near = comparer.averager.frame.variables[comparison.variable], rows_near(moderator, value)
+    focal, near = comparer.averager.frame.variables[comparison.variable], rows_near(moderator, value, NEAR_SHARE)
     held: tuple[str, ...] = ()
     if not focal.can_bend:
         held = (focal.name,)

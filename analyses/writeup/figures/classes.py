@@ -15,9 +15,8 @@ from .class_drawing import draw_calibration, draw_regions
 MISCALIBRATED = 3
 
 
-def diagnostics(voice: Voice) -> list[Block]:
-    t, model, metrics = voice.t.beside(__file__), voice.model, voice.model.cross_validation
-    assert isinstance(metrics, ClassMetrics)
+def diagnostics(voice: Voice, metrics: ClassMetrics) -> list[Block]:
+    t, model = voice.t.beside(__file__), voice.model
     groups, kind = metrics.calibration, "binary" if len(voice.target.classes) == 2 else "classes"
     words = {"target": t.label(model.target), "event": voice.class_name(1)}
     titles = t(f"predicted_{kind}", **words), t(f"observed_{kind}", **words)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from kaiki import Figure, Translator
+from kaiki import Figure
 
 from ...models.coefficients import Coefficient
 from ..term_labels import coefficient_label, without_reference
@@ -19,7 +19,7 @@ def coefficient_figure(voice: Voice) -> Figure | None:
     slopes: list[Coefficient] = [term for term in model.terms if term.column is not None]
     if not slopes:
         return None
-    headings, axis = _headings_and_axis(voice, t)
+    headings, axis = voice.kind.coefficient_axis()
     count = len(slopes) // len(headings)
     most = min(count, MAX_TERMS, max(MAX_ROWS // len(headings), MIN_TERMS))
     shown = count if len(slopes) <= COMPLETE_ROWS else most
@@ -47,16 +47,6 @@ def coefficient_figure(voice: Voice) -> Figure | None:
     hollow = t("hint_hollow") if any(row.is_unclear for row in rows) else ""
     hint = t.paragraph(t("hint"), hollow if has_intervals else t("hint_ridge"))
     return Figure(lambda: draw_coefficients(groups, axis, (t("clear"), t("unclear")), t.language), caption, alt, hint)
-
-
-def _headings_and_axis(voice: Voice, t: Translator) -> tuple[list[str], str]:
-    model = voice.model
-    if not voice.class_names:
-        return [""], t("axis_logged" if voice.target.logged else "axis", target=t.axis(model.target))
-    reference, *others = voice.class_names
-    if len(others) == 1:
-        return [""], t("axis_event", target=t.label(model.target), event=others[0])
-    return [t("against", event=other, reference=reference) for other in others], t("axis_classes")
 
 
 def _largest(terms: Sequence[Coefficient], count: int, voice: Voice) -> list[Row]:

@@ -12,7 +12,7 @@ from ...claims import Claim
 from ...models.comparisons.interactions import Interaction, rows_near
 from ...models.comparisons.profiles import Profile
 from ...models.frame.variables import RARE_BELOW, Variable
-from ...numerics.arrays import Floats
+from ...numerics.arrays import Floats, weighted
 from ...numerics.ranks import Ranked
 from ...plotting.bins import blurred_counts, make_bins
 from ...plotting.point_labels import furthest_points, label_points
@@ -183,8 +183,7 @@ def _levels_shown(
 def _counted_label(voice: Voice, variable: Variable, value: float) -> str:
     label = voice.level(variable, variable.levels[int(value)]) if variable.levels else voice.point(variable, value)
     frame, rows = voice.model.fit.frame, variable.values == value
-    # A share's cases are its trials.
-    count = frame.total(rows * frame.exposure if voice.target.is_share and frame.exposure is not None else rows)
+    count = frame.total(weighted(1.0 * rows, voice.kind.trials))
     return voice.t.beside(__file__)("counted", label=label, rows=round(count))
 
 

@@ -72,7 +72,7 @@ def diagnostics(voice: Voice) -> list[Block]:
 
 
 def _target(voice: Voice, t: Translator) -> str:
-    name = voice.measured()
+    name = voice.kind.measured()
     return t("logged", target=name) if voice.target.logged else name
 
 

@@ -16,9 +16,9 @@ WORDS = (
 # fmt: on
 
 
-def threshold_figure(voice: Voice) -> Figure | None:
-    metrics, t = voice.model.cross_validation, voice.t.beside(__file__)
-    if not isinstance(metrics, ClassMetrics) or (curves := metrics.curves) is None or (auc := metrics.auc) is None:
+def threshold_figure(voice: Voice, metrics: ClassMetrics) -> Figure | None:
+    t = voice.t.beside(__file__)
+    if (curves := metrics.curves) is None or (auc := metrics.auc) is None:
         return None
     names = voice.class_names
     hits, alarms = curves.true_positives, curves.false_positives

@@ -6,6 +6,8 @@ import numpy as np
 
 from kaiki import Block, Figure
 
+from ...models.responses import Response
+from ...numerics.columns import GLANCE
 from .. import amounts, lexicon
 from ..cases import are_named, are_people, daily, noun
 from ..distribution import histogram
@@ -23,11 +25,18 @@ MANY_ZEROS, SKEWED = 0.3, 1.5
 class Amount(Kind):
     scored_by = Errors
 
+    @staticmethod
+    def is_counted(target: Response, language: str) -> bool:
+        return not (target.values[:GLANCE] % 1).any()
+
     def subject(self, outcome: int = 0) -> str:
         return self.voice.answer_to(self.label)
 
     def axis(self, outcome: int | None = 0) -> str:
         return self.voice.t.axis(self.target.name)
+
+    def measured(self, outcome: int = 0) -> str:
+        return self.axis()
 
     def predicted_axis(self) -> str:
         return self.voice.t.beside(__file__)("predicted", name=self.axis())
@@ -93,6 +102,9 @@ class Amount(Kind):
         digits = int(np.clip(3 + np.log10(1 + abs(y.mean()) / y.std()), 4, 15))
         data = {"digits": digits, "possible": [end if np.isfinite(end) else None for end in self.target.possible_range]}
         return data | ({"ceiling": 100} if unit in amounts.PERCENT_SIGNS and y.max() <= 100 else {})
+
+    def error_note(self) -> str:
+        return self.voice.t.beside(__file__)("logged_error", target=self.label) if self.target.logged else ""
 
     def predicted(self, *, held_out: bool) -> Figure | None:
         return residuals.predicted_figure(self.voice, held_out=held_out)

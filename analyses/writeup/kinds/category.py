@@ -1,5 +1,6 @@
 """A target that is one of several classes."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from propcache import cached_property
@@ -10,8 +11,10 @@ from .. import amounts, lexicon
 from ..cases import are_people, counted
 from ..distribution import class_shares, shown_classes
 from ..figures import classes
+from ..figures.threshold import threshold_figure
 from ..prose import is_question
 from ..scores import Accuracy
+from ..scores.accuracy import confusion
 from .kind import Kind
 
 CLASSES_DRAWN = 6
@@ -25,13 +28,23 @@ class Classified(Kind):
     def for_script(self) -> dict[str, Any]:
         return {"classes": self.voice.class_names, "classesDrawn": CLASSES_DRAWN}
 
+    def score_blocks(self) -> Mapping[str, Sequence[Block | None]]:
+        voice, metrics = self.voice, self.scores.metrics
+        return {"confusion": [confusion(voice, metrics)], "threshold": [threshold_figure(voice, metrics)]}
+
     def diagnostics(self) -> list[Block]:
-        return classes.diagnostics(self.voice)
+        return classes.diagnostics(self.voice, self.scores.metrics)
 
     def coefficient_words(self, output: int) -> tuple[str, str]:
         t, names = self.voice.t.beside(__file__), self.voice.class_names
         key = "coefficients_ridge" if self.model.fit.method == "ridge" else "coefficients"
         return t(key, event=names[output + 1], reference=names[0]), t("odds_ratios")
+
+    def coefficient_axis(self) -> tuple[list[str], str]:
+        t, (reference, *others) = self.voice.t.beside(__file__), self.voice.class_names
+        if len(others) == 1:
+            return [""], t("log_odds_of_event", target=self.label, event=others[0])
+        return [t("against", event=other, reference=reference) for other in others], t("log_odds")
 
 
 class Category(Classified):

@@ -58,6 +58,12 @@ class Duration(Kind):
         competing = [t("assumed_competing", column=t.label(self._event.column))] if self._event.competing else []
         return [t("assumed", target=self.label, event=self._event_name(), count=running), *competing]
 
+    def advice(self) -> list[str]:
+        t = self.voice.t.beside(__file__)
+        words = {"column": t.option("event", self._event.column), "level": t.option("positive", ["LEVEL"])}
+        undoing = t("not_event", option=t.option("event", False), **words)
+        return [undoing, t("other_horizon", option=t.option("horizon", "N"))]
+
     def observed(self) -> Sequence[Block | None]:
         groups = groups_of(self.voice, MAX_GROUPS)
         return survival_blocks(self.voice, self.target, self._event_name(), self._horizon()[0], *groups)

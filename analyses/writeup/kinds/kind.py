@@ -1,7 +1,7 @@
 """What every kind of target can say of itself."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -9,6 +9,8 @@ import numpy as np
 from kaiki import Block, Figure
 
 from ...models.comparisons.comparison import Comparison
+from ...models.responses import Response
+from ...numerics.arrays import Floats
 from ..cases import are_people
 from ..scores import Scores
 from ..voice import Voice
@@ -22,9 +24,17 @@ class Kind(ABC):
     ratio_note = "ratio_note"
     """The sentence of the table of comparisons that says what their ratios are."""
 
+    has_example = True
+    """Whether a made-up case has all that a prediction needs."""
+
     def __init__(self, voice: Voice) -> None:
         self.voice, self.model, self.target = voice, voice.model, voice.target
         self.label, self.scores = voice.t.label(self.target.name), self.scored_by(voice)
+
+    @staticmethod
+    def is_counted(target: Response, language: str) -> bool:
+        """Whether its figures take a counter, as 3件 does, where its heading suggests one."""
+        return False
 
     @abstractmethod
     def subject(self, outcome: int = 0) -> str:
@@ -43,6 +53,15 @@ class Kind(ABC):
     def axis(self, outcome: int | None = 0) -> str:
         """The subject with its unit. With no `outcome`, the figure shows several."""
 
+    def measured(self, outcome: int = 0) -> str:
+        """The heading of values that have been multiplied by the voice's `scale`. By default they are in percent."""
+        return self.voice.t.beside(__file__)("in_percent", name=self.axis(outcome))
+
+    @property
+    def trials(self) -> Floats | None:
+        """How many cases each row stands for, if it is a group of trials."""
+        return None
+
     def predicted_axis(self) -> str:
         """For a figure that has predictions alone."""
         return self.axis(None if self.target.outputs > 1 else 0)
@@ -59,6 +78,11 @@ class Kind(ABC):
     def assumptions(self) -> list[str]:
         """The opening's sentences on what the target was taken to be."""
         return []
+
+    def advice(self) -> list[str]:
+        """For the author: the options that undo those assumptions."""
+        t = self.voice.t.beside(__file__)
+        return [t("not_scale", option=t.option("model", "logistic"))] if self.voice.measure.steps else []
 
     def distribution(self) -> Figure | None:
         return None
@@ -102,6 +126,18 @@ class Kind(ABC):
         """What the what-if script needs to show a prediction. By default it is one share."""
         return {"classes": ["", self.axis()]}
 
+    def with_own_inputs(self, data: dict[str, Any]) -> dict[str, Any]:
+        """The script's data with what a reader sets besides the predictors."""
+        return data
+
+    def error_note(self) -> str:
+        """What the table of held-out errors must say of their scale."""
+        return ""
+
+    def score_blocks(self) -> Mapping[str, Sequence[Block | None]]:
+        """The blocks `confusion` and `threshold`."""
+        return {"confusion": [], "threshold": []}
+
     def predicted(self, *, held_out: bool) -> Figure | None:
         """Predictions against what was observed."""
         return None
@@ -113,3 +149,8 @@ class Kind(ABC):
         """The caption of a table of coefficients, and the note on what a plain one means."""
         t = self.voice.t.beside(__file__)
         return t(f"coefficients_{self.model.fit.family.link.name}", target=self.label), t("log_ratios")
+
+    def coefficient_axis(self) -> tuple[list[str], str]:
+        """The heading of each output in the figure of coefficients, and the title of its axis."""
+        t, key = self.voice.t.beside(__file__), "difference_logged" if self.target.logged else "difference"
+        return [""], t(key, target=t.axis(self.target.name))

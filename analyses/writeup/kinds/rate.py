@@ -5,20 +5,23 @@ from typing import Any
 
 from kaiki import Block, Figure
 
+from ...models.responses import Response
 from ...models.searched import SearchedModel
+from ...numerics.arrays import Floats
 from ...roles.exposures import Exposure
 from ...roles.sizes import residents_in_unit
-from .. import lexicon
+from .. import amounts, lexicon
 from ..figures import residuals
 from ..lexicon.plurals import is_plural
 from ..observed import means_table
+from ..panel.denominator import with_denominator
 from ..per_resident import resident_label, spoken_count
 from ..scores import Errors
 from .kind import Kind
 
 
 class Share(Kind):
-    scored_by = Errors
+    scored_by, has_example = Errors, False
 
     @property
     def exposure(self) -> Exposure:
@@ -46,8 +49,25 @@ class Share(Kind):
     def axis(self, outcome: int | None = 0) -> str:
         return self.voice.t.axis(self.target.name) if self.exposure.stored_per else self._say(f"axis_{self._form}")
 
+    def measured(self, outcome: int = 0) -> str:
+        return self.axis() if any(sign in self.axis() for sign in amounts.PERCENT_SIGNS) else super().measured()
+
+    @property
+    def trials(self) -> Floats | None:
+        return self.model.fit.frame.exposure
+
     def assumptions(self) -> list[str]:
         return [self._say(f"assumed_{'stored' if self.exposure.stored_per else self._form.removesuffix('_one')}")]
+
+    def advice(self) -> list[str]:
+        t = self.voice.t.beside(__file__)
+        return [t("not_exposure", column=t.label(self.exposure.column), option=t.option("exposure", False))]
+
+    def with_own_inputs(self, data: dict[str, Any]) -> dict[str, Any]:
+        return with_denominator(data, self.voice, self.exposure)
+
+    def error_note(self) -> str:
+        return self.voice.t.beside(__file__)("weighted_error", target=self.measured())
 
     def observed(self) -> Sequence[Block | None]:
         return [means_table(self.voice)]
@@ -60,6 +80,15 @@ class Share(Kind):
 
 
 class Rate(Share):
+    trials = None
+
+    @staticmethod
+    def is_counted(target: Response, language: str) -> bool:
+        return language == "ja"
+
+    def measured(self, outcome: int = 0) -> str:
+        return self.axis()
+
     @property
     def _form(self) -> str:
         return "rate_one" if self.target.base == 1 else "rate"

@@ -5,18 +5,17 @@ from typing import Any
 import numpy as np
 
 from ...models.counts_ahead import has_whole_counts, row_spread
-from ...models.searched import SearchedModel
 from ...plotting.explainers import compact
+from ...roles.exposures import Exposure
 from ..voice import Voice
 
 STOPS, REACH, LARGEST = 41, 10, 1e100
 
 
-def with_denominator(data: dict[str, Any], voice: Voice) -> dict[str, Any]:
+def with_denominator(data: dict[str, Any], voice: Voice, exposure: Exposure) -> dict[str, Any]:
     """The script's data with one more input, if a new case can have a denominator."""
     model, fit, t = voice.model, voice.model.fit, voice.t
-    exposure = model.measure.exposure if isinstance(model, SearchedModel) else None
-    if not exposure or exposure.is_failures or "interval" not in data:
+    if exposure.is_failures or "interval" not in data:
         return data
     typical = compact(np.median(np.asarray(fit.frame.exposure)), 1)
     stops = np.geomspace(typical / REACH, typical * REACH, STOPS)

@@ -2,7 +2,6 @@
 
 from kaiki import SMALLEST_GROUP, Cell, Table
 
-from ...models.responses import Metrics
 from ...models.responses.class_metrics import ClassMetrics
 from ...numerics.arrays import weighted
 from ..cases import counted
@@ -83,8 +82,8 @@ def _short_of_one(value: float) -> float:
     return value if value == 1 else min(value, 0.999)
 
 
-def confusion(voice: Voice, metrics: Metrics | None, key: str = "confusion") -> Table | None:
-    if not isinstance(metrics, ClassMetrics):
+def confusion(voice: Voice, metrics: ClassMetrics | None, key: str = "confusion") -> Table | None:
+    if metrics is None:
         return None
     t, names = voice.t.beside(__file__), voice.class_names
     rows: list[list[Cell]] = [[name, *counts] for name, counts in zip(names, metrics.confusion, strict=True)]

@@ -47,12 +47,11 @@ class Errors(Scores):
 
     def measures(self, metrics: NumberMetrics) -> Measures:
         t, voice = self.voice.t.beside(__file__), self.voice
-        note = t("logged_error", target=t.label(self.model.target)) if voice.target.logged else ""
         return Measures(
             {t("rmse"): voice.scale * metrics.rmse, t("reduction"): metrics.r_squared},
             [t(f"row_{metrics.baseline}"), voice.scale * metrics.baseline_rmse, 0.0],
             {2: ".1%"},
-            note if self.model.fit.frame.exposure is None else t("weighted_error", target=voice.measured()),
+            voice.kind.error_note(),
         )
 
     def overfit(self) -> Overfit | None:

@@ -69,7 +69,7 @@ def test_a_population_in_thousands_is_still_told_in_residents():
     thousands = frame.assign(人口総数=frame["人口総数"] / 1000)
     result = fit(thousands.rename(columns={"人口総数": "人口総数（千人）"}))
     assert result.per_resident.bases == {"診療所数": 100_000}
-    assert Voice(result, kaiki.Translator("en")).measured() == "看護師数 per 1,000 residents"
+    assert Voice(result, kaiki.Translator("en")).kind.measured() == "看護師数 per 1,000 residents"
     assert fit(thousands).per_resident is None
 
 
