@@ -1,6 +1,6 @@
 """One column that nearly restates the target."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import Self
 
@@ -11,13 +11,12 @@ from kaiki import Translator
 
 from ...numerics.arrays import Floats, Integers, correlation
 from ...numerics.limits import LIMITS
-from ...roles.siblings import is_before
 from ..dataset import Dataset
 from ..fits import Fit
 from ..frame.variables import Variable
 from .check import Check
 
-LEAK_SHARE, DOMINANT_SHARE = 0.98, 0.5
+LEAK_SHARE = 0.98
 SAME_ORDER = 0.998
 MIN_ROWS = 10
 MIN_CLASS_ROWS = 3
@@ -36,8 +35,6 @@ class Leakage(Check):
     r_squared: float | None = None
     """Of the best single column, for a numeric target."""
     of_ranks: bool | None = None
-    dominant: list[str] = field(default_factory=list)
-    """The columns that may be causes or second measures of the target, closest first. They explain no link away."""
 
     @classmethod
     def run(cls, fit: Fit) -> Self | None:
@@ -53,18 +50,13 @@ class Leakage(Check):
             if min(map(len, members)) < MIN_CLASS_ROWS:
                 return None
             leaks = [variable.name for variable in variables if _tells_class(variable, members)]
-            return cls(found=bool(leaks), columns=leaks, dominant=leaks)
+            return cls(found=bool(leaks), columns=leaks)
         centred = data.y - data.y.mean()
         shares = {variable.name: _share_explained(variable, centred) for variable in _contenders(data, variables)}
-        close = [frame.variables[name] for name in sorted(shares, key=lambda name: -shares[name][0])]
-        leaks = [
-            each.name for each in close if shares[each.name][0] >= LEAK_SHARE and _could_be_worked_out(each, centred)
-        ]
-        dominant = [
-            each.name for each in close if shares[each.name][0] >= DOMINANT_SHARE and _could_measure(each, centred)
-        ]
+        close = sorted((name for name in shares if shares[name][0] >= LEAK_SHARE), key=lambda name: -shares[name][0])
+        leaks = [name for name in close if _could_be_worked_out(frame.variables[name], centred)]
         share, of_ranks = max(shares.values())
-        return cls(found=bool(leaks), columns=leaks, r_squared=share, of_ranks=of_ranks, dominant=dominant)
+        return cls(found=bool(leaks), columns=leaks, r_squared=share, of_ranks=of_ranks)
 
     def evidence(self, t: Translator, fit: Fit) -> str:
         if self.r_squared is None:
@@ -111,15 +103,6 @@ def _could_be_worked_out(variable: Variable, y: Floats) -> bool:
     is_set = not np.ptp(counts) and len(np.unique(y)) >= ROWS_PER_LEVEL * len(counts)
     some = slice(None, None, max(1, len(y) // LIMITS.ranked_rows))
     return not is_set and (len(counts) <= MIN_ROWS or _shared_order(variable.values[some], y[some]) >= NEAR_SHARE)
-
-
-def _could_measure(variable: Variable, y: Floats) -> bool:
-    """A second measure rises with the target, is about as fine, and was not taken before it."""
-    if variable.levels or is_before(variable.column):
-        return False
-    some = slice(None, None, max(1, len(y) // LIMITS.ranked_rows))
-    x, y = variable.values[some], y[some]
-    return correlation(x, y) > 0 and ROWS_PER_LEVEL * len(pd.unique(x)) > len(pd.unique(y))
 
 
 def _shared_order(x: Floats, y: Floats) -> float:

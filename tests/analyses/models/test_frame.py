@@ -107,13 +107,6 @@ def test_columns_that_restate_the_target_are_left_out_unless_named(frame, kind):
     assert set(added) < set(fit_model(frame.assign(**added), features=("a", *added), search=False).predictors)
 
 
-@pytest.mark.parametrize(("heading", "sign", "dominant"), [("area", 1, ["area"]), ("area", -1, []), ("initial", 1, [])])
-def test_a_column_that_may_be_a_second_measure_is_marked(frame, heading, sign, dominant):
-    close = sign * frame.y + np.random.default_rng(1).normal(0, frame.y.std() / 2, ROWS)
-    model = fit_model(frame[["y", "g"]].assign(**{heading: close, "dose": pd.qcut(close, 4, False)}), search=False)
-    assert next(each for each in model.verdicts if each.code == "leakage").dominant == dominant
-
-
 def test_a_near_restatement_stays_with_a_warning(frame):
     model = fit_model(frame.assign(copy=frame.y + np.random.default_rng(1).normal(0, 0.1, ROWS)))
     assert "copy" in model.predictors and model.finding("leakage").columns == ["copy"]
