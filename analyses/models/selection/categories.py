@@ -16,6 +16,7 @@ from ...options import Level
 from ..frame.variables import POOLED_SHARE, RARE_BELOW, Variable
 
 LEVELS_TO_SPARE, MINOR_SHARE, MINOR_CASES = 3, 0.2, 20
+MIN_REPLICATES = 3
 
 
 def first_large_level(counts: Integers) -> int:
@@ -63,7 +64,7 @@ def pool_rare_levels(
     """Make the rare levels one. If even that is rare it needs company, unless `keep_small_pool`.
 
     A minor level joins it, so that no level which a page names holds rows of another kind. Failing that, it joins the
-    commonest, which it changes least.
+    commonest, which it changes least, and which the page then names together with it.
     """
     counts, levels = variable.counts, variable.levels
     if people:
@@ -75,6 +76,9 @@ def pool_rare_levels(
         is_rare = (
             (counts < RARE_BELOW) & (counts < POOLED_SHARE * counts.sum()) & (np.array(levels) != variable.reference)
         )
+        if keep_small_pool and counts.max() < RARE_BELOW:
+            # A trial of many varieties has only a few plots of each.
+            is_rare &= counts < MIN_REPLICATES
         stands_alone = counts[is_rare].sum() >= RARE_BELOW or keep_small_pool
     if most and len(levels) > most:
         is_rare[np.argsort(-counts, kind="stable")[most:]] = True

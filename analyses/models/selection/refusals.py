@@ -68,12 +68,16 @@ def check_dependence(data: Data, structure: Structure, options: ModelOptions) ->
         raise NotApplicable("undated_series", {}, values=_no_results(options, []), source=__file__)
 
 
+def slopes_of(variables: list[Variable]) -> int:
+    return sum(main_effect(variable).width for variable in variables if variable.part not in SEASONS)
+
+
 def check_size(
     variables: list[Variable], rows: int, limit: int, options: ModelOptions, findings: list[Finding]
 ) -> None:
     if not variables:
         raise _does_not_apply("no_predictors", options, findings)
-    slopes = sum(main_effect(variable).width for variable in variables if variable.part not in SEASONS)
+    slopes = slopes_of(variables)
     if rows <= slopes + options.intercept or (not options.features and rows < 2 * slopes):
         few_rows = Finding("few_rows", details={"rows": rows, "terms": slopes})
         raise _does_not_apply("too_many_terms", options, [*findings, few_rows], **few_rows.details)

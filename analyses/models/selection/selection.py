@@ -22,18 +22,19 @@ from ...roles.measure import PLAIN, Measure
 from ...roles.namesakes import columns_meant
 from ...roles.unfinished import unfinished_rows
 from ..dataset import Dataset
+from ..families.logistic import Logistic
 from ..findings import Finding
 from ..frame.frame import Frame
 from ..frame.variables import Variable
 from ..gaps.filling import filled_finding
 from ..matrix.model_matrix import ModelMatrix
-from ..responses import Response
+from ..responses import Classes, Response
 from ..terms import straight_terms
 from .categories import in_plain_order
 from .choices import is_about_few, redundant_before_filling, with_levels, with_references
 from .columns import ChosenRows, Handling, make_variables
 from .findings import left_out, merged, rare_levels_finding, redundant_levels
-from .refusals import check_counts, check_dependence, check_rows, check_size
+from .refusals import check_counts, check_dependence, check_rows, check_size, slopes_of
 from .rows import response_in, rows_available, rows_dropped, shuffled_and_filled
 from .target import TargetReader
 
@@ -41,7 +42,7 @@ message = TerminalMessages(__file__)
 
 AnyOptions = TypeVar("AnyOptions", bound=ModelOptions)
 MAX_TERMS = 500
-LEVELS_IF_TOO_WIDE = 60
+LEVELS_IF_TOO_WIDE = (60, 30, 15, 8, 4)
 TOTALS_LISTED = 20
 TEXTBOOK = Handling()
 
@@ -139,17 +140,22 @@ def select(
             for name in names
         }
         variables = [variable for of_column in made.values() for variable in of_column]
-        is_too_wide = sum(len(each.coded) or 1 for each in variables) > MAX_TERMS
-        if is_too_wide and handling.pool_levels and not handling.most_levels:
-            handling, made = replace(handling, most_levels=LEVELS_IF_TOO_WIDE), {}
+        limit = MAX_TERMS if options.features else _most_slopes(response, count, handling)
+        is_too_wide = slopes_of(variables) > (limit if options.features else min(limit, count // 2))
+        fewer = [most for most in LEVELS_IF_TOO_WIDE if most < (handling.most_levels or MAX_TERMS)]
+        if is_too_wide and handling.pool_levels and fewer:
+            handling, made = replace(handling, most_levels=fewer[0]), {}
             continue
         useless = [Finding("constant", [each.name]) for each in variables if each.part is None and each.is_constant]
+        if is_too_wide and not (useless or options.features):
+            twins = (name for members in roles.sets for name in members[1:] if name not in handling.required)
+            useless = [Finding("twin", [name]) for name in twins]
         if data.people and not useless:
             useless = [Finding("few_people", [each.name]) for each in variables if is_about_few(each, rows)]
         if not useless:
             kept = rows.mask[with_target.mask]
             variables = with_references(variables, options)
-            check_size(variables, count, MAX_TERMS, options, findings)
+            check_size(variables, count, limit, options, findings)
             frame = Frame(
                 variables={variable.name: variable for variable in variables},
                 positions=np.flatnonzero(rows.mask),
@@ -192,6 +198,14 @@ def select(
     return Selection(
         chosen, matrix, roles, merged(findings) + notes + dropped + filled_finding(chosen) + rare_levels_finding(frame)
     )
+
+
+def _most_slopes(response: Response, rows: int, handling: Handling) -> int:
+    """Many classes multiply the coefficients. A model that searches leaves half of what they allow to the search."""
+    if not isinstance(response, Classes):
+        return MAX_TERMS
+    allowed = Logistic(classes=len(response.classes)).most_columns(rows)
+    return min(MAX_TERMS, allowed // 2 if handling.adapts else allowed - 1)
 
 
 def _roles(data: Data, rows: ChosenRows, response: Response, options: ModelOptions, handling: Handling) -> Roles:
