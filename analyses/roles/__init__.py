@@ -1,6 +1,6 @@
 """What each column is, and how the rows belong together. It is decided before anything is fitted."""
 
-from .counts import find_weights
+from .counts import counted_dimension, find_weights
 from .groups import Groups
 from .recognition import find_roles
 from .role import Relation, Role
@@ -15,6 +15,7 @@ __all__ = [
     "Roles",
     "Structure",
     "Timeline",
+    "counted_dimension",
     "find_roles",
     "find_structure",
     "find_weights",

@@ -16,39 +16,57 @@ from .sample import Sample
 GLANCE = 20_000
 # A serial fills this share of the numbers up to its last, and its runs are as a multiple of its values.
 MIN_SERIALS, MIN_FILLED, MAX_RUNS = 30, 0.6, 1.2
+MIN_NAMED = 20
 MIN_CODE, MIN_CODES, MIN_DISTINCT = 100, 40, 0.9
 # The median step as a share of the mean. Among the sorted values of an amount it is about 0.7.
 MAX_USUAL_STEP = 0.3
 
 
+def is_headed_as_code(column: Column, series: pd.Series[Any]) -> bool:
+    """Whether it has many whole numbers under a heading such as schid, or in rising order under one such as school."""
+    heading = headings.words(column.name)
+    is_code = headings.SURE_CODE.search(heading) and not headings.WORD_IN_ID.search(heading)
+    if not (_may_be_code(column) and (is_code or headings.names_a_unit(column.name))):
+        return False
+    values = series.iloc[:GLANCE].dropna()
+    is_many = values.nunique() >= MIN_NAMED and values.min() > 0 and not (values % 1).any()
+    return bool(is_many and (is_code or values.is_monotonic_increasing))
+
+
+def _may_be_code(column: Column) -> bool:
+    return column.type == "number" and not column.unit and not headings.is_quantity(headings.words(column.name))
+
+
 def is_serial(column: Column, series: pd.Series[Any]) -> bool:
     """Whether it numbers many things from 1, and each has its rows together or the heading ends as a code's does."""
-    heading = headings.words(column.name)
-    if column.type != "number" or column.unit or headings.is_quantity(heading):
+    if not _may_be_code(column):
         return False
     values = series.iloc[:GLANCE].dropna().to_numpy()
     if not len(values) or values.min() != 1 or not MIN_SERIALS <= values.max() <= len(values):
         return False
     count, runs = len(pd.unique(values)), np.count_nonzero(np.diff(values)) + 1
-    is_together = runs <= MAX_RUNS * count or headings.GLUED_CODE.search(heading) is not None
+    is_together = runs <= MAX_RUNS * count or headings.GLUED_CODE.search(headings.words(column.name)) is not None
     return is_together and count >= max(MIN_SERIALS, MIN_FILLED * values.max())
 
 
 def find_codes(sample: Sample, names: Sequence[str]) -> list[str]:
-    """Codes of a classification: of one width, nearly all different, in the table's order, and bunched by chapter."""
-    found = []
-    for name in sample.numeric(names):
-        values = sample.data.frame[name].to_numpy()
-        is_amount = sample.data.columns[name].unit or headings.is_quantity(headings.words(name))
-        if is_amount or not MIN_CODE <= values[0] < values[-1] < 10 ** (np.floor(np.log10(values[0])) + 1):
-            continue
-        steps = np.diff(values)
-        is_sorted = (steps >= 0).all() and (steps > 0).mean() > MIN_DISTINCT
-        if is_sorted and len(values) >= MIN_CODES and not (values % 1).any():
-            # The tails of an amount have long steps too.
-            middle = steps[len(steps) // 4 : -len(steps) // 4]
-            found += [name] * bool(np.median(middle) < MAX_USUAL_STEP * middle.mean())
-    return found
+    """Numbers that only tell things apart. A few districts or strata are a category instead."""
+    names = [name for name in names if not (name in sample.codes and headings.LABEL.fullmatch(headings.words(name)))]
+    columns = ((sample.data.columns[name], sample.data.frame[name]) for name in sample.numeric(names))
+    return [each[0].name for each in columns if is_headed_as_code(*each) or _is_classification(*each)]
+
+
+def _is_classification(column: Column, series: pd.Series[Any]) -> bool:
+    """Whether its codes are of one width, nearly all different, in the table's order, and bunched by chapter."""
+    values = series.to_numpy()
+    if not (_may_be_code(column) and MIN_CODE <= values[0] < values[-1] < 10 ** (np.floor(np.log10(values[0])) + 1)):
+        return False
+    steps = np.diff(values)
+    if len(values) < MIN_CODES or not ((steps >= 0).all() and (steps > 0).mean() > MIN_DISTINCT) or (values % 1).any():
+        return False
+    # The tails of an amount have long steps too.
+    middle = steps[len(steps) // 4 : -len(steps) // 4]
+    return bool(np.median(middle) < MAX_USUAL_STEP * middle.mean())
 
 
 def is_shared_name(data: Data, name: str) -> bool:

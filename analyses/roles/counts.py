@@ -4,14 +4,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from scipy.special import entr
 
 from kaiki import Data, InputError, TerminalMessages
 
 from ..numerics.arrays import Floats
 from . import headings
+from .lexicon import any_of
 
 message = TerminalMessages(__file__)
 
+DIFFERENCE, LIKELY_TARGET = any_of("outcomes", "differences"), any_of("likely_targets", "outcomes")
+TRAIT = any_of("experiments", "traits")
+MAX_TOLD_CLASSES, YEARS = 10, (1500, 2100)
 MAX_CELLS, MAX_TARGET_VALUES = 100_000, 30
 # The share of rows that must have a twin which differs in the target alone.
 MIN_PAIRED = 0.6
@@ -35,6 +40,45 @@ def find_weights(data: Data, target: str, option: str | bool = True, features: S
     return None
 
 
+def counted_dimension(data: Data, counts: str) -> str | None:
+    """What to explain in place of a cross-table's frequencies, which mostly tell how many were asked.
+
+    It is the dimension that is headed as an outcome, or else the one of which the others tell most. A trait comes last.
+    """
+    column = data.columns[counts]
+    if column.type != "number" or column.unit or not headings.FREQUENCY.fullmatch(headings.words(counts)):
+        return None
+    table = data.frame[[name for name in data.columns if name == counts or name not in derived_columns(data, counts)]]
+    names = [name for name in table if name != counts]
+    if len(names) < 2 or len(table) > MAX_CELLS or not _are_counts(table[counts].to_numpy()):
+        return None
+    # Counts by the year or the day are a series.
+    if data.names("date") or any(_is_calendar(data, name) or data.columns[name].private for name in names):
+        return None
+
+    def entropy(dimensions: list[str]) -> float:
+        cells = table.groupby(dimensions, observed=True, dropna=False)[counts].sum()
+        return float(entr(cells / cells.sum()).sum())
+
+    def merit(name: str) -> tuple[bool, bool, float]:
+        shared = entropy([name]) + entropy([other for other in names if other != name]) - entropy(names)
+        heading = headings.words(name)
+        return (
+            bool(LIKELY_TARGET.search(heading)),
+            not TRAIT.fullmatch(heading),
+            round(shared / (entropy([name]) or 1), 9),
+        )
+
+    few = (
+        name for name in names if data.columns[name].type == "number" or 1 < table[name].nunique() <= MAX_TOLD_CLASSES
+    )
+    return max((name for name in sorted(few) if _is_cross_table(data, counts, name)), key=merit, default=None)
+
+
+def _is_calendar(data: Data, name: str) -> bool:
+    return data.columns[name].type == "number" and bool(data.frame[name].between(*YEARS).all())
+
+
 def _are_counts(values: Floats) -> bool:
     present = values[~np.isnan(values)]
     return bool(len(present) and present.min() >= 0 and present.max() > 0 and not (present % 1).any())
@@ -54,6 +98,8 @@ def derived_columns(data: Data, weights: str) -> list[str]:
 def _is_cross_table(data: Data, weights: str, target: str) -> bool:
     """Each combination occurs once, and the target is one of the dimensions, as no outcome of single cases would be."""
     ignored = {weights, target, *derived_columns(data, weights)}
+    # An error that was worked out from the target would seem to give every cell a combination of its own.
+    ignored |= {name for name in data.names("number") if DIFFERENCE.search(headings.words(name))}
     others, table = [name for name in data.columns if name not in ignored], data.frame
     if not others or table[weights].max() < 2 or table[target].nunique() > min(MAX_TARGET_VALUES, len(table) / 2):
         return False

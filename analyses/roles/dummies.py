@@ -57,8 +57,9 @@ def find_dummies(sample: Sample, names: Sequence[str]) -> list[Dummies]:
     found: list[Dummies] = []
     for find in (_by_heading, _covering, _by_values):
         for dummies in find({name: marks[name] for name in marks if not any(name in each.columns for each in found)}):
-            is_new = dummies.name not in (*frame.columns, *(each.name for each in found))
-            if is_new and len(set(dummies.levels)) == len(dummies.levels) and _exclude_each_other(frame, dummies):
+            is_free = dummies.name not in (*frame.columns, *(each.name for each in found))
+            is_free = is_free or (dummies.name in names and dummies.source(sample, [dummies.name]) is not None)
+            if is_free and len(set(dummies.levels)) == len(dummies.levels) and _exclude_each_other(frame, dummies):
                 found.append(dummies)
     return found
 

@@ -105,7 +105,7 @@ def _aggregated(sample: Sample, target: str, names: list[str]) -> list[str]:
 
 
 def find_shifts(sample: Sample, source: str, names: Sequence[str]) -> list[str]:
-    """The columns that hold the source's value a few rows away, or its change from there."""
+    """The columns that hold the source's value a few rows away, or its change or ratio from there."""
     column, names = sample.data.frame[source].to_numpy(), sample.numeric(names)
     x, positions = sample.matrix(names)[:SHIFTED_ROWS], sample.positions[:SHIFTED_ROWS]
     found = np.zeros(len(names), dtype=bool)
@@ -127,3 +127,5 @@ def _shifted_forms(now: Floats, then: Floats) -> Iterator[tuple[Floats, Floats]]
     yield from ((then, now - then), (logarithm(then), logged))
     for change in (now - then, logged, 100 * logged, np.expm1(logged), 100 * np.expm1(logged)):
         yield change, change
+    for ratio in (np.exp(logged), np.exp(-logged)):
+        yield from ((whole * ratio, whole * logged) for whole in (1, 100))

@@ -93,8 +93,16 @@ def _experiment(
         is_balanced = not uneven and bool(is_even or controls or (untreated and len(others) >= MIN_ALIKE))
     if not is_balanced:
         return None
-    factors = [other for other in others if other in sample.codes]
-    factors = [other for other in factors if _balance_of_levels(sample.codes[other][rows], codes[rows]) > BY_DESIGN]
+    # What varies within a unit, such as the phase of a test, shows its design only in all the rows.
+    factors = [
+        other
+        for other in others
+        if other in sample.codes
+        and any(
+            _balance_of_levels(sample.codes[other][each], codes[each]) > BY_DESIGN
+            for each in (rows, np.flatnonzero(codes >= 0))
+        )
+    ]
     return Experiment(name, untreated[0] if len(untreated) == 1 else None, tuple(dict.fromkeys(settled + factors)))
 
 

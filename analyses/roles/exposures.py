@@ -11,8 +11,10 @@ import numpy as np
 from kaiki import Data, InputError, TerminalMessages, written_option
 
 from ..numerics.arrays import Floats
+from .echoes import SHIFTED_ROWS, find_shifts
 from .headings import words
 from .lexicon import any_of, listed
+from .sample import Sample
 
 message = TerminalMessages(__file__)
 
@@ -181,4 +183,7 @@ def _with_parts(data: Data, target: str, exposure: Exposure) -> Exposure:
         return any(not (gap > slack).any() and (gap <= slack).sum() >= MIN_ROWS for gap in gaps)
 
     others = [name for name in data.names("number") if name not in (target, exposure.column)]
-    return replace(exposure, parts=tuple(filter(is_part, others)))
+    # In a life table each row's losses are gone from the next, so the fall in the denominator gives them away.
+    first = Sample(data, np.arange(min(len(sizes), SHIFTED_ROWS)))
+    falls = find_shifts(first, exposure.column, others) if (np.diff(sizes) <= 0).all() else []
+    return replace(exposure, parts=tuple(name for name in others if name in falls or is_part(name)))

@@ -79,7 +79,9 @@ def _parts(sample: Sample, name: str) -> Iterator[Form]:
     yield Form(name, "plain", x, np.ones(len(x)))
     low, high = np.fmin.reduce(x), np.fmax.reduce(x)
     whole = 100 if high > 1 and (sample.data.columns[name].unit == "%" or PERCENTAGE.search(words(name))) else 1
-    if (x < 0).mean() < 1 - MIN_EXACT_SHARE:
+    # Without its zeros, a scale of 0 to 2 is its own logarithm, which would only cost those rows.
+    is_short_scale = low == 0 and high <= 2 and not np.nansum(x % 1)
+    if (x < 0).mean() < 1 - MIN_EXACT_SHARE and not is_short_scale:
         yield _logged(name, "log", x)
     if low >= 0 and high < whole:
         # A discount, a tax, or the rest of a share.

@@ -14,7 +14,7 @@ from kaiki import Column, Data
 
 from ..numerics.arrays import Floats, Integers, Mask, Rows, correlation
 from . import headings
-from .codes import is_serial, is_shared_name
+from .codes import is_headed_as_code, is_serial, is_shared_name
 
 # With fewer groups, their spread says too little, and each gets a term instead.
 MIN_GROUPS = 10
@@ -125,18 +125,26 @@ def repeated_units(
     for name, column in data.columns.items():
         if name in ignored:
             continue
-        is_fine, is_numbered = _is_fine(column, data.frame[name], rows), is_serial(column, data.frame[name])
+        is_fine = _is_fine(column, data.frame[name], rows)
+        is_numbered = is_serial(column, data.frame[name]) or is_headed_as_code(column, data.frame[name])
         if not (is_fine or is_numbered or _could_name_units(column, bool(clocks))):
             continue
         series = data.frame[name][rows]
         glance = series.iloc[:: max(1, len(series) // GLANCE)].dropna()
-        if column.type == "number" and (glance % 1).any():
+        has_fractions = column.type == "number" and bool((glance % 1).any())
+        if has_fractions and not (
+            headings.ORGANIZATION.search(headings.words(name)) and FINE_ROWS * glance.nunique() < len(glance)
+        ):
             continue
         if glance.is_unique and series.iloc[:GLANCE].dropna().is_unique:
             continue
         groups = Groups.of(series)
         repeated = (np.bincount(groups.codes)[groups.codes] > 1).mean()
         if groups.count < 2 or repeated < MIN_REPEATED_SHARE:
+            continue
+        if has_fractions:
+            # Under "child" they may be heights, whose link with anything is smooth.
+            found += [groups] * (groups.is_sample and groups.are_jagged(y))
             continue
         if _are_replicates(data, rows, groups):
             found.append(replace(groups, is_sample=True))

@@ -6,13 +6,15 @@ from dataclasses import replace
 from ..numerics.arrays import Floats
 from .derived import find_curves
 from .echoes import find_echoes, find_overlaps, find_shifts
+from .formulas import find_formula
 from .outcomes import contest, formulas, restatements
 from .remaining import Remaining
 from .role import Relation, Role
-from .sample import Sample
+from .sample import Sample, correlations
 from .siblings import find_siblings
 
-MAX_SHIFTED = 6
+MAX_SHIFTED, MAX_TRACED = 6, 2
+MIN_TRACED_CORRELATION = 0.6
 
 
 def remove_outcomes(
@@ -54,9 +56,25 @@ def remove_outcomes(
         alike += [name for shift in shifts[:MAX_SHIFTED] for name in find_shifts(sample, shift, later)]
     siblings = Relation("sibling", tuple(name for name in left.free if name in alike))
     relations += [siblings] * remove(siblings, siblings.columns)
+    if not has_classes:
+        _remove_sources(sample, y, baselines, left)
     left.remove(curves)
     # What was worked out from an outcome is one too.
     for name, role in left.gone.items():
         if role.role == "derived" and (source := left.gone.get(role.related[0])) and source.role == "outcome":
             left.gone[name] = Role(name, "outcome", source.reason)
     return relations
+
+
+def _remove_sources(sample: Sample, y: Floats, baselines: list[str], left: Remaining) -> None:
+    """Columns that give an outcome bring it back in, as a household's income with and without one wage does.
+
+    An estimate is often a formula in the true causes, so only a plain sum counts for a sibling.
+    """
+    names = sample.numeric(n for n, role in left.gone.items() if role.role == "outcome" and role.reason != "restated")
+    closeness = dict(zip(names, abs(correlations(sample.matrix(names), y[:, None])[:, 0]), strict=True))
+    close = sorted((name for name in names if closeness[name] >= MIN_TRACED_CORRELATION), key=lambda n: -closeness[n])
+    for name in close[:MAX_TRACED]:
+        found, reason = find_formula(sample, sample.numbers[name], left.free, ()), left.gone[name].reason
+        if found and (found.kind == "sum" or reason != "sibling"):
+            left.remove(Role(source, "outcome", reason) for source in found.columns if source not in baselines)

@@ -13,7 +13,7 @@ from .lexicon import any_of
 from .role import Relation
 from .sample import Sample, logarithm, standardized
 
-RATE, RANK = any_of("outcomes", "rates"), any_of("outcomes", "ranks")
+RATE, DIFFERENCE, RANK = (any_of("outcomes", key) for key in ("rates", "differences", "ranks"))
 # With fewer rows, values or ties than these, a match can be chance.
 MIN_ROWS, MIN_VALUES, MIN_ROWS_PER_LEVEL, MIN_TIES = 20, 10, 5, 5
 # In a smaller table, a strong predictor can split the classes by luck.
@@ -53,6 +53,9 @@ def formulas(
         # A price per square metre was worked out from the price, and the area was not.
         if len(rates) == 1 and relation.kind not in ("sum", "fixed_total") and not _is_rate(sample, target):
             parts = rates
+        elif set(parts) == set(names):
+            # They cannot all leave, and an error was worked out from the rest.
+            parts = [name for name in parts if DIFFERENCE.search(headings.words(name))] or parts
         if not parts:
             return
         others = [name for name in sample.numeric(names) if name not in (*relation.columns, *kept)]

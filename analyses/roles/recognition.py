@@ -156,8 +156,8 @@ def _remove_derived(
         if sample.data.columns[date].type == "date":
             left.remove(find_date_parts(sample, date, left.free))
     left.remove(Role(name, "unused", "twin") for name in needless_twins(sample, numbers(), sorted(left.kept)))
-    # A product with a logarithm or a power is an interaction with that column's source.
-    bent = {name: role.related[0] for name, role in left.gone.items() if role.reason in ("logarithm", "power")}
+    # A product with a logarithm, a power or a dummy is an interaction with that column's source.
+    bent = {name: role.related[0] for name, role in left.gone.items() if role.reason in ("logarithm", "power", "dummy")}
     for product in find_products(sample, [*numbers(), *bent]):
         sources = tuple(dict.fromkeys(bent.get(name, name) for name in product.related))
         left.remove([replace(product, reason="product" if len(sources) > 1 else "power", related=sources)])

@@ -100,8 +100,11 @@ def with_carriers_first(
         return tuple(dict.fromkeys((best, *members))) if is_plain and not SERIAL.fullmatch(words(best)) else members
 
     def stands_alone(name: str, leader: str) -> bool:
-        closeness = abs(x[:, names.index(name)] @ x[:, names.index(leader)])
-        return bool(min(evidence[name], evidence[leader]) > CARRYING_EVIDENCE and closeness < MAX_SEPARABLE)
+        own, leading = names.index(name), names.index(leader)
+        closeness, least = x[:, own] @ x[:, leading], min(abs(evidence[name]), abs(evidence[leader]))
+        # Moved together, two that pull against each other would hide both links.
+        needed = NAMING_EVIDENCE if slopes[own] * slopes[leading] * closeness < 0 else CARRYING_EVIDENCE
+        return bool(least > needed and abs(closeness) < MAX_SEPARABLE)
 
     def told(members: tuple[str, ...]) -> tuple[str, ...]:
         leader, *twins = led(members)

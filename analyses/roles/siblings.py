@@ -16,6 +16,7 @@ from .sample import Sample, correlations
 
 BEFORE, AFTER, SUBJECT = (any_of("outcomes", key) for key in ("before", "after", "subjects"))
 TAKINGS, CUSTOM = any_of("outcomes", "takings"), any_of("outcomes", "custom")
+ESTIMATE, EARLIER = any_of("outcomes", "estimates"), any_of("outcomes", "earlier")
 VARIANT = any_of("outcomes", "before", "after", "variants", "subjects")
 TIME_TO = re.compile(
     "(?:time|days|weeks|months|years|age) (?:to|until|at|of) (.+?)(?: onset)?|(.+)(?:までの.+|時の?年齢)"
@@ -24,6 +25,7 @@ TIMED_FLAG = re.compile(r"(d|delta|e|ev|event|status|cens|censor) ?(\d|[a-z])")
 MIN_CORRELATION, MIN_CUSTOM_CORRELATION, MIN_NAMESAKE_CORRELATION = 0.8, 0.7, 0.6
 # In bytes: three letters, or one Chinese character. Stems such as x and Q say nothing.
 MIN_STEM = 3
+MAX_AFFIX = 4
 # After a short stem, a smaller number is that of a question or a variable.
 FIRST_SHORT_YEAR = 60
 
@@ -41,8 +43,10 @@ def find_siblings(sample: Sample, target: str, names: Sequence[str]) -> list[str
     if target not in sample.numbers:
         return later
     later += _timed_flags(sample, target, names)
-    needed = {name: MIN_CORRELATION for name in numbers if _is_variant(name, target)}
-    needed |= {name: MIN_NAMESAKE_CORRELATION for name in numbers if _is_repeat(name, target)}
+    needed = {name: MIN_CORRELATION for name in numbers if _is_variant(name, target) or _is_affixed(name, target)}
+    needed |= {
+        name: MIN_NAMESAKE_CORRELATION for name in numbers if _is_repeat(name, target) or _is_estimate(name, target)
+    }
     if TAKINGS.fullmatch(headings.words(target)):
         needed |= {name: MIN_CUSTOM_CORRELATION for name in numbers if CUSTOM.fullmatch(headings.words(name))}
     alike = [name for name in needed if name not in later]
@@ -67,6 +71,22 @@ def _is_repeat(name: str, target: str) -> bool:
     """Whether it is headed as the target taken again, as price2 is for price."""
     again = re.fullmatch(rf"{re.escape(headings.words(target))} ?[2-9]", headings.words(name))
     return again is not None and not _numbers(target) and len(_stem(target).encode()) >= MIN_STEM
+
+
+def _is_estimate(name: str, target: str) -> bool:
+    return (
+        ESTIMATE.sub(" ", headings.words(name)).split()
+        == headings.words(target).split()
+        != headings.words(name).split()
+    )
+
+
+def _is_affixed(name: str, target: str) -> bool:
+    """Whether a few letters were glued to the target's heading, as in estperf. An l before it may stand for "log"."""
+    own = headings.words(target)
+    stems = "|".join(re.escape(stem) for stem in (own, own.removeprefix("l")) if len(stem) > MIN_STEM)
+    glued = stems and re.fullmatch(rf"([a-z]{{1,{MAX_AFFIX}}})(?:{stems})", headings.words(name))
+    return bool(glued and not EARLIER.fullmatch(glued[1]))
 
 
 def find_baselines(target: str, names: Sequence[str]) -> list[str]:
