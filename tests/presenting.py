@@ -45,8 +45,12 @@ DOSE = np.resize(np.arange(21.0), 400)
 IDLE = NOISE - pd.Series(NOISE).groupby(DOSE).transform("mean")
 SHAPES = {
     "steady": ((DOSE + 8) ** 2 / 20, "rises with higher x, though not at an even pace", "ペースは一定ではありません"),
-    "levels off": (-20 * np.exp(-DOSE / 2), r"up to about \d, and then levels off", "大きくなり、その先はほぼ横ばい"),
-    "takes off": (-np.exp(DOSE / 2) / 900, r"little with x up to about 1\d, and then falls", "その先で小さくなります"),
+    "levels off": (-20 * np.exp(-DOSE / 2), r"up to about \d, and changes much less", "その先の変化はずっと小さく"),
+    "takes off": (
+        -np.exp(DOSE / 2) / 900,
+        r"^y falls with x, .* comes after about 1\d",
+        "小さくなりますが、その大半は",
+    ),
     "peak": (-((DOSE - 10) ** 2) / 4, "peaks near 10 and then falls", "10あたりをピークに小さくなります"),
     "trough": ((DOSE - 10) ** 2 / 4, "bottoms out near 10 and then rises", "10あたりを底に大きくなります"),
     "waves": (9 * np.sin(DOSE * np.pi / 6), r"peaking near 3 and 15\.", "3、15のあたりに山"),

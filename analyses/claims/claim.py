@@ -1,17 +1,30 @@
 """One thing that a page says about the data."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from kaiki import internal
 
 from ..models.comparisons.association import ALPHA, Association
 from ..models.comparisons.comparison import Comparison
 from ..models.comparisons.interactions import Interaction
+from ..models.comparisons.unadjusted import Reversal
 from ..models.model import Model
 
 Kind = Literal["link", "between", "entangled", "plain", "interaction"]
 Doubt = Literal["drift", "few_rows"]
+FEW_COLUMNS = 3
+
+
+class Course(NamedTuple):
+    """When a series was highest and lowest, and its plain means up to an early time and from a late one."""
+
+    peak: float
+    trough: float
+    early: float
+    late: float
+    first: float
+    last: float
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -45,11 +58,11 @@ class Claim:
     is_within: bool = False
     """Whether a plain link compares the rows of one unit with each other."""
     is_slight: bool = False
-    """If it is not clear, whether its interval rules out a sizeable link. Otherwise the data leave that open."""
+    """If it is not clear, whether the plain link is small and the interval rules out a sizeable one."""
     evident_in: str | None = None
     """If it is not clear, the variable in which the plain data still show a link, so that none may be denied."""
-    peak_and_trough: tuple[float, float] | None = internal(None)
-    """For an evident course in time that is no clear trend, when the target was highest and lowest."""
+    course: Course | None = internal(None)
+    """For a time whose link is evident but no clear trend."""
 
     @property
     def association(self) -> Association:
@@ -81,3 +94,11 @@ class Claimed(Model):
     @property
     def clear_claims(self) -> list[Claim]:
         return [claim for claim in self.claims if claim.clear]
+
+    @property
+    def cautioned_reversals(self) -> list[Reversal]:
+        """A link that only fades is a caution if it is the page's subject. Among many columns, some always do."""
+        has_few = len(self.predictors) <= FEW_COLUMNS
+        return [
+            each for each in self.reversals if each.changes_sign or has_few or each.comparison.column == self.compared
+        ]

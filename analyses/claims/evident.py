@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtr
+from scipy.special import bdtr, stdtr
 
 from ..models.comparisons.association import ALPHA
 from ..models.comparisons.comparison import Comparer
@@ -13,12 +13,12 @@ from ..models.comparisons.unadjusted import CLEAR_P_VALUE
 from ..models.frame.variables import RARE_BELOW, Variable
 from ..models.responses import Numbers
 from ..numerics.arrays import Floats, Integers, correlation
-from .claim import Claim
+from .claim import Claim, Course
 
 MIN_CORRELATION = 0.1
 # A target with this autocorrelation, over so many times, has a course whether or not it has a trend.
 SWINGING, MIN_TIMES = 0.7, 20
-WHOLE_SHARE = 0.75
+WHOLE_SHARE, STRETCHES = 0.75, 8
 
 
 def with_evident(claims: list[Claim], comparer: Comparer, *, is_serial: bool) -> list[Claim]:
@@ -27,7 +27,7 @@ def with_evident(claims: list[Claim], comparer: Comparer, *, is_serial: bool) ->
     In a series, whatever drifts goes with everything else that does, so only the time is marked.
     """
     told = {column for claim in claims if claim.clear or claim.doubt for column in claim.columns}
-    has_clear, data = any(claim.clear for claim in claims), comparer.averager.data
+    data = comparer.averager.data
     limit = min(CLEAR_P_VALUE, ALPHA / 2 / max(len(claims), 1))
     clusters = comparer.evidence.clusters
 
@@ -35,22 +35,27 @@ def with_evident(claims: list[Claim], comparer: Comparer, *, is_serial: bool) ->
     def outcomes() -> Floats:
         return np.array([_ranks(each) for each in np.atleast_2d(data.response.outcomes)])
 
+    def tested(variable: Variable) -> float:
+        if variable.levels and data.response.classes and clusters is None:
+            return _exact_p_value(variable, data.response.outcomes)
+        return _p_value(variable, outcomes(), clusters)
+
     def marked(claim: Claim) -> Claim:
         if claim.kind == "interaction" or not told.isdisjoint(claim.columns):
             return claim
         variable = data.frame.variables[claim.association.variable]
-        if variable.is_trend and (course := _peak_and_trough(comparer, variable.name)):
-            return replace(claim, evident_in=variable.name, peak_and_trough=course)
-        if (has_clear and claim.falls_short) or (is_serial and not variable.is_trend):
+        if variable.is_trend and (course := _course(comparer, variable.name)):
+            return replace(claim, evident_in=variable.name, course=course)
+        if is_serial and not variable.is_trend:
             return claim
         members = [data.frame.variables[name] for name in comparer.support.members(variable.name)]
-        p_value, name = min((_p_value(each, outcomes(), clusters), each.name) for each in members)
+        p_value, name = min((tested(each), each.name) for each in members)
         return replace(claim, evident_in=name) if p_value < limit else claim
 
     return claims if data.frame.fit_weights is not None else [marked(claim) for claim in claims]
 
 
-def _peak_and_trough(comparer: Comparer, name: str) -> tuple[float, float] | None:
+def _course(comparer: Comparer, name: str) -> Course | None:
     data, timeline = comparer.fit.data, comparer.fit.frame.timeline
     if timeline is None or data.frame.clusters or data.frame.people or not isinstance(data.response, Numbers):
         return None
@@ -63,7 +68,9 @@ def _peak_and_trough(comparer: Comparer, name: str) -> tuple[float, float] | Non
     path, moments = means.to_numpy(), means.index.to_numpy()
     if len(path) < MIN_TIMES or correlation(path[1:], path[:-1]) < SWINGING:
         return None
-    return float(moments[path.argmax()]), float(moments[path.argmin()])
+    count = len(path) // STRETCHES
+    first, last = data.response.in_units(data.y.mean() + np.array([path[:count].mean(), path[-count:].mean()]))
+    return Course(*moments[[path.argmax(), path.argmin(), count - 1, -count]].tolist(), first, last)
 
 
 def _ranks(values: Floats) -> Floats:
@@ -89,3 +96,15 @@ def _p_value(variable: Variable, outcomes: Floats, clusters: Integers | None) ->
             error = np.sqrt(max(sums.var() * len(sums) ** 2 / max(len(sums) - 1, 1), 1 / len(parts)))
             p_values.append(2 * stdtr(max(len(sums) - 1, 1), -abs(sums.sum()) / error))
     return float(min(p_values) * max(len(columns), 1) * len(outcomes))
+
+
+def _exact_p_value(variable: Variable, outcomes: Floats) -> float:
+    """Of the level and the class that meet most surprisingly often or seldom, which holds for small cells too."""
+    sizes, shares = np.bincount(variable.values), outcomes.mean(axis=1, keepdims=True)
+    is_tested = sizes >= RARE_BELOW
+    counts = np.array([np.bincount(variable.values, each) for each in outcomes])[:, is_tested]
+    sizes = sizes[is_tested]
+    tails = np.minimum(bdtr(counts, sizes, shares), bdtr(sizes - counts, sizes, 1 - shares))
+    spreads = np.sqrt(sizes * (len(variable.values) - sizes) * shares * (1 - shares))
+    is_sizeable = np.abs(counts - sizes * shares) >= MIN_CORRELATION * spreads
+    return float(2 * tails[is_sizeable].min(initial=1) * max(tails.size, 1))

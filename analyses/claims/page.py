@@ -26,8 +26,8 @@ from .sway import with_sway
 ALPHA, COMPARED_ALPHA = 0.05, 0.02
 # Plain links are a second look, which only a model that passes as a whole gets.
 PLAIN_ALPHA = 0.025
-# So are links within units, which any model of repeated units gets, and those that collinearity blurs.
-WITHIN_ALPHA = BLURRED_ALPHA = 0.002
+# So are links within units, which any model of repeated units gets.
+WITHIN_ALPHA = 0.002
 # In a model that passes as a whole, a claim that would be clear at this level is a hint.
 HINT_ALPHA = 0.2
 
@@ -50,9 +50,8 @@ def with_claims(model: Model) -> dict[str, Any]:
             claims = _with_plain_links(claims, model, links)
             hint = hint or _hint(claims)
         claims = with_evident(_with_links_within(claims, links), model.comparer, is_serial=links.is_serial)
-        claims = _with_blurred_links(claims, model, links)
         evident = (each for each in claims if each.evident_in)
-        hint = max(evident, key=lambda each: (bool(each.peak_and_trough), -each.p_value), default=hint)
+        hint = max(evident, key=lambda each: (bool(each.course), -each.p_value), default=hint)
     claims = _in_page_order(with_slight(claims, model.comparer))
     if any(claim.clear for claim in claims):
         return vars(model) | {"claims": claims, "largest_allowed": None, "hint": None}
@@ -104,22 +103,6 @@ def _with_links_within(claims: list[Claim], links: PlainLinks) -> list[Claim]:
     ]
     judged = zip(_judged(within, WITHIN_ALPHA), claims, strict=True)
     return [each if each.is_within and each.clear else claim for each, claim in judged]
-
-
-def _with_blurred_links(claims: list[Claim], model: Model, links: PlainLinks) -> list[Claim]:
-    """Tell an evident link plainly where the other columns all but repeat its own, and so left its test no power."""
-    repeating = collinearity.columns if (collinearity := model.finding("collinearity")) else []
-
-    def plainly(claim: Claim) -> Claim:
-        if not (claim.evident_in and claim.kind == "link" and claim.id in repeating):
-            return claim
-        lead, plain = claim.association.lead, links.of(claim)
-        # If the interval rules the plain size out, the other columns do explain the link.
-        is_explained = lead.has_interval and not lead.ci_low < (lead.unadjusted or np.inf) < lead.ci_high
-        is_sure = plain.kind == "plain" and not plain.doubt and plain.p_value * len(claims) < BLURRED_ALPHA
-        return replace(plain, clear=True) if is_sure and not is_explained else claim
-
-    return [plainly(claim) for claim in claims]
 
 
 def _hint(claims: list[Claim]) -> Claim | None:

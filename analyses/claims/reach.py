@@ -4,7 +4,8 @@ import numpy as np
 
 from ..models.comparisons.association import Association
 from ..models.comparisons.comparison import Comparer, Comparison
-from ..models.comparisons.interactions import NEAR_ROWS, Interaction, rows_near
+from ..models.comparisons.interactions import NEAR_ROWS, NEAR_SHARE, Interaction, rows_near
+from ..models.comparisons.unadjusted import main_term
 from ..numerics.arrays import Floats
 from .claim import Claim
 
@@ -12,6 +13,7 @@ from .claim import Claim
 SLACK = 0.05
 # An averaged curve overshoots if it passes the mean of its rows by this share of its swing, and so many errors.
 OVERSHOOT, OVERSHOOT_ERRORS = 0.15, 3
+MIN_EITHER_SIDE = 0.1
 
 
 def lies_within_data(claim: Claim, comparer: Comparer) -> bool:
@@ -22,6 +24,8 @@ def lies_within_data(claim: Claim, comparer: Comparer) -> bool:
         return True
     if isinstance(claim.source, Interaction):
         sizes, quoted = [each.comparison.estimate for each in claim.source.subgroups], []
+        if _is_read_beyond_its_rows(claim.source, comparer):
+            return False
     else:
         quoted = [claim.comparison, *(claim.source.legs if claim.source.shape != "straight" else ())]
         sizes = [each.estimate for each in quoted]
@@ -52,6 +56,16 @@ def _is_near_its_rows(comparison: Comparison, comparer: Comparer) -> bool:
         if value < low - margin or value > high + margin:
             return False
     return True
+
+
+def _is_read_beyond_its_rows(interaction: Interaction, comparer: Comparer) -> bool:
+    """A curve's slope is averaged where most rows are, and says nothing of a subgroup whose own lie elsewhere."""
+    focal, moderator = (comparer.averager.frame.variables[name] for name in interaction.variables)
+    if not main_term(comparer.fit, focal.name).is_curve:
+        return False
+    below = focal.values - np.median(focal.values)
+    sides = (below[rows_near(moderator, each.value, NEAR_SHARE)] for each in interaction.extremes)
+    return any(min((own <= 0).mean(), (own >= 0).mean()) < MIN_EITHER_SIDE for own in sides)
 
 
 def _overshoots(association: Association, comparer: Comparer) -> bool:

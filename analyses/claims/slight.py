@@ -8,12 +8,12 @@ from ..models.comparisons.comparison import Comparer, Comparison
 from ..numerics.arrays import Floats
 from .claim import Claim
 
-# In the target's standard deviations: a medium effect (Cohen 1988).
-SIZEABLE = 0.5
+# In the target's standard deviations: a medium and a small effect (Cohen 1988).
+SIZEABLE, SMALL = 0.5, 0.2
 
 
 def with_slight(claims: list[Claim], comparer: Comparer) -> list[Claim]:
-    """Mark the unclear links whose interval stops short of a sizeable difference."""
+    """Mark the unclear links whose interval stops short of a sizeable difference, and whose plain one is small."""
     data = comparer.averager.data
     deviations: Floats = data.response.in_units(np.atleast_2d(data.response.outcomes)).std(axis=1)
     if data.response.is_share:
@@ -22,13 +22,14 @@ def with_slight(claims: list[Claim], comparer: Comparer) -> list[Claim]:
         deviations = np.minimum(deviations, np.minimum(shares, 1 - shares) / SIZEABLE)
 
     def is_slight(comparison: Comparison) -> bool:
-        variable, reach = data.frame.variables[comparison.variable], max(-comparison.ci_low, comparison.ci_high)
-        reach *= comparison.steps_across(variable)
-        return bool(reach < SIZEABLE * deviations[comparison.outcome])
+        scale = comparison.steps_across(data.frame.variables[comparison.variable]) / deviations[comparison.outcome]
+        reach, plain = max(-comparison.ci_low, comparison.ci_high), abs(comparison.unadjusted or 0)
+        return bool(scale * reach < SIZEABLE and scale * plain < SMALL)
 
     def marked(claim: Claim) -> Claim:
         if claim.clear or claim.kind == "interaction":
             return claim
-        return replace(claim, is_slight=all(map(is_slight, (claim.comparison, *claim.association.legs))))
+        comparisons = (claim.comparison, claim.association.lead, *claim.association.legs)
+        return replace(claim, is_slight=not claim.evident_in and all(map(is_slight, comparisons)))
 
     return [marked(claim) for claim in claims]

@@ -38,7 +38,8 @@ def with_sway(claims: list[Claim], model: Model) -> tuple[list[Claim], Model]:
         return claims, model
     claims = [without.judged(claim) if claim.is_swayed else claim for claim in claims]
     swayed = list(dict.fromkeys(claim.columns[0] for claim in claims if claim.is_swayed))
-    verdict = replace(check, columns=swayed) if swayed or check.changes_the_fit(model.fit) else Influential(found=False)
+    matters = swayed or check.changes_the_fit(model.fit) or _spoil_the_score(check, model)
+    verdict = replace(check, columns=swayed) if matters else Influential(found=False)
     verdicts = [verdict if each is check else each for each in model.verdicts]
     findings = [
         verdict.record if each.code == check.code else each
@@ -46,6 +47,13 @@ def with_sway(claims: list[Claim], model: Model) -> tuple[list[Claim], Model]:
         if each.code != check.code or verdict.found
     ]
     return claims, replace(model, verdicts=verdicts, checks=[each.record for each in verdicts], findings=findings)
+
+
+def _spoil_the_score(check: Influential, model: Model) -> bool:
+    """Whether the rows make most of the held-out error, which would otherwise be taken for overfitting."""
+    held_out, rows = model.held_out, model.held_out.split.predicted
+    squares = np.square(held_out.data.response.outcomes[0, rows] - held_out.means[-1])
+    return bool(squares[np.isin(held_out.data.frame.positions[rows] + 1, check.rows or [])].sum() > squares.sum() / 2)
 
 
 def _without_rows_apart(claim: Claim, fit: Fit) -> Claim:

@@ -72,13 +72,13 @@ def _step_clause(voice: Voice, variable: Variable, comparison: Comparison, style
             column = singular(column) if size == 1 else column
         elif unit:
             kind = lexicon.kind_of(variable.column, voice.t)
-            form = {"new": "later", "high": "rise"}.get(kind.way if kind else "", "amount")
-            form = "amount" if form == "rise" and TIME_WORD.fullmatch(unit) else form
-            form = "rise" if form == "amount" and column.startswith("the ") else form
+            form = {"new": "later", "high": "step"}.get(kind.way if kind else "", "amount")
+            form = "amount" if form == "step" and TIME_WORD.fullmatch(unit) else form
+            form = "step" if form == "amount" and column.startswith("the ") else form
             form = "later_one" if form == "later" and size == 1 else form
-            step = step if form == "rise" else step.removeprefix("1 ")
+            step = step if form == "step" else step.removeprefix("1 ")
     grows = lexicon.way_for(variable.column, True, voice.t).plain_verb
-    return voice.t(f"{style}_{form}", column=column, step=step, grows=grows, k=1 + is_plural(column))
+    return voice.t(f"{style}_{form}", column=column, step=step, grows=grows)
 
 
 def counts_things(voice: Voice, variable: Variable) -> bool:

@@ -68,8 +68,6 @@ def in_a_line(voice: Voice, claim: Claim) -> str:
         basis, is_count = change(voice, comparison, "basis"), counts_things(voice, variable)
         return t("per_count" if is_count else "per_bare_step", step=step_size(voice, comparison), basis=basis, **words)
     step = step_size(voice, comparison).removeprefix("1 ")
-    if t.language == "en" and step == "year" and voice.is_vintage(variable):
-        return t("per_year_newer", **words)
     if variable.is_trend:
         return t("per_period", step=step, **words)
     # Not "0.4 points per point".

@@ -4,6 +4,7 @@ import numpy as np
 
 from kaiki import Text
 
+from ..models.comparisons.interactions import NEAR_ROWS
 from ..models.frame.variables import Variable
 from . import lexicon, performance
 from .cases import are_named, are_people, noun
@@ -15,8 +16,8 @@ from .traits import qualifier, with_articles
 from .voice import Voice
 
 FEWEST_NAMED, MOST_NAMED = 3, 4
-# As a share of the spread of the model's scores.
-NOTICEABLE = 0.1
+# As shares of the spread of the model's scores.
+NOTICEABLE, UNLIKE = 0.1, 0.6
 VALUES_TRIED = 100
 TRAILING = ("listed as ", "marked ", "not marked ", "where ")
 Values = list[tuple[Variable, str]]
@@ -37,6 +38,8 @@ def worked_example(voice: Voice) -> Text | None:
     sets = [members for members in map(model.comparer.support.members, first) if len(members) <= FEWEST_NAMED]
     telling = model.remembered("telling", lambda: _telling(scenario))
     named = [each for each in inputs if each.name in telling.union(first, *sets)]
+    if not model.remembered("is realistic", lambda: _is_like_real_rows(scenario, [each.name for each in named])):
+        return None
     values = [(variable, _label(voice, variable, float(scenario.typical[variable.name][0]))) for variable in named]
     case = (_as_portrait if are_named(voice) else _as_settings)(voice, values)
     key = "otherwise_typical" if len(model.predictors) > len(named) else "whole"
@@ -54,6 +57,19 @@ def _telling(scenario: Scenario) -> set[str]:
         if (abs(fit.linear_predictor_of(varied).mean(axis=1) - usual) > noticeable).any():
             telling.add(name)
     return telling
+
+
+def _is_like_real_rows(scenario: Scenario, named: list[str]) -> bool:
+    """Values that are each typical need not occur together, so the rows most like the case must be predicted alike."""
+    sample, linear = scenario.sample, scenario.model.comparer.averager.linear_predictor
+    distances = np.zeros(sample.rows)
+    for variable in (sample.variables[name] for name in named):
+        gaps = variable.values - scenario.typical[variable.name][0]
+        distances += gaps != 0 if variable.levels else np.square(gaps / (variable.deviation or 1))
+    rank = min(NEAR_ROWS, sample.rows // 5)
+    theirs = linear[:, distances <= np.partition(distances, rank)[rank]].mean(axis=1)
+    own = scenario.model.fit.linear_predictor_of(scenario.typical)[:, 0]
+    return bool((np.abs(own - theirs) <= UNLIKE * linear.std(axis=1)).all())
 
 
 def _label(voice: Voice, variable: Variable, value: float) -> str:

@@ -59,11 +59,9 @@ def summary(voice: Voice) -> str:
 
 
 def _adjusted(voice: Voice) -> list[str]:
-    """The opening has said so already where it names the only link, or where all are plain."""
-    clear = voice.model.clear_claims
-    if not (voice.model.fit.is_searched and any(claim.is_adjusted for claim in clear)):
-        return []
-    return [] if len(clear) == 1 and _rules_out_the_rest(voice) else [how_compared(voice)]
+    """The opening has said so already where all are plain."""
+    is_adjusted = voice.model.fit.is_searched and any(claim.is_adjusted for claim in voice.model.clear_claims)
+    return [how_compared(voice)] if is_adjusted else []
 
 
 def _comparison(voice: Voice) -> list[str]:
@@ -112,13 +110,6 @@ def _strongest(voice: Voice) -> str:
     elif len(names) > 1:
         answer = t("strongest_first", first=names[0], others=names[1:], **words)
     else:
-        answer = t("only_clear" if _rules_out_the_rest(voice) else "strongest", first=names[0], **words)
+        answer = t("strongest", first=names[0], **words)
     twins = twins_of(voice, model.clear_claims[0]) if model.clear_claims[0].kind == "link" else []
     return t.paragraph(answer, t("overlap", column=names[0], twins=twins) if 0 < len(twins) < COLUMNS_NAMED else "")
-
-
-def _rules_out_the_rest(voice: Voice) -> bool:
-    """Not if a column could not be judged, nor if a penalty has made the intervals too wide to say."""
-    model, first = voice.model, voice.model.clear_claims[0]
-    is_judged = all(not each.rare and each.lead.has_interval for each in model.associations)
-    return is_judged and not model.finding("collinearity") and not model.fit.is_penalized and len(first.columns) == 1

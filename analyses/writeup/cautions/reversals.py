@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ...claims.claim import FEW_COLUMNS
 from ...models.comparisons.unadjusted import Reversal
 from .. import amounts
 from ..changes import compared
@@ -10,12 +11,10 @@ from ..findings import sizeable
 from ..voice import Voice
 from .caution import Caution
 
-FEW_COLUMNS = 3
-
 
 def reversals(voice: Voice) -> Iterator[Caution]:
     t = voice.t.beside(__file__)
-    for reversal in voice.model.reversals:
+    for reversal in voice.model.cautioned_reversals:
         comparison = reversal.comparison
         assert comparison.unadjusted
         than, words = compared(voice, comparison)
@@ -25,10 +24,10 @@ def reversals(voice: Voice) -> Iterator[Caution]:
             amount=voice.difference(amounts.significant(abs(comparison.unadjusted) * voice.scale)),
             **moving(voice, comparison.outcome, comparison.unadjusted > 0),
         )
+        column, other = voice.factor(voice.variable(comparison.variable)), reversal.explained_by
         key = "flips" if reversal.changes_sign else "unclear" if comparison.spans_zero else "shrinks"
-        why = t("explained_by", column=_factor(voice, reversal.explained_by)) if reversal.explained_by else ""
-        column = voice.factor(voice.variable(comparison.variable))
-        title = t(f"{key}_title", column=column)
+        title = t("flips_title" if reversal.changes_sign else "overlaps_title", column=column)
+        why = t("shared_with", column=column, other=_factor(voice, other)) if other else ""
         text = t.paragraph(plain, t(key, amount=voice.signed(comparison.estimate)[0]), why)
         yield Caution("reversal", _urgency(voice, reversal), title, text)
 
@@ -45,4 +44,4 @@ def _urgency(voice: Voice, reversal: Reversal) -> int:
     if len(model.predictors) <= FEW_COLUMNS:
         return 7
     is_leading = any(comparison.column in claim.columns for claim in sizeable(voice)[:FEW_COLUMNS])
-    return 4 if reversal.changes_sign and is_leading else 0
+    return 4 if is_leading else 0

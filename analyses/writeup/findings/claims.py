@@ -15,7 +15,7 @@ from .curves import curve_sentences
 from .differences import difference_sentence
 from .interactions import interaction_sentences
 from .patterns import has_pattern, incomparable_levels, levels_sentence, pattern_of, told_comparison
-from .rest import doubt_sentence
+from .rest import doubt_sentence, evident_sentences
 
 MANY_COMPARISONS = 5
 # The plain pattern is told too when the adjusted one is outside this range of multiples of it.
@@ -32,6 +32,8 @@ def claim_sentences(voice: Voice, claim: Claim) -> str:
     if not claim.clear:
         if claim.comparison.spans_zero:
             return difference_sentence(voice, claim.comparison)
+        if claim.evident_in:
+            return t.paragraph(*evident_sentences(voice, [claim]))
         return t("by_chance" if association.by_chance else "falls_short", column=column, count=association.count)
     return t.paragraph(
         _scope(voice, claim),

@@ -1,7 +1,6 @@
 """A curve, told by its shape and by the predictions at its ends and turns."""
 
 from ...models.comparisons.association import Association
-from ..changes import change
 from ..directions import growing, moving
 from ..traits import at
 from ..voice import Voice
@@ -41,12 +40,4 @@ def curve_sentences(voice: Voice, association: Association) -> str:
     return t.paragraph(
         t(f"{prefix}{association.shape}", **words),
         t(f"{prefix}two_values", interval=gap_interval(voice, first), **words),
-        _pace(voice, association) if variable.is_trend and association.shape == "steady" else "",
     )
-
-
-def _pace(voice: Voice, association: Association) -> str:
-    lead = association.lead
-    if lead.spans_zero:
-        return ""
-    return voice.t.beside(__file__)("pace", amount=voice.signed(lead.estimate)[0], basis=change(voice, lead, "basis"))

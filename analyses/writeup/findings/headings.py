@@ -13,6 +13,8 @@ from .patterns import has_pattern, headline_levels, pattern_of
 
 # In Japanese, a comma follows a phrase that is longer than this.
 SHORT_SIDE = 7
+# An adjusted trend is told as history if the plain one is at least this share of it.
+AS_HISTORY = 0.75
 
 
 def claim_heading(voice: Voice, claim: Claim) -> str:
@@ -21,13 +23,18 @@ def claim_heading(voice: Voice, claim: Claim) -> str:
 
 def claim_clause(voice: Voice, claim: Claim) -> str:
     """As it stands inside a sentence. One that the plain data would seem to contradict says that it is adjusted."""
-    t, lead = voice.t.beside(__file__), claim.comparison
-    is_link = claim.clear and claim.kind == "link" and claim.association.shape not in ("turns", "waves", "partly")
-    if not (is_link and (lead.estimate * (lead.unadjusted or 0) < 0 or _is_outdone_plainly(voice, claim))):
-        return _clause(voice, claim)
-    if voice.variable(lead.variable).is_trend:
-        return t("adjusted", clause=t("later", **daily(voice, briefly(voice, lead.outcome, lead.estimate > 0))))
-    return t("adjusted", clause=_clause(voice, claim))
+    t, clause = voice.t.beside(__file__), _clause(voice, claim)
+    if not claim.clear or claim.kind != "link" or claim.association.shape in ("turns", "waves", "partly"):
+        return clause
+    lead = claim.association.lead
+    # A curve or a chance is told from one value to another, and only its step has a plain counterpart.
+    direction = claim.estimate if claim.comparison.outcome == lead.outcome else lead.estimate
+    is_opposed, plain = direction * (lead.unadjusted or 0) < 0, abs(lead.unadjusted or lead.estimate)
+    # A reader takes "rose over time" for what the series itself did.
+    if voice.variable(lead.variable).is_trend and (is_opposed or plain < AS_HISTORY * abs(lead.estimate)):
+        words = briefly(voice, claim.comparison.outcome, claim.estimate > 0)
+        return t("adjusted", clause=t("later", **daily(voice, words)))
+    return t("adjusted", clause=clause) if is_opposed or _is_outdone_plainly(voice, claim) else clause
 
 
 def _is_outdone_plainly(voice: Voice, claim: Claim) -> bool:

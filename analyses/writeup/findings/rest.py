@@ -27,7 +27,7 @@ def the_rest(voice: Voice, shown: list[Claim]) -> list[str]:
         for column in claim.columns
     }
     # A caution tells of these, and gives its own verdict.
-    overturned = {each.comparison.variable for each in model.reversals}
+    overturned = {each.comparison.variable for each in model.cautioned_reversals}
     unsettled = [claim for claim in model.claims if claim.id not in overturned]
     for claim in unsettled:
         if claim.kind == "link" and claim.comparison.has_interval and linked.isdisjoint(claim.columns):
@@ -39,7 +39,7 @@ def the_rest(voice: Voice, shown: list[Claim]) -> list[str]:
         _some(voice, "tiny", [claim_name(voice, claim) for claim in model.clear_claims if claim not in large][:MOST]),
         _near(voice, may_lean=True),
         *_doubts(voice, unsettled),
-        *_evident(voice, unsettled),
+        *evident_sentences(voice, unsettled),
         _some(voice, "idle", idle),
         _some(voice, "undecided", undecided),
     ]
@@ -93,19 +93,26 @@ def _label(voice: Voice, column: str) -> str:
 
 def _near(voice: Voice, *, may_lean: bool = False) -> str:
     """The links that fell short. Where they `may_lean`, one or two are told with their direction."""
-    t, claims = (
-        voice.t.beside(__file__),
-        [each for each in voice.model.claims if each.falls_short and not (each.doubt or each.evident_in)],
-    )
-    is_plain = all(
-        each.kind == "link" and each.association.shape in (None, "straight") and not each.comparison.spans_zero
-        for each in claims
-    )
-    if may_lean and is_plain and 0 < len(claims) <= MOST_ALSO_TOLD:
-        clauses = [t("clause", clause=claim_clause(voice, replace(claim, clear=True))) for claim in claims]
-        return t(f"near_{len(claims)}", first=clauses[0], second=clauses[-1])
+    t, model = voice.t.beside(__file__), voice.model
+    claims = [each for each in model.claims if each.falls_short and not (each.doubt or each.evident_in)]
+    if (
+        may_lean
+        and not any(each.comparison.spans_zero for each in claims)
+        and (told := _leaning(voice, "near", claims))
+    ):
+        return told
     names = [claim_name(voice, claim) for claim in claims[:MOST]]
-    return t("near" if len(voice.model.claims) > 1 else "near_alone", columns=names, count=len(names)) if names else ""
+    return t("near" if len(model.claims) > 1 else "near_alone", columns=names, count=len(names)) if names else ""
+
+
+def _leaning(voice: Voice, key: str, claims: list[Claim]) -> str:
+    """One or two unclear links with their direction, if each has but one."""
+    is_simple = all(each.kind == "link" and each.association.shape in (None, "straight") for each in claims)
+    if not (is_simple and 0 < len(claims) <= MOST_ALSO_TOLD):
+        return ""
+    t = voice.t.beside(__file__)
+    clauses = [t("clause", clause=claim_clause(voice, replace(claim, clear=True))) for claim in claims]
+    return t(f"{key}_{len(claims)}", first=clauses[0], second=clauses[-1])
 
 
 def _doubts(voice: Voice, claims: list[Claim]) -> list[str]:
@@ -114,12 +121,24 @@ def _doubts(voice: Voice, claims: list[Claim]) -> list[str]:
     return [doubt_sentence(voice, [claim for claim in claims if claim.doubt == doubt]) for doubt in doubts]
 
 
-def _evident(voice: Voice, claims: list[Claim]) -> list[str]:
+def evident_sentences(voice: Voice, claims: list[Claim]) -> list[str]:
     """What the plain data show of the links that the model leaves unclear."""
-    claims = [claim for claim in claims if claim.evident_in]
-    names = [_evident_name(voice, claim) for claim in claims if not claim.peak_and_trough]
-    courses = [_course(voice, claim, "course") for claim in claims if claim.peak_and_trough]
-    return list(filter(None, [*courses, _some(voice, "evident", names)]))
+    courses = [_course(voice, claim, "course") for claim in claims if claim.course]
+    claims = [claim for claim in claims if claim.evident_in and not claim.course]
+    plain = list(filter(None, (_plainly(voice, claim) for claim in claims)))
+    told = _leaning(voice, "evident", plain) if len(plain) == len(claims) else ""
+    told = told or _some(voice, "evident", [_evident_name(voice, claim) for claim in claims])
+    return list(filter(None, [*courses, told]))
+
+
+def _plainly(voice: Voice, claim: Claim) -> Claim | None:
+    """The claim with its plain difference, if one difference sums that up and the adjusted one leans the same way."""
+    lead, variable = claim.association.lead, voice.variable(claim.id)
+    is_single = claim.evident_in == claim.id and not lead.class_ and len(variable.levels) <= 2
+    if not (is_single and lead.unadjusted and lead.unadjusted * lead.estimate > 0):
+        return None
+    lead = replace(lead, estimate=lead.unadjusted)
+    return replace(claim, estimate=lead.estimate, comparison=lead, source=replace(claim.association, lead=lead))
 
 
 def _evident_name(voice: Voice, claim: Claim) -> str:
@@ -130,8 +149,11 @@ def _evident_name(voice: Voice, claim: Claim) -> str:
 
 
 def _course(voice: Voice, claim: Claim, key: str) -> str:
-    peak, trough = (voice.point(voice.variable(claim.id), each) for each in claim.peak_and_trough or ())
-    return voice.t.beside(__file__)(key, target=voice.kind.topic, peak=peak, trough=trough)
+    assert claim.course
+    course, variable = claim.course._asdict(), voice.variable(claim.id)
+    first, last = voice.predictions(course.pop("first"), course.pop("last"))
+    times = {name: voice.point(variable, time) for name, time in course.items()}
+    return voice.t.beside(__file__)(key, target=voice.kind.topic, first=first, last=last, **times)
 
 
 def doubt_sentence(voice: Voice, claims: list[Claim]) -> str:
@@ -144,8 +166,8 @@ def hint(voice: Voice, ending: str = "") -> str:
     """What a page with nothing clear says in place of "no link", if anything. Its title has no `ending`."""
     if not (claim := voice.model.hint):
         return ""
-    t, key = voice.t.beside(__file__), f"hint_{claim.doubt or 'near'}{ending}"
-    if claim.peak_and_trough:
+    t, key = voice.t.beside(__file__), ("hint_few_rows" if claim.doubt == "few_rows" else "hint_near") + ending
+    if claim.course:
         return capital(_course(voice, claim, f"hint_course{ending}"), t)
     name = _evident_name if claim.evident_in else claim_name
     return capital(t(key, target=voice.kind.topic, column=name(replace(voice, said=set()), claim)), t)
@@ -156,7 +178,7 @@ def nothing_clear(voice: Voice) -> str:
     if not voice.model.claims:
         return t("nothing")
     allowed = ""
-    doubts = [*_evident(voice, voice.model.claims), *_doubts(voice, voice.model.claims)]
+    doubts = [*evident_sentences(voice, voice.model.claims), *_doubts(voice, voice.model.claims)]
     if largest and not (voice.model.fit.is_exact or doubts):
         amount = voice.difference(amounts.significant(voice.scale * max(-largest.ci_low, largest.ci_high)))
         words = {"column": voice.name(voice.variable(largest.variable)), "basis": change(voice, largest, "basis")}

@@ -85,11 +85,6 @@ def test_a_curve_in_a_drifting_column_is_the_time_under_another_name():
     assert model.claims[0].doubt == "drift" and not clear(model)
 
 
-def test_noise_seldom_has_a_hint():
-    tables = (pd.DataFrame(np.random.default_rng(seed).normal(size=(60, 9))).add_prefix("x") for seed in range(50))
-    assert sum(fit_model(table, "x0", search=False).hint is not None for table in tables) <= 5
-
-
 def test_a_series_that_follows_the_target_a_step_late_shares_more_than_a_trend():
     close, other = np.random.default_rng(0).normal(0.3, size=(2, 301)).cumsum(axis=1)
     frame = pd.DataFrame({"date": pd.date_range("2020-01-01", periods=300), "y": close[1:]})

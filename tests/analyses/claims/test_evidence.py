@@ -26,11 +26,12 @@ def test_holm_agrees_with_statsmodels(seed):
     assert holm(p_values.tolist(), 0.05) == multipletests(p_values, 0.05, "holm")[0].tolist()
 
 
-def test_noise_in_many_columns_seldom_has_a_clear_claim():
+def test_noise_in_many_columns_seldom_has_a_clear_claim_or_a_hint():
     tables = (pd.DataFrame(np.random.default_rng(seed).normal(size=(80, 16))).add_prefix("x") for seed in range(30))
     models = [fit_model(table, "x0", search=False) for table in tables]
     assert sum(any(claim.falls_short for claim in model.claims) for model in models) >= 10
     assert sum(bool(clear(model)) for model in models) <= 3
+    assert sum(model.hint is not None for model in models) <= 3
 
 
 def test_the_results_list_every_claim_in_the_pages_order():

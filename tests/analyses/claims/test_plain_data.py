@@ -70,14 +70,14 @@ def test_a_trend_that_most_units_share_is_not_hidden_by_a_giant(growth):
 def test_a_rise_and_fall_that_is_no_trend_is_still_told():
     day, noise = np.arange(200), np.random.default_rng(0).normal(size=200)
     model = fit_model(daily(y=50 * np.exp(-(((day - 100) / 20) ** 2)) + noise), search=False)
-    assert not model.clear_claims and model.hint.peak_and_trough[0] == pytest.approx(100, abs=5)
+    assert not model.clear_claims and model.hint.course.peak == pytest.approx(100, abs=5)
 
 
 def test_a_year_with_one_winter_month_is_no_peak():
     month = np.arange(11, 300)
     y = 50 * np.cos(month * np.pi / 6) + np.random.default_rng(0).normal(size=len(month))
     model = fit_model(pd.DataFrame({"year": 1990 + month // 12, "month": month % 12 + 1, "y": y}))
-    assert claim_of(model, "year").peak_and_trough is None
+    assert claim_of(model, "year").course is None
 
 
 def test_a_link_that_only_adjusting_makes_unclear_is_marked_as_evident():
@@ -111,11 +111,3 @@ def test_no_difference_exceeds_the_range_of_the_target():
     frame = pd.DataFrame({"p": shared, "q": own, "r": shared + own + noise / 300, "y": noise})
     model = fit_model(frame.assign(y=noise + np.random.default_rng(1).normal(size=200)), search=False)
     assert model.claims and all(abs(claim.estimate) < np.ptp(model.fit.data.y) for claim in model.claims)
-
-
-def test_a_link_that_the_other_columns_all_but_repeat_is_told_plainly():
-    school, work, slip, other, noise = np.random.default_rng(0).normal(size=(5, 500))
-    frame = pd.DataFrame({"school": school, "work": 3 * work, "span": 20 + school + 3 * work + slip / 20})
-    model = fit_model(frame.assign(other=other, y=school / 2 + other + noise), search=False)
-    claim = claim_of(model, "school")
-    assert claim.clear and claim.kind == "plain" and claim.ci_low < 0.5 < claim.ci_high

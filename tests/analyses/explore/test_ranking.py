@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from fitting import fit_model
 from samples import visible_text
 
 import kaiki
@@ -170,3 +171,10 @@ def test_beside_findings_the_figures_of_the_ranking_are_folded_unless_asked_for(
     assert kaiki_command("report", "places.csv", "-y", "看護師数", "--out", "out", *asked).status == 0
     article = (tmp_path / "out/ja/index.html").read_text(encoding="utf-8").partition("<summary>付録")[0]
     assert "上位は" in article and ("5段階に分けています" in article) == bool(asked)
+
+
+def test_the_trend_through_a_skewed_column_does_not_follow_its_giant():
+    size, noise = np.random.default_rng(0).normal(size=(2, 47))
+    model = fit_model(pd.DataFrame({"x": np.exp(2 * size), "y": size + noise / 5}), search=False)
+    link = find_plain_link(model, model.fit.data.y)
+    assert np.abs(link.y - link.line).max() < 1

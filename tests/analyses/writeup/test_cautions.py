@@ -48,12 +48,11 @@ def test_a_coin_flip_is_seldom_said_to_beat_the_baseline():
 
 def test_a_win_over_the_mean_that_may_be_luck_is_called_so():
     tables = (np.random.default_rng(seed).normal(size=(60, 2)) for seed in range(100))
-    models = [fit_ols(pd.DataFrame(table, columns=["x", "y"])) for table in tables]
-    winners = [model for model in models if model.cross_validation.rmse < model.cross_validation.baseline_rmse]
-    lucky = [model for model in winners if model.f_p_value > 0.05]
-    assert lucky
-    assert not any(model.cross_validation.beats_baseline for model in lucky)
-    text, note = blocks(ols, lucky[0])["performance"]
+    models = (fit_ols(pd.DataFrame(table, columns=["x", "y"])) for table in tables)
+    winners = (model for model in models if model.cross_validation.rmse < model.cross_validation.baseline_rmse)
+    lucky = next(model for model in winners if model.f_p_value > 0.05)
+    assert not lucky.cross_validation.beats_baseline
+    text, note = blocks(ols, lucky)["performance"]
     assert ("may be luck" in text.text, note.kind) == (True, "caution")
 
 
@@ -69,7 +68,9 @@ def titles(shown):
 
 def test_a_mistyped_value_is_the_first_caution_and_is_told_once():
     pages = page(mistyped())
-    assert_says(pages, "alert", r"mistyped.* explains \d+% .* with it, and (89|9\d)% without", "これを除くと")
+    assert_says(
+        pages, "alert", r"from the rest\. The model explains \d+% .* with it, and (89|9\d)% without", "これを除くと"
+    )
     assert titles(pages[0]) == ["Unusual data sway the results", "A link need not be a cause"]
     assert_says(pages, "cautions", "^Row 41,", "^41行目")
 
@@ -83,7 +84,9 @@ def test_dropped_rows_are_the_alert_or_else_in_the_summary():
     frame = mistyped()
     frame.loc[120:, "y"] = np.nan
     english, _ = page(frame)
-    assert "mistyped" in said(english, "alert") and "Of the 160 rows, 40 were left out" in said(english, "summary")
+    assert "far from the rest" in said(english, "alert") and "Of the 160 rows, 40 were left out" in said(
+        english, "summary"
+    )
 
 
 @pytest.mark.parametrize(("as_classes", "pattern"), [(False, "of the variation.*but only"), (True, "right.*but only")])
@@ -99,10 +102,10 @@ def test_a_much_worse_held_out_score_is_the_first_caution(as_classes, pattern):
     ("effect", "english", "japanese"),
     [(-2, "goes the other way", "向きが逆に"), (0, "no clear difference remains", "はっきりした差はなくなります")],
 )
-def test_a_reversal_is_the_first_caution_and_names_its_cause(effect, english, japanese):
+def test_a_reversal_is_the_first_caution_and_names_the_column_behind_it(effect, english, japanese):
     size = X + 2 * IS_B
     pages = page(pd.DataFrame({"kind": GROUP, "size": size, "y": 4 * size + effect * IS_B + NOISE}))
-    assert_says(pages, "alert", f"y looks .* higher.*{english}.*down to size", f"{japanese}.*主にsize")
+    assert_says(pages, "alert", f"y is .* higher.*{english}.*kind goes with size", f"{japanese}.*kindがsizeと")
 
 
 def test_the_alert_links_to_a_section_that_has_its_caution():

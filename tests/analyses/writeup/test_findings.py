@@ -15,7 +15,7 @@ from kaiki.analyses import logistic, ols
 def test_only_a_clear_claim_is_a_finding_and_an_unclear_one_says_so_where_it_is_placed():
     shown = blocks(ols, fit_ols(pd.DataFrame({"idle": OTHER, "x": X, "y": 2 * X + NOISE})))
     (finding,), (idle,) = shown["findings"][0].items, shown["claims[idle]"][0].items
-    assert finding.startswith("Each time x goes up by 1, y is about 2.0")
+    assert finding.startswith("For each increase of 1 in x, y is about 2.0")
     assert "unclear" in idle and "idle" in idle
     assert not re.search(r"no effect|cause|significant", finding + idle)
 
@@ -27,7 +27,7 @@ def test_the_step_suits_the_column():
 
 def test_logarithms_are_worded_as_percentages():
     model = fit_ols(pd.DataFrame({"x": np.exp(X), "y": np.exp(0.5 * X + NOISE / 10)}), log=("x", "y"))
-    assert re.search(r"Each time x goes up by 10%, y is about 4\.\d+% higher", findings(ols, model)[0])
+    assert re.search(r"For each increase of 10% in x, y is about 4\.\d+% higher", findings(ols, model)[0])
 
 
 def test_classes_are_told_in_probabilities():

@@ -92,7 +92,7 @@ def test_a_heading_names_the_leader_of_a_set_and_a_sentence_its_twin():
     frame = pd.DataFrame({"Mileage": 8e4 + 2e4 * X, "Model year": np.round(2015 - 4 * X + OTHER / 3)})
     shown = page_of(frame.assign(Price=50 - 5 * X + NOISE), "en")
     assert shown["findings"][0].headings[0] == "Higher-mileage cars cost less"
-    assert "cannot be fully separated from that with model year." in shown["summary"][0].text
+    assert "includes that with model year." in shown["summary"][0].text
     assert shown["conclusion"][1].items[0].endswith(". This also reflects differences in model year.")
 
 

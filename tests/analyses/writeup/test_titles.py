@@ -112,7 +112,7 @@ def test_columns_that_explain_next_to_nothing_are_not_said_to_predict():
     model = fit_model(frame, "y")
     assert model.cross_validation.is_useful and not model.clear_claims
     english = blocks(searched, model)
-    assert said(english, "headline").startswith("No clear link") and "nothing is clearly" in said(english, "conclusion")
+    assert said(english, "headline").startswith("No clear link") and "not establish" in said(english, "conclusion")
 
 
 def test_series_that_only_drift_together_are_not_titled_as_unrelated():
@@ -121,12 +121,5 @@ def test_series_that_only_drift_together_are_not_titled_as_unrelated():
     model = fit_model(frame, "y")
     claim = replace(next(each for each in model.claims if each.id == "x"), clear=False, doubt="drift")
     english = blocks(searched, replace(model, claims=[claim], hint=claim))
-    assert said(english, "headline") == "y and x move together, but may only share a trend"
-    assert "shared trend" in said(english, "finding") and "only share a trend." in said(english, "conclusion")
-
-
-def test_a_link_that_only_the_plain_data_show_is_not_listed_as_absent():
-    model = fit_model(pd.DataFrame({"x": X, "z": OTHER, "y": X + NOISE}), "y")
-    claims = [replace(each, evident_in="z") if each.id == "z" else each for each in model.claims]
-    note = blocks(searched, replace(model, claims=claims))["findings"][0].note
-    assert "A plain comparison shows a link with z" in note and "no clear link" not in note
+    assert said(english, "headline") == "y may be linked to x, but the data do not settle it"
+    assert "coincidence" in said(english, "finding") and "not settle it." in said(english, "conclusion")

@@ -1,0 +1,99 @@
+"""A page denies no link that the plain data show, and says no more than its fit bears out."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from fitting import fit_model
+from presenting import NOISE, OTHER, X, blocks, page
+
+from kaiki.analyses import model as searched
+
+A, B = np.random.default_rng(1).normal(size=(2, 400))
+
+
+def monthly(**columns):
+    frame = pd.DataFrame(columns)
+    return frame.assign(date=pd.date_range("2000-01-01", periods=len(frame), freq="MS"))
+
+
+def test_a_link_that_works_through_another_column_is_named_and_not_explained_away():
+    means = X + OTHER
+    english, _ = page(pd.DataFrame({"cause": X, "means": means, "p": A, "q": B, "y": means + NOISE}), search=False)
+    overlap, _, absent = english["findings"][0].note.partition("no clear link")
+    assert "plain comparison" in overlap and "cause" in overlap and "cause" not in absent
+    assert not any("with cause" in note.title for note in english["cautions"] if hasattr(note, "title"))
+
+
+@pytest.mark.parametrize("own", [0.12, -0.12])
+def test_a_plain_link_has_a_direction_only_if_the_adjusted_one_leans_the_same_way(own):
+    size, noise = X + OTHER, NOISE - np.polyval(np.polyfit(X - OTHER, NOISE, 1), X - OTHER)
+    frame = pd.DataFrame({"x": X, "size": size, "p": A, "q": B, "y": size + own * X + noise})
+    note = page(frame, search=False)[0]["findings"][0].note
+    assert "cannot tell" in note and "chance" not in note and ("y rises with higher x" in note) == (own > 0)
+
+
+def test_a_plain_link_is_no_finding_beside_adjusted_ones():
+    frame = pd.DataFrame({"school": X, "work": 3 * OTHER, "span": 20 + X + 3 * OTHER + A / 20, "other": B})
+    model = fit_model(frame.assign(y=X / 2 + B + NOISE), search=False)
+    assert [claim.id for claim in model.clear_claims] == ["other"]
+    assert "school" in [claim.evident_in for claim in model.claims]
+
+
+def test_in_a_series_too_a_plain_link_is_not_called_absent():
+    model = fit_model(monthly(cause=X, means=X + OTHER, idle=A, y=X + OTHER + NOISE / 2), search=False, time=("date",))
+    assert {"cause": False, "idle": True}.items() <= {claim.id: claim.is_slight for claim in model.claims}.items()
+
+
+def test_a_link_between_small_levels_and_rare_classes_is_evident():
+    random = np.random.default_rng(0)
+    brand, origin = np.repeat([*"abcdefg"], 12), random.choice([*"mnopqrstuvw"], 84)
+    origin[:8] = "z"
+    model = fit_model(pd.DataFrame({"brand": brand, "colour": random.choice([*"hijkl"], 84), "y": origin}))
+    assert {claim.id for claim in model.claims if claim.clear or claim.evident_in} == {"brand"}
+
+
+@pytest.mark.parametrize(("fall", "heading"), [(0, "y rose over time"), (0.6, "y is higher in later periods")])
+def test_an_adjusted_trend_is_history_only_if_the_series_did_as_much(fall, heading):
+    time = np.arange(400) / 100
+    other = X - fall * time
+    headings = page(monthly(other=other, y=time + other + NOISE / 2), search=False)[0]["findings"][0].headings
+    assert any(each.endswith(heading) for each in headings)
+
+
+def test_a_chance_that_goes_against_the_plain_data_says_so_in_its_heading():
+    size = X + OTHER
+    frame = pd.DataFrame({"x": X, "size": size, "y": 2 * size - X + NOISE > 0})
+    headings = page(frame, search=False)[0]["findings"][0].headings
+    assert [each.startswith("Other things being equal") for each in headings] == [False, True]
+
+
+def test_a_trend_that_another_column_takes_up_is_told_by_the_series_itself():
+    area = 10 - np.arange(160) / 40 + X[:160] / 10
+    model = fit_model(monthly(area=area, y=area + NOISE[:160] / 50), search=False)
+    (course,) = (claim.course for claim in model.claims if claim.course)
+    assert (course.first, course.last) == pytest.approx((9.76, 6.26), abs=0.1)
+    assert "went from an average of 9." in blocks(searched, model)["findings"][0].note
+
+
+def test_no_example_is_made_of_values_that_never_occur_together():
+    # The typical value of each lies in the middle of a ring.
+    angle = np.linspace(0, 2 * np.pi, 400)[np.argsort(A)]
+    for radius, has_example in ((1 + B / 20, False), (np.abs(B), True)):
+        p, q = radius * np.cos(angle), radius * np.sin(angle)
+        model = fit_model(pd.DataFrame({"p": p, "q": q, "y": p**2 + q**2 + (p + q) / 2 + NOISE / 50}))
+        assert bool(blocks(searched, model)["example"]) == has_example
+
+
+@pytest.mark.parametrize(("shift", "is_told"), [(0, True), (-3, False)])
+def test_a_curves_slope_is_not_quoted_for_a_subgroup_that_lies_elsewhere(shift, is_told):
+    is_twin = np.arange(400) % 4 == 0
+    weeks = X + shift * is_twin
+    y = 3 * weeks - weeks**2 / 2 - 2 * weeks * is_twin + NOISE / 4
+    model = fit_model(pd.DataFrame({"weeks": weeks, "kind": np.where(is_twin, "p", "q"), "y": y}))
+    assert model.moderations and any(claim.kind == "interaction" for claim in model.claims) == is_told
+
+
+def test_a_row_that_spoils_the_held_out_score_is_named():
+    frame = pd.DataFrame({"p": X, "q": X / 2 + OTHER, "y": 10 * X + NOISE})[:200]
+    frame.loc[11, "y"] += 25
+    assert fit_model(frame, search=False).finding("influential").details["rows"] == [12]
