@@ -112,7 +112,7 @@ def find_roles(
         columns=_roles(data, options, structure, left, found),
         relations=tuple(relations),
         baseline=mean_change(data, rows, target, baselines, weights) if classes is None else None,
-        dummies=tuple(each for each in dummies if each.name in left.names),
+        dummies=tuple(each for each in dummies if each.name in left.names and each.name not in data.columns),
         categorical=tuple(sample.numeric(categorical - set(options.categorical))),
         sets=tuple(sets),
         experiment=experiment,

@@ -88,6 +88,7 @@ def test_products_with_dummies_are_an_interaction_with_their_category():
     frame = pd.concat([TABLE, marks, marks.mul(TABLE.alpha, axis=0).add_suffix(" alpha")], axis=1)
     roles = roles_of(frame)
     assert set(roles.predictors) == {"alpha", "beta", "gamma", "kind"} and roles.interactions == [("alpha", "kind")]
+    assert fit_model(frame, search=False).predictors == ["alpha", "beta", "gamma", "kind"]
 
 
 @pytest.mark.parametrize(("sign", "is_set"), [(-1, False), (0, True)])
