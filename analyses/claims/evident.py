@@ -29,7 +29,8 @@ def with_evident(claims: list[Claim], comparer: Comparer, *, is_serial: bool) ->
     told = {column for claim in claims if claim.clear or claim.doubt for column in claim.columns}
     data = comparer.averager.data
     limit = min(CLEAR_P_VALUE, ALPHA / 2 / max(len(claims), 1))
-    clusters = comparer.evidence.clusters
+    # A weak link is worth naming only where the page would otherwise have none.
+    clusters, least = comparer.evidence.clusters, MIN_CORRELATION * any(claim.clear for claim in claims)
 
     @cache
     def outcomes() -> Floats:
@@ -37,8 +38,8 @@ def with_evident(claims: list[Claim], comparer: Comparer, *, is_serial: bool) ->
 
     def tested(variable: Variable) -> float:
         if variable.levels and data.response.classes and clusters is None:
-            return _exact_p_value(variable, data.response.outcomes)
-        return _p_value(variable, outcomes(), clusters)
+            return _exact_p_value(variable, data.response.outcomes, least)
+        return _p_value(variable, outcomes(), clusters, least)
 
     def marked(claim: Claim) -> Claim:
         if claim.kind == "interaction" or not told.isdisjoint(claim.columns):
@@ -79,7 +80,7 @@ def _ranks(values: Floats) -> Floats:
     return ranks / (np.linalg.norm(ranks) or 1)
 
 
-def _p_value(variable: Variable, outcomes: Floats, clusters: Integers | None) -> float:
+def _p_value(variable: Variable, outcomes: Floats, clusters: Integers | None, least: float) -> float:
     """Of the surest rank correlation between the number, or a level, and an outcome, by a t-test of its parts."""
     known = slice(None) if variable.gaps is None else ~variable.gaps
     values, outcomes = variable.values[known], outcomes[:, known]
@@ -90,7 +91,7 @@ def _p_value(variable: Variable, outcomes: Floats, clusters: Integers | None) ->
         columns = [_ranks(values)]
     p_values, codes = [1.0], None if clusters is None else np.unique_inverse(clusters[known])[1]
     for parts in (column * (outcome - outcome.mean()) for column in columns for outcome in outcomes):
-        if abs(parts.sum()) >= MIN_CORRELATION:
+        if abs(parts.sum()) >= least:
             sums = parts if codes is None else np.bincount(codes, parts)
             # A few rows that happen to agree must not look surer than shuffled ones would.
             error = np.sqrt(max(sums.var() * len(sums) ** 2 / max(len(sums) - 1, 1), 1 / len(parts)))
@@ -98,7 +99,7 @@ def _p_value(variable: Variable, outcomes: Floats, clusters: Integers | None) ->
     return float(min(p_values) * max(len(columns), 1) * len(outcomes))
 
 
-def _exact_p_value(variable: Variable, outcomes: Floats) -> float:
+def _exact_p_value(variable: Variable, outcomes: Floats, least: float) -> float:
     """Of the level and the class that meet most surprisingly often or seldom, which holds for small cells too."""
     sizes, shares = np.bincount(variable.values), outcomes.mean(axis=1, keepdims=True)
     is_tested = sizes >= RARE_BELOW
@@ -106,5 +107,5 @@ def _exact_p_value(variable: Variable, outcomes: Floats) -> float:
     sizes = sizes[is_tested]
     tails = np.minimum(bdtr(counts, sizes, shares), bdtr(sizes - counts, sizes, 1 - shares))
     spreads = np.sqrt(sizes * (len(variable.values) - sizes) * shares * (1 - shares))
-    is_sizeable = np.abs(counts - sizes * shares) >= MIN_CORRELATION * spreads
+    is_sizeable = np.abs(counts - sizes * shares) >= least * spreads
     return float(2 * tails[is_sizeable].min(initial=1) * max(tails.size, 1))

@@ -7,7 +7,7 @@ from . import amounts, performance
 from .cases import counted
 from .changes import TIME_WORD, change, counts_things, step_size
 from .directions import moving
-from .findings import claim_heading, hint, told, twins_of
+from .findings import claim_heading, hint, no_difference, told, twins_of
 from .findings.differences import size
 from .findings.patterns import has_pattern, headline_levels, pattern_of, told_comparison
 from .findings.portraits import of_levels
@@ -20,6 +20,8 @@ def conclusion(voice: Voice) -> list[Block]:
     t, claims = voice.t.beside(__file__), told(voice)
     words = {"cases": counted(voice), "target": t.label(voice.model.target)}
     if not claims:
+        if voice.model.compared:
+            return [Text(t("verdict", heading=no_difference(voice)))]
         key = "together" if performance.predicts_only_jointly(voice) else "nothing"
         return [Text(hint(voice, "_told") or t(key, **words))]
     subject = voice.kind.subject()

@@ -7,9 +7,8 @@ from .assumptions import assumptions
 from .cases import are_named, counted, noun
 from .cautions import other_warnings
 from .conclusion import in_a_line
-from .findings import claim_heading, claim_sentences, hint, how_compared, question, sizeable, twins_of
+from .findings import claim_heading, claim_sentences, hint, how_compared, no_difference, question, sizeable, twins_of
 from .performance import predicts_only_jointly
-from .prose import capital
 from .voice import Voice
 
 COLUMNS_NAMED = 3
@@ -22,8 +21,7 @@ def headline(voice: Voice) -> str:
     if not clear and (formula := roles.headline_without_links(voice)):
         return formula
     if not clear and voice.model.compared:
-        key = "may_differ" if any(claim.falls_short for claim in voice.model.claims) else "no_difference"
-        return capital(t(key, column=t.label(voice.model.compared), target=voice.kind.brief_subject()), t)
+        return no_difference(voice)
     if 0 < len(title := hint(voice)) <= LONGEST_TITLE[t.language]:
         return title
     if voice.model.hint:

@@ -4,7 +4,7 @@ from .claims import claim_sentences, question, twins_of
 from .headings import claim_heading
 from .interactions import subgroup_name
 from .ranking import finding_blocks, how_compared, told
-from .rest import hint, with_direction
+from .rest import hint, no_difference, with_direction
 from .sizes import sizeable
 
 __all__ = [
@@ -13,6 +13,7 @@ __all__ = [
     "finding_blocks",
     "hint",
     "how_compared",
+    "no_difference",
     "question",
     "sizeable",
     "subgroup_name",

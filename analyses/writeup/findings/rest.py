@@ -173,6 +173,13 @@ def hint(voice: Voice, ending: str = "") -> str:
     return capital(t(key, target=voice.kind.topic, column=name(replace(voice, said=set()), claim)), t)
 
 
+def no_difference(voice: Voice) -> str:
+    """The answer of a page that compares groups and has nothing clear. The other columns were not in question."""
+    t, model = voice.t.beside(__file__), voice.model
+    key = "may_differ" if any(claim.falls_short for claim in model.claims) else "no_difference"
+    return capital(t(key, column=t.label(str(model.compared)), target=voice.kind.brief_subject()), t)
+
+
 def nothing_clear(voice: Voice) -> str:
     t, largest = voice.t.beside(__file__), voice.model.largest_allowed
     if not voice.model.claims:
@@ -183,4 +190,4 @@ def nothing_clear(voice: Voice) -> str:
         amount = voice.difference(amounts.significant(voice.scale * max(-largest.ci_low, largest.ci_high)))
         words = {"column": voice.name(voice.variable(largest.variable)), "basis": change(voice, largest, "basis")}
         allowed = t("allowed", amount=amount, **words, **voice.subject(largest.outcome))
-    return t.paragraph(*(doubts or [t("none_clear")]), _near(voice), allowed)
+    return t.paragraph(*doubts, _near(voice) or ("" if doubts else t("none_clear")), allowed)

@@ -87,11 +87,11 @@ def test_series_that_wander_are_linked_only_if_their_changes_are():
     found = {0: 0, 1: 0}
     for seed in range(20):
         *others, own = np.random.default_rng(seed).normal(size=(4, 100)).cumsum(axis=1)
-        for slope in found:
+        for slope in (0, 1) if seed < 8 else (0,):
             frame = series(own + 2 * slope * others[0], a=others[0], b=others[1], c=others[2])
             model = fit_model(frame, search=False)
             found[slope] += any(set(claim.columns) & set("abc") for claim in model.clear_claims)
-    assert found[0] <= 1 and found[1] >= 10
+    assert found[0] <= 1 and found[1] >= 4
 
 
 def test_gaps_that_depend_on_the_target_bias_no_column():

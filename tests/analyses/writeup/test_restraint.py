@@ -1,5 +1,7 @@
 """A page denies no link that the plain data show, and says no more than its fit bears out."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,6 +9,7 @@ from fitting import fit_model
 from presenting import NOISE, OTHER, X, blocks, page
 
 from kaiki.analyses import model as searched
+from kaiki.analyses.claims.evident import with_evident
 
 A, B = np.random.default_rng(1).normal(size=(2, 400))
 
@@ -97,3 +100,17 @@ def test_a_row_that_spoils_the_held_out_score_is_named():
     frame = pd.DataFrame({"p": X, "q": X / 2 + OTHER, "y": 10 * X + NOISE})[:200]
     frame.loc[11, "y"] += 25
     assert fit_model(frame, search=False).finding("influential").details["rows"] == [12]
+
+
+def test_a_weak_plain_link_is_evident_only_where_nothing_is_clear():
+    x, other, noise = np.random.default_rng(0).normal(size=(3, 5000))
+    model = fit_model(pd.DataFrame({"x": x, "other": other, "y": 0.1 * x + other + noise}), search=False)
+    strong, weak = model.claims
+    for is_clear in (True, False):
+        claims = [replace(strong, clear=is_clear), replace(weak, clear=False)]
+        assert with_evident(claims, model.comparer, is_serial=False)[1].evident_in == (None if is_clear else "x")
+
+
+def test_a_comparison_with_no_difference_does_not_end_by_doubting_the_other_columns():
+    frame = pd.DataFrame({"arm": np.resize(["p", "q"], 400), "before": X, "y": X + NOISE})
+    assert page(frame, compare="arm")[0]["conclusion"][0].text == "No clear difference in y was found by arm."
