@@ -1,6 +1,7 @@
 """Predictors that were worked out from others: a logarithm or a power, a product, or a part of the time."""
 
 from collections.abc import Sequence
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,7 @@ from .sample import Sample, correlations, logarithm, standardized
 
 BENT = any_of("headings", "bent")
 SCREENED_ROWS = 400
-MIN_VALUES, MIN_PRODUCTS = 5, 10
+MIN_VALUES, MIN_PRODUCTS, MIN_CELLS = 5, 10, 4
 # A curve must leave under this share of the variance, and under this share of what a straight line leaves.
 MAX_LEFT, MAX_OF_STRAIGHT = 0.02, 0.05
 COPY_LEFT = 1e-10
@@ -107,6 +108,30 @@ def find_products(sample: Sample, names: Sequence[str]) -> list[Role]:
                 found[name] = Role(name, "derived", "product", sources)
                 break
     return list(found.values())
+
+
+def find_crossings(sample: Sample, names: Sequence[str]) -> list[Role]:
+    """Each category that has a level for every pair of two others' levels, as the cells of a factorial design do."""
+    counts = {name: sample.level_count(name) for name in sorted(names) if name in sample.codes}
+    found = []
+    for name in (name for name, count in counts.items() if MIN_CELLS <= count <= len(sample) / 2):
+        cells = sample.codes[name]
+        # A price for each size and grade is an amount, and no name for the cell.
+        if name in sample.numbers and not np.array_equal(sample.numbers[name], cells + 1):
+            continue
+        first_rows = np.unique(cells, return_index=True)[1]
+        factors = [other for other, count in counts.items() if 1 < count < counts[name] and not counts[name] % count]
+        levels = {other: sample.codes[other][first_rows] for other in factors}
+        factors = [other for other in factors if np.array_equal(levels[other][cells], sample.codes[other])]
+        for first, second in combinations(factors, 2):
+            if (
+                counts[first] * counts[second]
+                == counts[name]
+                == len(set(zip(levels[first], levels[second], strict=True)))
+            ):
+                found.append(Role(name, "derived", "product", (first, second)))
+                break
+    return found
 
 
 def find_date_parts(sample: Sample, date: str, names: Sequence[str]) -> list[Role]:

@@ -11,7 +11,7 @@ from .outcomes import contest, formulas, restatements
 from .remaining import Remaining
 from .role import Relation, Role
 from .sample import Sample, correlations
-from .siblings import find_siblings
+from .siblings import find_kin, find_siblings
 
 MAX_SHIFTED, MAX_TRACED = 6, 2
 MIN_TRACED_CORRELATION = 0.6
@@ -50,6 +50,9 @@ def remove_outcomes(
     outcomes = [target, *(name for name, role in left.gone.items() if role.role == "outcome")]
     if target in sample.numbers and not has_classes:
         alike += find_overlaps(sample, [target, *sample.numeric(outcomes[1:])], later)
+        # The target's logarithm shares its words, and shows no family.
+        logs = {role.column for role in curves}
+        alike += find_kin(sample, target, [name for name in (*outcomes[1:], *alike) if name not in logs], later)
     for outcome in sample.numeric(outcomes[:MAX_SHIFTED]):
         alike += (shifts := find_shifts(sample, outcome, later))
         # A change has lags of its own.

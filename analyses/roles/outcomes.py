@@ -17,7 +17,7 @@ RATE, DIFFERENCE, RANK = (any_of("outcomes", key) for key in ("rates", "differen
 # With fewer rows, values or ties than these, a match can be chance.
 MIN_ROWS, MIN_VALUES, MIN_ROWS_PER_LEVEL, MIN_TIES = 20, 10, 5, 5
 # In a smaller table, a strong predictor can split the classes by luck.
-MIN_ROWS_FOR_A_CUT, MIN_ROWS_FOR_TWO_BANDS = 200, 50
+MIN_ROWS_FOR_A_CUT, MIN_ROWS_FOR_TWO_BANDS = 100, 50
 MAX_GRADES, SCREENED_ROWS = 20, 16
 MIN_NEAR_THE_CUT = 0.2
 MAX_MISMATCH, MIN_DECIDED = 0.02, 0.7

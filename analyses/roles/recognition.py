@@ -11,7 +11,7 @@ from kaiki import Data
 from ..numerics.arrays import Floats, Integers, Mask
 from ..options import ModelOptions
 from .codes import find_codes
-from .derived import find_copies, find_counters, find_date_parts, find_flags, find_products
+from .derived import find_copies, find_counters, find_crossings, find_date_parts, find_flags, find_products
 from .dummies import Dummies, find_dummies
 from .experiments import find_experiment
 from .labels import find_labels
@@ -161,6 +161,7 @@ def _remove_derived(
     for product in find_products(sample, [*numbers(), *bent]):
         sources = tuple(dict.fromkeys(bent.get(name, name) for name in product.related))
         left.remove([replace(product, reason="product" if len(sources) > 1 else "power", related=sources)])
+    left.remove(find_crossings(sample, [name for name in left.names if name not in structure.columns]))
     left.remove(find_copies(sample, numbers()))
     left.remove(find_flags(sample, numbers()))
     parts, totals = find_totals(sample, [name for name in numbers() if name not in structure.columns])

@@ -54,6 +54,16 @@ def find_siblings(sample: Sample, target: str, names: Sequence[str]) -> list[str
     return later + [name for name, r in zip(alike, closeness, strict=True) if r >= needed[name]]
 
 
+def find_kin(sample: Sample, target: str, outcomes: Sequence[str], names: Sequence[str]) -> list[str]:
+    """Close columns that share a word with the target and with another outcome, as the third of three mileages does."""
+    own = {word for word in _all_words(target).split() if len(word.encode()) >= MIN_STEM and not word.isdigit()}
+    shared = own & {word for name in outcomes for word in _all_words(name).split()}
+    alike = [name for name in sample.numeric(names) if shared & set(_all_words(name).split())]
+    alike = [name for name in alike if not _comes_first(name, target)]
+    closeness = correlations(sample.matrix(alike), sample.matrix([target]))[:, 0]
+    return [name for name, r in zip(alike, closeness, strict=True) if r >= MIN_CORRELATION]
+
+
 def _timed_flags(sample: Sample, target: str, names: Sequence[str]) -> list[str]:
     """If the target is one of several events such as d1 and d2, the others and their times t1 and t2."""
     times = {headings.words(name).replace(" ", ""): name for name in sample.numeric(names)}
@@ -68,9 +78,11 @@ def _timed_flags(sample: Sample, target: str, names: Sequence[str]) -> list[str]
 
 
 def _is_repeat(name: str, target: str) -> bool:
-    """Whether it is headed as the target taken again, as price2 is for price."""
+    """Whether it is headed as the target taken again, as price2 is for price, and score 4m for score 2m."""
+    if _numbers(target):
+        return _is_variant(name, target) and _numbers(name) > _numbers(target)
     again = re.fullmatch(rf"{re.escape(headings.words(target))} ?[2-9]", headings.words(name))
-    return again is not None and not _numbers(target) and len(_stem(target).encode()) >= MIN_STEM
+    return again is not None and len(_stem(target).encode()) >= MIN_STEM
 
 
 def _is_estimate(name: str, target: str) -> bool:
@@ -132,6 +144,8 @@ def is_after(name: str) -> bool:
 
 def _is_variant(name: str, target: str) -> bool:
     if all(re.fullmatch("[A-Z]{4,5}", each) for each in (name, target)) and name[:-1] == target[:-1]:
+        return True
+    if all(re.fullmatch(r"y ?\d+", headings.words(each)) for each in (name, target)):
         return True
     short, long = sorted((headings.words(name), headings.words(target)), key=len)
     # As "timef" is the women's time.

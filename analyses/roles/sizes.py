@@ -60,7 +60,7 @@ def find_population(data: Data) -> str | None:
 
 def shared_size(data: Data, target: str, names: Sequence[str]) -> str | None:
     """The population among these columns, if the target grows with it and the rows are evidently places."""
-    population = find_population(data)
+    population = None if POPULATION.fullmatch(words(target)) else find_population(data)
     found = find_per_resident(data, population, data.columns) if population in names else None
     return population if found and target in found.bases and (data.name_column or len(found.bases) > 2) else None
 

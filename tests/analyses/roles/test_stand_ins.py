@@ -11,6 +11,7 @@ from recognizing import having, noise, plain_table, read, roles_of
 from kaiki import NotApplicable
 from kaiki.analyses.roles import counted_dimension, find_weights
 from kaiki.analyses.roles.exposures import named_exposure
+from kaiki.analyses.roles.sizes import shared_size
 
 TABLE = plain_table()
 ROWS = np.arange(len(TABLE))
@@ -23,6 +24,7 @@ ROWS = np.arange(len(TABLE))
         ("lscore", "addscore", True),
         ("sales", "Predicted Sales", True),
         ("売上", "売上予測", True),
+        ("Y1", "Y3", True),
         ("speed", "lagspeed", False),
         ("weight", "height", False),
         ("price", "oil price", False),
@@ -32,6 +34,33 @@ ROWS = np.arange(len(TABLE))
 def test_a_close_column_leaves_only_under_the_targets_own_heading(target, heading, leaves):
     frame = TABLE.assign(**{heading: TABLE.y + 5 * noise()}).rename(columns={"y": target})
     assert having(roles_of(frame, target), "outcome") == ({heading} if leaves else set())
+
+
+@pytest.mark.parametrize(("heading", "leaves"), [("mood 6m", True), ("mood 1m", False)])
+def test_a_later_measurement_leaves_though_it_is_less_close(heading, leaves):
+    frame = TABLE.assign(**{heading: TABLE.y + 14 * noise()}).rename(columns={"y": "mood 2m"})
+    assert bool(having(roles_of(frame, "mood 2m"), "outcome")) == leaves
+
+
+def test_a_column_that_shares_the_targets_word_leaves_only_beside_another_such_outcome():
+    frame = TABLE.assign(road_range=TABLE.y + 5 * noise()).rename(columns={"y": "mixed_range"})
+    assert not having(roles_of(frame, "mixed_range"), "outcome")
+    frame = frame.assign(max_mixed_range=TABLE.y + 5 * noise(seed=2))
+    assert having(roles_of(frame, "mixed_range"), "outcome") == {"road_range", "max_mixed_range"}
+
+
+def test_a_class_that_is_a_cut_of_a_number_is_found_in_a_hundred_rows():
+    frame = plain_table(120).assign(y=lambda f: np.where(f.alpha < 18, "light", "usual"))
+    assert having(roles_of(frame), "outcome") == {"alpha"}
+
+
+def test_a_population_is_not_told_per_resident():
+    people = np.exp(9 + noise()).round()
+    frame = pd.DataFrame(
+        {name: (people * (1 + noise(seed=len(name)) / 20)).round() for name in ("shops", "cars", "population 2020")}
+    )
+    data = read(frame.assign(**{"population 1990": people}).iloc[:, ::-1])
+    assert shared_size(data, "shops", data.columns) and not shared_size(data, "population 2020", data.columns)
 
 
 def test_the_items_that_add_up_to_a_sibling_leave_but_the_causes_behind_an_estimate_stay():
@@ -96,6 +125,13 @@ def test_twins_that_pull_against_each_other_are_told_apart(sign, is_set):
     first, second = noise(), 0.85 * noise() + 0.53 * noise(seed=2)
     frame = pd.DataFrame({"first": first, "second": second, "y": first + 0.5 * sign * second + noise(seed=3)})
     assert bool(roles_of(frame).sets) == is_set
+
+
+def test_the_cells_of_a_design_are_the_interaction_of_its_factors_but_their_prices_are_not():
+    frame = TABLE.assign(soil=np.where(ROWS % 2, "wet", "dry"))
+    roles = roles_of(frame.assign(cell=frame.kind + " and " + frame.soil))
+    assert roles.interactions == [("kind", "soil")] and not roles.sets
+    assert "price" in roles_of(frame.assign(price=frame.kind.str.len() * (3 + 4 * (ROWS % 2)))).predictors
 
 
 def test_factors_within_the_units_of_a_trial_stay():
