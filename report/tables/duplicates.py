@@ -30,7 +30,7 @@ def appended_rows(columns: list[TypedColumn], hints: list[ColumnHints]) -> list[
     # A sum of the numbers and levels rules out nearly every table far faster than a comparison of whole rows.
     numbers = [each.values for each in columns if each.type == "number" and each.values.dtype.kind == "f"]
     numbers += [each.values.codes for each in columns if isinstance(each.values, pd.Categorical)]
-    sums = sum(np.nan_to_num(values) * np.sqrt(index + np.pi) for index, values in enumerate(numbers))
+    sums = sum(np.where(np.isnan(values), 0, values) * np.sqrt(index + np.pi) for index, values in enumerate(numbers))
     if len(measures[0]) - len(pd.unique(np.asarray(sums))) < FEWEST_COPIES:
         return []
     codes = [pd.factorize(each.values, use_na_sentinel=False)[0] for each in columns]

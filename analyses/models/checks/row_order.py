@@ -1,5 +1,6 @@
 """Errors that carry over from one row to the next, in a table that has no time."""
 
+import math
 from dataclasses import dataclass
 from typing import Self
 
@@ -8,6 +9,7 @@ import pandas as pd
 from scipy.special import ndtr
 
 from ...numerics.arrays import Floats, correlation
+from ...numerics.columns import GLANCE
 from ...roles import Timeline
 from ..fits import Fit
 from ..frame.frame import Frame
@@ -70,9 +72,8 @@ def _is_sorted(steps: Floats) -> bool:
 def _is_grid(frame: Frame) -> bool:
     """Whether the rows list every combination of the predictors in turn, as those of a designed experiment do."""
     columns = [each.values for each in frame.variables.values() if each.part is None]
-    cells = 1
-    for values in columns:
-        if (cells := cells * len(pd.unique(values))) > frame.rows:
+    for rows in (GLANCE, frame.rows):
+        if (cells := math.prod(len(pd.unique(values[:rows])) for values in columns)) > frame.rows:
             return False
     table = np.column_stack(columns)[np.argsort(frame.positions)]
     runs = 1 + np.count_nonzero(np.diff(table, axis=0).any(axis=1))

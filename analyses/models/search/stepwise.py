@@ -19,7 +19,7 @@ from ..frame.frame import Frame
 from ..frame.seasons import SEASONS
 from ..terms import Product, Spline, Term, main_effect, straight_terms
 from .candidates import Candidate, Form, Key, Scoreboard, product_candidates, straight_factor
-from .working_model import Growth, WorkingModel
+from .working_model import Growth, Start, WorkingModel
 
 MIN_ROWS, ROWS_PER_COLUMN = 20, 4
 # The chance that a straight, additive truth gains a curve, and again that it gains a product.
@@ -158,20 +158,21 @@ class _Search:
             # Curves go first, or products of columns that move together would stand in for them.
             candidates = self._main_candidates() + (self._product_candidates(model) if number else [])
             if self._grow(Growth(model), candidates):
-                near = model.linear_predictor
+                start = model.as_start
                 del model  # Two of a wide table's matrices at once would set the peak of memory.
-                model = self._fit(near)
+                model = self._fit(start)
             elif number:
                 break
         while can_grow and self._prune(model):
-            model = self._fit(model.linear_predictor)
+            model = self._fit(model.as_start)
         return Found(self.terms, self._added(model), model)
 
     def _is_perfect(self, model: WorkingModel) -> bool:
         return model.deviance <= (1e-12 if self.family.has_dispersion else 0.02) * self.null_deviance
 
-    def _fit(self, near: Floats | None) -> WorkingModel:
-        return WorkingModel(self.data, self.family, [self.standardize(term) for term in self.terms.values()], near)
+    def _fit(self, start: Start | None) -> WorkingModel:
+        columns = {term: self.standardize(term) for term in self.terms.values()}
+        return WorkingModel(self.data, self.family, columns, start)
 
     def _spans(self) -> dict[Key, slice]:
         """Where each term's columns lie in a fresh working model."""

@@ -1,11 +1,12 @@
 """A quick fit to a sample, as weighted least squares, against which many added columns can be scored at once."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from ...numerics.arrays import Floats, weighted
+from ...numerics.arrays import Floats, Integers, weighted
 from ..dataset import Dataset
 from ..dependence import dependence_of
 from ..dependence.score_test import ScoreTest, left_out_residuals, score_test
@@ -14,6 +15,7 @@ from ..matrix.blocks import DenseBlock
 from ..matrix.factors import inverse_triangle
 from ..matrix.training_rows import Batch
 from ..solvers.newton import Objective, newton
+from ..terms import Term
 
 RIDGE, SINGULAR, TOLERANCE = 1e-2, 1e-8, 1e-4
 MIN_SUPPORT = 3
@@ -21,21 +23,36 @@ MIN_SUPPORT = 3
 NEW_SHARE = 1e-4
 
 
+class Start(NamedTuple):
+    """What a fit leaves to the next one, which has mostly the same terms."""
+
+    linear_predictor: Floats
+    products: Floats
+    """The weighted cross-products there."""
+    places: Mapping[Term, Integers]
+    """Where each term's columns lie in them."""
+
+
 class WorkingModel:
     """The least-squares problem of a fit's last Newton step."""
 
-    def __init__(self, data: Dataset, family: Family, columns: Sequence[Floats], near: Floats | None = None) -> None:
-        """`columns` are standardized, and `near` is the linear predictor of an earlier fit to start from."""
+    def __init__(self, data: Dataset, family: Family, columns: Mapping[Term, Floats], start: Start | None) -> None:
+        """`columns` are standardized."""
         self.data, self.family, self.rows = data, family, data.frame.rows
-        matrix, weights = np.vstack([np.ones(self.rows), *columns]), data.frame.prior_weights
+        matrix, weights = np.vstack([np.ones(self.rows), *columns.values()]), data.frame.prior_weights
+        ends = np.cumsum([term.width for term in columns], dtype=int)
+        places = dict(zip(columns, np.split(np.arange(1, len(matrix)), ends), strict=False))
         # An earlier predictor is on the scale of its own cuts, which start afresh.
-        if near is None or len(family.cuts):
-            near = np.full((1, self.rows), family.null_predictor(data.y))
-        self.linear_predictor, self.roots = near, _roots(data, family, near)
-        products = DenseBlock(matrix).gram(self.roots)
+        start = None if len(family.cuts) else start
+        self.linear_predictor = (
+            start.linear_predictor if start else np.full((1, self.rows), family.null_predictor(data.y))
+        )
+        self.roots = _roots(data, family, self.linear_predictor)
+        products = _products_after(start, matrix, places, self.roots) if start else DenseBlock(matrix).gram(self.roots)
         if not family.is_least_squares:
             family, self.linear_predictor, products = self._maximize(matrix, products)
             self.roots = _roots(data, family, self.linear_predictor)
+        self.as_start = Start(self.linear_predictor, products, places)
         self.weighted = np.multiply(matrix, self.roots, out=matrix)
         # A direction that the rows cannot estimate gets a huge variance, and all but no length in the basis.
         damping = SINGULAR * products.diagonal().max()
@@ -86,6 +103,17 @@ class WorkingModel:
             root = self.whitening[:, span]
             losses.append(float(coefficients[span] @ np.linalg.solve(root.T @ root, coefficients[span])))
         return losses
+
+
+def _products_after(start: Start, matrix: Floats, places: Mapping[Term, Integers], roots: Floats) -> Floats:
+    """The weighted cross-products, of which only those of new terms take a pass over the rows."""
+    earlier = np.concatenate([[0], *(start.places.get(term, -own) for term, own in places.items())])
+    new = np.flatnonzero(earlier < 0)
+    kept = np.maximum(earlier, 0)
+    products = start.products.take(kept, axis=0).take(kept, axis=1)
+    products[new] = (matrix[new] * roots**2) @ matrix.T
+    products[:, new] = products[new].T
+    return products
 
 
 def _roots(data: Dataset, family: Family, linear: Floats) -> Floats:

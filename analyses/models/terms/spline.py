@@ -174,4 +174,5 @@ def _compression(values: Floats, low: float, high: float) -> tuple[float, float]
 
 
 def compress(values: Floats, compression: tuple[float, float] | None) -> Floats:
+    """Put values on the scale on which a spline has its knots."""
     return values if compression is None else np.arcsinh((values - compression[0]) / compression[1])
