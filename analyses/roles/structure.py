@@ -15,8 +15,9 @@ from ..numerics.arrays import Floats, Integers, Mask, coded, correlation
 from ..numerics.columns import GLANCE
 from ..options import ModelOptions
 from . import headings
-from .groups import Groups, repeated_units
+from .groups import Groups
 from .timeline import Timeline, partial_time_columns, period_numbers, successive_years, time_columns
+from .units import repeated_units
 
 message = TerminalMessages(__file__)
 
