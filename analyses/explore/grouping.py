@@ -1,6 +1,6 @@
 """Sorts rows into groups by one column. For people, no group has under five of them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -60,12 +60,14 @@ def make_grouping(cases: Cases, column: str) -> tuple[Integers, Grouping]:
 def group_labels(groups: Grouping, t: Translator) -> list[str]:
     t = t.beside(__file__)
     labels = [t("missing") if level is None else t.level(groups.column, level) for level in groups.levels]
+    if groups.host is not None:
+        labels[groups.host] = t("with_small", level=labels[groups.host])
     return [*labels, t("pool")] if groups.has_pool else labels
 
 
 def explain_pooling(groups: Grouping, t: Translator) -> str:
     if not groups.small_rows:
         return ""
-    group = group_labels(groups, t)[-1 if groups.host is None else groups.host]
+    group = group_labels(replace(groups, host=None), t)[-1 if groups.host is None else groups.host]
     column = t.label(groups.column)
     return t.beside(__file__)("pooled", column=column, rows=groups.small_rows, fewest=SMALLEST_GROUP, group=group)

@@ -30,6 +30,7 @@ def choose_analyses(data: Data, given: Values, add: AddAnalysis, results_of: Res
     """
     if "target" not in given:
         return _explore(data, given, add, results_of)
+    given = _with_counts_as_weights(data, given)
     # The model comes first, so that a mistake in its options is found before any other work.
     name, options = "model", _model_options(data, given)
     add(name, options)
@@ -58,6 +59,16 @@ def choose_analyses(data: Data, given: Values, add: AddAnalysis, results_of: Res
     if is_ranked and not forecast and results_of("ranking").get("leads"):
         return "ranking"
     return "forecast" if forecast and not forecast["assumptions"] and not _is_mere_average(forecast) else name
+
+
+def _with_counts_as_weights(data: Data, given: Values) -> Values:
+    """A cross-table's frequencies are its cases, so with no other option one of its dimensions is explained."""
+    # `kaiki --help` loads this module, and must not load numpy.
+    from ..roles import counted_dimension
+
+    counts = data.column(given["target"]).name
+    dimension = counted_dimension(data, counts) if set(given) <= {"target", "seed"} else None
+    return {**given, "target": dimension, "weights": counts} if dimension else given
 
 
 def _is_mere_average(forecast: Values) -> bool:

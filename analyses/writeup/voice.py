@@ -169,7 +169,8 @@ class Voice:
             return self.t("hour", hour=level)
         if variable.part:
             return self.t(f"{variable.part}s").split()[int(level) - 1]
-        return self.t.level(variable.column, level)
+        label = self.t.level(variable.column, level)
+        return self.t("level_with_rare", level=label) if level == variable.pooled_into else label
 
     def point(self, variable: Variable, value: float) -> str:
         """One value of a number or a date, in the table's units."""

@@ -27,6 +27,7 @@ def of_levels(comparer: Comparer, variable: Variable, ties: list[list[tuple[str,
     """Compare each level with the reference, and test whether any two differ. `ties` are those of `tied_levels`."""
     levels, counts, members = variable.levels, variable.counts, comparer.support.members(variable.name)
     is_tiny = (counts < RARE_BELOW) & (counts < POOLED_SHARE * counts.sum())
+    is_tiny &= (counts < MIN_REPLICATES) | (counts.max() >= RARE_BELOW)
     reference = levels.index(variable.reference) if variable.reference else int(counts.argmax())
     # A level that is tied only to its own set can be compared, since the set moves with it.
     tied = {

@@ -1,6 +1,7 @@
 """Cautions about the table: totals, dropped rows, gaps, bounds and rare levels."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from kaiki import Details, Items
 
@@ -98,7 +99,8 @@ def _rare_in(voice: Voice, finding: Finding, name: str) -> str:
     levels = [t("quoted", level=voice.level(variable, level)) for level in finding.details["levels"].get(name, ())]
     words = {"column": t.label(name), "levels": levels, "count": len(levels)}
     if into := finding.details["pooled_into"].get(name):
-        return t("pooled" if levels else "pooled_unnamed", into=voice.level(variable, into), **words)
+        host = voice.level(replace(variable, pooled_into=None), into)
+        return t("pooled" if levels else "pooled_unnamed", into=host, **words)
     if not levels:
         return t("rare_unnamed", **words)
     five = counted(voice, RARE_BELOW) if t.language == "ja" else f"{RARE_BELOW} {noun(voice)}"

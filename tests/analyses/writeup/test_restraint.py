@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from fitting import fit_model
-from presenting import NOISE, OTHER, X, blocks, page
+from presenting import NOISE, OTHER, X, blocks, page, page_of
 
 from kaiki.analyses import model as searched
 from kaiki.analyses.claims.evident import with_evident
@@ -114,3 +114,16 @@ def test_a_weak_plain_link_is_evident_only_where_nothing_is_clear():
 def test_a_comparison_with_no_difference_does_not_end_by_doubting_the_other_columns():
     frame = pd.DataFrame({"arm": np.resize(["p", "q"], 400), "before": X, "y": X + NOISE})
     assert page(frame, compare="arm")[0]["conclusion"][0].text == "No clear difference in y was found by arm."
+
+
+def test_a_level_that_holds_rare_others_says_so():
+    frame = pd.DataFrame({"sex": np.resize(["F", "M"], 400), "club": ["chess"] * 250 + ["golf"] * 148 + ["polo"] * 2})
+    shown = page_of(frame.assign(y=2 * (frame.club == "golf") + NOISE), "en", people=True)
+    assert " or rare others" in shown["findings"][0].items[0]
+
+
+def test_a_trial_with_four_plots_of_each_variety_gets_a_verdict():
+    variety = np.tile(np.arange(56), 4)
+    frame = pd.DataFrame({"variety": [f"line {chr(97 + each // 8)}{chr(97 + each % 8)}" for each in variety]})
+    model = fit_model(frame.assign(y=3 * X[variety] + NOISE[:224]), search=False, group=False)
+    assert [claim.id for claim in model.clear_claims] == ["variety"]

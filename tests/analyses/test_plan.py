@@ -1,0 +1,14 @@
+"""What a generated report chooses to explain."""
+
+import pandas as pd
+import pytest
+
+import kaiki
+
+
+@pytest.mark.parametrize(("options", "weights"), [({}, "Freq"), ({"weights": False}, None)])
+def test_a_cross_table_is_explained_by_its_cases_unless_that_is_turned_off(options, weights, tmp_path):
+    cells = pd.MultiIndex.from_product([[*"pqr"], [*"st"], [*"uv"]], names=["shade", "shape", "side"]).to_frame(False)
+    frame = cells.assign(Freq=[90, 80, 12, 15, 40, 45, 50, 42, 11, 14, 70, 95])
+    model = kaiki.report(frame, target="Freq", out=tmp_path / "report", **options).results["analyses"]["model"]
+    assert (model["weights"] or None) == weights and (model["target"] == "Freq") == (weights is None)
