@@ -36,22 +36,17 @@ def choose_analyses(data: Data, given: Values, add: AddAnalysis, results_of: Res
     add(name, options)
     target, model = options["target"], results_of(name)
     forecast = _add_forecast(model, given, add, results_of)
-    straight = FAMILIES[family_name(data, target, given.get("model"), "positive" in given)].textbook
-    # A straight line or a plain mean of such a target would answer another question.
-    straight, survey = None if model.get("measured_as") else straight, model.get("sampling_weights")
+    straight, survey = _textbook(data, given, model), model.get("sampling_weights")
     if straight and not survey:
         add(straight, {"options_from": name})
     if comparison := model.get("compared_plainly", straight) and _comparison(data, given, model):
         add("by_group", {"options_from": name, **comparison, "sampling_weights": survey or False})
-    weights = {option: model[option] for option in ("weights", "sampling_weights") if model.get(option)}
-    has_few_classes = straight == "logistic" and data.frame[target].nunique() <= MAX_HUES
-    is_ranked = data.name_column and data.columns[target].type == "number" and not (weights or model.get("classes"))
+    is_plain = not (survey or model.get("weights") or model.get("classes"))
+    is_ranked = data.name_column and data.columns[target].type == "number" and is_plain
     if is_ranked:
         add("ranking", {"target": target, "results_from": name})
-    add("describe", {**weights})
-    plotted = {"target": target, **weights, **_per_resident(model)}
-    add("pairplot", {**plotted, **({"hue": target} if has_few_classes else {})})
-    add("heatmap", plotted)
+    for each, table in _descriptions(data, target, model, straight).items():
+        add(each, table)
     if comparison:
         # Where only a baseline or the pairing shows the difference, the plain means would title the page wrongly.
         is_shown = any(claim["clear"] or claim["p_value"] < SUGGESTIVE for claim in model.get("claims", ()))
@@ -69,6 +64,31 @@ def _with_counts_as_weights(data: Data, given: Values) -> Values:
     counts = data.column(given["target"]).name
     dimension = counted_dimension(data, counts) if set(given) <= {"target", "seed"} else None
     return {**given, "target": dimension, "weights": counts} if dimension else given
+
+
+def guess_appendix(data: Data, given: Values, add: AddAnalysis) -> list[str]:
+    """Add the model, and the analyses that go beside most models. Returns the names of those, and runs nothing."""
+    options = _model_options(data, given)
+    straight = _textbook(data, given, {})
+    beside = _descriptions(data, options["target"], {}, straight)
+    beside |= {straight: {"options_from": "model"}} if straight else {}
+    for name, table in {"model": options, **beside}.items():
+        add(name, table)
+    return list(beside)
+
+
+def _textbook(data: Data, given: Values, model: Values) -> str | None:
+    """The straight-line analysis of the target. For a rate or a duration, it would answer another question."""
+    family = family_name(data, data.column(given["target"]).name, given.get("model"), "positive" in given)
+    return None if model.get("measured_as") else FAMILIES[family].textbook
+
+
+def _descriptions(data: Data, target: str, model: Values, straight: str | None) -> dict[str, dict[str, Any]]:
+    """The analyses that describe the table, with their options."""
+    weights = {option: model[option] for option in ("weights", "sampling_weights") if model.get(option)}
+    plotted = {"target": target, **weights, **_per_resident(model)}
+    hue = {"hue": target} if straight == "logistic" and data.frame[target].nunique() <= MAX_HUES else {}
+    return {"describe": weights, "pairplot": plotted | hue, "heatmap": plotted}
 
 
 def _is_mere_average(forecast: Values) -> bool:
