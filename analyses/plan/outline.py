@@ -9,10 +9,11 @@ Each analysis brings its sections in NAME.outline.toml, and may leave out any of
 All that comes after the ending is folded away as an appendix, unless the page is about the table itself.
 """
 
-import tomllib
 from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Literal
+
+import tomli
 
 from kaiki import Translator
 
@@ -76,5 +77,5 @@ def write_appendix(names: Iterable[str], language: Literal["ja", "en"]) -> str:
 
 def _sections(analysis: str, language: str) -> dict[str, str]:
     file = ANALYSES / f"{analysis}.outline.toml"
-    sections = tomllib.loads(file.read_text(encoding="utf-8")) if file.is_file() else {}
+    sections = tomli.loads(file.read_text(encoding="utf-8")) if file.is_file() else {}
     return {name: versions[language].strip() for name, versions in sections.items()}

@@ -1,6 +1,7 @@
 """A column's heading inside a sentence: spelled out where it is clipped, and quoted where it is no noun."""
 
 import re
+from functools import cache
 
 from . import lexicon
 from .lexicon.plurals import PREPOSITION, is_plural
@@ -31,6 +32,7 @@ def is_noun(label: str, has_unit: bool) -> bool:
     return not lexicon.says("fragment", label) and (has_unit or is_familiar or len(head.split()) <= SHORT)
 
 
+@cache
 def spelled_out(label: str) -> str:
     """In English. "No. of owners" is just "owners", of which a car has more or fewer."""
     for short, full in lexicon.WORDS["abbreviations"]:

@@ -5,12 +5,13 @@ from __future__ import annotations
 import functools
 import html
 import re
-import tomllib
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from numbers import Real
 from pathlib import Path
 from typing import Literal, Self
+
+import tomli
 
 from .formatting import MISSING, format_number
 from .option_syntax import written_option
@@ -76,7 +77,7 @@ def join(separator: str, parts: Iterable[str]) -> Phrase:
 
 @functools.cache
 def parse_catalog(text: str) -> Catalog:
-    return tomllib.loads(text)
+    return tomli.loads(text)
 
 
 @functools.cache
@@ -115,7 +116,7 @@ class Translator:
 
     def beside(self, source: str) -> Translator:
         """The same translator with the sentences of the TOML file beside a module: `t.beside(__file__)`."""
-        return replace(self, catalog=catalog_beside(source))
+        return type(self)(self.language, catalog_beside(source), self.columns)
 
     def words(self, column: str) -> ColumnWords:
         return self.columns.get(column) or ColumnWords(column, column)

@@ -2,13 +2,13 @@
 
 import functools
 import re
-import tomllib
 import typing
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
+import tomli
 
 from .errors import InputError, errors_at, suggest
 from .option_syntax import annotation_parts
@@ -33,7 +33,7 @@ def read_text(path: Path, where: str) -> str:
 def parse_toml(text: str, where: str) -> dict[str, Any]:
     _check_nesting(text, where)
     try:
-        return tomllib.loads(text)
+        return tomli.loads(text)
     except ValueError as error:
         place = re.search(r" \(at line (\d+), column \d+\)", str(error))
         line = int(place[1]) if place else len(text.rstrip().split("\n"))

@@ -1,14 +1,15 @@
 """The words that the rules know, kept in the TOML files of this folder."""
 
 import re
-import tomllib
 from functools import cache
 from pathlib import Path
+
+import tomli
 
 
 @cache
 def _load(name: str) -> dict[str, list[str]]:
-    return tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text(encoding="utf-8"))
+    return tomli.loads(Path(__file__).with_name(f"{name}.toml").read_text(encoding="utf-8"))
 
 
 def any_of(name: str, *keys: str) -> re.Pattern[str]:

@@ -1,16 +1,17 @@
 """The adjectives, counters, units and short names that suit a column, chosen from words.toml."""
 
 import re
-import tomllib
 import unicodedata
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+import tomli
+
 from kaiki import Translator
 
-WORDS = tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
+WORDS = tomli.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
 MULTIPLIERS = {"兆": 10**12, "億": 10**8, "万": 10**4, "千": 1000, "百": 100, "十": 10}
 CURRENCY_SIGNS = ("$", "€", "£", "¥")
 SCALED_UNIT = re.compile(r"([$€£¥]?)((?:10*(?:,000)+|10+)(?![\d.,]))? ?([兆億万千百十]*)(.*)")
@@ -139,7 +140,12 @@ def says(key: str, text: str) -> bool:
 
 def phrase(key: str, text: str, t: Translator) -> str:
     """What the list of this key has for the text in the page's language, or else nothing."""
-    found = ((re.fullmatch(pattern, _folded(text)), words) for pattern, words in WORDS[key][t.language])
+    return _phrase(key, text, t.language)
+
+
+@cache
+def _phrase(key: str, text: str, language: str) -> str:
+    found = ((re.fullmatch(pattern, _folded(text)), words) for pattern, words in WORDS[key][language])
     return next((match.expand(words) for match, words in found if match), "")
 
 

@@ -1,11 +1,12 @@
 """The words that the reader knows, kept in the TOML files of this folder."""
 
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
+
+import tomli
 
 
 @dataclass(frozen=True)
@@ -27,4 +28,4 @@ class Lexicon:
 @cache
 def load_lexicon(name: str) -> Lexicon:
     """The lexicon in NAME.toml."""
-    return Lexicon(tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text(encoding="utf-8")))
+    return Lexicon(tomli.loads(Path(__file__).with_name(f"{name}.toml").read_text(encoding="utf-8")))
