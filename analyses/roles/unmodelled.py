@@ -1,16 +1,17 @@
-"""Tables whose rows depend on each other in a way that no model here allows for. They get none."""
+"""Tables whose rows are no cases of one kind, in a way that no model here allows for. They get none."""
 
 import numpy as np
 
 from kaiki import Data
 
-from ..numerics.arrays import Floats
+from ..numerics.arrays import Floats, Mask
 from .events import ENTRY, is_ending
 from .headings import words
 from .lexicon import any_of
 from .sample import SAMPLE_ROWS, standardized
 
 EXIT = any_of("targets", "exits")
+QUANTITY, VALUE = any_of("headings", "unlike_quantities"), any_of("headings", "bare_values")
 MIN_UNITS, MIN_CONTINUED = 5, 0.9
 MIN_STEPS, MIN_SERIES = 30, 3
 # Correlations with the row before: of a column that wanders, and of what the other columns leave of the target.
@@ -26,6 +27,12 @@ def are_intervals(data: Data, target: str) -> bool:
     later = start[start > 0]
     is_split = min(len(later), (start == 0).sum()) >= MIN_UNITS and not (stop < start).any()
     return bool(is_split and later.isin(stop).mean() >= MIN_CONTINUED)
+
+
+def are_stacked(data: Data, target: str, rows: Mask) -> bool:
+    """Whether the target holds several quantities, of which another column says which. Their mean is no quantity."""
+    kinds = (data.frame[name] for name in data.names("category") if QUANTITY.fullmatch(words(name)))
+    return VALUE.fullmatch(words(target)) is not None and any(kind[rows].nunique() > 1 for kind in kinds)
 
 
 def is_undated_series(data: Data, target: str) -> bool:

@@ -17,9 +17,10 @@ from kaiki import (
     written_option,
 )
 
+from ...numerics.arrays import Mask
 from ...options import ModelOptions
 from ...roles import Structure
-from ...roles.unmodelled import are_intervals, is_undated_series
+from ...roles.unmodelled import are_intervals, are_stacked, is_undated_series
 from ..findings import Finding
 from ..frame.seasons import SEASONS
 from ..frame.variables import Variable
@@ -58,12 +59,15 @@ def check_rows(count: int, dropped: list[Finding], found: list[Finding], options
     raise InputError(message("few_complete", rows=count, needed=needed, columns=dropped[0].columns))
 
 
-def check_dependence(data: Data, structure: Structure, options: ModelOptions) -> None:
+def check_dependence(data: Data, rows: Mask, structure: Structure, options: ModelOptions) -> None:
     """An author who names the predictors gets the model anyway."""
     if options.features:
         return
     if are_intervals(data, options.target):
         raise NotApplicable("intervals", {}, values=_no_results(options, []), source=__file__)
+    # In time, each quantity is a series of its own.
+    if not structure.timeline and are_stacked(data, options.target, rows):
+        raise NotApplicable("stacked", {}, values=_no_results(options, []), source=__file__)
     if options.time is True and not (structure.columns or structure.stamps) and is_undated_series(data, options.target):
         raise NotApplicable("undated_series", {}, values=_no_results(options, []), source=__file__)
 

@@ -3,7 +3,10 @@
 import numpy as np
 import pandas as pd
 import pytest
-from recognizing import having, noise, roles_of
+from recognizing import having, noise, read, roles_of
+
+from kaiki.analyses.roles import Groups
+from kaiki.analyses.roles.within import find_within
 
 ROWS = 120
 
@@ -147,5 +150,9 @@ def test_a_link_that_differs_within_units_is_found_with_both_slopes():
 
 
 def test_one_link_is_seldom_taken_for_two():
-    assert sum(bool(roles_of(stores(1, 1, seed)).within) for seed in range(40)) <= 1
+    # Each table is one stretch of the rows, so that they are read once.
+    data = read(pd.concat([stores(1, 1, seed) for seed in range(40)], ignore_index=True))
+    groups, y = Groups.of(data.frame.store[:240]), data.frame.y.to_numpy()
+    tables = np.arange(len(y)).reshape(40, 240)
+    assert sum(bool(find_within(data, rows, y[rows], ["price", "staff"], groups, None)) for rows in tables) <= 1
     assert not roles_of(stores(50, 60)).within

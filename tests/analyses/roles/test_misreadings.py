@@ -9,7 +9,7 @@ from recognizing import having, noise, plain_table, read, roles_of
 import kaiki
 from kaiki.analyses.roles.experiments import find_experiment
 from kaiki.analyses.roles.sample import Sample
-from kaiki.analyses.roles.unmodelled import are_intervals, is_undated_series
+from kaiki.analyses.roles.unmodelled import are_intervals, are_stacked, is_undated_series
 
 TABLE = plain_table()
 SLIPS = (TABLE.index % 6 == 0) * noise() * 4
@@ -139,14 +139,23 @@ def walks():
     return pd.DataFrame(np.random.default_rng(0).normal(size=(200, 4)).cumsum(axis=0), columns=["y", "a", "b", "c"])
 
 
-@pytest.mark.parametrize(("make", "target", "words"), [(intervals, "event", "one stretch"), (walks, "y", "says when")])
-def test_split_rows_and_undated_series_get_no_model(make, target, words, tmp_path):
+def stacked(heading="indicator"):
+    return TABLE.rename(columns={"kind": heading, "y": "value"}).head(40)
+
+
+@pytest.mark.parametrize(
+    ("make", "target", "words"),
+    [(intervals, "event", "one stretch"), (walks, "y", "says when"), (stacked, "value", "different quantities")],
+)
+def test_split_rows_undated_series_and_stacked_quantities_get_no_model(make, target, words, tmp_path):
     kaiki.report(make(), target=target, languages=["en"], out=tmp_path / "site")
     page = (tmp_path / "site/en/index.html").read_text(encoding="utf-8")
     assert words in page and "Main findings" not in page
 
 
 def test_rows_that_only_resemble_those_are_modelled():
+    assert not are_stacked(read(stacked("variable")), "value", np.ones(40, dtype=bool))
+    assert not are_stacked(read(stacked()), "value", (stacked().indicator == "red").to_numpy())
     assert not are_intervals(read(intervals().assign(start=lambda f: f.start / 1.37)), "event")
     assert not is_undated_series(read(walks().sample(frac=1, random_state=0)), "y")
     assert not is_undated_series(read(walks().assign(depth=0.5 * np.arange(200))), "y")

@@ -84,7 +84,9 @@ def test_an_experiment_leads_with_its_treatment_unless_that_is_turned_off(kaiki_
     assert "--no-compare" in terminal and "read as an experiment" in english
     assert f"The mean was {TABLE.y.mean():.1f} for weight before" in english
     guessed, plain = (
-        json.loads(kaiki_command("report", "table.csv", "-y", "weight after", "--json", *more).out)["analyses"]
+        json.loads(kaiki_command("report", "table.csv", "-y", "weight after", "--json", "--no-search", *more).out)[
+            "analyses"
+        ]
         for more in ([], ["--no-compare"])
     )
     assert guessed["by_group"]["reference"] == guessed["model"]["references"]["arm"] == "untreated"
