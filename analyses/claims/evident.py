@@ -11,7 +11,6 @@ from ..models.comparisons.association import ALPHA
 from ..models.comparisons.comparison import Comparer
 from ..models.comparisons.unadjusted import CLEAR_P_VALUE
 from ..models.frame.variables import RARE_BELOW, Variable
-from ..models.responses import Numbers
 from ..numerics.arrays import Floats, Integers, correlation
 from .claim import Claim, Course
 
@@ -58,7 +57,7 @@ def with_evident(claims: list[Claim], comparer: Comparer, *, is_serial: bool) ->
 
 def _course(comparer: Comparer, name: str) -> Course | None:
     data, timeline = comparer.fit.data, comparer.fit.frame.timeline
-    if timeline is None or data.frame.clusters or data.frame.people or not isinstance(data.response, Numbers):
+    if timeline is None or data.frame.clusters or data.frame.people or not data.response.is_number:
         return None
     own = data.y - pd.Series(data.y).groupby(timeline.series).transform("mean").to_numpy()
     variable = data.frame.variables[name]

@@ -14,7 +14,6 @@ from ..models.dependence import dependence_of
 from ..models.fits import Fit
 from ..models.model import Model
 from ..models.overall_test import ALPHA, overall_f_test
-from ..models.responses import Numbers
 from ..models.terms import Spline, Term
 from ..numerics.arrays import Floats
 from .claim import Claim
@@ -44,7 +43,7 @@ class PlainLinks:
     def capped(self) -> Dataset:
         data = self.data
         numbers = {name: within_fences(each.values) for name, each in data.frame.variables.items() if each.can_bend}
-        y = within_fences(data.y) if isinstance(data.response, Numbers) else data.y
+        y = within_fences(data.y) if data.response.is_number else data.y
         return Dataset(data.frame.with_values(numbers), replace(data.response, values=y))
 
     @cached_property
@@ -95,7 +94,7 @@ class PlainLinks:
     def within_units(self, claim: Claim) -> Claim:
         """A number's link once the units are brought to one level, since a few large ones can hide what all do."""
         data, units = self.data, self.data.frame.clusters
-        if units is None or claim.kind != "link" or not isinstance(data.response, Numbers):
+        if units is None or claim.kind != "link" or not data.response.is_number:
             return claim
         variable, codes = data.frame.variables[claim.association.variable], np.unique_inverse(units.codes)[1]
         if not variable.can_bend or variable.column in data.frame.within or data.frame.fit_weights is not None:

@@ -19,7 +19,7 @@ MIN_EITHER_SIDE = 0.1
 def lies_within_data(claim: Claim, comparer: Comparer) -> bool:
     """No difference exceeds the target's whole range, and no value lies far from every row near it."""
     response = comparer.averager.data.response
-    if response.logged or comparer.fit.family.link.name == "cloglog":
+    if response.logged or response.is_censored:
         # The rows hold something other than what is quoted: a logarithm, or an event that may not have come yet.
         return True
     if isinstance(claim.source, Interaction):

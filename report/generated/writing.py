@@ -14,9 +14,9 @@ from ..render.environment import make_environment
 from ..site.assembly import assemble_report
 from ..site.output import check_output, write_output
 from ..site.pipeline import build_post
-from .appendix import preparing_appendix
 from .post import GeneratedPost, Source, as_table, generate_post
 from .request import Request
+from .sharing import preparing_appendix, render_side_by_side
 
 GENERATOR_TAG = b'<meta name="generator" content="Kaiki">'
 message = TerminalMessages(__file__)
@@ -55,6 +55,8 @@ def _build(source: Source, request: Request, owns_process: bool) -> tuple[Genera
         environment = make_environment(None)
         meanwhile = partial(preparing_appendix, request=request, environment=environment)
         generated = generate_post(source, request, progress, meanwhile if owns_process else None)
+        if owns_process:
+            render_side_by_side(generated, environment)
         post = generated.post
         built = build_post(post, {post.slug: list(post.texts)}, environment)
         return generated, built, assemble_report(built, environment)

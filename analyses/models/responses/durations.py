@@ -42,6 +42,7 @@ class DurationMetrics:
 class Durations(Staged):
     """Holds twice the index of each row's time, plus one for an event. Its outcome is an event by the horizon."""
 
+    is_censored = True
     distinct_times: Floats = field(kw_only=True)
     horizon: float = field(kw_only=True)
 

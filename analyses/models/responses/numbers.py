@@ -46,6 +46,8 @@ class NumberMetrics:
 class Numbers(Response):
     """Holds the column's numbers, or their logarithms."""
 
+    is_number = True
+
     @property
     def outcomes(self) -> Floats:
         return self.values[None]

@@ -44,6 +44,10 @@ class Response(ABC):
     """The units of exposure that a rate is told for, such as 100,000."""
     is_share: ClassVar[bool] = False
     """Whether its outcomes are probabilities or shares, which are told in percent."""
+    is_number: ClassVar[bool] = False
+    """Whether its values are amounts, which can be capped, averaged and shifted."""
+    is_censored: ClassVar[bool] = False
+    """Whether some rows have yet to show their outcome."""
 
     @property
     def codes(self) -> Integers:
