@@ -48,8 +48,8 @@ def counted_dimension(data: Data, counts: str) -> str | None:
     column = data.columns[counts]
     if column.type != "number" or column.unit or not headings.FREQUENCY.fullmatch(headings.words(counts)):
         return None
-    table = data.frame[[name for name in data.columns if name == counts or name not in derived_columns(data, counts)]]
-    names = [name for name in table if name != counts]
+    table, ignored = data.frame, {counts, *derived_columns(data, counts)}
+    names = [name for name in data.columns if name not in ignored]
     if len(names) < 2 or len(table) > MAX_CELLS or not _are_counts(table[counts].to_numpy()):
         return None
     # Counts by the year or the day are a series.
