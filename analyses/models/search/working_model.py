@@ -110,7 +110,7 @@ def _products_after(start: Start, matrix: Floats, places: Mapping[Term, Integers
     earlier = np.concatenate([[0], *(start.places.get(term, -own) for term, own in places.items())])
     new = np.flatnonzero(earlier < 0)
     kept = np.maximum(earlier, 0)
-    products = start.products.take(kept, axis=0).take(kept, axis=1)
+    products: Floats = start.products.take(kept, axis=0).take(kept, axis=1)
     products[new] = (matrix[new] * roots**2) @ matrix.T
     products[:, new] = products[new].T
     return products
