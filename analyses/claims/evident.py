@@ -70,7 +70,10 @@ def _course(comparer: Comparer, name: str) -> Course | None:
         return None
     count = len(path) // STRETCHES
     first, last = data.response.in_units(data.y.mean() + np.array([path[:count].mean(), path[-count:].mean()]))
-    return Course(*moments[[path.argmax(), path.argmin(), count - 1, -count]].tolist(), first, last)
+    peak, trough, early, late = (
+        float(moments[place]) for place in (int(path.argmax()), int(path.argmin()), count - 1, -count)
+    )
+    return Course(peak, trough, early, late, first, last)
 
 
 def _ranks(values: Floats) -> Floats:
