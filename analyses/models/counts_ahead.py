@@ -42,6 +42,7 @@ def in_target_units(fit: Fit, exposure: Exposure, rows: Data, rates: pd.DataFram
 
 
 def has_whole_counts(fit: Fit) -> bool:
+    """Whether each rate times its exposure is a whole number of events."""
     counts = fit.data.y * np.asarray(fit.frame.exposure)
     return np.allclose(counts, counts.round())
 

@@ -125,6 +125,7 @@ class Pairs:
 
 
 def without_estimate(comparison: Comparison, other: str) -> Comparison:
+    """The comparison with its numbers taken out, because it cannot be told apart from the `other` variable."""
     comparison = replace(comparison, estimate=np.nan, ci_low=np.nan, ci_high=np.nan, before=np.nan, after=np.nan)
     return replace(comparison, p_value=None, ratio=None, ratio_low=None, ratio_high=None, entangled_with=other)
 

@@ -73,6 +73,7 @@ def _observed(data: Dataset, name: str) -> Dataset:
 
 
 def main_term(fit: Fit, name: str) -> Term:
+    """The variable's own term, which may be a curve."""
     return next(term for term in fit.matrix.terms if term.variables == (name,))
 
 

@@ -10,6 +10,7 @@ from .categories import rare_levels
 
 
 def left_out(roles: Roles) -> list[Finding]:
+    """A finding for each column that its role keeps out of the model."""
     outcomes = [name for name, each in roles.columns.items() if each.role == "outcome" and each.reason != "sibling"]
     others = [each for each in roles.columns.values() if each.role == "unused" or each.reason == "sibling"]
     findings = [Finding(each.reason, [each.column]) for each in others if each.reason != "excluded"]
@@ -17,6 +18,7 @@ def left_out(roles: Roles) -> list[Finding]:
 
 
 def redundant_levels(matrix: ModelMatrix) -> list[Finding]:
+    """A finding that names the levels which other columns determine."""
     headings = [matrix.all_headings[index] for index in matrix.dropped]
     if not (levels := [heading for heading in headings if heading.level is not None]):
         return []
@@ -25,6 +27,7 @@ def redundant_levels(matrix: ModelMatrix) -> list[Finding]:
 
 
 def rare_levels_finding(frame: Frame) -> list[Finding]:
+    """A finding that names each category's rare or pooled levels."""
     group = frame.groups and frame.groups.column
     categories = [each for each in frame.variables.values() if each.levels and each.part is None and each.name != group]
     rare = {each.name: list(each.pooled) or rare_levels(each) for each in categories}

@@ -34,6 +34,7 @@ MIN_ROWS = 4
 
 
 def check_counts(counted_by: str, options: ModelOptions, handling: Handling) -> None:
+    """Refuse a column of counts that an option gives another part."""
     if counted_by in (*handling.required, options.group, *(options.time if isinstance(options.time, tuple) else ())):
         raise InputError(message("counts_in_option", column=counted_by, option=written_option("weights", False)))
 
@@ -43,6 +44,7 @@ def _rows_needed(options: ModelOptions) -> int:
 
 
 def check_target(target: Column, values: pd.Series[Any], count: int, options: ModelOptions) -> None:
+    """Refuse a target that is withheld, a date, constant or all but empty."""
     if target.private or target.type == "date":
         raise InputError(message("target_private" if target.private else "target_date", column=target.name))
     if count < _rows_needed(options):
@@ -52,6 +54,7 @@ def check_target(target: Column, values: pd.Series[Any], count: int, options: Mo
 
 
 def check_rows(count: int, dropped: list[Finding], found: list[Finding], options: ModelOptions) -> None:
+    """Refuse a table with too few complete rows."""
     if count >= (needed := _rows_needed(options)):
         return
     if not options.features:
@@ -73,12 +76,14 @@ def check_dependence(data: Data, rows: Mask, structure: Structure, options: Mode
 
 
 def slopes_of(variables: list[Variable]) -> int:
+    """How many coefficients a straight line in these variables has, seasons aside."""
     return sum(main_effect(variable).width for variable in variables if variable.part not in SEASONS)
 
 
 def check_size(
     variables: list[Variable], rows: int, limit: int, options: ModelOptions, findings: list[Finding]
 ) -> None:
+    """Refuse a model with no predictors, or with more terms than its rows or the limit allow."""
     if not variables:
         raise _does_not_apply("no_predictors", options, findings)
     slopes = slopes_of(variables)
@@ -90,6 +95,7 @@ def check_size(
 
 
 def few_people(options: ModelOptions) -> NotApplicable:
+    """The refusal of a target that says something of under five people."""
     return NotApplicable("few_people", {"rows": SMALLEST_GROUP}, values=_no_results(options, []), source=__file__)
 
 

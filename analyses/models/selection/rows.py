@@ -32,6 +32,7 @@ message = TerminalMessages(__file__)
 
 
 def rows_available(data: Data, options: ModelOptions) -> tuple[Mask, list[Finding]]:
+    """The rows that are neither skipped nor totals, with a finding for each of those kinds."""
     available = np.ones(len(data.frame), dtype=bool)
     for number in options.skip_rows:
         if number > len(available):
@@ -44,6 +45,7 @@ def rows_available(data: Data, options: ModelOptions) -> tuple[Mask, list[Findin
 
 
 def rows_dropped(data: Data, names: list[str], available: ChosenRows, rows: ChosenRows) -> list[Finding]:
+    """A finding that counts the available rows which were lost to gaps in these columns."""
     count = available.count() - rows.count()
     if not count:
         return []
@@ -55,6 +57,7 @@ def rows_dropped(data: Data, names: list[str], available: ChosenRows, rows: Chos
 def response_in(
     data: Data, outcome: pd.Series[Any], rows: ChosenRows, read_target: TargetReader, options: ModelOptions
 ) -> Response:
+    """Read the target in these rows, without any class of too few people."""
     column, values = data.columns[options.target], take(outcome, rows.mask)
     response: Response | None = None
     if column.private != "few_people":
@@ -68,6 +71,7 @@ def response_in(
 
 
 def shuffled_and_filled(data: Dataset, table: Data, rows: Mask) -> Dataset:
+    """Give the rows their seeded order, fill their gaps and cut them into folds."""
     groups = data.frame.groups
     # The textbook model of a report mostly has the same rows as the searched one.
     key = ("order", data.frame.seed, groups and groups.column, crc32(rows.tobytes()), crc32(data.y.tobytes()))
