@@ -168,12 +168,21 @@ def strays_allow_numbers(strays: Cells, values: Floats, count: int) -> bool:
     strays = strays.filter(~matches(trim(strays), f"(?i)^{NO_ANSWER}$"))
     if not len(strays):
         return True
+    if are_lettered_codes(strays, values):
+        return False
     is_short_scale = len(pd.unique(values[~np.isnan(values)])) <= SHORT_SCALE
     has_digits = matches(strays, r"[0-9０-９]").mean() > 0.5
     if are_few(len(strays), count):
         return not (is_short_scale and has_digits and len(strays) > max(3, count / 50))
     # A word or two, such as "no answer", may be common in a column that is plainly numeric.
     return not is_short_scale and not has_digits and len(strays.unique()) <= 5 and count * 2 >= len(strays)
+
+
+def are_lettered_codes(strays: Cells, values: Floats) -> bool:
+    """As 207a and 207b are among subjects' numbers. A typing error or a footnote's mark does not repeat."""
+    if len(strays) < 2 * len(strays.unique()) or not matches(strays, "^[0-9]+[A-Za-z]$").all():
+        return False
+    return len({cell[-1] for cell in strays.unique().to_pylist()}) > 1 and not np.nansum(values % 1)
 
 
 def from_numbers(parsed: ParsedNumbers, hints: ColumnHints) -> TypedColumn:

@@ -110,6 +110,13 @@ def test_odd_values_are_judged_by_their_neighbours(column, values, cells, number
     assert values(column(cells))["v"] == numbers
 
 
+def test_repeated_numbers_with_letters_are_codes_and_single_ones_are_slips(column, values):
+    numbers = [str(number) for number in range(100, 160)]
+    visits = values(column([*numbers, "207a", "207b"] * 3, name="plot"))["plot"]
+    assert visits[-3:] == ["159", "207a", "207b"]
+    assert values(column([*numbers, "207a", "208b"]))["v"][-3:] == [159, None, None]
+
+
 def test_ditto_marks_repeat_the_value_above(column, values):
     assert values(column(["東京", "〃", "大阪", "同上", "", "大阪"]))["v"] == ["東京"] * 2 + ["大阪"] * 2 + [
         None,
