@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from propcache import cached_property
 
 from ..models.frame.variables import Variable
@@ -15,12 +17,18 @@ from .averages import column_means
 from .calendar import SATURDAY, Calendar
 from .series import Series
 
-Rule = Literal["last", "average", "cycle", "holiday", "day_off", "drift"]
+Rule = Literal["calendar", "last", "average", "cycle", "holiday", "day_off", "drift"]
+DatePart = Callable[[pd.DatetimeIndex], ArrayLike]
 RECENT, RECENT_CYCLES, TRIALS = 12, 4, 4
 # A rule has to do this much better than a simpler one.
 CLEAR_GAIN = 0.9
 DIGITS = 4
 OFTEN = 0.1
+DATE_PARTS: tuple[DatePart, ...] = (
+    lambda moments: moments.day,
+    lambda moments: moments.day_of_year,
+    lambda moments: moments.isocalendar().week,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +39,8 @@ class Assumption:
 
     @classmethod
     def of(cls, variable: Variable, series: Series, horizon: int) -> Assumption:
+        if (dated := cls(variable, series, "calendar"))._date_part:
+            return dated
         rules: list[Rule] = ["last", "average"]
         if not variable.can_bend and _changes_often(variable, series):
             # Yesterday's rain says little of the week to come.
@@ -67,7 +77,19 @@ class Assumption:
         carried = pd.DataFrame(np.where(gaps[rows], np.nan, values)).ffill(axis=1).to_numpy()
         return np.where((rows >= 0) & np.isfinite(carried), carried, values)
 
+    @cached_property
+    def _date_part(self) -> DatePart | None:
+        """The part of the date that the column holds, if it is one. Its future is then known."""
+        if not (self.variable.can_bend and self.variable.is_whole and self.series.calendar.periods.days <= 7):
+            return None
+        moments, is_gap = self.series.calendar.moments, np.isnan(self._past)
+        return next(
+            (part for part in DATE_PARTS if ((self._past == np.asarray(part(moments), float)) | is_gap).all()), None
+        )
+
     def _in_units(self, origin: int, future: Calendar) -> Floats:
+        if self._date_part:
+            return np.tile(np.asarray(self._date_part(future.moments), float), (len(self._past), 1))
         past, calendar = self._past[:, :origin], self.series.calendar
         seen = np.flatnonzero(np.isfinite(past).any(axis=0))
         recent = seen[-max(RECENT, 28 * calendar.per_day) :]

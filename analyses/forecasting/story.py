@@ -5,7 +5,7 @@ import numpy as np
 from kaiki import Block, Items, Note, Text
 
 from ..roles.unfinished import NOT_SUMMED
-from ..writeup.sides import naming
+from ..writeup.forecast_scenario import is_dated
 from ..writeup.traits import trait
 from .assumptions import Assumption
 from .averages import group_means
@@ -73,13 +73,10 @@ def summary(words: Wording) -> Text:
 
 
 def _assuming(words: Wording, named: list[int]) -> list[str]:
-    """What is assumed for the first period, and what else for the others that are `named`.
-
-    The date settles a column of weekdays or months.
-    """
+    """What is assumed for the first period, and what else for the others that are `named`."""
     t, model = words.translator.beside(__file__), words.forecast.model
     made = words.forecast.outlook.projector.assumptions
-    made = [each for each in made if naming(words.voice, each.variable) not in ("weekday", "month")]
+    made = [each for each in made if not is_dated(each)]
     if not made:
         return []
     if words.forecast.group or any(each.variable.private for each in made):

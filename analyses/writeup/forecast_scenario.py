@@ -36,7 +36,7 @@ class ForecastScenario(Scenario):
         self.future = series.coming(min(3 * horizon, MAX_PERIODS, MAX_FORECASTS // len(self.units)), open_only=True)
         self.assumptions = {each.variable.name: each for each in outlook.projector.assumptions}
         # A column of weekdays follows the period, and is no input.
-        self.dated = {name: self.assumptions.pop(name) for name, each in [*self.assumptions.items()] if _is_dated(each)}
+        self.dated = {name: self.assumptions.pop(name) for name, each in [*self.assumptions.items()] if is_dated(each)}
         self.leading = 1 + self.has_units
         super().__init__(model)
 
@@ -138,6 +138,8 @@ class ForecastScenario(Scenario):
         return [name for name in super().fixed if name not in own]
 
 
-def _is_dated(assumption: Assumption) -> bool:
+def is_dated(assumption: Assumption) -> bool:
+    """Whether the date settles the column, so that nothing is guessed."""
     levels = assumption.variable.levels
-    return assumption.rule == "cycle" and any(lexicon.places_in(cycle, levels) for cycle in ("weekdays", "months"))
+    is_spelled = any(lexicon.places_in(cycle, levels) for cycle in ("weekdays", "months"))
+    return assumption.rule == "calendar" or (assumption.rule == "cycle" and is_spelled)

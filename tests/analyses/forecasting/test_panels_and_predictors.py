@@ -85,6 +85,14 @@ def test_a_blank_last_reading_is_assumed_to_follow_the_one_before():
     assert assumption.values(120, forecast.future)[0, 0] == pytest.approx(price[118], abs=2)
 
 
+def test_a_part_of_the_date_is_worked_out_and_does_not_drift_past_the_end_of_the_year():
+    days = pd.date_range("2022-01-01", "2023-12-31")
+    y = 500 + 3 * days.day + 0.2 * days.day_of_year + np.random.default_rng(0).normal(0, 5, len(days))
+    forecast = fit_forecast(pd.DataFrame({"date": days, "dom": days.day, "doy": days.day_of_year, "y": y}))
+    assumed = [each.values(len(days), forecast.future)[0, :3] for each in forecast.outlook.projector.assumptions]
+    assert np.array(assumed).tolist() == [[1, 2, 3]] * 2
+
+
 def test_empty_columns_take_the_assumed_values_and_known_ones_narrow_the_range():
     table = advertised()
     forecast = fit_forecast(table)
