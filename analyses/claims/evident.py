@@ -9,12 +9,12 @@ from scipy.special import bdtr, stdtr
 
 from ..models.comparisons.association import ALPHA
 from ..models.comparisons.comparison import Comparer
-from ..models.comparisons.unadjusted import CLEAR_P_VALUE
+from ..models.comparisons.unadjusted import CLEAR_P_VALUE, plain_comparison
 from ..models.frame.variables import RARE_BELOW, Variable
 from ..numerics.arrays import Floats, Integers, correlation
 from .claim import Claim, Course
 
-MIN_CORRELATION = 0.1
+MIN_CORRELATION, STRONG_CORRELATION = 0.1, 0.5
 # A target with this autocorrelation, over so many times, has a course whether or not it has a trend.
 SWINGING, MIN_TIMES = 0.7, 20
 WHOLE_SHARE, STRETCHES = 0.75, 8
@@ -50,6 +50,10 @@ def with_evident(claims: list[Claim], comparer: Comparer, *, is_serial: bool) ->
             return claim
         members = [data.frame.variables[name] for name in comparer.support.members(variable.name)]
         p_value, name = min((tested(each), each.name) for each in members)
+        if p_value >= limit and claim.falls_short and variable.can_bend and data.response.is_number:
+            # In a small table, ranks can miss a line that is plain to see, and the page would put that down to chance.
+            is_strong = abs(correlation(variable.values, data.y)) >= STRONG_CORRELATION
+            p_value, name = plain_comparison(comparer.fit, claim.association.lead)[1] if is_strong else 1, variable.name
         return replace(claim, evident_in=name) if p_value < limit else claim
 
     return claims if data.frame.fit_weights is not None else [marked(claim) for claim in claims]

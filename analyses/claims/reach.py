@@ -1,26 +1,29 @@
 """Every number that a claim quotes must lie within reach of the rows that it speaks of."""
 
 import numpy as np
+import pandas as pd
 
 from ..models.comparisons.association import Association
 from ..models.comparisons.comparison import Comparer, Comparison
 from ..models.comparisons.interactions import NEAR_ROWS, NEAR_SHARE, Interaction, rows_near
 from ..models.comparisons.unadjusted import main_term
-from ..numerics.arrays import Floats
+from ..numerics.arrays import Floats, correlation
 from .claim import Claim
+from .plain_figures import outcome_of, rows_hold_what_is_quoted
 
 # A value may always miss its rows by this share of the difference that is told.
 SLACK = 0.05
 # An averaged curve overshoots if it passes the mean of its rows by this share of its swing, and so many errors.
 OVERSHOOT, OVERSHOOT_ERRORS = 0.15, 3
 MIN_EITHER_SIDE = 0.1
+# A subgroup's rows go one way if their rank correlation is so many standard errors.
+COURSE_ERRORS = 3
 
 
 def lies_within_data(claim: Claim, comparer: Comparer) -> bool:
     """No difference exceeds the target's whole range, and no value lies far from every row near it."""
     response = comparer.averager.data.response
-    if response.logged or response.is_censored:
-        # The rows hold something other than what is quoted: a logarithm, or an event that may not have come yet.
+    if not rows_hold_what_is_quoted(comparer):
         return True
     if isinstance(claim.source, Interaction):
         sizes, quoted = [each.comparison.estimate for each in claim.source.subgroups], []
@@ -37,7 +40,7 @@ def lies_within_data(claim: Claim, comparer: Comparer) -> bool:
 
 
 def _observed(comparison: Comparison, comparer: Comparer) -> Floats:
-    return np.asarray(np.atleast_2d(comparer.averager.data.response.outcomes)[comparison.outcome])
+    return outcome_of(comparer.averager.data, comparison.outcome)
 
 
 def _is_near_its_rows(comparison: Comparison, comparer: Comparer) -> bool:
@@ -59,13 +62,20 @@ def _is_near_its_rows(comparison: Comparison, comparer: Comparer) -> bool:
 
 
 def _is_read_beyond_its_rows(interaction: Interaction, comparer: Comparer) -> bool:
-    """A curve's slope is averaged where most rows are, and says nothing of a subgroup whose own lie elsewhere."""
+    """A curve's slope is averaged where most rows are. It cannot sum up a subgroup that lies or goes elsewhere."""
     focal, moderator = (comparer.averager.frame.variables[name] for name in interaction.variables)
     if not main_term(comparer.fit, focal.name).is_curve:
         return False
     below = focal.values - np.median(focal.values)
-    sides = (below[rows_near(moderator, each.value, NEAR_SHARE)] for each in interaction.extremes)
-    return any(min((own <= 0).mean(), (own >= 0).mean()) < MIN_EITHER_SIDE for own in sides)
+    for subgroup in interaction.extremes:
+        rows = rows_near(moderator, subgroup.value, NEAR_SHARE)
+        x, y = below[rows], _observed(subgroup.comparison, comparer)[rows]
+        if min((x <= 0).mean(), (x >= 0).mean()) < MIN_EITHER_SIDE:
+            return True
+        course = correlation(*(pd.Series(each).rank().to_numpy() for each in (x, y))) * np.sqrt(len(x))
+        if course * np.sign(subgroup.comparison.estimate) < -COURSE_ERRORS:
+            return True
+    return False
 
 
 def _overshoots(association: Association, comparer: Comparer) -> bool:

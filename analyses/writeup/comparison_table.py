@@ -9,6 +9,7 @@ from ..claims import Claim
 from ..models.comparisons.comparison import Comparison
 from . import amounts
 from .changes import change
+from .conclusion import in_a_line
 from .findings import claim_sentences, subgroup_name
 from .voice import Voice
 
@@ -49,7 +50,12 @@ def adjusted_difference(voice: Voice) -> list[Block]:
     others = t.labels(name for name in model.predictors if name != model.compared)
     # These sentences stand in place of the findings, so they have their own full frames.
     voice = replace(voice, said=set())
-    text = t.paragraph(t("held_alike", columns=others), *(claim_sentences(voice, claim) for claim in model.claims))
+    sentences = [t("held_alike", columns=others)]
+    for claim in model.claims:
+        # Only its heading says that an interaction is clear.
+        sentences += [in_a_line(voice, claim)] if claim.clear and claim.kind == "interaction" else []
+        sentences.append(claim_sentences(voice, claim))
+    text = t.paragraph(*sentences)
     rows = [(_heading(voice, comparison), comparison) for comparison in association.comparisons]
     return [Text(text), _table(voice, t("adjusted_caption", target=t.label(model.target)), rows)]
 

@@ -10,6 +10,7 @@ from .directions import moving
 from .findings import claim_heading, hint, no_difference, told, twins_of
 from .findings.differences import size
 from .findings.patterns import has_pattern, headline_levels, pattern_of, told_comparison
+from .findings.plain_levels import missed_levels
 from .findings.portraits import of_levels
 from .sides import implies_other, sides
 from .traits import at
@@ -45,6 +46,9 @@ def in_a_line(voice: Voice, claim: Claim) -> str:
     if not claim.is_adjusted:
         return t("plain", **words)
     if claim.kind == "interaction" or claim.association.shape in ("turns", "waves") or not comparison.has_interval:
+        return t("bare", **words)
+    # Such levels are quoted only beside the plain ones.
+    if missed_levels(voice, claim):
         return t("bare", **words)
     variable = voice.variable(comparison.variable)
     before, after = voice.predictions(comparison.before, comparison.after)

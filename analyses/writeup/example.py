@@ -19,6 +19,8 @@ FEWEST_NAMED, MOST_NAMED = 3, 4
 # As shares of the spread of the model's scores.
 NOTICEABLE, UNLIKE = 0.1, 0.6
 VALUES_TRIED = 100
+# The range that is quoted may be so many times that of the rows most like the case, or the target's deviation.
+WIDEST = 2.5
 TRAILING = ("listed as ", "marked ", "not marked ", "where ")
 Values = list[tuple[Variable, str]]
 
@@ -60,14 +62,23 @@ def _telling(scenario: Scenario) -> set[str]:
 
 
 def _is_like_real_rows(scenario: Scenario, named: list[str]) -> bool:
-    """Values that are each typical need not occur together, so the rows most like the case must be predicted alike."""
+    """Values that are each typical need not occur together, so the rows most like the case must be predicted alike.
+
+    A range that is quoted must also be like that of their own values.
+    """
     sample, linear = scenario.sample, scenario.model.comparer.averager.linear_predictor
     distances = np.zeros(sample.rows)
     for variable in (sample.variables[name] for name in named):
         gaps = variable.values - scenario.typical[variable.name][0]
         distances += gaps != 0 if variable.levels else np.square(gaps / (variable.deviation or 1))
     rank = min(NEAR_ROWS, sample.rows // 5)
-    theirs = linear[:, distances <= np.partition(distances, rank)[rank]].mean(axis=1)
+    rows, response = distances <= np.partition(distances, rank)[rank], scenario.model.comparer.averager.data.response
+    if response.is_number:
+        _, low, high = scenario.predictions(scenario.typical)[:, 0]
+        y = response.in_units(response.values)
+        if high - low > max(WIDEST * np.ptp(y[rows]), y.std()):
+            return False
+    theirs = linear[:, rows].mean(axis=1)
     own = scenario.model.fit.linear_predictor_of(scenario.typical)[:, 0]
     return bool((np.abs(own - theirs) <= UNLIKE * linear.std(axis=1)).all())
 

@@ -1,5 +1,6 @@
 """An interaction, told as the difference that one variable makes at several values of the other."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -75,7 +76,11 @@ def interactions_of(comparer: Comparer, associations: list[Association]) -> list
         one, other = first.comparison, second.comparison
         is_trend = all(each.is_trend or each.is_season for each in variables)
         difference = comparer.estimate(other.estimate - one.estimate, other.gradient - one.gradient, is_trend=is_trend)
-        p_value = comparer.evidence.p_value(other.contrast - one.contrast, widths[pair], is_trend=is_trend)
+        contrasts, levels = other.contrast - one.contrast, len(moderator.levels)
+        p_value = comparer.evidence.p_value(contrasts, widths[pair], is_trend=is_trend)
+        if levels > 2 and widths[pair] == levels - 1:
+            # With one slope for each level, only a pair of them was picked, and Bonferroni's bound holds as well.
+            p_value = min(p_value, comparer.evidence.p_value(contrasts, is_trend=is_trend) * math.comb(levels, 2))
         p_value = p_value if difference.low > 0 or difference.high < 0 else max(p_value, ALPHA)
         # Under a link, a large product can leave the differences that the page quotes nearly equal.
         contrast = abs(difference.value) / (max(abs(one.estimate), abs(other.estimate)) or 1)

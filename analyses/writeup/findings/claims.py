@@ -3,6 +3,7 @@
 from kaiki import Figure
 
 from ...claims import Claim
+from ...claims.plain_figures import one_row_decides
 from ...models.comparisons.interactions import Interaction
 from .. import amounts, lexicon
 from ..changes import change
@@ -15,6 +16,7 @@ from .curves import curve_sentences
 from .differences import difference_sentence
 from .interactions import interaction_sentences
 from .patterns import has_pattern, incomparable_levels, levels_sentence, pattern_of, told_comparison
+from .plain_levels import plain_levels_sentence
 from .rest import doubt_sentence, evident_sentences
 
 MANY_COMPARISONS = 5
@@ -25,7 +27,7 @@ LIKE_THE_PLAIN = (0.5, 2)
 def claim_sentences(voice: Voice, claim: Claim) -> str:
     t = voice.t.beside(__file__)
     if isinstance(claim.source, Interaction):
-        return t.paragraph(interaction_sentences(voice, claim.source, is_clear=claim.clear), _reservation(voice, claim))
+        return t.paragraph(interaction_sentences(voice, claim), _reservation(voice, claim))
     association, column = claim.association, voice.name(voice.variable(claim.association.variable))
     if claim.doubt:
         return doubt_sentence(voice, [claim])
@@ -35,11 +37,16 @@ def claim_sentences(voice: Voice, claim: Claim) -> str:
         if claim.evident_in:
             return t.paragraph(*evident_sentences(voice, [claim]))
         return t("by_chance" if association.by_chance else "falls_short", column=column, count=association.count)
+    # A capped gap would look small beside one in the table's own values.
+    is_sized = not claim.is_capped or all(each.is_capped for each in voice.model.clear_claims)
+    levels = plain_levels_sentence(voice, claim) if is_sized else ""
     return t.paragraph(
         _scope(voice, claim),
-        *_pattern(voice, claim),
+        *(_pattern(voice, claim) if is_sized else [t("unsized")]),
+        levels,
         _together(voice, claim),
-        difference_sentence(voice, association.lead) if claim.kind == "entangled" else _plain_pattern(voice, claim),
+        difference_sentence(voice, association.lead) if claim.kind == "entangled" else "",
+        "" if levels or claim.kind == "entangled" else _plain_pattern(voice, claim),
         _reservation(voice, claim),
         question(voice, claim.columns[0]),
     )
@@ -117,17 +124,19 @@ def question(voice: Voice, column: str) -> str:
 def _plain_pattern(voice: Voice, claim: Claim) -> str:
     association, lead = claim.association, claim.association.lead
     plain, is_within = lead.unadjusted, lead.column in voice.model.fit.frame.within
-    if plain is None or is_within or lead.spans_zero or association.shape in ("turns", "waves", "partly"):
+    if plain is None or is_within or lead.spans_zero or association.shape not in (None, "straight"):
         return ""
     if lead.ci_low <= plain <= lead.ci_high or (
         plain and LIKE_THE_PLAIN[0] <= lead.estimate / plain <= LIKE_THE_PLAIN[1]
     ):
         return ""
+    if one_row_decides(lead, voice.model.comparer):
+        return ""
     t, amount = voice.t.beside(__file__), voice.difference(amounts.significant(abs(plain) * voice.scale))
     key = "plain_larger" if abs(plain) > abs(lead.estimate) else "plain_smaller"
     key = "plain_opposite" if plain * lead.estimate < 0 else key
-    # The finding has given this very comparison, unless it told a curve or several levels.
-    if lead is claim.comparison and not has_pattern(voice, claim) and association.shape in (None, "straight"):
+    # The finding has given this very comparison, unless it told two chances or several levels.
+    if lead is claim.comparison and not has_pattern(voice, claim):
         return t(voice.once(key) if key == "plain_larger" else key, amount=amount)
     if lead.class_ is None and plain * lead.estimate > 0 and (both := sides(voice, lead)):
         return t("plain_sides", amount=amount, **both)

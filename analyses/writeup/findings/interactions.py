@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...claims import Claim
 from ...models.comparisons.interactions import Interaction, Subgroup
 from .. import amounts
 from ..changes import change
@@ -9,7 +10,9 @@ from ..sides import side
 from ..voice import Voice
 
 
-def interaction_sentences(voice: Voice, interaction: Interaction, *, is_clear: bool) -> str:
+def interaction_sentences(voice: Voice, claim: Claim) -> str:
+    interaction = claim.source
+    assert isinstance(interaction, Interaction)
     t, (focal, moderator) = voice.t.beside(__file__), map(voice.variable, interaction.variables)
     first, subgroups = interaction.subgroups[0].comparison, interaction.subgroups
     differences = voice.signed(*(each.comparison.estimate for each in subgroups))
@@ -17,9 +20,11 @@ def interaction_sentences(voice: Voice, interaction: Interaction, *, is_clear: b
         t("subgroup_value", amount=amount, side=_side(voice, interaction, subgroup, again=bool(index)))
         for index, (subgroup, amount) in enumerate(zip(subgroups, differences, strict=True))
     ]
+    is_suggested = claim.falls_short or claim.ci_low > 0 or claim.ci_high < 0
+    verdict = "falls_short" if is_suggested else "may_depend"
     # A clear one's heading has said that the link varies.
     return t.paragraph(
-        "" if is_clear else t("may_depend", column=voice.name(focal), moderator=voice.name(moderator)),
+        "" if claim.clear else t(verdict, column=voice.name(focal), moderator=voice.name(moderator)),
         t("differences", basis=change(voice, first, "basis"), parts=parts, **voice.subject(first.outcome)),
         _gap(voice, interaction),
     )

@@ -11,6 +11,7 @@ from scipy.special import expit
 from kaiki import Translator
 from kaiki.analyses import model as analysis
 from kaiki.analyses.writeup.figures.effects import profile_of
+from kaiki.analyses.writeup.findings.plain_levels import missed_levels
 from kaiki.analyses.writeup.voice import Voice
 
 SHAPES = (lambda x: x, np.tanh, np.abs, lambda x: np.maximum(x, 0), lambda x: np.sin(2 * x), lambda x: 0 * x)
@@ -41,6 +42,7 @@ def numbers_of(claim, voice):
         comparisons, own = [each.comparison for each in source.subgroups], [each.at for each in source.subgroups]
     else:
         comparisons, own = [claim.comparison, source.lead, *source.legs], [source.count]
+        own += missed_levels(voice, claim).values()
     fields = ("estimate", "ci_low", "ci_high", "before", "after", "start", "end", "step", "unadjusted")
     own += [
         claim.estimate,

@@ -1,0 +1,87 @@
+"""The plain figures that a finding may set beside the model's own."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from kaiki import SMALLEST_GROUP, count_people
+
+from ..models.comparisons.comparison import Comparer, Comparison
+from ..models.comparisons.interactions import rows_near
+from ..models.comparisons.steps import Step
+from ..models.dataset import Dataset
+from ..numerics.arrays import Floats, Mask, weighted
+from .claim import Claim
+
+# A figure misses if it is off by this share of the difference that is told, and a level also by so many errors.
+MISS, MISS_ERRORS = 0.25, 3
+NEAR_SHARE = 0.025
+
+
+class Rows(NamedTuple):
+    """Those at or near one value of a variable, with their mean target."""
+
+    mask: Mask
+    mean: float
+    error: float
+
+
+def plain_levels(claim: Claim, comparer: Comparer, quoted: dict[float, float]) -> list[float]:
+    """The rows' own means at the values that the model's are `quoted` at, if any of those is not what the rows have."""
+    data, name, outcome = comparer.averager.data, claim.association.variable, claim.comparison.outcome
+    if not rows_hold_what_is_quoted(comparer):
+        return []
+    profile, allowed = claim.association.profile, MISS * np.ptp(list(quoted.values()))
+
+    def misses(value: float, told: float) -> bool:
+        if not (rows := _rows_at(data, name, value, outcome)):
+            return False
+        if profile:
+            # At the end of a curve, the nearest rows all lie to one side.
+            told = np.interp(
+                data.frame.variables[name].values[rows.mask], profile.values, profile.means[outcome]
+            ).mean()
+        error = np.sqrt(told * (1 - told) / data.frame.total(rows.mask)) if data.response.classes else rows.error
+        return bool(abs(told - rows.mean) > max(allowed, MISS_ERRORS * error))
+
+    if not any(misses(*each) for each in quoted.items()):
+        return []
+    found = [_rows_at(comparer.fit.data, name, value, outcome) for value in quoted]
+    return [each.mean for each in found if each] if all(found) else []
+
+
+def rows_hold_what_is_quoted(comparer: Comparer) -> bool:
+    """They do not if they hold a logarithm, or an event that may not have come yet."""
+    return not comparer.fit.response.logged and comparer.fit.family.link.name != "cloglog"
+
+
+def outcome_of(data: Dataset, outcome: int) -> Floats:
+    return np.asarray(np.atleast_2d(data.response.outcomes)[outcome])
+
+
+def _rows_at(data: Dataset, name: str, value: float, outcome: int) -> Rows | None:
+    """None if they are too few people to be shown."""
+    frame, variable = data.frame, data.frame.variables[name]
+    mask = rows_near(variable, value, NEAR_SHARE) & (True if variable.gaps is None else ~variable.gaps)
+    if count_people(mask.astype(np.intp), 2, frame.persons, frame.weights)[1] < (SMALLEST_GROUP if frame.people else 2):
+        return None
+    y, weights = outcome_of(data, outcome)[mask], weighted(np.ones(frame.rows), frame.fit_weights)[mask]
+    return Rows(mask, float(np.average(y, weights=weights)), float(y.std() / np.sqrt(frame.total(mask))))
+
+
+def one_row_decides(comparison: Comparison, comparer: Comparer) -> bool:
+    """Whether leaving out a single row takes the plain difference much of the way to the adjusted one."""
+    data = comparer.fit.data
+    variable, y = data.frame.variables[comparison.variable], outcome_of(data, comparison.outcome)
+    if comparison.step and variable.can_bend:
+        x = variable.values / Step(comparison.kind, comparison.step).shift
+    else:
+        ends = [end[variable.name] for end in comparison.ends(variable)] if variable.levels else variable.bounds
+        rows = np.isin(variable.values, ends)
+        x, y = 1.0 * (variable.values[rows] == ends[1]), y[rows]
+    x, y = x - x.mean(), y - y.mean()
+    pulls = x / (x @ x)
+    # Each row's DFBETA for the slope.
+    changes = pulls * (y - x * (pulls @ y)) / np.maximum(1 - 1 / len(x) - pulls * x, 1e-12)
+    shares = changes / ((comparison.unadjusted or 0) - comparison.estimate)
+    return data.frame.weights is None and bool(shares.max() > 2 * MISS)

@@ -1,0 +1,45 @@
+"""A level that a finding quotes reads as what such cases have. Where it is not, the plain one stands beside it."""
+
+from ...claims import Claim
+from ...claims.plain_figures import plain_levels
+from ..sides import sides
+from ..voice import Voice
+from .patterns import told_comparison
+
+
+def plain_levels_sentence(voice: Voice, claim: Claim) -> str:
+    t, variable = voice.t.beside(__file__), voice.variable(claim.association.variable)
+    if not (means := missed_levels(voice, claim)):
+        return ""
+    values = voice.predictions(*means.values())
+    if both := sides(voice, told_comparison(voice, claim)):
+        parts = [t("for_side", value=values[1], side=both["end"]), t("for_side", value=values[0], side=both["start"])]
+    else:
+        places = (voice.point(variable, float(f"{variable.in_units(each):.12g}")) for each in means)
+        parts = [t("near", value=value, place=place) for value, place in zip(values, places, strict=True)]
+    is_adjusted = claim.is_adjusted and len(voice.model.predictors) > 1
+    return t(voice.once("adjusted_levels") if is_adjusted else "fitted_levels", parts=parts)
+
+
+def missed_levels(voice: Voice, claim: Claim) -> dict[float, float]:
+    """The plain mean at each value that the finding quotes a level at, or nothing if the model's are near them."""
+    quoted, model = _quoted(voice, claim), voice.model
+    key = f"plain levels {claim.id} {list(quoted)}"
+    means = model.remembered(key, lambda: plain_levels(claim, model.comparer, quoted)) if quoted else []
+    return dict(zip(quoted, means, strict=False))
+
+
+def _quoted(voice: Voice, claim: Claim) -> dict[float, float]:
+    """A curve and a chance are told by their levels. A trend's are called underlying, and need no more."""
+    association, variable = claim.association, voice.variable(claim.association.variable)
+    is_curve = association.shape not in (None, "straight")
+    legs = association.legs if is_curve else (told_comparison(voice, claim),)
+    if variable.is_trend or claim.is_within or not (is_curve or (voice.target.is_share and voice.ends(legs[0]))):
+        return {}
+    quoted: dict[float, float] = {}
+    for leg in legs:
+        ends = variable.bounds if leg.step else [float(end[variable.name]) for end in leg.ends(variable)]
+        quoted |= zip(ends, (leg.before, leg.after), strict=True)
+    if association.shape == "waves":
+        return {value: quoted[value] for value in (pick(quoted, key=quoted.__getitem__) for pick in (max, min))}
+    return quoted

@@ -1,0 +1,121 @@
+"""A figure that a page quotes is what such rows have, or stands beside what they have."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from fitting import fit_model
+from presenting import blocks
+from scipy.special import expit
+
+from kaiki import Translator
+from kaiki.analyses import model as searched
+from kaiki.analyses.writeup.conclusion import in_a_line
+from kaiki.analyses.writeup.findings import claim_sentences
+from kaiki.analyses.writeup.scenario import Scenario
+from kaiki.analyses.writeup.voice import Voice
+
+A, B, NOISE = np.random.default_rng(0).normal(size=(3, 900))
+UNIFORM = np.random.default_rng(1).random(900)
+
+
+def claim_of(model, name):
+    return next(claim for claim in model.claims if claim.id == name)
+
+
+def voice_of(model):
+    return Voice(model, Translator("en").beside(searched.__file__))
+
+
+def finding(model, name):
+    return claim_sentences(voice_of(model), claim_of(model, name))
+
+
+@pytest.mark.parametrize("overlap", [0, 1])
+def test_a_curves_levels_stand_beside_the_plain_ones_only_if_they_differ(overlap):
+    x = np.resize(np.arange(10.0), 900)
+    other = overlap * x / 3 + B
+    frame = pd.DataFrame({"x": x, "other": other, "y": 20 + (x + 3) ** 2 / 10 + 3 * other + 2 * NOISE})
+    model = fit_model(frame)
+    plain = re.search(r"The plain ones are ([\d.]+) near (\d) and ([\d.]+) near (\d)", finding(model, "x"))
+    assert bool(plain) == bool(overlap) != ("against" in in_a_line(voice_of(model), claim_of(model, "x")))
+    for mean, place in np.array(plain.groups() if plain else (), dtype=float).reshape(-1, 2):
+        assert mean == pytest.approx(frame.y[x == place].mean(), abs=0.5)
+
+
+def test_adjusted_chances_stand_beside_the_plain_ones():
+    is_p = A + B > 0
+    frame = pd.DataFrame({"kind": np.where(is_p, "p", "q"), "other": A, "y": expit(is_p + 2.5 * A - 0.5) > UNIFORM})
+    shares = (f"{100 * frame.y[rows].mean():.0f}%" for rows in (is_p, ~is_p))
+    plain = finding(fit_model(frame), "kind").partition("The plain ones are")[2]
+    assert all(share in plain for share in shares)
+
+
+@pytest.mark.parametrize("has_far_row", [False, True])
+def test_a_plain_slope_that_one_row_decides_is_not_set_beside_the_adjusted_one(has_far_row):
+    x, other = A.copy(), B if has_far_row else B + A
+    if has_far_row:
+        x[0], other = 40, np.r_[-30, other[1:]]
+    model = fit_model(pd.DataFrame({"x": x, "other": other, "y": x + 2 * other + NOISE}), search=False)
+    lead = claim_of(model, "x").association.lead
+    assert claim_of(model, "x").clear and not 0.5 < lead.unadjusted / lead.estimate < 2
+    assert ("plain" in finding(model, "x")) != has_far_row
+
+
+def test_a_capped_gap_has_no_size_beside_an_uncapped_one():
+    model = fit_model(pd.DataFrame({"a": A, "b": B, "y": A + B + NOISE}), search=False)
+    a, b = (replace(claim_of(model, name), kind="plain", is_capped=True) for name in "ab")
+    assert "interval" in finding(replace(model, claims=[a, b]), "a")
+    assert not re.search(r"\d", finding(replace(model, claims=[a, replace(b, is_capped=False)]), "a"))
+
+
+@pytest.mark.parametrize("widening", [1, 10])
+def test_an_example_goes_if_its_range_is_far_wider_than_that_of_rows_like_it(monkeypatch, widening):
+    predictions = Scenario.predictions
+    monkeypatch.setattr(Scenario, "predictions", lambda *given: predictions(*given) * [[1], [1], [widening]])
+    model = fit_model(pd.DataFrame({"a": A, "y": 10 + 2 * A + NOISE}), search=False)
+    assert bool(blocks(searched, model)["example"]) == (widening == 1)
+
+
+@pytest.mark.parametrize(("ripple", "is_told"), [(-1, True), (1, False)])
+def test_a_curves_slope_is_not_quoted_against_its_subgroups_course(ripple, is_told):
+    # Most rows lie in a short stretch, which may rise while the whole falls.
+    x, is_p = np.where(np.arange(900) % 5 < 3, A / 6, 6 * UNIFORM - 3), np.arange(900) % 2 == 0
+    y = 2 * ripple * np.tanh(2 * x) - (2 + is_p) * x + NOISE
+    model = fit_model(pd.DataFrame({"x": x, "kind": np.where(is_p, "p", "q"), "y": y}))
+    assert model.moderations and any(claim.kind == "interaction" for claim in model.claims) == is_told
+
+
+def growth(gap):
+    unit, time = np.repeat(np.arange(40), 6), np.tile(np.arange(6), 40)
+    pace = (
+        5
+        + gap * np.array([0, 0.5, 1, 0.5])[unit % 4]
+        + A[unit]
+        - pd.Series(A[:40]).groupby(np.arange(40) % 4).mean().to_numpy()[unit % 4]
+    )
+    frame = pd.DataFrame(
+        {"plot": [f"p{each}" for each in unit], "feed": np.array(list("pqrs"))[unit % 4], "time": time}
+    )
+    return fit_model(frame.assign(y=20 + pace * time + NOISE[:240]), compare="feed", group="plot")
+
+
+def test_a_pair_of_slopes_is_tested_among_the_pairs_and_never_called_unclear_beside_its_interval():
+    model = growth(1.2)
+    claim = claim_of(model, "time:feed")
+    first, second = (each.comparison.contrast for each in claim.source.extremes)
+    assert claim.p_value < model.comparer.evidence.p_value(second - first, 3)
+    text = claim_sentences(voice_of(model), replace(claim, clear=False))
+    assert claim.ci_low > 0 and "The data suggest" in text and "unclear" not in text
+
+
+def test_a_comparison_of_groups_says_that_a_clear_interaction_is_one():
+    assert "and time depends on feed." in blocks(searched, growth(4))["adjusted"][0].text
+
+
+def test_a_strong_plain_line_in_a_small_table_is_not_put_down_to_chance():
+    frame = pd.DataFrame(np.random.default_rng(128).normal(size=(30, 7)), columns=list("xzabcdy"))
+    model = fit_model(frame.assign(y=frame.y + frame.x / 2 + 2 * frame.z), search=False)
+    assert claim_of(model, "x").falls_short and claim_of(model, "x").evident_in == "x"
