@@ -22,7 +22,8 @@ FEW_TIED_VALUES, MANY_TIED_VALUES = 3, 20
 MIN_REST = 0.3
 # As shares of the target's variance.
 MAX_REPLICATE_ERROR, MAX_AGGREGATE_ERROR = 0.02, 0.002
-MIN_MEMBERS, ROWS_PER_MEMBER, MIN_WORD = 3, 4, 3
+MIN_MEMBERS, ROWS_PER_MEMBER, MIN_WORD = 2, 4, 3
+MIN_WEIGHT, WEIGHT_SLACK = 0.1, 0.05
 MIN_DISTINCT_RANKS, MIN_RANK_CORRELATION = 0.7, 0.6
 SHIFTS = (1, 2, 3, 4, 12, -1, -2, -3, -4, -12)
 SHIFTED_ROWS, MIN_CHANGES = 100, 8
@@ -96,11 +97,16 @@ def _aggregated(sample: Sample, target: str, names: list[str]) -> list[str]:
     for word in headings.words(target).split():
         members = [name for name in names if len(word.encode()) >= MIN_WORD and word in headings.words(name).split()]
         table = sample.matrix([*members, target])
-        table = standardized(table[np.isfinite(table).all(axis=1)])
+        table = table[np.isfinite(table).all(axis=1)]
         if MIN_MEMBERS <= len(members) <= len(table) / ROWS_PER_MEMBER:
-            x, y = table[:, :-1], table[:, -1]
-            if np.square(y - x @ np.linalg.lstsq(x, y)[0]).sum() < MAX_AGGREGATE_ERROR * (y @ y):
-                return members
+            scores = standardized(table)
+            x, y = scores[:, :-1], scores[:, -1]
+            slopes, spreads = np.linalg.lstsq(x, y)[0], table.std(axis=0)
+            if np.square(y - x @ slopes).sum() < MAX_AGGREGATE_ERROR * (y @ y):
+                # Two may be close causes, unless the target is their weighted mean.
+                weights = slopes * spreads[-1] / np.where(spreads[:-1] > 0, spreads[:-1], np.inf)
+                if len(members) > 2 or (weights.min() > MIN_WEIGHT and abs(weights.sum() - 1) < WEIGHT_SLACK):
+                    return members
     return []
 
 

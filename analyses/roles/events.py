@@ -15,16 +15,25 @@ from ..numerics.arrays import Floats, Integers, Mask
 from ..numerics.columns import level_codes
 from .headings import words
 from .lexicon import any_of
+from .watches import (
+    DURATION,
+    MIN_SAME_TIMES,
+    MIN_TIMES,
+    are_paired,
+    entries,
+    follows,
+    is_duration,
+    is_exit,
+    timed_events,
+)
 
 message = TerminalMessages(__file__)
 
-DURATION, EVENT, CENSORING, STATUS, RUNNING, YES, NO, ENTRY = (
-    any_of("targets", key)
-    for key in ("durations", "events", "censorings", "statuses", "running", "yes", "no", "entries")
+EVENT, CENSORING, STATUS, RUNNING, YES, NO = (
+    any_of("targets", key) for key in ("events", "censorings", "statuses", "running", "yes", "no")
 )
-PAIRED, WATCHED, CENSORED_AT = (any_of("targets", key) for key in ("paired", "watched", "censored_at"))
-MAX_LEVELS, MAX_CODE, MIN_TIMES = 6, 3, 3
-MIN_SAME_TIMES, ROWS_PER_LEVEL = 0.25, 10
+WATCHED, CENSORED_AT = any_of("targets", "watched"), any_of("targets", "censored_at")
+MAX_LEVELS, MAX_CODE, ROWS_PER_LEVEL = 6, 3, 10
 LONGEST_SHARE, MIN_LONGEST = 0.1, 5
 # In standard errors, how much commoner among the longest times a code must be to overrule the convention.
 EVIDENCE = 2.0
@@ -45,14 +54,23 @@ class Event:
 
 
 def find_event(data: Data, target: str, names: Sequence[str]) -> Event | None:
-    """The event of a target that is headed as a duration. Of several, the one beside it or named like it."""
-    times = data.frame[target]
-    if not DURATION.search(words(target)) or times.min() < 0 or times.nunique() < MIN_TIMES:
-        return None
+    """The event of a target that is a duration, watched from its start."""
     # A time that is often below the entry is the length of the stretch, and not its end.
-    entries = (data.frame[name] for name in data.names("number") if ENTRY.fullmatch(words(name)))
-    if any((times < entry).mean() < 0.5 for entry in entries):
+    if not is_duration(data, target) or any((data.frame[target] < each).mean() < 0.5 for each in entries(data)):
         return None
+    return _own_event(data, target, names)
+
+
+def enters_late(data: Data, target: str) -> bool:
+    """Whether the target is a censored time whose watching began, for some, only after it had started to run."""
+    is_time = is_duration(data, target) or is_exit(data, target)
+    is_late = is_time and any(each.max() > 0 and follows(data.frame[target], each) for each in entries(data))
+    others = (name for name, column in data.columns.items() if name != target and not column.private)
+    return is_late and _own_event(data, target, list(others)) is not None
+
+
+def _own_event(data: Data, target: str, names: Sequence[str]) -> Event | None:
+    """Of several, the one beside the target or named like it."""
     found = [event for name in names if (event := _headed_event(data, target, name))]
     if len(found) > 1:
         order, own = list(data.columns), set(words(target).split())
@@ -83,7 +101,8 @@ def later_columns(data: Data, target: str, event: Event, names: Sequence[str]) -
         is_other_ending = heading.rstrip(digits) == words(event.column).rstrip(digits)
         return bool(is_event or is_other_ending or ((events == 0) | (events == np.bincount(codes))).all())
 
-    return [name for name in names if name != event.column and is_later(name)]
+    timed = {name for pair in timed_events(data) for name in pair}
+    return [name for name in names if name != event.column and (name in timed or is_later(name))]
 
 
 def says_event(heading: str) -> bool:
@@ -119,15 +138,12 @@ def named_event(data: Data, target: str, name: str, positive: Sequence[str]) -> 
 
 
 def _headed_event(data: Data, target: str, name: str) -> Event | None:
-    heading = words(name)
-    stem = words(target).removesuffix("time")
-    is_paired = stem and heading.startswith(stem) and PAIRED.fullmatch(heading.removeprefix(stem))
-    if not (is_paired or is_ending(name)):
+    if not (are_paired(target, name) or is_ending(name)):
         return None
     codes, levels = level_codes(data.frame[name])
     if not 2 <= len(levels) <= MAX_LEVELS:
         return None
-    running = _running_level(data.frame[target].to_numpy(), codes, levels, heading)
+    running = _running_level(data.frame[target].to_numpy(), codes, levels, words(name))
     return None if running is None else _commonest_ending(name, codes, levels, running)
 
 

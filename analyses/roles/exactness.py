@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..numerics.arrays import Floats
+from ..numerics.arrays import Floats, Mask
 
 MIN_ROWS = 12
 MIN_EXACT_SHARE = 0.9
@@ -30,11 +30,9 @@ def is_exact(
     Rows at the median are left aside, since columns that are mostly zero agree there whatever they hold.
     `mostly` lets a quarter of the rows be wrong, as in figures that were typed or adjusted by hand.
     """
-    distances = np.abs(values - np.median(values))
-    telling = distances > 1e-9 * distances.max()
+    telling, spread = _spread(values)
     if len(values) < MIN_ROWS or telling.sum() < MIN_ROWS // 2:
         return False
-    spread = np.median(distances[telling])
     misses = np.abs(errors - np.median(errors)) - slack * spread
 
     def share_within(most_rounding: float) -> float:
@@ -42,3 +40,18 @@ def is_exact(
         return float(min(is_close.mean(), is_close[telling].mean()))
 
     return share_within(MAX_ROUNDING) >= MIN_EXACT_SHARE or (mostly and share_within(FINE_ROUNDING) >= MOST_ROWS)
+
+
+def rows_held(values: Floats, errors: Floats, rounding: Floats) -> tuple[int, int] | None:
+    """How many rows follow a formula that counts as exact, and of how many. None if they all do."""
+    # The constant is taken from a row, and so has been rounded too.
+    allowed = rounding + np.median(rounding) * (np.median(errors) != 0) + SLACK * _spread(values)[1]
+    held = int((np.abs(errors - np.median(errors)) <= allowed).sum())
+    return (held, len(values)) if held < len(values) else None
+
+
+def _spread(values: Floats) -> tuple[Mask, float]:
+    """The rows that are off the median, and how far off they usually are."""
+    distances = np.abs(values - np.median(values))
+    telling = distances > 1e-9 * distances.max()
+    return telling, float(np.median(distances[telling])) if telling.any() else 0.0

@@ -1,13 +1,13 @@
 """The formula that gives the target from other numbers. Products and ratios are sums of logarithms."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
 from ..numerics.arrays import Floats, Integers, Mask
-from .exactness import MIN_EXACT_SHARE, MIN_ROWS, is_exact, rounding_error
+from .exactness import MIN_EXACT_SHARE, MIN_ROWS, is_exact, rounding_error, rows_held
 from .headings import words
 from .lexicon import any_of
 from .role import Relation
@@ -128,7 +128,8 @@ class Trial:
         roundings = [abs(each) * _rounding(part, self.sample.numbers[part.column]) for part, each in weights.items()]
         rounding = sum(roundings, _rounding(self.response, self.y))[self.rows]
         if is_exact(values, errors, rounding, mostly=len(_columns(weights)) in FEW_PARTS):
-            return _described(self.response, weights, float(np.median(errors)), values)
+            relation = _described(self.response, weights, float(np.median(errors)), values)
+            return replace(relation, holds_in=rows_held(values, errors, rounding))
         centred = errors - errors.mean()
         for name, codes in self.levels.items():
             within = _within(centred, codes)
@@ -138,15 +139,17 @@ class Trial:
                 and (own := _within(values, codes)).var() > VARIES * values.var()
                 and is_exact(own, within, rounding)
             ):
-                return Relation("formula", _columns(weights), given=name)
+                return Relation("formula", _columns(weights), given=name, holds_in=rows_held(own, within, rounding))
         return None
 
     def with_fitted_weights(self, weights: Mapping[Form, float]) -> Relation | None:
         """Such a formula must give the target to its last digit."""
         rounding = _rounding(self.response, self.y)[self.rows]
         mostly = len(_columns(weights)) in FEW_PARTS and all(part.kind == self.response.kind for part in weights)
-        holds = weights and is_exact(self.errors({}), self.errors(weights), rounding, FITTED_SLACK, mostly=mostly)
-        return Relation("formula", _columns(weights)) if holds else None
+        values, errors = self.errors({}), self.errors(weights)
+        if not (weights and is_exact(values, errors, rounding, FITTED_SLACK, mostly=mostly)):
+            return None
+        return Relation("formula", _columns(weights), holds_in=rows_held(values, errors, rounding))
 
 
 def _rounding(form: Form, column: Floats) -> Floats:

@@ -20,7 +20,7 @@ from .remaining import Remaining
 from .role import Role
 from .roles import Roles
 from .sample import Sample, sampled_rows
-from .sets import nested_sets, number_sets, with_carriers_first, with_finest_first
+from .sets import nested_sets, number_sets, with_finest_first, with_strongest_first, without_separable
 from .siblings import find_baselines, mean_change
 from .structure import Structure, find_structure, without_terms_for_persons
 from .totals import find_totals
@@ -90,7 +90,8 @@ def find_roles(
     for members in nested:
         for place, name in enumerate(members):
             left.put_before(name, members[place:])
-    sets = with_carriers_first(sample, y[some], numbers, number_sets(sample, numbers, totals), totals)
+    sets = [with_strongest_first(sample, y[some], members, totals) for members in number_sets(sample, numbers, totals)]
+    sets = without_separable(sample, y[some], numbers, sets, totals)
     sets += [with_finest_first(sample, y[some], members) for members in nested]
     within = []
     if groups and groups.is_sample and groups.column not in left.names and weights is None:

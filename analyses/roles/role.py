@@ -42,6 +42,8 @@ class Relation:
     """The column within whose levels it holds."""
     total: float | None = None
     """What the target and the columns add up to, if that is fixed."""
+    holds_in: tuple[int, int] | None = None
+    """If some rows break a formula, how many follow it and how many were checked."""
 
 
 @dataclass(frozen=True)

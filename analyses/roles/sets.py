@@ -19,8 +19,10 @@ MIN_NESTING, MIN_WRONG = 0.9, 10
 MAX_LEVELS, ROWS_PER_LEVEL = 500, 3
 # In standard errors. Chance all but never gives this much, so the target has no say where nothing is linked.
 CARRYING_EVIDENCE = 4.5
-# Which member a set is named after matters less, and chance gives this much to one column in 700.
-NAMING_EVIDENCE = 3
+# Enough for two links that would hide each other. Chance gives this much to one column in 700.
+OPPOSING_EVIDENCE = 3
+# A correlation that is larger by less than this is a tie, and the more finely measured column keeps the lead.
+LEADERS_EDGE = 0.005
 # Past this correlation, one column can hardly move while the other stays.
 MAX_SEPARABLE = 0.9
 # The finer category adds this share to the variance between the coarser one's levels.
@@ -76,41 +78,45 @@ def _closeness(x: Floats) -> Floats:
     return closeness
 
 
-def with_carriers_first(
+def with_strongest_first(
+    sample: Sample, y: Floats, members: tuple[str, ...], totals: Sequence[tuple[str, ...]]
+) -> tuple[str, ...]:
+    """A set is named after its leader, so the member with the strongest plain link leads, if that is beyond doubt.
+
+    A serial number leads no set, since it says nothing to a reader. Nor does a part lead its total.
+    """
+    parts = {name for total in totals for name in total[1:]}
+    able = [name for name in members if name not in parts and not SERIAL.fullmatch(words(name))] or [members[0]]
+    links = np.abs(standardized(y[:, None])[:, 0] @ standardized(sample.matrix(able)))
+    links[0] += LEADERS_EDGE
+    is_linked = links[1:].max(initial=0) > np.tanh(CARRYING_EVIDENCE / np.sqrt(max(len(y) - 3, 1)))
+    return tuple(dict.fromkeys((able[links.argmax() if is_linked else 0], *members)))
+
+
+def without_separable(
     sample: Sample, y: Floats, names: Sequence[str], sets: list[tuple[str, ...]], totals: Sequence[tuple[str, ...]]
 ) -> list[tuple[str, ...]]:
-    """A set is named after its leader, so a twin takes the lead if the link with the target is plainly its own.
-
-    A twin that plainly has a link beside the leader's leaves the set, and is told by itself.
-    A serial number leads no set, since it says nothing to a reader.
-    """
+    """A twin that plainly has a link beside the leader's leaves the set, and is told by itself."""
     if not sets or len(y) < ROWS_PER_LEVEL * len(names):
         return sets
     x, y = standardized(sample.matrix(names)), standardized(y[:, None])[:, 0]
     inverse, plain = np.linalg.pinv(x.T @ x, hermitian=True), y @ x
     slopes = inverse @ plain
     variances = inverse.diagonal() * (1 - slopes @ plain) / (len(y) - len(names))
-    # A twin whose slope runs against its plain link only corrects another.
-    evidence = dict(zip(names, slopes * np.sign(plain) / np.sqrt(np.maximum(variances, 1e-20)), strict=True))
-
-    def led(members: tuple[str, ...]) -> tuple[str, ...]:
-        members = tuple(sorted(members, key=lambda name: bool(SERIAL.fullmatch(words(name)))))
-        best = max(members, key=evidence.__getitem__)
-        is_plain = evidence[best] > max(NAMING_EVIDENCE, 2 * evidence[members[0]])
-        return tuple(dict.fromkeys((best, *members))) if is_plain and not SERIAL.fullmatch(words(best)) else members
+    evidence = np.abs(slopes) / np.sqrt(np.maximum(variances, 1e-20))
 
     def stands_alone(name: str, leader: str) -> bool:
         own, leading = names.index(name), names.index(leader)
-        closeness, least = x[:, own] @ x[:, leading], min(abs(evidence[name]), abs(evidence[leader]))
+        closeness = x[:, own] @ x[:, leading]
         # Moved together, two that pull against each other would hide both links.
-        needed = NAMING_EVIDENCE if slopes[own] * slopes[leading] * closeness < 0 else CARRYING_EVIDENCE
-        return bool(least > needed and abs(closeness) < MAX_SEPARABLE)
+        needed = OPPOSING_EVIDENCE if slopes[own] * slopes[leading] * closeness < 0 else CARRYING_EVIDENCE
+        return bool(min(evidence[own], evidence[leading]) > needed and abs(closeness) < MAX_SEPARABLE)
 
-    def told(members: tuple[str, ...]) -> tuple[str, ...]:
-        leader, *twins = led(members)
+    def told(leader: str, *twins: str) -> tuple[str, ...]:
         return (leader, *(name for name in twins if not stands_alone(name, leader)))
 
-    found = (members if any(members[0] in total for total in totals) else told(members) for members in sets)
+    summed = {name for total in totals for name in total}
+    found = (told(*members) if summed.isdisjoint(members) else members for members in sets)
     return [members for members in found if len(members) > 1]
 
 

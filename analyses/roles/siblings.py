@@ -9,10 +9,11 @@ from kaiki import Data
 
 from ..numerics.arrays import Floats, Mask
 from . import headings
-from .events import ends_a_watch
+from .events import ends_a_watch, is_ending
 from .lexicon import any_of
 from .role import Baseline
 from .sample import Sample, correlations
+from .watches import are_paired, is_exit
 
 BEFORE, AFTER, SUBJECT = (any_of("outcomes", key) for key in ("before", "after", "subjects"))
 TAKINGS, CUSTOM = any_of("outcomes", "takings"), any_of("outcomes", "custom")
@@ -36,7 +37,8 @@ def find_siblings(sample: Sample, target: str, names: Sequence[str]) -> list[str
     later = [name for name in numbers if is_after(target) and is_after(name)]
     # "Post" is also something that is published, so it needs a "pre" or a shared stem beside it.
     later = [name for name in later if any(map(is_before, names)) or _stem(name) == _stem(target)]
-    if watched := [name for name in numbers if _is_time_to(name, target) or ends_a_watch(target, name)]:
+    exits = [name for name in numbers if is_ending(target) and is_exit(sample.data, name)]
+    if watched := exits + [name for name in numbers if _is_time_to(name, target) or ends_a_watch(target, name)]:
         # Other events that have a time of their own came during the same watch.
         others = [each for time in numbers for name in names if _is_time_to(time, name) for each in (time, name)]
         later = list(dict.fromkeys([*later, *watched, *others]))
@@ -131,7 +133,8 @@ def mean_change(
 
 def _is_time_to(name: str, target: str) -> bool:
     found = TIME_TO.fullmatch(headings.words(name))
-    return found is not None and headings.words(target) in found.groups()
+    is_paired = headings.words(name).endswith("time") and are_paired(name, target)
+    return is_paired or (found is not None and headings.words(target) in found.groups())
 
 
 def is_before(name: str) -> bool:

@@ -5,12 +5,12 @@ import numpy as np
 from kaiki import Data
 
 from ..numerics.arrays import Floats, Mask
-from .events import ENTRY, is_ending
+from .events import is_ending
 from .headings import words
 from .lexicon import any_of
 from .sample import SAMPLE_ROWS, standardized
+from .watches import ENTRY, EXIT
 
-EXIT = any_of("targets", "exits")
 QUANTITY, VALUE = any_of("headings", "unlike_quantities"), any_of("headings", "bare_values")
 MIN_UNITS, MIN_CONTINUED = 5, 0.9
 MIN_STEPS, MIN_SERIES = 30, 3

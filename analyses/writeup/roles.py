@@ -51,7 +51,12 @@ def relations(voice: Voice) -> list[str]:
     named = {name for relation in roles.relations for name in relation.columns}
     gone = [name for name, role in roles.columns.items() if role.role == "outcome"]
     ending = t("all_left_out", count=len(gone)) if named == set(gone) else t("some_left_out", columns=t.labels(gone))
-    return [_relation(voice, roles, relation) for relation in roles.relations] + [ending] * bool(gone)
+    sentences: list[str] = []
+    for relation in roles.relations:
+        sentences.append(_relation(voice, roles, relation))
+        if relation.holds_in:
+            sentences.append(t("holds_in", held=relation.holds_in[0], checked=relation.holds_in[1]))
+    return sentences + [ending] * bool(gone)
 
 
 def headline_without_links(voice: Voice) -> str | None:
@@ -60,7 +65,8 @@ def headline_without_links(voice: Voice) -> str | None:
     for relation in roles.relations if roles else ():
         if roles and relation.kind in ("sum", "product", "fixed_total", "formula"):
             words = _words(voice, roles, relation)
-            return t("headline_is" if words["formula"] else "headline_follows", **words)
+            key = "headline_is" if words["formula"] else "headline_follows"
+            return t(f"{key}_mostly" if relation.holds_in else key, **words)
     return None
 
 

@@ -20,6 +20,7 @@ from kaiki import (
 from ...numerics.arrays import Mask
 from ...options import ModelOptions
 from ...roles import Structure
+from ...roles.events import enters_late
 from ...roles.unmodelled import are_intervals, are_stacked, is_undated_series
 from ..findings import Finding
 from ..frame.seasons import SEASONS
@@ -62,12 +63,14 @@ def check_rows(count: int, dropped: list[Finding], found: list[Finding], options
     raise InputError(message("few_complete", rows=count, needed=needed, columns=dropped[0].columns))
 
 
-def check_dependence(data: Data, rows: Mask, structure: Structure, options: ModelOptions) -> None:
+def check_dependence(data: Data, rows: Mask, structure: Structure, options: ModelOptions, *, has_event: bool) -> None:
     """An author who names the predictors gets the model anyway."""
     if options.features:
         return
     if are_intervals(data, options.target):
         raise NotApplicable("intervals", {}, values=_no_results(options, []), source=__file__)
+    if not has_event and enters_late(data, options.target):
+        raise NotApplicable("late_entry", {}, values=_no_results(options, []), source=__file__)
     # In time, each quantity is a series of its own.
     if not structure.timeline and are_stacked(data, options.target, rows):
         raise NotApplicable("stacked", {}, values=_no_results(options, []), source=__file__)

@@ -113,7 +113,7 @@ def select(
         of_count = _roles(measure.without_columns(counted), with_target, response, options, handling).columns
         measure = replace(measure, outcomes=tuple(role for role in of_count.values() if role.role == "outcome"))
     roles = _roles(measure.without_columns(data), with_target, response, options, handling)
-    check_dependence(table, with_target.mask, roles.structure, options)
+    check_dependence(table, with_target.mask, roles.structure, options, has_event=bool(measure.event))
     roles = roles.with_counts(table, counted_by) if counted_by else roles
     roles = roles.with_measured(table, measure.roles)
     data, options = roles.prepare(data), with_levels(options, roles)

@@ -7,6 +7,7 @@ from fitting import fit_model
 from recognizing import having, noise, plain_table, read, roles_of
 
 import kaiki
+from kaiki.analyses.roles.events import find_event
 from kaiki.analyses.roles.experiments import find_experiment
 from kaiki.analyses.roles.sample import Sample
 from kaiki.analyses.roles.unmodelled import are_intervals, are_stacked, is_undated_series
@@ -139,18 +140,55 @@ def walks():
     return pd.DataFrame(np.random.default_rng(0).normal(size=(200, 4)).cumsum(axis=0), columns=["y", "a", "b", "c"])
 
 
+def paired_times():
+    """Two events, each timed until it came or the watching ended."""
+    rash, fever, end = np.random.default_rng(0).exponential(30, (3, 150)).round(1) + 5
+    frame = pd.DataFrame({"dose": noise(150)})
+    for name, time in {"rash": rash, "fever": fever}.items():
+        frame[f"{name}.time"], frame[f"{name}.stat"] = np.minimum(time, end), (time <= end).astype(int)
+    return frame
+
+
+def late_entries():
+    return paired_times().assign(entry=np.arange(150) % 4)
+
+
 def stacked(heading="indicator"):
     return TABLE.rename(columns={"kind": heading, "y": "value"}).head(40)
 
 
 @pytest.mark.parametrize(
     ("make", "target", "words"),
-    [(intervals, "event", "one stretch"), (walks, "y", "says when"), (stacked, "value", "different quantities")],
+    [
+        (intervals, "event", "one stretch"),
+        (late_entries, "rash.time", "Late entry"),
+        (walks, "y", "says when"),
+        (stacked, "value", "different quantities"),
+    ],
 )
 def test_split_rows_undated_series_and_stacked_quantities_get_no_model(make, target, words, tmp_path):
     kaiki.report(make(), target=target, languages=["en"], out=tmp_path / "site")
     page = (tmp_path / "site/en/index.html").read_text(encoding="utf-8")
     assert words in page and "Main findings" not in page
+
+
+def test_times_that_each_have_a_status_are_durations_and_explain_nothing():
+    roles = fit_model(paired_times(), target="rash.time", search=False).recognized
+    assert roles.predictors == ("dose",) and roles.columns["rash.stat"].role == "event"
+    assert roles_of(paired_times(), "rash.stat").predictors == ("dose",)
+    untied = paired_times().assign(**{"fever.time": noise(150, 2) + 9})
+    assert find_event(read(untied), "rash.time", ["rash.stat"]) is None
+
+
+def test_an_author_who_names_the_event_gets_a_model_despite_late_entry():
+    assert "dose" in fit_model(late_entries(), target="rash.time", event="rash.stat", search=False).predictors
+
+
+def test_a_formula_that_some_rows_break_is_told_with_their_count(tmp_path):
+    frame = TABLE[["alpha", "beta", "gamma"]].assign(y=TABLE.alpha - TABLE.beta + 9 * (TABLE.index % 10 == 0))[:100]
+    kaiki.report(frame.assign(gamma=noise(100, 7)), target="y", languages=["en"], out=tmp_path / "site")
+    page = (tmp_path / "site/en/index.html").read_text(encoding="utf-8")
+    assert "In most rows, y" in page and "holds in 90 of the 100 rows" in page
 
 
 def test_rows_that_only_resemble_those_are_modelled():

@@ -31,6 +31,7 @@ def test_the_parts_of_a_formula_leave_and_it_is_recorded(kind):
     (found,) = roles.relations
     assert (found.kind, set(found.columns), found.inverse) == (expected.kind, set(expected.columns), expected.inverse)
     assert found.given == expected.given and roles.predictors == ("gamma", "kind")
+    assert found.holds_in is None
 
 
 @pytest.mark.parametrize("whole", [1, 100])

@@ -140,10 +140,10 @@ def test_a_set_is_led_by_the_member_that_plainly_carries_the_link(carrier):
 
 
 @pytest.mark.parametrize("carrier", ["alpha", "twin"])
-def test_three_standard_errors_are_enough_to_name_a_set(carrier):
+def test_the_member_with_the_strongest_plain_link_leads_though_its_own_slope_is_unclear(carrier):
     random = np.random.default_rng(0)
     shared, *own, error = np.linalg.qr(random.normal(size=(100, 4)))[0].T * 10
-    frame = pd.DataFrame({"alpha": shared + own[0] / 4, "twin": shared + own[1] / 4})
+    frame = pd.DataFrame({"alpha": shared + own[0] / 6, "twin": shared + own[1] / 6})
     assert roles_of(frame.assign(y=frame[carrier] + error)).sets[0][0] == carrier
 
 
@@ -162,6 +162,18 @@ def test_a_copy_in_other_units_goes_though_it_was_stored_in_single_precision():
 def test_a_target_with_no_link_has_no_say_in_which_twin_leads():
     frame = plain_table().assign(twin=lambda f: f.alpha + 4 * noise())
     assert len({roles_of(frame.assign(y=noise(seed=seed))).sets for seed in range(2, 12)}) == 1
+
+
+def test_a_coarser_copy_does_not_take_the_lead_by_a_hair():
+    frame = TABLE.assign(twin=(TABLE.alpha + 0.6 * noise(seed=2)).round())
+    assert roles_of(frame.assign(y=frame.twin + 2 * noise())).sets[0][0] == "alpha"
+
+
+def test_a_stronger_twin_leads_a_total_but_a_part_does_not():
+    frame = TABLE.assign(whole=TABLE.alpha + TABLE.beta + TABLE.gamma).assign(twin=lambda f: f.whole + 4 * noise())
+    assert roles_of(frame.assign(y=frame.twin + 4 * noise(seed=2))).sets[0][0] == "twin"
+    for part in ("alpha", "beta", "gamma"):
+        assert roles_of(frame.assign(y=frame[part] + 4 * noise(seed=2))).sets[0][0] in ("whole", "twin")
 
 
 def test_a_serial_number_leads_no_set():

@@ -185,3 +185,17 @@ def test_twins_leave_a_table_that_is_too_short_for_all_its_columns():
     }
     model = fit_model(pd.DataFrame(columns).assign(y=noise(24, 99)), search=False)
     assert len(model.predictors) == len(model.finding("twin").columns) == 7
+
+
+@pytest.mark.parametrize(("weights", "leave"), [((0.3, 0.7), True), ((1, 0), False), ((0.6, 1.5), False)])
+def test_two_namesakes_leave_if_the_target_is_their_weighted_mean(weights, leave):
+    frame = pd.DataFrame({"hill rain": noise(), "coast rain": noise(seed=2), "wind": noise(seed=3)})
+    frame["rain"] = frame[["hill rain", "coast rain"]] @ np.array(weights) + 0.02 * noise(seed=4)
+    assert having(roles_of(frame, "rain"), "outcome") == ({"hill rain", "coast rain"} if leave else set())
+
+
+@pytest.mark.parametrize(("other", "leaves"), [("age at entry", True), ("start", False), ("age of car", False)])
+def test_an_age_beside_the_age_at_entry_is_where_the_watch_ended(other, leaves):
+    frame = pd.DataFrame({other: 40 + 5 * noise(), "death": ROWS % 2})
+    frame["age"] = frame[other] + np.abs(9 * noise(seed=2))
+    assert having(roles_of(frame, "death"), "outcome") == ({"age"} if leaves else set())
