@@ -76,7 +76,7 @@ def one_row_decides(comparison: Comparison, comparer: Comparer) -> bool:
     if comparison.step and variable.can_bend:
         x = variable.values / Step(comparison.kind, comparison.step).shift
     else:
-        ends = [end[variable.name] for end in comparison.ends(variable)] if variable.levels else variable.bounds
+        ends = [float(end[variable.name]) for end in comparison.ends(variable)] if variable.levels else variable.bounds
         rows = np.isin(variable.values, ends)
         x, y = 1.0 * (variable.values[rows] == ends[1]), y[rows]
     x, y = x - x.mean(), y - y.mean()

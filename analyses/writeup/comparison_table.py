@@ -50,7 +50,7 @@ def adjusted_difference(voice: Voice) -> list[Block]:
     others = t.labels(name for name in model.predictors if name != model.compared)
     # These sentences stand in place of the findings, so they have their own full frames.
     voice = replace(voice, said=set())
-    sentences = [t("held_alike", columns=others)]
+    sentences: list[str] = [t("held_alike", columns=others)]
     for claim in model.claims:
         # Only its heading says that an interaction is clear.
         sentences += [in_a_line(voice, claim)] if claim.clear and claim.kind == "interaction" else []
