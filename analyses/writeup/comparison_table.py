@@ -7,9 +7,9 @@ from kaiki import Block, Cell, Details, Table, Text
 
 from ..claims import Claim
 from ..models.comparisons.comparison import Comparison
+from ..models.comparisons.interactions import Interaction
 from . import amounts
 from .changes import change
-from .conclusion import in_a_line
 from .findings import claim_sentences, subgroup_name
 from .voice import Voice
 
@@ -53,7 +53,9 @@ def adjusted_difference(voice: Voice) -> list[Block]:
     sentences: list[str] = [t("held_alike", columns=others)]
     for claim in model.claims:
         # Only its heading says that an interaction is clear.
-        sentences += [in_a_line(voice, claim)] if claim.clear and claim.kind == "interaction" else []
+        if claim.clear and isinstance(claim.source, Interaction):
+            column, moderator = (voice.name(voice.variable(name)) for name in claim.source.variables)
+            sentences.append(t("depends", column=column, moderator=moderator))
         sentences.append(claim_sentences(voice, claim))
     text = t.paragraph(*sentences)
     rows = [(_heading(voice, comparison), comparison) for comparison in association.comparisons]

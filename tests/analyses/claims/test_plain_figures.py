@@ -112,7 +112,7 @@ def test_a_pair_of_slopes_is_tested_among_the_pairs_and_never_called_unclear_bes
 
 
 def test_a_comparison_of_groups_says_that_a_clear_interaction_is_one():
-    assert "and time depends on feed." in blocks(searched, growth(4))["adjusted"][0].text
+    assert "The link with time depends on feed." in blocks(searched, growth(4))["adjusted"][0].text
 
 
 def test_a_strong_plain_line_in_a_small_table_is_not_put_down_to_chance():
