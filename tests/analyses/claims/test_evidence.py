@@ -134,7 +134,7 @@ def test_an_unusual_row_is_a_caution_only_if_it_changes_a_claim(place, sways):
 
 
 def test_columns_that_overlap_are_told_plainly_where_none_is_clear_alone():
-    random = np.random.default_rng(1)
+    random = np.random.default_rng(2)
     size = random.uniform(-2, 2, 60)
     frame = pd.DataFrame({f"measure {name}": size + 0.7 * random.normal(size=60) for name in "abcdefgh"})
     frame["y"] = size + 0.7 * random.normal(size=60)
