@@ -36,11 +36,10 @@ def sample_report(tmp_path_factory) -> Path:
 
 @pytest.fixture
 def kaiki_command(capsys, monkeypatch, tmp_path):
-    """Runs the command in this process, in an empty folder. Other tests keep the cores busy, so none is spare."""
+    """Runs the command in this process, in an empty folder."""
     monkeypatch.chdir(tmp_path)
 
-    def run(*arguments, spare_cores=0):
-        monkeypatch.setattr("kaiki.core.forks.spare_cores", lambda: spare_cores)
+    def run(*arguments):
         with pytest.raises(SystemExit) as stop:
             main([str(argument) for argument in arguments])
         return Finished(stop.value.code, *capsys.readouterr())

@@ -4,16 +4,7 @@ This package loads no numeric library, because `kaiki --help` reads the options.
 """
 
 from ..options import SearchOptions as Options
-from .choice import add_asked, choose_analyses, choose_predictor, guess_appendix, message
-from .outline import write_appendix, write_outline
+from .choice import add_asked, choose_analyses, choose_predictor, message
+from .outline import write_outline
 
-__all__ = [
-    "Options",
-    "add_asked",
-    "choose_analyses",
-    "choose_predictor",
-    "guess_appendix",
-    "message",
-    "write_appendix",
-    "write_outline",
-]
+__all__ = ["Options", "add_asked", "choose_analyses", "choose_predictor", "message", "write_outline"]

@@ -18,8 +18,6 @@ MAX_HUES = 6
 SUGGESTIVE = 0.05
 EXPLORING = ("weights", "sampling_weights", "seed")
 """The options that need no target."""
-MEASURING = ("event", "exposure")
-"""The options that make the target a duration or a rate."""
 # These work one textbook model through again. Any other analysis that is asked for follows `model`.
 REPEATS = {"sklearn_comparison": "ols", "gradient_descent": "logistic"}
 message = TerminalMessages(__file__)
@@ -66,17 +64,6 @@ def _with_counts_as_weights(data: Data, given: Values) -> Values:
     counts = data.column(given["target"]).name
     dimension = counted_dimension(data, counts) if set(given) <= {"target", "seed"} else None
     return {**given, "target": dimension, "weights": counts} if dimension else given
-
-
-def guess_appendix(data: Data, given: Values, add: AddAnalysis) -> list[str]:
-    """Add the model, and the analyses that go beside most models. Returns the names of those, and runs nothing."""
-    options = _model_options(data, given)
-    straight = None if any(map(given.get, MEASURING)) else _textbook(data, given, {})
-    beside = _descriptions(data, options["target"], {}, straight)
-    beside |= {straight: {"options_from": "model"}} if straight else {}
-    for name, table in {"model": options, **beside}.items():
-        add(name, table)
-    return list(beside)
 
 
 def _textbook(data: Data, given: Values, model: Values) -> str | None:

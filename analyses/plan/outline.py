@@ -70,11 +70,6 @@ def write_outline(
     return "\n\n".join(filter(None, [title, *body, *appendix])) + "\n"
 
 
-def write_appendix(names: Iterable[str], language: Literal["ja", "en"]) -> str:
-    """The sections that these analyses add to the appendix of another's page."""
-    return "\n\n".join(_sections(name, language).get(part, "") for name in names for part in ("data", "supporting"))
-
-
 def _sections(analysis: str, language: str) -> dict[str, str]:
     file = ANALYSES / f"{analysis}.outline.toml"
     sections = tomli.loads(file.read_text(encoding="utf-8")) if file.is_file() else {}

@@ -36,7 +36,7 @@ def report(
         from ..generated.closing import closing_lines
         from ..generated.writing import write_report
 
-        written = write_report(file, request, report_folder, single_file=single_file, owns_process=True)
+        written = write_report(file, request, report_folder, single_file=single_file)
         say(*closing_lines(written.generated))
     offer_page(written.index, open_browser)
 

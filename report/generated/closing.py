@@ -23,20 +23,14 @@ def closing_lines(generated: GeneratedPost) -> list[str]:
     named = {(run.name, name): each for run in (leader, checked) for name, each in run.blocks(language).items()}
     # A wrong guess changes the whole page, so none is held back as further advice is.
     guesses = [message("guess", text=each.text) for each in advice_in(named.pop((checked.name, "roles"), []))]
-    general = [text for run in generated.post.runs.values() for text in general_advice(run, language)]
-    advice = _advice([*(each.text for blocks in named.values() for each in advice_in(blocks)), *general])
+    general = [
+        run.blocks(language).get("advice", [])
+        for run in generated.post.runs.values()
+        if "advice" in run.analysis.blocks
+    ]
+    advice = _advice([block for each in (*named.values(), *general) for block in each])
     lines = [headline, caution and message("caution", text=caution), *guesses, *advice, shown_columns_line(generated)]
     return list(filter(None, lines))
-
-
-def general_advice(run: Run, language: Language) -> list[str]:
-    """What an analysis says in a block of advice alone, even if it does not lead the page."""
-
-    def make() -> list[str]:
-        return [str(each.text) for each in advice_in(run.blocks(language).get("advice", []))]
-
-    has_advice = "advice" in run.analysis.blocks
-    return run.context.cache.fetch(run.key, f"general advice/{language}", list[str], make) if has_advice else []
 
 
 def main_caution(generated: GeneratedPost, language: Language) -> str:
@@ -53,7 +47,7 @@ def _checked(generated: GeneratedPost) -> Run:
 def reason_and_advice(run: Run) -> str:
     """Why an analysis does not apply, and what to do about it."""
     reason = run.reason(terminal_language())
-    return "\n".join([reason.text, *_advice([each.text for each in advice_in([reason])])])
+    return "\n".join([reason.text, *_advice([reason])])
 
 
 def shown_columns_line(generated: GeneratedPost) -> str:
@@ -63,8 +57,8 @@ def shown_columns_line(generated: GeneratedPost) -> str:
     return message("shown_columns", names=message("comma").join(names)) if names else message("no_shown_columns")
 
 
-def _advice(given: Sequence[str]) -> list[str]:
-    texts = list(dict.fromkeys(given))
+def _advice(blocks: Sequence[Block]) -> list[str]:
+    texts = list(dict.fromkeys(advice.text for advice in advice_in(blocks)))
     lines = [message("advice", text=text) for text in texts[:ADVICE_SHOWN]]
     if len(texts) > ADVICE_SHOWN:
         lines.append(message("more_advice", count=len(texts) - ADVICE_SHOWN))

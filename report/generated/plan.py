@@ -27,10 +27,6 @@ class Plan(Protocol):
 
     def add_asked(self, asked: Iterable[str], chosen: Collection[str], add: AddAnalysis) -> None: ...
 
-    def guess_appendix(self, data: Data, given: Values, add: AddAnalysis) -> list[str]: ...
-
-    def write_appendix(self, names: Iterable[str], language: Language) -> str: ...
-
     def write_outline(
         self,
         names: Iterable[str],

@@ -4,14 +4,10 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from ..core.data import Data
 from ..core.errors import InputError
 from ..core.messages import LANGUAGES, Language
 from ..core.progress import Progress
@@ -29,8 +25,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Source: TypeAlias = "pd.DataFrame | str | os.PathLike[str]"
-Meanwhile = Callable[[Post, Data], AbstractContextManager[None]]
-"""Other work on a post, which goes on while its leading analysis runs."""
 message = TerminalMessages(__file__)
 
 
@@ -47,9 +41,7 @@ class GeneratedPost:
         return terminal_language() if terminal_language() in self.post.texts else next(iter(self.post.texts))
 
 
-def generate_post(
-    source: Source, request: Request, progress: Progress, meanwhile: Meanwhile | None = None
-) -> GeneratedPost:
+def generate_post(source: Source, request: Request, progress: Progress) -> GeneratedPost:
     """The post with its analyses chosen and its Markdown written."""
     post, table = empty_post(source, request, progress)
 
@@ -57,11 +49,8 @@ def generate_post(
         return post.runs[name].outcome.values
 
     data, asked = table.data, request.page.analyses
-    with explaining_hidden_columns(table, request.model), ThreadPoolExecutor(1) as pool:
-        # A large file takes a while to hash, and importing the analyses leaves a core free.
-        pool.submit(lambda: table.sha256)
-        with meanwhile(post, data) if meanwhile else nullcontext():
-            leader = plan.choose_analyses(data, request.model, post.add_analysis, results_of)
+    with explaining_hidden_columns(table, request.model):
+        leader = plan.choose_analyses(data, request.model, post.add_analysis, results_of)
     for name in asked:
         post.context.registry.find(name)
     plan.add_asked(asked, post.runs, post.add_analysis)

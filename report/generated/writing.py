@@ -1,7 +1,7 @@
 """Writes a one-off report, as a folder or as one self-contained page for each language."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 from ..core.errors import InputError
@@ -16,7 +16,6 @@ from ..site.output import check_output, write_output
 from ..site.pipeline import build_post
 from .post import GeneratedPost, Source, as_table, generate_post
 from .request import Request
-from .sharing import preparing_appendix, render_side_by_side
 
 GENERATOR_TAG = b'<meta name="generator" content="Kaiki">'
 message = TerminalMessages(__file__)
@@ -32,37 +31,31 @@ class WrittenReport:
     """The page to open."""
 
 
-def write_report(
-    source: Source, request: Request, out: Path | None, *, single_file: bool, owns_process: bool = False
-) -> WrittenReport:
-    """`out` is the report's folder or, for single files, the folder to put them in.
-
-    Only a caller that `owns_process` lets the work be shared with a copy of it.
-    """
+def write_report(source: Source, request: Request, out: Path | None, *, single_file: bool) -> WrittenReport:
+    """`out` is the report's folder or, for single files, the folder to put them in."""
     table = as_table(source)
     name = f"{table.stem if isinstance(table, Path) else 'data'}-report"
     if single_file:
-        return _write_single_files(table, request, (out or Path()) / name, owns_process)
+        return _write_single_files(table, request, (out or Path()) / name)
     folder = out or Path(name)
     check_output(folder)
-    generated, built, files = _build(table, request, owns_process)
+    generated, built, files = _build(table, request)
     write_output(files, folder)
     return WrittenReport(generated, built, files, folder / "index.html")
 
 
-def _build(source: Source, request: Request, owns_process: bool) -> tuple[GeneratedPost, BuiltPost, dict[str, bytes]]:
+def _build(source: Source, request: Request) -> tuple[GeneratedPost, BuiltPost, dict[str, bytes]]:
     with show_progress() as progress:
-        environment = make_environment(None)
-        meanwhile = partial(preparing_appendix, request=request, environment=environment)
-        generated = generate_post(source, request, progress, meanwhile if owns_process else None)
-        if owns_process:
-            render_side_by_side(generated, environment)
-        post = generated.post
-        built = build_post(post, {post.slug: list(post.texts)}, environment)
+        generated = generate_post(source, request, progress)
+        post, environment = generated.post, make_environment(None)
+        with ThreadPoolExecutor(1) as pool:
+            # A large file takes a while to hash, and rendering leaves a core free.
+            pool.submit(lambda: generated.table.sha256)
+            built = build_post(post, {post.slug: list(post.texts)}, environment)
         return generated, built, assemble_report(built, environment)
 
 
-def _write_single_files(source: Source, request: Request, stem: Path, owns_process: bool) -> WrittenReport:
+def _write_single_files(source: Source, request: Request, stem: Path) -> WrittenReport:
     from ..site.single_file import single_pages
 
     paths = {language: Path(f"{stem}.{language}.html") for language in request.page.languages or LANGUAGES}
@@ -70,6 +63,6 @@ def _write_single_files(source: Source, request: Request, stem: Path, owns_proce
     for path in paths.values():
         if path.exists() and (path.is_dir() or GENERATOR_TAG not in path.read_bytes()):
             raise InputError(message("foreign_page", path=str(path)))
-    generated, built, files = _build(source, request, owns_process)
+    generated, built, files = _build(source, request)
     replace_files(stem.parent, [(paths[language].name, page) for language, page in single_pages(files).items()])
     return WrittenReport(generated, built, files, paths[generated.preferred_language])

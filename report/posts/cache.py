@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import TypeVar
 
 import msgspec
 
@@ -22,18 +22,15 @@ GROUP = re.compile(r"[0-9a-f]{64}")
 
 
 class Cache:
-    """Entries lie in groups, such as all that one analysis rendered. With no folder, they stay in `memory`."""
+    """Entries lie in groups, such as all that one analysis rendered. With no folder, nothing is kept."""
 
     def __init__(self, folder: Path | None = None, salt: str = "") -> None:
         self.folder, self.salt = folder, salt
         self.used: set[str] = set()
-        self.memory: dict[tuple[str, str], Any] = {}
 
     def fetch(self, key: str, part: str, kind: type[Value], make: Callable[[], Value]) -> Value:
         if self.folder is None:
-            if (key, part) not in self.memory:
-                self.memory[key, part] = make()
-            return cast(Value, self.memory[key, part])
+            return make()
         group = digest(self.salt, key)
         self.used.add(group)
         path = self.folder / group / digest(part)[:16]

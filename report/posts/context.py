@@ -14,7 +14,7 @@ from .registry import Registry
 
 class BuildContext:
     def __init__(self, progress: Progress, blog: Path | None = None) -> None:
-        """A one-off report has no blog folder, and so no analyses or templates of its own, and no stored cache."""
+        """A one-off report has no blog folder, and so no analyses or templates of its own, and no cache."""
         self.progress, self.blog = progress, blog
         self.registry = Registry(blog and blog / "analyses")
         self.cache = Cache()

@@ -26,7 +26,7 @@ def build_post(post: Post, posts: PostLanguages, environment: jinja2.Environment
         _ = post.results
     articles = {}
     for language in post.texts:
-        articles[language] = with_attachments(post, build_article(post, language, posts, environment))
+        articles[language] = with_attachments(post, _article(post, language, posts, environment))
         post.context.progress.advance()
     return BuiltPost(
         slug=post.slug,
@@ -39,15 +39,16 @@ def build_post(post: Post, posts: PostLanguages, environment: jinja2.Environment
     )
 
 
-def build_article(post: Post, language: Language, posts: PostLanguages, environment: jinja2.Environment) -> Article:
+def _article(post: Post, language: Language, posts: PostLanguages, environment: jinja2.Environment) -> Article:
     def render() -> Article:
         from ..render.article import render_article
 
         post.context.progress.working(message("rendering", slug=post.slug, language=language))
         return render_article(post, language, posts, environment)
 
-    key = _article_key(post, language, posts) if post.folder else language
-    return post.context.cache.fetch(key, "article", Article, render)
+    if post.folder is None:
+        return render()
+    return post.context.cache.fetch(_article_key(post, language, posts), "article", Article, render)
 
 
 def _article_key(post: Post, language: Language, posts: PostLanguages) -> str:
