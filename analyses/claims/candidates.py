@@ -57,9 +57,7 @@ def _of_set(model: Model, associations: list[Association]) -> Claim:
         ci_low=comparison.ci_low,
         ci_high=comparison.ci_high,
         p_value=p_value,
-        importance=max(each.importance for each in associations)
-        if variables[association.variable].levels
-        else association.importance,
+        importance=association.importance,
         comparison=comparison,
         source=association,
     )

@@ -14,6 +14,7 @@ from ..models.model import Model
 Kind = Literal["link", "between", "entangled", "plain", "interaction"]
 Doubt = Literal["drift", "few_rows"]
 FEW_COLUMNS = 3
+HIDDEN_SHARE = 0.5
 
 
 class Course(NamedTuple):
@@ -75,6 +76,16 @@ class Claim:
         return self.kind not in ("entangled", "plain")
 
     @property
+    def is_suppressed(self) -> bool:
+        """Whether the other columns hide most of it, so that the plain comparison is far smaller or opposite."""
+        if self.kind != "link" or self.association.shape not in (None, "straight"):
+            return False
+        lead = self.association.lead
+        if lead.unadjusted is None or lead.spans_zero or lead.ci_low <= lead.unadjusted <= lead.ci_high:
+            return False
+        return lead.unadjusted / lead.estimate < HIDDEN_SHARE
+
+    @property
     def falls_short(self) -> bool:
         """Whether it would have been clear had nothing else been looked at."""
         return not self.clear and self.p_value < ALPHA
@@ -90,6 +101,8 @@ class Claimed(Model):
     """If nothing is clear, the comparison across a column whose interval reaches furthest from zero."""
     hint: Claim | None = internal()
     """If nothing is clear, the claim that makes "no link" the wrong thing to say."""
+    has_strongest: bool = internal()
+    """Whether the first claim may be called the strongest."""
 
     @property
     def clear_claims(self) -> list[Claim]:
@@ -99,6 +112,7 @@ class Claimed(Model):
     def cautioned_reversals(self) -> list[Reversal]:
         """A link that only fades is a caution if it is the page's subject. Among many columns, some always do."""
         has_few = len(self.predictors) <= FEW_COLUMNS
-        return [
-            each for each in self.reversals if each.changes_sign or has_few or each.comparison.column == self.compared
-        ]
+        # A column that may only trace the time has no sign of its own to reverse.
+        drifting = {claim.id for claim in self.claims if claim.doubt == "drift"}
+        sure = (each for each in self.reversals if each.comparison.variable not in drifting)
+        return [each for each in sure if each.changes_sign or has_few or each.comparison.column == self.compared]

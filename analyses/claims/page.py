@@ -19,6 +19,7 @@ from .persistence import persists_along, with_test_of_changes
 from .plain import PlainLinks
 from .reach import lies_within_data
 from .slight import with_slight
+from .strongest import leads_both_ways
 from .sway import with_sway
 
 # When nothing is linked, one page in twenty may have a clear claim.
@@ -30,6 +31,8 @@ PLAIN_ALPHA = 0.025
 WITHIN_ALPHA = 0.002
 # In a model that passes as a whole, a claim that would be clear at this level is a hint.
 HINT_ALPHA = 0.2
+# A link that shows only with the other columns held alike rests on their being the right ones, and so ranks lower.
+SUPPRESSED_WEIGHT = 0.5
 
 
 def with_claims(model: Model) -> dict[str, Any]:
@@ -41,7 +44,7 @@ def with_claims(model: Model) -> dict[str, Any]:
     claims = [with_test_of_changes(claim, fit, timeline) for claim in candidates(model)]
     may_be_plain = fit.is_searched and not model.compared
     if may_be_plain:
-        kept = (each if lies_within_data(each, model.comparer) else links.in_place_of(each) for each in claims)
+        kept = (each if _can_be_quoted(each, model) else links.in_place_of(each) for each in claims)
         claims = list(filter(None, kept))
     claims, model = with_sway(_judged(claims, alpha), model)
     hint = next((claim for claim in claims if claim.doubt == "few_rows"), None)
@@ -53,9 +56,17 @@ def with_claims(model: Model) -> dict[str, Any]:
         evident = (each for each in claims if each.evident_in)
         hint = max(evident, key=lambda each: (bool(each.course), -each.p_value), default=hint)
     claims = _in_page_order(with_slight(claims, model.comparer))
+    fields = vars(model) | {"claims": claims, "has_strongest": leads_both_ways(claims, model.comparer)}
     if any(claim.clear for claim in claims):
-        return vars(model) | {"claims": claims, "largest_allowed": None, "hint": None}
-    return vars(model) | {"claims": claims, "largest_allowed": _largest_allowed(claims, model), "hint": hint}
+        return fields | {"largest_allowed": None, "hint": None}
+    return fields | {"largest_allowed": _largest_allowed(claims, model), "hint": hint}
+
+
+def _can_be_quoted(claim: Claim, model: Model) -> bool:
+    """A column that the others nearly determine can get a large slope that theirs cancel, unless they move with it."""
+    collinear = model.finding("collinearity")
+    is_inflated = claim.is_suppressed and len(claim.columns) == 1 and collinear and claim.id in collinear.columns
+    return not is_inflated and lies_within_data(claim, model.comparer)
 
 
 def _judged(claims: list[Claim], alpha: float) -> list[Claim]:
@@ -120,9 +131,11 @@ def holm(p_values: Sequence[float], alpha: float) -> list[bool]:
 
 def _in_page_order(claims: list[Claim]) -> list[Claim]:
     """A simple link leads if one is clear, the one between units follows that within, and entangled ones come last."""
-    clear = sorted(
-        (claim for claim in claims if claim.clear), key=lambda claim: (claim.kind == "entangled", -claim.importance)
-    )
+
+    def rank(claim: Claim) -> tuple[bool, float]:
+        return claim.kind == "entangled", -claim.importance * (SUPPRESSED_WEIGHT if claim.is_suppressed else 1)
+
+    clear = sorted((claim for claim in claims if claim.clear), key=rank)
     for between in [claim for claim in clear if claim.kind == "between"]:
         if within := next((each for each in clear if each.kind == "link" and between.columns[0] in each.columns), None):
             place = min(clear.index(within), clear.index(between))

@@ -17,7 +17,7 @@ from ..models.overall_test import ALPHA, overall_f_test
 from ..models.terms import Spline, Term
 from ..numerics.arrays import Floats
 from .claim import Claim
-from .fences import within_fences
+from .fences import beyond_quartiles, few_outside, within_fences
 from .persistence import with_test_of_changes
 from .reach import lies_within_data
 
@@ -65,6 +65,8 @@ class PlainLinks:
     def of(self, claim: Claim) -> Claim:
         """The same claim with the other columns ignored, or the claim as it is if that cannot be made."""
         if claim.kind != "link" or claim.columns[0] in self.fit.frame.within:
+            return claim
+        if claim.doubt == "few_rows" and not self._holds_without_far_rows(claim):
             return claim
         tested = self._alone(claim, self.capped)
         if tested is None or tested.p_value >= ALPHA:
@@ -119,6 +121,14 @@ class PlainLinks:
         if plain and plain.p_value < ALPHA and np.allclose(shifts, 0):
             plain = self._with_shape(plain, levelled)
         return replace(plain, is_within=True, importance=claim.importance) if plain else claim
+
+    def _holds_without_far_rows(self, claim: Claim) -> bool:
+        """Capping leaves a few rows that lie apart at the fence, where they can still make a link by themselves."""
+        variable, is_kept = self.data.frame.variables[claim.association.variable], np.ones(self.data.frame.rows, bool)
+        if variable.can_bend:
+            is_kept[few_outside(beyond_quartiles([variable.values]))] = False
+        rest = self._alone(claim, self.capped.take(is_kept))
+        return rest is not None and rest.p_value < ALPHA
 
     def _with_shape(self, line: Claim, data: Dataset) -> Claim:
         """The line is tested, but a curve is told where the rows turn, or the line owes its slope to the capping."""

@@ -15,7 +15,8 @@ from .claim import Claim
 
 # A figure misses if it is off by this share of the difference that is told, and a level also by so many errors.
 MISS, MISS_ERRORS = 0.25, 3
-NEAR_SHARE = 0.025
+# The rows near a value, as a share of all. Cases that are all or nothing need more to give a steady mean.
+NEAR_SHARE, NEAR_SHARE_OF_CLASSES = 0.025, 0.1
 
 
 class Rows(NamedTuple):
@@ -62,7 +63,8 @@ def outcome_of(data: Dataset, outcome: int) -> Floats:
 def _rows_at(data: Dataset, name: str, value: float, outcome: int) -> Rows | None:
     """None if they are too few people to be shown."""
     frame, variable = data.frame, data.frame.variables[name]
-    mask = rows_near(variable, value, NEAR_SHARE) & (True if variable.gaps is None else ~variable.gaps)
+    mask = rows_near(variable, value, NEAR_SHARE_OF_CLASSES if data.response.classes else NEAR_SHARE)
+    mask = mask if variable.gaps is None else mask & ~variable.gaps
     if count_people(mask.astype(np.intp), 2, frame.persons, frame.weights)[1] < (SMALLEST_GROUP if frame.people else 2):
         return None
     y, weights = outcome_of(data, outcome)[mask], weighted(np.ones(frame.rows), frame.fit_weights)[mask]

@@ -5,7 +5,7 @@ import pandas as pd
 
 from ..models.comparisons.association import Association
 from ..models.comparisons.comparison import Comparer, Comparison
-from ..models.comparisons.interactions import NEAR_ROWS, NEAR_SHARE, Interaction, rows_near
+from ..models.comparisons.interactions import NEAR_SHARE, Interaction, rows_near
 from ..models.comparisons.unadjusted import main_term
 from ..numerics.arrays import Floats, correlation
 from .claim import Claim
@@ -13,11 +13,15 @@ from .plain_figures import outcome_of, rows_hold_what_is_quoted
 
 # A value may always miss its rows by this share of the difference that is told.
 SLACK = 0.05
+# Fewer rows may happen to agree, and their range says little.
+FEW_ROWS = 10
 # An averaged curve overshoots if it passes the mean of its rows by this share of its swing, and so many errors.
 OVERSHOOT, OVERSHOOT_ERRORS = 0.15, 3
 MIN_EITHER_SIDE = 0.1
 # A subgroup's rows go one way if their rank correlation is so many standard errors.
 COURSE_ERRORS = 3
+# With this rank correlation too, they are not level.
+STEEP_COURSE = 0.5
 
 
 def lies_within_data(claim: Claim, comparer: Comparer) -> bool:
@@ -55,7 +59,7 @@ def _is_near_its_rows(comparison: Comparison, comparer: Comparer) -> bool:
             low, high, spread = share, share, max(2 * np.sqrt(share * (1 - share)), y.std())
         else:
             low, high, spread = near.min(), near.max(), np.ptp(near)
-        margin = max(spread, SLACK * abs(comparison.estimate), y.std() * (len(near) < NEAR_ROWS))
+        margin = max(spread, SLACK * abs(comparison.estimate), y.std() * (len(near) < FEW_ROWS))
         if value < low - margin or value > high + margin:
             return False
     return True
@@ -72,8 +76,10 @@ def _is_read_beyond_its_rows(interaction: Interaction, comparer: Comparer) -> bo
         x, y = below[rows], _observed(subgroup.comparison, comparer)[rows]
         if min((x <= 0).mean(), (x >= 0).mean()) < MIN_EITHER_SIDE:
             return True
-        course = correlation(*(pd.Series(each).rank().to_numpy() for each in (x, y))) * np.sqrt(len(x))
-        if course * np.sign(subgroup.comparison.estimate) < -COURSE_ERRORS:
+        course = correlation(*(pd.Series(each).rank().to_numpy() for each in (x, y)))
+        slope = subgroup.comparison
+        is_denied = course * slope.estimate < 0 or (slope.spans_zero and abs(course) > STEEP_COURSE)
+        if is_denied and abs(course) * np.sqrt(len(x)) > COURSE_ERRORS:
             return True
     return False
 

@@ -24,6 +24,7 @@ from .plain_link import PlainLink, find_plain_link
 
 # A rate that rests on fewer events than this moves by a fifth through chance alone.
 FEW_EVENTS, EXTREMES = 25, 3
+TIED_DIGITS = 5
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ class NamedValues:
         else:
             table, link = divided.data.frame[target].drop(list(data.total_rows)).to_frame("value"), None
         table = table.assign(name=data.frame[str(data.name_column)].astype(object)).dropna(subset=["name", "value"])
-        table = table.assign(rank=table["value"].rank(method="min", ascending=False)).sort_values(["rank", "name"])
+        table = table.assign(rank=_ranks(table["value"])).sort_values(["rank", "name"])
         rows = [
             Row(name, int(rank), value, *((None, None) if np.isnan(expected) else (expected, value - expected)))
             for name, rank, value, expected in table.reindex(columns=["name", "rank", "value", "expected"]).to_numpy()
@@ -127,3 +128,11 @@ def _modelled(model: Claimed, *, leads: bool) -> tuple[pd.DataFrame, PlainLink |
         positions = held_out.data.frame.positions[held_out.split.predicted]
         table["expected"] = pd.Series(scale * response.in_units(held_out.means[0]), index=positions)
     return table, link
+
+
+def _ranks(values: pd.Series[float]) -> pd.Series[float]:
+    """From the highest. Fractions that differ only as single precision makes them are ties."""
+    if (values % 1).any():
+        usual = values[values != 0].abs().median()
+        values = values.round(TIED_DIGITS - math.ceil(math.log10(usual)))
+    return values.rank(method="min", ascending=False)

@@ -44,13 +44,20 @@ def passes_overall_test(fit: Fit, held_out: HeldOut) -> bool:
 
 
 def _wins_in_most_groups(held_out: HeldOut, family: Family) -> bool:
-    """With too few groups to test all the terms at once: a t-test of each group's held-out gain over a constant."""
+    """With too few groups to test all the terms at once: a t-test of each group's held-out gain over a constant.
+
+    Each gain is a share of the group's losses, or one giant group would leave the test no power.
+    """
     data, linear = held_out.data, held_out.linear_predictor
     if isinstance(data.response, Classes):
         baseline = -2 * np.log(data.response.counts / data.frame.rows)[data.y]
     else:
         baseline = family.null_deviances(data.y)
     codes = data.frame.clusters.codes if data.frame.clusters else np.arange(data.frame.rows)
-    gains = np.bincount(codes, weighted(baseline - family.deviances(data.y, linear), data.frame.prior_weights))
+    before, after = (
+        np.bincount(codes, weighted(losses, data.frame.prior_weights))
+        for losses in (baseline, family.deviances(data.y, linear))
+    )
+    gains = (before - after) / np.maximum(before + after, 1e-300)
     statistic = gains.mean() / (gains.std(ddof=1) or 1e-300) * np.sqrt(len(gains))
     return bool(stdtr(len(gains) - 1, -statistic) < ALPHA)

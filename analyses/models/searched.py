@@ -8,7 +8,7 @@ from kaiki import Data, InputError, TerminalMessages, internal, written_option
 
 from ..options import FAMILIES, SearchOptions, family_name
 from ..roles import Role, Roles
-from ..roles.measure import Measure, find_measure
+from ..roles.measure import PLAIN, Measure, find_measure
 from ..roles.sizes import PerResident
 from .checks.not_proportional import NotProportional
 from .comparisons.course import course_of
@@ -25,6 +25,7 @@ from .search.choice import Choice, choose_model
 from .search.stepwise import AddedTerm, Plan
 from .selection.columns import Handling
 from .selection.measured import measured_reader
+from .selection.power_laws import columns_to_log
 from .selection.selection import MAX_TERMS, Selection, select, with_exact_names
 from .selection.target import READERS
 
@@ -86,6 +87,10 @@ def fit_searched_model(data: Data, options: SearchOptions) -> SearchedModel:
         measured_reader(data, measure, options.horizon) if measure.family else READERS[FAMILIES[name].response](options)
     )
     selection = select(data, options, reader, handling, measure)
+    is_free = options.search and not (options.log or options.model or options.step or required) and measure == PLAIN
+    if is_free and (logged := columns_to_log(selection.data)):
+        options = msgspec.structs.replace(options, log=logged)
+        selection = select(data, options, READERS[FAMILIES[name].response](options), handling, measure)
     frame, target = selection.data.frame, selection.data.response
     _check_plan(frame, plan, required)
     roles = selection.roles

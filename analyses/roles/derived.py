@@ -1,5 +1,6 @@
 """Predictors that were worked out from others: a logarithm or a power, a product, or a part of the time."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations
 
@@ -111,7 +112,7 @@ def find_products(sample: Sample, names: Sequence[str]) -> list[Role]:
 
 
 def find_crossings(sample: Sample, names: Sequence[str]) -> list[Role]:
-    """Each category that has a level for every pair of two others' levels, as the cells of a factorial design do."""
+    """Each category that has as many levels for every pair of two others' levels, as a factorial design's cells do."""
     counts = {name: sample.level_count(name) for name in sorted(names) if name in sample.codes}
     found = []
     for name in (name for name, count in counts.items() if MIN_CELLS <= count <= len(sample) / 2):
@@ -124,11 +125,8 @@ def find_crossings(sample: Sample, names: Sequence[str]) -> list[Role]:
         levels = {other: sample.codes[other][first_rows] for other in factors}
         factors = [other for other in factors if np.array_equal(levels[other][cells], sample.codes[other])]
         for first, second in combinations(factors, 2):
-            if (
-                counts[first] * counts[second]
-                == counts[name]
-                == len(set(zip(levels[first], levels[second], strict=True)))
-            ):
+            pairs = Counter(zip(levels[first], levels[second], strict=True))
+            if len(pairs) == counts[first] * counts[second] and len(set(pairs.values())) == 1:
                 found.append(Role(name, "derived", "product", (first, second)))
                 break
     return found

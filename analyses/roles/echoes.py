@@ -21,7 +21,7 @@ FEW_TIED_VALUES, MANY_TIED_VALUES = 3, 20
 # As a share of the part.
 MIN_REST = 0.3
 # As shares of the target's variance.
-MAX_REPLICATE_ERROR, MAX_AGGREGATE_ERROR = 0.02, 0.002
+MAX_REPLICATE_ERROR, MAX_MEAN_ERROR, MAX_AGGREGATE_ERROR = 0.02, 0.01, 0.002
 MIN_MEMBERS, ROWS_PER_MEMBER, MIN_WORD = 2, 4, 3
 MIN_WEIGHT, WEIGHT_SLACK = 0.1, 0.05
 MIN_DISTINCT_RANKS, MIN_RANK_CORRELATION = 0.7, 0.6
@@ -102,11 +102,12 @@ def _aggregated(sample: Sample, target: str, names: list[str]) -> list[str]:
             scores = standardized(table)
             x, y = scores[:, :-1], scores[:, -1]
             slopes, spreads = np.linalg.lstsq(x, y)[0], table.std(axis=0)
-            if np.square(y - x @ slopes).sum() < MAX_AGGREGATE_ERROR * (y @ y):
-                # Two may be close causes, unless the target is their weighted mean.
-                weights = slopes * spreads[-1] / np.where(spreads[:-1] > 0, spreads[:-1], np.inf)
-                if len(members) > 2 or (weights.min() > MIN_WEIGHT and abs(weights.sum() - 1) < WEIGHT_SLACK):
-                    return members
+            error = np.square(y - x @ slopes).sum() / (y @ y)
+            weights = slopes * spreads[-1] / np.where(spreads[:-1] > 0, spreads[:-1], np.inf)
+            is_mean = weights.min() > MIN_WEIGHT and abs(weights.sum() - 1) < WEIGHT_SLACK
+            # Two may be close causes, unless the target is their weighted mean.
+            if (is_mean and error < MAX_MEAN_ERROR) or (len(members) > 2 and error < MAX_AGGREGATE_ERROR):
+                return members
     return []
 
 

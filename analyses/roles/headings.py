@@ -40,6 +40,7 @@ QUANTITY = any_of("headings", "quantities")
 COUNT = any_of("headings", "counts")
 FREQUENCY = any_of("headings", "frequencies")
 SHARE = any_of("headings", "shares")
+LOGARITHM = any_of("headings", "logarithms")
 
 
 def words(heading: str) -> str:
@@ -58,3 +59,7 @@ def is_quantity(heading: str) -> bool:
     whole = (COUNT, OCCASION, PERIOD, YEAR, MONTH)
     is_sought = MEASURE.search(heading) or PLURAL.search(heading) or "date" in heading.split()
     return bool(is_sought or any(each.fullmatch(heading) for each in whole))
+
+
+def is_logarithm(heading: str) -> bool:
+    return any(LOGARITHM.search(text) for text in (words(heading), heading.casefold()))

@@ -62,7 +62,7 @@ def find_roles(
     sample = Sample(data, positions[some])
     left.remove(Role(name, "unused", "identifier") for name in find_codes(sample, left.free))
     dummies = find_dummies(sample, left.free)
-    sample, encoded = _with_categories(sample, dummies, left)
+    sample, encoded = _with_categories(sample, dummies, left, [groups.column] if groups else [])
     values = data.frame[target].to_numpy()[sample.positions] if classes is None else classes[some].astype(np.float64)
     baselines = find_baselines(target, left.names)
     relations = remove_outcomes(sample, values, classes is not None, target, baselines, left)
@@ -130,11 +130,13 @@ def _structure(data: Data, rows: Mask, y: Floats, options: ModelOptions, require
     return structure
 
 
-def _with_categories(sample: Sample, found: list[Dummies], left: Remaining) -> tuple[Sample, list[str]]:
-    """With the columns that the dummies stand for. The table may hold one of them still."""
+def _with_categories(
+    sample: Sample, found: list[Dummies], left: Remaining, units: list[str]
+) -> tuple[Sample, list[str]]:
+    """With the columns that the dummies stand for. The table may hold one still, as a predictor or as its `units`."""
     data, encoded = sample.data, []
     for dummies in found:
-        if not (source := dummies.source(sample, left.names)):
+        if not (source := dummies.source(sample, [*left.names, *units])):
             data, source = dummies.merged(data), dummies.name
             left.names.append(source)
             left.put_before(source, dummies.columns)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+from scipy.special import chdtrc, chdtri
 
 from ..numerics.arrays import Floats
 from .headings import words
@@ -154,5 +155,5 @@ def with_finest_first(sample: Sample, y: Floats, members: tuple[str, ...]) -> tu
     if not few < many <= min(MAX_TOLD, len(y) / ROWS_PER_TOLD):
         return members
     between, within, noise = np.var(coarse), np.var(fine - coarse), np.var(y - fine) / (len(y) - many)
-    is_plain = within / (many - few) > CARRYING_EVIDENCE**2 * noise
+    is_plain = within > chdtri(many - few, chdtrc(1, CARRYING_EVIDENCE**2)) * noise
     return members[::-1] if is_plain and within > CARRIED * between else members

@@ -45,8 +45,8 @@ def _totals(sample: Sample, names: Sequence[str], most_left: float) -> tuple[lis
             weights = np.linalg.solve(products[np.ix_(kept, kept)], products[kept, index])
             signs[kept], signs[index] = np.round(weights * spreads[index] / spreads[kept]), -1
             if _adds_up(x, signs, index):
-                role, members = _folded(x, signs, index, names)
-                if role and not any(each.column in (role.column, *role.related) for each in roles):
+                role, members = _folded(x, signs, index, names, list(sample.data.columns))
+                if not any(each.column in (role.column, *role.related) for each in roles):
                     roles.append(role)
                     sets += [members] if members else []
                 continue
@@ -63,7 +63,8 @@ def _adds_up(x: Floats, signs: Floats, least: int) -> bool:
     return is_exact(x[:, least], x @ signs, sum(rounding_error(x[:, index]) for index in used))
 
 
-def _folded(x: Floats, signs: Floats, least: int, names: list[str]) -> tuple[Role | None, tuple[str, ...]]:
+def _folded(x: Floats, signs: Floats, least: int, names: list[str], order: list[str]) -> tuple[Role, tuple[str, ...]]:
+    """The column that leaves, and the set that remains. `order` is that of the table."""
     used: list[int] = sorted(np.flatnonzero(signs).tolist(), key=lambda index: -x[:, index].std())
 
     def leaving(index: int, reason: str) -> Role:
@@ -72,9 +73,9 @@ def _folded(x: Floats, signs: Floats, least: int, names: list[str]) -> tuple[Rol
     added = [index for index in used if signs[index] > 0]
     if not added:
         return leaving(least, "remainder"), ()
-    # With a constant, as in age = schooling + experience + 6, nothing shows which was worked out.
+    # With a constant, as in age = schooling + experience + 6, nothing shows which was worked out. The last goes.
     if abs(np.median(x @ signs)) > 0.1 * x[:, least].std():
-        return None, ()
+        return Role(max((names[index] for index in used), key=order.index), "unused", "redundant"), ()
     if len(signed := [index for index in used if x[:, index].min() < 0]) == 1:
         return leaving(signed[0], "difference"), ()
     if len(added) > 1:

@@ -43,7 +43,9 @@ def histogram(voice: Voice) -> Figure | None:
     if not _can_draw(voice):
         return None
     spread, words = float(target.in_units(target.values).std()), {"target": t.label(target.name)}
-    ends = [amounts.quantity(amounts.like(each, spread), target.name, t) for each in voice.quartiles[::2]]
+    # Beside a long tail, the lower quartile of positive amounts would be rounded to nothing.
+    texts = (amounts.like(each, min(spread, 10 * each) if each > 0 else spread) for each in voice.quartiles[::2])
+    ends = [amounts.quantity(text, target.name, t) for text in texts]
     low, high = amounts.span(*ends)
     middle = t("middle", low=low, high=high) if ends[0] != ends[1] else ""
     caption = t.paragraph(t("caption", **words), middle, t("ends") if _has_open_ends(voice) else "")

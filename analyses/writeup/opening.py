@@ -16,7 +16,7 @@ LONGEST_TITLE = {"ja": 40, "en": 90}
 
 
 def headline(voice: Voice) -> str:
-    """The strongest clear claim, in a few words and no numbers but a turning point."""
+    """The first clear claim, in a few words and no numbers but a turning point."""
     t, clear = voice.t.beside(__file__), voice.model.clear_claims
     if not clear and (formula := roles.headline_without_links(voice)):
         return formula
@@ -52,7 +52,7 @@ def summary(voice: Voice) -> str:
     if not (model.clear_claims or model.hint or predicts_only_jointly(voice)) and (relations := roles.relations(voice)):
         answer = [*relations, roles.no_other_link(voice), *assumptions(voice), *roles.row(voice)]
     else:
-        answer = [_strongest(voice), *_adjusted(voice), *assumptions(voice), *roles.row_and_relations(voice)]
+        answer = [_answer(voice), *_adjusted(voice), *assumptions(voice), *roles.row_and_relations(voice)]
     return t.paragraph(*start, voice.kind.typical(), *answer, *other_warnings(voice))
 
 
@@ -90,9 +90,10 @@ def _clear_variables(voice: Voice) -> list[str]:
     return list(dict.fromkeys(each.column if each.part == "between" else each.name for each in variables))
 
 
-def _strongest(voice: Voice) -> str:
+def _answer(voice: Voice) -> str:
     t, model = voice.t.beside(__file__), voice.model
-    names = [voice.factor(voice.variable(name)) for name in _clear_variables(voice)[:COLUMNS_NAMED]]
+    variables = _clear_variables(voice)
+    names = [voice.factor(voice.variable(name)) for name in variables[:COLUMNS_NAMED]]
     words = {"target": t.label(model.target)}
     if model.hint:
         return hint(voice, "_told")
@@ -103,11 +104,17 @@ def _strongest(voice: Voice) -> str:
         return t("none_alone" if predicts_only_jointly(voice) else "none_clear", **words)
     if not any(claim.is_adjusted for claim in model.clear_claims):
         return t("only_plainly", columns=names)
-    if len(names) > 2 and names[1].startswith("whether "):
-        answer = t("strongest_in_turn", first=names[0], second=names[1], third=names[2])
-    elif len(names) > 1:
-        answer = t("strongest_first", first=names[0], others=names[1:], **words)
+    first, others = names[0], _clauses_last(names[1:])
+    if model.has_strongest:
+        answer = t("strongest_first" if others else "strongest", first=first, others=others, count=len(others))
+    elif others:
+        answer = t("clear_among" if len(variables) > len(names) else "clear", columns=_clauses_last(names))
     else:
-        answer = t("strongest", first=names[0], **words)
+        answer = t("one_clear", column=first)
     twins = twins_of(voice, model.clear_claims[0]) if model.clear_claims[0].kind == "link" else []
-    return t.paragraph(answer, t("overlap", column=names[0], twins=twins) if 0 < len(twins) < COLUMNS_NAMED else "")
+    return t.paragraph(answer, t("overlap", column=first, twins=twins) if 0 < len(twins) < COLUMNS_NAMED else "")
+
+
+def _clauses_last(names: list[str]) -> list[str]:
+    """A clause would swallow the names that follow it."""
+    return sorted(names, key=lambda name: name.startswith("whether "))

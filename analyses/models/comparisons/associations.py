@@ -1,5 +1,6 @@
 """Each variable's association with the target."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -86,7 +87,9 @@ def _of_number(comparer: Comparer, variable: Variable, asked_step: float | None)
     profile = profile_along(comparer, sampled)
     if width > 1:
         shape, legs = shape_of(profile)
-        p_value = min(comparer.p_value(leg, picked_from=width) for leg in legs)
+        # Scheffé's bound and Bonferroni's both hold, and the second is the milder for a curve with many knots.
+        pairs = math.comb(len(profile.values), 2)
+        p_value = min(min(comparer.p_value(leg, picked_from=width), pairs * comparer.p_value(leg)) for leg in legs)
         return replace(association, shape=shape, legs=tuple(legs), profile=profile, p_value=p_value)
     low, high = (int(np.abs(profile.values - end).argmin()) for end in quantiles(sampled, [0.1, 0.9]))
     legs = profile.between(*((low, high) if low < high else (0, -1)))

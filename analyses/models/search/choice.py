@@ -8,6 +8,7 @@ import numpy as np
 from ...numerics.arrays import Floats
 from ...numerics.limits import LIMITS
 from ...numerics.parallel import in_parallel
+from ...roles.headings import is_logarithm
 from ..dataset import Dataset
 from ..dependence import with_folds
 from ..families import Family
@@ -17,7 +18,7 @@ from ..validation import TYPICAL_COLUMNS, HeldOut, Learner, cross_validate_afres
 from .stepwise import AddedTerm, Found, Plan, has_seasons, search
 
 # Where the target varies by less than this share of its mean, a log link is all but straight.
-MIN_VARIATION = 0.1
+MIN_VARIATION = 0.15
 # The log link must cut the squared error by this share, or for counts must not add more than this.
 LINK_MARGIN = 0.02
 # The share of rows that may be wild, the error that they may add, and the lead on the rest in standard errors.
@@ -122,7 +123,8 @@ def _search_families(data: Dataset, straight: Family, asked: Family | None, plan
     can_log = (
         family.link.name == "identity" and data.frame.intercept and y.min() >= 0 and y.std() >= MIN_VARIATION * y.mean()
     )
-    if asked or not can_log or not plan.explore:
+    # A percentage of a logarithm would be read as one of the amount itself.
+    if asked or not can_log or not plan.explore or is_logarithm(data.response.name):
         return family, search(sample, family, plan)
     cells = sample.frame.rows * TYPICAL_COLUMNS
 

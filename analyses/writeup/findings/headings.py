@@ -34,7 +34,8 @@ def claim_clause(voice: Voice, claim: Claim) -> str:
     if voice.variable(lead.variable).is_trend and (is_opposed or plain < AS_HISTORY * abs(lead.estimate)):
         words = briefly(voice, claim.comparison.outcome, claim.estimate > 0)
         return t("adjusted", clause=t("later", **daily(voice, words)))
-    return t("adjusted", clause=clause) if is_opposed or _is_outdone_plainly(voice, claim) else clause
+    is_unlike = is_opposed or claim.is_suppressed or _is_outdone_plainly(voice, claim)
+    return t("adjusted", clause=clause) if is_unlike else clause
 
 
 def _is_outdone_plainly(voice: Voice, claim: Claim) -> bool:

@@ -12,7 +12,7 @@ from .headings import claim_heading
 from .rest import nothing_clear, the_rest
 from .sizes import sizeable
 
-MOST, MOST_INTERACTIONS = 5, 2
+MOST, MOST_INTERACTIONS, MOST_UNJUDGED, FEW_LEVELS = 5, 2, 2, 3
 
 
 class Finding(NamedTuple):
@@ -30,11 +30,7 @@ def told(voice: Voice) -> list[Claim]:
 def finding_blocks(voice: Voice) -> dict[str, list[Findings]]:
     """The block `findings`, and every claim alone, clear or not, for an author to place."""
     model, claims = voice.model, told(voice)
-    # What cannot be judged is told with its reason, unless the page has enough to say.
-    unjudged = [claim for claim in model.claims if not claim.comparison.has_interval and claim not in claims]
-    # The reason is that it rests on one group or stretch of time, which is untrue of a number with many values.
-    unjudged = [claim for claim in unjudged if not voice.variable(claim.comparison.variable).can_bend]
-    claims += unjudged[: MOST - len(claims)]
+    claims += _unjudged(voice)[: MOST - len(claims)]
     # They are worded in the page's order, since the first to use a frame has it in full.
     worded = {claim.id: _finding(voice, claim) for claim in dict.fromkeys([*claims, *model.claims])}
     shown = [worded[claim.id] for claim in claims]
@@ -43,6 +39,14 @@ def finding_blocks(voice: Voice) -> dict[str, list[Findings]]:
     else:
         whole = _as_block([Finding("", nothing_clear(voice), None), *shown])
     return {"findings": [whole], **{f"claims[{name}]": [_as_block([each])] for name, each in worded.items()}}
+
+
+def _unjudged(voice: Voice) -> list[Claim]:
+    """A switch that rests on one group or stretch of time is told with that reason, unless there are many such."""
+    claims = [claim for claim in voice.model.claims if not (claim.clear or claim.comparison.has_interval)]
+    variables = {claim: voice.variable(claim.comparison.variable) for claim in claims}
+    switches = [claim for claim, each in variables.items() if not each.can_bend and len(each.levels) <= FEW_LEVELS]
+    return switches if len(switches) <= MOST_UNJUDGED else []
 
 
 def _finding(voice: Voice, claim: Claim) -> Finding:

@@ -30,7 +30,7 @@ def the_rest(voice: Voice, shown: list[Claim]) -> list[str]:
     overturned = {each.comparison.variable for each in model.cautioned_reversals}
     unsettled = [claim for claim in model.claims if claim.id not in overturned]
     for claim in unsettled:
-        if claim.kind == "link" and claim.comparison.has_interval and linked.isdisjoint(claim.columns):
+        if claim.kind == "link" and claim not in shown and linked.isdisjoint(claim.columns):
             names = idle if claim.is_slight else undecided
             names += [claim_name(voice, claim), *(_label(voice, column) for column in claim.columns[1:])]
     large = sizeable(voice)
@@ -125,6 +125,8 @@ def evident_sentences(voice: Voice, claims: list[Claim]) -> list[str]:
     """What the plain data show of the links that the model leaves unclear."""
     courses = [_course(voice, claim, "course") for claim in claims if claim.course]
     claims = [claim for claim in claims if claim.evident_in and not claim.course]
+    if claims and len(voice.model.predictors) == 1:
+        return [*courses, hint(voice, "_told")]
     plain = list(filter(None, (_plainly(voice, claim) for claim in claims)))
     told = _leaning(voice, "evident", plain) if len(plain) == len(claims) else ""
     told = told or _some(voice, "evident", [_evident_name(voice, claim) for claim in claims])
@@ -169,7 +171,10 @@ def hint(voice: Voice, ending: str = "") -> str:
     t, key = voice.t.beside(__file__), ("hint_few_rows" if claim.doubt == "few_rows" else "hint_near") + ending
     if claim.course:
         return capital(_course(voice, claim, f"hint_course{ending}"), t)
-    name = _evident_name if claim.evident_in else claim_name
+    if claim.evident_in and not ending:
+        # A title that doubted the link would deny the plain data, and one that stated it would be no tested claim.
+        return ""
+    name, key = (_evident_name, "hint_plain_told") if claim.evident_in else (claim_name, key)
     return capital(t(key, target=voice.kind.topic, column=name(replace(voice, said=set()), claim)), t)
 
 

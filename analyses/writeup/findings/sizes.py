@@ -1,6 +1,7 @@
 """A link can be clear and yet too small for a heading."""
 
 from ...claims import Claim
+from ...claims.slight import SIZEABLE
 from ..voice import Voice
 
 # Across two standard deviations of its column, as shares of the target's own deviation and of its level.
@@ -17,8 +18,10 @@ def _is_tiny(voice: Voice, claim: Claim) -> bool:
     model, target, comparison = voice.model, voice.target, claim.comparison
     if not model.fit.is_searched or model.compared or target.is_share or claim.kind != "link":
         return False
-    variable, gap = voice.variable(comparison.variable), abs(comparison.estimate)
+    variable = voice.variable(comparison.variable)
     if claim.association.shape not in (None, "straight") or len(variable.levels) > 2:
         return False
-    gap *= comparison.steps_across(variable)
-    return bool(gap < OF_LEVEL * abs(comparison.before) and gap < OF_SPREAD * target.in_units(target.values).std())
+    steps, spread = comparison.steps_across(variable), target.in_units(target.values).std()
+    gap, plain = (steps * abs(each or 0) for each in (comparison.estimate, comparison.unadjusted))
+    # A link that is plain to see is not told as tiny, however little of it the other columns leave.
+    return bool(gap < min(OF_LEVEL * abs(comparison.before), OF_SPREAD * spread) and plain < SIZEABLE * spread)

@@ -70,16 +70,16 @@ class Amount(Kind):
     def _lopsided(self, mean: float) -> str:
         """A mean says little of the usual case where most are zero, or a few are very large."""
         t, target, weights = self.voice.t.beside(__file__), self.target, self.model.fit.frame.fit_weights
-        if target.logged or target.possible_range != (0, np.inf) or not self.model.fit.is_searched:
+        if target.possible_range != (0, np.inf) or not self.model.fit.is_searched:
             return ""
-        zeros, median = float(np.average(target.values == 0, weights=weights)), self.voice.quartiles[1]
+        zeros, median = float(np.average(target.in_units(target.values) == 0, weights=weights)), self.voice.quartiles[1]
         if zeros < MANY_ZEROS and mean < SKEWED * median:
             return ""
         # Two digits, so that the median is nobody's own value.
         sizes = (amounts.quantity(amounts.significant(each), target.name, t) for each in (mean, median))
         words = dict(zip(("mean", "median"), sizes, strict=True), target=self.label)
         key = "skewed" if zeros < MANY_ZEROS else "zeros" if median else "mostly_zeros"
-        return t(key, share=amounts.percentages([zeros], t)[0], **words)
+        return t("ratios" if target.logged else key, share=amounts.percentages([zeros], t)[0], **words)
 
     def assumptions(self) -> list[str]:
         return [self.voice.t.beside(__file__)("numbered", target=self.label)] if self.voice.measure.steps else []

@@ -18,6 +18,13 @@ def test_a_link_that_four_rows_make_together_is_in_doubt():
     assert model.hint.p_value < 0.001 and model.hint.doubt == "few_rows" and not clear(model)
 
 
+def test_a_link_that_four_rows_make_does_not_come_back_as_a_plain_one():
+    x, idle, y = np.random.default_rng(0).normal(size=(3, 50))
+    x[:4], y[:4] = x[:4] / 4 - 6, y[:4] / 4 - 5
+    model = fit_model(pd.DataFrame({"x": x, "idle": idle, "y": y}))
+    assert model.hint.doubt == "few_rows" and not clear(model)
+
+
 def test_a_link_that_holds_without_its_far_rows_stays_clear():
     x, noise = np.random.default_rng(0).normal(size=(2, 50))
     x[:4] -= 6

@@ -167,3 +167,12 @@ def test_a_link_against_its_plain_direction_needs_more_evidence():
     claim = claim_on(fit_model(frame.assign(y=2 * main - 0.14 * frame.side + noise)), "side")
     assert 0.005 < claim.p_value < 0.05
     assert not claim.clear
+
+
+def test_a_curve_with_many_knots_is_not_held_to_scheffe_alone():
+    random = np.random.default_rng(0)
+    x = random.uniform(0, 10, 3000)
+    model = fit_model(pd.DataFrame({"x": x, "y": np.sin(3 * x) + random.normal(size=3000)}))
+    (association,), width = model.associations, model.fit.matrix.terms[0].width
+    by_scheffe = min(model.comparer.p_value(leg, picked_from=width) for leg in association.legs)
+    assert min(map(model.comparer.p_value, association.legs)) < association.p_value < by_scheffe

@@ -111,3 +111,42 @@ def test_no_difference_exceeds_the_range_of_the_target():
     frame = pd.DataFrame({"p": shared, "q": own, "r": shared + own + noise / 300, "y": noise})
     model = fit_model(frame.assign(y=noise + np.random.default_rng(1).normal(size=200)), search=False)
     assert model.claims and all(abs(claim.estimate) < np.ptp(model.fit.data.y) for claim in model.claims)
+
+
+def test_a_level_is_not_given_a_mean_that_none_of_its_dozen_rows_comes_near():
+    random = np.random.default_rng(0)
+    size = np.r_[random.uniform(4, 6, 12), 4 + random.exponential(12, 60)]
+    frame = pd.DataFrame({"size": size, "kind": ["dwarf"] * 12 + ["oak", "elm"] * 30})
+    model = fit_model(frame.assign(y=10 * size + 25 * (frame.kind == "dwarf") + random.normal(0, 2, 72)), search=False)
+    assert not (claim_of(model, "kind").clear and claim_of(model, "kind").is_adjusted)
+
+
+def test_amounts_that_span_orders_of_magnitude_together_are_compared_as_ratios():
+    logs, noise = np.random.default_rng(0).normal(size=(2, 60))
+    frame = pd.DataFrame({"body": np.exp(3 * logs), "y": np.exp(2.25 * logs + 0.7 * noise)})
+    claim = claim_of(fit_model(frame), "body")
+    assert claim.clear and claim.comparison.ratio == pytest.approx(1.1**0.75, abs=0.01)
+    assert not fit_model(frame, model="linear").fit.response.logged
+    assert not fit_model(frame.assign(body=frame.body.to_numpy()[::-1])).fit.response.logged
+
+
+def test_a_wide_column_that_restates_the_target_is_not_kept_for_its_logarithm():
+    logs, noise = np.random.default_rng(0).normal(size=(2, 60))
+    frame = pd.DataFrame({"body": np.exp(3 * logs), "y": np.exp(2.25 * logs + 0.7 * noise)})
+    model = fit_model(frame.assign(copy=1000 * frame.y))
+    assert model.fit.response.logged and model.predictors == ["body"]
+
+
+@pytest.mark.parametrize(("target", "family"), [("wage", "poisson"), ("log wage", "linear"), ("lwage", "linear")])
+def test_a_logarithm_is_not_told_in_percent(target, family):
+    a, b, noise = np.random.default_rng(0).normal(size=(3, 500))
+    frame = pd.DataFrame({"a": a, "b": b, target: np.exp(0.4 * (a + b) + noise / 10)})
+    assert fit_model(frame, target).family == family
+
+
+def test_one_giant_group_does_not_make_a_good_model_seem_lucky():
+    random = np.random.default_rng(0)
+    unit = np.r_[np.zeros(900, int), np.repeat(np.arange(1, 12), 10)]
+    frame = pd.DataFrame(random.normal(size=(len(unit), 8))).add_prefix("x")
+    frame = frame.assign(firm=[f"f{each}" for each in unit], y=2 * frame.x0 + random.normal(size=len(unit)))
+    assert fit_model(frame, group="firm", search=False).cross_validation.beats_baseline

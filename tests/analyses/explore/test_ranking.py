@@ -10,6 +10,7 @@ from samples import visible_text
 
 import kaiki
 from kaiki.analyses import model, ranking
+from kaiki.analyses.explore.named_values import NamedValues
 from kaiki.analyses.explore.plain_link import find_plain_link
 from kaiki.analyses.plotting.tile_map import TILES, by_prefecture
 from kaiki.analyses.roles.sizes import find_per_resident
@@ -178,3 +179,10 @@ def test_the_trend_through_a_skewed_column_does_not_follow_its_giant():
     model = fit_model(pd.DataFrame({"x": np.exp(2 * size), "y": size + noise / 5}), search=False)
     link = find_plain_link(model, model.fit.data.y)
     assert np.abs(link.y - link.line).max() < 1
+
+
+def test_changes_that_differ_only_by_single_precision_share_a_rank():
+    before = np.float32(np.arange(47) / 10 + 2)
+    change = np.float32(before + np.float32(np.arange(47) % 5 / 10)) - before
+    data = read_table(pd.DataFrame({"都道府県": NAMES, "変化": change.astype(float)}))
+    assert len({row.rank for row in NamedValues.of(data, "変化", False, []).rows}) == 5

@@ -218,3 +218,39 @@ def test_the_custom_that_makes_the_sales_is_an_outcome_too(target, custom):
     assert fit_model(frame, target, search=False).predictors == ["rain"]
     assert custom in fit_model(frame, target, search=False, features=("rain", custom)).predictors
     assert custom in fit_model(frame.assign(**{custom: count[::-1]}), target, search=False).predictors
+
+
+def test_a_sum_with_a_constant_loses_its_last_column_despite_a_slip():
+    frame = TABLE.assign(span=TABLE.alpha + TABLE.beta + 6 + 4 * (TABLE.index == 7))
+    assert having(roles_of(frame), "unused") == {"span"}
+
+
+def test_the_size_of_a_family_names_no_family():
+    size = np.random.default_rng(0).geometric(0.35, 6000).clip(max=13)
+    frame = plain_table(6000).assign(family=size)
+    assert roles_of(frame.assign(y=frame.y + 9 * (size % 2))).structure.groups is None
+
+
+def test_dummies_of_the_repeated_unit_are_no_predictor():
+    frame = TABLE.assign(subject=1 + TABLE.index % 15, y=TABLE.y + 5 * (TABLE.index % 15 % 4))
+    roles = roles_of(frame.join(pd.get_dummies(frame.subject, prefix="c", dtype=int)))
+    assert roles.structure.groups.column == "subject" and set(roles.predictors) == {"alpha", "beta", "gamma", "kind"}
+
+
+def test_items_that_are_crossed_by_design_do_not_tie_their_factors_together():
+    item = TABLE.index % 12
+    design = {"mode": item % 2, "tone": item // 2 % 3, "item": item}
+    roles = roles_of(TABLE.assign(**{name: [f"{name} {each}" for each in codes] for name, codes in design.items()}))
+    assert having(roles, "derived") == {"item"} and not roles.sets
+
+
+def test_the_parts_of_a_rounded_harmonic_mean_are_outcomes():
+    city = (TABLE.alpha).round()
+    road = (1.2 * city + 2 * noise() + 5).round()
+    frame = TABLE.drop(columns=["alpha", "y"]).assign(city_mpg=city, road_mpg=road)
+    frame["mean_mpg"] = (1 / (0.55 / city + 0.45 / road) + noise(seed=2) / 3).round()
+    assert having(roles_of(frame, "mean_mpg"), "outcome") == {"city_mpg", "road_mpg"}
+
+
+def test_a_sequence_number_with_gaps_is_no_predictor():
+    assert "seqno" not in roles_of(TABLE.assign(seqno=np.cumsum(1 + (TABLE.index % 50 == 7)))).predictors

@@ -127,3 +127,22 @@ def test_a_trial_with_four_plots_of_each_variety_gets_a_verdict():
     frame = pd.DataFrame({"variety": [f"line {chr(97 + each // 8)}{chr(97 + each % 8)}" for each in variety]})
     model = fit_model(frame.assign(y=3 * X[variety] + NOISE[:224]), search=False, group=False)
     assert [claim.id for claim in model.clear_claims] == ["variety"]
+
+
+def test_a_large_plain_link_is_not_called_very_small():
+    frame = pd.DataFrame({"x": X, "z": 0.7 * X + 0.7 * OTHER})
+    english, _ = page(frame.assign(y=200 + 30 * X + 0.5 * frame.z + NOISE))
+    assert "very small" not in english["findings"][0].note and len(english["findings"][0].headings) == 2
+
+
+def test_many_switches_that_each_rest_on_one_stretch_get_no_findings():
+    month = np.arange(120)
+    switches = {name: 1 * (month // 6 == place) for name, place in (("strike", 3), ("sale", 8), ("flood", 14))}
+    frame = monthly(**switches, y=month / 10 + np.convolve(NOISE, np.ones(3))[:120])
+    (findings,) = page(frame, search=False)[0]["findings"]
+    assert not any("unclear" in heading for heading in findings.headings) and "strike" in findings.note
+
+
+def test_a_low_quartile_beside_a_long_tail_is_not_rounded_to_nothing():
+    english, _ = page(pd.DataFrame({"x": X, "y": np.exp(3 + 2.5 * NOISE)}))
+    assert "between 0 and" not in english["distribution"][0].caption

@@ -1,0 +1,52 @@
+"""Which claim comes first, and when a page may call it the strongest."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from fitting import fit_model
+from presenting import NOISE, OTHER, X, assert_says, page, said
+
+A, B = np.random.default_rng(1).normal(size=(2, 400))
+
+
+def test_a_link_that_leads_both_ways_is_the_strongest():
+    pages = page(pd.DataFrame({"x": X, "z": OTHER, "y": 3 * X + OTHER + NOISE}))
+    assert_says(
+        pages, "summary", r"strongest link is with x\. There is also a clear one with z\.", "最も関係が強かったのはx"
+    )
+
+
+def test_of_two_equal_links_neither_is_the_strongest():
+    pages = page(
+        pd.DataFrame({"x": X / X.std(), "z": OTHER / OTHER.std(), "y": X / X.std() + OTHER / OTHER.std() + NOISE / 3})
+    )
+    assert_says(pages, "summary", "There are clear links with (x and z|z and x)", "はっきりした関係があったのは")
+
+
+def test_no_link_is_the_strongest_beside_an_unclear_column_that_plainly_outdoes_it():
+    parts = {f"part {name}": values for name, values in zip("abc", (1.3 * X, OTHER, A), strict=True)}
+    whole = sum(parts.values())
+    frame = pd.DataFrame({**parts, "proxy": whole + 0.7 * B, "y": whole + NOISE})
+    english, _ = page(frame, search=False)
+    assert "clear links" in said(english, "summary") and "strongest" not in said(english, "summary")
+
+
+def test_a_link_that_shows_only_once_adjusted_does_not_lead_and_says_so():
+    frame = pd.DataFrame({"own": X, "shared": 0.7 * X + 0.7 * OTHER, "plain": A})
+    english, _ = page(frame.assign(y=2 * (frame.own - frame.shared) + 1.5 * A + NOISE))
+    first, *others = english["findings"][0].headings
+    assert first == "y rises with higher plain" and all(each.startswith("Other things being equal") for each in others)
+
+
+@pytest.mark.parametrize(("own_share", "is_quoted"), [(0.2, False), (1, True)])
+def test_a_slope_that_collinear_columns_inflate_is_not_quoted(own_share, is_quoted):
+    frame = pd.DataFrame({"a": X, "b": OTHER, "c": A, "whole": X + OTHER + A + own_share * B})
+    model = fit_model(frame.assign(y=5 * frame.whole - 4 * (X + OTHER + A) + NOISE), search=False)
+    assert (next(claim for claim in model.claims if claim.id == "whole").kind == "link") == is_quoted
+
+
+def test_a_category_ranks_by_its_own_link_and_not_by_that_of_a_finer_one():
+    team = np.resize(np.arange(40), 400)
+    frame = pd.DataFrame({"floor": np.array(list("ab"))[team // 20], "desk": [f"d{each}" for each in team], "x": X})
+    model = fit_model(frame.assign(y=team // 20 + 2 * (team % 2) + 0.8 * X + NOISE), search=False, group=False)
+    assert [claim.id for claim in model.clear_claims] == ["x", "floor"]
