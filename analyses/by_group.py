@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 import msgspec
 import numpy as np
+from scipy.special import chdtrc
 
 import kaiki
 from kaiki import Blocks, Data, InputError, NotApplicable, Text, Translator
@@ -25,6 +26,7 @@ from .roles import find_weights
 from .writeup.amounts import PERCENT_SIGNS
 
 BLOCKS = ("headline", "summary", "groups", "differences", "distribution")
+MANY_GAPS, UNEVEN_P_VALUE = 0.1, 0.01
 
 
 class Options(kaiki.Options):
@@ -89,6 +91,7 @@ def compute(data: Data, options: Options) -> Result:
         weights=weights,
         sampling_weights=cases.survey,
         reference=reference,
+        has_uneven_gaps=weights is None and _has_uneven_gaps(data, target.name, by),
         claims=[make_claim(by, groups, pairs)],
         groups=groups,
         differences={pair.level: pair for pair in pairs if pair.reference == reference},
@@ -116,6 +119,18 @@ def _rows_to_use(data: Data, target: str, skipped: Sequence[int]) -> Mask:
     rows: Mask = data.frame[target].notna().to_numpy(copy=True)
     rows[[*data.proven_totals, *(number - 1 for number in skipped if number <= len(rows))]] = False
     return rows
+
+
+def _has_uneven_gaps(data: Data, target: str, by: str) -> bool:
+    """By Pearson's chi-squared test of the groups against whether the target is missing."""
+    codes = level_codes(data.frame[by])[0]
+    is_missing, codes = data.frame[target].isna().to_numpy()[codes >= 0], codes[codes >= 0]
+    sizes, share = np.bincount(codes), is_missing.mean()
+    if share < MANY_GAPS:
+        return False
+    sizes, gaps = sizes[sizes > 0], np.bincount(codes, is_missing)[sizes > 0]
+    statistic = (np.square(gaps - sizes * share) / (sizes * share * (1 - share))).sum()
+    return bool(chdtrc(len(sizes) - 1, statistic) < UNEVEN_P_VALUE and np.ptp(gaps / sizes) >= MANY_GAPS)
 
 
 def _outcome(cases: Cases, target: str, options: Options) -> tuple[Floats, list[str]]:

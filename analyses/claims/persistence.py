@@ -64,7 +64,7 @@ def _traces_the_time(claim: Claim, fit: Fit, timeline: Timeline) -> bool:
 
     A column that the rows are sorted by is the time itself.
     """
-    if claim.kind != "link" or claim.association.shape not in ("turns", "waves"):
+    if claim.kind != "link" or not claim.association.turns:
         return False
     values = fit.frame.variables[claim.association.variable].values
     steps = np.subtract(*timeline.lagged(values, 1)[:2])

@@ -82,14 +82,18 @@ class PlainLinks:
         """For a claim whose numbers leave the data. It is no surer than that claim, and must go the same way."""
         if claim.kind == "interaction":
             return None
-        # A straight line quotes no values, and so will do where the plain curve leaves the data too.
-        options = (self._alone(claim, self.data, term) for term in (main_term(self.fit, claim.id), None))
-        plain = next((each for each in options if each and lies_within_data(each, self.model.comparer)), None)
-        if plain is None:
-            return None
+        plain = self._alone(claim, self.data, main_term(self.fit, claim.id))
+        if not (plain and lies_within_data(plain, self.model.comparer)):
+            # A straight line quotes no values, and so will do, unless the rows turn.
+            plain = None if plain and plain.association.turns else self._alone(claim, self.data)
+            if not (plain and lies_within_data(plain, self.model.comparer)):
+                return None
         # A turn has legs both ways. Where only the adjusted link turns, its main leg must still agree.
-        turns = plain.association.shape in ("turns", "waves")
-        same_way = plain.estimate * claim.estimate > 0 or turns or claim.comparison.level != plain.comparison.level
+        same_way = (
+            plain.estimate * claim.estimate > 0
+            or plain.association.turns
+            or claim.comparison.level != plain.comparison.level
+        )
         p_value = max(claim.p_value, plain.p_value) if same_way else 1.0
         return replace(plain, importance=claim.importance, p_value=p_value, doubt=claim.doubt or plain.doubt)
 
@@ -137,9 +141,11 @@ class PlainLinks:
         curve = spline and self._alone(line, data, spline.at_most(CURVE_WIDTH))
         if not curve or curve.association.shape in (None, "flat") or not lies_within_data(curve, self.model.comparer):
             return line
-        if curve.association.shape in ("turns", "waves"):
+        if curve.association.turns:
             # Over time, a turn in any column that drifts may only trace the target's own course.
-            is_better = variable.is_trend or not (self.is_serial or data.frame.timeline)
+            if self.is_serial and not variable.is_trend:
+                return replace(line, doubt="drift")
+            is_better = variable.is_trend or not data.frame.timeline
         else:
             is_better = line.is_capped and curve.estimate * line.estimate > 0
         return replace(curve, p_value=line.p_value, doubt=None) if is_better else line

@@ -17,6 +17,7 @@ from .claim import Claim
 MISS, MISS_ERRORS = 0.25, 3
 # The rows near a value, as a share of all. Cases that are all or nothing need more to give a steady mean.
 NEAR_SHARE, NEAR_SHARE_OF_CLASSES = 0.025, 0.1
+MIN_TIMES = 3
 
 
 class Rows(NamedTuple):
@@ -32,6 +33,7 @@ def plain_levels(claim: Claim, comparer: Comparer, quoted: dict[float, float]) -
     data, name, outcome = comparer.averager.data, claim.association.variable, claim.comparison.outcome
     if not rows_hold_what_is_quoted(comparer):
         return []
+    variable = data.frame.variables[name]
     profile, allowed = claim.association.profile, MISS * np.ptp(list(quoted.values()))
 
     def misses(value: float, told: float) -> bool:
@@ -39,11 +41,11 @@ def plain_levels(claim: Claim, comparer: Comparer, quoted: dict[float, float]) -
             return False
         if profile:
             # At the end of a curve, the nearest rows all lie to one side.
-            told = np.interp(
-                data.frame.variables[name].values[rows.mask], profile.values, profile.means[outcome]
-            ).mean()
+            told = np.interp(variable.values[rows.mask], profile.values, profile.means[outcome]).mean()
         error = np.sqrt(told * (1 - told) / data.frame.total(rows.mask)) if data.response.classes else rows.error
-        return bool(abs(told - rows.mean) > max(allowed, MISS_ERRORS * error))
+        # A reader divides the end of a trend by its start, so a small level must be right too.
+        most = min(allowed, MISS * rows.mean) if variable.is_trend and data.y.min() > 0 else allowed
+        return bool(abs(told - rows.mean) > max(most, MISS_ERRORS * error))
 
     if not any(misses(*each) for each in quoted.items()):
         return []
@@ -63,7 +65,13 @@ def outcome_of(data: Dataset, outcome: int) -> Floats:
 def _rows_at(data: Dataset, name: str, value: float, outcome: int) -> Rows | None:
     """None if they are too few people to be shown."""
     frame, variable = data.frame, data.frame.variables[name]
-    mask = rows_near(variable, value, NEAR_SHARE_OF_CLASSES if data.response.classes else NEAR_SHARE)
+    if variable.is_trend and frame.timeline and not data.response.classes:
+        # A whole cycle, so that no season decides.
+        distances, times = np.abs(variable.values - value), max(frame.timeline.period or 0, MIN_TIMES)
+        nearest = np.sort(np.abs(np.unique(variable.values) - value))[:times]
+        mask = distances <= nearest[-1]
+    else:
+        mask = rows_near(variable, value, NEAR_SHARE_OF_CLASSES if data.response.classes else NEAR_SHARE)
     mask = mask if variable.gaps is None else mask & ~variable.gaps
     if count_people(mask.astype(np.intp), 2, frame.persons, frame.weights)[1] < (SMALLEST_GROUP if frame.people else 2):
         return None

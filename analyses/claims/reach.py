@@ -6,6 +6,7 @@ import pandas as pd
 from ..models.comparisons.association import Association
 from ..models.comparisons.comparison import Comparer, Comparison
 from ..models.comparisons.interactions import NEAR_SHARE, Interaction, rows_near
+from ..models.comparisons.steps import Step
 from ..models.comparisons.unadjusted import main_term
 from ..numerics.arrays import Floats, correlation
 from .claim import Claim
@@ -22,6 +23,8 @@ MIN_EITHER_SIDE = 0.1
 COURSE_ERRORS = 3
 # With this rank correlation too, they are not level.
 STEEP_COURSE = 0.5
+# The subgroups' own lines must show this share of the difference that is told between their slopes.
+MIN_SHOWN = 0.5
 
 
 def lies_within_data(claim: Claim, comparer: Comparer) -> bool:
@@ -70,7 +73,7 @@ def _is_read_beyond_its_rows(interaction: Interaction, comparer: Comparer) -> bo
     focal, moderator = (comparer.averager.frame.variables[name] for name in interaction.variables)
     if not main_term(comparer.fit, focal.name).is_curve:
         return False
-    below = focal.values - np.median(focal.values)
+    below, lines = focal.values - np.median(focal.values), []
     for subgroup in interaction.extremes:
         rows = rows_near(moderator, subgroup.value, NEAR_SHARE)
         x, y = below[rows], _observed(subgroup.comparison, comparer)[rows]
@@ -81,7 +84,9 @@ def _is_read_beyond_its_rows(interaction: Interaction, comparer: Comparer) -> bo
         is_denied = course * slope.estimate < 0 or (slope.spans_zero and abs(course) > STEEP_COURSE)
         if is_denied and abs(course) * np.sqrt(len(x)) > COURSE_ERRORS:
             return True
-    return False
+        lines.append(correlation(x, y) * y.std() / (x.std() or 1) * Step(slope.kind, slope.step or 1).shift)
+    # Pieces of a curve can multiply into slopes far more unlike than those of the rows.
+    return bool((lines[1] - lines[0]) * interaction.difference.value < MIN_SHOWN * interaction.difference.value**2)
 
 
 def _overshoots(association: Association, comparer: Comparer) -> bool:

@@ -70,6 +70,8 @@ class Result:
     weights: str | None
     sampling_weights: str | None
     reference: str
+    has_uneven_gaps: bool
+    """Whether the target is missing clearly more often in some groups, so that the rest may not be comparable."""
     claims: list[Claim]
     groups: dict[str, GroupResult]
     differences: dict[str, Difference]

@@ -46,7 +46,7 @@ def headline(result: Result, labels: dict[str, str], t: Translator) -> str:
         pair for pair in result.pairs if pair.clear and high == (pair.level if pair.estimate > 0 else pair.reference)
     ]
     if not claim.clear:
-        key = "headline_unknown" if claim.ci_low is None else "headline_unclear"
+        key = "headline_unknown" if claim.ci_low is None or result.has_uneven_gaps else "headline_unclear"
     elif len(beaten) == len(told) - 1:
         key = "headline_two" if len(told) == 2 else "headline_many"
     else:
@@ -79,6 +79,7 @@ def summary(result: Result, labels: dict[str, str], t: Translator) -> str:
         ),
         claim_sentence(result, labels, t),
         _tally(result, t),
+        t("uneven_gaps", target=t.label(result.target)) if result.has_uneven_gaps else "",
         t("survey", weights=t.label(result.sampling_weights)) if result.sampling_weights else "",
         without_interval(result, labels, t) if result.claims[0].ci_low is not None else "",
         t("set_aside", count=set_aside, fewest=SMALLEST_GROUP) if set_aside else "",

@@ -45,7 +45,7 @@ def in_a_line(voice: Voice, claim: Claim) -> str:
     words: dict[str, object] = {"heading": claim_heading(voice, claim)}
     if not claim.is_adjusted:
         return t("plain", **words)
-    if claim.kind == "interaction" or claim.association.shape in ("turns", "waves") or not comparison.has_interval:
+    if claim.kind == "interaction" or claim.association.turns or not comparison.has_interval:
         return t("bare", **words)
     # Such levels are quoted only beside the plain ones.
     if missed_levels(voice, claim):

@@ -96,11 +96,13 @@ def _share_explained(variable: Variable, centred: Floats) -> tuple[float, bool]:
 
 
 def _could_be_worked_out(variable: Variable, y: Floats) -> bool:
-    """Not if a few giant rows make the fit, or if the number was set to a few values, each as often, as a dose is."""
+    """Not if a few giant rows make the fit, or if the number was set, to a few doses or to even steps."""
     if variable.levels:
         return True
-    counts = np.unique_counts(variable.values).counts
-    is_set = not np.ptp(counts) and len(np.unique(y)) >= ROWS_PER_LEVEL * len(counts)
+    values, counts = np.unique(variable.values, return_counts=True)
+    # Even steps from 1 may be the target's ranks.
+    is_grid = values[0] != 1 and len(values) > MIN_ROWS and np.allclose(np.diff(values), values[1] - values[0])
+    is_set = not np.ptp(counts) and (is_grid or len(np.unique(y)) >= ROWS_PER_LEVEL * len(counts))
     some = slice(None, None, max(1, len(y) // LIMITS.ranked_rows))
     return not is_set and (len(counts) <= MIN_ROWS or _shared_order(variable.values[some], y[some]) >= NEAR_SHARE)
 

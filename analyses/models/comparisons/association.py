@@ -38,6 +38,11 @@ class Association:
         return self.lead.variable
 
     @property
+    def turns(self) -> bool:
+        """Whether it is a curve that both rises and falls."""
+        return self.shape in ("turns", "waves")
+
+    @property
     def stands_out(self) -> bool:
         """Whether it would be clear if it were the only column. The claims decide what the page calls clear."""
         return self.p_value < ALPHA

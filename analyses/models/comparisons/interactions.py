@@ -67,7 +67,9 @@ def interactions_of(comparer: Comparer, associations: list[Association]) -> list
         variables, curves = [averager.frame.variables[name] for name in pair], bent[pair]
         if any(each.is_constant or _stands_for_another(leads[each.name], pair) for each in variables):
             return None
-        focal, moderator = sorted(variables, key=lambda each: _suits_as_moderator(each, curves, leads[each.name]))
+        focal, moderator = sorted(variables, key=lambda each: _suits_as_moderator(each, leads[each.name]))
+        if leads[focal.name].turns:
+            return None
         subgroups = _subgroups(comparer, focal, moderator, leads[focal.name], moderator.name in curves)
         if len(subgroups) < 2:
             return None
@@ -111,9 +113,9 @@ def _stands_for_another(association: Association, pair: tuple[str, ...]) -> bool
     return all(each.entangled_with not in (None, *pair) for each in association.comparisons)
 
 
-def _suits_as_moderator(variable: Variable, curves: set[str], association: Association) -> tuple[int, float]:
+def _suits_as_moderator(variable: Variable, association: Association) -> tuple[int, float]:
     """No one step sums up a curve that turns, so such a curve moderates. Otherwise groups do, the more the better."""
-    if variable.name in curves and association.shape in ("turns", "waves"):
+    if association.turns:
         return 2, 0
     count = len(variable.levels) or len(np.unique(variable.values))
     return (1, count) if variable.levels or count <= FEW_VALUES else (0, -association.importance)

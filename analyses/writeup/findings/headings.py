@@ -15,6 +15,8 @@ from .patterns import has_pattern, headline_levels, pattern_of
 SHORT_SIDE = 7
 # An adjusted trend is told as history if the plain one is at least this share of it.
 AS_HISTORY = 0.75
+# A heading says that it is adjusted if the plain link is this many times as large.
+MOSTLY_GONE = 4
 
 
 def claim_heading(voice: Voice, claim: Claim) -> str:
@@ -34,7 +36,8 @@ def claim_clause(voice: Voice, claim: Claim) -> str:
     if voice.variable(lead.variable).is_trend and (is_opposed or plain < AS_HISTORY * abs(lead.estimate)):
         words = briefly(voice, claim.comparison.outcome, claim.estimate > 0)
         return t("adjusted", clause=t("later", **daily(voice, words)))
-    is_unlike = is_opposed or claim.is_suppressed or _is_outdone_plainly(voice, claim)
+    is_faint = claim.association.shape in (None, "straight") and plain > MOSTLY_GONE * abs(lead.estimate)
+    is_unlike = is_opposed or is_faint or claim.is_suppressed or _is_outdone_plainly(voice, claim)
     return t("adjusted", clause=clause) if is_unlike else clause
 
 

@@ -30,11 +30,11 @@ def missed_levels(voice: Voice, claim: Claim) -> dict[float, float]:
 
 
 def _quoted(voice: Voice, claim: Claim) -> dict[float, float]:
-    """A curve and a chance are told by their levels. A trend's are called underlying, and need no more."""
+    """A curve and a chance are told by their levels."""
     association, variable = claim.association, voice.variable(claim.association.variable)
     is_curve = association.shape not in (None, "straight")
     legs = association.legs if is_curve else (told_comparison(voice, claim),)
-    if variable.is_trend or claim.is_within or not (is_curve or (voice.target.is_share and voice.ends(legs[0]))):
+    if claim.is_within or not (is_curve or (voice.target.is_share and voice.ends(legs[0]))):
         return {}
     quoted: dict[float, float] = {}
     for leg in legs:

@@ -9,6 +9,7 @@ from fitting import fit_model
 from scipy.signal import lfilter
 
 from kaiki.analyses.claims.plain import PlainLinks
+from kaiki.analyses.claims.reach import lies_within_data
 from kaiki.analyses.models.checks.changes import changes_p_value
 
 
@@ -150,3 +151,38 @@ def test_one_giant_group_does_not_make_a_good_model_seem_lucky():
     frame = pd.DataFrame(random.normal(size=(len(unit), 8))).add_prefix("x")
     frame = frame.assign(firm=[f"f{each}" for each in unit], y=2 * frame.x0 + random.normal(size=len(unit)))
     assert fit_model(frame, group="firm", search=False).cross_validation.beats_baseline
+
+
+def test_a_curve_that_turns_is_given_no_slope_in_an_interaction():
+    random = np.random.default_rng(0)
+    mix, ratio = random.uniform(-1, 1, 300), random.choice([7.5, 9, 12, 15, 18], 300)
+    y = 10 - 6 * mix**2 - 0.2 * (ratio - 12) * mix + random.normal(size=300) / 3
+    (interaction,) = fit_model(pd.DataFrame({"mix": mix, "ratio": ratio, "y": y})).moderations
+    assert (interaction.column, interaction.moderator) == ("ratio", "mix")
+
+
+@pytest.mark.parametrize(("told", "is_kept"), [(1, True), (3, False)])
+def test_slopes_of_a_curve_may_not_differ_far_more_than_their_rows_do(told, is_kept):
+    random = np.random.default_rng(0)
+    x, kind = random.uniform(0, 10, 600), random.choice(["a", "b"], 600)
+    y = (x + 2) ** 2 / 5 + 2 * x * (kind == "b") + random.normal(size=600) - 50
+    model = fit_model(pd.DataFrame({"x": x, "kind": kind, "y": y}))
+    claim = claim_of(model, "x:kind")
+    difference = replace(claim.source.difference, value=told * claim.estimate)
+    stretched = replace(claim, source=replace(claim.source, difference=difference))
+    assert lies_within_data(stretched, model.comparer) == is_kept
+
+
+def test_a_clock_of_even_steps_does_not_restate_the_target():
+    time = np.arange(60) * 0.02
+    model = fit_model(pd.DataFrame({"elapsed": time, "y": 9 * np.exp(-2 * time)}).round(4), time=False)
+    assert not model.finding("leakage")
+
+
+def test_a_plain_line_is_no_claim_where_a_series_turns_along_it():
+    steps, noise = np.random.default_rng(0).normal(size=(2, 600))
+    x = lfilter([1], [1, -0.7], steps)
+    y = 30 - np.abs(x - 0.7) + noise / 5
+    model = fit_model(daily(x=x, y=y), search=False)
+    plain = PlainLinks(model, is_serial=True).of(replace(claim_of(model, "x"), kind="link"))
+    assert plain.p_value < 0.05 and plain.doubt == "drift"

@@ -119,3 +119,11 @@ def test_a_strong_plain_line_in_a_small_table_is_not_put_down_to_chance():
     frame = pd.DataFrame(np.random.default_rng(128).normal(size=(30, 7)), columns=list("xzabcdy"))
     model = fit_model(frame.assign(y=frame.y + frame.x / 2 + 2 * frame.z), search=False)
     assert claim_of(model, "x").falls_short and claim_of(model, "x").evident_in == "x"
+
+
+def test_the_start_of_a_trend_that_the_series_never_had_stands_beside_its_own():
+    month = np.arange(300)
+    y = 10 + 1000 * np.maximum(month / 300 - 0.3, 0) ** 0.5 + NOISE[:300]
+    frame = pd.DataFrame({"date": pd.date_range("1990-01-01", periods=300, freq="MS"), "y": y})
+    model = fit_model(frame, search=False, curve=("date",), model="linear")
+    assert "The cases themselves give" in finding(model, "date")

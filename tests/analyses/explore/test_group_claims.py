@@ -175,3 +175,12 @@ def test_the_pooled_group_is_never_in_the_title():
     result = compare(table, people=True)
     assert (result.claims[0].level, result.claims[0].clear) == ("(other)", True)
     assert blocks(result)["headline"].text == "The mean y differs by arm"
+
+
+@pytest.mark.parametrize("missing_in_a", [10, 70])
+def test_no_difference_is_not_the_title_where_one_group_lacks_its_outcomes(missing_in_a):
+    frame = pd.DataFrame({"arm": np.repeat(["a", "b"], 100), "y": np.resize([1.0, 2, 3, 4, 5], 200)})
+    frame.loc[[*range(missing_in_a), *range(100, 110)], "y"] = np.nan
+    shown = blocks(compare(frame))
+    is_uneven = missing_in_a > 10
+    assert ("cannot tell" in shown["headline"].text) == ("missing more often" in shown["summary"].text) == is_uneven

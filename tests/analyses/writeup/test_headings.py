@@ -68,7 +68,7 @@ def test_a_clear_but_tiny_link_has_no_heading(slope, is_tiny):
     shown = page_of(pd.DataFrame({"x": X, "z": OTHER, "y": 200 + 30 * X + slope * OTHER + NOISE}), "en")
     (findings,) = shown["findings"]
     assert len(findings.headings) == len(shown["conclusion"][1].items) == 2 - is_tiny
-    assert ("The link with z is clear, but very small." in findings.note) == is_tiny
+    assert ("the link with z is clear, but very small." in findings.note) == is_tiny
 
 
 def test_a_heading_that_the_plain_data_contradict_says_that_it_is_adjusted():

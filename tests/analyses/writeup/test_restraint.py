@@ -32,7 +32,7 @@ def test_a_plain_link_has_a_direction_only_if_the_adjusted_one_leans_the_same_wa
     size, noise = X + OTHER, NOISE - np.polyval(np.polyfit(X - OTHER, NOISE, 1), X - OTHER)
     frame = pd.DataFrame({"x": X, "size": size, "p": A, "q": B, "y": size + own * X + noise})
     note = page(frame, search=False)[0]["findings"][0].note
-    assert "cannot tell" in note and "chance" not in note and ("y rises with higher x" in note) == (own > 0)
+    assert "may owe" in note and "chance" not in note and ("y rises with higher x" in note) == (own > 0)
 
 
 def test_a_plain_link_is_no_finding_beside_adjusted_ones():
@@ -146,3 +146,9 @@ def test_many_switches_that_each_rest_on_one_stretch_get_no_findings():
 def test_a_low_quartile_beside_a_long_tail_is_not_rounded_to_nothing():
     english, _ = page(pd.DataFrame({"x": X, "y": np.exp(3 + 2.5 * NOISE)}))
     assert "between 0 and" not in english["distribution"][0].caption
+
+
+def test_a_link_that_adjusting_all_but_removes_is_headed_as_adjusted():
+    frame = pd.DataFrame({"x": X, "z": 0.7 * X + 0.7 * OTHER})
+    headings = page(frame.assign(y=10 * X + frame.z + NOISE))[0]["findings"][0].headings
+    assert list(headings) == ["y rises with higher x", "Other things being equal, y rises with higher z"]

@@ -11,7 +11,8 @@ RENT = "家賃（万円）"
 
 def test_new_copies_the_starter_posts(kaiki_command, tmp_path):
     assert kaiki_command("new", "blog").status == 0
-    assert read_files(tmp_path / "blog/posts") == read_files(STARTER / "posts")
+    starter = {name: content for name, content in read_files(STARTER / "posts").items() if "__pycache__" not in name}
+    assert read_files(tmp_path / "blog/posts") == starter
     assert ".kaiki-cache/" in (tmp_path / "blog/.gitignore").read_text()
 
 
