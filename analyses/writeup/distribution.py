@@ -42,7 +42,7 @@ def histogram(voice: Voice) -> Figure | None:
     t, target = voice.t.beside(__file__), voice.target
     if not _can_draw(voice):
         return None
-    spread, words = float(target.in_units(target.values).std()), {"target": t.label(target.name)}
+    spread, words = voice.spread, {"target": t.label(target.name)}
     # Beside a long tail, the lower quartile of positive amounts would be rounded to nothing.
     texts = (amounts.like(each, min(spread, 10 * each) if each > 0 else spread) for each in voice.quartiles[::2])
     ends = [amounts.quantity(text, target.name, t) for text in texts]

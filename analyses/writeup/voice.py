@@ -103,6 +103,11 @@ class Voice:
             lambda: self.target.in_units(np.quantile(values, QUARTERS, weights=weights, method="inverted_cdf")),
         )
 
+    @property
+    def spread(self) -> float:
+        """The standard deviation of a target that is a number."""
+        return self.model.remembered("spread", lambda: float(self.target.in_units(self.target.values).std()))
+
     def subject(self, outcome: int = 0, *, brief: bool = False) -> dict[str, object]:
         """The values for a sentence about what is predicted: `Subject` starts one, and `n` is for its verb."""
         subject = self.kind.brief_subject(outcome) if brief else self.kind.subject(outcome)

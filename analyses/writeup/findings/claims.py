@@ -130,7 +130,7 @@ def _plain_pattern(voice: Voice, claim: Claim) -> str:
         plain and LIKE_THE_PLAIN[0] <= lead.estimate / plain <= LIKE_THE_PLAIN[1]
     ):
         return ""
-    if one_row_decides(lead, voice.model.comparer):
+    if voice.model.remembered(f"one row {claim.id}", lambda: one_row_decides(lead, voice.model.comparer)):
         return ""
     t, amount = voice.t.beside(__file__), voice.difference(amounts.significant(abs(plain) * voice.scale))
     key = "plain_larger" if abs(plain) > abs(lead.estimate) else "plain_smaller"

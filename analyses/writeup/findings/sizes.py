@@ -21,7 +21,7 @@ def _is_tiny(voice: Voice, claim: Claim) -> bool:
     variable = voice.variable(comparison.variable)
     if claim.association.shape not in (None, "straight") or len(variable.levels) > 2:
         return False
-    steps, spread = comparison.steps_across(variable), target.in_units(target.values).std()
+    steps, spread = comparison.steps_across(variable), voice.spread
     gap, plain = (steps * abs(each or 0) for each in (comparison.estimate, comparison.unadjusted))
     # A link that is plain to see is not told as tiny, however little of it the other columns leave.
     return bool(gap < min(OF_LEVEL * abs(comparison.before), OF_SPREAD * spread) and plain < SIZEABLE * spread)

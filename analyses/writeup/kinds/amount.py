@@ -59,11 +59,9 @@ class Amount(Kind):
         return "a " * has_article + lexicon.way_for(name, is_up, t).adjective
 
     def typical(self) -> str:
-        t, values = self.voice.t.beside(__file__), self.target.in_units(self.target.values)
-        mean, spread = self.model.remembered(
-            "mean", lambda: (float(np.average(values, weights=self.model.fit.frame.fit_weights)), float(values.std()))
-        )
-        amount = amounts.quantity(amounts.like(mean, spread), self.target.name, t)
+        t, target, weights = self.voice.t.beside(__file__), self.target, self.model.fit.frame.fit_weights
+        mean = self.model.remembered("mean", lambda: float(np.average(target.in_units(target.values), weights=weights)))
+        amount = amounts.quantity(amounts.like(mean, self.voice.spread), target.name, t)
         is_daily = daily(self.voice, words := self.voice.subject()) != words
         return self._lopsided(mean) or t("daily_mean" if is_daily else "mean", mean=amount)
 
