@@ -58,7 +58,7 @@ class Result:
     leads: bool
     """Whether the model has nothing clear beyond plain comparisons."""
     claims: list[PlainLink]
-    """The column that goes with the target most closely, if the ranking leads and that link is clear."""
+    """The number with no gaps that goes with the target most closely, if the ranking leads and that link is clear."""
     named: NamedValues = kaiki.internal()
 
 
@@ -82,10 +82,7 @@ def present(result: Result, t: Translator) -> Blocks:
     t = with_resident_labels(t, result.named.per_resident)
     say, rows = Wording(result.named, t), result.named.rows
     subject, title = result.named.words(t)
-    top, bottom = (
-        [t("named", name=say.name(row), value=say.amount(row.value)) for row in _first_few(end, say)]
-        for end in (result.highest, result.lowest)
-    )
+    top, bottom = (_first_few(end, say, result.rows_used // 2) for end in (rows, rows[::-1]))
     places = by_prefecture([row.name for row in rows], [row.value for row in rows])
     words = {"subject": subject, "Subject": capital(subject, t), "n": 1 + is_plural(subject)}
     # A place has the most doctors, but not the most population density.
@@ -93,10 +90,8 @@ def present(result: Result, t: Translator) -> Blocks:
     among = t("prefectures" if places and len(rows) == PREFECTURES else "named_rows", count=len(rows))
     summary = t(f"summary{form}", among=among, highest=top, lowest=bottom, **words)
     # Those that the page shows as equal share the title.
-    first, last = (
-        [say.name(row) for row in rows if say.number(row.value) == say.number(end.value)] for end in (rows[0], rows[-1])
-    )
-    headline = t(f"headline{form}", highest=first, lowest=last, count=len(first), **words)
+    first, last = (_tied_with(end, say) for end in (rows[0], rows[-1]))
+    headline = t(f"headline{form}", highest=_names(first, say), lowest=_names(last, say), count=len(first), **words)
     divided = (
         explain_per_resident(Prose(t.language, columns=t.columns), result.named.per_resident) if result.leads else ""
     )
@@ -123,10 +118,25 @@ def present(result: Result, t: Translator) -> Blocks:
     return blocks
 
 
-def _first_few(rows: list[Row], say: Wording) -> list[Row]:
-    """With those that the page shows as equal to the last of them."""
-    last = say.number(rows[:ROWS_NAMED][-1].value)
-    return rows[:ROWS_NAMED] + [row for row in rows[ROWS_NAMED : 2 * ROWS_NAMED] if say.number(row.value) == last]
+def _tied_with(row: Row, say: Wording) -> list[Row]:
+    """Those that the page shows as equal to it."""
+    shown = say.number(row.value)
+    return [each for each in say.named.rows if say.number(each.value) == shown]
+
+
+def _names(tied: list[Row], say: Wording) -> list[str]:
+    """Many are counted, since any few of them would be an arbitrary choice."""
+    return [say.t("many_rows", count=len(tied))] if len(tied) > ROWS_NAMED else [say.name(row) for row in tied]
+
+
+def _first_few(rows: list[Row], say: Wording, most: int) -> list[str]:
+    """With their values, and with all that are tied with the last of them."""
+    names, place = list[str](), 0
+    while place < min(ROWS_NAMED, most):
+        tied = _tied_with(rows[place], say)
+        names += [say.t("named", name=name, value=say.amount(rows[place].value)) for name in _names(tied, say)]
+        place += len(tied)
+    return names
 
 
 def _chart(result: Result, say: Wording, subject: str, title: str, alt: str) -> Figure:

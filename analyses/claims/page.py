@@ -31,8 +31,8 @@ PLAIN_ALPHA = 0.025
 WITHIN_ALPHA = 0.002
 # In a model that passes as a whole, a claim that would be clear at this level is a hint.
 HINT_ALPHA = 0.2
-# A link that shows only with the other columns held alike rests on their being the right ones, and so ranks lower.
-SUPPRESSED_WEIGHT = 0.5
+# A link that shows only with the other columns held alike, or only with them ignored, ranks lower.
+SECOND_BEST_WEIGHT = 0.5
 
 
 def with_claims(model: Model) -> dict[str, Any]:
@@ -43,9 +43,8 @@ def with_claims(model: Model) -> dict[str, Any]:
     links = PlainLinks(model, is_serial=bool(timeline) or fit.covariance.kind == "hac")
     claims = [with_test_of_changes(claim, fit, timeline) for claim in candidates(model)]
     may_be_plain = fit.is_searched and not model.compared
-    if may_be_plain:
-        kept = (each if _can_be_quoted(each, model) else links.in_place_of(each) for each in claims)
-        claims = list(filter(None, kept))
+    unquotable = [each for each in claims if may_be_plain and not _can_be_quoted(each, model)]
+    claims = list(filter(None, (links.in_place_of(each) if each in unquotable else each for each in claims)))
     claims, model = with_sway(_judged(claims, alpha), model)
     hint = next((claim for claim in claims if claim.doubt == "few_rows"), None)
     if may_be_plain and claims:
@@ -59,7 +58,9 @@ def with_claims(model: Model) -> dict[str, Any]:
     fields = vars(model) | {"claims": claims, "has_strongest": leads_both_ways(claims, model.comparer)}
     if any(claim.clear for claim in claims):
         return fields | {"largest_allowed": None, "hint": None}
-    return fields | {"largest_allowed": _largest_allowed(claims, model), "hint": hint}
+    # A bound that passed over a column would be taken to hold for that one too.
+    is_whole = all(each.kind == "interaction" for each in unquotable)
+    return fields | {"largest_allowed": _largest_allowed(claims, model) if is_whole else None, "hint": hint}
 
 
 def _can_be_quoted(claim: Claim, model: Model) -> bool:
@@ -133,7 +134,8 @@ def _in_page_order(claims: list[Claim]) -> list[Claim]:
     """A simple link leads if one is clear, the one between units follows that within, and entangled ones come last."""
 
     def rank(claim: Claim) -> tuple[bool, float]:
-        return claim.kind == "entangled", -claim.importance * (SUPPRESSED_WEIGHT if claim.is_suppressed else 1)
+        is_second_best = claim.is_suppressed or claim.kind == "plain"
+        return claim.kind == "entangled", -claim.importance * (SECOND_BEST_WEIGHT if is_second_best else 1)
 
     clear = sorted((claim for claim in claims if claim.clear), key=rank)
     for between in [claim for claim in clear if claim.kind == "between"]:

@@ -82,7 +82,11 @@ class PlainLinks:
         """For a claim whose numbers leave the data. It is no surer than that claim, and must go the same way."""
         if claim.kind == "interaction":
             return None
-        plain = self._alone(claim, self.data, main_term(self.fit, claim.id))
+        term = main_term(self.fit, claim.id)
+        if isinstance(term, Spline) and not self.data.frame.variables[claim.id].is_trend:
+            # With nothing held alike, the knots that the model needed would trace the other columns.
+            term = term.at_most(CURVE_WIDTH)
+        plain = self._alone(claim, self.data, term)
         if not (plain and lies_within_data(plain, self.model.comparer)):
             # A straight line quotes no values, and so will do, unless the rows turn.
             plain = None if plain and plain.association.turns else self._alone(claim, self.data)

@@ -18,6 +18,8 @@ SLACK = 0.05
 FEW_ROWS = 10
 # An averaged curve overshoots if it passes the mean of its rows by this share of its swing, and so many errors.
 OVERSHOOT, OVERSHOOT_ERRORS = 0.15, 3
+# Rows are below average if their mean is so many standard errors under it.
+LOW_ERRORS = 2
 MIN_EITHER_SIDE = 0.1
 # A subgroup's rows go one way if their rank correlation is so many standard errors.
 COURSE_ERRORS = 3
@@ -39,7 +41,7 @@ def lies_within_data(claim: Claim, comparer: Comparer) -> bool:
     else:
         quoted = [claim.comparison, *(claim.source.legs if claim.source.shape != "straight" else ())]
         sizes = [each.estimate for each in quoted]
-        if claim.is_adjusted and _overshoots(claim.source, comparer):
+        if claim.is_adjusted and (_overshoots(claim.source, comparer) or _peaks_over_low_rows(claim.source, comparer)):
             return False
     if not response.is_share and np.abs(sizes).max() > (1 + SLACK) * np.ptp(comparer.fit.data.y):
         return False
@@ -107,3 +109,14 @@ def _overshoots(association: Association, comparer: Comparer) -> bool:
         if excess > max(OVERSHOOT * np.ptp(curve), OVERSHOOT_ERRORS * y[rows].std() / np.sqrt(rows.sum())):
             return True
     return False
+
+
+def _peaks_over_low_rows(association: Association, comparer: Comparer) -> bool:
+    """A curve of many turns is told by its highest point. One whose rows are clearly below average is an artefact."""
+    variable = comparer.averager.frame.variables[association.variable]
+    if association.shape != "waves" or variable.is_trend:
+        return False
+    highest = max(association.legs, key=lambda leg: max(leg.before, leg.after))
+    peak, y = highest.ends(variable)[highest.estimate > 0], _observed(highest, comparer)
+    near = y[rows_near(variable, float(peak[variable.name]))]
+    return bool(y.mean() - near.mean() > LOW_ERRORS * y.std() / np.sqrt(len(near)))

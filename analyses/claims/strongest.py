@@ -14,13 +14,13 @@ MAX_BINS, ROWS_PER_BIN = 10, 10
 
 
 def leads_both_ways(claims: list[Claim], comparer: Comparer) -> bool:
-    """Whether the first claim is ahead of the other clear ones, and no column is ahead of it in the plain data."""
+    """Whether the first claim is ahead of the other clear or evident ones, and of every column in the plain data."""
     links = [claim for claim in claims if claim.kind != "interaction"]
     if not (links and links[0].clear):
         return False
     first, *others = links
     others = [claim for claim in others if first.columns[0] not in claim.columns]
-    if any(claim.clear and claim.importance > TIED * first.importance for claim in others):
+    if any((claim.clear or claim.evident_in) and claim.importance > TIED * first.importance for claim in others):
         return False
     data = comparer.averager.data
     ranks = pd.DataFrame(np.atleast_2d(data.response.outcomes).T).rank().to_numpy().T

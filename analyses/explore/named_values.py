@@ -98,10 +98,7 @@ class Wording:
         return self.t.level(self.named.name_column, row.name)
 
     def number(self, value: float) -> str:
-        values = np.array([row.value for row in self.named.rows])
-        low, high = np.quantile(values, [0.25, 0.75])
-        decimals = 1 - math.floor(math.log10(high - low or np.ptp(values)))
-        return amounts.rounded(value, max(decimals, 0) if (values % 1).any() else 0)
+        return amounts.rounded(value, self._decimals)
 
     def signed(self, value: float) -> str:
         return "+" * (value > 0) + self.number(value)
@@ -109,6 +106,13 @@ class Wording:
     def amount(self, value: float) -> str:
         number = self.number(value)
         return f"{number}%" if self.named.is_share else amounts.quantity(number, self.named.target, self._with_units)
+
+    @cached_property
+    def _decimals(self) -> int:
+        values = np.array([row.value for row in self.named.rows])
+        low, high = np.quantile(values, [0.25, 0.75])
+        decimals = 1 - math.floor(math.log10(high - low or np.ptp(values)))
+        return max(decimals, 0) if (values % 1).any() else 0
 
     @cached_property
     def _with_units(self) -> Translator:

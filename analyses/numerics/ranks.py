@@ -87,7 +87,17 @@ class Ranked:
         """A value for each person, such that the fifth from either end is as far out as five people reach."""
         if self.persons is None:
             return self
-        # The values are in order, so a person's first is their lowest and their last is their highest.
-        own = pd.Series(self.persons)
-        lowest, highest = (self.values[~own.duplicated(keep).to_numpy()] for keep in ("first", "last"))
+        lowest, highest = self._own_ends
         return Ranked(np.concatenate([lowest[: len(lowest) // 2], highest[len(lowest) // 2 :]]))
+
+    def reached_by(self, count: int) -> tuple[float, float]:
+        """How low and how high so many people go, or half of them if that is fewer."""
+        lowest, highest = self._own_ends
+        depth = min(count, (len(lowest) + 1) // 2)
+        return float(lowest[depth - 1]), float(highest[-depth])
+
+    @cached_property
+    def _own_ends(self) -> tuple[Floats, Floats]:
+        """Each person's lowest and highest, which are their first and last since the values are in order."""
+        own = pd.Series(self.persons)
+        return self.values[~own.duplicated("first").to_numpy()], self.values[~own.duplicated("last").to_numpy()]

@@ -92,8 +92,7 @@ def quantiles(variable: Variable, shares: list[float]) -> Floats:
     ranks = np.clip(np.round(np.array(shares) * (len(values) - 1)), margin, len(values) - 1 - margin)
     chosen = values[ranks.astype(int)]
     if (persons := variable.observed_persons) is not None:
-        own = Ranked.of(variable.observed, persons=persons).by_person
-        chosen = np.clip(chosen, *own.ends(min(SMALLEST_GROUP, (len(own) + 1) // 2)))
+        chosen = np.clip(chosen, *Ranked.of(variable.observed, persons=persons).reached_by(SMALLEST_GROUP))
     # Rounding must not leave the data, and the rank's own value will do where it would.
     near = rounded(variable, chosen)
     return np.where((near < values[0]) | (near > values[-1]), chosen, near)

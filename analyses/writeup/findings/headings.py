@@ -9,7 +9,7 @@ from ..sides import implies_other, side, sides
 from ..voice import Voice
 from . import portraits
 from .curves import corners
-from .patterns import has_pattern, headline_levels, pattern_of
+from .patterns import has_pattern, headline_levels, pattern_of, told_comparison
 
 # In Japanese, a comma follows a phrase that is longer than this.
 SHORT_SIDE = 7
@@ -111,12 +111,15 @@ def _of_levels(voice: Voice, claim: Claim) -> str:
     is_extreme = set(order[: len(named)]) == set(named)
     # Two findings that each had "the most" would seem to disagree.
     is_first = claim.id == next((each.id for each in voice.model.clear_claims if has_pattern(voice, each)), None)
-    is_most, words = is_extreme and is_first, briefly(voice, outcome, bool(high))
-    if named and (portrait := portraits.of_levels(voice, variable, named, bool(high), is_extreme=is_most)):
+    words = briefly(voice, outcome, bool(high))
+    if named and not is_extreme and (both := sides(voice, told := told_comparison(voice, claim))):
+        # Beside a level that is further out but less sure, only the pair that was tested can be named.
+        return t("than", **both, **briefly(voice, outcome, told.estimate > 0))
+    if named and (portrait := portraits.of_levels(voice, variable, named, bool(high), is_extreme=is_first)):
         return portrait
     if high and low:
         both = {"high": side(voice, variable, high), "low": side(voice, variable, low, again=True)}
-        return t("both_extremes" if is_extreme and low == order[-1:] else "both_sides", **both, **words)
+        return t("both_extremes" if low == order[-1:] else "both_sides", **both, **words)
     if named:
-        return _one_side(voice, side(voice, variable, named), words | {"more": words["most" if is_most else "more"]})
+        return _one_side(voice, side(voice, variable, named), words | {"more": words["most" if is_first else "more"]})
     return t("varies", column=voice.mention(variable), **voice.subject(outcome, brief=True))

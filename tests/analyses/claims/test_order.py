@@ -1,10 +1,15 @@
 """Which claim comes first, and when a page may call it the strongest."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 from fitting import fit_model
 from presenting import NOISE, OTHER, X, assert_says, page, said
+
+from kaiki.analyses.claims.page import _in_page_order
+from kaiki.analyses.claims.strongest import leads_both_ways
 
 A, B = np.random.default_rng(1).normal(size=(2, 400))
 
@@ -50,3 +55,24 @@ def test_a_category_ranks_by_its_own_link_and_not_by_that_of_a_finer_one():
     frame = pd.DataFrame({"floor": np.array(list("ab"))[team // 20], "desk": [f"d{each}" for each in team], "x": X})
     model = fit_model(frame.assign(y=team // 20 + 2 * (team % 2) + 0.8 * X + NOISE), search=False, group=False)
     assert [claim.id for claim in model.clear_claims] == ["x", "floor"]
+
+
+def test_no_link_is_the_strongest_beside_an_evident_one_that_is_larger_in_the_model():
+    model = fit_model(pd.DataFrame({"x": X, "z": OTHER, "y": 3 * X + OTHER + NOISE}))
+    first, second = model.claims
+    unclear = replace(second, clear=False, importance=2 * first.importance)
+    assert leads_both_ways([first, unclear], model.comparer)
+    assert not leads_both_ways([first, replace(unclear, evident_in="z")], model.comparer)
+
+
+def test_a_plain_link_follows_an_adjusted_one_of_nearly_its_size():
+    first, second = fit_model(pd.DataFrame({"x": X, "z": OTHER, "y": 1.5 * X + OTHER + NOISE})).claims
+    assert [claim.id for claim in _in_page_order([replace(first, kind="plain"), second])] == ["z", "x"]
+
+
+def test_a_level_is_not_headed_as_high_beside_a_higher_one_that_is_less_sure():
+    kind = np.repeat(list("abcde"), [100, 100, 100, 95, 5])
+    own = NOISE - pd.Series(NOISE).groupby(kind).transform("mean")
+    means, spreads = np.select([kind == "d", kind == "e"], [1, 1.3]), np.where(kind == "e", 5, 1)
+    english, _ = page(pd.DataFrame({"kind": kind, "y": means + spreads * own}))
+    assert "“d” than" in english["findings"][0].headings[0]

@@ -96,3 +96,33 @@ def test_a_weak_hump_in_many_rows_is_not_told_as_a_rise():
     age = random.uniform(6, 18, 10_000)
     y = random.random(len(age)) < expit(-1.1 - 0.011 * (age - 13.5) ** 2)
     assert claim_of(fit_model(pd.DataFrame({"x": age, "y": y})), "x").association.shape not in (None, "straight")
+
+
+@pytest.mark.parametrize("people", [5, 7, 9])
+def test_a_number_that_varies_within_a_few_people_has_its_claim(people):
+    subject, dose = np.divmod(np.arange(people * 12), 12)
+    y = dose + np.random.default_rng(0).normal(size=len(dose))
+    frame = pd.DataFrame({"patient": [f"p{each}" for each in subject], "sex": subject % 2, "dose": dose, "y": y})
+    model = fit_model(frame, group="patient")
+    assert model.fit.frame.people and claim_of(model, "dose").clear
+
+
+def rippled(slope):
+    """A curve of several turns in x, under a column that goes with x and so tilts the plain rows by `slope`."""
+    random = np.random.default_rng(0)
+    x = random.uniform(0, 10, 1500)
+    other = x + random.normal(0, 4, 1500)
+    return pd.DataFrame({"x": x, "z": other, "y": x / 5 * np.cos(2 * x) + slope * other + random.normal(size=1500)})
+
+
+@pytest.mark.parametrize(("slope", "kind"), [(0, "link"), (-2, "plain")])
+def test_a_curve_of_many_turns_is_not_said_to_peak_where_the_rows_are_low(slope, kind):
+    claim = claim_of(fit_model(rippled(slope)), "x")
+    assert claim.kind == kind and (claim.association.shape == "waves") == (kind == "link")
+
+
+def test_no_largest_difference_is_given_that_passes_over_a_column(monkeypatch):
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(200, 3)), columns=["a", "b", "y"])
+    assert fit_model(frame).largest_allowed
+    monkeypatch.setattr("kaiki.analyses.claims.page.lies_within_data", lambda claim, _: claim.id != "a")
+    assert fit_model(frame).largest_allowed is None

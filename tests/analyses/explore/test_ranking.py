@@ -186,3 +186,12 @@ def test_changes_that_differ_only_by_single_precision_share_a_rank():
     change = np.float32(before + np.float32(np.arange(47) % 5 / 10)) - before
     data = read_table(pd.DataFrame({"都道府県": NAMES, "変化": change.astype(float)}))
     assert len({row.rank for row in NamedValues.of(data, "変化", False, []).rows}) == 5
+
+
+def test_many_that_tie_are_counted_and_none_of_them_is_singled_out(tmp_path):
+    frame = places()[["都道府県"]].assign(score=[9.5, 8.5, 7.5, 6.5, *[0] * 43])
+    kaiki.report(frame, target="score", out=tmp_path / "out")
+    english, japanese = ((tmp_path / f"out/{each}/index.html").read_text(encoding="utf-8") for each in ("en", "ja"))
+    assert re.search("<h1>.*lowest for 43 that are tied</h1>", english)
+    opening = re.search("下位は.*?です", japanese)[0]
+    assert "同じ値の43件" in opening and not any(name in opening for name in NAMES)
