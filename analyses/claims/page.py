@@ -19,7 +19,7 @@ from .persistence import persists_along, with_test_of_changes
 from .plain import PlainLinks
 from .reach import lies_within_data
 from .slight import with_slight
-from .strongest import leads_both_ways
+from .strongest import leads_both_ways, overlooked
 from .sway import with_sway
 
 # When nothing is linked, one page in twenty may have a clear claim.
@@ -52,6 +52,7 @@ def with_claims(model: Model) -> dict[str, Any]:
             claims = _with_plain_links(claims, model, links)
             hint = hint or _hint(claims)
         claims = with_evident(_with_links_within(claims, links), model.comparer, is_serial=links.is_serial)
+        claims = _with_overlooked_link(claims, model, links)
         evident = (each for each in claims if each.evident_in)
         hint = max(evident, key=lambda each: (bool(each.course), -each.p_value), default=hint)
     claims = _in_page_order(with_slight(claims, model.comparer))
@@ -115,6 +116,17 @@ def _with_links_within(claims: list[Claim], links: PlainLinks) -> list[Claim]:
     ]
     judged = zip(_judged(within, WITHIN_ALPHA), claims, strict=True)
     return [each if each.is_within and each.clear else claim for each, claim in judged]
+
+
+def _with_overlooked_link(claims: list[Claim], model: Model, links: PlainLinks) -> list[Claim]:
+    """Tell the link that a reader would see first, where columns that overlap it leave only lesser ones clear."""
+    claim = overlooked(claims, model.comparer)
+    if not claim or any(each.comparison.variable == claim.id for each in model.reversals):
+        return claims
+    plain = links.of(claim)
+    if plain.kind != "plain" or plain.doubt or plain.p_value * len(claims) >= PLAIN_ALPHA:
+        return claims
+    return [replace(plain, clear=True) if each is claim else each for each in claims]
 
 
 def _hint(claims: list[Claim]) -> Claim | None:

@@ -1,4 +1,4 @@
-"""Whether a page may call one link the strongest. The model and the plain data must both put it first."""
+"""Which link is the strongest. A page says so only if the model and the plain data both put it first."""
 
 import numpy as np
 import pandas as pd
@@ -10,6 +10,7 @@ from .claim import Claim
 
 # A link that has this share of another's size is tied with it.
 TIED = 0.9
+OWN_SHARE = 0.5
 MAX_BINS, ROWS_PER_BIN = 10, 10
 
 
@@ -22,13 +23,35 @@ def leads_both_ways(claims: list[Claim], comparer: Comparer) -> bool:
     others = [claim for claim in others if first.columns[0] not in claim.columns]
     if any((claim.clear or claim.evident_in) and claim.importance > TIED * first.importance for claim in others):
         return False
+    own, *rivals = _plain_strengths([first, *others], comparer)
+    return own >= TIED * max(rivals, default=0)
+
+
+def overlooked(claims: list[Claim], comparer: Comparer) -> Claim | None:
+    """The unclear link that outdoes every clear one in the plain data, if it may yet be the column's own."""
+    links = [claim for claim in claims if claim.kind != "interaction"]
+    clear, evident = [each for each in links if each.clear], [each for each in links if _may_be_own(each)]
+    if not (clear and evident):
+        return None
+    strengths = dict(zip([*clear, *evident], _plain_strengths([*clear, *evident], comparer), strict=True))
+    first = max(evident, key=strengths.__getitem__)
+    return first if TIED * strengths[first] > max(strengths[each] for each in clear) else None
+
+
+def _may_be_own(claim: Claim) -> bool:
+    """Whether it is evident, leans the same way once adjusted, and its interval reaches much of its plain size."""
+    if claim.kind != "link" or claim.evident_in != claim.id or claim.course:
+        return False
+    lead = claim.association.lead
+    plain = lead.unadjusted or 0
+    return lead.estimate * plain > 0 and max(lead.ci_low / plain, lead.ci_high / plain) >= OWN_SHARE
+
+
+def _plain_strengths(claims: list[Claim], comparer: Comparer) -> list[float]:
     data = comparer.averager.data
     ranks = pd.DataFrame(np.atleast_2d(data.response.outcomes).T).rank().to_numpy().T
-    own, *rivals = (
-        _plain_strength(data.frame.variables[claim.association.variable], ranks, data.frame.fit_weights)
-        for claim in (first, *others)
-    )
-    return own >= TIED * max(rivals, default=0)
+    variables = (data.frame.variables[claim.association.variable] for claim in claims)
+    return [_plain_strength(variable, ranks, data.frame.fit_weights) for variable in variables]
 
 
 def _plain_strength(variable: Variable, outcomes: Floats, weights: Floats | None) -> float:

@@ -17,6 +17,8 @@ GLANCE = 20_000
 # A serial fills this share of the numbers up to its last, and its runs are as a multiple of its values.
 MIN_SERIALS, MIN_FILLED, MAX_RUNS = 30, 0.6, 1.2
 MIN_NAMED = 20
+# With more full names than this for each given or family one, that alone names nobody.
+MAX_BEARERS = 1.2
 MIN_CODE, MIN_CODES, MIN_DISTINCT = 100, 40, 0.9
 # The median step as a share of the mean. Among the sorted values of an amount it is about 0.7.
 MAX_USUAL_STEP = 0.3
@@ -70,8 +72,13 @@ def _is_classification(column: Column, series: pd.Series[Any]) -> bool:
 
 
 def is_shared_name(data: Data, name: str) -> bool:
-    """Whether it is a given or family name, and a code shows that many people share each."""
+    """Whether it is a given or family name, and a code or the rest of the name shows that people share it."""
     if not headings.PART_OF_NAME.search(headings.words(name)):
         return False
+    others = [each for each in data.columns if each != name and headings.PART_OF_NAME.search(headings.words(each))]
+    full_names = data.frame.groupby([name, *others], observed=True).ngroups
+    # Where the full names repeat too, groups that join a few people are better than none.
+    if full_names > max(MAX_BEARERS * data.frame[name].nunique(), len(data.frame) / 2):
+        return True
     codes = (data.frame[each] for each in data.columns if headings.INDIVIDUAL.search(headings.words(each)))
     return any(2 * data.frame[name].nunique() < code.nunique() < code.count() for code in codes)

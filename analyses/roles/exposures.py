@@ -27,6 +27,8 @@ PAIRS = [
 PERCENT_SIGNS = ("%", "％")
 ROWS_TRIED, MIN_ROWS, MAX_DECIMALS = 20_000, 4, 6
 RATING_POINTS = 10
+# Trials can be this many times the successes and failures together, since some end as neither.
+MAX_UNDECIDED = 2
 # A count in proportion to its exposure has an elasticity of 1. Other columns pull the plain one this far off.
 ELASTICITY_MARGIN, ERRORS = 0.5, 2
 # Rounded shares that give whole counts by chance more rarely than this were worked out from counts.
@@ -70,13 +72,17 @@ def find_exposure(data: Data, target: str, names: Sequence[str]) -> Exposure | N
         sizes, said = data.frame[name].to_numpy(), words(name)
         if is_count and _is_pair(heading, said) and _are_counts(sizes):
             found.append((1, Exposure(name, is_trials=True, is_failures=True)))
-        is_total = TOTAL.fullmatch(said) and SUCCESSES.fullmatch(heading)
+        is_total = TOTAL.fullmatch(said) and (SUCCESSES.fullmatch(heading) or _spans(y, sizes))
         if is_count and (TRIALS.fullmatch(said) or is_total) and _is_within(y, sizes):
             found += [(0, Exposure(name, is_trials=True))] * _is_proportional(y, sizes, must_show=False)
         elif is_count and (EXPOSURE.fullmatch(said) or TRIALS.fullmatch(said)) and _is_size(sizes):
             found += [(2, Exposure(name, is_trials=False))] * _is_proportional(y, sizes, must_show=True)
         elif _may_divide(data, target, said) and (whole := _whole_of(data, target, name)):
             found.append((3, Exposure(name, is_trials=True, stored_per=whole)))
+    # Wins are out of the games that were won or lost, whatever else was tried in them.
+    if pair := next((each for _, each in found if each.is_failures), None):
+        most = MAX_UNDECIDED * np.nanmean(pair.sizes(data, target))
+        found = [each for each in found if each[1] is pair or data.frame[each[1].column].mean() <= most]
     # Of the stages of a funnel, the nearest is the denominator.
     found.sort(key=lambda each: (each[0], data.frame[each[1].column].mean(), each[1].column))
     return _with_parts(data, target, found[0][1]) if found else None
@@ -129,6 +135,12 @@ def _may_divide(data: Data, target: str, heading: str) -> bool:
 
 def _is_within(y: Floats, sizes: Floats) -> bool:
     return _are_counts(y) and _are_counts(sizes) and not (y > sizes).any()
+
+
+def _spans(y: Floats, sizes: Floats) -> bool:
+    """Whether the count is none of a large total in one row, and all of one in another."""
+    is_large = sizes > RATING_POINTS
+    return bool((y[is_large] == 0).any() and (y == sizes)[is_large].any())
 
 
 def _is_pair(first: str, second: str) -> bool:

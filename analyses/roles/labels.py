@@ -9,12 +9,13 @@ import pandas as pd
 from ..numerics.arrays import Floats
 from . import headings
 from .groups import Groups
-from .sample import Sample, standardized
+from .sample import Sample, correlations, standardized
 
 MIN_LEVELS, ROWS_PER_LEVEL = 3, 2
 # With fewer levels a curve can pass through nearly all of them, and with more a category says too little.
 JAGGED_LEVELS = range(6, 21)
 ROWS_PER_NUMBER = 5
+RATINGS_AGREE, FELLOW_RATINGS = 0.5, 2
 # Each side of a turn is so many standard errors, and this share of the whole swing.
 TURN_ERRORS, MIN_TURN = 3.5, 0.2
 
@@ -53,8 +54,16 @@ def _is_label(sample: Sample, name: str, y: Floats, adjusted: Callable[[str], Fl
     if levels.count == 2 or not is_few:
         return levels.count == 2
     if levels.count < JAGGED_LEVELS.start:
-        return _turns(levels, adjusted(name)[known])
-    return levels.count in JAGGED_LEVELS and levels.are_jagged(y[known])
+        is_uneven = _turns(levels, adjusted(name)[known])
+    else:
+        is_uneven = levels.count in JAGGED_LEVELS and levels.are_jagged(y[known])
+    return is_uneven and not _is_rating(sample, name)
+
+
+def _is_rating(sample: Sample, name: str) -> bool:
+    """Whether other numbers rise with it, as they do with one of several ratings and not with arbitrary codes."""
+    others = sample.matrix([each for each in sample.codes if each != name and each in sample.numbers])
+    return int((correlations(others, sample.matrix([name])) >= RATINGS_AGREE).sum()) >= FELLOW_RATINGS
 
 
 def _turns(levels: Groups, y: Floats) -> bool:

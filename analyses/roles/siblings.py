@@ -38,7 +38,8 @@ def find_siblings(sample: Sample, target: str, names: Sequence[str]) -> list[str
     # "Post" is also something that is published, so it needs a "pre" or a shared stem beside it.
     later = [name for name in later if any(map(is_before, names)) or _stem(name) == _stem(target)]
     exits = [name for name in numbers if is_ending(target) and is_exit(sample.data, name)]
-    if watched := exits + [name for name in numbers if _is_time_to(name, target) or ends_a_watch(target, name)]:
+    times = [name for name in numbers if _is_time_to(name, target) or ends_a_watch(target, name)]
+    if watched := exits + times + [name for name in numbers if _is_cut_short(sample, name, target)]:
         # Other events that have a time of their own came during the same watch.
         others = [each for time in numbers for name in names if _is_time_to(time, name) for each in (time, name)]
         later = list(dict.fromkeys([*later, *watched, *others]))
@@ -135,6 +136,18 @@ def _is_time_to(name: str, target: str) -> bool:
     found = TIME_TO.fullmatch(headings.words(name))
     is_paired = headings.words(name).endswith("time") and are_paired(name, target)
     return is_paired or (found is not None and headings.words(target) in found.groups())
+
+
+def _is_cut_short(sample: Sample, name: str, target: str) -> bool:
+    """Whether it is named after a flag, and is mostly far smaller where that is set, as the days to an event are."""
+    own, heading = headings.words(target), headings.words(name)
+    if target not in sample.numbers or len(own.encode()) < MIN_STEM or own not in heading:
+        return False
+    times, flags = sample.numbers[name], sample.numbers[target]
+    ended, running = (times[(flags == flag) & ~np.isnan(times)] for flag in (1, 0))
+    if np.nanmax(flags) != 1 or not (len(ended) and len(running)) or np.nanmin(times) < 0:
+        return False
+    return bool(np.quantile(ended, 0.75) < np.quantile(running, 0.25))
 
 
 def is_before(name: str) -> bool:

@@ -1,4 +1,4 @@
-"""Predictors that add up to another. One of them is needless, and the rest can only be told together."""
+"""Predictors that add up or average to another. One of them is needless, and the rest can only be told together."""
 
 from collections.abc import Sequence
 
@@ -41,11 +41,11 @@ def _totals(sample: Sample, names: Sequence[str], most_left: float) -> tuple[lis
     kept: list[int] = []
     for index in np.argsort(-spreads, kind="stable")[: np.count_nonzero(products.diagonal())]:
         if left[index, index] < most_left:
-            signs = np.zeros(len(names))
-            weights = np.linalg.solve(products[np.ix_(kept, kept)], products[kept, index])
-            signs[kept], signs[index] = np.round(weights * spreads[index] / spreads[kept]), -1
-            if _adds_up(x, signs, index):
-                role, members = _folded(x, signs, index, names, list(sample.data.columns))
+            weights = np.zeros(len(names))
+            weights[kept] = np.linalg.solve(products[np.ix_(kept, kept)], products[kept, index])
+            weights[kept] *= spreads[index] / spreads[kept]
+            if found := _as_sum(x, weights, index) or _as_mean(x, weights, index):
+                role, members = _folded(*found, names, list(sample.data.columns))
                 if not any(each.column in (role.column, *role.related) for each in roles):
                     roles.append(role)
                     sets += [members] if members else []
@@ -56,11 +56,29 @@ def _totals(sample: Sample, names: Sequence[str], most_left: float) -> tuple[lis
     return roles, sets
 
 
-def _adds_up(x: Floats, signs: Floats, least: int) -> bool:
+def _as_sum(x: Floats, weights: Floats, least: int) -> tuple[Floats, Floats, int] | None:
+    """The columns, the signs with which they cancel and the least of them, if the `weights` of the others give it."""
+    signs = np.round(weights)
+    signs[least] = -1
     used = np.flatnonzero(signs)
     if np.abs(signs).max() > 1 or len(used) < 3:
-        return False
-    return is_exact(x[:, least], x @ signs, sum(rounding_error(x[:, index]) for index in used))
+        return None
+    rounding = sum(rounding_error(x[:, index]) for index in used)
+    return (x, signs, least) if is_exact(x[:, least], x @ signs, rounding) else None
+
+
+def _as_mean(x: Floats, weights: Floats, mean: int) -> tuple[Floats, Floats, int] | None:
+    """The same for a mean, which stands for its total. Left in, its rounding errors would get a huge slope."""
+    parts = np.flatnonzero(weights > weights.max() / 2)
+    if len(parts) < 2:
+        return None
+    rounding = rounding_error(x[:, mean]) + max(rounding_error(x[:, index]) for index in parts)
+    if not is_exact(x[:, mean], x[:, mean] - x[:, parts].mean(axis=1), rounding):
+        return None
+    x, signs = x.copy(), np.zeros(len(weights))
+    x[:, mean] *= len(parts)
+    signs[parts], signs[mean] = -1, 1
+    return x, signs, int(parts[x[:, parts].std(axis=0).argmin()])
 
 
 def _folded(x: Floats, signs: Floats, least: int, names: list[str], order: list[str]) -> tuple[Role, tuple[str, ...]]:

@@ -101,6 +101,11 @@ def _ratios(voice: Voice, comparison: Comparison) -> tuple[float, float, float] 
     ratio, low, high = comparison.ratio, comparison.ratio_low, comparison.ratio_high
     if voice.target.is_share or not (ratio and low and high):
         return None
+    # A curve that comes out straight adds the same amount at each step, and so no one percentage.
+    if comparison.step and any(
+        each.lead is comparison and each.shape == "straight" for each in voice.model.associations
+    ):
+        return None
     return None if max(high, 1 / low) >= MULTIPLE_BELOW or low <= 1 <= high else (ratio, low, high)
 
 

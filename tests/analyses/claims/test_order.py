@@ -76,3 +76,13 @@ def test_a_level_is_not_headed_as_high_beside_a_higher_one_that_is_less_sure():
     means, spreads = np.select([kind == "d", kind == "e"], [1, 1.3]), np.where(kind == "e", 5, 1)
     english, _ = page(pd.DataFrame({"kind": kind, "y": means + spreads * own}))
     assert "“d” than" in english["findings"][0].headings[0]
+
+
+@pytest.mark.parametrize(("rows", "own", "is_told"), [(60, 0.5, True), (400, 0, False)])
+def test_a_plain_link_that_outdoes_the_clear_ones_is_told_unless_the_model_rules_it_out(rows, own, is_told):
+    parts = {f"part {name}": values for name, values in zip("abc", (X, OTHER, A), strict=True)}
+    whole, minor = sum(parts.values()), np.resize([0, 1], 400)
+    frame = pd.DataFrame({**parts, "proxy": whole + 0.6 * B, "minor": minor})
+    frame["y"] = whole / 2 + own * frame.proxy + 1.5 * minor + 1.5 * NOISE
+    claims = {claim.id: claim for claim in fit_model(frame.head(rows), search=False).claims}
+    assert claims["minor"].clear and (claims["proxy"].clear and claims["proxy"].kind == "plain") == is_told

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from fitting import codes, fit_model
+from presenting import page
 from scipy.special import expit
 
 
@@ -126,3 +127,11 @@ def test_no_largest_difference_is_given_that_passes_over_a_column(monkeypatch):
     assert fit_model(frame).largest_allowed
     monkeypatch.setattr("kaiki.analyses.claims.page.lies_within_data", lambda claim, _: claim.id != "a")
     assert fit_model(frame).largest_allowed is None
+
+
+def test_a_straight_line_under_a_log_link_is_not_told_as_one_percentage():
+    random = np.random.default_rng(0)
+    x, others = random.uniform(5, 200, 600), pd.DataFrame(random.normal(size=(600, 4)), columns=list("abcd"))
+    english, _ = page(others.assign(x=x, y=x * np.exp(others.sum(axis=1) / 5 + random.normal(0, 0.1, 600))))
+    first, second = (each.split("(95%")[0] for each in english["findings"][0].items[:2])
+    assert " in x, " in first and "%" not in first and "%" in second

@@ -5,10 +5,13 @@ import pandas as pd
 import pytest
 from fitting import fit_model
 from recognizing import having, noise, plain_table, read, roles_of
+from scipy.special import expit
 
 import kaiki
+from kaiki.analyses.roles.codes import is_shared_name
 from kaiki.analyses.roles.events import find_event
 from kaiki.analyses.roles.experiments import find_experiment
+from kaiki.analyses.roles.exposures import find_exposure
 from kaiki.analyses.roles.sample import Sample
 from kaiki.analyses.roles.unmodelled import are_intervals, are_stacked, is_undated_series
 
@@ -254,3 +257,60 @@ def test_the_parts_of_a_rounded_harmonic_mean_are_outcomes():
 
 def test_a_sequence_number_with_gaps_is_no_predictor():
     assert "seqno" not in roles_of(TABLE.assign(seqno=np.cumsum(1 + (TABLE.index % 50 == 7)))).predictors
+
+
+def test_a_rounded_mean_leads_its_parts_and_one_of_them_leaves():
+    frame = TABLE.assign(overall=TABLE[["alpha", "beta", "gamma"]].mean(axis=1).round(3))
+    predictors = set(roles_of(frame).predictors)
+    assert "overall" in predictors and len(predictors & {"alpha", "beta", "gamma"}) == 2
+
+
+@pytest.mark.parametrize(
+    ("heading", "factor", "leaves"), [("edrel", 0.1, True), ("edrel", 0.9, False), ("z", 0.1, False)]
+)
+def test_a_number_named_after_a_flag_leaves_if_the_flag_cuts_it_short(heading, factor, leaves):
+    flag = (noise() > 1).astype(int)
+    days = np.random.default_rng(5).uniform(200, 5000, len(flag)) * np.where(flag, factor, 1)
+    frame = TABLE.drop(columns="y").assign(rel=flag, **{heading: days.round()})
+    assert (heading in having(roles_of(frame, "rel"), "outcome")) == leaves
+
+
+def test_wins_are_out_of_the_decided_games_and_not_of_a_far_larger_count():
+    random = np.random.default_rng(0)
+    games = random.integers(60, 160, 80)
+    wins = random.binomial(games, 0.5)
+    frame = pd.DataFrame({"wins": wins, "losses": games - wins, "at bats": random.poisson(34 * games)})
+    assert find_exposure(read(frame), "wins", ["losses", "at bats"]).column == "losses"
+    assert find_exposure(read(frame.assign(attempts=games)), "wins", ["losses", "attempts"]).column == "attempts"
+
+
+@pytest.mark.parametrize(("steepness", "is_share"), [(8, True), (1, False)])
+def test_a_count_that_runs_from_none_to_all_of_a_total_is_a_share_of_it(steepness, is_share):
+    random = np.random.default_rng(0)
+    total = random.integers(40, 400, 40)
+    frame = pd.DataFrame(
+        {"total": total, "bloomed": random.binomial(total, expit(steepness * random.uniform(-1, 1, 40)))}
+    )
+    assert bool(find_exposure(read(frame), "bloomed", ["total"])) == is_share
+
+
+def test_a_given_name_that_several_people_share_is_no_unit():
+    frame = pd.DataFrame({"first name": np.repeat([f"n{each}" for each in range(30)], 4)})
+    assert is_shared_name(read(frame.assign(last_initial=np.resize(list("ABC"), 120))), "first name")
+    assert not is_shared_name(read(frame.assign(last_initial=np.repeat(list("ABC"), 40))), "first name")
+    assert not is_shared_name(read(frame.assign(last_initial=np.resize(list("AB"), 120))), "first name")
+
+
+def test_a_runners_number_is_no_predictor():
+    assert (
+        "bib" not in roles_of(TABLE.assign(bib=np.random.default_rng(0).permutation(5000)[: len(TABLE)] + 1)).predictors
+    )
+
+
+@pytest.mark.parametrize(("fellows", "is_label"), [(0, True), (2, False)])
+def test_one_of_several_ratings_is_no_label_however_uneven_its_means(fellows, is_label):
+    random = np.random.default_rng(0)
+    rating = random.integers(1, 9, 300)
+    frame = pd.DataFrame({name: np.clip(rating + random.integers(-2, 3, 300), 1, 8) for name in "uv"[:fellows]})
+    frame = frame.assign(w=rating, y=rating % 2 + noise())
+    assert (roles_of(frame).columns["w"].reason == "label") == is_label
