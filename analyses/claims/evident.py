@@ -13,6 +13,7 @@ from ..models.comparisons.unadjusted import CLEAR_P_VALUE, plain_comparison
 from ..models.frame.variables import RARE_BELOW, Variable
 from ..numerics.arrays import Floats, Integers, correlation
 from .claim import Claim, Course
+from .plain_figures import outcome_of
 
 MIN_CORRELATION, STRONG_CORRELATION = 0.1, 0.5
 # A target with this autocorrelation, over so many times, has a course whether or not it has a trend.
@@ -57,6 +58,12 @@ def with_evident(claims: list[Claim], comparer: Comparer, *, is_serial: bool) ->
         return replace(claim, evident_in=name) if p_value < limit else claim
 
     return claims if data.frame.fit_weights is not None else [marked(claim) for claim in claims]
+
+
+def rank_direction(name: str, outcome: int, comparer: Comparer) -> float:
+    """The sign of a number's rank correlation with the target, which a few far rows can set against its line."""
+    data = comparer.averager.data
+    return float(np.sign(_ranks(data.frame.variables[name].values) @ _ranks(outcome_of(data, outcome))))
 
 
 def _course(comparer: Comparer, name: str) -> Course | None:

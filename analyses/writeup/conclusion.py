@@ -27,10 +27,20 @@ def conclusion(voice: Voice) -> list[Block]:
         return [Text(hint(voice, "_told") or t(key, **words))]
     subject = voice.kind.subject()
     legend = t("legend", subject=subject) if voice.target.is_share and subject != voice.kind.brief_subject() else ""
+    # These lines get quoted without the article, where a figure would be read as a plain one.
+    is_sized = any(_has_size(voice, claim) for claim in claims)
+    adjusted = t("adjusted") if is_sized and len(voice.model.predictors) > 1 else ""
     return [
-        Text(t.paragraph(t("found", count=len(claims), **words), legend)),
+        Text(t.paragraph(t("found", count=len(claims), **words), legend, adjusted)),
         Items([_with_twins(voice, claim) for claim in claims]),
     ]
+
+
+def _has_size(voice: Voice, claim: Claim) -> bool:
+    """Only a link that goes one way has a size that a few words can carry. Missed levels need the plain ones too."""
+    if not claim.is_adjusted or claim.kind == "interaction" or claim.association.turns:
+        return False
+    return claim.comparison.has_interval and not missed_levels(voice, claim)
 
 
 def _with_twins(voice: Voice, claim: Claim) -> str:
@@ -40,16 +50,11 @@ def _with_twins(voice: Voice, claim: Claim) -> str:
 
 
 def in_a_line(voice: Voice, claim: Claim) -> str:
-    """Only a link that goes one way has a size that its heading and a few words can carry."""
+    """Its heading, with its size if it has one."""
     t, comparison = voice.t.beside(__file__), told_comparison(voice, claim)
     words: dict[str, object] = {"heading": claim_heading(voice, claim)}
-    if not claim.is_adjusted:
-        return t("plain", **words)
-    if claim.kind == "interaction" or claim.association.turns or not comparison.has_interval:
-        return t("bare", **words)
-    # Such levels are quoted only beside the plain ones.
-    if missed_levels(voice, claim):
-        return t("bare", **words)
+    if not _has_size(voice, claim):
+        return t("bare" if claim.is_adjusted else "plain", **words)
     variable = voice.variable(comparison.variable)
     before, after = voice.predictions(comparison.before, comparison.after)
     words |= {"amount": size(voice, comparison), "before": before, "after": after}

@@ -4,6 +4,7 @@ from ...claims import Claim
 from ...models.comparisons.interactions import Interaction
 from ..cases import daily, noun
 from ..directions import briefly, growing
+from ..figures.profiles import few_values
 from ..prose import capital
 from ..sides import implies_other, side, sides
 from ..voice import Voice
@@ -108,12 +109,12 @@ def _of_levels(voice: Voice, claim: Claim) -> str:
     means = pattern_of(voice, claim).means
     order = sorted(means, key=means.__getitem__, reverse=bool(high))
     named = high or low
-    is_extreme = set(order[: len(named)]) == set(named)
+    is_extreme = set(order[: len(named)]) == set(named) and 2 * len(means) > len(few_values(variable))
     # Two findings that each had "the most" would seem to disagree.
     is_first = claim.id == next((each.id for each in voice.model.clear_claims if has_pattern(voice, each)), None)
     words = briefly(voice, outcome, bool(high))
     if named and not is_extreme and (both := sides(voice, told := told_comparison(voice, claim))):
-        # Beside a level that is further out but less sure, only the pair that was tested can be named.
+        # Where another level is further out, or most could not be compared, only the pair that was tested can be named.
         return t("than", **both, **briefly(voice, outcome, told.estimate > 0))
     if named and (portrait := portraits.of_levels(voice, variable, named, bool(high), is_extreme=is_first)):
         return portrait

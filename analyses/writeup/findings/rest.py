@@ -5,6 +5,7 @@ from dataclasses import replace
 from kaiki import join
 
 from ...claims import Claim
+from ...claims.evident import rank_direction
 from ...models.comparisons.interactions import Interaction
 from .. import amounts
 from ..changes import change
@@ -94,13 +95,15 @@ def _label(voice: Voice, column: str) -> str:
 def _near(voice: Voice, *, may_lean: bool = False) -> str:
     """The links that fell short. Where they `may_lean`, one or two are told with their direction."""
     t, model = voice.t.beside(__file__), voice.model
+    told = {column for each in model.clear_claims if each.kind == "interaction" for column in each.columns}
     claims = [each for each in model.claims if each.falls_short and not (each.doubt or each.evident_in)]
+    claims = [each for each in claims if each.kind == "interaction" or each.id not in told]
     if (
         may_lean
         and not any(each.comparison.spans_zero for each in claims)
-        and (told := _leaning(voice, "near", claims))
+        and (leaning := _leaning(voice, "near", claims))
     ):
-        return told
+        return leaning
     names = [claim_name(voice, claim) for claim in claims[:MOST]]
     return t("near" if len(model.claims) > 1 else "near_alone", columns=names, count=len(names)) if names else ""
 
@@ -138,6 +141,8 @@ def _plainly(voice: Voice, claim: Claim) -> Claim | None:
     lead, variable = claim.association.lead, voice.variable(claim.id)
     is_single = claim.evident_in == claim.id and not lead.class_ and len(variable.levels) <= 2
     if not (is_single and lead.unadjusted and lead.unadjusted * lead.estimate > 0):
+        return None
+    if variable.can_bend and rank_direction(claim.id, lead.outcome, voice.model.comparer) * lead.unadjusted < 0:
         return None
     lead = replace(lead, estimate=lead.unadjusted)
     return replace(claim, estimate=lead.estimate, comparison=lead, source=replace(claim.association, lead=lead))

@@ -182,7 +182,9 @@ def are_lettered_codes(strays: Cells, values: Floats) -> bool:
     """As 207a and 207b are among subjects' numbers. A typing error or a footnote's mark does not repeat."""
     if len(strays) < 2 * len(strays.unique()) or not matches(strays, "^[0-9]+[A-Za-z]$").all():
         return False
-    return len({cell[-1] for cell in strays.unique().to_pylist()}) > 1 and not np.nansum(values % 1)
+    # One letter alone may be a unit, unless the numbers run in order as those of families do.
+    is_in_order = (np.diff(values[~np.isnan(values)]) >= 0).all()
+    return (is_in_order or len({cell[-1] for cell in strays.unique().to_pylist()}) > 1) and not np.nansum(values % 1)
 
 
 def from_numbers(parsed: ParsedNumbers, hints: ColumnHints) -> TypedColumn:

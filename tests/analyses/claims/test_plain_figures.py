@@ -7,13 +7,14 @@ import numpy as np
 import pandas as pd
 import pytest
 from fitting import fit_model
-from presenting import blocks
+from presenting import blocks, page, said
 from scipy.special import expit
 
 from kaiki import Translator
 from kaiki.analyses import model as searched
 from kaiki.analyses.writeup.conclusion import in_a_line
 from kaiki.analyses.writeup.findings import claim_sentences
+from kaiki.analyses.writeup.findings.rest import evident_sentences, the_rest
 from kaiki.analyses.writeup.scenario import Scenario
 from kaiki.analyses.writeup.voice import Voice
 
@@ -127,3 +128,33 @@ def test_the_start_of_a_trend_that_the_series_never_had_stands_beside_its_own():
     frame = pd.DataFrame({"date": pd.date_range("1990-01-01", periods=300, freq="MS"), "y": y})
     model = fit_model(frame, search=False, curve=("date",), model="linear")
     assert "The cases themselves give" in finding(model, "date")
+
+
+@pytest.mark.parametrize("columns", [["a"], ["a", "b"]])
+def test_the_conclusion_says_that_its_figures_are_adjusted(columns):
+    english, japanese = page(pd.DataFrame({"a": A, "b": B, "y": A + B + NOISE})[[*columns, "y"]])
+    assert ("hold the other factors equal" in said(english, "conclusion")) == ("b" in columns)
+    assert ("ほかの条件をそろえて" in said(japanese, "conclusion")) == ("b" in columns)
+
+
+def test_a_plain_link_gets_no_direction_that_a_few_far_rows_set_against_the_rest():
+    x = np.where(np.arange(900) < 6, 300, np.exp(A))
+    model = fit_model(pd.DataFrame({"x": x, "b": B, "y": np.where(x > 200, 9, -A) + B + NOISE}), search=False)
+    claim = replace(claim_of(model, "x"), clear=False, doubt=None, evident_in="x")
+    assert claim.association.lead.unadjusted > 0
+    assert "rises" not in evident_sentences(voice_of(model), [claim])[0]
+
+
+def test_a_column_in_a_clear_interaction_is_not_also_called_a_hint():
+    model = fit_model(pd.DataFrame({"a": A, "b": B, "y": A + A * B + NOISE}))
+    claims = [
+        replace(each, clear=False, evident_in=None, p_value=0.04) if each.id == "b" else each for each in model.claims
+    ]
+    assert "chance" not in "".join(the_rest(voice_of(replace(model, claims=claims)), model.clear_claims))
+
+
+def test_no_level_is_called_the_highest_of_a_few_that_could_be_compared():
+    level = np.arange(900) % 8
+    x = UNIFORM + 5 * np.maximum(level - 2, 0)
+    frame = pd.DataFrame({"kind": np.array(list("abcdefgh"))[level], "x": x, "y": 3 * (level == 1) + NOISE})
+    assert re.search("higher when kind is “b” than", page(frame, search=False)[0]["findings"][0].headings[0])

@@ -114,6 +114,7 @@ def test_repeated_numbers_with_letters_are_codes_and_single_ones_are_slips(colum
     numbers = [str(number) for number in range(100, 160)]
     visits = values(column([*numbers, "207a", "207b"] * 3, name="plot"))["plot"]
     assert visits[-3:] == ["159", "207a", "207b"]
+    assert values(column([*sorted(numbers * 3), "136A", "136A"], name="plot"))["plot"][-1] == "136A"
     assert values(column([*numbers, "207a", "208b"]))["v"][-3:] == [159, None, None]
 
 
