@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,12 +10,15 @@ from ..numerics.arrays import Floats
 from .averages import column_means
 from .calendar import Calendar
 from .forecaster import Forecaster
+from .smoothing import DAMPING
 
 PASSES = 5
 HALF_LIVES = (0.3, 1.0, 3.0, 10.0, 40.0)
 RECENT, TRIALS = 120, 6
 # So few units each get a trend and seasons of their own, if they have enough values.
 FEW_UNITS, MIN_OWN_VALUES = 8, 12
+# More units carry on their recent drifts, if that takes the trials' error below this share.
+DRIFT_GAIN = 0.9
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +31,8 @@ class Panel:
     is_proportional: bool
     half_life: float = HALF_LIVES[-1]
     """The age at which a unit's value counts half toward its level."""
+    drift_half_life: float | None = None
+    """The same for a unit's steps, if the units drift apart."""
 
     @classmethod
     def of(cls, values: Floats) -> Panel:
@@ -38,11 +43,24 @@ class Panel:
         (common, _), is_proportional = min(((_common(values, way), way) for way in ways), key=lambda each: each[0][1])
         levels = _without(values, common, is_proportional)
 
-        def error(half_life: float) -> float:
+        def error(panel: Panel) -> float:
             latest = range(max(len(common) - TRIALS, 2), len(common))
-            return sum(np.nansum(np.abs(levels[:, at] - _shrunken(levels[:, :at], half_life)[:-1])) for at in latest)
+            return sum(np.nansum(np.abs(levels[:, at] - panel._levels_ahead(at, np.ones(1))[:-1, 0])) for at in latest)
 
-        return cls(common, levels, is_proportional, min(HALF_LIVES[::-1], key=error))
+        level = min((cls(common, levels, is_proportional, each) for each in HALF_LIVES[::-1]), key=error)
+        drifting = min((replace(level, drift_half_life=each) for each in HALF_LIVES[::-1]), key=error)
+        return drifting if error(drifting) < DRIFT_GAIN * error(level) else level
+
+    def _levels_ahead(self, origin: int, ahead: Floats) -> Floats:
+        """Each unit's level so many periods after those before the origin, and then a new unit's."""
+        past = self.levels[:, :origin]
+        levels = np.repeat(_shrunken(past, self.half_life)[:, None], len(ahead), axis=1)
+        if self.drift_half_life is None or not np.isfinite(steps := np.diff(past[:, -RECENT:], axis=1)).any():
+            return levels
+        # A mean of past values lags behind the latest by their mean age, and a drift fades as a series' trend does.
+        lag, drifts = 1 / (2 ** (1 / self.half_life) - 1), _shrunken(steps, self.drift_half_life)
+        levels += np.outer(drifts, lag + DAMPING * (1 - DAMPING**ahead) / (1 - DAMPING))
+        return np.maximum(levels, 0) if self.is_proportional else levels
 
     @property
     def has_own_forecasts(self) -> bool:
@@ -52,8 +70,7 @@ class Panel:
         """Each unit's forecast from that of the common series. A last row is for a unit that the table lacks."""
         if len(self.levels) == 1:
             return np.array([common, common])
-        past = self.levels[:, :origin]
-        levels = np.repeat(_shrunken(past, self.half_life)[:, None], len(common), axis=1)
+        past, levels = self.levels[:, :origin], self._levels_ahead(origin, future.indexes - origin + 1.0)
         for unit in np.flatnonzero(np.isfinite(past).sum(axis=1) >= MIN_OWN_VALUES) if self.has_own_forecasts else ():
             levels[unit] = Forecaster.of(calendar, past[unit]).forecast(future)
         return np.asarray(common * levels if self.is_proportional else common + levels)

@@ -98,6 +98,14 @@ class Groups:
         return not np.ptp(np.bincount(self.codes))
 
     @property
+    def heap_up(self) -> bool:
+        """Whether three neighbouring values in the middle hold most rows, as 11 to 13 years of school do."""
+        sizes = np.bincount(self.codes)
+        commonest = np.sort(np.argsort(sizes)[-3:])
+        is_middle = commonest[0] > 0 and commonest[-1] == commonest[0] + 2 < self.count - 1
+        return bool(self.is_sample and is_middle and 2 * sizes[commonest].sum() > len(self.codes))
+
+    @property
     def thin_out(self) -> bool:
         """Whether the highest values have few rows each, as an amount's have and a code's have not."""
         sizes = np.bincount(self.codes)

@@ -137,7 +137,7 @@ def _is_amount(series: pd.Series[Any], y: Floats) -> bool:
     known = series.notna().to_numpy()
     groups, y = Groups.of(series[known]), y[known]
     # Under "family", the commonest of the numbers 1 to 14 is a size, and no one family.
-    if groups.thin_out and np.bincount(groups.codes).max() > MAX_UNIT_SHARE * len(y):
+    if groups.heap_up or (groups.thin_out and np.bincount(groups.codes).max() > MAX_UNIT_SHARE * len(y)):
         return True
     # Many units may have been numbered in order of their results, but a few steps that climb are a scale.
     if groups.is_sample and (groups.is_balanced or groups.are_alike(y, beyond_a_curve=True)):

@@ -9,6 +9,7 @@ from ..numerics.columns import MISSING_LEVEL, POOLED_LEVEL
 from . import lexicon
 from .cases import are_named, are_people, noun, those
 from .headings import is_quoted, spelled_out
+from .lexicon.plurals import is_plural
 from .prose import PLAIN_WORDS, is_question
 from .voice import Voice
 
@@ -99,13 +100,14 @@ def side(voice: Voice, variable: Variable, labels: Sequence[str], *, again: bool
     levels = _joined(voice, "any" if has_column or form in ("weather", "sky") else "all", names)
     if not has_column:
         return t("common" if form == "name" else form, levels=levels)
+    number = 1 + is_plural(column)
     if are_named(voice) and not listed and (key := _frame_of_cases(voice, variable, labels, again)):
-        words = {"name": voice.name(variable), "column": column.removeprefix("the ")}
+        words = {"name": voice.name(variable), "column": column.removeprefix("the "), "k": number}
         return t(key, levels=levels, those="for those" if again else those(voice), **words)
     if not (is_english or again or listed):
         return t("whose", levels=levels, column=column, those=those(voice))
     column = "the " * (form == "name" and bool(PLAIN_WORDS.match(column)) and not column.startswith("the ")) + column
-    return t(QUOTED + ("_listed" if listed else "_again" * again), levels=levels, column=column)
+    return t(QUOTED + ("_listed" if listed else "_again" * again), levels=levels, column=column, k=number)
 
 
 def _frame_of_cases(voice: Voice, variable: Variable, labels: Sequence[str], again: bool) -> str:

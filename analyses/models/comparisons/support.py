@@ -28,15 +28,17 @@ class Support:
         self.variables, self.rows, used = averager.frame.variables, averager.frame.rows, averager.matrix.main_spans
         sets = [tuple(name for name in members if name in used) for members in averager.frame.sets]
         self._sets = {name: members for members in sets for name in members}
+        self._means = {each.column: each.name for each in self.variables.values() if each.part == "between"}
         self._pairs = [term.variables for term in averager.matrix.terms if len(term.variables) == 2]
         numbers = [self.variables[name] for name in used if not is_textbook]
         self._numbers = [each for each in numbers if each.can_bend and not (each.is_trend or each.part or each.private)]
         self._ranges: dict[str, tuple[Floats, Floats]] = {}
 
     def members(self, name: str) -> tuple[str, ...]:
-        """The variable's set, with its leader first. A group's mean leads the number that it is the mean of."""
+        """The variable's set, with its leader first. The groups' means of a set lead the numbers themselves."""
         if self.variables[name].part == "between":
-            return (name, *self.members(self.variables[name].column))
+            numbers = self.members(self.variables[name].column)
+            return (*(self._means[each] for each in numbers if each in self._means), *numbers)
         return self._sets.get(name, (name,))
 
     def move(self, changes: Changes) -> Changes:

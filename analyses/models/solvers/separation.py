@@ -61,6 +61,9 @@ def _separation_by(variable: Variable, codes: Integers, classes: int) -> Literal
         seen = sum(np.bincount(group, minlength=len(variable.levels)) > 0 for group in groups)
         classes_seen = np.asarray(seen)[variable.counts > 0]
         return "complete" if classes_seen.max() == 1 else "quasi" if classes_seen.min() < classes else None
+    if not all(map(len, groups)):
+        # A class can be absent from the rows in which one column is known, and then the constant splits it off.
+        return "quasi"
     ranges = sorted((group.min(), group.max()) for group in groups)
     gaps = [ranges[cut][0] - max(high for _, high in ranges[:cut]) for cut in range(1, classes)]
     return "complete" if min(gaps) > 0 else "quasi" if max(gaps) >= 0 else None

@@ -4,7 +4,7 @@ import re
 
 # What follows the noun: a preposition, or a participle as in "nights stayed".
 PREPOSITION = re.compile(r" (?:of|per|in|to|for|on|at|by|from|with|since|after|before) | (?:[a-z]+ed|sold|spent)$")
-PLURAL = re.compile(r"[A-Za-z]{2}[a-z](?<![aisu])(?<!ic)s$")
+PLURAL = re.compile(r"[A-Za-z]{2}[a-z](?<![aisu])(?<!ic)s$|\bchildren$")
 
 
 def is_plural(label: str) -> bool:
@@ -15,4 +15,6 @@ def is_plural(label: str) -> bool:
 def singular(label: str) -> str:
     """Of a label that `is_plural`: "day of absence"."""
     head = PREPOSITION.split(label)[0]
-    return re.sub(r"(?<=ss|sh|ch)es$|(?<=x)es$|s$", "", re.sub("ies$", "y", head)) + label.removeprefix(head)
+    return re.sub(r"(?<=ss|sh|ch)es$|(?<=x)es$|(?<=child)ren$|s$", "", re.sub("ies$", "y", head)) + label.removeprefix(
+        head
+    )

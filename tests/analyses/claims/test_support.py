@@ -5,6 +5,8 @@ import pandas as pd
 import pytest
 from fitting import comparison, fit_model
 
+from kaiki.analyses.models.comparisons.unadjusted import plain_comparer
+
 RANDOM = np.random.default_rng(0)
 X, Z, NOISE = RANDOM.normal(size=(3, 600))
 
@@ -124,3 +126,20 @@ def test_a_bound_beyond_the_targets_whole_range_is_not_told():
     frame["x5"] = frame.sum(axis=1) + 0.2 * random.normal(size=14)
     model = fit_model(frame.assign(y=random.normal(size=14)), features=list(frame))
     assert (model.clear_claims, model.largest_allowed) == ([], None)
+
+
+def test_the_means_of_twins_move_together_between_units():
+    random, firm = np.random.default_rng(0), np.arange(1200) // 6
+    size, gap = 3 * random.normal(size=200)[firm], 0.4 * random.normal(size=200)[firm]
+    step, wobble, error = random.normal(size=(3, 1200))
+    frame = pd.DataFrame({"firm": firm, "sales": size + step, "inputs": size + gap + step + wobble / 5})
+    model = fit_model(frame.assign(y=2 * size - 3 * gap + step / 2 + error / 2), group="firm")
+    assert [claim.estimate > 0 for claim in model.claims if claim.kind == "between"] == [True]
+
+
+def test_a_column_that_one_class_never_has_gets_no_plain_link():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"x": random.normal(size=400), "y": random.choice(["yes", "no"], 400)})
+    fit = fit_model(frame).comparer.fit
+    comparer = plain_comparer(fit.family, fit.data.take(fit.data.y == 0), "x")
+    assert comparer.fit.is_penalized

@@ -120,3 +120,13 @@ def test_a_link_that_holds_only_between_units_does_not_move_a_unit():
     table["staff"] = (np.repeat(np.linspace(10, 40, 14), 30) + random.normal(0, 2, 420)).round()
     rows = pd.DataFrame({"shop": table.shop.iloc[0], "date": NEXT, "staff": [7, 13]})
     assert predict(fit_model(table), table, rows).prediction.tolist() == pytest.approx([390, 390], abs=20)
+
+
+@pytest.mark.parametrize("drifts", [False, True])
+def test_many_units_carry_on_their_own_drifts_only_if_they_have_any(drifts):
+    table, slopes = shops(14), np.linspace(-8, 20, 14) * drifts
+    wobble = np.random.default_rng(0).normal(0, 1, 420)
+    table["y"] = (800 + np.outer(slopes, np.arange(30)).ravel() + wobble).round(1)
+    rows = pd.DataFrame({"shop": table.shop.unique(), "date": pd.Timestamp("2024-08-01")})
+    got = predict(fit_model(table), table, rows).prediction
+    assert got.tolist() == pytest.approx(800 + 31 * slopes, abs=8 if drifts else 1)

@@ -314,3 +314,17 @@ def test_one_of_several_ratings_is_no_label_however_uneven_its_means(fellows, is
     frame = pd.DataFrame({name: np.clip(rating + random.integers(-2, 3, 300), 1, 8) for name in "uv"[:fellows]})
     frame = frame.assign(w=rating, y=rating % 2 + noise())
     assert (roles_of(frame).columns["w"].reason == "label") == is_label
+
+
+def test_years_of_school_that_peoples_rows_repeat_are_no_schools():
+    years = np.repeat(np.repeat(np.arange(6, 17), [2, 3, 5, 8, 12, 25, 70, 20, 12, 8, 5]), 6)
+    person = np.arange(len(years)) // 6
+    frame = pd.DataFrame({"person": person, "year": 2010 + np.arange(len(years)) % 6, "school": years})
+    model = fit_model(frame.assign(y=years / 10 + 2 * noise(len(years))[person] + noise(len(years)) / 2))
+    assert model.group == "person" and "school" in model.predictors
+
+
+def test_numbered_communes_are_groups():
+    commune = np.random.default_rng(0).integers(1, 80, 1500)
+    frame = plain_table(1500).assign(commune=commune)
+    assert fit_model(frame.assign(y=frame.y + 5 * noise(80)[commune])).group == "commune"
