@@ -54,9 +54,13 @@ def check_target(target: Column, values: pd.Series[Any], count: int, options: Mo
         raise InputError(message("target_constant", column=target.name))
 
 
-def check_rows(count: int, dropped: list[Finding], found: list[Finding], options: ModelOptions) -> None:
-    """Refuse a table with too few complete rows."""
+def check_rows(
+    count: int, targets: pd.Series[Any], dropped: list[Finding], found: list[Finding], options: ModelOptions
+) -> None:
+    """Refuse a table whose complete rows are too few, or all have one target."""
     if count >= (needed := _rows_needed(options)):
+        if dropped and (targets == targets.iloc[0]).all():
+            raise _does_not_apply("one_complete_target", options, found + dropped)
         return
     if not options.features:
         raise _does_not_apply("few_complete_rows", options, found + dropped, rows=count)

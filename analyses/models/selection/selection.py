@@ -32,7 +32,7 @@ from ..responses import Classes, Response
 from ..terms import straight_terms
 from .categories import in_plain_order
 from .choices import is_about_few, redundant_before_filling, with_levels, with_references
-from .columns import ChosenRows, Handling, make_variables
+from .columns import ChosenRows, Handling, make_variables, take
 from .findings import left_out, merged, rare_levels_finding, redundant_levels
 from .refusals import check_counts, check_dependence, check_rows, check_size, slopes_of
 from .rows import response_in, rows_available, rows_dropped, shuffled_and_filled
@@ -133,7 +133,7 @@ def select(
         dropped = rows_dropped(data, [*needed, *complete], ChosenRows.of(data, available, counts), rows)
         # Rows only ever come back, so the same count means the same rows.
         count, is_linear = rows.count(), not (response.classes or measure.family)
-        check_rows(count, dropped, findings, options)
+        check_rows(count, take(outcome, rows.mask), dropped, findings, options)
         made = {
             (name, count): made.get((name, count))
             or make_variables(data, name, rows, options, structure, handling, is_linear)

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from fitting import comparison, fit_model
 
+import kaiki
 from kaiki.analyses.models.comparisons.unadjusted import plain_comparer
 
 RANDOM = np.random.default_rng(0)
@@ -137,9 +138,16 @@ def test_the_means_of_twins_move_together_between_units():
     assert [claim.estimate > 0 for claim in model.claims if claim.kind == "between"] == [True]
 
 
-def test_a_column_that_one_class_never_has_gets_no_plain_link():
+def test_a_plain_fit_to_rows_of_one_class_is_separated():
     random = np.random.default_rng(0)
     frame = pd.DataFrame({"x": random.normal(size=400), "y": random.choice(["yes", "no"], 400)})
     fit = fit_model(frame).comparer.fit
     comparer = plain_comparer(fit.family, fit.data.take(fit.data.y == 0), "x")
     assert comparer.fit.is_penalized
+
+
+def test_a_column_that_one_class_never_has_stops_only_the_model_of_complete_rows(tmp_path):
+    is_yes = X + NOISE > 1
+    frame = pd.DataFrame({"x": X, "z": np.where(is_yes, np.nan, Z), "y": np.where(is_yes, "yes", "no")})
+    results = kaiki.report(frame, target="y", out=tmp_path).results["analyses"]
+    assert results["model"]["claims"][0]["clear"] and "not_applicable" in results["logistic"]
