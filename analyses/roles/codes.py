@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -17,6 +17,9 @@ GLANCE = 20_000
 # A serial fills this share of the numbers up to its last, and its runs are as a multiple of its values.
 MIN_SERIALS, MIN_FILLED, MAX_RUNS = 30, 0.6, 1.2
 MIN_NAMED = 20
+MIN_KEYED = 0.9
+# Values in no order turn at two keys of three.
+MIN_KEYS, MIN_TURNS, TURNING_SHARE = 10, 5, 0.25
 # With more full names than this for each given or family one, that alone names nobody.
 MAX_BEARERS = 1.2
 MIN_CODE, MIN_CODES, MIN_DISTINCT = 100, 40, 0.9
@@ -49,6 +52,36 @@ def is_serial(column: Column, series: pd.Series[Any]) -> bool:
     count, runs = len(pd.unique(values)), np.count_nonzero(np.diff(values)) + 1
     is_together = runs <= MAX_RUNS * count or headings.GLUED_CODE.search(headings.words(column.name)) is not None
     return is_together and count >= max(MIN_SERIALS, MIN_FILLED * values.max())
+
+
+def keys_a_column(data: Data, name: str, others: Iterable[str]) -> bool:
+    """Whether it numbers things from 1, and each has its own value of another column, in no order.
+
+    So each earthquake has its magnitude. A function of an amount, or its bands, would follow the numbers.
+    """
+    if not _may_be_code(data.columns[name]):
+        return False
+    values = data.frame[name].to_numpy()[:GLANCE]
+    known = ~np.isnan(values)
+    if known.mean() < MIN_KEYED:
+        return False
+    values = values[known]
+    if values.min() != 1 or not MIN_KEYS <= values.max() <= len(values) / 2 or (values % 1).any():
+        return False
+    keys, firsts, codes = np.unique(values, return_index=True, return_inverse=True)
+    if len(keys) < max(MIN_KEYS, MIN_FILLED * keys[-1]):
+        return False
+    for other in others:
+        series, is_number = data.frame[other].iloc[:GLANCE], data.columns[other].type == "number"
+        own = np.nan_to_num((series if is_number else series.cat.codes).to_numpy()[known])
+        if np.array_equal(own[firsts][codes], own):
+            steps = np.sign(np.diff(own[firsts]))
+            steps = steps[steps != 0]
+            # A category's levels have no order, so they must come back.
+            turns = np.count_nonzero(np.diff(steps)) if is_number else len(steps) - len(np.unique(own))
+            if turns >= max(MIN_TURNS, TURNING_SHARE * len(keys)):
+                return True
+    return False
 
 
 def find_codes(sample: Sample, names: Sequence[str]) -> list[str]:

@@ -11,6 +11,8 @@ from .sample import Sample
 MIN_CASES, MIN_VALUES, COMPARED_ROWS = 20, 10, 200
 # As a share of the smaller side: the class, or the rest.
 MAX_MISMATCH = 0.05
+# No cause comes as near as this to a class that has under this share of the rows.
+RARE_MISMATCH, RARE_SHARE = 0.15, 0.1
 
 
 def find_giveaways(sample: Sample, classes: Floats, names: Sequence[str]) -> list[str]:
@@ -24,12 +26,13 @@ def find_giveaways(sample: Sample, classes: Floats, names: Sequence[str]) -> lis
         found += _measured_in(sample, rows, amounts)
     if classes.max() == 1:
         found += _ways_into(sample, classes == 1, names)
+        found += _graded_by(sample, min(members, key=np.count_nonzero), names)
     return [name for name in names if name in found]
 
 
-def _match(marked: Mask, rows: Mask) -> bool:
+def _match(marked: Mask, rows: Mask, mismatch: float = MAX_MISMATCH) -> bool:
     fewer = min(rows.sum(), (~rows).sum())
-    return bool(fewer >= MIN_CASES and (marked != rows).sum() <= MAX_MISMATCH * fewer)
+    return bool(fewer >= MIN_CASES and (marked != rows).sum() <= mismatch * fewer)
 
 
 def _measured_in(sample: Sample, rows: Mask, names: list[str]) -> list[str]:
@@ -53,6 +56,18 @@ def _ways_into(sample: Sample, rows: Mask, names: Sequence[str]) -> list[str]:
     sides = ((name, sample.codes[name] == code) for name in flags for code in (0, 1))
     ways = {name: marked for name, marked in sides if marked.sum() >= MIN_CASES and rows[marked].all()}
     return list(ways) if len(ways) > 1 and _match(np.any(list(ways.values()), axis=0), rows) else []
+
+
+def _graded_by(sample: Sample, rows: Mask, names: Sequence[str]) -> list[str]:
+    """Columns of several levels, of which one all but is a rare class, as the worst grade of injury is death."""
+    if rows.mean() > RARE_SHARE:
+        return []
+    grades = {name: sample.codes[name] for name in names if name in sample.codes and sample.level_count(name) > 2}
+    return [
+        name
+        for name, codes in grades.items()
+        if _match(codes == np.bincount(codes[rows]).argmax(), rows, RARE_MISMATCH)
+    ]
 
 
 def _chosen(sample: Sample, members: list[Mask], amounts: list[str], names: list[str]) -> list[str]:

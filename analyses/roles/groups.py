@@ -84,6 +84,11 @@ class Groups:
         statistic = between / (self.count - terms) / (within / spare)
         return bool(fdtrc(self.count - terms, spare, statistic) < ALIKE_P_VALUE)
 
+    def share_of_variance(self, y: Floats) -> float:
+        """The share that lies between the groups, less what chance would give (Kelley 1935)."""
+        within = y - (np.bincount(self.codes, y) / np.bincount(self.codes))[self.codes]
+        return float(1 - within @ within / (len(y) - self.count) / y.var(ddof=1))
+
     def are_jagged(self, y: Floats) -> bool:
         """Whether the groups plainly differ, and mostly in a way that no curve through their numbers follows."""
         if not self.are_alike(y, beyond_a_curve=True):

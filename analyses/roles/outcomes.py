@@ -5,8 +5,9 @@ from collections.abc import Collection, Iterator, Sequence
 import numpy as np
 import pandas as pd
 
-from ..numerics.arrays import Floats, Integers, correlation
+from ..numerics.arrays import Floats, correlation
 from . import headings
+from .bands import are_bands
 from .formulas import find_formula
 from .giveaways import find_giveaways
 from .lexicon import any_of
@@ -17,9 +18,8 @@ RATE, DIFFERENCE, RANK = (any_of("outcomes", key) for key in ("rates", "differen
 # With fewer rows, values or ties than these, a match can be chance.
 MIN_ROWS, MIN_VALUES, MIN_ROWS_PER_LEVEL, MIN_TIES = 20, 10, 5, 5
 # In a smaller table, a strong predictor can split the classes by luck.
-MIN_ROWS_FOR_A_CUT, MIN_ROWS_FOR_TWO_BANDS = 100, 50
+MIN_ROWS_FOR_A_CUT = 100
 MAX_GRADES, SCREENED_ROWS = 20, 16
-MIN_NEAR_THE_CUT = 0.2
 MAX_MISMATCH, MIN_DECIDED = 0.02, 0.7
 SAME_ORDER = 0.99
 MAX_FORMULAS = 3
@@ -122,13 +122,15 @@ def _is_indicator(sample: Sample, name: str, y: Floats, has_classes: bool) -> bo
 
 
 def _follows_from(sample: Sample, name: str, y: Floats) -> bool:
-    """Whether the column is a function of the target. Its gaps say nothing either way."""
+    """Whether the column is a function of the target, or the target is its bands. Its gaps say nothing either way."""
     known = np.asarray(pd.notna(sample.data.frame[name].array[sample.positions]))
     if known.sum() < MIN_ROWS:
         return False
-    if name in sample.numbers and _keeps_order(sample.numbers[name][known], y[known], name):
-        return True
-    return name in sample.codes and _are_bands(sample.codes[name][known], y[known])
+    if name in sample.numbers:
+        x, (steps, codes) = sample.numbers[name][known], np.unique_inverse(y[known])
+        if _keeps_order(x, y[known], name) or (2 < len(steps) <= MAX_GRADES and are_bands(codes, x)):
+            return True
+    return name in sample.codes and are_bands(sample.codes[name][known], y[known])
 
 
 def _gives_classes(sample: Sample, name: str, y: Floats) -> bool:
@@ -142,7 +144,8 @@ def _gives_classes(sample: Sample, name: str, y: Floats) -> bool:
         return False
     known = ~np.isnan(x := sample.numbers[name])
     is_cut_at_zero = len(np.unique(2 * classes[known] + (x[known] > 0))) == 2 and np.fmin.reduce(x) < 0
-    return bool(is_cut_at_zero or known.sum() >= MIN_ROWS_FOR_A_CUT) and _are_bands(classes[known], x[known])
+    is_no_luck = is_cut_at_zero or known.sum() >= MIN_ROWS_FOR_A_CUT or classes.max() > 1
+    return bool(is_no_luck) and are_bands(classes[known], x[known])
 
 
 def _keeps_order(x: Floats, y: Floats, name: str) -> bool:
@@ -158,27 +161,3 @@ def _keeps_order(x: Floats, y: Floats, name: str) -> bool:
     return bool(
         is_monotone and len(np.unique(y[order][1:][ties])) >= MIN_TIES and np.count_nonzero(steps) >= MIN_VALUES
     )
-
-
-def _are_bands(codes: Integers, values: Floats) -> bool:
-    """Whether the levels cut the values' range into adjoining pieces, as grades do. Far-apart groups are no bands."""
-    lows, highs = np.full(codes.max() + 1, np.inf), np.full(codes.max() + 1, -np.inf)
-    np.minimum.at(lows, codes, values)
-    np.maximum.at(highs, codes, values)
-    ranges = np.column_stack([lows, highs])[np.argsort(lows)][: np.isfinite(lows).sum()]
-    if not 1 < len(ranges) <= len(values) / MIN_ROWS_PER_LEVEL / 2:
-        return False
-    gaps = ranges[1:, 0] - ranges[:-1, 1]
-    if not (gaps.min() > 0 and gaps.max() <= np.median(ranges[:, 1] - ranges[:, 0]) / 4):
-        return False
-    return len(ranges) > 2 or (len(values) >= MIN_ROWS_FOR_TWO_BANDS and _crowd_at_the_cut(values, ranges))
-
-
-def _crowd_at_the_cut(values: Floats, ranges: Floats) -> bool:
-    """Two groups that a strong cause has pulled apart thin out towards each other, and two bands do not."""
-    (low, below), (above, high) = ranges
-    if above - below > max(min(below - low, high - above) / 4, 1.5 * np.diff(np.unique(values)).min()):
-        return False
-    lower, upper = values[values <= below], values[values >= above]
-    near = (lower >= below - (below - low) / 4).mean(), (upper <= above + (high - above) / 4).mean()
-    return bool(max(near) >= MIN_NEAR_THE_CUT)

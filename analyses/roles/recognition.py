@@ -10,6 +10,7 @@ from kaiki import Data
 
 from ..numerics.arrays import Floats, Integers, Mask
 from ..options import ModelOptions
+from .bands import find_bands
 from .codes import find_codes
 from .derived import find_copies, find_counters, find_crossings, find_date_parts, find_flags, find_products
 from .dummies import Dummies, find_dummies
@@ -167,6 +168,7 @@ def _remove_derived(
     left.remove(find_crossings(sample, [name for name in left.names if name not in structure.columns]))
     left.remove(find_copies(sample, numbers()))
     left.remove(find_flags(sample, numbers()))
+    left.remove(find_bands(sample, left.free, [name for name in numbers() if name not in structure.columns]))
     parts, totals = find_totals(sample, [name for name in numbers() if name not in structure.columns])
     left.remove(parts)
     if len(sample) < ROWS_PER_PREDICTOR * len(left.names):

@@ -13,7 +13,7 @@ from kaiki import Column, Data
 
 from ..numerics.arrays import Floats, Integers, Mask, correlation
 from . import headings
-from .codes import is_headed_as_code, is_serial, is_shared_name
+from .codes import is_headed_as_code, is_serial, is_shared_name, keys_a_column
 from .groups import MIN_GROUPS, Groups
 
 MAX_ORDINARY_LEVELS = 60
@@ -31,9 +31,12 @@ def repeated_units(
     data: Data, rows: Mask, y: Floats, clocks: Sequence[Integers], ignored: Sequence[str]
 ) -> list[Groups]:
     """Every column that names repeated units. `clocks` are the times or occasions that a panel could run over."""
-    found = []
+    found, described = [], [*data.names("number"), *data.names("category")]
     for name, column in data.columns.items():
         if name in ignored:
+            continue
+        if keys_a_column(data, name, described):
+            found.append(Groups.of(data.frame[name][rows]))
             continue
         is_fine = _is_fine(column, data.frame[name], rows)
         is_numbered = is_serial(column, data.frame[name]) or is_headed_as_code(column, data.frame[name])

@@ -1,0 +1,47 @@
+"""Bands of a number, grades that hold an event, and numbers that are the keys of other columns."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from presenting import page
+from recognizing import having, noise, plain_table, roles_of
+
+TABLE = plain_table()
+
+
+@pytest.mark.parametrize("as_words", [False, True])
+def test_the_number_that_a_short_table_cuts_into_its_target_is_an_outcome(as_words):
+    frame = plain_table(70).assign(score=np.random.default_rng(0).permutation(70) + noise(70) / 10)
+    grades = frame.score.rank().astype(int) // 18
+    frame["y"] = np.array(["oak", "elm", "ash", "fir"])[grades] if as_words else grades + 1
+    assert having(roles_of(frame), "outcome") == {"score"}
+
+
+@pytest.mark.parametrize(
+    ("heading", "levels", "leaves"),
+    [("AlphaGroup", ["low", "high"], True), ("range", ["0-20", "21+"], True), ("eligible", ["no", "yes"], False)],
+)
+def test_a_predictors_bands_leave_but_a_rule_at_a_threshold_stays(heading, levels, leaves):
+    roles = roles_of(TABLE.assign(**{heading: np.take(levels, 1 * (TABLE.alpha > 20))}))
+    assert having(roles, "derived") == ({heading} if leaves else set())
+
+
+@pytest.mark.parametrize(("share", "leaves"), [(0.06, True), (0.4, False)])
+def test_a_grade_that_all_but_is_a_rare_event_gives_it_away(share, leaves):
+    frame, random = plain_table(1500), np.random.default_rng(0)
+    event = random.random(1500) < share
+    frame["harm"] = np.where(event & (random.random(1500) < 0.92), "worst", random.choice(["none", "slight"], 1500))
+    assert having(roles_of(frame.assign(y=1 * event)), "outcome") == ({"harm"} if leaves else set())
+
+
+@pytest.mark.parametrize("is_key", [True, False])
+def test_numbers_that_each_have_their_own_value_of_another_column_are_units(is_key):
+    quake = np.random.default_rng(0).integers(1, 25, len(TABLE))
+    size = noise(25)[quake] if is_key else np.sqrt(quake + 7).round(1)
+    assert having(roles_of(TABLE.assign(quake=quake, size=size)), "unit") == ({"quake"} if is_key else set())
+
+
+def test_dummies_that_restate_the_target_are_told_as_left_out():
+    side = np.where(noise() > 0, "left", "right")
+    frame = TABLE.assign(y=side).join(pd.get_dummies(pd.Series(side), dtype=int))
+    assert "leaves out left and right" in page(frame)[0]["summary"][0].text
