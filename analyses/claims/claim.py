@@ -103,6 +103,8 @@ class Claimed(Model):
     """If nothing is clear, the claim that makes "no link" the wrong thing to say."""
     has_strongest: bool = internal()
     """Whether the first claim may be called the strongest."""
+    dominant: Claim | None = internal()
+    """The first claim, if its column alone gives most of the target."""
 
     @property
     def clear_claims(self) -> list[Claim]:

@@ -19,7 +19,7 @@ from .persistence import persists_along, with_test_of_changes
 from .plain import PlainLinks
 from .reach import lies_within_data
 from .slight import with_slight
-from .strongest import leads_both_ways, overlooked
+from .strongest import dominant, leads_both_ways, overlooked
 from .sway import with_sway
 
 # When nothing is linked, one page in twenty may have a clear claim.
@@ -56,11 +56,18 @@ def with_claims(model: Model) -> dict[str, Any]:
         evident = (each for each in claims if each.evident_in)
         hint = max(evident, key=lambda each: (bool(each.course), -each.p_value), default=hint)
     claims = _in_page_order(with_slight(claims, model.comparer))
-    fields = vars(model) | {"claims": claims, "has_strongest": leads_both_ways(claims, model.comparer)}
+    fields = vars(model) | {
+        "claims": claims,
+        "has_strongest": leads_both_ways(claims, model.comparer),
+        "dominant": dominant(claims, model.comparer),
+    }
     if any(claim.clear for claim in claims):
         return fields | {"largest_allowed": None, "hint": None}
     # A bound that passed over a column would be taken to hold for that one too.
     is_whole = all(each.kind == "interaction" for each in unquotable)
+    if may_be_plain and not hint and (curved := model.finding("nonlinearity")):
+        # A line can be flat where a curve is not.
+        hint = next((claim for claim in claims if claim.kind == "link" and claim.id in curved.columns), None)
     return fields | {"largest_allowed": _largest_allowed(claims, model) if is_whole else None, "hint": hint}
 
 

@@ -7,10 +7,10 @@ import numpy as np
 from kaiki import SMALLEST_GROUP, count_people
 
 from ..models.comparisons.comparison import Comparer, Comparison
-from ..models.comparisons.interactions import rows_near
+from ..models.comparisons.nearby import NEAR_ROWS, rows_near
 from ..models.comparisons.steps import Step
 from ..models.dataset import Dataset
-from ..numerics.arrays import Floats, Mask, weighted
+from ..numerics.arrays import Floats, Mask, correlation, weighted
 from .claim import Claim
 
 # A figure misses if it is off by this share of the difference that is told, and a level also by so many errors.
@@ -18,6 +18,8 @@ MISS, MISS_ERRORS = 0.25, 3
 # The rows near a value, as a share of all. Cases that are all or nothing need more to give a steady mean.
 NEAR_SHARE, NEAR_SHARE_OF_CLASSES = 0.025, 0.1
 MIN_TIMES = 3
+# The share of rows at a floor. Above it, a slope under this share of the step's, and so many errors, is none.
+MIN_FLOOR_SHARE, MAX_ONWARD, LEVEL_ERRORS = 0.25, 0.5, 2
 
 
 class Rows(NamedTuple):
@@ -31,7 +33,7 @@ class Rows(NamedTuple):
 def plain_levels(claim: Claim, comparer: Comparer, quoted: dict[float, float]) -> list[float]:
     """The rows' own means at the values that the model's are `quoted` at, if any of those is not what the rows have."""
     data, name, outcome = comparer.averager.data, claim.association.variable, claim.comparison.outcome
-    if not rows_hold_what_is_quoted(comparer):
+    if not comparer.quotes_what_rows_hold:
         return []
     variable = data.frame.variables[name]
     profile, allowed = claim.association.profile, MISS * np.ptp(list(quoted.values()))
@@ -53,9 +55,24 @@ def plain_levels(claim: Claim, comparer: Comparer, quoted: dict[float, float]) -
     return [each.mean for each in found if each] if all(found) else []
 
 
-def rows_hold_what_is_quoted(comparer: Comparer) -> bool:
-    """They do not if they hold a logarithm, or an event that may not have come yet."""
-    return not comparer.fit.response.logged and comparer.fit.family.link.name != "cloglog"
+def step_from_floor(claim: Claim, comparer: Comparer) -> tuple[float, float, float] | None:
+    """A number's lowest value, and the mean target there and above it, if the rows show that step and no slope."""
+    data, lead = comparer.fit.data, claim.association.lead
+    frame, variable, y = data.frame, data.frame.variables[lead.variable], outcome_of(data, lead.outcome)
+    is_plain = comparer.quotes_what_rows_hold and frame.fit_weights is None and not (lead.class_ or variable.is_trend)
+    if not (is_plain and variable.can_bend and claim.association.shape in (None, "straight")):
+        return None
+    is_above = variable.values > variable.bounds[0]
+    if 1 - is_above.mean() < MIN_FLOOR_SHARE or count_people(1 * is_above, 2, frame.persons, None).min() < NEAR_ROWS:
+        return None
+    x, low, high, sign = variable.values[is_above], y[~is_above], y[is_above], np.sign(claim.estimate)
+    step = sign * (high.mean() - low.mean())
+    is_step = step > MISS_ERRORS * np.sqrt(low.var() / len(low) + high.var() / len(high))
+    onward = sign * correlation(x, high)
+    # A line through the floor would rise as fast among the rest as it did to reach their middle.
+    is_gentler = onward * high.std() * (x.mean() - variable.bounds[0]) < MAX_ONWARD * step * x.std()
+    is_level = is_gentler and abs(onward) * np.sqrt(len(x)) < LEVEL_ERRORS
+    return (variable.bounds[0], float(low.mean()), float(high.mean())) if is_step and is_level else None
 
 
 def outcome_of(data: Dataset, outcome: int) -> Floats:

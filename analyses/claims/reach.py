@@ -5,12 +5,13 @@ import pandas as pd
 
 from ..models.comparisons.association import Association
 from ..models.comparisons.comparison import Comparer, Comparison
-from ..models.comparisons.interactions import NEAR_SHARE, Interaction, rows_near
+from ..models.comparisons.interactions import NEAR_SHARE, Interaction
+from ..models.comparisons.nearby import rows_near
 from ..models.comparisons.steps import Step
 from ..models.comparisons.unadjusted import main_term
 from ..numerics.arrays import Floats, correlation
 from .claim import Claim
-from .plain_figures import outcome_of, rows_hold_what_is_quoted
+from .plain_figures import outcome_of
 
 # A value may always miss its rows by this share of the difference that is told.
 SLACK = 0.05
@@ -32,7 +33,7 @@ MIN_SHOWN = 0.5
 def lies_within_data(claim: Claim, comparer: Comparer) -> bool:
     """No difference exceeds the target's whole range, and no value lies far from every row near it."""
     response = comparer.averager.data.response
-    if not rows_hold_what_is_quoted(comparer):
+    if not comparer.quotes_what_rows_hold:
         return True
     if isinstance(claim.source, Interaction):
         sizes, quoted = [each.comparison.estimate for each in claim.source.subgroups], []

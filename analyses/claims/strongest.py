@@ -11,6 +11,8 @@ from .claim import Claim
 # A link that has this share of another's size is tied with it.
 TIED = 0.9
 OWN_SHARE = 0.5
+# With this plain strength, a column leaves little of the target for the others to explain.
+DOMINANT = 0.85
 MAX_BINS, ROWS_PER_BIN = 10, 10
 
 
@@ -25,6 +27,22 @@ def leads_both_ways(claims: list[Claim], comparer: Comparer) -> bool:
         return False
     own, *rivals = _plain_strengths([first, *others], comparer)
     return own >= TIED * max(rivals, default=0)
+
+
+def dominant(claims: list[Claim], comparer: Comparer) -> Claim | None:
+    """The first claim, if its column gives most of the target alone, and other links fade or turn beside it."""
+    links = [claim for claim in claims if claim.kind != "interaction"]
+    if not (any(map(_fades, links[1:])) and links[0].clear and links[0].kind == "link" and comparer.fit.is_searched):
+        return None
+    is_time = comparer.fit.frame.variables[links[0].association.variable].is_trend
+    return links[0] if not is_time and _plain_strengths(links[:1], comparer)[0] >= DOMINANT else None
+
+
+def _fades(claim: Claim) -> bool:
+    lead = claim.association.lead
+    if not (claim.kind == "link" and (claim.clear or claim.evident_in) and lead.unadjusted):
+        return False
+    return lead.estimate / lead.unadjusted < OWN_SHARE and not lead.ci_low <= lead.unadjusted <= lead.ci_high
 
 
 def overlooked(claims: list[Claim], comparer: Comparer) -> Claim | None:

@@ -10,8 +10,9 @@ from .directions import moving
 from .findings import claim_heading, hint, no_difference, told, twins_of
 from .findings.differences import size
 from .findings.patterns import has_pattern, headline_levels, pattern_of, told_comparison
-from .findings.plain_levels import missed_levels
+from .findings.plain_levels import floor_sentence, missed_levels
 from .findings.portraits import of_levels
+from .roles import telling_units
 from .sides import implies_other, sides
 from .traits import at
 from .voice import Voice
@@ -24,6 +25,8 @@ def conclusion(voice: Voice) -> list[Block]:
         if voice.model.compared:
             return [Text(t("verdict", heading=no_difference(voice)))]
         key = "together" if performance.predicts_only_jointly(voice) else "nothing"
+        if units := telling_units(voice):
+            key, words["column"] = "only_units", units[0]
         return [Text(hint(voice, "_told") or t(key, **words))]
     subject = voice.kind.subject()
     legend = t("legend", subject=subject) if voice.target.is_share and subject != voice.kind.brief_subject() else ""
@@ -40,7 +43,7 @@ def _has_size(voice: Voice, claim: Claim) -> bool:
     """Only a link that goes one way has a size that a few words can carry. Missed levels need the plain ones too."""
     if not claim.is_adjusted or claim.kind == "interaction" or claim.association.turns:
         return False
-    return claim.comparison.has_interval and not missed_levels(voice, claim)
+    return claim.comparison.has_interval and not (missed_levels(voice, claim) or floor_sentence(voice, claim))
 
 
 def _with_twins(voice: Voice, claim: Claim) -> str:

@@ -4,7 +4,7 @@ import numpy as np
 
 from kaiki import Text
 
-from ..models.comparisons.interactions import NEAR_ROWS
+from ..models.comparisons.nearby import NEAR_ROWS
 from ..models.frame.variables import Variable
 from . import lexicon, performance
 from .cases import are_named, are_people, noun

@@ -26,6 +26,8 @@ def headline(voice: Voice) -> str:
         return title
     if voice.model.hint:
         return t("what_goes_with", target=voice.kind.topic)
+    if not clear and (units := roles.telling_units(voice)):
+        return t("only_units", target=t.label(voice.model.target), column=units[0])
     if not clear:
         return t("no_single_link" if predicts_only_jointly(voice) else "no_link", target=t.label(voice.model.target))
     return _short_enough(voice, clear[0])
@@ -58,8 +60,13 @@ def summary(voice: Voice) -> str:
 
 def _adjusted(voice: Voice) -> list[str]:
     """The opening has said so already where all are plain."""
-    is_adjusted = voice.model.fit.is_searched and any(claim.is_adjusted for claim in voice.model.clear_claims)
-    return [how_compared(voice)] if is_adjusted else []
+    t, model = voice.t.beside(__file__), voice.model
+    if not (model.fit.is_searched and any(claim.is_adjusted for claim in model.clear_claims)):
+        return []
+    if not model.dominant:
+        return [how_compared(voice)]
+    column = voice.mention(voice.variable(model.dominant.association.variable))
+    return [how_compared(voice), t("dominant", column=column, target=t.label(model.target))]
 
 
 def _comparison(voice: Voice) -> list[str]:
@@ -97,6 +104,8 @@ def _answer(voice: Voice) -> str:
     words = {"target": t.label(model.target)}
     if model.hint:
         return hint(voice, "_told")
+    if not names and (units := roles.telling_units(voice)):
+        return t("units_differ", column=units[0], share=units[1], **words)
     if len(model.associations) == 1:
         key = "one_clear" if names else "one_unclear"
         return t(key, column=voice.factor(voice.variable(model.associations[0].variable)))
@@ -105,7 +114,7 @@ def _answer(voice: Voice) -> str:
     if not any(claim.is_adjusted for claim in model.clear_claims):
         return t("only_plainly", columns=names)
     first, others = names[0], _clauses_last(names[1:])
-    if model.has_strongest:
+    if model.has_strongest and not roles.has_lost_its_parts(voice):
         answer = t("strongest_first" if others else "strongest", first=first, others=others, count=len(others))
     elif others:
         answer = t("clear_among" if len(variables) > len(names) else "clear", columns=_clauses_last(names))

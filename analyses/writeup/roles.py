@@ -11,6 +11,7 @@ from .voice import Voice
 
 SIGNS = {"sum": (" + ", " − "), "product": (" × ", " ÷ ")}
 MAX_PARTS_WRITTEN = 5
+MOST_OF_VARIANCE = 0.5
 
 
 def row_and_relations(voice: Voice) -> list[str]:
@@ -36,6 +37,25 @@ def row(voice: Voice) -> list[str]:
         ends = [voice.point(each, end) for each in dates for end in each.bounds]
         sentences.append(t("dated", time=time, start=ends[0], end=ends[1]) if ends else t("time", time=time))
     return sentences
+
+
+def telling_units(voice: Voice) -> tuple[str, float] | None:
+    """The groups' label with their share of the target's variance, if that is most of it and they are not people."""
+    data, groups = voice.model.fit.data, voice.model.fit.frame.groups
+    if (
+        not (groups and groups.is_sample and data.response.is_number)
+        or data.frame.people
+        or data.frame.fit_weights is not None
+    ):
+        return None
+    share = groups.share_of_variance(data.y) if groups.are_alike(data.y) else 0
+    return (voice.t.label(groups.column), share) if share > MOST_OF_VARIANCE else None
+
+
+def has_lost_its_parts(voice: Voice) -> bool:
+    """Whether columns that give the target by a weighted formula have left, and with them its strongest links."""
+    roles = _roles(voice)
+    return roles is not None and any(each.kind == "formula" for each in roles.relations)
 
 
 def separate_cases(voice: Voice) -> str:
@@ -115,7 +135,8 @@ def _relation(voice: Voice, roles: Roles, relation: Relation) -> str:
 
 
 def _words(voice: Voice, roles: Roles, relation: Relation) -> dict[str, object]:
-    t, order = voice.t, [*roles.columns, *roles.predictors]
+    # A category that was made from dummies is not among the table's columns.
+    t, order = voice.t, [*roles.columns, *roles.predictors, *relation.columns]
     columns, target = sorted(relation.columns, key=order.index), t.label(voice.model.target)
     is_written = relation.kind in SIGNS and len(columns) <= MAX_PARTS_WRITTEN
     return {

@@ -103,6 +103,11 @@ class Comparer:
         # A textbook's straight line is told as it is, even where it leaves the target's range.
         self.possible = fit.response.possible_range if fit.is_searched or fit.response.classes else (-np.inf, np.inf)
 
+    @property
+    def quotes_what_rows_hold(self) -> bool:
+        """It does not if they hold a logarithm, or an event that may not have come yet."""
+        return not self.fit.response.logged and self.fit.family.link.name != "cloglog"
+
     def at(self, changes: Changes, rows: Mask | None = None) -> Average:
         """The average with these changes, and those that go with them."""
         return self.averager.at(self.support.move(changes), rows)

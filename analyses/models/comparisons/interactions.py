@@ -7,13 +7,14 @@ import numpy as np
 
 from kaiki import internal
 
-from ...numerics.arrays import Floats, Mask
+from ...numerics.arrays import Floats
 from ...numerics.columns import MISSING_LEVEL, POOLED_LEVEL
 from ...numerics.intervals import Estimate
 from ..frame.variables import RARE_BELOW, Variable
 from .association import ALPHA, Association
 from .comparison import Comparer, Comparison
 from .importance import interaction_importance
+from .nearby import NEAR_ROWS, rows_near
 from .steps import grid_for, quantiles
 
 MAX_GROUPS = 3
@@ -21,8 +22,8 @@ FEW_VALUES = 4
 # An interaction has its whole importance if its subgroups differ by this share of the larger one.
 FULL_CONTRAST = 0.6
 LEVELS_TRIED, VALUES_TRIED = 4, 24
-# The rows that count as having a number's value are this share of all, or this many.
-NEAR_SHARE, NEAR_ROWS = 0.1, 4 * RARE_BELOW
+# The rows that count as having a number's value are this share of all.
+NEAR_SHARE = 0.1
 
 
 @dataclass(frozen=True)
@@ -96,16 +97,6 @@ def interactions_of(comparer: Comparer, associations: list[Association]) -> list
     for each in sorted(filter(None, averager.for_each(interaction_of, list(bent))), key=lambda each: -each.importance):
         by_sets.setdefault(frozenset(comparer.support.members(name)[0] for name in each.variables), each)
     return list(by_sets.values())
-
-
-def rows_near(variable: Variable, value: float, share: float = 0.0) -> Mask:
-    """The rows that have this level or value or, for a number, the few or the `share` that come nearest to it."""
-    distances = np.abs(variable.values - value)
-    if not variable.can_bend:
-        return np.asarray(distances == 0)
-    wanted = NEAR_ROWS if variable.is_whole else max(NEAR_ROWS, int(share * len(distances)))
-    rank = min(wanted, len(distances) // 3)
-    return np.asarray(distances <= np.partition(distances, rank)[rank])
 
 
 def _stands_for_another(association: Association, pair: tuple[str, ...]) -> bool:

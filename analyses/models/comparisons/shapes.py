@@ -9,6 +9,7 @@ import pandas as pd
 from ...numerics.arrays import Floats, Mask, correlation
 from ...numerics.intervals import Estimate
 from .comparison import Comparison
+from .nearby import rows_near
 from .profiles import Profile
 
 Shape = Literal["straight", "steady", "levels_off", "takes_off", "partly", "turns", "waves", "flat"]
@@ -21,12 +22,17 @@ MOST_OF_CHANGE, STRAIGHT_WITHIN = 0.9, 0.06
 MIN_LEVEL_SHARE = 0.4
 # Rows with this rank correlation, which is also so many standard errors, have not levelled off.
 STILL_MOVING, MOVING_ERRORS = 0.3, 3
+# The rows at either end of a leg, and the share of its change that they must show, to within so many standard errors.
+NEAR_SHARE, MIN_SEEN, DENYING_ERRORS = 0.05, 0.25, 2
 
 
 def shape_of(profile: Profile) -> tuple[Shape, list[Comparison]]:
     """Name the shape, with a comparison for each rise or fall from left to right."""
     outcome = int(np.ptp(profile.means, axis=1).argmax())
     corners = _corners(profile, outcome)
+    if len(corners) == 3:
+        borne_out = [leg for leg in pairwise(corners) if not _rows_deny(profile, outcome, *leg)]
+        corners = list(borne_out[0]) if len(borne_out) == 1 else corners
     shape: Shape = "turns" if len(corners) == 3 else "waves"
     if len(corners) == 2:
         shape, corners = _bend(profile.values, profile.means[outcome], *corners)
@@ -54,6 +60,21 @@ def _corners(profile: Profile, outcome: int) -> list[int]:
         gone = [corner for corner in smallest if corner in (corners[0], corners[-1])] or smallest
         corners = [corner for corner in corners if corner not in gone]
     return corners
+
+
+def _rows_deny(profile: Profile, outcome: int, start: int, end: int) -> bool:
+    """Whether the rows at a leg's ends clearly lack most of its change, as where a curve overshoots a step."""
+    data, variable = profile.comparer.averager.data, profile.variable
+    if variable.is_trend or not profile.comparer.quotes_what_rows_hold:
+        return False
+    y, means = np.atleast_2d(data.response.outcomes)[outcome], profile.means[outcome]
+    curve = np.interp(variable.values, profile.values, means)
+    before, after = (rows_near(variable, profile.values[place], NEAR_SHARE) for place in (start, end))
+    told, seen = (
+        np.sign(means[end] - means[start]) * (each[after].mean() - each[before].mean()) for each in (curve, y)
+    )
+    error = np.sqrt(y[after].var() / after.sum() + y[before].var() / before.sum())
+    return bool(seen < MIN_SEEN * told and told - seen > DENYING_ERRORS * error)
 
 
 def _change(profile: Profile, outcome: int, start: int, end: int) -> Estimate:

@@ -18,6 +18,7 @@ NEARLY_ALL = 0.9
 TAIL_SHARE = 0.01
 # Two levels whose values of a number have nothing in common are far apart, if their rows can mix in this many ways.
 ENOUGH_ORDERS = 3000
+NEGLIGIBLE, MIN_OWN_SHARE = 1e-10, 1e-4
 
 
 class Support:
@@ -32,6 +33,7 @@ class Support:
         self._pairs = [term.variables for term in averager.matrix.terms if len(term.variables) == 2]
         numbers = [self.variables[name] for name in used if not is_textbook]
         self._numbers = [each for each in numbers if each.can_bend and not (each.is_trend or each.part or each.private)]
+        self._averager, self._own_parts = averager, dict[str, Floats]()
         self._ranges: dict[str, tuple[Floats, Floats]] = {}
 
     def members(self, name: str) -> tuple[str, ...]:
@@ -42,7 +44,7 @@ class Support:
         return self._sets.get(name, (name,))
 
     def move(self, changes: Changes) -> Changes:
-        """Add the changes that go with these. A number's twins follow their regression on it.
+        """Add the changes that go with these. A number's twins follow it as they do where the rest is alike.
 
         The categories that are nested with a level take their values from the rows that have it.
         """
@@ -53,10 +55,31 @@ class Support:
                 if variable.levels and twin.levels and len(donors := twin.values[variable.values == values]):
                     moved[twin.name] = np.resize(donors, self.rows)
                 elif not variable.levels and not twin.levels and not variable.is_constant:
-                    centred = variable.values - variable.mean
-                    slope = centred @ (twin.values - twin.mean) / (centred @ centred)
+                    own = self._own_part(name)
+                    slope = own @ (twin.values - twin.mean) / (own @ own)
                     moved[twin.name] = twin.values + slope * (values - variable.values)
         return {**moved, **changes}
+
+    def _own_part(self, name: str) -> Floats:
+        """What the columns outside its set leave of a number, or all of its variation if they leave none."""
+        if name not in self._own_parts:
+            variable, members, matrix = self.variables[name], self.members(name), self._averager.matrix
+            is_held = np.zeros(matrix.size, dtype=bool)
+            for other, span in matrix.main_spans.items():
+                is_held[span] = other not in members
+            held, centred = self._centred[is_held], variable.values - variable.mean
+            products = self._products[np.ix_(is_held, is_held)] + NEGLIGIBLE * self.rows * np.eye(len(held))
+            own = centred - np.linalg.solve(products, held @ centred) @ held
+            self._own_parts[name] = own if own @ own > MIN_OWN_SHARE * (centred @ centred) else centred
+        return self._own_parts[name]
+
+    @cached_property
+    def _centred(self) -> Floats:
+        return np.asarray(self._averager.block - self._averager.block.mean(axis=1, keepdims=True))
+
+    @cached_property
+    def _products(self) -> Floats:
+        return self._centred @ self._centred.T
 
     def partners(self, name: str) -> list[Variable]:
         """The variables outside its set on which the model lets its link depend."""

@@ -9,7 +9,8 @@ from kaiki import Figure
 from kaiki.figures import Axis, Sheet
 
 from ...claims import Claim
-from ...models.comparisons.interactions import Interaction, rows_near
+from ...models.comparisons.interactions import Interaction
+from ...models.comparisons.nearby import rows_near
 from ...models.comparisons.profiles import Profile
 from ...models.frame.variables import RARE_BELOW, Variable
 from ...numerics.arrays import Floats, weighted

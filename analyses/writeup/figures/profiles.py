@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...claims import Claim
-from ...models.comparisons.interactions import rows_near
+from ...models.comparisons.nearby import rows_near
 from ...models.comparisons.profiles import Profile, profile_along, profile_at
 from ...models.comparisons.steps import grid_for
 from ...models.comparisons.support import occurs_among

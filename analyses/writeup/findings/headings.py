@@ -14,7 +14,7 @@ from .patterns import has_pattern, headline_levels, pattern_of, told_comparison
 
 # In Japanese, a comma follows a phrase that is longer than this.
 SHORT_SIDE = 7
-# An adjusted trend is told as history if the plain one is at least this share of it.
+# An adjusted trend is told as history if it and the plain one are each at least this share of the other.
 AS_HISTORY = 0.75
 # A heading says that it is adjusted if the plain link is this many times as large.
 MOSTLY_GONE = 4
@@ -33,13 +33,22 @@ def claim_clause(voice: Voice, claim: Claim) -> str:
     # A curve or a chance is told from one value to another, and only its step has a plain counterpart.
     direction = claim.estimate if claim.comparison.outcome == lead.outcome else lead.estimate
     is_opposed, plain = direction * (lead.unadjusted or 0) < 0, abs(lead.unadjusted or lead.estimate)
+    is_history = min(plain, abs(lead.estimate)) >= AS_HISTORY * max(plain, abs(lead.estimate))
     # A reader takes "rose over time" for what the series itself did.
-    if voice.variable(lead.variable).is_trend and (is_opposed or plain < AS_HISTORY * abs(lead.estimate)):
+    if voice.variable(lead.variable).is_trend and (is_opposed or not is_history):
         words = briefly(voice, claim.comparison.outcome, claim.estimate > 0)
-        return t("adjusted", clause=t("later", **daily(voice, words)))
+        return _adjusted(voice, claim, t("later", **daily(voice, words)))
     is_faint = claim.association.shape in (None, "straight") and plain > MOSTLY_GONE * abs(lead.estimate)
     is_unlike = is_opposed or is_faint or claim.is_suppressed or _is_outdone_plainly(voice, claim)
-    return t("adjusted", clause=clause) if is_unlike else clause
+    return _adjusted(voice, claim, clause) if is_unlike else clause
+
+
+def _adjusted(voice: Voice, claim: Claim, clause: str) -> str:
+    """Where one column gives most of the target, it is that one which a reader must know to be held."""
+    t, dominant = voice.t.beside(__file__), voice.model.dominant
+    if dominant is None or dominant.id == claim.id:
+        return t("adjusted", clause=clause)
+    return t("held", clause=clause, column=voice.mention(voice.variable(dominant.association.variable)))
 
 
 def _is_outdone_plainly(voice: Voice, claim: Claim) -> bool:

@@ -1,7 +1,7 @@
 """A level that a finding quotes reads as what such cases have. Where it is not, the plain one stands beside it."""
 
 from ...claims import Claim
-from ...claims.plain_figures import plain_levels
+from ...claims.plain_figures import plain_levels, step_from_floor
 from ..sides import sides
 from ..voice import Voice
 from .patterns import told_comparison
@@ -19,6 +19,15 @@ def plain_levels_sentence(voice: Voice, claim: Claim) -> str:
         parts = [t("near", value=value, place=place) for value, place in zip(values, places, strict=True)]
     is_adjusted = claim.is_adjusted and len(voice.model.predictors) > 1
     return t(voice.once("adjusted_levels") if is_adjusted else "fitted_levels", parts=parts)
+
+
+def floor_sentence(voice: Voice, claim: Claim) -> str:
+    """For a slope that mostly sets the cases with none of something against those with some."""
+    model, variable = voice.model, voice.variable(claim.association.variable)
+    if not (step := model.remembered(f"floor {claim.id}", lambda: step_from_floor(claim, model.comparer))):
+        return ""
+    floor, (low, high) = voice.point(variable, float(variable.in_units(step[0]))), voice.predictions(*step[1:])
+    return voice.t.beside(__file__)("floor", column=voice.mention(variable), floor=floor, low=low, high=high)
 
 
 def missed_levels(voice: Voice, claim: Claim) -> dict[float, float]:

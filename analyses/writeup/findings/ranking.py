@@ -66,6 +66,6 @@ def _note(voice: Voice, shown: list[Claim]) -> str:
 
 def how_compared(voice: Voice) -> str:
     """Whether the findings hold the other columns alike. A searched model says so in its opening."""
-    adjusted = [claim.is_adjusted for claim in told(voice)]
+    adjusted = [claim.is_adjusted for claim in sizeable(voice)]
     key = "note_adjusted" if all(adjusted) else "note_partly_adjusted" if any(adjusted) else "note_plain"
     return voice.t.beside(__file__)(key) if adjusted and len(voice.model.predictors) > 1 else ""

@@ -11,6 +11,7 @@ from .. import amounts
 from ..changes import change
 from ..prose import capital
 from ..voice import Voice
+from .differences import difference_sentence
 from .headings import claim_clause
 from .interactions import interaction_clause
 from .sizes import sizeable
@@ -50,8 +51,13 @@ def _also_clear(voice: Voice, claims: list[Claim]) -> str:
     """A few are told with their direction."""
     t = voice.t.beside(__file__)
     if len(claims) > MOST_ALSO_TOLD + 1:
-        return t("also_clear", columns=[claim_name(voice, claim) for claim in claims])
-    clauses = [t("clause", clause=with_direction(voice, claim)) for claim in claims]
+        names: dict[str, list[str]] = {"also_clear": [], "also_plain": []}
+        for claim in claims:
+            names["also_clear" if claim.is_adjusted else "also_plain"].append(claim_name(voice, claim))
+        return t.paragraph(*(t(key, columns=each, count=len(each)) for key, each in names.items() if each))
+    clauses = [
+        t("clause" if each.is_adjusted else "plain_clause", clause=with_direction(voice, each)) for each in claims
+    ]
     return t(f"also_{len(claims)}", **dict(zip(("first", "second", "third"), clauses, strict=False))) if claims else ""
 
 
@@ -194,10 +200,24 @@ def nothing_clear(voice: Voice) -> str:
     t, largest = voice.t.beside(__file__), voice.model.largest_allowed
     if not voice.model.claims:
         return t("nothing")
+    if (hinted := voice.model.hint) and not (hinted.falls_short or hinted.doubt or hinted.evident_in):
+        return hint(voice, "_told")
     allowed = ""
     doubts = [*evident_sentences(voice, voice.model.claims), *_doubts(voice, voice.model.claims)]
-    if largest and not (voice.model.fit.is_exact or doubts):
+    if largest and not (voice.model.fit.is_exact or doubts or hinted):
         amount = voice.difference(amounts.significant(voice.scale * max(-largest.ci_low, largest.ci_high)))
         words = {"column": voice.name(voice.variable(largest.variable)), "basis": change(voice, largest, "basis")}
         allowed = t("allowed", amount=amount, **words, **voice.subject(largest.outcome))
-    return t.paragraph(*doubts, _near(voice) or ("" if doubts else t("none_clear")), allowed)
+    near = _near(voice) or ("" if doubts else t("none_clear"))
+    return t.paragraph(*doubts, near, _size_of_hint(voice), allowed)
+
+
+def _size_of_hint(voice: Voice) -> str:
+    """A title that says "may be linked" leaves the reader asking which way, and by how much."""
+    claim, t = voice.model.hint, voice.t.beside(__file__)
+    if not (claim and claim.falls_short and claim.kind in ("link", "plain")) or claim.doubt or claim.is_capped:
+        return ""
+    if claim.comparison.spans_zero or claim.association.shape not in (None, "straight"):
+        return ""
+    key = "hint_sized" if claim.is_adjusted else "hint_sized_plainly"
+    return t.paragraph(t(key, column=claim_name(voice, claim)), difference_sentence(voice, claim.comparison))

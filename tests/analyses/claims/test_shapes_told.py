@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from fitting import codes, fit_model
+from fitting import codes, comparison, fit_model
 from presenting import page
 from scipy.special import expit
 
@@ -135,3 +135,37 @@ def test_a_straight_line_under_a_log_link_is_not_told_as_one_percentage():
     english, _ = page(others.assign(x=x, y=x * np.exp(others.sum(axis=1) / 5 + random.normal(0, 0.1, 600))))
     first, second = (each.split("(95%")[0] for each in english["findings"][0].items[:2])
     assert " in x, " in first and "%" not in first and "%" in second
+
+
+@pytest.mark.parametrize(("tilt", "shape"), [(0, "turns"), (3, "partly")])
+def test_a_peak_is_told_only_if_the_rows_fall_after_it(tilt, shape):
+    random = np.random.default_rng(0)
+    x = random.uniform(0, 10, 1500)
+    z = np.maximum(x - 5, 0) + random.normal(0, 2, 1500)
+    frame = pd.DataFrame({"x": x, "z": z, "y": -3 * np.abs(x - 5) + tilt * z + random.normal(size=1500)})
+    association = claim_of(fit_model(frame), "x").association
+    assert association.shape == shape and association.legs[0].estimate > 0
+
+
+@pytest.mark.parametrize("is_step", [True, False])
+def test_a_slope_that_is_only_a_step_from_zero_says_so(is_step):
+    random = np.random.default_rng(0)
+    x = random.integers(1, 6, 400) * (random.random(400) < 0.5)
+    english, japanese = page(
+        pd.DataFrame({"x": x, "y": (3 * (x > 0) if is_step else x) + random.normal(size=400)}), search=False
+    )
+    assert ("mainly a gap between cases with x at 0" in english["findings"][0].items[0]) == is_step
+    assert ("xが0の場合" in japanese["findings"][0].items[0]) == is_step
+    assert ("for each" in english["conclusion"][1].items[0]) != is_step
+
+
+def test_twins_move_as_they_do_where_the_other_columns_are_alike():
+    random = np.random.default_rng(0)
+    late, own, rest, noise = np.arange(600) % 2, *random.normal(size=(3, 600))
+    tax = own + 2 * late
+    price = tax + 4 * late + rest / 10
+    frame = pd.DataFrame({"tax": tax, "price": price, "era": np.where(late, "late", "early")})
+    model = fit_model(frame.assign(y=-price + 4 * late + noise / 4), search=False)
+    assert set(model.comparer.support.members("tax")) == {"tax", "price"}
+    step = comparison(model, "tax")
+    assert step.estimate / step.step == pytest.approx(-1, abs=0.1)

@@ -74,7 +74,7 @@ def test_a_clear_but_tiny_link_has_no_heading(slope, is_tiny):
 def test_a_heading_that_the_plain_data_contradict_says_that_it_is_adjusted():
     z = 0.6 * X + 0.8 * OTHER
     (findings,) = page_of(pd.DataFrame({"x": X, "z": z, "y": 5 * X - z + NOISE}), "en")["findings"]
-    assert list(findings.headings) == ["y rises with higher x", "Other things being equal, y falls with higher z"]
+    assert list(findings.headings) == ["y rises with higher x", "With x held equal, y falls with higher z"]
 
 
 def test_a_nested_pair_is_told_by_the_member_that_carries_the_difference():
@@ -112,7 +112,7 @@ def test_a_level_that_leads_only_once_adjusted_says_so():
     (findings,) = page_of(pd.DataFrame({"site": site, "z": z, "y": 5 * z + 3 * (site == "Alder") + NOISE}), "en")[
         "findings"
     ]
-    assert any(each.startswith("Other things being equal") and "Alder" in each for each in findings.headings)
+    assert any(" equal, " in each and "Alder" in each for each in findings.headings)
 
 
 @pytest.mark.parametrize(("apart", "is_shown"), [(0, True), (30, False)])

@@ -8,8 +8,11 @@ import pytest
 from fitting import fit_model
 from presenting import NOISE, OTHER, X, blocks, page, page_of
 
+from kaiki import Translator
 from kaiki.analyses import model as searched
 from kaiki.analyses.claims.evident import with_evident
+from kaiki.analyses.writeup.findings.rest import the_rest
+from kaiki.analyses.writeup.voice import Voice
 
 A, B = np.random.default_rng(1).normal(size=(2, 400))
 
@@ -151,4 +154,55 @@ def test_a_low_quartile_beside_a_long_tail_is_not_rounded_to_nothing():
 def test_a_link_that_adjusting_all_but_removes_is_headed_as_adjusted():
     frame = pd.DataFrame({"x": X, "z": 0.7 * X + 0.7 * OTHER})
     headings = page(frame.assign(y=10 * X + frame.z + NOISE))[0]["findings"][0].headings
-    assert list(headings) == ["y rises with higher x", "Other things being equal, y rises with higher z"]
+    assert list(headings) == ["y rises with higher x", "With x held equal, y rises with higher z"]
+
+
+@pytest.mark.parametrize("overlap", [0, 0.6])
+def test_the_opening_names_a_column_that_leaves_little_to_the_others(overlap):
+    frame = pd.DataFrame({"x": X, "z": overlap * X + OTHER})
+    english, _ = page(frame.assign(y=10 * X + frame.z + NOISE))
+    assert ("goes with x alone" in english["summary"][0].text) == bool(overlap)
+
+
+def test_a_hint_has_its_size_and_no_bound_from_another_column():
+    english, _ = page(
+        pd.DataFrame({"x": X, "z": OTHER, "y": NOISE - X * (NOISE @ X) / (X @ X) + 0.104 * X + 0.08 * OTHER})
+    )
+    (text,) = english["findings"][0].items
+    assert "may be linked to x" in english["headline"][0].text
+    assert "may well be too large" in text and " higher (" in text and "still allow" not in text
+
+
+def test_a_curve_that_only_a_check_finds_is_not_denied():
+    english, _ = page(pd.DataFrame({"x": X, "z": OTHER, "y": X**2 + NOISE}), search=False)
+    assert "may be linked to x" in english["headline"][0].text
+    assert "No link" not in english["findings"][0].items[0]
+
+
+@pytest.mark.parametrize("spread", [0.3, 3])
+def test_a_page_with_no_link_says_that_its_groups_differ(spread):
+    site = np.arange(len(X)) % 20
+    frame = pd.DataFrame({"site": [f"s{each}" for each in site], "x": X, "y": spread * A[site] + NOISE})
+    english, _ = page(frame, group="site")
+    for block in ("headline", "summary"):
+        assert ("between one site and another" in english[block][0].text) == (spread > 1)
+
+
+def test_a_plain_link_among_the_lesser_ones_is_called_plain():
+    model = fit_model(pd.DataFrame({"x": X, "z": OTHER, "y": 2 * X + OTHER + NOISE}))
+    first, second = model.claims
+    voice = Voice(replace(model, claims=[first, replace(second, kind="plain")]), Translator("en"))
+    assert "in a plain comparison, y rises with higher z" in the_rest(voice, [first])[0]
+
+
+def test_a_trend_that_adjusting_halves_is_not_told_as_history():
+    time = np.arange(len(X)) / 100
+    frame = monthly(z=time + X, y=2 * time + X + NOISE / 2)
+    headings = page(frame)[0]["findings"][0].headings
+    assert any(" equal, " in each and "later" in each for each in headings)
+
+
+def test_no_link_is_the_strongest_once_the_parts_of_a_formula_have_left():
+    frame = pd.DataFrame({"p": X, "q": OTHER, "r": X + 3 * NOISE, "s": np.resize(A, len(X))})
+    summary = page(frame.assign(y=1.7 * X + 0.6 * OTHER))[0]["summary"][0].text
+    assert "worked out" in summary and "link with r" in summary and "strongest" not in summary
