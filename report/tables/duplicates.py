@@ -33,7 +33,7 @@ def appended_rows(columns: list[TypedColumn], hints: list[ColumnHints]) -> list[
     sums = sum(np.where(np.isnan(values), 0, values) * np.sqrt(index + np.pi) for index, values in enumerate(numbers))
     if len(measures[0]) - len(pd.unique(np.asarray(sums))) < FEWEST_COPIES:
         return []
-    codes = [pd.factorize(each.values, use_na_sentinel=False)[0] for each in columns]
+    codes = [pd.factorize(pd.Series(each.values, copy=False), use_na_sentinel=False)[0] for each in columns]
     kinds = np.zeros(len(measures[0]), np.int64)
     for own in codes:
         kinds = pd.factorize(kinds * (own.max() + 1) + own)[0]

@@ -10,6 +10,7 @@ from ...plotting.ranges import Limits
 from ..voice import FIRST_YEAR, LAST_YEAR, Voice
 
 # The shortest span in days at which each spacing of ticks is used, with its frequency and its format.
+SECOND, DAY = pd.Timedelta(seconds=1).as_unit("s"), 86_400
 DATE_TICKS = (
     (1000, "YS", "%Y"),
     (80, "MS", "month"),
@@ -47,15 +48,16 @@ def number_axis(title: str, limits: Limits, *, whole: bool) -> Axis:
 
 def date_axis(title: str, origin: pd.Timestamp, limits: Limits, language: str) -> Axis:
     _, frequency, form = next(row for row in DATE_TICKS if limits[1] - limits[0] >= row[0])
-    origin = origin.tz_localize(None)
-    start, end = (origin + pd.Timedelta(days=days) for days in limits)
-    moments = pd.date_range(start.ceil(frequency if "%H" in form else "D"), end, freq=frequency)
+    # In nanoseconds, dates would go back only to 1677.
+    origin = origin.tz_localize(None).as_unit("s")
+    start, end = (origin + round(days * DAY) * SECOND for days in limits)
+    moments = pd.date_range(start.ceil(frequency if "%H" in form else "D"), end, freq=frequency, unit="s")
     if frequency == "YS" and len(moments) > 8:
         moments = moments[
-            moments.year % next(step for step in (2, 5, 10, 20, 50, 100) if len(moments) / step <= 6) == 0
+            moments.year % next(step for step in (2, 5, 10, 20, 50, 100, 500, 2000) if len(moments) / step <= 6) == 0
         ]
     return Axis(
-        title, limits, ticks=[((each - origin) / pd.Timedelta(days=1), _tick(each, form, language)) for each in moments]
+        title, limits, ticks=[((each - origin) / SECOND / DAY, _tick(each, form, language)) for each in moments]
     )
 
 

@@ -96,7 +96,7 @@ def common_options(answers: Counter[str], separator: str) -> Counter[str]:
 
 
 def tick_columns(column: TypedColumn, hints: ColumnHints, separator: str, options: list[str]) -> dict[str, TypedColumn]:
-    codes, cells = pd.factorize(column.values)
+    codes, cells = pd.factorize(pd.Series(column.values, copy=False))
     blank = np.nan if "" in hints.missing else 0.0
     edge = re.escape(separator)
     columns = {}
