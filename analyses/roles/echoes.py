@@ -9,7 +9,7 @@ from ..numerics.arrays import Floats
 from . import headings
 from .exactness import MIN_EXACT_SHARE, MIN_ROWS
 from .outcomes import RANK
-from .sample import Sample, logarithm, standardized
+from .sample import Sample, correlations, logarithm, standardized
 
 # A part must equal its whole in this share of its rows, and lack this many of the excesses that chance would give.
 MIN_TIED_SHARE, MIN_EXPECTED_EXCESSES = 0.1, 10
@@ -25,6 +25,7 @@ MAX_REPLICATE_ERROR, MAX_MEAN_ERROR, MAX_AGGREGATE_ERROR = 0.02, 0.01, 0.002
 MIN_MEMBERS, ROWS_PER_MEMBER, MIN_WORD = 2, 4, 3
 MIN_WEIGHT, WEIGHT_SLACK = 0.1, 0.05
 MIN_DISTINCT_RANKS, MIN_RANK_CORRELATION = 0.7, 0.6
+MIN_BRACKET_CORRELATION, MIN_BRACKETED, MIN_TURNS = 0.8, 20, 3
 SHIFTS = (1, 2, 3, 4, 12, -1, -2, -3, -4, -12)
 SHIFTED_ROWS, MIN_CHANGES = 100, 8
 # As a share of the usual change from row to row.
@@ -38,7 +39,8 @@ def find_echoes(sample: Sample, target: str, names: Sequence[str]) -> list[str]:
     y, names = sample.numbers[target], sample.numeric(names)
     nested = [name for name in names if _are_nested(sample.numbers[name], y)]
     ranks = [name for name in names if RANK.search(headings.words(name)) and _ranks_the_rows(sample, name, y)]
-    return list(dict.fromkeys([*nested, *ranks, *_replicates(sample, y, names), *_aggregated(sample, target, names)]))
+    close = [*_replicates(sample, y, names), *_brackets(sample, y, names), *_aggregated(sample, target, names)]
+    return list(dict.fromkeys([*nested, *ranks, *close]))
 
 
 def _are_nested(x: Floats, y: Floats) -> bool:
@@ -90,6 +92,16 @@ def _replicates(sample: Sample, y: Floats, names: list[str]) -> list[str]:
     counts = np.isfinite(errors).sum(axis=0)
     is_close = (np.nansum(errors, axis=0) < MAX_REPLICATE_ERROR * np.nanvar(y) * counts) & (counts >= MIN_ROWS)
     return [names[index] for index in np.flatnonzero(is_close)] if is_close.sum() > 1 else []
+
+
+def _brackets(sample: Sample, y: Floats, names: list[str]) -> list[str]:
+    """Two close columns that take turns at being the higher, with the target always between, as their mean is."""
+    close = np.flatnonzero(correlations(sample.matrix(names), y[:, None])[:, 0] >= MIN_BRACKET_CORRELATION)
+    sides = np.sign(np.nan_to_num(sample.matrix([names[index] for index in close]) - y[:, None]))
+    above, below = 1.0 * (sides > 0), 1.0 * (sides < 0)
+    on_one_side, apart = above.T @ above + below.T @ below, above.T @ below
+    is_pair = (on_one_side == 0) & (apart + apart.T >= MIN_BRACKETED) & (np.minimum(apart, apart.T) >= MIN_TURNS)
+    return [names[index] for index in close[is_pair.any(axis=0)]]
 
 
 def _aggregated(sample: Sample, target: str, names: list[str]) -> list[str]:

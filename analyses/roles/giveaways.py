@@ -1,16 +1,17 @@
 """Columns that were filled in once a row's class was known, and so give it away."""
 
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import compress, takewhile
 
 import numpy as np
 
 from ..numerics.arrays import Floats, Mask
-from .sample import Sample
+from .sample import Sample, correlations
 
 MIN_CASES, MIN_VALUES, COMPARED_ROWS = 20, 10, 200
 # As a share of the smaller side: the class, or the rest.
 MAX_MISMATCH = 0.05
+NEARLY_ALL, TWIN_CORRELATION = 0.9, 0.8
 # No cause comes as near as this to a class that has under this share of the rows.
 RARE_MISMATCH, RARE_SHARE = 0.15, 0.1
 
@@ -42,12 +43,16 @@ def _measured_in(sample: Sample, rows: Mask, names: list[str]) -> list[str]:
         x = sample.numbers[name]
         known = ~np.isnan(x)
         for marked in (known, x > np.nanmin(x), x < np.nanmax(x)):
-            if _match(marked, rows) or _match(marked[known], rows[known]):
+            is_theirs_alone = not marked[~rows].any() and marked[rows].mean() >= NEARLY_ALL
+            if is_theirs_alone or _match(marked, rows) or _match(marked[known], rows[known]):
                 exact.append(name)
             elif (marked & ~rows).sum() <= MAX_MISMATCH * (~rows).sum() and marked[rows].mean() > 0.5:
                 partial.append(name)
     # An amount that only part of the class has may be a strong cause, unless such an outcome stands beside it.
-    return exact + partial if exact else []
+    if not exact:
+        return []
+    is_twin = np.abs(correlations(sample.matrix(names), sample.matrix(exact))).max(axis=1) >= TWIN_CORRELATION
+    return exact + partial + list(compress(names, is_twin))
 
 
 def _ways_into(sample: Sample, rows: Mask, names: Sequence[str]) -> list[str]:

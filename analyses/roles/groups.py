@@ -74,7 +74,7 @@ class Groups:
         `beyond_a_curve` discounts what neighbouring codes share, as years of school do and numbers of schools do not.
         """
         terms = SMOOTH_TERMS if beyond_a_curve else 1
-        if self.count <= terms:
+        if not terms < self.count < len(y):
             return False
         ranks, sizes = pd.Series(y).rank(pct=True).to_numpy(), np.bincount(self.codes)
         means, roots = np.bincount(self.codes, ranks) / sizes, np.sqrt(sizes)

@@ -118,7 +118,8 @@ def _names_units(data: Data, rows: Mask, groups: Groups, y: Floats, clocks: Sequ
         is_unit = is_individual or (is_organization and bool(column.private or cells))
         is_hidden = is_code or column.private is not None
         # Gaps add a group each, and a code of three values with many gaps is an answer.
-        return is_unit and is_hidden and 2 < groups.count < 2 * MIN_GROUPS and (bool(cells) or groups.are_alike(y))
+        is_laid_out = bool(cells) or (is_individual and groups.is_balanced)
+        return is_unit and is_hidden and 2 < groups.count < 2 * MIN_GROUPS and (is_laid_out or groups.are_alike(y))
     if is_individual:
         return bool(is_code or column.private or cells or groups.are_alike(y) or _has_own_columns(data, rows, groups))
     if is_organization:

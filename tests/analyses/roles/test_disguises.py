@@ -1,4 +1,4 @@
-"""Bands of a number, grades that hold an event, and numbers that are the keys of other columns."""
+"""Columns that are something else in disguise: bands, keys, and outcomes under plain headings."""
 
 import numpy as np
 import pandas as pd
@@ -45,3 +45,29 @@ def test_dummies_that_restate_the_target_are_told_as_left_out():
     side = np.where(noise() > 0, "left", "right")
     frame = TABLE.assign(y=side).join(pd.get_dummies(pd.Series(side), dtype=int))
     assert "leaves out left and right" in page(frame)[0]["summary"][0].text
+
+
+def test_two_prices_leave_beside_their_mean_whose_weights_change():
+    first, second = TABLE.y + noise() * 3, TABLE.y + noise(seed=2) * 3
+    weight = np.random.default_rng(0).random(len(TABLE))
+    frame = TABLE.assign(east=first, west=second)
+    assert having(roles_of(frame.assign(y=weight * first + (1 - weight) * second)), "outcome") == {"east", "west"}
+    assert not having(roles_of(frame), "outcome")
+
+
+def test_spending_that_only_most_holders_have_leaves_with_its_twin():
+    holds = TABLE.index % 4 > 0
+    spent = TABLE.gamma * holds * (TABLE.index % 14 != 1)
+    frame = TABLE.assign(y=1 * holds, spent=spent, burden=(spent + 1) / (50 + TABLE.alpha))
+    assert having(roles_of(frame), "outcome") == {"spent", "burden"}
+
+
+def test_the_time_watched_leaves_with_a_status_that_restates_the_target():
+    cause = np.random.default_rng(0).integers(0, 3, len(TABLE))
+    frame = TABLE.assign(y=np.take(["free", "oak", "elm"], cause), status=cause).rename(columns={"gamma": "time"})
+    assert having(roles_of(frame), "outcome") == {"status", "time"}
+
+
+def test_a_few_subjects_who_each_tried_everything_are_units():
+    frame = pd.DataFrame({"Subject": np.repeat(np.arange(1, 10), 4), "kind": np.resize(list("abcd"), 36)})
+    assert having(roles_of(frame.assign(y=noise(36))), "unit") == {"Subject"}
