@@ -1,5 +1,6 @@
 """One thing that a page says about the data."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -14,7 +15,7 @@ from ..models.model import Model
 Kind = Literal["link", "between", "entangled", "plain", "interaction"]
 Doubt = Literal["drift", "few_rows"]
 FEW_COLUMNS = 3
-HIDDEN_SHARE = 0.5
+HIDDEN_SHARE, WHOLE_SHARE = 0.5, 0.8
 
 
 class Course(NamedTuple):
@@ -86,6 +87,14 @@ class Claim:
         return lead.unadjusted / lead.estimate < HIDDEN_SHARE
 
     @property
+    def keeps_its_size(self) -> bool:
+        """Whether holding the other columns alike leaves the plain link nearly whole, and only less sure."""
+        if self.kind != "link" or self.evident_in != self.id or self.course:
+            return False
+        lead = self.association.lead
+        return lead.has_interval and WHOLE_SHARE <= lead.estimate / (lead.unadjusted or math.inf) <= 1 / HIDDEN_SHARE
+
+    @property
     def falls_short(self) -> bool:
         """Whether it would have been clear had nothing else been looked at."""
         return not self.clear and self.p_value < ALPHA
@@ -103,6 +112,8 @@ class Claimed(Model):
     """If nothing is clear, the claim that makes "no link" the wrong thing to say."""
     has_strongest: bool = internal()
     """Whether the first claim may be called the strongest."""
+    rival: Claim | None = internal()
+    """An unclear link that the plain data show as strongly as any clear one."""
     dominant: Claim | None = internal()
     """The first claim, if its column alone gives most of the target."""
 

@@ -19,7 +19,7 @@ from .persistence import persists_along, with_test_of_changes
 from .plain import PlainLinks
 from .reach import lies_within_data
 from .slight import with_slight
-from .strongest import dominant, leads_both_ways, overlooked
+from .strongest import dominant, leads_both_ways, overlooked, rival
 from .sway import with_sway
 
 # When nothing is linked, one page in twenty may have a clear claim.
@@ -59,6 +59,7 @@ def with_claims(model: Model) -> dict[str, Any]:
     fields = vars(model) | {
         "claims": claims,
         "has_strongest": leads_both_ways(claims, model.comparer),
+        "rival": rival(claims, model.comparer),
         "dominant": dominant(claims, model.comparer),
     }
     if any(claim.clear for claim in claims):

@@ -79,8 +79,11 @@ class PlainLinks:
         return self._with_shape(tested, self.data)
 
     def in_place_of(self, claim: Claim) -> Claim | None:
-        """For a claim whose numbers leave the data. It is no surer than that claim, and must go the same way."""
-        if claim.kind == "interaction":
+        """For a claim whose numbers leave the data. It is no surer than that claim, and must go the same way.
+
+        Where no plain link can be quoted either, an unclear line keeps the column on the page.
+        """
+        if claim.kind in ("interaction", "between"):
             return None
         term = main_term(self.fit, claim.id)
         if isinstance(term, Spline) and not self.data.frame.variables[claim.id].is_trend:
@@ -89,9 +92,11 @@ class PlainLinks:
         plain = self._alone(claim, self.data, term)
         if not (plain and lies_within_data(plain, self.model.comparer)):
             # A straight line quotes no values, and so will do, unless the rows turn.
-            plain = None if plain and plain.association.turns else self._alone(claim, self.data)
+            turns, plain = plain and plain.association.turns, self._alone(claim, self.data)
             if not (plain and lies_within_data(plain, self.model.comparer)):
                 return None
+            if turns:
+                return replace(plain, p_value=1.0)
         # A turn has legs both ways. Where only the adjusted link turns, its main leg must still agree.
         same_way = (
             plain.estimate * claim.estimate > 0

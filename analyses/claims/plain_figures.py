@@ -44,7 +44,9 @@ def plain_levels(claim: Claim, comparer: Comparer, quoted: dict[float, float]) -
         if profile:
             # At the end of a curve, the nearest rows all lie to one side.
             told = np.interp(variable.values[rows.mask], profile.values, profile.means[outcome]).mean()
-        error = np.sqrt(told * (1 - told) / data.frame.total(rows.mask)) if data.response.classes else rows.error
+        error = (
+            np.sqrt(max(told * (1 - told), 0) / data.frame.total(rows.mask)) if data.response.classes else rows.error
+        )
         # A reader divides the end of a trend by its start, so a small level must be right too.
         most = min(allowed, MISS * rows.mean) if variable.is_trend and data.y.min() > 0 else allowed
         return bool(abs(told - rows.mean) > max(most, MISS_ERRORS * error))

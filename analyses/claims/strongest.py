@@ -34,13 +34,15 @@ def dominant(claims: list[Claim], comparer: Comparer) -> Claim | None:
     links = [claim for claim in claims if claim.kind != "interaction"]
     if not (any(map(_fades, links[1:])) and links[0].clear and links[0].kind == "link" and comparer.fit.is_searched):
         return None
-    is_time = comparer.fit.frame.variables[links[0].association.variable].is_trend
-    return links[0] if not is_time and _plain_strengths(links[:1], comparer)[0] >= DOMINANT else None
+    data = comparer.averager.data
+    variable = data.frame.variables[links[0].association.variable]
+    strength = _plain_strength(variable, np.atleast_2d(data.response.outcomes), data.frame.fit_weights)
+    return links[0] if strength >= DOMINANT and not variable.is_trend else None
 
 
 def _fades(claim: Claim) -> bool:
     lead = claim.association.lead
-    if not (claim.kind == "link" and (claim.clear or claim.evident_in) and lead.unadjusted):
+    if not (claim.kind == "link" and not claim.is_slight and lead.unadjusted):
         return False
     return lead.estimate / lead.unadjusted < OWN_SHARE and not lead.ci_low <= lead.unadjusted <= lead.ci_high
 
@@ -49,11 +51,23 @@ def overlooked(claims: list[Claim], comparer: Comparer) -> Claim | None:
     """The unclear link that outdoes every clear one in the plain data, if it may yet be the column's own."""
     links = [claim for claim in claims if claim.kind != "interaction"]
     clear, evident = [each for each in links if each.clear], [each for each in links if _may_be_own(each)]
-    if not (clear and evident):
+    return _ahead(evident, clear, comparer, 1 / TIED)
+
+
+def rival(claims: list[Claim], comparer: Comparer) -> Claim | None:
+    """The evident link that is at least tied with every clear one in the plain data. The top of the page names it."""
+    links = [claim for claim in claims if claim.kind != "interaction"]
+    evident = [claim for claim in links if claim.evident_in and not claim.course]
+    return _ahead(evident, [claim for claim in links if claim.clear], comparer, TIED)
+
+
+def _ahead(unclear: list[Claim], clear: list[Claim], comparer: Comparer, share: float) -> Claim | None:
+    """The unclear link with most plain strength, if that is over this share of each clear one's."""
+    if not (clear and unclear):
         return None
-    strengths = dict(zip([*clear, *evident], _plain_strengths([*clear, *evident], comparer), strict=True))
-    first = max(evident, key=strengths.__getitem__)
-    return first if TIED * strengths[first] > max(strengths[each] for each in clear) else None
+    strengths = dict(zip([*clear, *unclear], _plain_strengths([*clear, *unclear], comparer), strict=True))
+    first = max(unclear, key=strengths.__getitem__)
+    return first if strengths[first] > share * max(strengths[each] for each in clear) else None
 
 
 def _may_be_own(claim: Claim) -> bool:

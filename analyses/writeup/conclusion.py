@@ -12,6 +12,7 @@ from .findings.differences import size
 from .findings.patterns import has_pattern, headline_levels, pattern_of, told_comparison
 from .findings.plain_levels import floor_sentence, missed_levels
 from .findings.portraits import of_levels
+from .findings.rest import rival_sentence
 from .roles import telling_units
 from .sides import implies_other, sides
 from .traits import at
@@ -36,6 +37,7 @@ def conclusion(voice: Voice) -> list[Block]:
     return [
         Text(t.paragraph(t("found", count=len(claims), **words), legend, adjusted)),
         Items([_with_twins(voice, claim) for claim in claims]),
+        *([Text(rival_sentence(voice))] if voice.model.rival else []),
     ]
 
 

@@ -8,6 +8,7 @@ from .cases import are_named, counted, noun
 from .cautions import other_warnings
 from .conclusion import in_a_line
 from .findings import claim_heading, claim_sentences, hint, how_compared, no_difference, question, sizeable, twins_of
+from .findings.rest import rival_sentence
 from .performance import predicts_only_jointly
 from .voice import Voice
 
@@ -54,7 +55,13 @@ def summary(voice: Voice) -> str:
     if not (model.clear_claims or model.hint or predicts_only_jointly(voice)) and (relations := roles.relations(voice)):
         answer = [*relations, roles.no_other_link(voice), *assumptions(voice), *roles.row(voice)]
     else:
-        answer = [_answer(voice), *_adjusted(voice), *assumptions(voice), *roles.row_and_relations(voice)]
+        answer = [
+            _answer(voice),
+            rival_sentence(voice),
+            *_adjusted(voice),
+            *assumptions(voice),
+            *roles.row_and_relations(voice),
+        ]
     return t.paragraph(*start, voice.kind.typical(), *answer, *other_warnings(voice))
 
 

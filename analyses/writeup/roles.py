@@ -32,11 +32,20 @@ def row(voice: Voice) -> list[str]:
             sentences.append(t("groups" if groups.is_sample else "few_groups", **words))
         if groups.is_sample and groups.column in frame.variables:
             sentences.append(t("within_groups", **words))
+        elif groups.is_sample and time and _pools_units(voice):
+            sentences.append(t("pooled", **words))
     if time and not (groups and groups.is_sample):
         dates = [each for each in frame.variables.values() if each.is_trend and each.origin and not frame.people]
         ends = [voice.point(each, end) for each in dates for end in each.bounds]
         sentences.append(t("dated", time=time, start=ends[0], end=ends[1]) if ends else t("time", time=time))
     return sentences
+
+
+def _pools_units(voice: Voice) -> bool:
+    """Whether a clear slope comes from the differences between a panel's units as well as from the changes in each."""
+    variables = (voice.variable(each.id) for each in voice.model.clear_claims if each.kind == "link")
+    within = voice.model.fit.frame.within
+    return not within and any(each.can_bend and not each.is_trend for each in variables)
 
 
 def telling_units(voice: Voice) -> tuple[str, float] | None:

@@ -17,7 +17,7 @@ from .autocorrelation import MIN_CORRELATION, MIN_TIMES, timelines
 from .check import ALPHA, Check
 
 # If this share of the target's steps go one way, the rows were sorted by it, and so their errors are in order too.
-SORTED_SHARE = 0.9
+SORTED_SHARE, FEW_VALUES = 0.9, 4
 # Sorted within groups, fewer do, and the jumps back undo most of their way.
 SORTED_IN_GROUPS, UNDONE = 0.75, 0.75
 
@@ -58,12 +58,15 @@ def order_of_rows(fit: Fit) -> Timeline | None:
     is_used = np.bincount(frame.positions) > 0
     places, y = (np.cumsum(is_used) - 1)[frame.positions], np.empty(frame.rows)
     y[places] = fit.data.y
-    if _is_sorted(np.diff(y)) or _is_grid(frame):
+    if _is_sorted(y) or _is_grid(frame):
         return None
     return Timeline((), 1.0 * places, False, places, period=None, is_regular=True, series=np.zeros_like(places))
 
 
-def _is_sorted(steps: Floats) -> bool:
+def _is_sorted(y: Floats) -> bool:
+    steps = np.diff(y)
+    # Runs of one answer are a sign of sorting, and runs of one price are not.
+    steps = steps if len(pd.unique(y)) <= FEW_VALUES else steps[steps != 0]
     fewer, more = sorted((steps[steps > 0], -steps[steps < 0]), key=len)
     is_sawtooth = len(more) >= SORTED_IN_GROUPS * (len(more) + len(fewer)) and fewer.sum() >= UNDONE * more.sum()
     return bool(is_sawtooth or 1 - len(fewer) / len(steps) >= SORTED_SHARE)

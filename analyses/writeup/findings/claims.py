@@ -14,14 +14,15 @@ from ..sides import sides
 from ..voice import Voice
 from .curves import curve_sentences
 from .differences import difference_sentence
+from .headings import AS_HISTORY
 from .interactions import interaction_sentences
 from .patterns import has_pattern, incomparable_levels, levels_sentence, pattern_of, told_comparison
 from .plain_levels import floor_sentence, plain_levels_sentence
 from .rest import doubt_sentence, evident_sentences
 
 MANY_COMPARISONS = 5
-# The plain pattern is told too when the adjusted one is outside this range of multiples of it.
-LIKE_THE_PLAIN = (0.5, 2)
+# The plain pattern is told too when either it or the adjusted one is under this share of the other.
+LIKE_THE_PLAIN = 0.5
 
 
 def claim_sentences(voice: Voice, claim: Claim) -> str:
@@ -127,9 +128,8 @@ def _plain_pattern(voice: Voice, claim: Claim) -> str:
     plain, is_within = lead.unadjusted, lead.column in voice.model.fit.frame.within
     if plain is None or is_within or lead.spans_zero or association.shape not in (None, "straight"):
         return ""
-    if lead.ci_low <= plain <= lead.ci_high or (
-        plain and LIKE_THE_PLAIN[0] <= lead.estimate / plain <= LIKE_THE_PLAIN[1]
-    ):
+    least = AS_HISTORY if voice.variable(lead.variable).is_trend else LIKE_THE_PLAIN
+    if lead.ci_low <= plain <= lead.ci_high or (plain and least <= lead.estimate / plain <= 1 / least):
         return ""
     if voice.model.remembered(f"one row {claim.id}", lambda: one_row_decides(lead, voice.model.comparer)):
         return ""

@@ -136,10 +136,20 @@ def evident_sentences(voice: Voice, claims: list[Claim]) -> list[str]:
     claims = [claim for claim in claims if claim.evident_in and not claim.course]
     if claims and len(voice.model.predictors) == 1:
         return [*courses, hint(voice, "_told")]
+    whole, others = ([claim for claim in claims if claim.keeps_its_size == kept] for kept in (True, False))
+    return list(filter(None, [*courses, _evident(voice, "whole", whole), _evident(voice, "evident", others)]))
+
+
+def _evident(voice: Voice, key: str, claims: list[Claim]) -> str:
     plain = list(filter(None, (_plainly(voice, claim) for claim in claims)))
-    told = _leaning(voice, "evident", plain) if len(plain) == len(claims) else ""
-    told = told or _some(voice, "evident", [_evident_name(voice, claim) for claim in claims])
-    return list(filter(None, [*courses, told]))
+    told = _leaning(voice, key, plain) if len(plain) == len(claims) else ""
+    return told or _some(voice, key, [_evident_name(voice, claim) for claim in claims])
+
+
+def rival_sentence(voice: Voice) -> str:
+    """For the opening and the conclusion, whose clear links would otherwise pass for the whole story."""
+    rival, t = voice.model.rival, voice.t.beside(__file__)
+    return t("rival", column=_evident_name(voice, rival)) if rival else ""
 
 
 def _plainly(voice: Voice, claim: Claim) -> Claim | None:

@@ -74,7 +74,7 @@ def test_a_clear_but_tiny_link_has_no_heading(slope, is_tiny):
 def test_a_heading_that_the_plain_data_contradict_says_that_it_is_adjusted():
     z = 0.6 * X + 0.8 * OTHER
     (findings,) = page_of(pd.DataFrame({"x": X, "z": z, "y": 5 * X - z + NOISE}), "en")["findings"]
-    assert list(findings.headings) == ["y rises with higher x", "With x held equal, y falls with higher z"]
+    assert list(findings.headings) == ["y rises with higher x", "With x and the rest held equal, y falls with higher z"]
 
 
 def test_a_nested_pair_is_told_by_the_member_that_carries_the_difference():

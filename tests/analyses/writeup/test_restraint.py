@@ -10,8 +10,15 @@ from presenting import NOISE, OTHER, X, blocks, page, page_of
 
 from kaiki import Translator
 from kaiki.analyses import model as searched
+from kaiki.analyses.claims import page as claims_page
+from kaiki.analyses.claims import plain
 from kaiki.analyses.claims.evident import with_evident
-from kaiki.analyses.writeup.findings.rest import the_rest
+from kaiki.analyses.claims.strongest import dominant, rival
+from kaiki.analyses.roles.groups import Groups
+from kaiki.analyses.writeup.conclusion import conclusion
+from kaiki.analyses.writeup.figures.axes import date_axis
+from kaiki.analyses.writeup.findings.rest import evident_sentences, the_rest
+from kaiki.analyses.writeup.opening import summary
 from kaiki.analyses.writeup.voice import Voice
 
 A, B = np.random.default_rng(1).normal(size=(2, 400))
@@ -154,7 +161,7 @@ def test_a_low_quartile_beside_a_long_tail_is_not_rounded_to_nothing():
 def test_a_link_that_adjusting_all_but_removes_is_headed_as_adjusted():
     frame = pd.DataFrame({"x": X, "z": 0.7 * X + 0.7 * OTHER})
     headings = page(frame.assign(y=10 * X + frame.z + NOISE))[0]["findings"][0].headings
-    assert list(headings) == ["y rises with higher x", "With x held equal, y rises with higher z"]
+    assert list(headings) == ["y rises with higher x", "With x and the rest held equal, y rises with higher z"]
 
 
 @pytest.mark.parametrize("overlap", [0, 0.6])
@@ -206,3 +213,49 @@ def test_no_link_is_the_strongest_once_the_parts_of_a_formula_have_left():
     frame = pd.DataFrame({"p": X, "q": OTHER, "r": X + 3 * NOISE, "s": np.resize(A, len(X))})
     summary = page(frame.assign(y=1.7 * X + 0.6 * OTHER))[0]["summary"][0].text
     assert "worked out" in summary and "link with r" in summary and "strongest" not in summary
+
+
+def test_one_column_is_not_said_to_give_most_of_a_target_whose_ranks_alone_it_gives():
+    frame = pd.DataFrame({"x": X, "z": 0.6 * X + OTHER})
+    model = fit_model(frame.assign(y=10 * X + frame.z + NOISE))
+    y = model.comparer.averager.data.y
+    assert dominant(model.claims, model.comparer)
+    y[:] = np.exp(y / 3)
+    assert not dominant(model.claims, model.comparer)
+
+
+def test_a_link_that_adjusting_only_blurs_is_not_put_down_to_the_other_columns():
+    model = fit_model(pd.DataFrame({"x": X, "z": OTHER, "y": X + OTHER + NOISE}))
+    first, second = model.claims
+    claims = [first, replace(second, clear=False, evident_in=second.id)]
+    voice = Voice(replace(model, claims=claims, rival=rival(claims, model.comparer)), Translator("en"))
+    (sentence,) = evident_sentences(voice, claims)
+    assert "about as large" in sentence and "owe" not in sentence
+    assert f"{second.id} stands out too" in summary(voice) and "stands out too" in conclusion(voice)[-1].text
+
+
+def test_a_column_whose_numbers_cannot_be_quoted_is_still_named(monkeypatch):
+    for module in (plain, claims_page):
+        monkeypatch.setattr(module, "lies_within_data", lambda claim, _: not claim.association.turns)
+    english, _ = page(pd.DataFrame({"x": X, "z": OTHER, "y": (X - 0.5) ** 2 + OTHER + NOISE}))
+    assert "link with x" in english["findings"][0].note
+
+
+def test_a_panel_says_that_its_slopes_pool_the_units():
+    shop, year = np.divmod(np.arange(400), 20)
+    frame = pd.DataFrame({"shop": [f"s{each}" for each in shop], "year": 2000 + year, "x": A, "y": A + B})
+    assert "pool differences between one shop" in page(frame)[0]["summary"][0].text
+
+
+def test_a_price_that_stays_put_for_weeks_is_not_taken_for_a_sorted_one():
+    price = np.repeat(A[:25], 16)
+    assert fit_model(pd.DataFrame({"x": B, "y": price})).finding("autocorrelation")
+
+
+def test_a_series_from_before_1677_has_its_dates():
+    axis = date_axis("", pd.Timestamp("1970-01-01"), (-405 * 365.25, -150 * 365.25), "en")
+    assert [label for _, label in axis.ticks] == ["1600", "1650", "1700", "1750", "1800"]
+
+
+def test_groups_of_one_row_are_not_said_to_differ():
+    assert not Groups("site", np.arange(20), is_sample=True).are_alike(A[:20])
