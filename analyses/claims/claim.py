@@ -63,6 +63,8 @@ class Claim:
     """If it is not clear, whether the plain link is small and the interval rules out a sizeable one."""
     evident_in: str | None = None
     """If it is not clear, the variable in which the plain data still show a link, so that none may be denied."""
+    is_bent: bool = internal(False)
+    """Whether that link is a peak or a trough, of which a slope says nothing."""
     course: Course | None = internal(None)
     """For a time whose link is evident but no clear trend."""
 
@@ -89,7 +91,7 @@ class Claim:
     @property
     def keeps_its_size(self) -> bool:
         """Whether holding the other columns alike leaves the plain link nearly whole, and only less sure."""
-        if self.kind != "link" or self.evident_in != self.id or self.course:
+        if self.kind != "link" or self.evident_in != self.id or self.course or self.is_bent:
             return False
         lead = self.association.lead
         return lead.has_interval and WHOLE_SHARE <= lead.estimate / (lead.unadjusted or math.inf) <= 1 / HIDDEN_SHARE

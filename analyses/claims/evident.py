@@ -18,6 +18,8 @@ from .plain_figures import outcome_of
 MIN_CORRELATION, STRONG_CORRELATION = 0.1, 0.5
 # A target with this autocorrelation, over so many times, has a course whether or not it has a trend.
 SWINGING, MIN_TIMES = 0.7, 20
+# A peak or a trough is a second look, and gets this share of the limit.
+BEND_SHARE = 0.5
 WHOLE_SHARE, STRETCHES = 0.75, 8
 
 
@@ -55,6 +57,10 @@ def with_evident(claims: list[Claim], comparer: Comparer, *, is_serial: bool) ->
             # In a small table, ranks can miss a line that is plain to see, and the page would put that down to chance.
             is_strong = abs(correlation(variable.values, data.y)) >= STRONG_CORRELATION
             p_value, name = plain_comparison(comparer.fit, claim.association.lead)[1] if is_strong else 1, variable.name
+        if p_value >= limit and variable.can_bend:
+            bend = replace(variable, values=np.abs(_ranks(variable.values)))
+            if _p_value(bend, outcomes(), clusters, least) < limit * BEND_SHARE:
+                return replace(claim, evident_in=variable.name, is_bent=True)
         return replace(claim, evident_in=name) if p_value < limit else claim
 
     return claims if data.frame.fit_weights is not None else [marked(claim) for claim in claims]

@@ -47,6 +47,9 @@ def plain_levels(claim: Claim, comparer: Comparer, quoted: dict[float, float]) -
         error = (
             np.sqrt(max(told * (1 - told), 0) / data.frame.total(rows.mask)) if data.response.classes else rows.error
         )
+        if (groups := data.frame.clusters) and groups.lies_within(variable.values):
+            # A unit's own trait is borne out by its units, however many rows each has.
+            error *= np.sqrt(rows.mask.sum() / len(np.unique(groups.codes[rows.mask])))
         # A reader divides the end of a trend by its start, so a small level must be right too.
         most = min(allowed, MISS * rows.mean) if variable.is_trend and data.y.min() > 0 else allowed
         return bool(abs(told - rows.mean) > max(most, MISS_ERRORS * error))

@@ -72,7 +72,7 @@ def _ahead(unclear: list[Claim], clear: list[Claim], comparer: Comparer, share: 
 
 def _may_be_own(claim: Claim) -> bool:
     """Whether it is evident, leans the same way once adjusted, and its interval reaches much of its plain size."""
-    if claim.kind != "link" or claim.evident_in != claim.id or claim.course:
+    if claim.kind != "link" or claim.evident_in != claim.id or claim.course or claim.is_bent:
         return False
     lead = claim.association.lead
     plain = lead.unadjusted or 0

@@ -27,8 +27,8 @@ def find_bands(sample: Sample, names: Sequence[str], numbers: Sequence[str]) -> 
         is_category = sample.data.columns[name].type == "category"
         are_ranges = is_category and all(re.search(r"\d", str(level)) for level in series.cat.categories)
         for source in sample.numeric(numbers):
-            stem = words(source)
-            if source != name and (are_ranges or (len(stem.encode()) >= MIN_STEM and stem in words(name))):
+            is_namesake = any(len(word.encode()) >= MIN_STEM and word in words(name) for word in words(source).split())
+            if source != name and (are_ranges or is_namesake):
                 known = series.notna().to_numpy()[sample.positions] & ~np.isnan(sample.numbers[source])
                 if known.any() and are_bands(sample.codes[name][known], sample.numbers[source][known]):
                     found.append(Role(name, "derived", "bands", (source,)))

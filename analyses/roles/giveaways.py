@@ -24,10 +24,9 @@ def find_giveaways(sample: Sample, classes: Floats, names: Sequence[str]) -> lis
     amounts = [name for name in sample.numeric(names) if len(np.unique(sample.numbers[name])) >= MIN_VALUES]
     found = _chosen(sample, members, amounts, sample.numeric(names))
     for rows in members:
-        found += _measured_in(sample, rows, amounts)
+        found += _measured_in(sample, rows, amounts) + _graded_by(sample, rows, names)
     if classes.max() == 1:
         found += _ways_into(sample, classes == 1, names)
-        found += _graded_by(sample, min(members, key=np.count_nonzero), names)
     return [name for name in names if name in found]
 
 
@@ -64,15 +63,10 @@ def _ways_into(sample: Sample, rows: Mask, names: Sequence[str]) -> list[str]:
 
 
 def _graded_by(sample: Sample, rows: Mask, names: Sequence[str]) -> list[str]:
-    """Columns of several levels, of which one all but is a rare class, as the worst grade of injury is death."""
-    if rows.mean() > RARE_SHARE:
-        return []
+    """Columns of several levels, of which one all but is the class, as the worst grade of injury is death."""
+    allowed = RARE_MISMATCH if rows.mean() <= RARE_SHARE else 0
     grades = {name: sample.codes[name] for name in names if name in sample.codes and sample.level_count(name) > 2}
-    return [
-        name
-        for name, codes in grades.items()
-        if _match(codes == np.bincount(codes[rows]).argmax(), rows, RARE_MISMATCH)
-    ]
+    return [name for name, codes in grades.items() if _match(codes == np.bincount(codes[rows]).argmax(), rows, allowed)]
 
 
 def _chosen(sample: Sample, members: list[Mask], amounts: list[str], names: list[str]) -> list[str]:

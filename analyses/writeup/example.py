@@ -27,7 +27,7 @@ Values = list[tuple[Variable, str]]
 
 def worked_example(voice: Voice) -> Text | None:
     t, model = voice.t.beside(__file__), voice.model
-    if voice.outlook or not voice.kind.has_example or not performance.is_useful(voice):
+    if voice.outlook or model.fit.is_exact or not voice.kind.has_example or not performance.is_useful(voice):
         return None
     scenario = model.remembered("scenario", lambda: Scenario(model))
     if not scenario.is_usable:

@@ -19,7 +19,7 @@ LONGEST_TITLE = {"ja": 40, "en": 90}
 def headline(voice: Voice) -> str:
     """The first clear claim, in a few words and no numbers but a turning point."""
     t, clear = voice.t.beside(__file__), voice.model.clear_claims
-    if not clear and (formula := roles.headline_without_links(voice)):
+    if not (clear or voice.model.hint) and (formula := roles.headline_without_links(voice)):
         return formula
     if not clear and voice.model.compared:
         return no_difference(voice)

@@ -45,7 +45,7 @@ def _pools_units(voice: Voice) -> bool:
     """Whether a clear slope comes from the differences between a panel's units as well as from the changes in each."""
     variables = (voice.variable(each.id) for each in voice.model.clear_claims if each.kind == "link")
     within = voice.model.fit.frame.within
-    return not within and any(each.can_bend and not each.is_trend for each in variables)
+    return any(each.can_bend and not each.is_trend and each.column not in within for each in variables)
 
 
 def telling_units(voice: Voice) -> tuple[str, float] | None:

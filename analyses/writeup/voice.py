@@ -1,7 +1,7 @@
 """The words for one model's columns, values and changes, which its sentences, tables and figures share."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 import pandas as pd
@@ -98,9 +98,10 @@ class Voice:
     def quartiles(self) -> Floats:
         """Of a target that is a number."""
         values, weights = self.target.values, self.model.fit.frame.fit_weights
+        # numpy interpolates only without weights.
+        method: Literal["linear", "inverted_cdf"] = "linear" if weights is None else "inverted_cdf"
         return self.model.remembered(
-            "quartiles",
-            lambda: self.target.in_units(np.quantile(values, QUARTERS, weights=weights, method="inverted_cdf")),
+            "quartiles", lambda: self.target.in_units(np.quantile(values, QUARTERS, weights=weights, method=method))
         )
 
     @property

@@ -16,7 +16,7 @@ from ..findings import Finding
 from ..fits import Fit, Predictor
 from ..fits.averages import COLUMNS_TOUCHED, Averager
 from ..frame.variables import Variable
-from ..terms import Term, main_effect
+from ..terms import Spline, Term, main_effect
 from .association import Association
 from .comparison import Comparer, Comparison
 
@@ -128,7 +128,7 @@ def reversals_of(comparer: Comparer, associations: list[Association]) -> list[Re
         if not (association.rare or is_told_elsewhere or is_unstable or is_mixed):
             named = [each for each in association.comparisons if each.level not in (MISSING_LEVEL, POOLED_LEVEL)]
             largest = max(named, key=lambda each: _unadjusted_size(variable, each), default=None)
-            if largest and _is_overturned(largest):
+            if largest and _is_overturned(largest) and (_changes_sign(largest) or not _is_crowded(fit, variable)):
                 suspects.append((_changes_sign(largest), _unadjusted_size(variable, largest), largest))
     suspects.sort(key=lambda suspect: suspect[:2], reverse=True)
     sample = plain_sample(fit)
@@ -139,6 +139,12 @@ def reversals_of(comparer: Comparer, associations: list[Association]) -> list[Re
             others = [each for each in associations if each.variable not in members and each.lead.part != "between"]
             reversals.append(Reversal(comparison, changes_sign, _explanation(fit, sample, comparison, others)))
     return reversals
+
+
+def _is_crowded(fit: Fit, variable: Variable) -> bool:
+    """Whether a line was fitted to a number with a long tail. It says little of most rows, which lie near one end."""
+    spline = Spline.learn(variable) if variable.can_bend and not main_term(fit, variable.name).is_curve else None
+    return bool(spline and spline.compression)
 
 
 def _unadjusted_size(variable: Variable, comparison: Comparison) -> float:

@@ -17,7 +17,7 @@ from ..families import Family
 from ..families.logistic import Logistic
 from ..frame.frame import Frame
 from ..frame.seasons import SEASONS
-from ..terms import Product, Spline, Term, main_effect, straight_terms
+from ..terms import Number, Product, Spline, Term, main_effect, straight_terms
 from .candidates import Candidate, Form, Key, Scoreboard, product_candidates, straight_factor
 from .working_model import Growth, Start, WorkingModel
 
@@ -119,6 +119,12 @@ def _search_classes(data: Dataset, plan: Plan, splines: dict[str, Spline]) -> Fo
     return Found(terms, list(added.values()))
 
 
+def _rescaled(frame: Frame, known: dict[Term, Floats], term: Term) -> Floats:
+    """Candidates are scored in single precision, where the product of two large amounts would overflow."""
+    columns = term.encode_reusing(frame.cases, known)
+    return columns / (columns.std() or 1) if isinstance(term, Number) else columns
+
+
 def _standardized(frame: Frame, known: dict[Term, Floats], term: Term) -> Floats:
     """A curve's straight line comes first, so that its other columns are what the curve adds."""
     columns = term.encode_reusing(frame.cases, known)
@@ -138,7 +144,7 @@ class _Search:
         self.frame = frame = data.frame
         self.data, self.family, self.plan, self.splines, self.false_alarm = data, family, plan, splines, false_alarm
         known: dict[Term, Floats] = {}
-        self.encode = cache(lambda term: term.encode_reusing(frame.cases, known))
+        self.encode = cache(partial(_rescaled, frame, known))
         self.standardize = cache(partial(_standardized, frame, known))
         self.straight = _by_key(frame)
         self.terms = dict(self.straight)

@@ -155,7 +155,7 @@ def rival_sentence(voice: Voice) -> str:
 def _plainly(voice: Voice, claim: Claim) -> Claim | None:
     """The claim with its plain difference, if one difference sums that up and the adjusted one leans the same way."""
     lead, variable = claim.association.lead, voice.variable(claim.id)
-    is_single = claim.evident_in == claim.id and not lead.class_ and len(variable.levels) <= 2
+    is_single = claim.evident_in == claim.id and not (lead.class_ or claim.is_bent) and len(variable.levels) <= 2
     if not (is_single and lead.unadjusted and lead.unadjusted * lead.estimate > 0):
         return None
     if variable.can_bend and rank_direction(claim.id, lead.outcome, voice.model.comparer) * lead.unadjusted < 0:

@@ -6,7 +6,7 @@ from kaiki import Block, format_number
 
 from ...models.comparisons.comparison import Comparison
 from ...models.responses import Durations
-from ...roles.events import YES, Event, says_event
+from ...roles.events import YES, Event, is_ending, says_event
 from .. import amounts
 from ..figures.survival import survival_blocks
 from ..observed import MAX_GROUPS, groups_of
@@ -26,13 +26,15 @@ class Duration(Kind):
         assert self.voice.measure.event
         return self.voice.measure.event
 
-    def _event_name(self) -> str:
-        """The column's heading if that says it all, and otherwise the level too."""
+    def _event_name(self, *, in_full: bool = False) -> str:
+        """The column's heading if that says it all, and otherwise the level too. A mere code is given only in full."""
         t, event = self.voice.t.beside(__file__), self._event
         if says_event(event.column) and all(YES.fullmatch(level.casefold()) for level in event.levels):
             return t("event_heading", column=t.label(event.column))
         levels = [t("quoted", level=t.level(event.column, level)) for level in event.levels]
-        return t("event_level", column=t.label(event.column), levels=levels)
+        name = t("event_level", column=t.label(event.column), levels=levels)
+        is_code = all(t.level(event.column, level).isdigit() for level in event.levels) and is_ending(event.column)
+        return (t("coded_event_in_full", name=name) if in_full else t("coded_event")) if is_code else name
 
     def _horizon(self) -> tuple[str, bool]:
         """Its length, and whether the table gives that a unit."""
@@ -56,7 +58,7 @@ class Duration(Kind):
     def assumptions(self) -> list[str]:
         t, running = self.voice.t.beside(__file__), self.model.rows_used - self.target.events
         competing = [t("assumed_competing", column=t.label(self._event.column))] if self._event.competing else []
-        return [t("assumed", target=self.label, event=self._event_name(), count=running), *competing]
+        return [t("assumed", target=self.label, event=self._event_name(in_full=True), count=running), *competing]
 
     def advice(self) -> list[str]:
         t = self.voice.t.beside(__file__)

@@ -1,7 +1,9 @@
 """Row order, column order, names and units change no conclusion."""
 
+import numpy as np
+import pandas as pd
 import pytest
-from fitting import binary_table, codes, fit_logistic, fit_ols, linear_table
+from fitting import binary_table, codes, fit_logistic, fit_model, fit_ols, linear_table
 
 CHANGES = {
     "rows": lambda frame: frame.sample(frac=1, random_state=0).reset_index(drop=True),
@@ -34,3 +36,10 @@ def test_renaming_a_column_changes_no_held_out_score():
     frame, _ = linear_table(0)
     before, after = fit_ols(frame), fit_ols(frame.rename(columns={"x0": "z"}))
     assert after.cross_validation.rmse == pytest.approx(before.cross_validation.rmse)
+
+
+@pytest.mark.parametrize("unit", [1e-6, 1e11])
+def test_an_interaction_is_found_whatever_the_units(unit):
+    a, b, noise = np.random.default_rng(0).normal(size=(3, 400))
+    frame = pd.DataFrame({"a": a * unit, "b": b * unit, "y": a + b + a * b + noise})
+    assert fit_model(frame).interactions == [["a", "b"]]

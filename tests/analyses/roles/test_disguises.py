@@ -71,3 +71,17 @@ def test_the_time_watched_leaves_with_a_status_that_restates_the_target():
 def test_a_few_subjects_who_each_tried_everything_are_units():
     frame = pd.DataFrame({"Subject": np.repeat(np.arange(1, 10), 4), "kind": np.resize(list("abcd"), 36)})
     assert having(roles_of(frame.assign(y=noise(36))), "unit") == {"Subject"}
+
+
+def test_bands_that_share_one_word_with_their_number_leave():
+    frame = TABLE.rename(columns={"alpha": "alpha level"})
+    assert having(roles_of(frame.assign(alpha_group=np.where(TABLE.alpha > 20, "high", "low"))), "derived") == {
+        "alpha_group"
+    }
+
+
+def test_a_level_that_is_exactly_one_of_several_classes_gives_it_away():
+    random = np.random.default_rng(0)
+    y = random.choice(["oak", "elm", "ash"], len(TABLE))
+    bark = np.where(y == "oak", "rough", random.choice(["pale", "dark"], len(TABLE)))
+    assert having(roles_of(TABLE.assign(y=y, bark=bark)), "outcome") == {"bark"}

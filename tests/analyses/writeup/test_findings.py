@@ -168,4 +168,4 @@ def test_a_link_that_differs_between_groups_has_a_panel_without_their_mean():
     frame = pd.DataFrame({"shop": [f"s{each}" for each in shop], "x": 3 * OTHER[shop] + X})
     english, _ = page(frame.assign(y=15 * OTHER[shop] - 3 * X + NOISE), group="shop")
     assert english["what_if"][0].explainer.data["inputs"][0]["label"] == "x"
-    assert any("From one shop to another" in item for item in english["findings"][0].items)
+    assert any("compares one shop with another" in item for item in english["findings"][0].items)

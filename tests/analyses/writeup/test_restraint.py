@@ -13,6 +13,7 @@ from kaiki.analyses import model as searched
 from kaiki.analyses.claims import page as claims_page
 from kaiki.analyses.claims import plain
 from kaiki.analyses.claims.evident import with_evident
+from kaiki.analyses.claims.plain_figures import plain_levels
 from kaiki.analyses.claims.strongest import dominant, rival
 from kaiki.analyses.roles.groups import Groups
 from kaiki.analyses.writeup.conclusion import conclusion
@@ -181,7 +182,7 @@ def test_a_hint_has_its_size_and_no_bound_from_another_column():
 
 
 def test_a_curve_that_only_a_check_finds_is_not_denied():
-    english, _ = page(pd.DataFrame({"x": X, "z": OTHER, "y": X**2 + NOISE}), search=False)
+    english, _ = page(pd.DataFrame({"x": X, "z": OTHER, "y": 0.03 * X**4 + NOISE}), search=False)
     assert "may be linked to x" in english["headline"][0].text
     assert "No link" not in english["findings"][0].items[0]
 
@@ -259,3 +260,40 @@ def test_a_series_from_before_1677_has_its_dates():
 
 def test_groups_of_one_row_are_not_said_to_differ():
     assert not Groups("site", np.arange(20), is_sample=True).are_alike(A[:20])
+
+
+def test_a_trough_in_the_plain_data_is_named_with_no_direction():
+    model = fit_model(pd.DataFrame({"x": X, "z": OTHER, "y": np.abs(X) + 2 * OTHER + NOISE}), search=False)
+    bent = next(claim for claim in model.claims if claim.id == "x")
+    assert not bent.clear and bent.evident_in == "x"
+    (sentence,) = evident_sentences(Voice(model, Translator("en")), [bent])
+    assert "link with x" in sentence and "about as large" not in sentence
+
+
+@pytest.mark.parametrize("has_tail", [False, True])
+def test_a_line_through_a_long_tail_does_not_show_that_a_link_vanishes(has_tail):
+    frame = pd.DataFrame({"income": np.exp(1.2 * X) if has_tail else X, "z": X + OTHER})
+    assert bool(fit_model(frame.assign(y=frame.z + NOISE), search=False).reversals) != has_tail
+
+
+def test_an_exact_fit_has_no_worked_example():
+    assert not page(pd.DataFrame({"x": X.round(1), "y": 2 * X.round(1) + 3}))[0].get("example")
+
+
+def test_the_median_of_an_even_number_of_rows_lies_between_the_middle_two():
+    y = np.concatenate([np.linspace(0.1, 1, 200), np.geomspace(3, 200, 200)])
+    assert "median of about 2" in page(pd.DataFrame({"x": A, "y": y}))[0]["summary"][0].text
+
+
+def test_a_formula_is_no_title_where_something_else_is_to_be_told():
+    frame = monthly(p=(np.sin(np.arange(400) / 30) * 5 + A / 3 + 20).round(2), q=(B + 9).round(2))
+    assert "=" not in page(frame.assign(y=frame.p + frame.q))[0]["headline"][0].text
+
+
+def test_a_few_odd_units_do_not_make_a_level_of_their_own_trait_wrong():
+    site = np.arange(1600) % 40
+    x, noise = np.linspace(-2, 2, 40)[site], np.random.default_rng(0).normal(size=1600)
+    frame = pd.DataFrame({"site": [f"s{each}" for each in site], "x": x, "y": x + 2.5 * (site == 39) + noise})
+    for options, is_missed in (({"group": "site"}, False), ({"group": False, "features": ["x"]}, True)):
+        model = fit_model(frame, search=False, **options)
+        assert bool(plain_levels(model.claims[0], model.comparer, {-2: -2, 2: 2})) == is_missed

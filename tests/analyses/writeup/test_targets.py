@@ -93,3 +93,10 @@ def test_a_mostly_zero_amount_is_told_as_such_and_never_predicted_below_zero():
         model = fit_model(frame, "gift", **options)
         assert f"In {(frame.gift == 0).mean():.0%} of cases, gift is zero" in blocks(model)["summary"][0].text
         assert predict(model, frame, pd.DataFrame({"x": [-4, -1, 2]}))[["prediction", "low"]].min().min() >= 0
+
+
+def test_an_event_that_is_a_mere_code_is_spelled_out_once():
+    frame = duration_table().rename(columns={"churned": "status"})
+    shown = blocks(fit_model(frame, "months"))
+    assert "the event (status “1”)" in shown["summary"][0].text
+    assert "chance of the event" in shown["findings"][0].headings[0]
