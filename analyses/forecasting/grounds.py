@@ -17,10 +17,12 @@ def accuracy(words: Wording) -> list[Block]:
     t, validation = words.translator.beside(__file__), words.forecast.validation
     best = min(validation.baselines, key=validation.baselines.__getitem__)
     span = words.times.span(validation.horizon, of_open=True)
-    sentences = [t("trials", count=validation.origins, span=span, error=words.gap(_tidy(words, validation.error)))]
+    error = words.gap(_tidy(words, validation.error))
+    sentences = [t("trials", count=validation.origins, span=span, error=error)]
     values = {"guess": guess_name(words, best), "error": words.gap(_tidy(words, validation.baselines[best]))}
     if validation.beats_baselines:
-        sentences.append(t("better", share=1 - validation.error / validation.baselines[best], **values))
+        key = "better_unrounded" if values["error"] == error else "better"
+        sentences.append(t(key, share=1 - validation.error / validation.baselines[best], **values))
     else:
         sentences.append(t("no_better", **values))
     sentences += [t("few_trials")] * (validation.origins < FEW_ORIGINS)

@@ -69,9 +69,9 @@ def usual_range(values: Floats) -> tuple[Limits, int]:
     """The range without the few values so far out that they would flatten a figure, and how many those are."""
     usual = values[~np.isnan(values)]
     if len(usual) >= MIN_ROWS_FOR_OUTLIERS:
-        tails = [_tail(len(usual)), len(usual) - 1 - _tail(len(usual))]
-        usual.partition(tails)
-        low, high = _within_reach(*usual[tails])
+        # numpy finds one rank several times faster than two at once.
+        ranks = _tail(len(usual)), len(usual) - 1 - _tail(len(usual))
+        low, high = _within_reach(*(np.partition(usual, rank)[rank] for rank in ranks))
         usual = usual[(usual >= low) & (usual <= high)]
     return (float(usual.min()), float(usual.max())), len(values) - len(usual)
 

@@ -145,6 +145,8 @@ def _spans(y: Floats, sizes: Floats) -> bool:
 
 def _is_pair(first: str, second: str) -> bool:
     orders = (first, second), (second, first)
+    if any(re.fullmatch(f"(?:non ?|not |[非未]){re.escape(one)}", other) for one, other in orders):
+        return True
     return any(hits.fullmatch(one) and misses.fullmatch(other) for hits, misses in PAIRS for one, other in orders)
 
 

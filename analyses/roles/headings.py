@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from .lexicon import any_of
 
@@ -43,6 +44,7 @@ SHARE = any_of("headings", "shares")
 LOGARITHM = any_of("headings", "logarithms")
 
 
+@lru_cache(maxsize=4096)
 def words(heading: str) -> str:
     """Lower-case words without the unit: "patient id" for PatientID, patient_id and "Patient ID (required)"."""
     text = re.sub(r"(?<=.)\s*[(\[].*[)\]]$", "", unicodedata.normalize("NFKC", heading))

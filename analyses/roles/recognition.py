@@ -20,7 +20,7 @@ from .leaks import remove_outcomes
 from .remaining import Remaining
 from .role import Role
 from .roles import Roles
-from .sample import Sample, sampled_rows
+from .sample import Sample, rows_with_every_class, sampled_rows
 from .sets import nested_sets, number_sets, with_finest_first, with_strongest_first, without_separable
 from .siblings import find_baselines, mean_change
 from .structure import Structure, find_structure, without_terms_for_persons
@@ -64,9 +64,11 @@ def find_roles(
     left.remove(Role(name, "unused", "identifier") for name in find_codes(sample, left.free))
     dummies = find_dummies(sample, left.free)
     sample, encoded = _with_categories(sample, dummies, left, [groups.column] if groups else [])
-    values = data.frame[target].to_numpy()[sample.positions] if classes is None else classes[some].astype(np.float64)
+    telling = some if classes is None else rows_with_every_class(data, positions, classes, weights, some)
+    values = data.frame[target].to_numpy()[sample.positions] if classes is None else classes[telling].astype(np.float64)
     baselines = find_baselines(target, left.names)
-    relations = remove_outcomes(sample, values, classes is not None, target, baselines, left)
+    closer = sample if telling is some else Sample(sample.data, positions[telling])
+    relations = remove_outcomes(closer, values, classes is not None, target, baselines, left)
     labels = [
         *find_labels(sample, left.free, y[some]),
         *(name for name in sample.numeric(encoded) if name in left.free),

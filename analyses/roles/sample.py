@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 SAMPLE_ROWS = 2000
+# What gives a class away shows only with so many of its rows, and a sample may grow to so many cells to hold them.
+CLASS_ROWS, MOST_CELLS = 200, 1_000_000
 HASHED_COLUMNS = 8
 MAX_LEVELS = 60
 # Beyond these sizes, the squares of cubes leave the range of a float64.
@@ -47,6 +49,15 @@ def sampled_rows(data: Data, rows: Integers, size: int = SAMPLE_ROWS, weights: F
     cases = len(rows) if weights is None else int(weights.sum())
     drawn = np.linspace(0, cases - 1, min(size, cases)).astype(np.intp)
     return order.take(drawn if weights is None else np.searchsorted(np.cumsum(weights[order]), drawn, side="right"))
+
+
+def rows_with_every_class(
+    data: Data, rows: Integers, classes: Integers, weights: Floats | None, usual: Integers
+) -> Integers:
+    """A larger sample if the `usual` one has too little of the second commonest class, as it has of a rare event."""
+    counts = np.sort(np.bincount(classes, weights, minlength=2))
+    size = min(CLASS_ROWS * counts.sum() / (counts[-2] or 1), MOST_CELLS / len(data.columns), len(rows))
+    return sampled_rows(data, rows, int(size), weights) if size > len(usual) else usual
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,6 +12,8 @@ SAMPLING_WEIGHT, WEIGHT = any_of("targets", "sampling_weights"), any_of("targets
 MEAN_MARGIN = 0.01
 # "Final weight" and "sample weight" head masses too, which seldom vary as much as this share of their mean.
 MIN_VARIATION = 0.5
+# No person weighs this many pounds, and grams come whole.
+HEAVIEST = 1500
 
 
 def find_sampling_weights(data: Data, target: str, names: Sequence[str]) -> str | None:
@@ -34,5 +36,7 @@ def _is_sampling_weight(data: Data, name: str) -> bool:
         return False
     if abs(values.mean() - 1) <= MEAN_MARGIN and (is_named or values.min() > 0):
         return True
-    may_be_mass = heading.startswith(("final", "sample"))
-    return bool(is_named) and (not may_be_mass or values.std() >= MIN_VARIATION * values.mean())
+    varies = bool(values.std() >= MIN_VARIATION * values.mean())
+    if is_named:
+        return varies or not heading.startswith(("final", "sample"))
+    return varies and bool(data.people and values.max() > HEAVIEST and (values % 1).any())

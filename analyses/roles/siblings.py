@@ -167,6 +167,9 @@ def _is_variant(name: str, target: str) -> bool:
     # As "timef" is the women's time.
     if len(short) > MIN_STEM and long[:-1] == short and long[-1] in "fmw":
         return True
+    # As "goutput" and "noutput" are gross and net.
+    if len(short) > MIN_STEM + 1 and long[1:] == short[1:] and {long[0], short[0]} == {"g", "n"}:
+        return True
     are_subjects = all(SUBJECT.search(_all_words(each)) for each in (name, target))
     return _stem(name) == _stem(target) and (are_subjects or len(_stem(name).encode()) >= MIN_STEM)
 

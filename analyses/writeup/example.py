@@ -16,6 +16,8 @@ from .traits import qualifier, with_articles
 from .voice import Voice
 
 FEWEST_NAMED, MOST_NAMED = 3, 4
+# A case that takes more values than this to describe is one that no reader can picture.
+MOST_LISTED = 8
 # As shares of the spread of the model's scores.
 NOTICEABLE, UNLIKE = 0.1, 0.6
 VALUES_TRIED = 100
@@ -40,6 +42,8 @@ def worked_example(voice: Voice) -> Text | None:
     sets = [members for members in map(model.comparer.support.members, first) if len(members) <= FEWEST_NAMED]
     telling = model.remembered("telling", lambda: _telling(scenario))
     named = [each for each in inputs if each.name in telling.union(first, *sets)]
+    if len(named) > MOST_LISTED:
+        return None
     if not model.remembered("is realistic", lambda: _is_like_real_rows(scenario, [each.name for each in named])):
         return None
     values = [(variable, _label(voice, variable, float(scenario.typical[variable.name][0]))) for variable in named]

@@ -60,7 +60,7 @@ def qualifier(voice: Voice, variable: Variable, value: str, *, again: bool = Fal
         if held := trait(voice, variable, value):
             return f"with {held}"
         if phrase.startswith("for ") and are_people(voice):
-            return phrase.replace("for ", "who are ", 1)
+            return re.sub("(?<=male)s$", "", phrase.replace("for ", "who are ", 1))
         whose = f"where {voice.mention(variable)} is" if "“" in name else whose
         return f"{whose} “{value}”" if phrase.startswith(("for ", "when ")) else phrase
     if MEASURED.fullmatch(voice.mention(variable)):

@@ -58,7 +58,7 @@ def order_of_rows(fit: Fit) -> Timeline | None:
     is_used = np.bincount(frame.positions) > 0
     places, y = (np.cumsum(is_used) - 1)[frame.positions], np.empty(frame.rows)
     y[places] = fit.data.y
-    if _is_sorted(y) or _is_grid(frame):
+    if _is_sorted(y) or _has_lowest_apart(y) or _is_grid(frame):
         return None
     return Timeline((), 1.0 * places, False, places, period=None, is_regular=True, series=np.zeros_like(places))
 
@@ -66,10 +66,19 @@ def order_of_rows(fit: Fit) -> Timeline | None:
 def _is_sorted(y: Floats) -> bool:
     steps = np.diff(y)
     # Runs of one answer are a sign of sorting, and runs of one price are not.
-    steps = steps if len(pd.unique(y)) <= FEW_VALUES else steps[steps != 0]
+    is_answer = all(len(pd.unique(y[:rows])) <= FEW_VALUES for rows in (GLANCE, len(y)))
+    steps = steps if is_answer else steps[steps != 0]
     fewer, more = sorted((steps[steps > 0], -steps[steps < 0]), key=len)
     is_sawtooth = len(more) >= SORTED_IN_GROUPS * (len(more) + len(fewer)) and fewer.sum() >= UNDONE * more.sum()
     return bool(is_sawtooth or 1 - len(fewer) / len(steps) >= SORTED_SHARE)
+
+
+def _has_lowest_apart(y: Floats) -> bool:
+    """Whether the zeros were listed first or last, and the other rows are in no order."""
+    is_above = y > y.min()
+    if np.count_nonzero(np.diff(is_above)) != 1 or min(is_above.sum(), (~is_above).sum()) < MIN_TIMES:
+        return False
+    return correlation(y[is_above][1:], y[is_above][:-1]) < MIN_CORRELATION
 
 
 def _is_grid(frame: Frame) -> bool:

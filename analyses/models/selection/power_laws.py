@@ -10,6 +10,8 @@ from ..dataset import Dataset
 
 # The middle nine tenths of the values span this factor, and the logarithms have this correlation.
 MIN_SPAN, TAIL_SHARE, MIN_CORRELATION = 300, 0.05, 0.8
+# A narrower span will do where the values are as skewed as this.
+SKEWED_SPAN, MIN_SKEWNESS = 20, 2
 MIN_ROWS = 20
 
 
@@ -25,7 +27,8 @@ def columns_to_log(data: Dataset) -> tuple[str, ...]:
 
 def _is_wide(values: Floats) -> bool:
     # The extremes rule out nearly every column, and spare a long one the sorting.
-    if not 0 < MIN_SPAN * values.min() <= values.max():
+    if not 0 < SKEWED_SPAN * values.min() <= values.max():
         return False
     low, high = np.quantile(values, [TAIL_SHARE, 1 - TAIL_SHARE])
-    return bool(high >= MIN_SPAN * low)
+    skewness = np.mean(((values - values.mean()) / values.std()) ** 3)
+    return bool(high >= (SKEWED_SPAN if skewness >= MIN_SKEWNESS else MIN_SPAN) * low)

@@ -103,7 +103,8 @@ def levels_sentence(voice: Voice, claim: Claim, *, is_whole: bool = False) -> st
     named = {label for each in (pattern.high, pattern.low) if len(each) <= MOST_NAMED for label in each}
     named |= {*pattern.middle} if len(named) + len(pattern.middle) <= ALL_LISTED else set()
     named |= {max(means, key=means.__getitem__), *(ends if is_whole else ())}
-    listed = sorted(means if len(means) <= max(ALL_LISTED, len(named) + 2) else named, key=lambda label: -means[label])
+    lists_all = len(means) <= max(ALL_LISTED, len(named) + 2)
+    listed = sorted((label for label in means if lists_all or label in named), key=lambda label: -means[label])
     rest = [mean for label, mean in means.items() if label not in listed]
     values = voice.predictions(*(means[label] for label in listed), *([min(rest), max(rest)] if rest else []))
     parts = [

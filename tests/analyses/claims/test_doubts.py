@@ -134,3 +134,11 @@ def growing_apart():
 def test_a_comparison_claims_that_its_arms_grow_apart():
     model = fit_model(growing_apart(), compare="air", group="tree")
     assert [sorted(claim.columns) for claim in model.clear_claims] == [["air", "week"]]
+
+
+@pytest.mark.parametrize("drifts", [False, True])
+def test_zeros_that_were_listed_first_are_no_series(drifts):
+    random = np.random.default_rng(0)
+    rest = 9 + random.normal(size=100) + drifts * 4 * np.sin(np.arange(100) / 5)
+    frame = pd.DataFrame({"x": random.normal(size=300), "y": np.append(np.zeros(200), rest)})
+    assert bool(fit_model(frame).finding("autocorrelation")) == drifts

@@ -85,3 +85,28 @@ def test_a_level_that_is_exactly_one_of_several_classes_gives_it_away():
     y = random.choice(["oak", "elm", "ash"], len(TABLE))
     bark = np.where(y == "oak", "rough", random.choice(["pale", "dark"], len(TABLE)))
     assert having(roles_of(TABLE.assign(y=y, bark=bark)), "outcome") == {"bark"}
+
+
+def test_waves_that_end_at_the_event_give_it_away():
+    random = np.random.default_rng(0)
+    end = np.where(random.random(600) < 0.3, random.integers(1, 7, 600), 9)
+    waves = {f"job{wave}": pd.Series(random.choice(["full", "part"], 600)).mask(end <= wave) for wave in range(7)}
+    frame = plain_table(600).assign(**waves, y=1 * (end < 9))
+    frame.loc[np.flatnonzero(frame.y)[:3], "job6"] = "full"
+    assert having(roles_of(frame), "outcome") == set(waves) - {"job0"}
+
+
+def test_a_rare_event_in_a_long_table_is_given_away_as_a_common_one_is():
+    frame = plain_table(30_000)
+    event = np.random.default_rng(0).random(len(frame)) < 0.003
+    assert having(roles_of(frame.assign(y=1 * event, refund=event * frame.alpha**1.5)), "outcome") == {"refund"}
+
+
+@pytest.mark.parametrize(("target", "other", "leaves"), [("goutput", "noutput", True), ("weight", "height", False)])
+def test_a_net_amount_is_the_sibling_of_the_gross_one(target, other, leaves):
+    frame = TABLE.assign(**{other: 0.7 * TABLE.y + 4 * noise(seed=2)}).rename(columns={"y": target})
+    assert having(roles_of(frame, target), "outcome") == ({other} if leaves else set())
+
+
+def test_codes_for_being_married_are_a_category():
+    assert "married" in roles_of(TABLE.assign(married=np.resize([1, 1, 1, 2, 4, 6], len(TABLE)))).categorical

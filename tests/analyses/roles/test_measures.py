@@ -233,3 +233,18 @@ def test_numbered_flags_are_the_event_and_the_other_endings():
     frame = old[["months"]].assign(censor1=old.churned, censor2=(old.churned == 0) * (old.index % 2), x=old.index % 7)
     found = measure(frame, "months")
     assert (found.event.column, [role.column for role in found.outcomes]) == ("censor1", ["censor2"])
+
+
+@pytest.mark.parametrize(("hits", "misses"), [("smokers", "non.smokers"), ("回答者", "未回答者")])
+def test_a_count_beside_its_negation_is_a_share(hits, misses):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({hits: random.poisson(9, 40), misses: random.poisson(30, 40), "x": random.normal(size=40)})
+    assert measure(frame, hits).exposure.is_failures
+
+
+@pytest.mark.parametrize(("mean", "spread", "is_survey"), [(8, 0.7, True), (8, 0.15, False), (3.5, 0.7, False)])
+def test_a_weight_that_no_person_could_have_is_a_surveys(mean, spread, is_survey):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"age": random.integers(18, 90, 300), "gender": random.choice(["female", "male"], 300)})
+    frame = frame.assign(weight=random.lognormal(mean, spread, 300).round(2), spend=random.normal(size=300))
+    assert bool(measure(frame, "spend").sampling_weights) == is_survey

@@ -1,5 +1,6 @@
 """A page denies no link that the plain data show, and says no more than its fit bears out."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -18,6 +19,8 @@ from kaiki.analyses.claims.strongest import dominant, rival
 from kaiki.analyses.roles.groups import Groups
 from kaiki.analyses.writeup.conclusion import conclusion
 from kaiki.analyses.writeup.figures.axes import date_axis
+from kaiki.analyses.writeup.figures.effects import profile_of
+from kaiki.analyses.writeup.findings.patterns import levels_sentence
 from kaiki.analyses.writeup.findings.rest import evident_sentences, the_rest
 from kaiki.analyses.writeup.opening import summary
 from kaiki.analyses.writeup.voice import Voice
@@ -297,3 +300,25 @@ def test_a_few_odd_units_do_not_make_a_level_of_their_own_trait_wrong():
     for options, is_missed in (({"group": "site"}, False), ({"group": False, "features": ["x"]}, True)):
         model = fit_model(frame, search=False, **options)
         assert bool(plain_levels(model.claims[0], model.comparer, {-2: -2, 2: 2})) == is_missed
+
+
+def test_a_case_of_too_many_values_is_no_worked_example():
+    frame = pd.DataFrame(np.random.default_rng(0).random((2000, 10)) < 0.3).add_prefix("x")
+    for count in (4, 10):
+        chosen = frame.iloc[:, :count]
+        english, _ = page(chosen.assign(y=chosen.sum(axis=1) + np.resize(NOISE, 2000)), search=False)
+        assert bool(english.get("example")) == (count == 4)
+
+
+def test_skewed_amounts_that_go_together_are_compared_by_their_ratios():
+    size = np.exp(1.1 * X)
+    frame = pd.DataFrame({"size": size, "y": 3 * size * np.exp(NOISE / 4)})
+    assert "10% in size" in page(frame)[0]["findings"][0].items[0]
+
+
+def test_levels_with_equal_means_are_listed_in_their_own_order():
+    means = dict(zip("abcdefghij", [9, 9, 9, 4, 4, 4, 4, 0, 0, 0], strict=True))
+    frame = pd.DataFrame({"kind": np.repeat(list(means), 20), "noise": np.resize([-1, 1], 200)})
+    model = fit_model(pd.DataFrame({"kind": frame.kind, "y": frame.kind.map(means) + frame.noise}))
+    profile_of(voice := Voice(model, Translator("en")), model.claims[0]).means[0] = list(means.values())
+    assert re.findall("“(.)”", levels_sentence(voice, model.claims[0])) == list("abchij")
