@@ -233,6 +233,8 @@ def cases(groups: list[str], ames: Path | None) -> Iterator[Case]:
     if "targets" in groups:
         yield from target_cases()
     if "wide" in groups:
+        if ames and (width := pd.read_csv(ames, nrows=0).shape[1]) < 82:
+            raise SystemExit(f"{ames} has {width} columns, and the target is for all 82.")
         yield report("82 columns", str(ames), target="price") if ames else report("82 columns", ames_like())
         yield Case("82 columns, skrub", [peer_python(), "-c", SKRUB, str(ames or ames_like())])
         yield report("200 x 10,000", wide_table())

@@ -65,8 +65,9 @@ def _folders_of(names: Collection[str]) -> set[str]:
 
 def _lock(out: Path) -> FileLock:
     # The home folder keeps apart the locks of users who share a temporary folder.
-    key = hashlib.sha256(os.fsencode(f"{Path.home()}\n{out.resolve()}")).hexdigest()[:16]
-    return FileLock(Path(tempfile.gettempdir()) / f"kaiki-{key}.lock")
+    user, folder = (hashlib.sha256(os.fsencode(path)).hexdigest() for path in (Path.home(), out.resolve()))
+    # A lock's file stays behind, so all of a user's folders share sixteen.
+    return FileLock(Path(tempfile.gettempdir()) / f"kaiki-{user[:12]}-{folder[0]}.lock")
 
 
 def _is_site_path(name: str) -> bool:

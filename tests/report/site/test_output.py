@@ -120,3 +120,10 @@ def test_builds_at_once_leave_one_whole_site(tmp_path):
     with ThreadPoolExecutor(len(sites)) as pool:
         list(pool.map(lambda files: write_output(files, tmp_path), sites))
     assert site(tmp_path) in sites
+
+
+def test_locks_do_not_pile_up(tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    for number in range(40):
+        write_output(NEW, tmp_path / f"site{number}")
+    assert len(list(tmp_path.glob("*.lock"))) <= 16
