@@ -59,7 +59,8 @@ def test_the_search_mends_the_curve_without_column_b(starter_site):
     results = analyses(starter_site, "boston")
     model = results["model"]
     assert model["predictors"] == results["without_b"]["predictors"]
-    assert model["family"] == "linear" and "LSTAT" in model["curves"] and "nonlinearity" not in codes(model)
+    assert model["family"] == "linear" and "LSTAT" in model["curves"]
+    assert not any(each["columns"] for each in model["findings"] if each["code"] == "nonlinearity")
     # They differ only in that the search predicts no price below zero.
     assert model["straight_line"]["rmse"] == pytest.approx(results["without_b"]["cross_validation"]["rmse"], rel=0.01)
     assert model["cross_validation"]["rmse"] < 0.85 * model["straight_line"]["rmse"]

@@ -11,7 +11,7 @@ from ..models.comparisons.association import ALPHA
 from ..models.comparisons.comparison import Comparer
 from ..models.comparisons.unadjusted import CLEAR_P_VALUE, plain_comparison
 from ..models.frame.variables import RARE_BELOW, Variable
-from ..numerics.arrays import Floats, Integers, correlation
+from ..numerics.arrays import Floats, Integers, correlation, ranks
 from .claim import Claim, Course
 from .plain_figures import outcome_of
 
@@ -95,8 +95,8 @@ def _course(comparer: Comparer, name: str) -> Course | None:
 
 def _ranks(values: Floats) -> Floats:
     """Centred, and of length 1."""
-    ranks: Floats = pd.Series(values).rank().to_numpy() - (len(values) + 1) / 2
-    return ranks / (np.linalg.norm(ranks) or 1)
+    centred = ranks(values) - (len(values) + 1) / 2
+    return centred / (np.linalg.norm(centred) or 1)
 
 
 def _p_value(variable: Variable, outcomes: Floats, clusters: Integers | None, least: float) -> float:

@@ -56,10 +56,11 @@ def with_claims(model: Model) -> dict[str, Any]:
         evident = (each for each in claims if each.evident_in)
         hint = max(evident, key=lambda each: (bool(each.course), -each.p_value), default=hint)
     claims = _in_page_order(with_slight(claims, model.comparer))
+    contender = rival(claims, model.comparer)
     fields = vars(model) | {
         "claims": claims,
-        "has_strongest": leads_both_ways(claims, model.comparer),
-        "rival": rival(claims, model.comparer),
+        "has_strongest": not contender and leads_both_ways(claims, model.comparer),
+        "rival": contender,
         "dominant": dominant(claims, model.comparer),
     }
     if any(claim.clear for claim in claims):

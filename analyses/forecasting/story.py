@@ -34,7 +34,9 @@ def headline(words: Wording) -> Text:
         and words.series.calendar.per_day in WHOLE_DAYS
     ):
         peak = int(words.forecast.ranges.prediction[:day].argmax())
-        return Text(t("headline_peak", **words.subject, **words.at(peak)))
+        # The last hour may only be on the way up.
+        if peak < day - 1:
+            return Text(t("headline_peak", **words.subject, **words.at(peak)))
     return Text(t("headline", **words.subject, **words.at(words.first)))
 
 
@@ -140,7 +142,7 @@ def _level(words: Wording, history: History) -> str:
         "from": words.amount(level[0]),
         "to": words.amount(level[-1]),
     }
-    has_seasons = history.seasons.waves or any(map(history.clear, SEASONS))
+    has_seasons = history.seasons.waves or history.clear("year")
     values["smoothed"] = t("seasons_aside" if has_seasons else "smoothed")
     if turn := history.clear("turn"):
         at = int((turn.estimate * level).argmax())

@@ -39,6 +39,11 @@ def correlation(x: Floats, y: Floats) -> float:
     return float(np.clip(x @ y / (np.linalg.norm(x) * np.linalg.norm(y) or 1.0), -1, 1))
 
 
+def ranks(values: NDArray[Any]) -> Floats:
+    """From 1. Values that tie share their mean rank."""
+    return pd.Series(values, copy=False).rank().to_numpy()
+
+
 def exponential(value: float) -> float:
     return float(np.exp(value)) if value < 700 else np.inf
 

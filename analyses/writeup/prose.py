@@ -11,6 +11,8 @@ from .headings import as_share, is_noun, is_quoted, is_sentence, quoted, spelled
 # A name such as "x" or "lifeExp" keeps its case at the start of a sentence.
 PLAIN_WORDS = re.compile(r"([a-z]{3,}|ad|in|no|on)([ ,’-]|$)")
 CAPITALIZED, WORD = re.compile(r"(?<![\w.])[A-Z][a-z]+(?![\w.])"), re.compile(r"[A-Za-z]+")
+# "Disp." would end a sentence with two stops.
+LAST_DOT = re.compile(r"(?<=[a-z]{2})\.$")
 PLACE_FOLLOWS = (" to ", " from ", " in ")
 INNER_QUOTES = str.maketrans("「」", "『』")
 QUOTED_FIELD = re.compile(r"[「“]\{(\w+)\}[」”]")
@@ -32,7 +34,7 @@ class Prose(Translator):
         words = WORD.findall(column)
         if self.language != "en" or not words or words[0].lower() not in label.lower():
             return re.sub("^The ", "the ", label) if self.language == "en" else label
-        plain = self._lowered(spelled_out(label), words)
+        plain = LAST_DOT.sub("", self._lowered(spelled_out(label), words))
         if (unit := self.words(column).unit) == "%" and (share := as_share(plain)) != plain:
             return share
         return plain if is_noun(plain, unit not in ("", "points")) else quoted(label, self.language)

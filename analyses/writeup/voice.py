@@ -193,8 +193,8 @@ class Voice:
         has_years, unit = is_year(variable), self.t.words(variable.column).unit
         if has_years and (variable.is_trend or self.is_vintage(variable) or unit in YEAR_UNITS):
             return self.t("fiscal_year" if FISCAL_YEAR in variable.column else "year", year=text)
-        if variable.is_trend and self.is_vintage(variable):
-            return self.t("numbered_year", year=text)
+        if self.is_vintage(variable) and variable.is_whole:
+            return self.t("numbered_year", year=text) if variable.is_trend else text
         # A value at the data's edge comes unrounded.
         spec = ",.12g" if float(f"{value:.7g}") == float(f"{value:.12g}") or value % 1 == 0 else ""
         number = text if has_years and not unit else format_number(value, spec).replace("-", "−")

@@ -5,11 +5,10 @@ from itertools import pairwise
 from typing import Self
 
 import numpy as np
-import pandas as pd
 
 from kaiki import Translator
 
-from ...numerics.arrays import Floats, Integers, correlation
+from ...numerics.arrays import Floats, Integers, correlation, ranks
 from ...numerics.limits import LIMITS
 from ..dataset import Dataset
 from ..fits import Fit
@@ -112,7 +111,7 @@ def _shared_order(x: Floats, y: Floats) -> float:
     above = y > y.min()
     if above.sum() >= MIN_ROWS:
         x, y = x[above], y[above]
-    return correlation(*(pd.Series(values, copy=False).rank().to_numpy() for values in (x, y))) ** 2
+    return correlation(ranks(x), ranks(y)) ** 2
 
 
 def _tells_class(variable: Variable, members: list[Integers]) -> bool:

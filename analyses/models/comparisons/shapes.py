@@ -4,9 +4,8 @@ from itertools import pairwise
 from typing import Literal
 
 import numpy as np
-import pandas as pd
 
-from ...numerics.arrays import Floats, Mask, correlation
+from ...numerics.arrays import Floats, Mask, correlation, ranks
 from ...numerics.intervals import Estimate
 from .comparison import Comparison
 from .nearby import rows_near
@@ -16,7 +15,7 @@ Shape = Literal["straight", "steady", "levels_off", "takes_off", "partly", "turn
 # A rise or fall counts as a part of the shape from this share of the whole swing, and under that a stretch is level.
 MIN_LEG = 0.2
 # The ends of a rise or fall are picked as extremes, so it needs more than the usual evidence.
-LEG_P_VALUE = 0.01
+LEG_P_VALUE, BEND_P_VALUE = 0.01, 0.02
 # A curve that moves has made this share of its change, and one that keeps this close to its chord is straight.
 MOST_OF_CHANGE, STRAIGHT_WITHIN = 0.9, 0.06
 MIN_LEVEL_SHARE = 0.4
@@ -38,6 +37,9 @@ def shape_of(profile: Profile) -> tuple[Shape, list[Comparison]]:
         shape, corners = _bend(profile.values, profile.means[outcome], *corners)
         if shape in ("levels_off", "takes_off") and _rows_move_outside(profile, outcome, *corners):
             shape, corners = "steady", [0, len(profile.values) - 1]
+        # A trend's pace is what happened, however far the series might have wandered.
+        elif shape == "steady" and not (profile.variable.is_trend or _leaves_its_chord(profile, outcome)):
+            shape = "straight"
     elif shape == "turns":
         corners[1] = _middle_of_turn(profile, outcome, corners)
     legs = [profile.between(start, end)[outcome] for start, end in pairwise(corners)]
@@ -83,6 +85,17 @@ def _change(profile: Profile, outcome: int, start: int, end: int) -> Estimate:
     return profile.comparer.covariance.estimate(after.means[outcome] - before.means[outcome], gradient)
 
 
+def _leaves_its_chord(profile: Profile, outcome: int) -> bool:
+    """Whether it surely bends. A curve that only came with an interaction has passed no test of its own."""
+    values, means, last = profile.values, profile.means[outcome], len(profile.values) - 1
+    shares = (values - values[0]) / (values[last] - values[0])
+    gaps = means - means[0] - shares * (means[last] - means[0])
+    place = int(np.abs(gaps).argmax())
+    start, middle, end = (profile.at(each).gradient[outcome] for each in (0, place, last))
+    gap = profile.comparer.covariance.estimate(gaps[place], middle - start - shares[place] * (end - start))
+    return (gap.p_value or 0) < BEND_P_VALUE
+
+
 def _middle_of_turn(profile: Profile, outcome: int, corners: list[int]) -> int:
     """The highest point of a broad top is an accident, so the turn is put in the middle of what is as high."""
     means, (start, turn, end) = profile.means[outcome], corners
@@ -102,7 +115,7 @@ def _rows_move_outside(profile: Profile, outcome: int, start: int, end: int) -> 
     # The last of the bend lies in the nearest third.
     rows: Mask = outward >= np.quantile(outward[outward > 0], 1 / 3)
     y = np.atleast_2d(profile.comparer.averager.data.response.outcomes)[outcome]
-    onward = correlation(*(pd.Series(each[rows]).rank().to_numpy() for each in (x, y)))
+    onward = correlation(ranks(x[rows]), ranks(y[rows]))
     return bool(onward * np.sign(means[end] - means[start]) > max(STILL_MOVING, MOVING_ERRORS / np.sqrt(rows.sum())))
 
 

@@ -137,6 +137,12 @@ def _standardized(frame: Frame, known: dict[Term, Floats], term: Term) -> Floats
     return scaled
 
 
+def _bent_factors(term: Term) -> list[Spline]:
+    """The factors of a product that are no straight line."""
+    splines = [each for each in term.factors if isinstance(each, Spline) and len(term.factors) > 1]
+    return [each for each in splines if each.width > 1 or each.compression]
+
+
 class _Search:
     def __init__(
         self, data: Dataset, family: Family, plan: Plan, splines: dict[str, Spline], false_alarm: float = FALSE_ALARM
@@ -213,13 +219,22 @@ class _Search:
             for form, needed in self._promising(model, board, tried)[:MAX_REFUSALS]:
                 needed = LATER_P_VALUE if self._has_found_shape else needed
                 if (addition := model.examine(form.columns, form.overlap)) and addition.test.p_value < needed:
-                    self.terms[form.candidate.key], grew = form.candidate.term(len(form.columns)), True
+                    self._add(form.candidate.key, form.candidate.term(len(form.columns)))
+                    grew = True
                     model.add(addition)
                     board.account_for(addition.directions, addition.test.slopes)
                     break
                 self.refused.add((form.candidate.key, len(form.columns)))
             else:
                 return grew
+
+    def _add(self, key: Key, term: Term) -> None:
+        """A product on a compressed scale brings that scale's main effect, or it would bend the groups that lack it."""
+        self.terms[key] = term
+        for factor in _bent_factors(term):
+            if not self.terms[factor.variables].is_curve:
+                spline = self.splines[factor.variable]
+                self.terms[factor.variables] = spline.narrowed(spline.sizes[0])
 
     @property
     def _has_found_shape(self) -> bool:
@@ -267,7 +282,7 @@ class _Search:
         """Drop the weakest term, if later ones have made it needless."""
         factors = [factor for term in self.terms.values() if len(term.factors) > 1 for factor in term.factors]
         # A product needs its factors as main effects.
-        bent = [each for each in factors if isinstance(each, Spline) and each.width > 1]
+        bent = [each for term in self.terms.values() for each in _bent_factors(term)]
         needed = {each.variables for each in factors if each in bent or each.variables not in self.straight}
         p_values = {
             key: float(chdtrc(width, loss / model.dispersion))

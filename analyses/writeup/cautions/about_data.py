@@ -23,7 +23,12 @@ def about_the_data(voice: Voice) -> Iterator[Caution]:
 
 def dropped_rows(voice: Voice) -> str:
     t, finding = voice.t.beside(__file__), voice.model.finding("rows_dropped")
-    return t("dropped", columns=t.labels(finding.columns), **finding.details) if finding else ""
+    if not finding:
+        return ""
+    # A row also drops out where its denominator or its weight is zero.
+    sizes = {voice.measure.sampling_weights, voice.measure.exposure and voice.measure.exposure.column}
+    key = "dropped" if sizes.isdisjoint(finding.columns) else "dropped_unusable"
+    return t(key, columns=t.labels(finding.columns), **finding.details)
 
 
 def _total_rows(voice: Voice, finding: Finding) -> Caution:

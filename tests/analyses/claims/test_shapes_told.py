@@ -169,3 +169,20 @@ def test_twins_move_as_they_do_where_the_other_columns_are_alike():
     assert set(model.comparer.support.members("tax")) == {"tax", "price"}
     step = comparison(model, "tax")
     assert step.estimate / step.step == pytest.approx(-1, abs=0.1)
+
+
+def test_a_few_far_rows_do_not_make_a_slope_a_step():
+    random = np.random.default_rng(0)
+    x = random.integers(1, 4, 2000) * (random.random(2000) < 0.1)
+    x[:4] = 15
+    y = np.where(x < 15, 2 * x, 1) + random.normal(0, 3, 2000)
+    text = page(pd.DataFrame({"x": x, "y": y}), search=False)[0]["findings"][0].items[0]
+    assert "higher" in text and "no clear trend" not in text
+
+
+@pytest.mark.parametrize(("bend", "shape"), [(0, "straight"), (0.12, "steady")])
+def test_a_pace_is_uneven_only_if_the_curve_surely_bends(bend, shape):
+    random = np.random.default_rng(0)
+    x = random.uniform(-3, 3, 300)
+    y = x + bend * x**2 + random.normal(0, 0.5 if bend else 3, 300)
+    assert claim_of(fit_model(pd.DataFrame({"x": x, "y": y}), curve=["x"]), "x").association.shape == shape

@@ -5,9 +5,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from fitting import fit_forecast, predict
+from presenting import blocks
 from scipy.signal import lfilter
 
 import kaiki
+from kaiki.analyses import forecast
 
 SEASON = np.array([0.7, 0.8, 1.1, 1.0, 1.0, 0.9, 1.1, 1.2, 0.9, 1.0, 1.0, 1.4])
 WEEK = np.array([0.9, 0.8, 1.0, 1.0, 1.1, 1.5, 1.3])
@@ -196,3 +198,12 @@ def test_a_date_that_is_closed_or_special_every_year_is_forecast_so(date, factor
     forecast = fit_forecast(pd.DataFrame({"date": days, "y": y.round()}), horizon=14)
     expected = np.where(pd.date_range("2024-12-23", periods=14).strftime("%m-%d") == date, factor, 1) * 1000
     assert [each.prediction for each in forecast.periods] == pytest.approx(expected, abs=90)
+
+
+@pytest.mark.parametrize(("end", "has_peak"), [("08:00", True), ("17:00", False)])
+def test_the_last_hour_of_the_forecast_is_no_peak(end, has_peak):
+    hours = pd.date_range("2024-06-01", f"2024-06-28 {end}", freq="h")
+    values = 50 + 20 * np.exp(-np.square(hours.hour - 17) / 4) + noise(len(hours), 0.5)
+    shown = blocks(forecast, fit_forecast(pd.DataFrame({"date": hours, "y": values})))
+    assert ("peak" in shown["headline"].text) == has_peak
+    assert shown["findings"][0].items[0].startswith("Smoothed")

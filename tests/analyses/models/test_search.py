@@ -217,3 +217,13 @@ def test_wide_products_of_strong_columns_leave_room_for_a_flag_that_only_reshape
         frame.assign(y=curves + np.where(frame.open == "yes", 1, -1) * np.cos(frame.a * 2) + random.normal(size=rows))
     )
     assert ["a", "open"] in model.interactions
+
+
+def test_a_product_with_a_skewed_number_does_not_bend_the_group_that_lacks_it():
+    random = np.random.default_rng(1)
+    stays = np.round(random.lognormal(0.2, 0.9, 4000)) * (random.random(4000) < 0.1)
+    idle = 1 * (random.random(4000) < 0.4)
+    y = 10 + stays + 5 * idle * np.arcsinh(stays.clip(0, 2)) + random.normal(0, 5, 4000)
+    model = fit_model(pd.DataFrame({"stays": stays, "idle": idle, "y": y}), model="linear")
+    assert model.interactions == [["idle", "stays"]] and model.curves == ["stays"]
+    assert model.moderations[0].subgroups[0].comparison.estimate == pytest.approx(1, abs=0.5)

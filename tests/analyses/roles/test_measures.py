@@ -6,9 +6,11 @@ import pytest
 from fitting import fit_model
 from measured import ANSWERS, duration_table, rate_table, scale_table, share_table, survey_table
 
-from kaiki import InputError
+from kaiki import InputError, Translator
 from kaiki.analyses.options import SearchOptions
 from kaiki.analyses.roles.measure import find_measure
+from kaiki.analyses.writeup.cautions.about_data import dropped_rows
+from kaiki.analyses.writeup.voice import Voice
 from kaiki.core.reading_options import ReadOptions
 from kaiki.tables import read_table
 
@@ -21,7 +23,7 @@ def answers(levels):
     return pd.DataFrame({"x": np.arange(100) % 7, "answer": np.resize(levels, 100)})
 
 
-@pytest.mark.parametrize("heading", ["population", "Person-years", "人口（人）", "契約件数"])
+@pytest.mark.parametrize("heading", ["population", "Person-years", "service", "人口（人）", "契約件数"])
 def test_a_count_in_proportion_to_a_size_is_a_rate(heading):
     found = measure(rate_table().rename(columns={"population": heading}), "deaths")
     assert (found.kind, found.exposure.column) == ("rate", heading)
@@ -60,7 +62,9 @@ def test_a_share_needs_values_that_fit_its_denominator():
 def test_rows_without_a_denominator_are_dropped_and_told():
     frame = rate_table()
     frame.loc[:2, "population"] = [0, np.nan, 0]
-    assert "population" in fit_model(frame, "deaths").finding("rows_dropped").columns
+    model = fit_model(frame, "deaths")
+    assert "population" in model.finding("rows_dropped").columns
+    assert "size of zero" in dropped_rows(Voice(model, Translator("en")))
 
 
 def test_a_rate_cannot_be_counted():
@@ -248,3 +252,9 @@ def test_a_weight_that_no_person_could_have_is_a_surveys(mean, spread, is_survey
     frame = pd.DataFrame({"age": random.integers(18, 90, 300), "gender": random.choice(["female", "male"], 300)})
     frame = frame.assign(weight=random.lognormal(mean, spread, 300).round(2), spend=random.normal(size=300))
     assert bool(measure(frame, "spend").sampling_weights) == is_survey
+
+
+def test_having_survived_is_having_had_no_event():
+    frame = duration_table()
+    frame = frame.assign(survived=1 - frame.pop("churned"))
+    assert measure(frame, "months").event.levels == ("0",)

@@ -69,7 +69,7 @@ def titles(shown):
 def test_a_mistyped_value_is_the_first_caution_and_is_told_once():
     pages = page(mistyped())
     assert_says(
-        pages, "alert", r"from the rest\. The model explains \d+% .* with it, and (89|9\d)% without", "これを除くと"
+        pages, "alert", r"from the rest\. The model explains \d+% .* with it, and (89|9\d)% without", "データを除くと"
     )
     assert titles(pages[0]) == ["Unusual data sway the results", "A link need not be a cause"]
     assert_says(pages, "cautions", "^Row 41,", "^41行目")

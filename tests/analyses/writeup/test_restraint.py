@@ -322,3 +322,20 @@ def test_levels_with_equal_means_are_listed_in_their_own_order():
     model = fit_model(pd.DataFrame({"kind": frame.kind, "y": frame.kind.map(means) + frame.noise}))
     profile_of(voice := Voice(model, Translator("en")), model.claims[0]).means[0] = list(means.values())
     assert re.findall("“(.)”", levels_sentence(voice, model.claims[0])) == list("abchij")
+
+
+def test_no_link_is_the_strongest_beside_a_rival(monkeypatch):
+    frame = pd.DataFrame({"x": X, "z": OTHER, "y": 3 * X + NOISE})
+    assert fit_model(frame).has_strongest
+    monkeypatch.setattr(claims_page, "rival", lambda claims, _: claims[-1])
+    assert not fit_model(frame).has_strongest
+
+
+def test_a_year_of_two_digits_is_no_span_of_years():
+    frame = pd.DataFrame({"year": np.resize([61, 64, 70, 78, 85], 400), "x": X})
+    model = fit_model(frame.assign(y=X + NOISE), time=False)
+    assert Voice(model, Translator("en")).point(model.fit.frame.variables["year"], 78) == "78"
+
+
+def test_a_heading_that_ends_in_a_stop_gets_no_second_one():
+    assert ".." not in page(pd.DataFrame({"Disp.": X, "y": X + NOISE}))[0]["summary"][0].text
