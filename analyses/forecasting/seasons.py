@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import fdtrc
+from scipy.special import fdtrc, pdtrc
 
 from ..numerics.arrays import Floats
 from .averages import moving_average
@@ -19,7 +19,7 @@ SHRINKAGE = 1.3
 OUTLIER = 2.5
 HOLIDAY_LEVEL = 0.01
 # A date of the year is special if it always lies this many robust standard deviations out.
-SPECIAL = 3
+SPECIAL, SPECIAL_LEVEL = 3, 0.05
 # The deviance by which a season in proportion to the level has to fit better.
 PROPORTIONAL_EVIDENCE = 6
 
@@ -94,10 +94,14 @@ def _special_dates(cycle: Cycle, deviations: Floats, per_day: int) -> Floats:
     counts = np.bincount(day, known)
     means = np.bincount(day, np.where(known, deviations, 0))[counts > 0] / counts[counts > 0]
     dates, limit = positions[is_new][counts > 0], SPECIAL * np.quantile(np.abs(means), 0.8) / 1.28
-    years, sides, totals = (
-        np.bincount(dates, each, len(effects)) for each in (None, np.sign(means) * (np.abs(means) > limit), means)
-    )
-    return np.divide(totals, years, out=effects, where=(years > 1) & (np.abs(sides) == years))
+    signs = np.sign(means) * (np.abs(means) > limit)
+    years, sides, totals = (np.bincount(dates, each, len(effects)) for each in (None, signs, means))
+    is_special = (years > 1) & (np.abs(sides) == years)
+    # Among so many dates, spikes that come at random will meet on some.
+    by_chance = sum((np.mean(signs[~is_special[dates]] == sign) ** years[years > 1]).sum() for sign in (-1, 1))
+    if not is_special.any() or pdtrc(is_special.sum() - 1, by_chance) > SPECIAL_LEVEL:
+        return effects
+    return np.divide(totals, years, out=effects, where=is_special)
 
 
 def _effects(cycle: Cycle, deviations: Floats, *, resists_outliers: bool) -> Floats:

@@ -11,7 +11,7 @@ from .role import Role
 from .sample import Sample
 
 ROWS_PER_BAND, MIN_ROWS_FOR_TWO_BANDS = 10, 50
-MIN_NEAR_THE_CUT = 0.2
+MIN_NEAR_THE_CUT, MIN_STEPS = 0.2, 4
 # In bytes: three letters, or one Chinese character.
 MIN_STEM = 3
 
@@ -44,15 +44,18 @@ def are_bands(codes: Integers, values: Floats) -> bool:
     if not 1 < len(ranges) <= len(values) / ROWS_PER_BAND:
         return False
     gaps = ranges[1:, 0] - ranges[:-1, 1]
-    if not (gaps.min() > 0 and gaps.max() <= np.median(ranges[:, 1] - ranges[:, 0]) / 4):
+    if gaps.min() <= 0:
         return False
-    return len(ranges) > 2 or (len(values) >= MIN_ROWS_FOR_TWO_BANDS and _crowd_at_the_cut(values, ranges))
+    if len(ranges) == 2:
+        return len(values) >= MIN_ROWS_FOR_TWO_BANDS and _crowd_at_the_cut(values, ranges)
+    return bool(gaps.max() <= np.median(ranges[:, 1] - ranges[:, 0]) / 4)
 
 
 def _crowd_at_the_cut(values: Floats, ranges: Floats) -> bool:
     """Two groups that a strong cause has pulled apart thin out towards each other, and two bands do not."""
     (low, below), (above, high) = ranges
-    if above - below > max(min(below - low, high - above) / 4, 1.5 * np.diff(np.unique(values)).min()):
+    steps = np.diff(np.unique(values))
+    if len(steps) < MIN_STEPS or above - below > max(min(below - low, high - above) / 4, 1.5 * steps.min()):
         return False
     lower, upper = values[values <= below], values[values >= above]
     near = (lower >= below - (below - low) / 4).mean(), (upper <= above + (high - above) / 4).mean()

@@ -12,6 +12,7 @@ from scipy.special import fdtrc
 from kaiki import Data
 
 from ..numerics.arrays import Floats, Integers, Rows
+from ..numerics.columns import GLANCE
 
 # With fewer groups, their spread says too little, and each gets a term instead.
 MIN_GROUPS = 10
@@ -52,8 +53,9 @@ class Groups:
 
     def lie_in_a_category(self, data: Data, rows: Rows) -> bool:
         """Whether each belongs to one level of a coarser category, as the runs of an assay each test one drug."""
-        plain = (name for name in data.names("category") if not data.columns[name].ordered)
-        coded = (data.frame[name].cat.codes.to_numpy()[rows] for name in plain)
+        plain = [name for name in data.names("category") if not data.columns[name].ordered]
+        plain += [name for name in data.names("number") if data.frame[name].iloc[:GLANCE].nunique() == 2]
+        coded = (pd.factorize(data.frame[name].array[rows])[0] for name in plain)
         return any(self.lies_within(codes) and 1 < len(np.unique(codes)) < self.count for codes in coded)
 
     def rows_in_each_cell(self, ticks: Integers) -> int:

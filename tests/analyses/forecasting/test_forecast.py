@@ -207,3 +207,10 @@ def test_the_last_hour_of_the_forecast_is_no_peak(end, has_peak):
     shown = blocks(forecast, fit_forecast(pd.DataFrame({"date": hours, "y": values})))
     assert ("peak" in shown["headline"].text) == has_peak
     assert shown["findings"][0].items[0].startswith("Smoothed")
+
+
+def test_random_spikes_that_meet_on_one_date_are_no_yearly_event():
+    days, random = pd.date_range("2021-04-11", "2023-05-20"), np.random.default_rng(0)
+    is_spike = (random.random(len(days)) < 0.03) | (days.strftime("%m-%d") == "05-26")
+    y = random.normal(100, 8, len(days)) + 200 * is_spike
+    assert column(fit_forecast(pd.DataFrame({"date": days, "y": y.round()}), horizon=14)).max() < 140

@@ -110,3 +110,14 @@ def test_a_net_amount_is_the_sibling_of_the_gross_one(target, other, leaves):
 
 def test_codes_for_being_married_are_a_category():
     assert "married" in roles_of(TABLE.assign(married=np.resize([1, 1, 1, 2, 4, 6], len(TABLE)))).categorical
+
+
+def test_a_flag_that_cuts_a_coarse_scale_in_two_is_an_outcome():
+    stars = np.clip(np.round(2 * (2.4 + 0.7 * noise())) / 2, 1, 4)
+    assert having(roles_of(TABLE.assign(y=stars, good=1 * (stars >= 3))), "outcome") == {"good"}
+
+
+def test_a_few_lots_under_a_numbered_source_are_units():
+    lot = np.repeat(np.arange(1, 9), 9)
+    frame = pd.DataFrame({"source": 1 + (lot > 4), "lot": lot, "y": 5 * noise(9, seed=3)[lot] + noise(72)})
+    assert having(roles_of(frame), "unit") == {"lot"}
