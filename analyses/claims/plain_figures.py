@@ -10,7 +10,7 @@ from ..models.comparisons.comparison import Comparer, Comparison
 from ..models.comparisons.nearby import NEAR_ROWS, rows_near
 from ..models.comparisons.steps import Step
 from ..models.dataset import Dataset
-from ..numerics.arrays import Floats, Mask, correlation, ranks, weighted
+from ..numerics.arrays import Floats, Mask, correlation, rank_correlation, weighted
 from .claim import Claim
 
 # A figure misses if it is off by this share of the difference that is told, and a level also by so many errors.
@@ -76,10 +76,11 @@ def step_from_floor(claim: Claim, comparer: Comparer) -> tuple[float, float, flo
     onward = sign * correlation(x, high)
     # A line through the floor would rise as fast among the rest as it did to reach their middle.
     is_gentler = onward * high.std() * (x.mean() - variable.bounds[0]) < MAX_ONWARD * step * x.std()
+    if not (is_step and is_gentler):
+        return None
     # A few far rows can flatten a line through rows that plainly rise.
-    by_rank = correlation(ranks(x), ranks(high)) if is_step and is_gentler else 0
-    is_level = is_gentler and max(abs(onward), abs(by_rank)) * np.sqrt(len(x)) < LEVEL_ERRORS
-    return (variable.bounds[0], float(low.mean()), float(high.mean())) if is_step and is_level else None
+    is_level = max(abs(onward), abs(rank_correlation(x, high))) * np.sqrt(len(x)) < LEVEL_ERRORS
+    return (variable.bounds[0], float(low.mean()), float(high.mean())) if is_level else None
 
 
 def outcome_of(data: Dataset, outcome: int) -> Floats:

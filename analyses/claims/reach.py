@@ -1,7 +1,6 @@
 """Every number that a claim quotes must lie within reach of the rows that it speaks of."""
 
 import numpy as np
-import pandas as pd
 
 from ..models.comparisons.association import Association
 from ..models.comparisons.comparison import Comparer, Comparison
@@ -9,7 +8,7 @@ from ..models.comparisons.interactions import NEAR_SHARE, Interaction
 from ..models.comparisons.nearby import rows_near
 from ..models.comparisons.steps import Step
 from ..models.comparisons.unadjusted import main_term
-from ..numerics.arrays import Floats, correlation
+from ..numerics.arrays import Floats, correlation, rank_correlation
 from .claim import Claim
 from .plain_figures import outcome_of
 
@@ -82,7 +81,7 @@ def _is_read_beyond_its_rows(interaction: Interaction, comparer: Comparer) -> bo
         x, y = below[rows], _observed(subgroup.comparison, comparer)[rows]
         if min((x <= 0).mean(), (x >= 0).mean()) < MIN_EITHER_SIDE:
             return True
-        course = correlation(*(pd.Series(each).rank().to_numpy() for each in (x, y)))
+        course = rank_correlation(x, y)
         slope = subgroup.comparison
         is_denied = course * slope.estimate < 0 or (slope.spans_zero and abs(course) > STEEP_COURSE)
         if is_denied and abs(course) * np.sqrt(len(x)) > COURSE_ERRORS:

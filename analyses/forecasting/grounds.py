@@ -21,7 +21,7 @@ def accuracy(words: Wording) -> list[Block]:
     sentences = [t("trials", count=validation.origins, span=span, error=error)]
     values = {"guess": guess_name(words, best), "error": words.gap(_tidy(words, validation.baselines[best]))}
     if validation.beats_baselines:
-        key = "better_unrounded" if values["error"] == error else "better"
+        key = "better_by_a_little" if values["error"] == error else "better"
         sentences.append(t(key, share=1 - validation.error / validation.baselines[best], **values))
     else:
         sentences.append(t("no_better", **values))

@@ -19,7 +19,9 @@ SHRINKAGE = 1.3
 OUTLIER = 2.5
 HOLIDAY_LEVEL = 0.01
 # A date of the year is special if it always lies this many robust standard deviations out.
-SPECIAL, SPECIAL_LEVEL = 3, 0.05
+SPECIAL = 3
+# The most often that random spikes may give a series special dates.
+SPECIAL_LEVEL = 0.05
 # The deviance by which a season in proportion to the level has to fit better.
 PROPORTIONAL_EVIDENCE = 6
 
@@ -97,9 +99,11 @@ def _special_dates(cycle: Cycle, deviations: Floats, per_day: int) -> Floats:
     signs = np.sign(means) * (np.abs(means) > limit)
     years, sides, totals = (np.bincount(dates, each, len(effects)) for each in (None, signs, means))
     is_special = (years > 1) & (np.abs(sides) == years)
+    if not is_special.any():
+        return effects
     # Among so many dates, spikes that come at random will meet on some.
     by_chance = sum((np.mean(signs[~is_special[dates]] == sign) ** years[years > 1]).sum() for sign in (-1, 1))
-    if not is_special.any() or pdtrc(is_special.sum() - 1, by_chance) > SPECIAL_LEVEL:
+    if pdtrc(is_special.sum() - 1, by_chance) > SPECIAL_LEVEL:
         return effects
     return np.divide(totals, years, out=effects, where=is_special)
 

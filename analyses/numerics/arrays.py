@@ -44,6 +44,11 @@ def ranks(values: NDArray[Any]) -> Floats:
     return pd.Series(values, copy=False).rank().to_numpy()
 
 
+def rank_correlation(x: Floats, y: Floats) -> float:
+    """Spearman's rho, or zero if either is constant."""
+    return correlation(ranks(x), ranks(y))
+
+
 def exponential(value: float) -> float:
     return float(np.exp(value)) if value < 700 else np.inf
 

@@ -23,9 +23,9 @@ def find_giveaways(sample: Sample, classes: Floats, names: Sequence[str]) -> lis
     if not members:
         return []
     amounts = [name for name in sample.numeric(names) if len(np.unique(sample.numbers[name])) >= MIN_VALUES]
-    found = _chosen(sample, members, amounts, sample.numeric(names))
+    found = _chosen(sample, members, amounts, sample.numeric(names)) + _cut_off(sample, members, names)
     for rows in members:
-        found += _measured_in(sample, rows, amounts) + _graded_by(sample, rows, names) + _cut_off(sample, rows, names)
+        found += _measured_in(sample, rows, amounts) + _graded_by(sample, rows, names)
     if classes.max() == 1:
         found += _ways_into(sample, classes == 1, names)
     return [name for name in names if name in found]
@@ -55,11 +55,11 @@ def _measured_in(sample: Sample, rows: Mask, names: list[str]) -> list[str]:
     return exact + partial + list(compress(names, is_twin))
 
 
-def _cut_off(sample: Sample, rows: Mask, names: Sequence[str]) -> list[str]:
-    """Categories that are blank just for this class, and the earlier waves of each, as records end at an event."""
+def _cut_off(sample: Sample, members: list[Mask], names: Sequence[str]) -> list[str]:
+    """Categories that are blank just for one class, and the earlier waves of each, as records end at an event."""
     stems = {name: re.sub(r"\d+", "#", name) for name in names if sample.data.columns[name].type == "category"}
     gaps = {name: sample.data.frame[name].cat.codes.to_numpy()[sample.positions] < 0 for name in stems}
-    cut = {stems[name] for name in stems if _match(gaps[name], rows)}
+    cut = {stems[name] for name in stems if any(_match(gaps[name], rows) for rows in members)}
     return [name for name in stems if stems[name] in cut and gaps[name].any()]
 
 

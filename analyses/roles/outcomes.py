@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 import numpy as np
 import pandas as pd
 
-from ..numerics.arrays import Floats, correlation
+from ..numerics.arrays import Floats, rank_correlation
 from . import headings
 from .bands import are_bands
 from .formulas import find_formula
@@ -154,7 +154,7 @@ def _keeps_order(x: Floats, y: Floats, name: str) -> bool:
     Two series that both grow keep each other's order too, so ties or the heading must show that it is a function.
     """
     if RANK.search(headings.words(name)):
-        return abs(correlation(*(pd.Series(values).rank().to_numpy() for values in (x, y)))) > SAME_ORDER
+        return abs(rank_correlation(x, y)) > SAME_ORDER
     order = np.argsort(y)
     steps, ties = np.diff(x[order]), np.diff(y[order]) == 0
     is_monotone = not steps[ties].any() and ((steps >= 0).all() or (steps <= 0).all())

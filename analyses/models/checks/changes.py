@@ -1,10 +1,9 @@
 """Whether two series rise and fall together from step to step, which a shared trend alone does not make them do."""
 
 import numpy as np
-import pandas as pd
 from scipy.special import stdtr
 
-from ...numerics.arrays import Floats, correlation
+from ...numerics.arrays import Floats, correlation, ranks
 from ...roles import Timeline
 
 # One series may lead the other by this many steps, and by one for each so many times at most.
@@ -27,7 +26,7 @@ def changes_p_value(x: Floats, y: Floats, timeline: Timeline, variances: Floats 
     if not most:
         return same
     # Among so many leads, two spikes would meet by chance, and so would two slow swings (Bartlett 1935).
-    first, second = (pd.Series(each).rank().to_numpy() for each in steps)
+    first, second = map(ranks, steps)
     carried = min(abs(correlation(first[1:], first[:-1]) * correlation(second[1:], second[:-1])), 0.99)
     nearby = min(
         _p_value(one[lead:], other[:-lead], (1 - carried) / (1 + carried))

@@ -8,7 +8,7 @@ import numpy as np
 
 from kaiki import Translator
 
-from ...numerics.arrays import Floats, Integers, correlation, ranks
+from ...numerics.arrays import Floats, Integers, correlation, rank_correlation
 from ...numerics.limits import LIMITS
 from ..dataset import Dataset
 from ..fits import Fit
@@ -111,7 +111,7 @@ def _shared_order(x: Floats, y: Floats) -> float:
     above = y > y.min()
     if above.sum() >= MIN_ROWS:
         x, y = x[above], y[above]
-    return correlation(ranks(x), ranks(y)) ** 2
+    return rank_correlation(x, y) ** 2
 
 
 def _tells_class(variable: Variable, members: list[Integers]) -> bool:

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from ...numerics.arrays import Floats, Mask, correlation, ranks
+from ...numerics.arrays import Floats, Mask, rank_correlation
 from ...numerics.intervals import Estimate
 from .comparison import Comparison
 from .nearby import rows_near
@@ -15,7 +15,9 @@ Shape = Literal["straight", "steady", "levels_off", "takes_off", "partly", "turn
 # A rise or fall counts as a part of the shape from this share of the whole swing, and under that a stretch is level.
 MIN_LEG = 0.2
 # The ends of a rise or fall are picked as extremes, so it needs more than the usual evidence.
-LEG_P_VALUE, BEND_P_VALUE = 0.01, 0.02
+LEG_P_VALUE = 0.01
+# So does a bend, which is tested where it is widest.
+BEND_P_VALUE = 0.02
 # A curve that moves has made this share of its change, and one that keeps this close to its chord is straight.
 MOST_OF_CHANGE, STRAIGHT_WITHIN = 0.9, 0.06
 MIN_LEVEL_SHARE = 0.4
@@ -115,7 +117,7 @@ def _rows_move_outside(profile: Profile, outcome: int, start: int, end: int) -> 
     # The last of the bend lies in the nearest third.
     rows: Mask = outward >= np.quantile(outward[outward > 0], 1 / 3)
     y = np.atleast_2d(profile.comparer.averager.data.response.outcomes)[outcome]
-    onward = correlation(ranks(x[rows]), ranks(y[rows]))
+    onward = rank_correlation(x[rows], y[rows])
     return bool(onward * np.sign(means[end] - means[start]) > max(STILL_MOVING, MOVING_ERRORS / np.sqrt(rows.sum())))
 
 

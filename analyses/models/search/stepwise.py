@@ -137,10 +137,9 @@ def _standardized(frame: Frame, known: dict[Term, Floats], term: Term) -> Floats
     return scaled
 
 
-def _bent_factors(term: Term) -> list[Spline]:
-    """The factors of a product that are no straight line."""
-    splines = [each for each in term.factors if isinstance(each, Spline) and len(term.factors) > 1]
-    return [each for each in splines if each.width > 1 or each.compression]
+def _is_bent(factor: Term) -> bool:
+    """Whether it is no straight line. A spline's first column is one, unless its scale is compressed."""
+    return isinstance(factor, Spline) and (factor.width > 1 or factor.compression is not None)
 
 
 class _Search:
@@ -231,9 +230,9 @@ class _Search:
     def _add(self, key: Key, term: Term) -> None:
         """A product on a compressed scale brings that scale's main effect, or it would bend the groups that lack it."""
         self.terms[key] = term
-        for factor in _bent_factors(term):
-            if not self.terms[factor.variables].is_curve:
-                spline = self.splines[factor.variable]
+        for factor in term.factors:
+            if _is_bent(factor) and not self.terms[factor.variables].is_curve:
+                spline = self.splines[factor.variables[0]]
                 self.terms[factor.variables] = spline.narrowed(spline.sizes[0])
 
     @property
@@ -282,8 +281,7 @@ class _Search:
         """Drop the weakest term, if later ones have made it needless."""
         factors = [factor for term in self.terms.values() if len(term.factors) > 1 for factor in term.factors]
         # A product needs its factors as main effects.
-        bent = [each for term in self.terms.values() for each in _bent_factors(term)]
-        needed = {each.variables for each in factors if each in bent or each.variables not in self.straight}
+        needed = {each.variables for each in factors if _is_bent(each) or each.variables not in self.straight}
         p_values = {
             key: float(chdtrc(width, loss / model.dispersion))
             for key, (loss, width) in self._losses(model).items()

@@ -30,5 +30,8 @@ def _is_wide(values: Floats) -> bool:
     if not 0 < SKEWED_SPAN * values.min() <= values.max():
         return False
     low, high = np.quantile(values, [TAIL_SHARE, 1 - TAIL_SHARE])
-    skewness = np.mean(((values - values.mean()) / values.std()) ** 3)
-    return bool(high >= (SKEWED_SPAN if skewness >= MIN_SKEWNESS else MIN_SPAN) * low)
+    return bool(high >= MIN_SPAN * low or (high >= SKEWED_SPAN * low and _skewness(values) >= MIN_SKEWNESS))
+
+
+def _skewness(values: Floats) -> float:
+    return float(np.mean(((values - values.mean()) / values.std()) ** 3))
