@@ -193,7 +193,7 @@ class Voice:
         has_years, unit = is_year(variable), self.t.words(variable.column).unit
         if has_years and (variable.is_trend or self.is_vintage(variable) or unit in YEAR_UNITS):
             return self.t("fiscal_year" if FISCAL_YEAR in variable.column else "year", year=text)
-        if self.is_vintage(variable) and variable.is_whole:
+        if self.is_vintage(variable) and (variable.is_trend or variable.is_whole):
             return self.t("numbered_year", year=text) if variable.is_trend else text
         # A value at the data's edge comes unrounded.
         spec = ",.12g" if float(f"{value:.7g}") == float(f"{value:.12g}") or value % 1 == 0 else ""
