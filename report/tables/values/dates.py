@@ -36,6 +36,8 @@ UNIX_HEADING = DATES.pattern("unix_headings")
 UNIX_SECONDS = (1e8, 4.1e9)
 # As in POSIX, a two-digit year from here up is in the 1900s.
 CENTURY_PIVOT = 69
+# A panel's dates start again with each unit.
+ORDERED_SHARE, MIN_STEPS = 0.9, 5
 MAX_QUARTERS_AS_LEVELS = 12
 ORDERS = {"dmy": ("last", "middle", "first"), "mdy": ("last", "first", "middle"), "ymd": ("first", "middle", "last")}
 
@@ -183,24 +185,45 @@ def dates_from_numbers(numbers: Floats, hints: ColumnHints) -> ParsedDates | Non
     present = numbers[~np.isnan(numbers)]
     if not len(present):
         return None
-    fields: Fields = defaultdict(lambda: np.full(len(numbers), np.nan))
-    low, high = present.min(), present.max()
-    if low >= 1000_01_01 and high < 3000_01_01:
-        fields.update(year=numbers // 10000, month=numbers // 100 % 100, day=numbers % 100)
-    elif (declared or is_monthly) and low >= 1000_01 and high < 3000_01:
-        fields.update(year=numbers // 100, month=numbers % 100)
-    elif declared and low >= 1000 and high < 3000:
-        fields.update(year=numbers)
-    elif low >= 10_000 and high < 80_000 and (declared or re.search(DATE_HEADING, fold(hints.name))):
+    low, high, is_dated = present.min(), present.max(), re.search(DATE_HEADING, fold(hints.name))
+    if low >= 10_000 and high < 80_000 and (declared or is_dated):
         elapsed = np.round(np.nan_to_num(numbers) * 86400).astype("timedelta64[s]")
         dates = np.where(np.isnan(numbers), NOT_A_DATE, np.datetime64("1899-12-30", "us") + elapsed)
         return ParsedDates(dates, [column_note("serial_dates", hints.name)])
-    else:
+    days = {"year": numbers // 10000, "month": numbers // 100 % 100, "day": numbers % 100}
+    months = {"year": numbers // 100, "month": numbers % 100}
+    if (present % 1).any():
         return None
-    dates = assemble(fields)
-    if (~np.isnat(dates)).sum() < len(present) or (present % 1).any():
-        return None
-    return ParsedDates(dates, [column_note("digit_dates", hints.name)])
+    if low >= 1000_01_01 and high < 3000_01_01:
+        return _from_digits(days, hints)
+    if (declared or is_monthly) and low >= 1000_01 and high < 3000_01 and (found := _from_digits(months, hints)):
+        return found
+    if (declared or is_dated) and low >= 10_01_01 and high < 100_00_00:
+        as_months = _from_digits(months, hints) if low >= 1800_01 and high < 2100_01 else None
+        as_days = _from_digits(days, hints) if _years_come_first(present) else None
+        # 200101, 200201 and so on may be the years' Januaries or the months of 2020.
+        return None if as_months and as_days and not np.ptp(present % 100) else as_months or as_days
+    return _from_digits({"year": numbers}, hints) if declared and low >= 1000 and high < 3000 else None
+
+
+def _from_digits(parts: Fields, hints: ColumnHints) -> ParsedDates | None:
+    """None unless every number is a date."""
+    years = parts["year"]
+    dates = assemble(defaultdict(lambda: np.full(len(years), np.nan), parts))
+    codes = ["digit_dates", "short_years"] if np.nanmax(years) < 100 else ["digit_dates"]
+    is_valid = np.array_equal(np.isnat(dates), np.isnan(years))
+    return ParsedDates(dates, [column_note(code, hints.name) for code in codes]) if is_valid else None
+
+
+def _years_come_first(numbers: Floats) -> bool:
+    """Whether 240131 is 31 January 2024, and not 24 January 2031. Failing a year past 31, the rows' order tells."""
+    years, steps = numbers // 10000, np.diff(numbers)
+    steps = steps[steps != 0]
+    if years.max() > 31 or len(steps) < MIN_STEPS:
+        return bool(years.max() > 31)
+    # Days that came first would change from each date to the next.
+    is_gradual = 2 * np.count_nonzero(np.diff(years)) < len(steps)
+    return bool(is_gradual and max((steps > 0).mean(), (steps < 0).mean()) >= ORDERED_SHARE)
 
 
 def unix_times(numbers: Floats, hints: ColumnHints) -> ParsedDates | None:

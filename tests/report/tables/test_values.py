@@ -281,3 +281,23 @@ def test_labels_stay_distinct(read):
         "size (cm)",
         "size (in)",
     ]
+
+
+@pytest.mark.parametrize(
+    ("dates", "form"),
+    [
+        (pd.date_range("2023-12-01", periods=70), "%y%m%d"),
+        (pd.date_range("2021-01-01", periods=40, freq="MS")[::-1], "%y%m%d"),
+        (pd.DatetimeIndex(["1987-05-21", "1980-01-02", "1984-11-30"]), "%y%m%d"),
+        (pd.date_range("2009-01-01", periods=40, freq="MS"), "%Y%m"),
+    ],
+)
+def test_six_digits_under_a_date_heading_are_days_or_months(column, values, dates, form):
+    assert list(values(column(list(dates.strftime(form)), name="date"))["date"]) == list(dates)
+
+
+def test_six_digits_that_may_start_with_the_day_stay_numbers(column):
+    dates = pd.date_range("2024-01-10", "2024-12-31")
+    cells = list(dates[dates.day >= 10].strftime("%d%m%y"))
+    assert column(cells, name="date").columns["date"].type == "number"
+    assert column([f"20{each:02}01" for each in range(1, 13)], name="date").columns["date"].type == "number"
