@@ -34,6 +34,9 @@ EVENT, CENSORING, STATUS, RUNNING, YES, NO = (
 )
 WATCHED, CENSORED_AT = any_of("targets", "watched"), any_of("targets", "censored_at")
 MAX_LEVELS, MAX_CODE, ROWS_PER_LEVEL = 6, 3, 10
+# Watches are alike if the short ones have this share of the long ones' length.
+EVEN_WATCH = 0.75
+AT_THE_END, MIN_EVENT_TIMES = 0.8, 10
 LONGEST_SHARE, MIN_LONGEST = 0.1, 5
 # In standard errors, how much commoner among the longest times a code must be to overrule the convention.
 EVIDENCE = 2.0
@@ -56,9 +59,20 @@ class Event:
 def find_event(data: Data, target: str, names: Sequence[str]) -> Event | None:
     """The event of a target that is a duration, watched from its start."""
     # A time that is often below the entry is the length of the stretch, and not its end.
-    if not is_duration(data, target) or any((data.frame[target] < each).mean() < 0.5 for each in entries(data)):
+    if any((data.frame[target] < each).mean() < 0.5 for each in entries(data)):
         return None
-    return _own_event(data, target, names)
+    if is_duration(data, target):
+        return _own_event(data, target, names)
+    event = _own_event(data, target, [name for name in names if says_event(name)])
+    return event if event and _ends_with_the_study(data, target, event) else None
+
+
+def _ends_with_the_study(data: Data, target: str, event: Event) -> bool:
+    """Under any heading, a time is known by the rows with no event, which were all watched until the same last day."""
+    times, happened = data.frame[target], event.happened(data)
+    is_last, is_running = (times == times.max()).to_numpy(), data.frame[event.column].notna().to_numpy() & ~happened
+    is_spread = times.min() >= 0 and times[happened].nunique() >= MIN_EVENT_TIMES
+    return bool(is_spread and is_last[is_running].mean() >= AT_THE_END and is_last[happened].mean() <= 1 - AT_THE_END)
 
 
 def enters_late(data: Data, target: str) -> bool:
@@ -82,6 +96,16 @@ def _own_event(data: Data, target: str, names: Sequence[str]) -> Event | None:
 def find_duration(data: Data, target: str) -> str | None:
     """The duration whose event the target is."""
     return next((name for name in data.names("number") if name != target and find_event(data, name, [target])), None)
+
+
+def find_uneven_watch(data: Data, target: str) -> str | None:
+    """The time for which the rows were watched for the target, if those with no event were watched unequally."""
+    for name in (name for name in data.names("number") if name != target and not data.columns[name].private):
+        is_paired = words(name).endswith("time") and are_paired(name, target)
+        if (is_paired or ends_a_watch(target, name)) and (event := _headed_event(data, name, target)):
+            shorter, longer = data.frame[name][~event.happened(data)].quantile([0.1, 0.9])
+            return name if shorter < EVEN_WATCH * longer else None
+    return None
 
 
 def later_columns(data: Data, target: str, event: Event, names: Sequence[str]) -> list[str]:

@@ -13,7 +13,7 @@ from ..numerics.arrays import Floats, Mask
 from ..numerics.columns import level_codes
 from ..options import SearchOptions
 from .counts import find_weights
-from .events import Event, find_duration, find_event, later_columns, named_event
+from .events import Event, find_duration, find_event, find_uneven_watch, later_columns, named_event
 from .exposures import Exposure, find_exposure, is_stored_share, named_exposure, says_rate
 from .role import Role
 from .sampling import find_sampling_weights
@@ -35,6 +35,8 @@ class Measure:
     sampling_weights: str | None = None
     duration: str | None = None
     """Where the target is itself an event, the column that says how long it took to come."""
+    uneven_watch: str | None = None
+    """Where the target is itself an event, the column that shows some rows to have had less time for it."""
     outcomes: tuple[Role, ...] = ()
     """The columns that give away the count behind a rate, or how a duration ended."""
     per_resident: PerResident | None = None
@@ -135,7 +137,9 @@ def find_measure(data: Data, options: SearchOptions, required: Sequence[str] = (
         exposure = measure.exposure.column if measure.exposure else None
         names = [name for name in names if not options.features or name in (*options.features, *required)]
         measure = replace(measure, per_resident=predictors_per_resident(data, target, exposure, names))
-    return replace(measure, sampling_weights=weights, duration=None if measure.kind else find_duration(data, target))
+    if not measure.kind:
+        measure = replace(measure, duration=find_duration(data, target), uneven_watch=find_uneven_watch(data, target))
+    return replace(measure, sampling_weights=weights)
 
 
 def _of_target(data: Data, options: SearchOptions, exposure: str | None, event: str | None, free: list[str]) -> Measure:

@@ -13,7 +13,7 @@ from .events import ends_a_watch, is_ending
 from .lexicon import any_of
 from .role import Baseline
 from .sample import Sample, correlations
-from .watches import are_paired, is_exit
+from .watches import ENTRY, are_paired, is_exit
 
 BEFORE, AFTER, SUBJECT = (any_of("outcomes", key) for key in ("before", "after", "subjects"))
 TAKINGS, CUSTOM = any_of("outcomes", "takings"), any_of("outcomes", "custom")
@@ -22,6 +22,7 @@ VARIANT = any_of("outcomes", "before", "after", "variants", "subjects")
 TIME_TO = re.compile(
     "(?:time|days|weeks|months|years|age) (?:to|until|at|of) (.+?)(?: onset)?|(.+)(?:までの.+|時の?年齢)"
 )
+CLIPPED_ESTIMATE = re.compile("(?:adj|est|pred) ?([a-z]{3,})")
 TIMED_FLAG = re.compile(r"(d|delta|e|ev|event|status|cens|censor) ?(\d|[a-z])")
 MIN_CORRELATION, MIN_CUSTOM_CORRELATION, MIN_NAMESAKE_CORRELATION = 0.8, 0.7, 0.6
 # In bytes: three letters, or one Chinese character. Stems such as x and Q say nothing.
@@ -42,7 +43,11 @@ def find_siblings(sample: Sample, target: str, names: Sequence[str]) -> list[str
     if watched := exits + times + [name for name in numbers if _is_cut_short(sample, name, target)]:
         # Other events that have a time of their own came during the same watch.
         others = [each for time in numbers for name in names if _is_time_to(time, name) for each in (time, name)]
-        later = list(dict.fromkeys([*later, *watched, *others]))
+        # A late entry only says when the watch began.
+        starts = [
+            name for name in numbers if ENTRY.fullmatch(headings.words(name)) and "age" not in headings.words(name)
+        ]
+        later = list(dict.fromkeys([*later, *watched, *others, *starts]))
     if target not in sample.numbers:
         return later
     later += _timed_flags(sample, target, names)
@@ -89,11 +94,11 @@ def _is_repeat(name: str, target: str) -> bool:
 
 
 def _is_estimate(name: str, target: str) -> bool:
-    return (
-        ESTIMATE.sub(" ", headings.words(name)).split()
-        == headings.words(target).split()
-        != headings.words(name).split()
-    )
+    """Whether it is headed as the target with a word such as "predicted", or clipped as adjdep is for depression."""
+    heading, own = headings.words(name), headings.words(target)
+    if (clipped := CLIPPED_ESTIMATE.fullmatch(heading)) and own.startswith(clipped[1]):
+        return True
+    return ESTIMATE.sub(" ", heading).split() == own.split() != heading.split()
 
 
 def _is_affixed(name: str, target: str) -> bool:

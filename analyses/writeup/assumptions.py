@@ -10,6 +10,8 @@ def assumptions(voice: Voice) -> list[str]:
     t, measure = voice.t.beside(__file__), voice.measure
     sentences = [explain_per_resident(t, measure.per_resident), *voice.kind.assumptions()]
     sentences += [t("assumed_off_scale")] if measure.steps and measure.steps.off_scale else []
+    if measure.uneven_watch and measure.uneven_watch not in voice.model.predictors:
+        sentences.append(t("uneven_watch", column=t.label(measure.uneven_watch)))
     weights = measure.sampling_weights
     return sentences + ([t("assumed_weights", column=t.label(weights))] if weights else [])
 

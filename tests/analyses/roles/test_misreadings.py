@@ -328,3 +328,32 @@ def test_numbered_communes_are_groups():
     commune = np.random.default_rng(0).integers(1, 80, 1500)
     frame = plain_table(1500).assign(commune=commune)
     assert fit_model(frame.assign(y=frame.y + 5 * noise(80)[commune])).group == "commune"
+
+
+def relapses(watched=182):
+    random = np.random.default_rng(0)
+    times = random.exponential(150, 200).round()
+    return pd.DataFrame(
+        {"ttr": np.minimum(times, watched), "relapse": 1 * (times < watched), "dose": random.normal(size=200)}
+    )
+
+
+def test_a_time_under_any_heading_is_known_by_the_end_of_the_study():
+    assert find_event(read(relapses()), "ttr", ["relapse"]).levels == ("1",)
+    assert find_event(read(relapses().assign(ttr=np.arange(200.0))), "ttr", ["relapse"]) is None
+
+
+@pytest.mark.parametrize(("watched", "is_said"), [(182, False), (np.arange(200) + 50, True)])
+def test_a_page_about_an_event_says_if_its_rows_were_watched_unequally(watched, is_said, tmp_path):
+    frame = relapses(watched).rename(columns={"ttr": "futime"})
+    kaiki.report(frame, target="relapse", languages=["en"], out=tmp_path / "site")
+    assert ("watched for longer" in (tmp_path / "site/en/index.html").read_text(encoding="utf-8")) == is_said
+
+
+def test_the_time_of_entry_does_not_explain_an_event():
+    assert roles_of(late_entries(), "rash.stat").predictors == ("dose",)
+
+
+def test_a_clipped_heading_can_name_the_target_adjusted():
+    frame = TABLE[["alpha", "beta"]].assign(depression=TABLE.y, adjdep=TABLE.y + TABLE.y.std() / 2 * noise(seed=9))
+    assert roles_of(frame, "depression").columns["adjdep"].reason == "sibling"
