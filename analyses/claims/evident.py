@@ -48,7 +48,8 @@ def with_evident(claims: list[Claim], comparer: Comparer, *, is_serial: bool) ->
             return claim
         variable = data.frame.variables[claim.association.variable]
         if variable.is_trend and (course := _course(comparer, variable.name)):
-            return replace(claim, evident_in=variable.name, course=course)
+            # The time of a peak could point at one person.
+            return replace(claim, evident_in=variable.name, course=None if data.frame.people else course)
         if is_serial and not variable.is_trend:
             return claim
         members = [data.frame.variables[name] for name in comparer.support.members(variable.name)]
@@ -74,7 +75,7 @@ def rank_direction(name: str, outcome: int, comparer: Comparer) -> float:
 
 def _course(comparer: Comparer, name: str) -> Course | None:
     data, timeline = comparer.fit.data, comparer.fit.frame.timeline
-    if timeline is None or data.frame.clusters or data.frame.people or not data.response.is_number:
+    if timeline is None or data.frame.clusters or not data.response.is_number:
         return None
     own = data.y - pd.Series(data.y).groupby(timeline.series).transform("mean").to_numpy()
     variable = data.frame.variables[name]

@@ -97,14 +97,18 @@ class PlainLinks:
                 return None
             if turns:
                 return replace(plain, p_value=1.0)
-        # A turn has legs both ways. Where only the adjusted link turns, its main leg must still agree.
-        same_way = (
-            plain.estimate * claim.estimate > 0
-            or plain.association.turns
-            or claim.comparison.level != plain.comparison.level
-        )
+        # Where only the adjusted link turns, its main leg must still agree.
+        if plain.association.turns:
+            same_way = not self._is_overturned(plain)
+        else:
+            same_way = plain.estimate * claim.estimate > 0 or claim.comparison.level != plain.comparison.level
         p_value = max(claim.p_value, plain.p_value) if same_way else 1.0
         return replace(plain, importance=claim.importance, p_value=p_value, doubt=claim.doubt or plain.doubt)
+
+    def _is_overturned(self, curve: Claim) -> bool:
+        """Whether a plain rise or fall surely goes the other way once adjusted, and so is another column's doing."""
+        pairs = ((leg, self.model.comparer.repeat(leg)) for leg in curve.association.legs)
+        return any(not adjusted.spans_zero and adjusted.estimate * leg.estimate < 0 for leg, adjusted in pairs)
 
     def within_units(self, claim: Claim) -> Claim:
         """A number's link once the units are brought to one level, since a few large ones can hide what all do."""
@@ -154,7 +158,7 @@ class PlainLinks:
             # Over time, a turn in any column that drifts may only trace the target's own course.
             if self.is_serial and not variable.is_trend:
                 return replace(line, doubt="drift")
-            is_better = variable.is_trend or not data.frame.timeline
+            is_better = variable.is_trend or not (data.frame.timeline or self._is_overturned(curve))
         else:
             is_better = line.is_capped and curve.estimate * line.estimate > 0
         return replace(curve, p_value=line.p_value, doubt=None) if is_better else line

@@ -64,7 +64,20 @@ def _without_rows_apart(claim: Claim, fit: Fit) -> Claim:
     # The long tail of a skewed amount is not apart, as its logarithms show.
     logarithms = (np.log(values) if values.min() > 0 else values for values in numbers)
     rows = few_outside(np.minimum(beyond_quartiles(numbers), beyond_quartiles(logarithms)))
-    return _Without(fit, rows).judged(claim) if len(rows) else claim
+    if not len(rows):
+        return claim
+    without = _Without(fit, rows)
+    return without.judged(_without_weak_side(claim, without))
+
+
+def _without_weak_side(claim: Claim, without: "_Without") -> Claim:
+    """Of a single turn, only the surer side is told if the other is the work of the rows that are left out."""
+    if claim.kind != "link" or claim.association.shape != "turns":
+        return claim
+    other = next(leg for leg in claim.association.legs if leg is not claim.comparison)
+    if without.judged(replace(claim, comparison=other, estimate=other.estimate)).clear:
+        return claim
+    return replace(claim, source=replace(claim.association, shape="partly", legs=(claim.comparison,)))
 
 
 def _gradient(claim: Claim) -> Floats:

@@ -19,6 +19,8 @@ VARIES = 0.5
 SAME = 0.0005
 # A level that changed by so many times its noise has moved, trend or no trend.
 MOVED = 2.5
+# With less of the variation between them, the units are much alike.
+MIN_BETWEEN = 0.05
 MAX_ASSUMED = 4
 SEASONS = ("year", "week", "day")
 
@@ -127,7 +129,7 @@ def findings(words: Wording) -> list[Block]:
     t, forecast = words.translator.beside(__file__), words.forecast
     items = [_level(words, forecast.history), *_seasons(words, forecast.history)] if forecast.history else []
     items += [t.paragraph(*(_change(words, each) for each in forecast.changes))] if forecast.changes else []
-    if forecast.group and forecast.between_units is not None:
+    if forecast.group and forecast.between_units and forecast.between_units >= MIN_BETWEEN:
         share = min(forecast.between_units, 0.99)
         key = "between_units" if share == forecast.between_units else "between_units_nearly_all"
         items.append(t(key, share=share, group=t.label(forecast.group), **words.voice.subject()))

@@ -6,13 +6,14 @@ from itertools import islice
 import numpy as np
 
 from ..numerics.arrays import weighted
+from ..roles.within import GROUPS_PER_COLUMN
 from .dataset import Dataset
 from .dependence import dependence_of
 from .fits import Fit
 from .frame.frame import Frame
 from .frame.variables import Variable
 from .gaps.imputation import imputation_count, imputations, pooled
-from .terms import Number
+from .terms import Number, Spline, Term
 
 
 def fit_for_inference(fit: Fit) -> Fit:
@@ -27,7 +28,7 @@ def fit_for_inference(fit: Fit) -> Fit:
     data = fit.data.with_frame(variables={**frame.variables, **means}, split=None)
     # A flag for gaps may depend on the target, and would then take up a part of it.
     terms = [term for term in fit.matrix.terms if frame.variables[term.variables[0]].part != "gap"]
-    terms = sorted([*terms, *map(Number, means)], key=lambda term: len(term.variables))
+    terms = sorted([*terms, *(_term_for(mean, fit) for mean in means.values())], key=lambda term: len(term.variables))
     draws = imputations(data, fit.family.link.name == "log" and not fit.response.logged) if frame.gaps else iter([{}])
     first, *later = islice(draws, imputation_count(data, fit.matrix.size) if frame.gaps else 1)
     completed = Dataset(data.frame.with_values(first), data.response)
@@ -49,3 +50,12 @@ def _group_means(frame: Frame) -> dict[str, Variable]:
         name = f"{variable.name} (mean)"
         means[name] = replace(variable, name=name, values=values, part="between", gaps=None)
     return means
+
+
+def _term_for(mean: Variable, fit: Fit) -> Term:
+    """A curve needs the same one in the groups' means, or it would still owe its shape to the gaps between groups."""
+    own = next((term for term in fit.matrix.terms if term.variables == (mean.column,)), None)
+    assert fit.frame.clusters
+    if isinstance(own, Spline) and own.width * GROUPS_PER_COLUMN <= fit.frame.clusters.count:
+        return replace(own, variable=mean.name, knots=own.knots.copy())
+    return Number(mean.name)

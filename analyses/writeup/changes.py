@@ -38,7 +38,9 @@ def change(voice: Voice, comparison: Comparison, style: Style = "change") -> str
 def beside_name(voice: Voice, variable: Variable, value: str) -> str:
     """Overtime hours are 9, and not 9 hours."""
     unit = voice.t.words(variable.column).unit
-    return value.removesuffix(f" {unit}") if unit in voice.name(variable).split() else value
+    words = voice.name(variable).split()
+    value = value.removeprefix("year ") if "year" in words else value
+    return value.removesuffix(f" {unit}") if unit in words else value
 
 
 def compared(voice: Voice, comparison: Comparison) -> tuple[str, dict[str, str]]:

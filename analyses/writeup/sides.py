@@ -119,7 +119,8 @@ def _frame_of_cases(voice: Voice, variable: Variable, labels: Sequence[str], aga
         return "listed_as" if again else "listed_under"
     if any(name.split()[-1].lower() in each.lower().split() for each in variable.levels):
         return "listed_as"
-    return "" if _answer(labels[0]) else "whose"
+    # Among three codes or more, 1 is no yes.
+    return "" if _answer(labels[0]) and not (labels[0].isdigit() and len(variable.levels) > 2) else "whose"
 
 
 def _of_those(voice: Voice, phrase: str) -> str:

@@ -10,7 +10,7 @@ from .lexicon.plurals import is_plural, singular
 from .sides import naming, side
 from .voice import Voice
 
-BEFORE_VOWEL = re.compile(r"\ba (?=[aeioAEIO]|u(?!ni|s)|hour|x\b|8|1[18]\b)")
+BEFORE_VOWEL = re.compile(r"\ba (?=[aeioAEIO]|u(?!ni|s)|hour|[fhlmnrsx] of\b|x\b|8|1[18]\b)")
 ONE_OF_SEVERAL = re.compile(r"(?<![\d.,])(1 (?:year|hour))s\b")
 # Nobody has "a staff on duty of 4".
 TRAILING_PHRASE = re.compile(" (?:on|in|at|for|as) ")

@@ -224,7 +224,7 @@ class Voice:
     def difference(self, number: str) -> str:
         """A difference in the target, or in a probability's percentage points, with its unit."""
         if self.target.is_share:
-            return self.t.beside(amounts.__file__)("point" if number == "1" else "points", number=number)
+            return self.t.beside(amounts.__file__)("point" if number.lstrip("+−") == "1" else "points", number=number)
         return amounts.difference(number, self.target.name, self.t)
 
     @property

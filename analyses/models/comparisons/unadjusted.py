@@ -125,6 +125,8 @@ def reversals_of(comparer: Comparer, associations: list[Association]) -> list[Re
         is_mixed = association.shape in ("turns", "waves", "partly") or (
             len(variable.levels) > 2 and association.stands_out
         )
+        # A step is averaged where most rows lie, which can be a dip in a curve that rises.
+        is_mixed |= any(leg.estimate * association.lead.estimate < 0 for leg in association.legs if association.shape)
         if not (association.rare or is_told_elsewhere or is_unstable or is_mixed):
             named = [each for each in association.comparisons if each.level not in (MISSING_LEVEL, POOLED_LEVEL)]
             largest = max(named, key=lambda each: _unadjusted_size(variable, each), default=None)

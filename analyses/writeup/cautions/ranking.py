@@ -60,4 +60,5 @@ def _usual(voice: Voice) -> Note:
         code = "absence"
     else:
         code = "past" if model.covariance == "hac" else "association"
-    return Note(t.paragraph(t(code, target=voice.kind.topic), t(f"{code}_more")), t(f"{code}_title"))
+    more = "" if model.compared and len(model.predictors) == 1 else t(f"{code}_more")
+    return Note(t.paragraph(t(code, target=voice.kind.topic), more), t(f"{code}_title"))

@@ -69,6 +69,7 @@ def with_direction(voice: Voice, claim: Claim) -> str:
 
 def _some(voice: Voice, key: str, names: list[str]) -> str:
     t = voice.t.beside(__file__)
+    names = list(dict.fromkeys(names))
     if len(names) > MOST:
         return t(f"many_{key}", columns=sorted(names[:MOST_IDLE], key=lambda name: " and " in name), count=len(names))
     # A clause would swallow the names that follow it.

@@ -186,3 +186,19 @@ def test_a_plain_line_is_no_claim_where_a_series_turns_along_it():
     model = fit_model(daily(x=x, y=y), search=False)
     plain = PlainLinks(model, is_serial=True).of(replace(claim_of(model, "x"), kind="link"))
     assert plain.p_value < 0.05 and plain.doubt == "drift"
+
+
+def test_a_plain_peak_is_no_claim_if_its_fall_is_another_columns_doing():
+    x, own, noise = np.random.default_rng(0).normal(size=(3, 2000))
+    other = own / 2 - np.square(x)
+    model = fit_model(pd.DataFrame({"x": x, "other": other, "y": x / 2 + other + noise / 2}), curve=("x",))
+    plain = PlainLinks(model, is_serial=False).in_place_of(claim_of(model, "x"))
+    assert plain.association.turns and plain.p_value == 1
+
+
+def test_the_course_of_people_over_time_is_evident_though_it_is_not_quoted():
+    year = np.arange(1960, 2020)
+    y = np.sin((year - 1960) / 6) + np.random.default_rng(0).normal(0, 0.2, 60)
+    frame = pd.DataFrame({"year": year, "email": [f"p{each}@example.com" for each in year], "y": y})
+    claim = claim_of(fit_model(frame, search=False), "year")
+    assert claim.evident_in == "year" and claim.course is None

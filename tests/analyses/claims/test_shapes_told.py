@@ -1,11 +1,15 @@
 """The shape, the values and the absences that a page tells agree with the rows."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 from fitting import codes, comparison, fit_model
 from presenting import page
 from scipy.special import expit
+
+from kaiki.analyses.models.comparisons.unadjusted import reversals_of
 
 
 def claim_of(model, name):
@@ -186,3 +190,32 @@ def test_a_pace_is_uneven_only_if_the_curve_surely_bends(bend, shape):
     x = random.uniform(-3, 3, 300)
     y = x + bend * x**2 + random.normal(0, 0.5 if bend else 3, 300)
     assert claim_of(fit_model(pd.DataFrame({"x": x, "y": y}), curve=["x"]), "x").association.shape == shape
+
+
+def test_a_few_rows_that_lie_apart_make_no_turn():
+    random = np.random.default_rng(0)
+    x = np.r_[random.normal(4.4, 0.11, 44), 3.48, 3.49, 3.49, 3.5]
+    y = np.r_[5 + 3 * (x[:44] - 4.4), 5.4, 5.5, 5.5, 5.6] + random.normal(0, 0.2, 48)
+    (claim,) = fit_model(pd.DataFrame({"x": x, "y": y})).clear_claims
+    assert not claim.association.turns and claim.estimate > 0
+
+
+def test_a_curve_within_units_owes_nothing_to_the_gaps_between_them():
+    random, unit = np.random.default_rng(0), np.repeat(np.arange(100), 12)
+    level = random.uniform(5, 9, 100)[unit]
+    x = level + random.normal(0, 0.25, 1200)
+    model = fit_model(pd.DataFrame({"firm_id": unit, "x": np.exp(x), "y": x + 3 * level + random.normal(0, 0.3, 1200)}))
+    leg = next(each for each in model.associations if each.variable == "x").legs[0]
+    assert "x" in model.fit.frame.within and leg.estimate == pytest.approx(np.log(leg.end / leg.start), rel=0.3)
+
+
+def test_a_dip_where_most_rows_lie_does_not_reverse_a_curve_that_rises():
+    random = np.random.default_rng(0)
+    x = random.lognormal(0, 1, 3000)
+    other = np.log(x) + random.normal(size=3000)
+    y = np.where(x < 1.5, -x, 0.3 * x - 1.95) + 2 * other + random.normal(0, 0.3, 3000)
+    model = fit_model(pd.DataFrame({"x": x, "other": other, "y": y}))
+    association = next(each for each in model.associations if each.variable == "x")
+    rising = replace(association, shape="steady", legs=(replace(association.lead, estimate=1.0),))
+    assert association.lead.estimate < 0 < association.lead.unadjusted
+    assert not reversals_of(model.comparer, [rising])

@@ -81,4 +81,4 @@ def test_only_a_narrow_interval_denies_a_link():
     shown = page_of(columns.assign(y=5 * X + NOISE), "en")
     assert re.search("no clear link was found with (height or width|width or height)", shown["findings"][0].note)
     shown = page_of(columns.assign(y=1.2 * X + NOISE)[:25], "en")
-    assert "not enough to confirm or rule out" in shown["findings"][0].note
+    assert "can neither confirm nor rule out" in shown["findings"][0].note

@@ -121,5 +121,5 @@ def test_series_that_only_drift_together_are_not_titled_as_unrelated():
     model = fit_model(frame, "y")
     claim = replace(next(each for each in model.claims if each.id == "x"), clear=False, doubt="drift")
     english = blocks(searched, replace(model, claims=[claim], hint=claim))
-    assert said(english, "headline") == "y may be linked to x, but the data do not settle it"
+    assert said(english, "headline") == "y may be linked to x, but this analysis does not settle it"
     assert "coincidence" in said(english, "finding") and "not settle it." in said(english, "conclusion")
