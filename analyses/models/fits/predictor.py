@@ -13,8 +13,9 @@ from ..dataset import Dataset
 from ..families import Family
 from ..frame.frame import Frame
 from ..frame.variables import Cases
+from ..matrix.blocks import DenseBlock
 from ..matrix.model_matrix import ModelMatrix
-from ..matrix.training_rows import TrainingRows
+from ..matrix.training_rows import Batch, TrainingRows
 from ..responses import Response
 from ..terms import Term
 
@@ -84,6 +85,15 @@ class Predictor:
             of_cuts = weighted(self.family.cut_scores(y, linear), own).sum(axis=1)
             score += np.append(weighted(self.family.residuals(y, linear), own) @ columns.T, of_cuts)
         return score
+
+    def information_of(self, cases: Cases, data: Dataset) -> Floats:
+        """Minus the Hessian that goes with `score_of`."""
+        parameters = np.append(self.coefficients, self.family.cuts).reshape(len(self.coefficients), -1)
+        information, weights = np.zeros((parameters.size,) * 2), data.frame.fit_weights
+        for rows, columns in self.matrix.encode_blocks(cases):
+            batch = Batch(DenseBlock(columns), data.y[rows], None if weights is None else weights[rows])
+            information += self.family.derivatives(batch, parameters, True).information
+        return information
 
     def _from_columns(self, columns: Floats) -> Prediction:
         linear = self.coefficients @ columns

@@ -6,6 +6,7 @@ Gaps that depend on the target bias any filling that ignores it (van Buuren, Fle
 import itertools
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -19,6 +20,8 @@ from ..terms import main_effect
 
 FEWEST, MOST = 5, 30
 BURN_IN, FEW_GAPS = 4, 0.01
+# In standard errors. A step that is no longer can take the first imputation's information for its own.
+SHORT_STEP = 4
 
 
 def imputation_count(data: Dataset, columns: int) -> int:
@@ -41,7 +44,8 @@ def imputations(data: Dataset, logs_target: bool) -> Iterator[Cases]:
             before = block @ counted[index]
             # What a few rows get hardly matters, so their regression is learned only at each end of the burn-in.
             if sweep in (0, BURN_IN) or len(rows) > FEW_GAPS * frame.rows:
-                regressions[index] = _Posterior(products - counted @ block.T, index)
+                absent = counted @ block.T
+                regressions[index] = _Posterior(products - absent, absent, index)
             block[index] = regressions[index].draw(block, random)
             features[index, rows] = block[index]
             counted[index] = block[index] if frame.weights is None else block[index] * frame.weights[rows]
@@ -76,17 +80,24 @@ def _features(data: Dataset, with_gaps: list[str], logs_target: bool) -> tuple[F
 
 
 class _Posterior:
-    """The regression of one feature on the others, given the products in the rows where it has a value."""
+    """The regression of one feature on the others, given the products in the rows that have it and that lack it.
 
-    def __init__(self, products: Floats, index: int) -> None:
+    The prior is one case like those that lack it, with the mean value. Without that, a year in which the feature was
+    never recorded could get any values at all.
+    """
+
+    def __init__(self, products: Floats, absent: Floats, index: int) -> None:
         # The constant is the last feature, so the last product counts the cases.
         size, cases = len(products) - 1, products[-1, -1]
-        others = np.delete(np.delete(products, index, axis=0), index, axis=1)
+        others, prior = (np.delete(np.delete(each, index, axis=0), index, axis=1) for each in (products, absent))
+        prior /= absent[-1, -1]
+        others += prior
         # The ridge grows with the number of columns for each case.
         others[np.diag_indices(size)] += 1e-6 + 0.1 * size**2 / max(cases, 1)
         self.root = inverse_triangle(np.linalg.cholesky(others).T)
         self.whitened = np.delete(products[index], index) @ self.root
-        self.squares = max(products[index, index] - self.whitened @ self.whitened, 0)
+        slopes = self.root @ self.whitened
+        self.squares = max(products[index, index] - self.whitened @ self.whitened - slopes @ prior @ slopes, 0)
         self.index, self.spare = index, max(cases - size, 3)
 
     def draw(self, features: Floats, random: np.random.Generator) -> Floats:
@@ -105,12 +116,19 @@ def pooled(first: Fit, later: list[Cases]) -> Fit:
     rows = np.flatnonzero(np.logical_or.reduce(list(frame.gaps.values())))
     incomplete = first.data.take(rows)
 
-    def score(imputed: Cases) -> Floats:
-        cases = {**incomplete.frame.cases, **{name: values[rows] for name, values in imputed.items()}}
-        return first.score_of(cases, incomplete)
+    root, own_score = first.whole_root, first.score_of(incomplete.frame.cases, incomplete)
+    own_information = cache(lambda: first.information_of(incomplete.frame.cases, incomplete))
 
-    scores = np.array([score(each) for each in ({}, *later)])
-    shifts = (scores - scores[0]) @ first.whole_root @ first.inverse_root.T
+    def whitened_step(imputed: Cases) -> Floats:
+        cases = {**incomplete.frame.cases, **{name: values[rows] for name, values in imputed.items()}}
+        step: Floats = (first.score_of(cases, incomplete) - own_score) @ root
+        if step @ step <= SHORT_STEP**2 * first.dispersion:
+            return step
+        # Where columns nearly determine one another, each imputation has a curvature of its own.
+        added = root.T @ (first.information_of(cases, incomplete) - own_information()) @ root
+        return np.asarray(np.linalg.solve((1 + 1e-8) * np.eye(len(step)) + added, step))
+
+    shifts = np.array([np.zeros(root.shape[1]), *map(whitened_step, later)]) @ first.inverse_root.T
     coefficients = first.coefficients + shifts.mean(axis=0).reshape(first.coefficients.shape)
     between = (shifts - shifts.mean(axis=0)).T * np.sqrt((1 + 1 / count) / (count - 1))
     # No more of the information is missing than the share of rows that have a gap.

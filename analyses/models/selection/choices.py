@@ -25,6 +25,8 @@ from .columns import ChosenRows
 
 message = TerminalMessages(__file__)
 
+ROWS_PER_COLUMN = 3
+
 
 def with_levels(options: ModelOptions, roles: Roles) -> ModelOptions:
     """Labels and treatments are categories, and a control is the reference."""
@@ -62,10 +64,22 @@ def redundant_before_filling(frame: Frame) -> list[str]:
     """Numbers that others determine wherever all are known. Filled values would hide that by a hair."""
     if not (gaps := frame.gaps):
         return []
+    categories = [each for each in frame.variables.values() if each.levels]
+    if fixed := [name for name in gaps if any(_fixes(each, frame.variables[name]) for each in categories)]:
+        return fixed
     complete = frame.take(np.flatnonzero(~np.logical_or.reduce(list(gaps.values()))))
     numbers = [each for each in complete.variables.values() if not each.levels and each.part is None]
-    if complete.rows < 3 * len(numbers):
+    if complete.rows < ROWS_PER_COLUMN * len(numbers):
         return []
     names = [each.name for each in numbers if not each.is_constant]
     kept = ModelMatrix(complete, [Number(name) for name in names]).main_spans if names else {}
     return [name for name in names if name not in kept]
+
+
+def _fixes(category: Variable, number: Variable) -> bool:
+    """Whether the number has one value in each level, wherever it is known."""
+    assert number.gaps is not None
+    codes, values = category.values[~number.gaps], number.observed
+    last = np.empty(len(category.levels))
+    last[codes] = values
+    return len(codes) >= ROWS_PER_COLUMN * len(last) and np.array_equal(last[codes], values)

@@ -1,5 +1,7 @@
 """Gaps, rare levels, references and restatements of the target."""
 
+from itertools import islice
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,6 +9,10 @@ import statsmodels.api as sm
 from fitting import codes, comparison, fit_logistic, fit_model, fit_ols
 
 from kaiki import NotApplicable
+from kaiki.analyses.models.families import family_for
+from kaiki.analyses.models.fits import Fit
+from kaiki.analyses.models.gaps.imputation import imputations, pooled
+from kaiki.analyses.models.terms import Number
 from kaiki.analyses.models.validation import folds_of
 
 ROWS = 600
@@ -145,3 +151,37 @@ def test_a_few_rare_rows_change_no_level_that_is_named():
     model = fit_model(pd.DataFrame({"kind": kind, "y": chance < np.where(kind == "cup", 0.2, 0.7)}))
     variable = model.fit.frame.variables["kind"]
     assert (set(variable.pooled), variable.pooled_into) == ({"dome", "burrow"}, "(other)")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_column_that_one_year_never_recorded_is_imputed_within_its_range(seed):
+    random, year = np.random.default_rng(seed), np.resize([*"pqrs"], 2000)
+    a, b = random.normal(size=(2, 2000))
+    frame = pd.DataFrame({"year": year, "a": np.where(year == "p", np.nan, a), "b": b})
+    model = fit_model(frame.assign(y=a + b + random.normal(size=2000)), search=False)
+    draws = [each["a"] for each in islice(imputations(model.fit.data, False), 20)]
+    assert np.abs(draws).max() < 8
+    assert {claim.id for claim in model.clear_claims} == {"a", "b"}
+
+
+def test_a_flag_with_gaps_that_a_category_fixes_is_redundant(frame):
+    kind = pd.Series(np.resize([*"pqr"], ROWS)).mask(np.arange(ROWS) < 20)
+    model = fit_model(frame.assign(kind=kind, is_p=(kind == "p").astype(float).mask(kind.isna())), search=False)
+    assert "is_p" not in model.predictors and comparison(model, "b").ci_high < -0.5
+
+
+def test_an_imputation_far_from_the_first_is_pooled_as_its_own_fit_would_be():
+    random = np.random.default_rng(0)
+    a, slip, noise = random.normal(size=(3, 400))
+    gaps = np.arange(400) < 100
+    table = pd.DataFrame({"a": a, "b": np.where(gaps, np.nan, a + slip / 100), "y": a + noise})
+    data = fit_model(table, features=("a", "b"), search=False).fit.data
+    x, known = data.frame.cases["a"], data.frame.cases["b"]
+    near, far = (np.where(data.frame.gaps["b"], each, known) for each in (x, x + slip))
+
+    def fit_to(values):
+        completed = data.with_frame(variables=data.frame.with_values({"b": values}).variables)
+        return Fit.of(family_for("linear", data.response), completed, completed.matrix([Number("a"), Number("b")]))
+
+    first, second = fit_to(near), fit_to(far)
+    assert pooled(first, [{"b": far}]).estimates == pytest.approx((first.estimates + second.estimates) / 2, abs=1e-3)
