@@ -30,7 +30,7 @@ def choose_analyses(data: Data, given: Values, add: AddAnalysis, results_of: Res
     """
     if "target" not in given:
         return _explore(data, given, add, results_of)
-    given = _with_counts_as_weights(data, given)
+    given = _as_meant(data, given)
     # The model comes first, so that a mistake in its options is found before any other work.
     name, options = "model", _model_options(data, given)
     add(name, options)
@@ -56,14 +56,22 @@ def choose_analyses(data: Data, given: Values, add: AddAnalysis, results_of: Res
     return "forecast" if forecast and not forecast["assumptions"] and not _is_mere_average(forecast) else name
 
 
-def _with_counts_as_weights(data: Data, given: Values) -> Values:
-    """A cross-table's frequencies are its cases, so with no other option one of its dimensions is explained."""
-    # `kaiki --help` loads this module, and must not load numpy.
-    from ..roles import counted_dimension
+def _as_meant(data: Data, given: Values) -> Values:
+    """With no other option, a target that would answer the wrong question gives way to the one that it goes with.
 
-    counts = data.column(given["target"]).name
-    dimension = counted_dimension(data, counts) if set(given) <= {"target", "seed"} else None
-    return {**given, "target": dimension, "weights": counts} if dimension else given
+    A cross-table's frequencies are its cases. An event whose rows were watched for unequal times ends a duration.
+    """
+    # `kaiki --help` loads this module, and must not load numpy.
+    from ..roles import counted_dimension, duration_meant
+
+    target = data.column(given["target"]).name
+    if not set(given) <= {"target", "seed"}:
+        return given
+    if dimension := counted_dimension(data, target):
+        return {**given, "target": dimension, "weights": target}
+    if duration := duration_meant(data, target):
+        return {**given, "target": duration, "event": target}
+    return given
 
 
 def _textbook(data: Data, given: Values, model: Values) -> str | None:

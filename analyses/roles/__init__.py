@@ -1,6 +1,7 @@
 """What each column is, and how the rows belong together. It is decided before anything is fitted."""
 
 from .counts import counted_dimension, find_weights
+from .events import duration_meant
 from .groups import Groups
 from .recognition import find_roles
 from .role import Relation, Role
@@ -16,6 +17,7 @@ __all__ = [
     "Structure",
     "Timeline",
     "counted_dimension",
+    "duration_meant",
     "find_roles",
     "find_structure",
     "find_weights",

@@ -32,8 +32,8 @@ message = TerminalMessages(__file__)
 EVENT, CENSORING, STATUS, RUNNING, YES, NO = (
     any_of("targets", key) for key in ("events", "censorings", "statuses", "running", "yes", "no")
 )
-WATCHED, CENSORED_AT = any_of("targets", "watched"), any_of("targets", "censored_at")
-MAX_LEVELS, MAX_CODE, ROWS_PER_LEVEL = 6, 3, 10
+WATCHED, CENSORED_AT, WEAR = (any_of("targets", key) for key in ("watched", "censored_at", "wear"))
+MAX_LEVELS, MAX_CODE, ROWS_PER_LEVEL = 10, 3, 10
 # Watches are alike if the short ones have this share of the long ones' length.
 EVEN_WATCH = 0.75
 AT_THE_END, MIN_EVENT_TIMES = 0.8, 10
@@ -95,7 +95,13 @@ def _own_event(data: Data, target: str, names: Sequence[str]) -> Event | None:
 
 def find_duration(data: Data, target: str) -> str | None:
     """The duration whose event the target is."""
-    return next((name for name in data.names("number") if name != target and find_event(data, name, [target])), None)
+    names = (name for name in data.names("number") if name != target)
+    return next((name for name in names if find_event(data, name, [target]) or _may_be_wear(data, name, target)), None)
+
+
+def _may_be_wear(data: Data, name: str, target: str) -> bool:
+    """Whether it is headed as the hours or the distance that a machine has run, though it may be something else."""
+    return bool(WEAR.fullmatch(words(name)) and _headed_event(data, name, target))
 
 
 def find_uneven_watch(data: Data, target: str) -> str | None:
@@ -106,6 +112,13 @@ def find_uneven_watch(data: Data, target: str) -> str | None:
             shorter, longer = data.frame[name][~event.happened(data)].quantile([0.1, 0.9])
             return name if shorter < EVEN_WATCH * longer else None
     return None
+
+
+def duration_meant(data: Data, target: str) -> str | None:
+    """The duration to model in place of its event, whose plain chance would mostly tell who was watched longest."""
+    time = None if data.columns[target].private else find_uneven_watch(data, target)
+    is_whole = time and data.frame[target].nunique() == 2 and find_event(data, time, [target])
+    return time if time and is_whole and not enters_late(data, time) else None
 
 
 def later_columns(data: Data, target: str, event: Event, names: Sequence[str]) -> list[str]:

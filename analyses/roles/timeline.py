@@ -21,7 +21,7 @@ MONTH_NAMES = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "o
 # The steps in a cycle, by the days between one row and the next: hours, days, weeks, months and quarters.
 CYCLES = {1 / 24: 24, 1: 7, 7: 52, 30.5: 12, 91.3: 4}
 MAX_CYCLE = 60
-MIN_TIMES = 8
+MIN_TIMES, MIN_TICKS = 8, 30
 SPARE_SHARE = 0.05
 FIRST_YEAR, LAST_YEAR = 1800, 2200
 EPOCH = pd.Timestamp("1970-01-01")
@@ -144,7 +144,18 @@ def period_numbers(data: Data, target: str) -> list[str]:
         name for name in data.names("number") if name != target and headings.PERIOD.fullmatch(headings.words(name))
     )
     distinct_whole = (name for name in names if data.frame[name].is_unique and not (data.frame[name] % 1).any())
-    return [name for name in distinct_whole if not _has_month(("", name)) or data.frame[name].max() > len(MONTH_NAMES)]
+    counted = [
+        name for name in distinct_whole if not _has_month(("", name)) or data.frame[name].max() > len(MONTH_NAMES)
+    ]
+    return counted + [name for name in data.names("number") if name != target and _is_clock(data.frame[name])]
+
+
+def _is_clock(series: pd.Series[Any]) -> bool:
+    """A plain "time" may be how long something took, unless it runs down a long table in even steps."""
+    if headings.words(str(series.name)) not in ("time", "時点") or len(series) < MIN_TICKS:
+        return False
+    steps = np.diff(series.to_numpy())
+    return bool(steps[0] > 0 and np.allclose(steps, steps[0], rtol=0.01, atol=0))
 
 
 def _are_years(series: pd.Series[Any]) -> bool:

@@ -1,5 +1,6 @@
 """What a generated report chooses to explain."""
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -12,3 +13,12 @@ def test_a_cross_table_is_explained_by_its_cases_unless_that_is_turned_off(optio
     frame = cells.assign(Freq=[90, 80, 12, 15, 40, 45, 50, 42, 11, 14, 70, 95])
     model = kaiki.report(frame, target="Freq", out=tmp_path / "report", **options).results["analyses"]["model"]
     assert (model["weights"] or None) == weights and (model["target"] == "Freq") == (weights is None)
+
+
+@pytest.mark.parametrize(("options", "target"), [({}, "futime"), ({"model": "logistic"}, "death")])
+def test_an_event_that_was_watched_for_unequal_times_is_modelled_as_a_duration(options, target, tmp_path):
+    random = np.random.default_rng(0)
+    dose, death, end = random.normal(size=200), random.exponential(300, 200), random.uniform(20, 600, 200)
+    frame = pd.DataFrame({"dose": dose, "futime": np.minimum(death, end), "death": 1 * (death < end)})
+    model = kaiki.report(frame, target="death", out=tmp_path / "report", **options).results["analyses"]["model"]
+    assert model["target"] == target and model["event"] == (None if options else "death")

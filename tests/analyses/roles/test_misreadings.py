@@ -346,7 +346,7 @@ def test_a_time_under_any_heading_is_known_by_the_end_of_the_study():
 @pytest.mark.parametrize(("watched", "is_said"), [(182, False), (np.arange(200) + 50, True)])
 def test_a_page_about_an_event_says_if_its_rows_were_watched_unequally(watched, is_said, tmp_path):
     frame = relapses(watched).rename(columns={"ttr": "futime"})
-    kaiki.report(frame, target="relapse", languages=["en"], out=tmp_path / "site")
+    kaiki.report(frame, target="relapse", model="logistic", languages=["en"], out=tmp_path / "site")
     assert ("watched for longer" in (tmp_path / "site/en/index.html").read_text(encoding="utf-8")) == is_said
 
 
@@ -357,3 +357,14 @@ def test_the_time_of_entry_does_not_explain_an_event():
 def test_a_clipped_heading_can_name_the_target_adjusted():
     frame = TABLE[["alpha", "beta"]].assign(depression=TABLE.y, adjdep=TABLE.y + TABLE.y.std() / 2 * noise(seed=9))
     assert roles_of(frame, "depression").columns["adjdep"].reason == "sibling"
+
+
+def test_a_time_with_its_unit_is_a_duration_beside_many_causes():
+    frame = pd.DataFrame({"timeWeeks": np.arange(210.0), "status": np.arange(210) % 7})
+    assert len(find_event(read(frame), "timeWeeks", ["status"]).competing) == 5
+
+
+@pytest.mark.parametrize("is_even", [True, False])
+def test_a_plain_time_orders_the_rows_only_if_it_runs_in_even_steps(is_even):
+    times = np.arange(60) / 7 if is_even else np.sort(np.random.default_rng(0).random(60))
+    assert bool(fit_model(pd.DataFrame({"time": times, "y": noise(60, 1).cumsum()}), search=False).time) == is_even
