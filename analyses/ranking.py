@@ -31,6 +31,7 @@ from .writeup.findings.portraits import described
 from .writeup.lexicon.plurals import is_plural
 from .writeup.per_resident import explain_per_resident, with_resident_labels
 from .writeup.prose import Prose, capital
+from .writeup.roles import relations
 from .writeup.voice import Voice
 
 BLOCKS = ("headline", "summary", "map", "chart", "table", "links", "surprises", "conclusion")
@@ -183,12 +184,12 @@ def _links(say: Wording, subject: str, title: str) -> list[Block]:
     plain = t("also_plain" if link else "plain", clauses=join(t("between"), clauses)) if clauses else ""
     caveat = t("not_a_cause") if model.clear_claims else t("not_adjusted" if link else "no_link", subject=subject)
     if not link:
-        return [Text(t.paragraph(plain, caveat))]
+        return [Text(t.paragraph(*relations(voice), plain, caveat))]
     sentence = _link_sentence(say, link)
     figure = plain_link_figure(
         link, model, title, t("link_caption", column=t.label(link.id), **voice.subject()), sentence, t
     )
-    return [Text(t.paragraph(sentence, plain, caveat)), figure]
+    return [Text(t.paragraph(*relations(voice), sentence, plain, caveat)), figure]
 
 
 def _conclusion(say: Wording, headline: str, *, is_rate: bool) -> str:

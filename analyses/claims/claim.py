@@ -93,7 +93,8 @@ class Claim:
         """Whether holding the other columns alike leaves the plain link nearly whole, and only less sure."""
         if self.kind != "link" or self.evident_in != self.id or self.course or self.is_bent:
             return False
-        lead = self.association.lead
+        # Among several levels, the plain link lies in the one that differs most.
+        lead = max((self.association.lead, *self.association.comparisons), key=lambda each: abs(each.unadjusted or 0))
         return lead.has_interval and WHOLE_SHARE <= lead.estimate / (lead.unadjusted or math.inf) <= 1 / HIDDEN_SHARE
 
     @property

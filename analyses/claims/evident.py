@@ -77,17 +77,21 @@ def _course(comparer: Comparer, name: str) -> Course | None:
     data, timeline = comparer.fit.data, comparer.fit.frame.timeline
     if timeline is None or data.frame.clusters or not data.response.is_number:
         return None
-    own = data.y - pd.Series(data.y).groupby(timeline.series).transform("mean").to_numpy()
+    # A row with no date is a series by itself.
+    is_dated = np.bincount(timeline.series)[timeline.series] > 1
+    own = (data.y - pd.Series(data.y).groupby(timeline.series).transform("mean").to_numpy())[is_dated]
     variable = data.frame.variables[name]
     times = variable.values if variable.origin is not None else variable.in_units(variable.values).round(2)
-    by_time = pd.Series(own).groupby(times)
+    by_time = pd.Series(own).groupby(times[is_dated])
     # A year with only its winter is no peak.
     means = by_time.mean()[by_time.size() >= WHOLE_SHARE * by_time.size().median()]
     path, moments = means.to_numpy(), means.index.to_numpy()
     if len(path) < MIN_TIMES or correlation(path[1:], path[:-1]) < SWINGING:
         return None
     count = len(path) // STRETCHES
-    first, last = data.response.in_units(data.y.mean() + np.array([path[:count].mean(), path[-count:].mean()]))
+    first, last = data.response.in_units(
+        data.y[is_dated].mean() + np.array([path[:count].mean(), path[-count:].mean()])
+    )
     peak, trough, early, late = (
         float(moments[place]) for place in (int(path.argmax()), int(path.argmin()), count - 1, -count)
     )

@@ -17,6 +17,10 @@ from .claim import Claim
 MISS, MISS_ERRORS = 0.25, 3
 # The rows near a value, as a share of all. Cases that are all or nothing need more to give a steady mean.
 NEAR_SHARE, NEAR_SHARE_OF_CLASSES = 0.025, 0.1
+# A chance also misses if it is off by this share of the rows' own.
+MISS_OF_CHANCE = 0.75
+# As a share of the way to the next value that is quoted, how far off a row can be and still count as near.
+REACH = 0.2
 MIN_TIMES = 3
 # The share of rows at a floor. Above it, a slope under this share of the step's, and so many errors, is none.
 MIN_FLOOR_SHARE, MAX_ONWARD, LEVEL_ERRORS = 0.25, 0.5, 2
@@ -37,9 +41,10 @@ def plain_levels(claim: Claim, comparer: Comparer, quoted: dict[float, float]) -
         return []
     variable = data.frame.variables[name]
     profile, allowed = claim.association.profile, MISS * np.ptp(list(quoted.values()))
+    reach = REACH * np.diff(sorted(quoted)).min(initial=np.inf)
 
     def misses(value: float, told: float) -> bool:
-        if not (rows := _rows_at(data, name, value, outcome)):
+        if not (rows := _rows_at(data, name, value, outcome, reach)):
             return False
         if profile:
             # At the end of a curve, the nearest rows all lie to one side.
@@ -52,11 +57,12 @@ def plain_levels(claim: Claim, comparer: Comparer, quoted: dict[float, float]) -
             error *= np.sqrt(rows.mask.sum() / len(np.unique(groups.codes[rows.mask])))
         # A reader divides the end of a trend by its start, so a small level must be right too.
         most = min(allowed, MISS * rows.mean) if variable.is_trend and data.y.min() > 0 else allowed
+        most = min(most, MISS_OF_CHANCE * rows.mean) if data.response.is_share and rows.mean else most
         return bool(abs(told - rows.mean) > max(most, MISS_ERRORS * error))
 
     if not any(misses(*each) for each in quoted.items()):
         return []
-    found = [_rows_at(comparer.fit.data, name, value, outcome) for value in quoted]
+    found = [_rows_at(comparer.fit.data, name, value, outcome, reach) for value in quoted]
     return [each.mean for each in found if each] if all(found) else []
 
 
@@ -87,8 +93,8 @@ def outcome_of(data: Dataset, outcome: int) -> Floats:
     return np.asarray(np.atleast_2d(data.response.outcomes)[outcome])
 
 
-def _rows_at(data: Dataset, name: str, value: float, outcome: int) -> Rows | None:
-    """None if they are too few people to be shown."""
+def _rows_at(data: Dataset, name: str, value: float, outcome: int, reach: float) -> Rows | None:
+    """The nearest rows within `reach`. None if they are too few people to be shown."""
     frame, variable = data.frame, data.frame.variables[name]
     if variable.is_trend and frame.timeline and not data.response.classes:
         # A whole cycle, so that no season decides.
@@ -97,6 +103,7 @@ def _rows_at(data: Dataset, name: str, value: float, outcome: int) -> Rows | Non
         mask = distances <= nearest[-1]
     else:
         mask = rows_near(variable, value, NEAR_SHARE_OF_CLASSES if data.response.classes else NEAR_SHARE)
+        mask &= np.abs(variable.values - value) <= reach
     mask = mask if variable.gaps is None else mask & ~variable.gaps
     if count_people(mask.astype(np.intp), 2, frame.persons, frame.weights)[1] < (SMALLEST_GROUP if frame.people else 2):
         return None

@@ -7,6 +7,9 @@ from kaiki import SMALLEST_GROUP, Translator
 from ..writeup import amounts, cases, lexicon
 from .group_comparison import GroupResult, Result, told_groups
 
+# A gap that has this share of the smallest clear one is not titled as absent.
+NEARLY_CLEAR = 0.85
+
 
 def measure_name(result: Result, t: Translator) -> str:
     """What is compared: the mean of the target, or the rate of its positive classes."""
@@ -45,8 +48,10 @@ def headline(result: Result, labels: dict[str, str], t: Translator) -> str:
     beaten = [
         pair for pair in result.pairs if pair.clear and high == (pair.level if pair.estimate > 0 else pair.reference)
     ]
-    if not claim.clear:
-        key = "headline_unknown" if claim.ci_low is None or result.has_uneven_gaps else "headline_unclear"
+    if not claim.clear and (claim.ci_low is None or result.has_uneven_gaps):
+        key = "headline_unknown"
+    elif not claim.clear:
+        key = "headline_may_differ" if (claim.evidence or 0) > NEARLY_CLEAR else "headline_unclear"
     elif len(beaten) == len(told) - 1:
         key = "headline_two" if len(told) == 2 else "headline_many"
     else:

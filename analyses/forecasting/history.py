@@ -62,6 +62,8 @@ class History:
         # A mean of roots is too low by the variance that the seasons held.
         adjusted = adjusted * (np.nanmean(series.means) / np.nanmean(adjusted) if forecaster.scale.is_rooted else 1)
         level = moving_average(adjusted, min(window, max(series.calendar.per_year or window, 3)))
+        # At either end the average follows a line, which a curved series leaves.
+        level = np.clip(level, np.nanmin(adjusted), np.nanmax(adjusted))
         level = forecaster.scale.bounded(np.interp(np.arange(series.length), seen, level[seen]))
         seasons = (_season(name, *values) for name, values in _seasonal_means(series).items())
         claims = [*_movements(adjusted, level), *filter(None, seasons)]

@@ -1,5 +1,6 @@
 """The names of a series' periods, to their own precision."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -30,7 +31,9 @@ class Times:
         periods, t = self.series.periods, self.t
         if periods.unit == "number":
             is_year = headings.YEAR.fullmatch(headings.words(periods.columns[0]))
-            number = format_number(float(periods.places(np.array(index))), ".12g" if is_year else ",.12g")
+            # Digits enough to tell one period from the next.
+            place = round(float(periods.places(np.array(index))), 2 - math.floor(math.log10(periods.step)))
+            number = format_number(place, ".12g" if is_year else ",.12g").replace("-", "−")
             return number if short else t("numbered", column=t.label(periods.columns[0]), number=number)
         moment: pd.Timestamp = periods.moments(np.array([index]))[0]
         key: str = "month" if periods.unit == "quarter" and periods.step != MONTHS["quarter"] else periods.unit

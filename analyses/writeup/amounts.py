@@ -19,6 +19,8 @@ AMOUNT = re.compile(rf"{PLAIN_NUMBER.pattern}(?P<power>[兆億万]?)(?P<unit>(?!
 STEP_DIGITS, SPOKEN_DIGITS = 6, 4
 MAX_EXTRA_DECIMALS, MOST_DECIMALS = 4, 6
 PLAIN_RANGE = (1e-6, 1e15)
+# An error under this share of its figure is only that of the arithmetic.
+ALL_BUT_EXACT = 1e-8
 
 
 def rounded(value: float, decimals: int) -> str:
@@ -44,6 +46,8 @@ def with_interval(
         _decimals_for(min(high - estimate, estimate - low) / (1 if is_rough else 2), 1),
         (estimate, low, high),
     )
+    if 0 < high - low < ALL_BUT_EXACT * abs(estimate):
+        usual = _decimals_for(estimate, SPOKEN_DIGITS)
     needed = [max(usual, _decimals_for(value - neutral, 1)) if value != neutral else usual for value in values]
     # A bound that all but touches the neutral value does not give its many digits to the others.
     shared = max(decimals for decimals in [usual, *needed[1:]] if decimals <= usual + 1)

@@ -157,6 +157,8 @@ def _reservation(voice: Voice, claim: Claim) -> str:
         return ""
     if lexicon.says("circular", f"{model.target}/{claim.columns[0]}"):
         return t("circular")
+    if claim.columns[0] == voice.measure.duration:
+        return t("but_cut_short", column=t.label(claim.columns[0]))
     association, has_twins = claim.association, bool(twins_of(voice, claim)) or not claim.is_adjusted
     failed = {check.code for check in model.checks if check.found and association.variable in check.columns}
     for code in ("leakage", "shared_trend", "nonlinearity", *([] if has_twins else ["collinearity"])):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ...models.frame.variables import Variable
 from .. import lexicon
-from ..cases import are_named, noun
+from ..cases import are_named, are_people, noun
 from ..directions import growing
 from ..headings import is_quoted
 from ..sides import common_names, naming, side
@@ -22,7 +22,8 @@ def of_number(voice: Voice, variable: Variable, is_up: bool) -> str:
 
 def described(voice: Voice, variable: Variable) -> str:
     """Such as "higher-mileage cars", or else nothing."""
-    if variable.part or variable.origin is not None:
+    # A car can be newer, and a person cannot.
+    if variable.part or variable.origin is not None or (are_people(voice) and voice.is_vintage(variable)):
         return ""
     t, cases, name, words = voice.t, noun(voice), voice.name(variable), growing(voice, variable)
     paths = () if is_quoted(name) else (name, f"{cases}/{name}/{t.words(variable.column).unit}")

@@ -21,7 +21,8 @@ class Errors(Scores):
 
     def sentences(self) -> list[str]:
         t, voice, errors = self.voice.t.beside(__file__), self.voice, self.metrics
-        sizes = [0.0 if self.model.fit.is_exact else errors.rmse, errors.baseline_rmse]
+        is_exact = self.model.fit.is_exact or errors.rmse < amounts.ALL_BUT_EXACT * errors.baseline_rmse
+        sizes = [0.0 if is_exact else errors.rmse, errors.baseline_rmse]
         digits = 2 if sizes[0] < 0.9 * sizes[1] else 3
         if voice.target.logged:
             error, baseline = (f"{amounts.significant(100 * np.expm1(min(size, 20)), digits)}%" for size in sizes)

@@ -12,6 +12,7 @@ from scipy.special import expit
 
 from kaiki import Translator
 from kaiki.analyses import model as searched
+from kaiki.analyses.claims.plain_figures import plain_levels
 from kaiki.analyses.writeup.conclusion import in_a_line
 from kaiki.analyses.writeup.findings import claim_sentences
 from kaiki.analyses.writeup.findings.rest import evident_sentences, the_rest
@@ -158,3 +159,40 @@ def test_no_level_is_called_the_highest_of_a_few_that_could_be_compared():
     x = UNIFORM + 5 * np.maximum(level - 2, 0)
     frame = pd.DataFrame({"kind": np.array(list("abcdefgh"))[level], "x": x, "y": 3 * (level == 1) + NOISE})
     assert re.search("higher when kind is “b” than", page(frame, search=False)[0]["findings"][0].headings[0])
+
+
+def test_the_rows_near_a_value_do_not_reach_to_a_heap_at_zero():
+    x = np.where(np.arange(900) < 820, 0, 2 * UNIFORM)
+    y = 1 * (np.random.default_rng(2).random(900) < np.where(x, 0.95, 0.2))
+    model = fit_model(pd.DataFrame({"x": x, "y": y}), search=False)
+    claim = claim_of(model, "x")
+    claim = replace(claim, source=replace(claim.association, profile=None))
+    low, high = plain_levels(claim, model.comparer, {0.0: 0.9, 0.6: 0.1})
+    assert low < 0.3 and high > 0.8
+
+
+def test_an_adjusted_chance_of_twice_the_plain_one_stands_beside_it():
+    flag = np.arange(900) % 2
+    model = fit_model(pd.DataFrame({"x": flag, "y": 1 * (np.where(flag, 0.97, 0.1) > UNIFORM)}), search=False)
+    assert plain_levels(claim_of(model, "x"), model.comparer, {0.0: 0.24, 1.0: 0.97})
+
+
+def test_a_row_with_no_date_does_not_shift_the_means_of_a_course():
+    y = np.round(100 * np.exp(-np.square(np.arange(48) - 20) / 40)) + 1
+    dates = pd.Series(pd.date_range("2020-01-01", periods=48)).mask(np.arange(48) == 21)
+    course = claim_of(fit_model(pd.DataFrame({"date": dates, "y": y}), search=False), "date").course
+    assert course.first == pytest.approx(y[:5].mean())
+
+
+def test_a_categorys_link_keeps_its_size_only_if_its_widest_gap_does():
+    model = fit_model(pd.DataFrame({"kind": np.resize([*"pqr"], 900), "a": A, "y": A + NOISE}), search=False)
+    claim = replace(claim_of(model, "kind"), evident_in="kind")
+    lead = replace(claim.association.lead, estimate=0.1, unadjusted=0.1)
+    source = replace(claim.association, lead=lead, comparisons=(lead, replace(lead, unadjusted=2.0)))
+    assert not replace(claim, source=source).keeps_its_size
+
+
+def test_a_link_with_a_time_that_the_event_may_stop_says_so():
+    frame = pd.DataFrame({"hours": np.minimum(UNIFORM, expit(A)) * 900, "status": 1 * (expit(A) > UNIFORM)})
+    frame["hours"] /= 1 + frame.status
+    assert "stops at the event" in finding(fit_model(frame, target="status", search=False), "hours")
