@@ -9,12 +9,13 @@ from scipy.special import bdtr, stdtr
 
 from ..models.comparisons.association import ALPHA
 from ..models.comparisons.comparison import Comparer
-from ..models.comparisons.unadjusted import CLEAR_P_VALUE, plain_comparison
+from ..models.comparisons.unadjusted import plain_comparison
 from ..models.frame.variables import RARE_BELOW, Variable
 from ..numerics.arrays import Floats, Integers, correlation, ranks
 from .claim import Claim, Course
 from .plain_figures import outcome_of
 
+MOST_P_VALUE = 0.01
 MIN_CORRELATION, STRONG_CORRELATION = 0.1, 0.5
 # A target with this autocorrelation, over so many times, has a course whether or not it has a trend.
 SWINGING, MIN_TIMES = 0.7, 20
@@ -30,7 +31,7 @@ def with_evident(claims: list[Claim], comparer: Comparer, *, is_serial: bool) ->
     """
     told = {column for claim in claims if claim.clear or claim.doubt for column in claim.columns}
     data = comparer.averager.data
-    limit = min(CLEAR_P_VALUE, ALPHA / 2 / max(len(claims), 1))
+    limit = min(MOST_P_VALUE, ALPHA / 2 / max(len(claims), 1))
     # A weak link is worth naming only where the page would otherwise have none.
     clusters, least = comparer.evidence.clusters, MIN_CORRELATION * any(claim.clear for claim in claims)
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..models.comparisons.comparison import Comparison
+from ..models.comparisons.comparison import Comparer, Comparison
 from ..models.comparisons.profiles import profile_along
 from ..models.comparisons.steps import quantiles
 from ..models.comparisons.unadjusted import CLEAR_P_VALUE
@@ -174,11 +174,9 @@ def _largest_allowed(claims: list[Claim], model: Model) -> Comparison | None:
     for claim in (claim for claim in claims if claim.kind == "link"):
         variable, association = comparer.averager.frame.variables[claim.association.variable], claim.association
         if not variable.can_bend:
-            across += [
-                each
-                for each in (association.lead, *association.comparisons)
-                if each.level not in (MISSING_LEVEL, POOLED_LEVEL)
-            ]
+            comparisons = (association.lead, *association.comparisons)
+            across += [each for each in comparisons if each.level not in (MISSING_LEVEL, POOLED_LEVEL)]
+            across += _between_extremes(association.comparisons, comparer)
         elif association.legs:
             across += association.legs
         elif len(ends := np.unique(quantiles(variable, [0.1, 0.9]))) == 2:
@@ -187,6 +185,19 @@ def _largest_allowed(claims: list[Claim], model: Model) -> Comparison | None:
     # A bound beyond all that the target does bounds nothing.
     spread = 1.0 if model.fit.response.is_share else np.ptp(model.fit.response.in_units(model.fit.response.outcomes))
     return largest if largest and _reach(largest) < spread else None
+
+
+def _between_extremes(comparisons: Sequence[Comparison], comparer: Comparer) -> list[Comparison]:
+    """Two levels on either side of the reference can lie further apart than either does from it."""
+    usable = [
+        each for each in comparisons if each.has_interval and each.level not in (None, MISSING_LEVEL, POOLED_LEVEL)
+    ]
+    if len(usable) < 2:
+        return []
+    high = max(usable, key=lambda each: each.ci_high)
+    others = [each for each in usable if each.outcome == high.outcome and each is not high]
+    low = min(others, key=lambda each: each.ci_low, default=None)
+    return [comparer.repeat(replace(high, reference=low.level))] if low else []
 
 
 def _reach(comparison: Comparison) -> float:

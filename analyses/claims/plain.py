@@ -106,7 +106,9 @@ class PlainLinks:
         return replace(plain, importance=claim.importance, p_value=p_value, doubt=claim.doubt or plain.doubt)
 
     def _is_overturned(self, curve: Claim) -> bool:
-        """Whether a plain rise or fall surely goes the other way once adjusted, and so is another column's doing."""
+        """Whether its turns may be other columns' doing: it has several, or a leg surely reverses once adjusted."""
+        if curve.association.shape == "waves" and not self.fit.frame.variables[curve.id].is_trend:
+            return True
         pairs = ((leg, self.model.comparer.repeat(leg)) for leg in curve.association.legs)
         return any(not adjusted.spans_zero and adjusted.estimate * leg.estimate < 0 for leg, adjusted in pairs)
 

@@ -57,7 +57,7 @@ def plain_levels(claim: Claim, comparer: Comparer, quoted: dict[float, float]) -
             error *= np.sqrt(rows.mask.sum() / len(np.unique(groups.codes[rows.mask])))
         # A reader divides the end of a trend by its start, so a small level must be right too.
         most = min(allowed, MISS * rows.mean) if variable.is_trend and data.y.min() > 0 else allowed
-        most = min(most, MISS_OF_CHANCE * rows.mean) if data.response.is_share and rows.mean else most
+        most = np.clip(MISS_OF_CHANCE * rows.mean, most / 2, most) if data.response.is_share else most
         return bool(abs(told - rows.mean) > max(most, MISS_ERRORS * error))
 
     if not any(misses(*each) for each in quoted.items()):

@@ -20,6 +20,7 @@ FEW_ROWS = 10
 OVERSHOOT, OVERSHOOT_ERRORS = 0.15, 3
 # Rows are below average if their mean is so many standard errors under it.
 LOW_ERRORS = 2
+STRETCH_SHARE = 0.04
 MIN_EITHER_SIDE = 0.1
 # A subgroup's rows go one way if their rank correlation is so many standard errors.
 COURSE_ERRORS = 3
@@ -42,6 +43,9 @@ def lies_within_data(claim: Claim, comparer: Comparer) -> bool:
         quoted = [claim.comparison, *(claim.source.legs if claim.source.shape != "straight" else ())]
         sizes = [each.estimate for each in quoted]
         if claim.is_adjusted and (_overshoots(claim.source, comparer) or _peaks_over_low_rows(claim.source, comparer)):
+            return False
+        is_plain = not claim.is_adjusted or len(comparer.fit.matrix.main_spans) == 1
+        if is_plain and _misses_the_peak(claim.source, comparer):
             return False
     if not response.is_share and np.abs(sizes).max() > (1 + SLACK) * np.ptp(comparer.fit.data.y):
         return False
@@ -116,7 +120,24 @@ def _peaks_over_low_rows(association: Association, comparer: Comparer) -> bool:
     variable = comparer.averager.frame.variables[association.variable]
     if association.shape != "waves" or variable.is_trend:
         return False
+    near, y = _at_the_peak(association, comparer)
+    return bool(y.mean() - near.mean() > LOW_ERRORS * y.std() / np.sqrt(len(near)))
+
+
+def _misses_the_peak(association: Association, comparer: Comparer) -> bool:
+    """With nothing held alike, no other stretch of the rows may lie clearly above those at the highest point."""
+    variable = comparer.averager.frame.variables[association.variable]
+    if association.shape != "waves" or variable.is_trend:
+        return False
+    near, y = _at_the_peak(association, comparer, STRETCH_SHARE)
+    stretches = np.array_split(y[np.argsort(variable.values, kind="stable")], max(len(y) // len(near), 1))
+    top = max(stretches, key=lambda each: each.mean())
+    return bool(top.mean() - near.mean() > LOW_ERRORS * np.sqrt(top.var() / len(top) + near.var() / len(near)))
+
+
+def _at_the_peak(association: Association, comparer: Comparer, share: float = 0.0) -> tuple[Floats, Floats]:
+    """The target in the rows nearest to a curve's highest point, and in all rows."""
+    variable = comparer.averager.frame.variables[association.variable]
     highest = max(association.legs, key=lambda leg: max(leg.before, leg.after))
     peak, y = highest.ends(variable)[highest.estimate > 0], _observed(highest, comparer)
-    near = y[rows_near(variable, float(peak[variable.name]))]
-    return bool(y.mean() - near.mean() > LOW_ERRORS * y.std() / np.sqrt(len(near)))
+    return y[rows_near(variable, float(peak[variable.name]), share)], y

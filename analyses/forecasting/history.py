@@ -23,7 +23,7 @@ TREND_BLOCKS, LEVEL_WINDOWS = 36, 8
 MAX_TESTED, MIN_SPARE = 400, 3
 # A turn lies at least this share of the series from either end.
 TURN_MARGIN = 0.1
-WEEKS_COMPARED = 4
+WEEKS_COMPARED, MULTIPLIED = 4, 5
 
 
 @dataclass(frozen=True)
@@ -131,7 +131,9 @@ def _season(name: str, means: Floats, positions: Integers) -> Claim | None:
     if len(present) < 2 or len(times) <= len(present) + MIN_SPARE:
         return None
     line = np.column_stack([np.ones(len(times)), times - times.mean()])
-    overall = serial_fits(times, y, line, 1.0 * (positions[times, None] == present[1:]))
+    # Where the level has multiplied, the last cycle would otherwise decide which positions are high and low.
+    scaled = np.log(y) if y.max() > MULTIPLIED * y.min() > 0 else y
+    overall = serial_fits(times, scaled, line, 1.0 * (positions[times, None] == present[1:]))
     lowest, *middle, highest = present[np.argsort(np.append(0, overall[0].coefficients[2:]))]
     fits = serial_fits(times, y, line, 1.0 * (positions[times, None] == [*middle, highest]))
     critical = stdtrit(fits[0].degrees_of_freedom, 1 - ALPHA / (len(present) * (len(present) - 1)))

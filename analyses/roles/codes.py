@@ -16,7 +16,7 @@ from .sample import Sample
 GLANCE = 20_000
 # A serial fills this share of the numbers up to its last, and its runs are as a multiple of its values.
 MIN_SERIALS, MIN_FILLED, MAX_RUNS = 30, 0.6, 1.2
-MIN_NAMED = 20
+MIN_NAMED, MIN_LONG_CODE = 20, 10_000
 MIN_KEYED = 0.9
 # Values in no order turn at two keys of three.
 MIN_KEYS, MIN_TURNS, TURNING_SHARE = 10, 5, 0.25
@@ -31,11 +31,14 @@ def is_headed_as_code(column: Column, series: pd.Series[Any]) -> bool:
     """Whether it has many whole numbers under a heading such as schid, or in rising order under one such as school."""
     heading = headings.words(column.name)
     is_code = headings.SURE_CODE.search(heading) and not headings.WORD_IN_ID.search(heading)
-    if not (_may_be_code(column) and (is_code or headings.names_a_unit(column.name))):
+    is_glued = headings.GLUED_CODE.search(heading) and not headings.WORD_IN_ID.search(heading)
+    if not (_may_be_code(column) and (is_code or is_glued or headings.names_a_unit(column.name))):
         return False
     values = series.iloc[:GLANCE].dropna()
+    # "Num" may also end the heading of a count, but no count has five digits in every row and hardly varies.
+    is_code = is_code or (is_glued and values.min() >= MIN_LONG_CODE and values.max() < 2 * values.min())
     is_many = values.nunique() >= MIN_NAMED and values.min() > 0 and not (values % 1).any()
-    return bool(is_many and (is_code or values.is_monotonic_increasing))
+    return bool(is_many and (is_code or (headings.names_a_unit(column.name) and values.is_monotonic_increasing)))
 
 
 def _may_be_code(column: Column) -> bool:

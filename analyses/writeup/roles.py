@@ -10,13 +10,21 @@ from .prose import capital
 from .voice import Voice
 
 SIGNS = {"sum": (" + ", " − "), "product": (" × ", " ÷ ")}
-MAX_PARTS_WRITTEN = 5
+MAX_PARTS_WRITTEN, MAX_TWINS_NAMED = 5, 6
 MOST_OF_VARIANCE = 0.5
 
 
 def row_and_relations(voice: Voice) -> list[str]:
     """The opening's sentences on what a row is, what else gives the target, and how it changed from a baseline."""
-    return [*relations(voice), *_baseline(voice), *row(voice)]
+    return [*relations(voice), *_twins_left_out(voice), *_baseline(voice), *row(voice)]
+
+
+def _twins_left_out(voice: Voice) -> list[str]:
+    """A reader would take a column that the findings never name for one with no link."""
+    t, roles = voice.t.beside(__file__), _roles(voice)
+    names = [name for name, role in roles.columns.items() if role.reason == "twin"] if roles else []
+    key = "twins" if len(names) <= MAX_TWINS_NAMED else "many_twins"
+    return [t(key, columns=t.labels(names), count=len(names))] if names else []
 
 
 def row(voice: Voice) -> list[str]:

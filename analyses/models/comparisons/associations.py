@@ -25,12 +25,13 @@ def associations_of(
 ) -> list[Association]:
     """Those that stand out come first, and then they rank by importance.
 
-    That is discounted for a variable in no set whose VIF is in `inflation`. `steps` are those that the author chose.
+    That is discounted for a variable that moves alone, and whose VIF is in `inflation`.
+    `steps` are those that the author chose.
     """
     matrix, frame, ties = comparer.fit.matrix, comparer.fit.frame, tied_levels(comparer.fit.matrix)
 
     def association_of(name: str) -> Association | None:
-        variable, members = frame.variables[name], comparer.support.members(name)
+        variable = frame.variables[name]
         is_unit = frame.clusters is not None and frame.clusters.column == name
         if variable.part == "gap" or (variable.levels and variable.private) or is_unit:
             return None
@@ -41,7 +42,8 @@ def associations_of(
         else:
             association = _of_number(comparer, variable, steps.get(variable.column))
         # Columns that nearly repeat each other get large parts that cancel.
-        discount = 1.0 if len(members) > 1 else min(1.0, float(np.sqrt(HARMLESS_VIF / inflation.get(name, 1))))
+        is_alone = not comparer.support.followers(name)
+        discount = min(1.0, float(np.sqrt(HARMLESS_VIF / inflation.get(name, 1)))) if is_alone else 1.0
         return association and replace(association, importance=discount * importance_of(comparer, association))
 
     associations = filter(None, comparer.averager.for_each(association_of, list(matrix.main_spans)))

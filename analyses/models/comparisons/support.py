@@ -19,6 +19,8 @@ TAIL_SHARE = 0.01
 # Two levels whose values of a number have nothing in common are far apart, if their rows can mix in this many ways.
 ENOUGH_ORDERS = 3000
 NEGLIGIBLE, MIN_OWN_SHARE = 1e-10, 1e-4
+# In its own standard deviations, how far a twin must move for one of the leader's.
+MIN_FOLLOWED = 0.1
 
 
 class Support:
@@ -55,10 +57,20 @@ class Support:
                 if variable.levels and twin.levels and len(donors := twin.values[variable.values == values]):
                     moved[twin.name] = np.resize(donors, self.rows)
                 elif not variable.levels and not twin.levels and not variable.is_constant:
-                    own = self._own_part(name)
-                    slope = own @ (twin.values - twin.mean) / (own @ own)
-                    moved[twin.name] = twin.values + slope * (values - variable.values)
+                    moved[twin.name] = twin.values + self._slope(twin, name) * (values - variable.values)
         return {**moved, **changes}
+
+    def followers(self, name: str) -> list[Variable]:
+        """The twins that move with it. A route's distance stays, whatever the flight's time, if the route is held."""
+        leader, twins = self.variables[name], (self.variables[each] for each in self.members(name) if each != name)
+        if leader.levels or leader.is_constant:
+            return list(twins)
+        least = MIN_FOLLOWED / leader.deviation
+        return [each for each in twins if each.levels or abs(self._slope(each, name)) >= least * each.deviation]
+
+    def _slope(self, twin: Variable, leader: str) -> float:
+        own = self._own_part(leader)
+        return float(own @ (twin.values - twin.mean) / (own @ own))
 
     def _own_part(self, name: str) -> Floats:
         """What the columns outside its set leave of a number, or all of its variation if they leave none."""

@@ -82,7 +82,7 @@ def claim_figure(voice: Voice, claim: Claim) -> Figure | None:
 def twins_of(voice: Voice, claim: Claim) -> list[str]:
     """The labels of the columns that move with the claim's own."""
     own = voice.variable(claim.association.variable)
-    members = map(voice.variable, voice.model.comparer.support.members(own.name))
+    members = voice.model.comparer.support.followers(own.name)
     # A car's model says which maker it has.
     columns = dict.fromkeys(each.column for each in members if not 0 < len(each.levels) < len(own.levels))
     labels = voice.t.labels(column for column in columns if column != own.column)
@@ -161,6 +161,9 @@ def _reservation(voice: Voice, claim: Claim) -> str:
         return t("but_cut_short", column=t.label(claim.columns[0]))
     association, has_twins = claim.association, bool(twins_of(voice, claim)) or not claim.is_adjusted
     failed = {check.code for check in model.checks if check.found and association.variable in check.columns}
+    # A plain line may stand in for a curve that could not be quoted.
+    shapes = [each.shape for each in model.associations if each.variable == association.variable]
+    failed |= {"nonlinearity" for shape in shapes if shape not in (None, "straight", "flat")}
     for code in ("leakage", "shared_trend", "nonlinearity", *([] if has_twins else ["collinearity"])):
         if code in failed and not (code == "nonlinearity" and association.shape):
             return t(f"but_{code}")

@@ -34,6 +34,9 @@ def curve_sentences(voice: Voice, association: Association) -> str:
         words |= {"lowest": values[order[-1]], "bottom": places[order[-1]]}
         key = "waves" if order[0] in inner else "ripples"
         return t(f"{prefix}{key}", peaks=[places[index] for index in peaks], **words)
+    if association.shape == "levels_off" and association.profile:
+        # The curve is read only as far as most rows reach, and the few beyond may do anything.
+        words["last"] = voice.point(variable, float(f"{variable.in_units(association.profile.values[-1]):.12g}"))
     if association.shape == "turns":
         words |= {"turn": places[1], "turning": values[1]}
         return t.paragraph(t(f"{prefix}turns_{direction}", **words), t(f"{prefix}three_values", **words))

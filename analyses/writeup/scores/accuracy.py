@@ -28,7 +28,9 @@ class Accuracy(Scores):
         # A whole percentage would hide a small difference, or pass for all.
         spec = ".1%" if abs(shares[0] - shares[1]) < 0.02 or any(0.99 < each < 1 for each in shares) else ".0%"
         accuracy, baseline = (t.format(_short_of_one(each), spec) for each in shares)
-        if metrics.beats_baseline:
+        if accuracy == baseline:
+            key = "accuracy_no_better"
+        elif metrics.beats_baseline:
             key = "accuracy_slightly_more" if self.is_slight else "accuracy"
         else:
             key = "accuracy_by_luck" if shares[0] > shares[1] else "accuracy_no_better"

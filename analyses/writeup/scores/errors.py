@@ -28,7 +28,9 @@ class Errors(Scores):
             error, baseline = (f"{amounts.significant(100 * np.expm1(min(size, 20)), digits)}%" for size in sizes)
         else:
             error, baseline = (voice.difference(amounts.significant(voice.scale * size, digits)) for size in sizes)
-        if errors.beats_baseline:
+        if error == baseline:
+            key = "misses_no_better"
+        elif errors.beats_baseline:
             key = "misses_slightly_less" if self.is_slight else "misses"
         else:
             key = "misses_by_luck" if sizes[0] < sizes[1] else "misses_no_better"

@@ -1,5 +1,6 @@
 """The shape, the values and the absences that a page tells agree with the rows."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -9,6 +10,7 @@ from fitting import codes, comparison, fit_model
 from presenting import page
 from scipy.special import expit
 
+from kaiki.analyses.claims.reach import lies_within_data
 from kaiki.analyses.models.comparisons.unadjusted import reversals_of
 
 
@@ -219,3 +221,21 @@ def test_a_dip_where_most_rows_lie_does_not_reverse_a_curve_that_rises():
     rising = replace(association, shape="steady", legs=(replace(association.lead, estimate=1.0),))
     assert association.lead.estimate < 0 < association.lead.unadjusted
     assert not reversals_of(model.comparer, [rising])
+
+
+def test_no_peak_is_named_where_other_rows_lie_clearly_higher():
+    random = np.random.default_rng(0)
+    x = random.uniform(0, 100, 300)
+    y = np.sin(x / 5) * (1 + x / 200) + random.normal(0, 0.1, 300)
+    model = fit_model(pd.DataFrame({"x": x, "y": y}))
+    claim, data = claim_of(model, "x"), model.comparer.averager.data
+    assert claim.association.shape == "waves" and lies_within_data(claim, model.comparer)
+    data.y[np.abs(data.frame.cases["x"] - 39) < 5] += 0.6
+    assert not lies_within_data(claim, model.comparer)
+
+
+def test_a_curve_is_said_to_level_off_only_as_far_as_it_is_read():
+    random = np.random.default_rng(0)
+    x = random.uniform(0, 100, 900)
+    english, _ = page(pd.DataFrame({"x": x, "y": np.minimum(x, 30) + random.normal(size=900)}))
+    assert re.search(r"much less from there to 9\d", str(english["findings"]))

@@ -151,3 +151,21 @@ def test_a_column_that_one_class_never_has_stops_only_the_model_of_complete_rows
     frame = pd.DataFrame({"x": X, "z": np.where(is_yes, np.nan, Z), "y": np.where(is_yes, "yes", "no")})
     results = kaiki.report(frame, target="y", out=tmp_path).results["analyses"]
     assert results["model"]["claims"][0]["clear"] and "not_applicable" in results["logistic"]
+
+
+def test_a_twin_that_a_category_holds_still_is_not_said_to_move():
+    random, route = np.random.default_rng(0), np.arange(900) % 9
+    distance, wind, late = 100.0 * (1 + route * 7 % 9), random.normal(0, 20, 900), random.normal(0, 30, 900)
+    frame = pd.DataFrame({"route": np.array([*"pqrstuvwx"])[route], "distance": distance + random.normal(0, 1, 900)})
+    frame = frame.assign(flown=distance + wind, late=late, y=wind + late + random.normal(0, 5, 900))
+    model = fit_model(frame, search=False)
+    assert "distance" in model.comparer.support.members("flown") and not model.comparer.support.followers("flown")
+
+
+def test_the_largest_difference_allowed_may_lie_between_two_levels_that_are_not_the_reference():
+    noise = np.random.default_rng(0).normal(size=120)
+    level = np.repeat([*"pqrs"], [60, 10, 10, 40])
+    y = noise - pd.Series(noise).groupby(level).transform("mean") + 0.05 * (level == "q") - 0.05 * (level == "r")
+    y -= 0.2 * (level == "s")
+    largest = fit_model(pd.DataFrame({"level": level, "y": y})).largest_allowed
+    assert {largest.level, largest.reference} == {"q", "r"}

@@ -214,3 +214,10 @@ def test_random_spikes_that_meet_on_one_date_are_no_yearly_event():
     is_spike = (random.random(len(days)) < 0.03) | (days.strftime("%m-%d") == "05-26")
     y = random.normal(100, 8, len(days)) + 200 * is_spike
     assert column(fit_forecast(pd.DataFrame({"date": days, "y": y.round()}), horizon=14)).max() < 140
+
+
+def test_the_last_year_of_a_multiplied_level_does_not_decide_the_low_season():
+    values = 100 * np.exp(0.04 * np.arange(84)) * np.tile(SEASON, 7)
+    values[-8] *= 0.45
+    season = next(claim for claim in fit_forecast(table(values)).claims if claim.id == "year")
+    assert season.extremes == (0, 11)

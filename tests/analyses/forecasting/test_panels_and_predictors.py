@@ -6,6 +6,7 @@ import pytest
 from fitting import fit_forecast, fit_model, predict
 
 import kaiki
+from kaiki.analyses.forecasting.assumptions import Assumption
 from kaiki.analyses.forecasting.calendar import Calendar
 from kaiki.analyses.forecasting.periods import DAY, Periods
 
@@ -130,3 +131,12 @@ def test_many_units_carry_on_their_own_drifts_only_if_they_have_any(drifts):
     rows = pd.DataFrame({"shop": table.shop.unique(), "date": pd.Timestamp("2024-08-01")})
     got = predict(fit_model(table), table, rows).prediction
     assert got.tolist() == pytest.approx(800 + 31 * slopes, abs=8 if drifts else 1)
+
+
+def test_a_column_that_ended_long_ago_is_not_assumed_to_stay_at_its_last_reading():
+    random, steps = np.random.default_rng(0), np.arange(100.0)
+    old = np.where(steps < 60, steps + random.normal(0, 3, 100), np.nan)
+    frame = pd.DataFrame({"year": 1920 + steps, "old": old, "new": steps + random.normal(0, 9, 100)})
+    forecast = fit_forecast(frame.assign(y=steps + random.normal(size=100)), features=("old", "new"))
+    past = Assumption(forecast.model.fit.frame.variables["old"], forecast.outlook.series, "last")._past
+    assert len(set(past[0, -12:])) > 1

@@ -368,3 +368,9 @@ def test_a_time_with_its_unit_is_a_duration_beside_many_causes():
 def test_a_plain_time_orders_the_rows_only_if_it_runs_in_even_steps(is_even):
     times = np.arange(60) / 7 if is_even else np.sort(np.random.default_rng(0).random(60))
     assert bool(fit_model(pd.DataFrame({"time": times, "y": noise(60, 1).cumsum()}), search=False).time) == is_even
+
+
+@pytest.mark.parametrize(("start", "is_used"), [(30_001, False), (3, True)])
+def test_long_numbers_under_a_heading_that_ends_in_num_are_codes(start, is_used):
+    frame = TABLE[["alpha", "y"]].assign(provnum=start + np.random.default_rng(0).integers(0, 50, len(TABLE)))
+    assert ("provnum" in roles_of(frame, "y").predictors) == is_used

@@ -339,3 +339,10 @@ def test_a_year_of_two_digits_is_no_span_of_years():
 
 def test_a_heading_that_ends_in_a_stop_gets_no_second_one():
     assert ".." not in page(pd.DataFrame({"Disp.": X, "y": X + NOISE}))[0]["summary"][0].text
+
+
+def test_columns_that_were_left_out_for_want_of_rows_are_named_in_the_opening():
+    x = np.random.default_rng(0).normal(size=(20, 6))
+    frame = pd.DataFrame(np.hstack([x, x + np.random.default_rng(1).normal(0, 0.2, (20, 6))])).add_prefix("col_")
+    english, _ = page(frame.assign(y=x[:, 0] + NOISE[:20] / 3), search=False)
+    assert "not examined" in str(english["summary"])
