@@ -45,7 +45,7 @@ DOSE = np.resize(np.arange(21.0), 400)
 IDLE = NOISE - pd.Series(NOISE).groupby(DOSE).transform("mean")
 SHAPES = {
     "steady": ((DOSE + 8) ** 2 / 20, "rises with higher x, though not at an even pace", "ペースは一定ではありません"),
-    "levels off": (-20 * np.exp(-DOSE / 2), r"up to about \d, and changes much less", "その先の変化はずっとゆるやか"),
+    "levels off": (-20 * np.exp(-DOSE / 2), r"up to about \d, and changes much less", "までの変化はずっとゆるやか"),
     "takes off": (
         -np.exp(DOSE / 2) / 900,
         r"^y falls with x, .* comes after about 1\d",

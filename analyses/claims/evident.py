@@ -12,6 +12,7 @@ from ..models.comparisons.comparison import Comparer
 from ..models.comparisons.unadjusted import plain_comparison
 from ..models.frame.variables import RARE_BELOW, Variable
 from ..numerics.arrays import Floats, Integers, correlation, ranks
+from ..numerics.columns import MISSING_LEVEL
 from .claim import Claim, Course
 from .plain_figures import outcome_of
 
@@ -40,6 +41,9 @@ def with_evident(claims: list[Claim], comparer: Comparer, *, is_serial: bool) ->
         return np.array([_ranks(each) for each in np.atleast_2d(data.response.outcomes)])
 
     def tested(variable: Variable) -> float:
+        if MISSING_LEVEL in variable.levels:
+            # That the blanks differ is no link with the column's values.
+            variable = replace(variable, gaps=variable.values == variable.levels.index(MISSING_LEVEL))
         if variable.levels and data.response.classes and clusters is None:
             return _exact_p_value(variable, data.response.outcomes, least)
         return _p_value(variable, outcomes(), clusters, least)
@@ -126,11 +130,14 @@ def _p_value(variable: Variable, outcomes: Floats, clusters: Integers | None, le
 
 def _exact_p_value(variable: Variable, outcomes: Floats, least: float) -> float:
     """Of the level and the class that meet most surprisingly often or seldom, which holds for small cells too."""
-    sizes, shares = np.bincount(variable.values), outcomes.mean(axis=1, keepdims=True)
+    values, outcomes = variable.observed, outcomes if variable.gaps is None else outcomes[:, ~variable.gaps]
+    if not len(values):
+        return 1.0
+    sizes, shares = np.bincount(values), outcomes.mean(axis=1, keepdims=True)
     is_tested = sizes >= RARE_BELOW
-    counts = np.array([np.bincount(variable.values, each) for each in outcomes])[:, is_tested]
+    counts = np.array([np.bincount(values, each) for each in outcomes])[:, is_tested]
     sizes = sizes[is_tested]
     tails = np.minimum(bdtr(counts, sizes, shares), bdtr(sizes - counts, sizes, 1 - shares))
-    spreads = np.sqrt(sizes * (len(variable.values) - sizes) * shares * (1 - shares))
+    spreads = np.sqrt(sizes * (len(values) - sizes) * shares * (1 - shares))
     is_sizeable = np.abs(counts - sizes * shares) >= least * spreads
     return float(2 * tails[is_sizeable].min(initial=1) * max(tails.size, 1))

@@ -41,7 +41,7 @@ def plain_levels(claim: Claim, comparer: Comparer, quoted: dict[float, float]) -
         return []
     variable = data.frame.variables[name]
     profile, allowed = claim.association.profile, MISS * np.ptp(list(quoted.values()))
-    reach = REACH * np.diff(sorted(quoted)).min(initial=np.inf)
+    reach = REACH * min(np.diff(sorted(quoted)), default=np.inf)
 
     def misses(value: float, told: float) -> bool:
         if not (rows := _rows_at(data, name, value, outcome, reach)):

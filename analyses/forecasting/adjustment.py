@@ -17,7 +17,7 @@ from ..numerics.arrays import Floats, Integers
 from .calendar import Calendar
 from .series import Series
 
-LARGEST_EXPONENT = 50
+LARGEST_EXPONENT, STALE_PERIODS = 50, 12
 CONTRADICTED, MAX_CELLS = 0.001, 2_000_000
 
 
@@ -30,11 +30,17 @@ class Adjustment:
 
     @cached_property
     def variables(self) -> list[Variable]:
-        """The predictors that are neither the time nor the unit."""
-        own = (*self.series.periods.columns, self.series.unit_column)
+        """The predictors that are neither the time nor the unit, and that are still being recorded."""
+        own = (*self.series.periods.columns, self.series.unit_column, *self._ended)
         used = dict.fromkeys(name for term in self.fit.matrix.terms for name in term.variables)
         variables = (self.fit.frame.variables[name] for name in used)
         return [each for each in variables if each.column not in own and each.part != "gap"]
+
+    @cached_property
+    def _ended(self) -> set[str]:
+        """The columns with no recent value. Nothing can be assumed of them, so their part stays in the series."""
+        recent = self.series.rows[:, -STALE_PERIODS:]
+        return {name for name, gaps in self.fit.frame.gaps.items() if gaps[recent[recent >= 0]].all()}
 
     @property
     def multiplies(self) -> bool:
@@ -117,5 +123,6 @@ class Adjustment:
 
     def _ordinary(self, cases: Cases) -> Cases:
         values = {each.name: each.counts.argmax() if each.levels else each.mean for each in self.variables}
-        values |= {name: 0.0 for name, each in self.fit.frame.variables.items() if each.part == "gap"}
+        flags = (each for each in self.fit.frame.variables.values() if each.part == "gap")
+        values |= {each.name: 0.0 for each in flags if each.column not in self._ended}
         return {name: np.full(len(own), values[name]) if name in values else own for name, own in cases.items()}

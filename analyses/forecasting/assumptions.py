@@ -73,8 +73,8 @@ class Assumption:
         values = np.where(rows >= 0, self.variable.in_units(self.variable.values)[rows], np.nan)
         if gaps is None:
             return values
-        # The model fills a gap without regard to the time, so a recent reading is the better guide.
-        carried = pd.DataFrame(np.where(gaps[rows], np.nan, values)).ffill(axis=1, limit=RECENT).to_numpy()
+        # The model fills a gap without regard to the time, so the reading before it is the better guide.
+        carried = pd.DataFrame(np.where(gaps[rows], np.nan, values)).ffill(axis=1).to_numpy()
         return np.where((rows >= 0) & np.isfinite(carried), carried, values)
 
     @cached_property

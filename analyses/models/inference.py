@@ -13,6 +13,7 @@ from .fits import Fit
 from .frame.frame import Frame
 from .frame.variables import Variable
 from .gaps.imputation import imputation_count, imputations, pooled
+from .gaps.patterns import dependable_rows, follow_ups, missing_rows
 from .terms import Number, Spline, Term
 
 
@@ -21,22 +22,51 @@ def fit_for_inference(fit: Fit) -> Fit:
 
     A prediction can use neither: a new row has no target, and may belong to a new group.
     """
-    frame = fit.frame
-    means = _group_means(frame)
-    if not frame.gaps and not means:
+    known = _with_dependable_rows(fit)
+    means = _group_means(known.frame)
+    if known is fit.data and not known.frame.gaps and not means:
         return fit
-    data = fit.data.with_frame(variables={**frame.variables, **means}, split=None)
+    data, imputable = _with_follow_ups_at_their_means(known.with_frame(variables={**known.frame.variables, **means}))
+    frame = imputable.frame
     # A flag for gaps may depend on the target, and would then take up a part of it.
     terms = [term for term in fit.matrix.terms if frame.variables[term.variables[0]].part != "gap"]
     terms = sorted([*terms, *(_term_for(mean, fit) for mean in means.values())], key=lambda term: len(term.variables))
-    draws = imputations(data, fit.family.link.name == "log" and not fit.response.logged) if frame.gaps else iter([{}])
-    first, *later = islice(draws, imputation_count(data, fit.matrix.size) if frame.gaps else 1)
-    completed = Dataset(data.frame.with_values(first), data.response)
+    logs_target = fit.family.link.name == "log" and not fit.response.logged
+    draws = imputations(imputable, logs_target) if frame.gaps else iter([{}])
+    first, *later = islice(draws, imputation_count(imputable, fit.matrix.size) if frame.gaps else 1)
+    completed = Dataset(frame.with_values(first), data.response)
     matrix = completed.matrix(terms, sampled_factor=not fit.family.is_least_squares)
     own = Fit.of(fit.family, completed, matrix)
     own = replace(own, covariance=dependence_of(frame).covariance(own, robust=True), is_searched=fit.is_searched)
     # Averages are over the rows as they were filled without the target, which stay within the values that occur.
     return replace(pooled(own, later) if later else own, data=data)
+
+
+def _with_dependable_rows(fit: Fit) -> Dataset:
+    frame = fit.frame
+    if not (fit.is_searched and missing_rows(frame)):
+        return fit.data
+    rows = dependable_rows(fit.data, fit.matrix.terms, fit.family.deviances(fit.data.y, fit.linear_predictor))
+    if rows is None:
+        return fit.data
+    data = fit.data.take(rows if frame.order is None else frame.order[rows[frame.order]])
+    whole = {
+        name: replace(data.frame.variables[name], gaps=None) for name, gaps in data.frame.gaps.items() if not gaps.any()
+    }
+    return data.with_frame(variables={**data.frame.variables, **whole})
+
+
+def _with_follow_ups_at_their_means(data: Dataset) -> tuple[Dataset, Dataset]:
+    """The gate's term then compares those who were not asked with the usual one who was.
+
+    The second dataset no longer counts those rows as gaps, so that nothing is imputed for them.
+    """
+    variables = data.frame.variables
+    gated = [variables[name] for name in follow_ups(data.frame) if name in data.frame.gaps]
+    filled = {each.name: np.where(data.frame.gaps[each.name], each.observed.mean(), each.values) for each in gated}
+    data = Dataset(replace(data.frame.with_values(filled), split=None), data.response)
+    settled = {name: replace(data.frame.variables[name], gaps=None) for name in filled}
+    return data, data.with_frame(variables={**data.frame.variables, **settled})
 
 
 def _group_means(frame: Frame) -> dict[str, Variable]:

@@ -98,7 +98,7 @@ def find_roles(
     sets += [with_finest_first(sample, y[some], members) for members in nested]
     within = []
     if groups and groups.is_sample and groups.column not in left.names and weights is None:
-        within = find_within(data, positions, y, numbers, groups, timeline.clock if timeline else None)
+        within = find_within(data, positions, y, numbers, groups, timeline)
     found = [
         *(Role(name, "predictor", "label") for name in labels),
         *(Role(name, "predictor", "baseline") for name in baselines),

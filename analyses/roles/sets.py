@@ -108,7 +108,8 @@ def without_separable(
 
     def stands_alone(name: str, leader: str) -> bool:
         own, leading = names.index(name), names.index(leader)
-        closeness = x[:, own] @ x[:, leading]
+        # Over the rows that have both, since different gaps would make two copies look unlike.
+        closeness = correlations(sample.matrix([name]), sample.matrix([leader])).item()
         # Moved together, two that pull against each other would hide both links.
         needed = OPPOSING_EVIDENCE if slopes[own] * slopes[leading] * closeness < 0 else CARRYING_EVIDENCE
         return bool(min(evidence[own], evidence[leading]) > needed and abs(closeness) < MAX_SEPARABLE)

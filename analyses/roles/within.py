@@ -14,6 +14,7 @@ from kaiki import Data
 from ..numerics.arrays import Floats, Integers
 from .groups import MIN_GROUPS, Groups
 from .sample import Sample, sampled_rows, standardized
+from .timeline import Timeline
 
 P_VALUE = 0.005
 MAX_GROUPS, MAX_ROWS = 1000, 20_000
@@ -33,15 +34,16 @@ class Slopes:
 
 
 def find_within(
-    data: Data, rows: Integers, y: Floats, names: Sequence[str], groups: Groups, clock: Floats | None
+    data: Data, rows: Integers, y: Floats, names: Sequence[str], groups: Groups, timeline: Timeline | None
 ) -> list[Slopes]:
-    """`y`, the groups and the `clock` cover the `rows`. A trend that all units share is allowed for."""
+    """`y`, the groups and the timeline cover the `rows`. The trend is tested too, as units may come and go."""
     some = np.flatnonzero(groups.codes % -(-groups.count // MAX_GROUPS) == 0)
     if len(some) > MAX_ROWS:
         some = some[sampled_rows(data, rows[some], MAX_ROWS)]
     sample = Sample(data, rows[some])
     names = [name for name in sample.numeric(names) if np.isnan(sample.numbers[name]).mean() < 0.2]
-    table = np.column_stack([sample.matrix(names), *([] if clock is None else [clock[some]]), y[some]])
+    table = np.column_stack([sample.matrix(names), *([timeline.clock[some]] if timeline else []), y[some]])
+    names += timeline.columns[:1] if timeline else ()
     complete = ~np.isnan(table).any(axis=1)
     codes, table = np.unique(groups.codes[some][complete], return_inverse=True)[1], table[complete]
     if not names or len(sizes := np.bincount(codes)) < MIN_GROUPS:
@@ -57,7 +59,7 @@ def find_within(
     within, within_variance = _slopes(deviations, varying, codes)
     between, between_variance = _slopes(means - means.mean(axis=0), differing, np.arange(len(sizes)))
     found = []
-    for index in sorted(index for index in differing if index < len(names) and shares[index] >= MIN_SHARE):
+    for index in sorted(index for index in differing if shares[index] >= MIN_SHARE):
         gap = abs(within[index] - between[index])
         statistic = gap / max(np.sqrt(within_variance[index] + between_variance[index]), 1e-12)
         is_clear = 2 * stdtr(len(sizes) - len(differing) - 1, -statistic) < P_VALUE

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from kaiki import Advice, Block, Text, Translator, join
 
 from ..models.searched import SearchedModel
@@ -11,7 +13,7 @@ from .voice import Voice
 
 SIGNS = {"sum": (" + ", " − "), "product": (" × ", " ÷ ")}
 MAX_PARTS_WRITTEN, MAX_TWINS_NAMED = 5, 6
-MOST_OF_VARIANCE = 0.5
+MOST_OF_VARIANCE, MOST_OF_ROWS = 0.5, 0.6
 
 
 def row_and_relations(voice: Voice) -> list[str]:
@@ -38,6 +40,8 @@ def row(voice: Voice) -> list[str]:
             sentences.append(t("panel", time=time, **words))
         else:
             sentences.append(t("groups" if groups.is_sample else "few_groups", **words))
+        if groups.is_sample and (share := np.bincount(groups.codes).max() / frame.rows) > MOST_OF_ROWS:
+            sentences.append(t("giant_group", share=share, **words))
         if groups.is_sample and groups.column in frame.variables:
             sentences.append(t("within_groups", **words))
         elif groups.is_sample and time and _pools_units(voice):

@@ -33,7 +33,9 @@ def associations_of(
     def association_of(name: str) -> Association | None:
         variable = frame.variables[name]
         is_unit = frame.clusters is not None and frame.clusters.column == name
-        if variable.part == "gap" or (variable.levels and variable.private) or is_unit:
+        # A unit's mean time only keeps those that came late from bending the trend.
+        is_control = variable.part == "gap" or (variable.part == "between" and variable.is_trend)
+        if is_control or (variable.levels and variable.private) or is_unit:
             return None
         if variable.levels:
             association = of_levels(comparer, variable, ties)
@@ -51,7 +53,8 @@ def associations_of(
 
 
 def _of_two_values(comparer: Comparer, variable: Variable, ties: list[list[tuple[str, str]]]) -> Association:
-    comparisons, members = Pairs(comparer, variable).compare(*variable.bounds), comparer.support.members(variable.name)
+    comparisons = Pairs(comparer, variable).compare(*variable.bounds)
+    members = comparer.support.taken_along(variable.name)
     # Where a category's levels fix the value, the number only stands for some of them.
     tied = [name for tie in ties if variable.name in dict(tie) for name, _ in tie if name not in members]
     if tied and comparer.fit.is_searched:

@@ -25,7 +25,7 @@ MIN_REPLICATES = 3
 
 def of_levels(comparer: Comparer, variable: Variable, ties: list[list[tuple[str, str]]]) -> Association | None:
     """Compare each level with the reference, and test whether any two differ. `ties` are those of `tied_levels`."""
-    levels, counts, members = variable.levels, variable.counts, comparer.support.members(variable.name)
+    levels, counts, members = variable.levels, variable.counts, comparer.support.taken_along(variable.name)
     is_tiny = (counts < RARE_BELOW) & (counts < POOLED_SHARE * counts.sum())
     is_tiny &= (counts < MIN_REPLICATES) | (counts.max() >= RARE_BELOW)
     reference = levels.index(variable.reference) if variable.reference else int(counts.argmax())

@@ -12,6 +12,7 @@ from propcache import cached_property
 from ...numerics.arrays import Floats, Mask
 from ..fits.averages import Averager, Changes
 from ..frame.variables import RARE_BELOW, Variable
+from ..gaps.patterns import follow_ups
 
 # With this share of the rows plausible, the few others change too little to be worth leaving out.
 NEARLY_ALL = 0.9
@@ -29,7 +30,13 @@ class Support:
     def __init__(self, averager: Averager, *, is_textbook: bool) -> None:
         """A textbook model holds everything else fixed, whatever occurs."""
         self.variables, self.rows, used = averager.frame.variables, averager.frame.rows, averager.matrix.main_spans
-        sets = [tuple(name for name in members if name in used) for members in averager.frame.sets]
+        gates = {} if is_textbook else follow_ups(averager.fit.frame)
+        self._gates = {name: gate for name, gate in gates.items() if name in used and self.variables[name].levels}
+        # A follow-up question goes with its gate, and still has a link of its own among those who were asked.
+        sets = [
+            tuple(name for name in members if name in used and name not in self._gates)
+            for members in averager.frame.sets
+        ]
         self._sets = {name: members for members in sets for name in members}
         self._means = {each.column: each.name for each in self.variables.values() if each.part == "between"}
         self._pairs = [term.variables for term in averager.matrix.terms if len(term.variables) == 2]
@@ -45,6 +52,10 @@ class Support:
             return (*(self._means[each] for each in numbers if each in self._means), *numbers)
         return self._sets.get(name, (name,))
 
+    def taken_along(self, name: str) -> tuple[str, ...]:
+        """Its set, and the categories that only one of its answers has."""
+        return (*self.members(name), *(each for each, gate in self._gates.items() if gate == name))
+
     def move(self, changes: Changes) -> Changes:
         """Add the changes that go with these. A number's twins follow it as they do where the rest is alike.
 
@@ -53,8 +64,9 @@ class Support:
         moved = {}
         for name, values in changes.items():
             variable = self.variables[name]
-            for twin in (self.variables[each] for each in self.members(name) if each != name):
-                if variable.levels and twin.levels and len(donors := twin.values[variable.values == values]):
+            for twin in (self.variables[each] for each in self.taken_along(name) if each != name):
+                is_nested = twin.levels and (variable.levels or twin.name in self._gates)
+                if is_nested and len(donors := twin.values[variable.values == values]):
                     moved[twin.name] = np.resize(donors, self.rows)
                 elif not variable.levels and not twin.levels and not variable.is_constant:
                     moved[twin.name] = twin.values + self._slope(twin, name) * (values - variable.values)

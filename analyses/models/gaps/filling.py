@@ -18,6 +18,7 @@ from ..findings import Finding
 from ..frame.frame import Frame
 from ..frame.variables import RARE_BELOW, Cases, Variable
 from ..terms import main_effect
+from .patterns import follow_ups, missing_rows
 
 DIFFERS_P_VALUE, DIFFERS_DEVIATIONS = 0.01, 0.2
 
@@ -132,10 +133,8 @@ def marking_gaps(variable: Variable) -> list[Variable]:
 
 def filled_finding(data: Dataset) -> list[Finding]:
     """What was filled, and where the rows with gaps have another target than the rest."""
-    frame, gaps = data.frame, data.frame.gaps
-    for name, variable in frame.variables.items():
-        if MISSING_LEVEL in variable.levels and variable.part is None:
-            gaps[name] = variable.values == variable.levels.index(MISSING_LEVEL)
+    frame, gated = data.frame, follow_ups(data.frame)
+    gaps = {name: rows for name, rows in missing_rows(frame).items() if name not in gated}
     if not gaps:
         return []
     counts = {

@@ -54,19 +54,22 @@ def _filled(voice: Voice, finding: Finding) -> Caution:
     numbers = {name: count for name, count in missing.items() if name not in details["as_level"]}
     gaps = [t("gap", column=t.label(name), cases=counted(voice, count)) for name, count in missing.items()][:GAPS_NAMED]
     differences = _gaps_differ(voice, finding, list(missing))[:DIFFERENCES_TOLD]
+    used = voice.model.comparer.fit.frame.size
+    narrowed = t("known_only", cases=counted(voice, used)) if used < rows else ""
     text = t.paragraph(
         t("filled" if len(missing) == len(gaps) else "filled_many", gaps=gaps, count=len(missing)),
         t("filled_numbers") if numbers else "",
         t("filled_levels") if details["as_level"] else "",
+        narrowed,
         *differences,
     )
     remedy = t("drop_instead", option=t.option("fill_gaps", False))
     if not numbers:
-        text = t.paragraph(t("blank", gaps=gaps), *differences) if len(missing) == len(gaps) else text
+        text = t.paragraph(t("blank", gaps=gaps), narrowed, *differences) if len(missing) == len(gaps) else text
         return Caution(finding.code, 0, t("blank_title"), text, remedy)
     worst = max(numbers, key=lambda name: numbers[name])
     estimated = t("filled_number", column=t.label(worst), count=numbers[worst], of=rows)
-    warning = t.paragraph(estimated, *_gaps_differ(voice, finding, [worst]))
+    warning = t.paragraph(estimated, narrowed, *_gaps_differ(voice, finding, [worst]))
     urgency = 3 if numbers[worst] >= MANY_ROWS * rows else 0
     return Caution(finding.code, urgency, t("filled_title"), text, remedy, warning)
 

@@ -6,7 +6,6 @@ import pytest
 from fitting import fit_forecast, fit_model, predict
 
 import kaiki
-from kaiki.analyses.forecasting.assumptions import Assumption
 from kaiki.analyses.forecasting.calendar import Calendar
 from kaiki.analyses.forecasting.periods import DAY, Periods
 
@@ -138,5 +137,4 @@ def test_a_column_that_ended_long_ago_is_not_assumed_to_stay_at_its_last_reading
     old = np.where(steps < 60, steps + random.normal(0, 3, 100), np.nan)
     frame = pd.DataFrame({"year": 1920 + steps, "old": old, "new": steps + random.normal(0, 9, 100)})
     forecast = fit_forecast(frame.assign(y=steps + random.normal(size=100)), features=("old", "new"))
-    past = Assumption(forecast.model.fit.frame.variables["old"], forecast.outlook.series, "last")._past
-    assert len(set(past[0, -12:])) > 1
+    assert [each.variable.name for each in forecast.outlook.projector.assumptions] == ["new"]

@@ -277,3 +277,12 @@ def test_no_result_depends_on_the_order_of_the_rows(table):
     before, after = fit_model(frame), fit_model(frame.sample(frac=1, random_state=0))
     assert export([after.comparisons, after.added]) == export([before.comparisons, before.added])
     assert after.cross_validation == before.cross_validation
+
+
+def test_small_stores_that_open_late_do_not_turn_the_trend_of_all():
+    random, store, year = np.random.default_rng(0), np.repeat(np.arange(60), 10), np.tile(np.arange(10), 60)
+    opened = random.integers(0, 8, 60)[store]
+    frame = pd.DataFrame({"store": [f"S{each}" for each in store], "year": 2015 + year})
+    frame["y"] = 800 - 60 * opened + 10 * year + random.normal(0, 20, 600)
+    (claim,) = fit_model(frame[year >= opened], search=False).clear_claims
+    assert claim.id == "year" and claim.ci_low < 10 < claim.ci_high

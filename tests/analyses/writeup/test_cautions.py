@@ -105,7 +105,7 @@ def test_a_much_worse_held_out_score_is_the_first_caution(as_classes, pattern):
 def test_a_reversal_is_the_first_caution_and_names_the_column_behind_it(effect, english, japanese):
     size = X + 2 * IS_B
     pages = page(pd.DataFrame({"kind": GROUP, "size": size, "y": 4 * size + effect * IS_B + NOISE}))
-    assert_says(pages, "alert", f"y is .* higher.*{english}.*kind goes with size", f"{japanese}.*kindがsizeと")
+    assert_says(pages, "alert", f"y is .* higher.*{english}.*Holding just size", f"{japanese}.*sizeをそろえるだけでも")
 
 
 def test_the_alert_links_to_a_section_that_has_its_caution():

@@ -346,3 +346,9 @@ def test_columns_that_were_left_out_for_want_of_rows_are_named_in_the_opening():
     frame = pd.DataFrame(np.hstack([x, x + np.random.default_rng(1).normal(0, 0.2, (20, 6))])).add_prefix("col_")
     english, _ = page(frame.assign(y=x[:, 0] + NOISE[:20] / 3), search=False)
     assert "not examined" in str(english["summary"])
+
+
+def test_the_opening_says_when_one_group_holds_most_of_the_rows():
+    customer = np.where(np.arange(400) < 320, 0, np.arange(400) % 20 + 1)
+    frame = pd.DataFrame({"customer": [f"C{each}" for each in customer], "a": A, "y": A + B})
+    assert "holds 80% of the cases" in str(page(frame, search=False, group="customer")[0]["summary"])
