@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..models.comparisons.comparison import Comparer, Comparison
+from ..models.comparisons.course import course_of
 from ..models.comparisons.profiles import profile_along
 from ..models.comparisons.steps import quantiles
 from ..models.comparisons.unadjusted import CLEAR_P_VALUE
@@ -56,6 +57,9 @@ def with_claims(model: Model) -> dict[str, Any]:
         evident = (each for each in claims if each.evident_in)
         hint = max(evident, key=lambda each: (bool(each.course), -each.p_value), default=hint)
     claims = _in_page_order(with_slight(claims, model.comparer))
+    # Groups that are followed over time may have begun apart, so it is how they moved that compares them.
+    courses = [set(pair) for pair in course_of(fit.frame, model.compared)]
+    claims.sort(key=lambda claim: not (claim.clear and claim.kind == "interaction" and set(claim.columns) in courses))
     contender = rival(claims, model.comparer)
     fields = vars(model) | {
         "claims": claims,

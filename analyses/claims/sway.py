@@ -32,11 +32,13 @@ def with_sway(claims: list[Claim], model: Model) -> tuple[list[Claim], Model]:
     check = next((each for each in model.verdicts if isinstance(each, Influential) and each.found), None)
     if check is None:
         return claims, model
-    without = _Without(fit, np.flatnonzero(np.isin(fit.frame.positions + 1, check.rows or [])))
-    claims = [replace(claim, is_swayed=claim.is_adjusted and without.changes(claim)) for claim in claims]
+    # The comparisons may have left the rows out already, for their gaps.
+    if len(rows := np.flatnonzero(np.isin(fit.frame.positions + 1, check.rows or []))):
+        without = _Without(fit, rows)
+        claims = [replace(claim, is_swayed=claim.is_adjusted and without.changes(claim)) for claim in claims]
+        claims = [without.judged(claim) if claim.is_swayed and fit.is_searched else claim for claim in claims]
     if not fit.is_searched:
         return claims, model
-    claims = [without.judged(claim) if claim.is_swayed else claim for claim in claims]
     swayed = list(dict.fromkeys(claim.columns[0] for claim in claims if claim.is_swayed))
     matters = swayed or check.changes_the_fit(model.fit) or _spoil_the_score(check, model)
     verdict = replace(check, columns=swayed) if matters else Influential(found=False)

@@ -13,7 +13,7 @@ from .fits import Fit
 from .frame.frame import Frame
 from .frame.variables import Variable
 from .gaps.imputation import imputation_count, imputations, pooled
-from .gaps.patterns import dependable_rows, follow_ups, missing_rows
+from .gaps.patterns import dependable_rows, follow_ups
 from .terms import Number, Spline, Term
 
 
@@ -43,10 +43,7 @@ def fit_for_inference(fit: Fit) -> Fit:
 
 
 def _with_dependable_rows(fit: Fit) -> Dataset:
-    frame = fit.frame
-    if not (fit.is_searched and missing_rows(frame)):
-        return fit.data
-    rows = dependable_rows(fit.data, fit.matrix.terms, fit.family.deviances(fit.data.y, fit.linear_predictor))
+    frame, rows = fit.frame, dependable_rows(fit)
     if rows is None:
         return fit.data
     data = fit.data.take(rows if frame.order is None else frame.order[rows[frame.order]])
@@ -78,7 +75,7 @@ def _group_means(frame: Frame) -> dict[str, Variable]:
     for variable in (frame.variables[name] for name in frame.within if name in frame.variables):
         values = (np.bincount(groups.codes, weighted(variable.values, frame.weights)) / sizes)[groups.codes]
         name = f"{variable.name} (mean)"
-        means[name] = replace(variable, name=name, values=values, part="between", gaps=None)
+        means[name] = replace(variable, name=name, values=values, levels=(), reference=None, part="between", gaps=None)
     return means
 
 

@@ -55,6 +55,7 @@ class Limits:
     ranked_rows: int = 2000
     leakage_rows: int = 50_000
     scatter_rows: int = 100_000
+    copied_rows: int = 50_000
     filling_rows: int = 10_000
     filling_cells: int = 5_000_000
     imputing_cells: int = 40_000_000

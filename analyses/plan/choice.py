@@ -50,7 +50,12 @@ def choose_analyses(data: Data, given: Values, add: AddAnalysis, results_of: Res
     if comparison:
         # Where only a baseline or the pairing shows the difference, the plain means would title the page wrongly.
         is_shown = any(claim["clear"] or claim["p_value"] < SUGGESTIVE for claim in model.get("claims", ()))
-        return name if is_shown and not _has_clear_claim(results_of("by_group")) else "by_group"
+        is_course = any(claim["clear"] and claim["kind"] == "interaction" for claim in model.get("claims", ())[:1])
+        return (
+            name
+            if (is_course and model["group"]) or (is_shown and not _has_clear_claim(results_of("by_group")))
+            else "by_group"
+        )
     if is_ranked and not forecast and results_of("ranking").get("leads"):
         return "ranking"
     return "forecast" if forecast and not forecast["assumptions"] and not _is_mere_average(forecast) else name

@@ -14,6 +14,7 @@ from . import headings
 from .lexicon import any_of
 from .sample import Sample
 from .siblings import is_after, is_before
+from .timeline import as_numbers
 
 TREATMENT, GROUP, CONTROL, NOTHING, CASE, TRAIT = (
     any_of("experiments", key) for key in ("treatments", "groups", "controls", "nothing", "cases", "traits")
@@ -85,7 +86,9 @@ def _experiment(
     wholes = units if len(rows) < np.count_nonzero(codes >= 0) else None
     balance = {other: _balance(sample, other, codes[rows], rows, wholes) for other in others}
     uneven = {other for other in others if balance[other] < CHANCE / len(others)}
-    settled = [other for other in others if other in baselines or _is_settled(other, other in sample.codes)]
+    # A later date, such as that of leaving, may be a result of the treatment.
+    known = [*baselines, *sample.data.names("date")[:1]]
+    settled = [other for other in others if other in known or _is_settled(other, other in sample.codes)]
     # A treatment may change other measurements, but only a plain control lets them be taken for its effects.
     if controls and is_even:
         is_balanced = not uneven & set(settled) and len(uneven) <= (len(others) + 1) / 2
@@ -126,9 +129,10 @@ def _balance(sample: Sample, name: str, arms: Integers, rows: Integers, units: I
 
     Where whole `units` were assigned, each has its mean, since one row's visit or week says nothing.
     """
-    if name not in sample.numbers:
+    is_date = sample.data.columns[name].type == "date"
+    if name not in sample.numbers and not is_date:
         return _balance_of_levels(sample.codes[name][rows], arms) if name in sample.codes else 1.0
-    values = pd.Series(sample.numbers[name])
+    values = pd.Series(as_numbers(sample.data.frame[name].iloc[sample.positions]) if is_date else sample.numbers[name])
     values = values if units is None else values.groupby(units).transform("mean")
     ranks = pd.Series(values.to_numpy()[rows]).rank().dropna()
     by_arm = (ranks - ranks.mean()).groupby(arms[ranks.index])

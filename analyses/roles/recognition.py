@@ -98,7 +98,8 @@ def find_roles(
     sets += [with_finest_first(sample, y[some], members) for members in nested]
     within = []
     if groups and groups.is_sample and groups.column not in left.names and weights is None:
-        within = find_within(data, positions, y, numbers, groups, timeline)
+        names = [name for name in movable if name in data.columns and (name in numbers or name not in sample.numbers)]
+        within = find_within(data, positions, y, names, groups, timeline)
     found = [
         *(Role(name, "predictor", "label") for name in labels),
         *(Role(name, "predictor", "baseline") for name in baselines),

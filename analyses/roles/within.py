@@ -41,9 +41,11 @@ def find_within(
     if len(some) > MAX_ROWS:
         some = some[sampled_rows(data, rows[some], MAX_ROWS)]
     sample = Sample(data, rows[some])
-    names = [name for name in sample.numeric(names) if np.isnan(sample.numbers[name]).mean() < 0.2]
-    table = np.column_stack([sample.matrix(names), *([timeline.clock[some]] if timeline else []), y[some]])
-    names += timeline.columns[:1] if timeline else ()
+    columns = {name: sample.numbers[name] for name in sample.numeric(names)}
+    columns |= {name: 1.0 * sample.codes[name] for name in sorted(names) if _is_either_or(data, name)}
+    columns = {name: values for name, values in columns.items() if np.isnan(values).mean() < 0.2}
+    columns |= {timeline.columns[0]: timeline.clock[some]} if timeline else {}
+    names, table = list(columns), np.column_stack([*columns.values(), y[some]])
     complete = ~np.isnan(table).any(axis=1)
     codes, table = np.unique(groups.codes[some][complete], return_inverse=True)[1], table[complete]
     if not names or len(sizes := np.bincount(codes)) < MIN_GROUPS:
@@ -68,6 +70,10 @@ def find_within(
             unit = table[:, -1].std() / table[:, index].std()
             found.append(Slopes(names[index], float(within[index] * unit), float(between[index] * unit)))
     return found
+
+
+def _is_either_or(data: Data, name: str) -> bool:
+    return data.columns[name].type == "category" and data.frame[name].nunique() == 2 and not data.frame[name].hasnans
 
 
 def _sums(values: Floats, codes: Integers) -> Floats:

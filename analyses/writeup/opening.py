@@ -79,9 +79,10 @@ def _adjusted(voice: Voice) -> list[str]:
 def _comparison(voice: Voice) -> list[str]:
     """For a page that asks how some groups differ."""
     t, model = voice.t.beside(__file__), voice.model
+    leading = model.clear_claims[:1]
     answers = [
         t("answer", line=in_a_line(voice, claim)) if claim.clear else claim_sentences(voice, claim)
-        for claim in sorted(model.claims, key=lambda claim: claim.kind == "interaction")
+        for claim in sorted(model.claims, key=lambda claim: claim.kind == "interaction" and claim not in leading)
         if claim.clear or claim.kind != "interaction"
     ]
     others = t.labels(name for name in model.predictors if name != model.compared)

@@ -22,3 +22,10 @@ def test_an_event_that_was_watched_for_unequal_times_is_modelled_as_a_duration(o
     frame = pd.DataFrame({"dose": dose, "futime": np.minimum(death, end), "death": 1 * (death < end)})
     model = kaiki.report(frame, target="death", out=tmp_path / "report", **options).results["analyses"]["model"]
     assert model["target"] == target and model["event"] == (None if options else "death")
+
+
+def test_a_plain_time_that_is_longer_where_the_event_came_is_no_duration(tmp_path):
+    random = np.random.default_rng(0)
+    time = random.uniform(10, 60, 300)
+    frame = pd.DataFrame({"heat": random.normal(size=300), "time": time, "failure": 1 * (random.normal(time, 9) > 45)})
+    assert kaiki.report(frame, target="failure", out=tmp_path / "report").results["analyses"]["model"]["event"] is None

@@ -33,8 +33,9 @@ def associations_of(
     def association_of(name: str) -> Association | None:
         variable = frame.variables[name]
         is_unit = frame.clusters is not None and frame.clusters.column == name
-        # A unit's mean time only keeps those that came late from bending the trend.
-        is_control = variable.part == "gap" or (variable.part == "between" and variable.is_trend)
+        # A unit's mean time, or its share of a level, only keeps the link within the units clean.
+        is_mean = variable.part == "between" and (variable.is_trend or frame.variables[variable.column].levels)
+        is_control = variable.part == "gap" or is_mean
         if is_control or (variable.levels and variable.private) or is_unit:
             return None
         if variable.levels:

@@ -31,11 +31,11 @@ class Support:
         """A textbook model holds everything else fixed, whatever occurs."""
         self.variables, self.rows, used = averager.frame.variables, averager.frame.rows, averager.matrix.main_spans
         gates = {} if is_textbook else follow_ups(averager.fit.frame)
-        self._gates = {name: gate for name, gate in gates.items() if name in used and self.variables[name].levels}
+        self._gates = {name: gate for name, gate in gates.items() if name in used}
         # A follow-up question goes with its gate, and still has a link of its own among those who were asked.
+        asked = {name for name in self._gates if self.variables[name].levels}
         sets = [
-            tuple(name for name in members if name in used and name not in self._gates)
-            for members in averager.frame.sets
+            tuple(name for name in members if name in used and name not in asked) for members in averager.frame.sets
         ]
         self._sets = {name: members for members in sets for name in members}
         self._means = {each.column: each.name for each in self.variables.values() if each.part == "between"}
@@ -53,7 +53,7 @@ class Support:
         return self._sets.get(name, (name,))
 
     def taken_along(self, name: str) -> tuple[str, ...]:
-        """Its set, and the categories that only one of its answers has."""
+        """Its set, and the follow-ups that only some of its answers have."""
         return (*self.members(name), *(each for each, gate in self._gates.items() if gate == name))
 
     def move(self, changes: Changes) -> Changes:
@@ -65,7 +65,7 @@ class Support:
         for name, values in changes.items():
             variable = self.variables[name]
             for twin in (self.variables[each] for each in self.taken_along(name) if each != name):
-                is_nested = twin.levels and (variable.levels or twin.name in self._gates)
+                is_nested = (twin.levels and variable.levels) or self._gates.get(twin.name) == name
                 if is_nested and len(donors := twin.values[variable.values == values]):
                     moved[twin.name] = np.resize(donors, self.rows)
                 elif not variable.levels and not twin.levels and not variable.is_constant:
@@ -129,7 +129,8 @@ class Support:
             shared = [occurs_among(partner, kind, partner.values[other]) for kind, other in (kinds, kinds[::-1])]
             if not partner.is_trend and max(each.sum() for each in shared) < RARE_BELOW:
                 return partner
-        if not self._numbers:
+        # The hours of a day are compared with each other, though the weather differs between them.
+        if not self._numbers or variable.is_season:
             return None
         (low, high), (other_low, other_high) = (self._range(variable, value) for value in (first, second))
         apart = (self._numbers[index] for index in np.flatnonzero((high < other_low) | (other_high < low)))

@@ -30,9 +30,11 @@ from .target import TargetReader, without_rare_classes
 
 message = TerminalMessages(__file__)
 
+MIN_COPIES, MIN_FINE_VALUES = 0.25, 30
+
 
 def rows_available(data: Data, options: ModelOptions) -> tuple[Mask, list[Finding]]:
-    """The rows that are neither skipped nor totals, with a finding for each of those kinds."""
+    """The rows that are neither skipped, totals nor copies, with a finding for each of those kinds."""
     available = np.ones(len(data.frame), dtype=bool)
     for number in options.skip_rows:
         if number > len(available):
@@ -41,7 +43,25 @@ def rows_available(data: Data, options: ModelOptions) -> tuple[Mask, list[Findin
     totals = [position for position in data.proven_totals if available[position]]
     counts = {"subtotals": len(totals), "rows_skipped": int((~available).sum())}
     available[totals] = False
+    copies = available & _copies(data, options.target)
+    counts["copies"] = int(copies.sum())
+    available &= ~copies
     return available, [Finding(code, details={"count": count}) for code, count in counts.items() if count]
+
+
+def _copies(data: Data, target: str) -> Mask:
+    """The rows that repeat another's fine measurements, as a join makes them. Each would count as new evidence."""
+    table, none = data.frame, np.zeros(len(data.frame), dtype=bool)
+    if data.columns[target].type != "number" or len(table) > LIMITS.copied_rows:
+        return none
+    if not MIN_FINE_VALUES <= table[target].nunique() <= (1 - MIN_COPIES) * len(table):
+        return none
+    is_copy = table.duplicated([name for name, column in data.columns.items() if not column.private]).to_numpy()
+    if is_copy.mean() < MIN_COPIES:
+        return none
+    # Coarse answers repeat by chance.
+    fine = [name for name in data.names("number") if 2 * table[name].nunique() >= np.count_nonzero(~is_copy)]
+    return is_copy if target in fine and len(fine) > 1 else none
 
 
 def rows_dropped(data: Data, names: list[str], available: ChosenRows, rows: ChosenRows) -> list[Finding]:

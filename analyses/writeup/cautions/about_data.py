@@ -85,6 +85,12 @@ def _gaps_differ(voice: Voice, finding: Finding, columns: list[str]) -> list[str
     return sentences
 
 
+def _copies(voice: Voice, finding: Finding) -> Caution:
+    t = voice.t.beside(__file__)
+    text = t("copies", **finding.details)
+    return Caution(finding.code, 0, t("copies_title"), text, mention=text)
+
+
 def _censored(voice: Voice, finding: Finding) -> Caution:
     t, count = voice.t.beside(__file__), finding.details["count"]
     text = t("censored", target=t.label(voice.model.target), count=count)
@@ -118,6 +124,7 @@ def _rare_in(voice: Voice, finding: Finding, name: str) -> str:
 WRITERS = {
     "total_rows": _total_rows,
     "rows_dropped": _rows_dropped,
+    "copies": _copies,
     "filled": _filled,
     "censored": _censored,
     "rare_levels": _rare_levels,

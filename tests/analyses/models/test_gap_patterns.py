@@ -60,3 +60,30 @@ def test_one_measure_in_two_units_with_different_gaps_is_one_set():
 def test_blanks_that_differ_are_no_plain_link_with_a_columns_values():
     frame = pd.DataFrame({"kind": np.where(IS_BLANK, None, CHANNEL), "a": A, "y": A + 2 * IS_BLANK + NOISE})
     assert not any(claim.evident_in for claim in fit_model(frame, search=False).claims)
+
+
+def test_gaps_in_a_curved_column_give_its_link_with_an_event_to_no_other():
+    event = 1 * (2 * A**2 - 2 + np.random.default_rng(2).logistic(size=800) > 0)
+    frame = pd.DataFrame({"a": np.where(IS_BLANK, np.nan, A), "echo": A**2 + B, "y": event})
+    assert set(clear(fit_model(frame))) == {"a"}
+
+
+def test_unusual_rows_may_all_be_among_those_with_gaps():
+    x = np.where(IS_BLANK, np.nan, A)
+    y = 5 * A**2 + NOISE + 400 * (np.arange(800) == IS_BLANK.argmax()) + 20 * B * IS_BLANK
+    model = fit_model(pd.DataFrame({"a": x, "b": np.where(y > 300, 30, B), "y": y}), curve=("a",))
+    assert model.comparer.fit.frame.rows == (~IS_BLANK).sum() and "a" in clear(model)
+
+
+@pytest.mark.parametrize("other", ["unsure", None])
+def test_a_gate_may_have_a_third_answer_or_blanks(other):
+    answers = np.where(IS_ASKED, "yes", np.where(IS_BLANK, other, "no"))
+    follow_ups = {"channel": np.where(IS_ASKED, CHANNEL, None), "solved": np.where(IS_ASKED, SOLVED, None)}
+    model = fit_model(pd.DataFrame({"called": answers, **follow_ups, "y": 2 * IS_ASKED + NOISE}), search=False)
+    assert abs(clear(model)["called"].estimate) == pytest.approx(2, abs=0.3)
+
+
+def test_a_gate_is_compared_over_the_whole_curve_of_its_follow_up():
+    frame = pd.DataFrame({"car": np.where(IS_ASKED, "yes", "no"), "wear": np.where(IS_ASKED, 9 + A, np.nan)})
+    model = fit_model(frame.assign(y=IS_ASKED * 3 * A**2 + NOISE))
+    assert abs(clear(model)["car"].estimate) == pytest.approx(3, abs=0.5)

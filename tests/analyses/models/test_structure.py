@@ -1,5 +1,7 @@
 """Groups, time and tables of counts: when they are assumed, and the intervals and folds that follow."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,6 +11,7 @@ from numpy.testing import assert_allclose
 from scipy import stats
 from scipy.signal import lfilter
 
+import kaiki
 from kaiki import InputError
 from kaiki.posts.results import export
 
@@ -286,3 +289,49 @@ def test_small_stores_that_open_late_do_not_turn_the_trend_of_all():
     frame["y"] = 800 - 60 * opened + 10 * year + random.normal(0, 20, 600)
     (claim,) = fit_model(frame[year >= opened], search=False).clear_claims
     assert claim.id == "year" and claim.ci_low < 10 < claim.ci_high
+
+
+def stores(count, times):
+    store, time = np.repeat(np.arange(count), times), np.tile(np.arange(times), count)
+    noise = np.random.default_rng(0).normal(0, 10, len(store)) + np.random.default_rng(1).normal(0, 10, count)[store]
+    return pd.DataFrame({"store": [f"S{each}" for each in store]}), store < count / 2, time, noise
+
+
+def test_a_scheme_in_the_weaker_stores_is_judged_within_each():
+    frame, is_weak, time, noise = stores(30, 12)
+    is_on = is_weak & (time >= 6)
+    frame = frame.assign(year=2010 + time, scheme=np.where(is_on, "on", "off"), y=30 * is_on - 150 * is_weak + noise)
+    (claim,) = fit_model(frame, search=False).clear_claims
+    assert claim.id == "scheme" and claim.ci_low < 30 < claim.ci_high
+
+
+def test_groups_that_began_apart_are_compared_by_how_they_moved(tmp_path):
+    frame, is_treated, time, noise = stores(80, 2)
+    frame = frame.assign(group=np.where(is_treated, "Treatment", "Control"), period=np.where(time, "After", "Before"))
+    frame["y"] = 200 - 40 * is_treated + 20 * is_treated * time + noise
+    kaiki.report(frame, target="y", languages=["en"], out=tmp_path / "site")
+    assert re.search("<h1.*depends on.*</h1>", (tmp_path / "site/en/index.html").read_text(encoding="utf-8"))
+
+
+def test_an_arm_that_grew_over_the_weeks_is_compared_on_like_dates():
+    random = np.random.default_rng(0)
+    day = np.sort(random.integers(0, 28, 3000))
+    is_treated = random.random(3000) < 0.05 + day / 33
+    frame = pd.DataFrame({"variant": np.where(is_treated, "treatment", "control"), "y": random.normal(day / 10)})
+    model = fit_model(frame.assign(date=pd.Timestamp("2024-03-01") + pd.to_timedelta(day, "D")), search=False)
+    assert [claim.id for claim in model.clear_claims] == ["date"]
+
+
+@pytest.mark.parametrize("decimals", [2, -1])
+def test_rows_that_a_join_copied_count_once_and_coarse_ones_that_match_do_not(decimals):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(random.normal(50, 10, (100, 3)).round(decimals), columns=["a", "b", "y"])
+    joined = frame.loc[frame.index.repeat(random.integers(1, 9, 100))].reset_index(drop=True)
+    assert fit_model(joined, search=False).rows_used == (100 if decimals > 0 else len(joined))
+
+
+def test_the_hours_of_a_day_are_compared_though_the_weather_follows_them():
+    random, cycle = np.random.default_rng(0), np.sin(np.arange(960) * np.pi / 12)
+    frame = pd.DataFrame({"at": pd.date_range("2024-05-01", periods=960, freq="h")})
+    frame = frame.assign(humidity=random.normal(60 - 15 * cycle, 2), y=random.normal(3 * cycle, 0.4))
+    assert abs(fit_model(frame).clear_claims[0].estimate) == pytest.approx(6, abs=0.5)
