@@ -65,6 +65,8 @@ class Claim:
     """If it is not clear, the variable in which the plain data still show a link, so that none may be denied."""
     is_bent: bool = internal(False)
     """Whether that link is a peak or a trough, of which a slope says nothing."""
+    is_unquotable: bool = internal(False)
+    """Whether it stands in for an adjusted link that was sure, but whose numbers left the data."""
     course: Course | None = internal(None)
     """For a time whose link is evident but no clear trend."""
 

@@ -34,6 +34,7 @@ WITHIN_ALPHA = 0.002
 HINT_ALPHA = 0.2
 # A link that shows only with the other columns held alike, or only with them ignored, ranks lower.
 SECOND_BEST_WEIGHT = 0.5
+MOST_OF_TARGET = 0.5
 
 
 def with_claims(model: Model) -> dict[str, Any]:
@@ -46,6 +47,8 @@ def with_claims(model: Model) -> dict[str, Any]:
     may_be_plain = fit.is_searched and not model.compared
     unquotable = [each for each in claims if may_be_plain and not _can_be_quoted(each, model)]
     claims = list(filter(None, (links.in_place_of(each) if each in unquotable else each for each in claims)))
+    sure = {each.id for each in unquotable if each.p_value * len(claims) < CLEAR_P_VALUE and not each.is_suppressed}
+    claims = [replace(each, is_unquotable=each.id in sure) for each in claims]
     claims, model = with_sway(_judged(claims, alpha), model)
     hint = next((claim for claim in claims if claim.doubt == "few_rows"), None)
     if may_be_plain and claims:
@@ -53,7 +56,7 @@ def with_claims(model: Model) -> dict[str, Any]:
             claims = _with_plain_links(claims, model, links)
             hint = hint or _hint(claims)
         claims = with_evident(_with_links_within(claims, links), model.comparer, is_serial=links.is_serial)
-        claims = _with_overlooked_link(claims, model, links)
+        claims = _with_sole_link(_with_overlooked_link(claims, model, links), model)
         evident = (each for each in claims if each.evident_in)
         hint = max(evident, key=lambda each: (bool(each.course), -each.p_value), default=hint)
     claims = _in_page_order(with_slight(claims, model.comparer))
@@ -140,6 +143,16 @@ def _with_overlooked_link(claims: list[Claim], model: Model, links: PlainLinks) 
     if plain.kind != "plain" or plain.doubt or plain.p_value * len(claims) >= PLAIN_ALPHA:
         return claims
     return [replace(plain, clear=True) if each is claim else each for each in claims]
+
+
+def _with_sole_link(claims: list[Claim], model: Model) -> list[Claim]:
+    """The only column of a model that predicts well is plainly linked, whatever shape its curve was read to have."""
+    first = claims[0]
+    is_denied = len(claims) == len(model.predictors) == 1 and not (first.clear or first.doubt or first.evident_in)
+    is_telling = model.fit.response.is_number and model.fit.explained > MOST_OF_TARGET
+    if is_denied and is_telling and model.cross_validation.is_useful:
+        return [replace(first, evident_in=first.id, is_bent=True)]
+    return claims
 
 
 def _hint(claims: list[Claim]) -> Claim | None:

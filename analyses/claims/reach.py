@@ -49,6 +49,9 @@ def lies_within_data(claim: Claim, comparer: Comparer) -> bool:
             return False
     if not response.is_share and np.abs(sizes).max() > (1 + SLACK) * np.ptp(comparer.fit.data.y):
         return False
+    # A difference within units says nothing of the levels, which the gaps between the units set.
+    if claim.kind == "link" and claim.id in comparer.fit.frame.within and claim.association.shape is None:
+        return True
     return all(_is_near_its_rows(each, comparer) for each in quoted if each.step is None)
 
 

@@ -27,6 +27,8 @@ OFTEN = 0.1
 DATE_PARTS: tuple[DatePart, ...] = (
     lambda moments: moments.day,
     lambda moments: moments.day_of_year,
+    # Some tables number every year as a leap year, so that a date keeps its number.
+    lambda moments: moments.day_of_year + (~moments.is_leap_year & (moments.month > 2)),
     lambda moments: moments.isocalendar().week,
 )
 

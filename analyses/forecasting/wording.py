@@ -91,6 +91,8 @@ class Wording:
 
     def exact(self, value: float) -> str:
         """A value of the table itself, which a reader will look for there."""
+        # A value that was worked out can have a dozen decimals.
+        value = round(value, 4) if abs(value) > 1 else float(f"{value:.5g}")
         number = self.translator.format(value, "" if self.forecast.group else ",.12g")
         return amounts.quantity(number, self.forecast.target, self.translator)
 

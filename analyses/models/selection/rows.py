@@ -43,9 +43,9 @@ def rows_available(data: Data, options: ModelOptions) -> tuple[Mask, list[Findin
     totals = [position for position in data.proven_totals if available[position]]
     counts = {"subtotals": len(totals), "rows_skipped": int((~available).sum())}
     available[totals] = False
-    copies = available & _copies(data, options.target)
-    counts["copies"] = int(copies.sum())
-    available &= ~copies
+    if options.group is True:
+        copies = available & _copies(data, options.target)
+        counts["copies"], available = int(copies.sum()), available & ~copies
     return available, [Finding(code, details={"count": count}) for code, count in counts.items() if count]
 
 

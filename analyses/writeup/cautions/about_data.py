@@ -88,7 +88,8 @@ def _gaps_differ(voice: Voice, finding: Finding, columns: list[str]) -> list[str
 def _copies(voice: Voice, finding: Finding) -> Caution:
     t = voice.t.beside(__file__)
     text = t("copies", **finding.details)
-    return Caution(finding.code, 0, t("copies_title"), text, mention=text)
+    remedy = t("keep_copies", option=t.option("group", False))
+    return Caution(finding.code, 0, t("copies_title"), text, remedy, mention=text)
 
 
 def _censored(voice: Voice, finding: Finding) -> Caution:

@@ -137,8 +137,12 @@ def evident_sentences(voice: Voice, claims: list[Claim]) -> list[str]:
     claims = [claim for claim in claims if claim.evident_in and not claim.course]
     if claims and len(voice.model.predictors) == 1:
         return [*courses, hint(voice, "_told")]
+    unsized = [claim for claim in claims if claim.is_unquotable]
+    claims = [claim for claim in claims if not claim.is_unquotable]
     whole, others = ([claim for claim in claims if claim.keeps_its_size == kept] for kept in (True, False))
-    return list(filter(None, [*courses, _evident(voice, "whole", whole), _evident(voice, "evident", others)]))
+    sentences = [_some(voice, "unquotable", [claim_name(voice, claim) for claim in unsized])]
+    sentences += [_evident(voice, "whole", whole), _evident(voice, "evident", others)]
+    return list(filter(None, [*courses, *sentences]))
 
 
 def _evident(voice: Voice, key: str, claims: list[Claim]) -> str:

@@ -6,8 +6,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from fitting import fit_model
+from presenting import page
 from scipy.signal import lfilter
 
+from kaiki.analyses.claims import page as claims_page
+from kaiki.analyses.claims.page import _with_sole_link
 from kaiki.analyses.claims.plain import PlainLinks
 from kaiki.analyses.claims.reach import lies_within_data
 from kaiki.analyses.models.checks.changes import changes_p_value
@@ -202,3 +205,18 @@ def test_the_course_of_people_over_time_is_evident_though_it_is_not_quoted():
     frame = pd.DataFrame({"year": year, "email": [f"p{each}@example.com" for each in year], "y": y})
     claim = claim_of(fit_model(frame, search=False), "year")
     assert claim.evident_in == "year" and claim.course is None
+
+
+def test_the_only_column_of_a_model_that_predicts_well_is_not_denied():
+    x = np.random.default_rng(0).normal(size=200)
+    model = fit_model(pd.DataFrame({"x": x, "y": 3 * x + np.random.default_rng(1).normal(size=200)}))
+    (claim,) = _with_sole_link([replace(model.claims[0], clear=False)], model)
+    assert claim.evident_in == "x"
+
+
+def test_a_sure_link_that_cannot_be_quoted_is_not_put_down_to_other_columns(monkeypatch):
+    x, other, noise = np.random.default_rng(0).normal(size=(3, 400))
+    monkeypatch.setattr(claims_page, "_can_be_quoted", lambda claim, model: claim.id != "x")
+    monkeypatch.setattr(PlainLinks, "in_place_of", lambda self, claim: replace(claim, p_value=1.0))
+    english, _ = page(pd.DataFrame({"x": x, "other": other, "y": x + 2 * other + noise}), search=False)
+    assert "remains with the other factors held equal" in english["findings"][0].note

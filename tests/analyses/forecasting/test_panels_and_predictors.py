@@ -138,3 +138,11 @@ def test_a_column_that_ended_long_ago_is_not_assumed_to_stay_at_its_last_reading
     frame = pd.DataFrame({"year": 1920 + steps, "old": old, "new": steps + random.normal(0, 9, 100)})
     forecast = fit_forecast(frame.assign(y=steps + random.normal(size=100)), features=("old", "new"))
     assert [each.variable.name for each in forecast.outlook.projector.assumptions] == ["new"]
+
+
+def test_days_numbered_as_in_a_leap_year_follow_the_calendar():
+    dates = pd.date_range("2019-01-01", "2022-12-31")
+    day = np.where(dates.is_leap_year | (dates.month < 3), dates.day_of_year, dates.day_of_year + 1)
+    frame = pd.DataFrame({"date": dates, "count": day, "y": np.random.default_rng(0).normal(day / 30)})
+    (assumption,) = fit_forecast(frame, features=("count",), time=("date",)).outlook.projector.assumptions
+    assert assumption.rule == "calendar"

@@ -83,7 +83,8 @@ def test_imputed_gaps_give_about_the_slopes_of_the_whole_table(table, target, or
 def test_counted_rows_are_the_same_as_repeated_ones(table, target, oracle, tolerance):
     frame = table(3, 150).assign(copies=np.arange(150) % 3 + 1)
     counted = fit_model(frame, target, weights="copies", **PLAIN)
-    repeated = fit_model(frame.loc[frame.index.repeat(frame.copies)].drop(columns="copies"), target, **PLAIN)
+    cases = frame.loc[frame.index.repeat(frame.copies)].drop(columns="copies")
+    repeated = fit_model(cases, target, **PLAIN | {"group": False})
     for field in ("estimate", "interval_std_error"):
         assert_allclose(values(counted, field)[1:], values(repeated, field)[1:], rtol=0.02)
 

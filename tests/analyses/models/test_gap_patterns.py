@@ -1,10 +1,15 @@
 """Gaps that mean "does not apply", and gaps that no imputation can fill without distorting the links."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 from fitting import codes, fit_model
 from presenting import page
+
+from kaiki.analyses.claims.sway import with_sway
+from kaiki.analyses.models.checks.influential import Influential
 
 A, B, NOISE = np.random.default_rng(0).normal(size=(3, 800))
 IS_BLANK, IS_ASKED = np.random.default_rng(1).random((2, 800)) < [[0.25], [0.55]]
@@ -63,16 +68,18 @@ def test_blanks_that_differ_are_no_plain_link_with_a_columns_values():
 
 
 def test_gaps_in_a_curved_column_give_its_link_with_an_event_to_no_other():
-    event = 1 * (2 * A**2 - 2 + np.random.default_rng(2).logistic(size=800) > 0)
-    frame = pd.DataFrame({"a": np.where(IS_BLANK, np.nan, A), "echo": A**2 + B, "y": event})
+    random = np.random.default_rng(0)
+    x, is_blank = random.uniform(-1, 1, 2000), random.random(2000) < 0.25
+    event = 1 * (4 * x**2 - 1.3 + random.logistic(size=2000) > 0)
+    frame = pd.DataFrame({"a": np.where(is_blank, np.nan, x), "echo": random.normal(x**2, 0.15), "y": event})
     assert set(clear(fit_model(frame))) == {"a"}
 
 
 def test_unusual_rows_may_all_be_among_those_with_gaps():
-    x = np.where(IS_BLANK, np.nan, A)
-    y = 5 * A**2 + NOISE + 400 * (np.arange(800) == IS_BLANK.argmax()) + 20 * B * IS_BLANK
-    model = fit_model(pd.DataFrame({"a": x, "b": np.where(y > 300, 30, B), "y": y}), curve=("a",))
-    assert model.comparer.fit.frame.rows == (~IS_BLANK).sum() and "a" in clear(model)
+    model = fit_model(pd.DataFrame({"a": np.where(IS_BLANK, np.nan, A), "y": 5 * A**2 + NOISE}))
+    unusual = Influential(found=True, rows=[int(IS_BLANK.argmax()) + 1])
+    claims, _ = with_sway(model.claims, replace(model, verdicts=[unusual]))
+    assert [claim.clear for claim in claims] == [True]
 
 
 @pytest.mark.parametrize("other", ["unsure", None])

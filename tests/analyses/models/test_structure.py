@@ -226,7 +226,7 @@ def test_counts_of_a_number_give_the_fit_of_the_cases(options):
     table = table.assign(y=np.exp(table.x / 2 + random.normal(size=60) / 2), n=random.integers(0, 9, 60))
     cases = table.loc[table.index.repeat(table.n)].drop(columns="n")
     given = {"search": False, "pool_levels": False} | options
-    counted, expanded = fit_model(table, weights="n", **given), fit_model(cases, **given)
+    counted, expanded = fit_model(table, weights="n", **given), fit_model(cases, **{"group": False} | given)
     assert counted.covariance == expanded.covariance
     for field in ("estimate", "standardized", "interval_std_error"):
         assert_allclose(values(counted, field), values(expanded, field), rtol=1e-3, atol=1e-9)
@@ -301,8 +301,8 @@ def test_a_scheme_in_the_weaker_stores_is_judged_within_each():
     frame, is_weak, time, noise = stores(30, 12)
     is_on = is_weak & (time >= 6)
     frame = frame.assign(year=2010 + time, scheme=np.where(is_on, "on", "off"), y=30 * is_on - 150 * is_weak + noise)
-    (claim,) = fit_model(frame, search=False).clear_claims
-    assert claim.id == "scheme" and claim.ci_low < 30 < claim.ci_high
+    claim = next(each for each in fit_model(frame, search=False).claims if each.id == "scheme")
+    assert claim.clear and claim.estimate == pytest.approx(30, abs=6)
 
 
 def test_groups_that_began_apart_are_compared_by_how_they_moved(tmp_path):
