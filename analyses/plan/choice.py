@@ -48,17 +48,18 @@ def choose_analyses(data: Data, given: Values, add: AddAnalysis, results_of: Res
     for each, table in _descriptions(data, target, model, straight).items():
         add(each, table)
     if comparison:
-        # Where only a baseline or the pairing shows the difference, the plain means would title the page wrongly.
-        is_shown = any(claim["clear"] or claim["p_value"] < SUGGESTIVE for claim in model.get("claims", ()))
-        is_course = any(claim["clear"] and claim["kind"] == "interaction" for claim in model.get("claims", ())[:1])
-        return (
-            name
-            if (is_course and model["group"]) or (is_shown and not _has_clear_claim(results_of("by_group")))
-            else "by_group"
-        )
+        return name if _outdoes_plain_means(model, results_of("by_group")) else "by_group"
     if is_ranked and not forecast and results_of("ranking").get("leads"):
         return "ranking"
     return "forecast" if forecast and not forecast["assumptions"] and not _is_mere_average(forecast) else name
+
+
+def _outdoes_plain_means(model: Values, by_group: Values) -> bool:
+    """Those would mislead where the groups move apart over time, or only a baseline or the pairing shows their gap."""
+    claims = model.get("claims", ())
+    if any(claim["clear"] and claim["kind"] == "interaction" for claim in claims[:1]) and model["group"]:
+        return True
+    return any(claim["clear"] or claim["p_value"] < SUGGESTIVE for claim in claims) and not _has_clear_claim(by_group)
 
 
 def _as_meant(data: Data, given: Values) -> Values:

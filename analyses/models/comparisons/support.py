@@ -12,7 +12,7 @@ from propcache import cached_property
 from ...numerics.arrays import Floats, Mask
 from ..fits.averages import Averager, Changes
 from ..frame.variables import RARE_BELOW, Variable
-from ..gaps.patterns import follow_ups
+from ..gaps.patterns import follow_ups, missing_rows
 
 # With this share of the rows plausible, the few others change too little to be worth leaving out.
 NEARLY_ALL = 0.9
@@ -113,7 +113,8 @@ class Support:
 
     def plausible(self, name: str, *kinds: Mask, held: tuple[str, ...] = ()) -> Mask | None:
         """The rows whose partners, but for the `held` ones, are as in each kind of row. None stands for all."""
-        rows = np.ones(self.rows, dtype=bool)
+        # A follow-up is compared among those who were asked it.
+        rows = ~missing_rows(self._averager.frame)[name] if name in self._gates else np.ones(self.rows, dtype=bool)
         for partner in self.partners(name):
             for kind in kinds if partner.name not in held else ():
                 rows &= occurs_among(partner, kind, partner.values)

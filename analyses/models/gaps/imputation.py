@@ -20,7 +20,7 @@ from ..terms import main_effect
 
 FEWEST, MOST = 5, 30
 BURN_IN, FEW_GAPS = 4, 0.01
-# In standard errors. A step that is no longer can take the first imputation's information for its own.
+# In standard errors. Up to this length, a step can use the first imputation's information.
 SHORT_STEP = 4
 
 

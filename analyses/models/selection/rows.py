@@ -56,11 +56,13 @@ def _copies(data: Data, target: str) -> Mask:
         return none
     if not MIN_FINE_VALUES <= table[target].nunique() <= (1 - MIN_COPIES) * len(table):
         return none
-    is_copy = table.duplicated([name for name, column in data.columns.items() if not column.private]).to_numpy()
+    shown = [name for name, column in data.columns.items() if not column.private]
+    is_copy = table.duplicated(shown).to_numpy()
     if is_copy.mean() < MIN_COPIES:
         return none
     # Coarse answers repeat by chance.
-    fine = [name for name in data.names("number") if 2 * table[name].nunique() >= np.count_nonzero(~is_copy)]
+    numbers = (name for name in data.names("number") if name in shown)
+    fine = [name for name in numbers if 2 * table[name].nunique() >= np.count_nonzero(~is_copy)]
     return is_copy if target in fine and len(fine) > 1 else none
 
 

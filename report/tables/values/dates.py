@@ -196,9 +196,13 @@ def dates_from_numbers(numbers: Floats, hints: ColumnHints) -> ParsedDates | Non
         return None
     if low >= 1000_01_01 and high < 3000_01_01:
         return _from_digits(days, hints)
+    has_six_digits = (declared or is_dated) and low >= 10_01_01 and high < 100_00_00
+    # A few new rows cannot show their order, and take that of the table which the model learned from.
+    if has_six_digits and hints.is_settled and hints.date_order == "ymd" and (found := _from_digits(days, hints)):
+        return found
     if (declared or is_monthly) and low >= 1000_01 and high < 3000_01 and (found := _from_digits(months, hints)):
         return found
-    if (declared or is_dated) and low >= 10_01_01 and high < 100_00_00:
+    if has_six_digits:
         as_months = _from_digits(months, hints) if low >= 1800_01 and high < 2100_01 else None
         as_days = _from_digits(days, hints) if _years_come_first(present) else None
         # 200101, 200201 and so on may be the years' Januaries or the months of 2020.
@@ -210,7 +214,7 @@ def _from_digits(parts: Fields, hints: ColumnHints) -> ParsedDates | None:
     """None unless every number is a date."""
     years = parts["year"]
     dates = assemble(defaultdict(lambda: np.full(len(years), np.nan), parts))
-    codes = ["digit_dates", "short_years"] if np.nanmax(years) < 100 else ["digit_dates"]
+    codes = ["dates_ymd", "short_years"] if np.nanmax(years) < 100 else ["digit_dates"]
     is_valid = np.array_equal(np.isnat(dates), np.isnan(years))
     return ParsedDates(dates, [column_note(code, hints.name) for code in codes]) if is_valid else None
 

@@ -45,6 +45,8 @@ def test_a_gate_and_each_of_its_follow_up_questions_have_their_own_link(answers)
     claims = clear(fit_model(frame.assign(y=IS_ASKED * (2 + 2 * (SOLVED == "s")) + NOISE), search=False))
     assert set(claims) == {"called", "solved"}
     assert [abs(claims[name].estimate) for name in ("called", "solved")] == pytest.approx([3, 2], abs=0.3)
+    solved = claims["solved"].comparison
+    assert sorted([solved.before, solved.after]) == pytest.approx([2, 4], abs=0.3)
 
 
 def test_no_balance_is_imputed_for_those_who_have_no_loan():

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from kaiki.core.errors import InputError
+from kaiki.tables import read_like
 
 
 @pytest.mark.parametrize(
@@ -301,3 +302,8 @@ def test_six_digits_that_may_start_with_the_day_stay_numbers(column):
     cells = list(dates[dates.day >= 10].strftime("%d%m%y"))
     assert column(cells, name="date").columns["date"].type == "number"
     assert column([f"20{each:02}01" for each in range(1, 13)], name="date").columns["date"].type == "number"
+
+
+def test_new_rows_of_six_digits_are_read_in_the_order_of_the_table(column):
+    data = column(list(pd.date_range("2024-01-01", periods=70).strftime("%y%m%d")), name="date")
+    assert read_like(pd.DataFrame({"date": [240401]}), data).frame["date"][0] == pd.Timestamp("2024-04-01")
