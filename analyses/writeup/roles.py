@@ -164,9 +164,14 @@ def _words(voice: Voice, roles: Roles, relation: Relation) -> dict[str, object]:
         "target": target,
         "Target": capital(target, t),
         "columns": t.labels(columns),
-        "total": relation.total,
+        "total": _rounded_total(relation.total or 0),
         "formula": _formula(t, relation, columns) if is_written else "",
     }
+
+
+def _rounded_total(total: float) -> float:
+    """The parts were rounded, so shares that add up to 99.98 are said to make 100."""
+    return float(f"{total:.3g}") if abs(total) < 1000 else round(total)
 
 
 def _formula(t: Translator, relation: Relation, columns: Sequence[str]) -> str:

@@ -13,6 +13,8 @@ from .scale import Scale, Staged
 from .survival import KaplanMeier, ordered_pairs, partial_loss
 
 MAX_PIECES, EVENTS_PER_PIECE = 8, 25
+# About five standard errors of a guess's concordance, times the root of the events.
+PLAIN_ORDER = 1.5
 
 
 @dataclass(frozen=True)
@@ -114,5 +116,7 @@ class Durations(Staged):
         events = int(self.happened[split.predicted].sum())
         loss, baseline = (losses / max(events, 1)).tolist()
         concordance = float(pairs[0] / pairs[1]) if pairs[1] else 0.5
-        beats = passes_overall_test and loss < baseline and concordance > 0.5
+        # One wild risk can spoil the loss of a model whose order is plainly right.
+        is_plain = (concordance - 0.5) * np.sqrt(events) > PLAIN_ORDER
+        beats = bool(passes_overall_test and concordance > 0.5 and (loss < baseline or is_plain))
         return DurationMetrics(len(means[0]), events, concordance, loss, baseline, beats, split.kind)

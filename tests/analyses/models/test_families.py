@@ -279,3 +279,14 @@ def test_steps_that_the_columns_nearly_decide_take_few_iterations(monkeypatch):
     frame = pd.DataFrame({"x": x, "z": z, "opinion": np.array(ANSWERS)[np.searchsorted([-1, 0, 1, 2], x + z**2)]})
     assert fit_model(frame, "opinion").cross_validation.accuracy > 0.9
     assert len(calls) < 1500
+
+
+def test_one_wild_risk_does_not_deny_an_order_that_is_plainly_right():
+    random = np.random.default_rng(0)
+    x = random.normal(size=600)
+    frame = pd.DataFrame({"x": x, "months": random.exponential(np.exp(-x)), "event": 1 * (random.random(600) < 0.8)})
+    held_out = fit_model(frame, "months", event="event", search=False).held_out
+    means = held_out.means.copy()
+    means[0, np.argsort(held_out.data.response.times)[-10:]] = 1e-300
+    metrics = held_out.data.response.judge(means, held_out.data.frame, True)
+    assert metrics.partial_loss > metrics.baseline_partial_loss and metrics.beats_baseline
