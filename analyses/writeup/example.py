@@ -90,7 +90,7 @@ def _is_like_real_rows(scenario: Scenario, named: list[str]) -> bool:
 def _label(voice: Voice, variable: Variable, value: float) -> str:
     if variable.levels:
         return voice.level(variable, variable.levels[int(value)])
-    return voice.point(variable, float(f"{variable.in_units(value):.12g}"))
+    return voice.model_point(variable, value)
 
 
 def _as_settings(voice: Voice, values: Values) -> str:

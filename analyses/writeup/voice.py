@@ -178,6 +178,10 @@ class Voice:
         label = self.t.level(variable.column, level)
         return self.t("level_with_rare", level=label) if level == variable.pooled_into else label
 
+    def model_point(self, variable: Variable, value: float) -> str:
+        """A value on the model's scale, written in the table's units without the rounding error of the way back."""
+        return self.point(variable, float(f"{variable.in_units(value):.12g}"))
+
     def point(self, variable: Variable, value: float) -> str:
         """One value of a number or a date, in the table's units."""
         if variable.origin is not None:

@@ -86,7 +86,7 @@ def _group_name(voice: Voice, variable: Variable, value: float) -> str:
     if variable.levels:
         label = voice.level(variable, variable.levels[int(value)])
     else:
-        label = voice.point(variable, float(f"{variable.in_units(value):.12g}"))
+        label = voice.model_point(variable, value)
     return voice.t.beside(__file__)("group", column=voice.heading(variable), value=label)
 
 

@@ -36,7 +36,7 @@ def curve_sentences(voice: Voice, association: Association) -> str:
         return t(f"{prefix}{key}", peaks=[places[index] for index in peaks], **words)
     if association.shape == "levels_off" and association.profile:
         # The curve is read only as far as most rows reach, and the few beyond may do anything.
-        words["last"] = voice.point(variable, float(f"{variable.in_units(association.profile.values[-1]):.12g}"))
+        words["last"] = voice.model_point(variable, association.profile.values[-1])
     if association.shape == "turns":
         words |= {"turn": places[1], "turning": values[1]}
         return t.paragraph(t(f"{prefix}turns_{direction}", **words), t(f"{prefix}three_values", **words))

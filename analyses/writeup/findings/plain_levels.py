@@ -15,7 +15,7 @@ def plain_levels_sentence(voice: Voice, claim: Claim) -> str:
     if both := sides(voice, told_comparison(voice, claim)):
         parts = [t("for_side", value=values[1], side=both["end"]), t("for_side", value=values[0], side=both["start"])]
     else:
-        places = (voice.point(variable, float(f"{variable.in_units(each):.12g}")) for each in means)
+        places = (voice.model_point(variable, each) for each in means)
         parts = [t("near", value=value, place=place) for value, place in zip(values, places, strict=True)]
     is_adjusted = claim.is_adjusted and len(voice.model.predictors) > 1
     return t(voice.once("adjusted_levels") if is_adjusted else "fitted_levels", parts=parts)
