@@ -7,7 +7,7 @@ from typing import Literal
 
 import msgspec
 
-from kaiki import Blocks, Data, Note, Source, Table, Text, Translator, internal, match_name
+from kaiki import Block, Blocks, Data, Note, Source, Table, Text, Translator, internal, match_name
 
 from . import model as searched
 from .contests.entrants import check_entrants
@@ -57,7 +57,7 @@ def _line_and_search(data: Data, options: Options) -> dict[str, Source]:
     line = msgspec.structs.replace(options, search=False, curve=(), interact=())
     models = {STRAIGHT: searched.compute(data, line), SEARCHED: searched.compute(data, options)}
 
-    def blocks(name: str, t: Translator) -> Blocks:
+    def blocks(name: str, t: Translator) -> Mapping[str, list[Block]]:
         return searched.present(models[name], t.beside(searched.__file__))
 
     return {name: Source(model, partial(blocks, name), data) for name, model in models.items()}

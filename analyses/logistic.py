@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from kaiki import Blocks, Data, Details, Table, Text, Translator, internal
+from kaiki import Data, Details, Table, Text, Translator, internal
 
 from .claims import Claim, Claimed, with_claims
 from .models.responses.class_metrics import ClassMetrics
 from .models.straight import LogisticModel, fit_logistic_model
 from .options import ClassOptions
 from .writeup import cautions
-from .writeup.blocks import Parts, model_blocks
+from .writeup.blocks import ModelBlocks, Parts
 from .writeup.coefficient_tables import coefficient_tables
 from .writeup.figures.classes import boundary_figure
 from .writeup.figures.coefficients import coefficient_figure
@@ -54,17 +54,17 @@ def compute(data: Data, options: Options) -> Result:
     return Result(**with_claims(fit_logistic_model(data, options, ridge=options.penalty == "ridge")))
 
 
-def present(model: Result, t: Translator) -> Blocks:
+def present(model: Result, t: Translator) -> ModelBlocks:
     voice = Voice(model, t)
     own: Parts = {
-        "holdout": [confusion(voice, model.holdout, "holdout")],
-        "boundary": [boundary_figure(voice)],
-        "approach": [Text(_approach(model, voice, t))],
-        "coefficient_plot": [coefficient_figure(voice)],
-        "coefficients": coefficient_tables(voice),
-        "statistics": [Details(t("statistics"), [_statistics(model, t)])],
+        "holdout": lambda: [confusion(voice, model.holdout, "holdout")],
+        "boundary": lambda: [boundary_figure(voice)],
+        "approach": lambda: [Text(_approach(model, voice, t))],
+        "coefficient_plot": lambda: [coefficient_figure(voice)],
+        "coefficients": lambda: coefficient_tables(voice),
+        "statistics": lambda: [Details(t("statistics"), [_statistics(model, t)])],
     }
-    return model_blocks(voice, own, BLOCKS)
+    return ModelBlocks(voice, own, BLOCKS)
 
 
 def _approach(model: Result, voice: Voice, t: Translator) -> str:

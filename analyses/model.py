@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import msgspec
 import pandas as pd
 
-from kaiki import Advice, Block, Blocks, Data, Items, Text, Translator
+from kaiki import Advice, Block, Data, Items, Text, Translator
 
 from .claims import Claimed, with_claims
 from .models.search.stepwise import AddedTerm
 from .models.searched import SearchedModel, fit_searched_model
 from .options import SearchOptions
-from .writeup.blocks import Parts, model_blocks
+from .writeup.blocks import ModelBlocks, Parts
 from .writeup.coefficient_tables import coefficient_tables
 from .writeup.comparison_table import adjusted_difference
 from .writeup.conclusion import conclusion
@@ -72,23 +72,23 @@ def predict(model: Result, rows: Data) -> pd.DataFrame:
     return new_rows.predict(model, model.recognized.prepare(model.measure.divide(rows)))
 
 
-def present(model: Result, t: Translator) -> Blocks:
+def present(model: Result, t: Translator) -> ModelBlocks:
     t = with_resident_labels(t, model.per_resident)
     voice = Voice(model, t)
     own: Parts = {
-        "adjusted": adjusted_difference(voice),
-        "design": design(voice),
-        "observed": observed(voice),
-        "roles": roles_table(voice, model.recognized),
-        "distribution": [voice.kind.distribution()],
-        "example": [worked_example(voice)],
-        "conclusion": conclusion(voice),
-        "contest": [contest(voice, model.straight_line)],
-        "predicted": [voice.kind.predicted(held_out=True)],
-        "approach": _approach(model, voice, t),
-        "coefficients": coefficient_tables(voice),
+        "adjusted": lambda: adjusted_difference(voice),
+        "design": lambda: design(voice),
+        "observed": lambda: observed(voice),
+        "roles": lambda: roles_table(voice, model.recognized),
+        "distribution": lambda: [voice.kind.distribution()],
+        "example": lambda: [worked_example(voice)],
+        "conclusion": lambda: conclusion(voice),
+        "contest": lambda: [contest(voice, model.straight_line)],
+        "predicted": lambda: [voice.kind.predicted(held_out=True)],
+        "approach": lambda: _approach(model, voice, t),
+        "coefficients": lambda: coefficient_tables(voice),
     }
-    return model_blocks(voice, own, BLOCKS)
+    return ModelBlocks(voice, own, BLOCKS)
 
 
 def _approach(model: Result, voice: Voice, t: Translator) -> list[Block]:

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from kaiki import Blocks, Cell, Data, Details, Table, Text, Translator, internal
+from kaiki import Cell, Data, Details, Table, Text, Translator, internal
 
 from .claims import Claim, Claimed, with_claims
 from .models.responses.numbers import NumberMetrics
 from .models.straight import LinearModel, fit_linear_model
 from .options import ModelOptions
 from .writeup import cautions
-from .writeup.blocks import Parts, model_blocks
+from .writeup.blocks import ModelBlocks, Parts
 from .writeup.coefficient_tables import coefficient_tables
 from .writeup.figures.coefficients import coefficient_figure
 from .writeup.term_labels import coefficient_label, folded_if_long, four_decimals_if_enough
@@ -47,17 +47,17 @@ def compute(data: Data, options: Options) -> Result:
     return Result(**with_claims(fit_linear_model(data, options)))
 
 
-def present(model: Result, t: Translator) -> Blocks:
+def present(model: Result, t: Translator) -> ModelBlocks:
     voice = Voice(model, t)
     own: Parts = {
-        "predicted": [voice.kind.predicted(held_out=False)],
-        "approach": [Text(_approach(model, voice, t))],
-        "coefficient_plot": [coefficient_figure(voice)],
-        "coefficients": coefficient_tables(voice),
-        "raw_and_standardized": [folded_if_long(_raw_and_standardized(model, voice, t), t)],
-        "statistics": [Details(t("statistics"), [_statistics(model, t)])],
+        "predicted": lambda: [voice.kind.predicted(held_out=False)],
+        "approach": lambda: [Text(_approach(model, voice, t))],
+        "coefficient_plot": lambda: [coefficient_figure(voice)],
+        "coefficients": lambda: coefficient_tables(voice),
+        "raw_and_standardized": lambda: [folded_if_long(_raw_and_standardized(model, voice, t), t)],
+        "statistics": lambda: [Details(t("statistics"), [_statistics(model, t)])],
     }
-    return model_blocks(voice, own, BLOCKS)
+    return ModelBlocks(voice, own, BLOCKS)
 
 
 def _approach(model: Result, voice: Voice, t: Translator) -> str:

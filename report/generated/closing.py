@@ -17,17 +17,13 @@ def closing_lines(generated: GeneratedPost) -> list[str]:
     leader, language = generated.leader, terminal_language()
     if not leader.outcome.applies:
         return [reason_and_advice(leader), shown_columns_line(generated)]
-    blocks = leader.blocks(language)
-    headline = _first_paragraph(blocks.get("headline") or blocks.get("summary", []))
+    blocks = leader.presented(language)
+    headline = _first_paragraph(blocks["headline"] or blocks["summary"])
     checked, caution = _checked(generated), main_caution(generated, language)
-    named = {(run.name, name): each for run in (leader, checked) for name, each in run.blocks(language).items()}
+    named = {(run.name, name): run.presented(language)[name] for run in (leader, checked) for name in run.declared}
     # A wrong guess changes the whole page, so none is held back as further advice is.
     guesses = [message("guess", text=each.text) for each in advice_in(named.pop((checked.name, "roles"), []))]
-    general = [
-        run.blocks(language).get("advice", [])
-        for run in generated.post.runs.values()
-        if "advice" in run.analysis.blocks
-    ]
+    general = [run.presented(language)["advice"] for run in generated.post.runs.values() if "advice" in run.declared]
     advice = _advice([block for each in (*named.values(), *general) for block in each])
     lines = [headline, caution and message("caution", text=caution), *guesses, *advice, shown_columns_line(generated)]
     return list(filter(None, lines))
@@ -35,13 +31,13 @@ def closing_lines(generated: GeneratedPost) -> list[str]:
 
 def main_caution(generated: GeneratedPost, language: Language) -> str:
     """The caution at the top of the page, or "" if it has none."""
-    return _first_paragraph(_checked(generated).blocks(language).get("alert", []))
+    return _first_paragraph(_checked(generated).presented(language)["alert"])
 
 
 def _checked(generated: GeneratedPost) -> Run:
     """A leader that makes no checks of its own, such as a comparison of groups, relies on the first that does."""
     runs = (generated.leader, *generated.post.runs.values())
-    return next((run for run in runs if "alert" in run.analysis.blocks), generated.leader)
+    return next((run for run in runs if "alert" in run.declared), generated.leader)
 
 
 def reason_and_advice(run: Run) -> str:

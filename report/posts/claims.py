@@ -30,18 +30,25 @@ def is_piece(block: str) -> bool:
     return block.startswith(f"{CLAIMS}[") or block == FINDINGS_NOTE
 
 
-def with_pieces(blocks: Mapping[str, list[Block]]) -> dict[str, list[Block]]:
-    """The blocks, with each claim's sentence and figure, and the note under the findings, as blocks of their own."""
-    pieces: dict[str, list[Block]] = {}
-    for name, named in blocks.items():
-        match named:
-            case [Findings(items=[sentence], figures=figures, note=note, headings=headings)] if is_piece(name):
-                pieces[name] = [Claim([sentence], note, figures, headings)]
-                pieces[f"{name}.{SENTENCE}"] = [Text(sentence)]
-                pieces[f"{name}.{FIGURE}"] = [*filter(None, figures)]
-            case [Findings(note=note), *_] if name == FINDINGS and note and FINDINGS_NOTE not in blocks:
-                pieces[FINDINGS_NOTE] = [Claim([], note)]
-    return {**blocks, **pieces}
+def whole_of(block: str) -> str:
+    """The name of the block that a piece is cut from."""
+    if block == FINDINGS_NOTE:
+        return FINDINGS
+    return block.removesuffix(f".{SENTENCE}").removesuffix(f".{FIGURE}") if is_piece(block) else block
+
+
+def with_pieces(name: str, blocks: list[Block]) -> dict[str, list[Block]]:
+    """The blocks, with a claim's sentence and figure, or the note under the findings, as blocks of their own."""
+    match blocks:
+        case [Findings(items=[sentence], figures=figures, note=note, headings=headings)] if is_piece(name):
+            return {
+                name: [Claim([sentence], note, figures, headings)],
+                f"{name}.{SENTENCE}": [Text(sentence)],
+                f"{name}.{FIGURE}": [*filter(None, figures)],
+            }
+        case [Findings(note=note), *_] if name == FINDINGS and note:
+            return {name: blocks, FINDINGS_NOTE: [Claim([], note)]}
+    return {name: blocks}
 
 
 def listed_claims(values: Record, blocks: Mapping[str, list[Block]]) -> list[str]:

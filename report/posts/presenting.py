@@ -1,7 +1,8 @@
 """Turns whatever `present` returned into named blocks: a bare figure, DataFrame or string is enough."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
 from datetime import datetime
 from numbers import Real
 from typing import Any
@@ -10,18 +11,37 @@ from ..core.blocks import Block, Cell, Figure, Table, Text
 from ..core.errors import InputError
 from ..core.messages import Translator
 from ..core.terminal import TerminalMessages
+from .claims import whole_of, with_pieces
 
 ONLY_BLOCK = "main"
 MAX_TABLE_ROWS = 2000
 message = TerminalMessages(__file__)
 
 
-def to_blocks(presented: object, t: Translator) -> dict[str, list[Block]]:
-    named = presented if isinstance(presented, Mapping) else {ONLY_BLOCK: presented}
-    return {
-        name: [_to_block(item, name, t) for item in (value if isinstance(value, list | tuple) else [value])]
-        for name, value in named.items()
-    }
+class Presented:
+    """What `present` returned. A name is looked up only when its blocks are wanted, so a mapping may make them then."""
+
+    def __init__(self, returned: object, t: Translator, running: Callable[[], AbstractContextManager[object]]) -> None:
+        self._named = returned if isinstance(returned, Mapping) else {ONLY_BLOCK: returned}
+        self.names: list[str] = list(self._named)
+        self._t, self._running = t, running
+        self._made: dict[str, list[Block]] = {}
+
+    def __getitem__(self, name: str) -> list[Block]:
+        """Empty if there are none of this name."""
+        whole = name if name in self.names else whole_of(name)
+        if whole in self.names and whole not in self._made:
+            with self._running():
+                value = self._named[whole]
+                items = value if isinstance(value, list | tuple) else [value]
+                made = with_pieces(whole, [_to_block(item, whole, self._t) for item in items])
+            self._made |= {key: blocks for key, blocks in made.items() if key == whole or key not in self.names}
+        return self._made.get(name, [])
+
+    def all(self) -> dict[str, list[Block]]:
+        """Every block that has something to show, and then the parts of single findings."""
+        wholes = {name: self[name] for name in self.names}
+        return {name: blocks for name, blocks in (wholes | self._made).items() if blocks}
 
 
 def _is(value: object, module: str, kind: str) -> bool:

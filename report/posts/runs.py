@@ -17,11 +17,11 @@ from ..core.errors import InputError, UnknownNameError, errors_at
 from ..core.messages import Language, Translator
 from ..core.terminal import TerminalMessages
 from ..core.toml_files import convert, fields_of
-from .claims import is_piece, listed_claims, with_pieces
+from .claims import is_piece, listed_claims
 from .context import BuildContext
 from .fingerprints import digest
 from .post_table import PostTable, explaining_hidden_columns
-from .presenting import to_blocks
+from .presenting import Presented
 from .registry import SAME_OPTIONS, Analysis
 from .results import export
 from .user_code import own_pyplot_figures
@@ -39,8 +39,6 @@ class Outcome(msgspec.Struct, frozen=True):
 
 class BlockNames(msgspec.Struct, frozen=True):
     shown: list[str]
-    declared: list[str]
-    """These may be absent, when the data gives them nothing to show."""
     pieces: list[str]
     """Single findings and their parts."""
     listed: list[str]
@@ -58,7 +56,7 @@ class Run:
     """The file that asks for it, or nothing when the command line does."""
     options_from: Run | None = None
     results_from: Sequence[Run] = ()
-    _presented: dict[Language, dict[str, list[Block]]] = field(default_factory=dict, init=False)
+    _presented: dict[Language, Presented] = field(default_factory=dict, init=False)
 
     @cached_property
     def key(self) -> str:
@@ -107,30 +105,36 @@ class Run:
         with self.running():
             return Note(t(reason.reason, **reason.details), next_step=reason.advice(t) if reason.advice else "")
 
+    @cached_property
+    def declared(self) -> list[str]:
+        """The names of blocks that a page may use even when the data gives them nothing to show."""
+        return self.context.cache.fetch(self.key, "declared", list[str], lambda: self.analysis.blocks)
+
     def block_names(self, language: Language) -> BlockNames:
         def make() -> BlockNames:
-            names = list(self.blocks(language))
-            shown, pieces = [name for name in names if not is_piece(name)], list(filter(is_piece, names))
-            return BlockNames(
-                shown, self.analysis.blocks, pieces, listed_claims(self.outcome.values, self.blocks(language))
-            )
+            blocks = self.blocks(language)
+            shown, pieces = [name for name in blocks if not is_piece(name)], list(filter(is_piece, blocks))
+            return BlockNames(shown, pieces, listed_claims(self.outcome.values, blocks))
 
         return self.context.cache.fetch(self.key, f"names/{language}", BlockNames, make)
 
     def blocks(self, language: Language) -> dict[str, list[Block]]:
+        """All that have something to show. Those that are declared come first."""
+        blocks = self.presented(language).all()
+        return {name: blocks[name] for name in [*self.declared, *blocks] if name in blocks}
+
+    def presented(self, language: Language) -> Presented:
         if language not in self._presented:
             self._presented[language] = self.present(language)
         return self._presented[language]
 
-    def present(self, language: Language) -> dict[str, list[Block]]:
-        """New blocks on every call. Those that are declared come first, and empty ones are left out."""
+    def present(self, language: Language) -> Presented:
+        """New blocks on every call."""
         result, t = self.result, self.translator(language)
         if isinstance(result, NotApplicable):
-            return {REASON: [self.reason(language)]}
+            return Presented({REASON: self.reason(language)}, t, self.running)
         with self.running(), self._figure_style():
-            blocks = with_pieces(to_blocks(self.analysis.module.present(result, t), t))
-        order = [name for name in self.analysis.blocks if name in blocks]
-        return {name: blocks[name] for name in [*order, *blocks] if blocks[name]}
+            return Presented(self.analysis.module.present(result, t), t, self.running)
 
     @contextmanager
     def running(self) -> Iterator[None]:

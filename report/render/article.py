@@ -96,7 +96,7 @@ def _card(post: Post, filler: Filler) -> Card | None:
             path = [piece]
         chosen = [block for block in figures if block.run.name == name and path in ([], [block.name])]
         # A declared block may have nothing to show for this table.
-        declared = post.runs[name].block_names(filler.language).declared if name in post.runs else None
+        declared = post.runs[name].declared if name in post.runs else None
         if not chosen and (declared is None or not set(path) <= set(declared)):
             hint = suggest(lead, [f"{block.run.name}.{block.name}" for block in figures])
             raise InputError(message("no_lead", where=post.where("post.toml"), name=lead, hint=hint))

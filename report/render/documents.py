@@ -23,6 +23,8 @@ class Rendered(Struct, frozen=True):
     has_finding_figure: bool = False
     inline: tuple[str, str] | None = None
     """The plain and HTML forms of a lone Text block, for use inside a sentence."""
+    advice: list[str] = field(default_factory=list)
+    """What the blocks have for the author, which is no part of `html`."""
 
 
 class Heading(Struct, frozen=True):

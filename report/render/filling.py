@@ -10,7 +10,7 @@ from propcache import cached_property
 from ..core.errors import InputError, suggest
 from ..core.messages import Language, Translator, to_html
 from ..core.terminal import TerminalMessages, terminal_language
-from ..posts.claims import CLAIMS, FIGURE, FINDINGS_NOTE, SENTENCE, named_piece
+from ..posts.claims import CLAIMS, FIGURE, FINDINGS_NOTE, SENTENCE, named_piece, whole_of
 from ..posts.lookup import Step, join_path, split_path, trace, trace_value
 from ..posts.meaning import facts_of
 from ..posts.post import Post
@@ -53,7 +53,7 @@ class Filler:
     environment: jinja2.Environment
     runs: dict[str, Run] = field(default_factory=dict)
     shown: list[ShownBlock] = field(default_factory=list)
-    placed: list[tuple[Run, str]] = field(default_factory=list)
+    placed: list[ShownBlock] = field(default_factory=list)
     """Each block that the page asks for, even one that holds only advice and so shows nothing."""
     _names: dict[str, BlockNames] = field(default_factory=dict)
     statements: dict[tuple[str, str], Statement] = field(default_factory=dict)
@@ -99,8 +99,7 @@ class Filler:
             is_piece = path[:1] == [CLAIMS] and (len(path) == 2 or path[-1] in (SENTENCE, FIGURE))
             return REASON if alone and (is_piece or ".".join(path) == FINDINGS_NOTE) else None
         piece = named_piece(run.outcome.values, run.name, path)
-        whole = piece and piece.removesuffix(f".{SENTENCE}").removesuffix(f".{FIGURE}")
-        if whole and whole != FINDINGS_NOTE and whole not in self._block_names(run).pieces:
+        if piece and piece != FINDINGS_NOTE and whole_of(piece) not in self._block_names(run).pieces:
             raise InputError(message("claim_has_no_block", analysis=run.name))
         return piece
 
@@ -115,9 +114,9 @@ class Filler:
             self._names[run.name] = run.block_names(self.language)
         return self._names[run.name]
 
-    def _known_blocks(self, run: Run) -> list[str]:
-        names = self._block_names(run)
-        return [*names.shown, *names.declared]
+    def _is_block(self, run: Run, name: str) -> bool:
+        # Those that are declared are known without making every block.
+        return name in run.declared or name in self._block_names(run).shown
 
     def _is_value(self, run: Run, path: list[str], alone: bool) -> bool:
         values = run.outcome.values
@@ -125,17 +124,17 @@ class Filler:
             return len(path) > 1
         # One name can be both a value and a block, as "findings" is.
         could_be_block = alone or isinstance(values[path[0]], list | dict)
-        return not (could_be_block and path[0] in self._known_blocks(run))
+        return not (could_be_block and self._is_block(run, path[0]))
 
     def _check_block(self, run: Run, path: list[str]) -> None:
-        if path and path[0] not in (blocks := self._known_blocks(run)):
-            hint = suggest(path[0], [*blocks, *run.outcome.values]) if run.outcome.applies else ""
+        if path and not self._is_block(run, path[0]):
+            known = [*self._block_names(run).shown, *run.declared, *run.outcome.values]
+            hint = suggest(path[0], known) if run.outcome.applies else ""
             raise InputError(message("no_value_or_block", analysis=run.name, name=path[0], hint=hint).strip())
 
     def _names_to_show(self, run: Run, path: list[str], alone: bool) -> list[str]:
         if run.outcome.applies:
-            names = self._block_names(run)
-            return [name for name in path or names.shown if name in (*names.shown, *names.pieces)]
+            return path or self._block_names(run).shown
         # The reason is given once, where the analysis first appears.
         is_first = all(block.run is not run for block in self.shown)
         return [REASON] if alone and is_first else []
@@ -160,8 +159,8 @@ class Filler:
         return mark(statement, self.language) if is_first else ""
 
     def _blocks(self, run: Run, names: list[str], placeholder: Placeholder) -> Filled:
-        self.placed += [(run, name) for name in names]
         blocks = [ShownBlock(run, name, render_run_block(run, self.language, name, self.environment)) for name in names]
+        self.placed += blocks
         blocks = [block for block in blocks if block.rendered.html]
         if len(blocks) == 1 and (inline := blocks[0].rendered.inline):
             return Filled(inline[1], inline[0], is_block=False)

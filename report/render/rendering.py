@@ -9,7 +9,21 @@ from itertools import zip_longest
 import jinja2
 from markupsafe import Markup
 
-from ..core.blocks import Advice, Block, Claim, Code, Details, Figure, Findings, Formula, Items, Note, Table, Text
+from ..core.blocks import (
+    Advice,
+    Block,
+    Claim,
+    Code,
+    Details,
+    Figure,
+    Findings,
+    Formula,
+    Items,
+    Note,
+    Table,
+    Text,
+    advice_in,
+)
 from ..core.errors import InputError
 from ..core.messages import TEX, Language, Phrase, Translator, to_html
 from ..core.terminal import TerminalMessages
@@ -17,6 +31,7 @@ from .captions import replaceable
 from .documents import Rendered
 from .downloads import to_csv
 from .environment import locating_mistakes, theme_words
+from .page_passes import bare_terms
 from .table_layout import lay_out
 
 message = TerminalMessages(__file__)
@@ -35,7 +50,13 @@ def render_blocks(blocks: Sequence[Block], name: str, t: Translator, environment
         has_figure=renderer.counts["figure"] > 0,
         has_finding_figure=any(isinstance(block, Findings) and any(block.figures) for block in blocks),
         inline=(str(lone.text), typeset(to_html(lone.text))) if isinstance(lone, Text) else None,
+        advice=list(map(render_advice, advice_in(blocks))),
     )
+
+
+def render_advice(advice: Advice) -> str:
+    title = f"<strong>{to_html(advice.title)}</strong><br>" if advice.title else ""
+    return bare_terms(typeset(title + to_html(advice.text)))
 
 
 def typeset(html: str) -> str:

@@ -20,7 +20,7 @@ class Card(msgspec.Struct, frozen=True):
 
 def render_run_block(run: Run, language: Language, block: str, environment: jinja2.Environment) -> Rendered:
     def make() -> Rendered:
-        blocks, name = run.blocks(language)[block], f"{run.name}-{block}"
+        blocks, name = run.presented(language)[block], f"{run.name}-{block}"
         safe = name if re.fullmatch(r"[a-z][\w-]*", name, re.ASCII) else f"block-{digest(name)[:8]}"
         with run.running():
             return render_blocks(blocks, safe, run.translator(language), environment)

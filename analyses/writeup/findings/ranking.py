@@ -1,6 +1,8 @@
 """The findings of a model: its strongest clear claims, and a sentence on the rest."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import cache, partial
 from typing import NamedTuple
 
 from kaiki import Figure, Findings
@@ -27,18 +29,25 @@ def told(voice: Voice) -> list[Claim]:
     return [claim for claim in sizeable(voice) if claim not in interactions[MOST_INTERACTIONS:]][:MOST]
 
 
-def finding_blocks(voice: Voice) -> dict[str, list[Findings]]:
-    """The block `findings`, and every claim alone, clear or not, for an author to place."""
+def finding_blocks(voice: Voice) -> dict[str, Callable[[], list[Findings]]]:
+    """What makes the block `findings`, and every claim alone, clear or not, for an author to place."""
     model, claims = voice.model, told(voice)
     claims += _unjudged(voice)[: MOST - len(claims)]
-    # They are worded in the page's order, since the first to use a frame has it in full.
-    worded = {claim.id: _finding(voice, claim) for claim in dict.fromkeys([*claims, *model.claims])}
-    shown = [worded[claim.id] for claim in claims]
-    if model.clear_claims:
-        whole = replace(_as_block(shown), note=_note(voice, claims))
-    else:
-        whole = _as_block([Finding("", nothing_clear(voice), None), *shown])
-    return {"findings": [whole], **{f"claims[{name}]": [_as_block([each])] for name, each in worded.items()}}
+
+    @cache
+    def worded() -> tuple[list[Finding], str]:
+        """In the page's order, since the first to use a frame has it in full."""
+        return [_finding(voice, claim) for claim in claims], _note(voice, claims) if model.clear_claims else ""
+
+    def whole() -> list[Findings]:
+        shown, note = worded()
+        lead = [] if model.clear_claims else [Finding("", nothing_clear(voice), None)]
+        return [replace(_as_block([*lead, *shown]), note=note)]
+
+    def alone(claim: Claim) -> list[Findings]:
+        return [_as_block([worded()[0][claims.index(claim)] if claim in claims else _finding(voice, claim)])]
+
+    return {"findings": whole, **{f"claims[{claim.id}]": partial(alone, claim) for claim in model.claims}}
 
 
 def _unjudged(voice: Voice) -> list[Claim]:

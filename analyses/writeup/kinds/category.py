@@ -1,6 +1,5 @@
 """A target that is one of several classes."""
 
-from collections.abc import Mapping, Sequence
 from typing import Any
 
 from propcache import cached_property
@@ -28,9 +27,11 @@ class Classified(Kind):
     def for_script(self) -> dict[str, Any]:
         return {"classes": self.voice.class_names, "classesDrawn": CLASSES_DRAWN}
 
-    def score_blocks(self) -> Mapping[str, Sequence[Block | None]]:
-        voice, metrics = self.voice, self.scores.metrics
-        return {"confusion": [confusion(voice, metrics)], "threshold": [threshold_figure(voice, metrics)]}
+    def confusion(self) -> Block | None:
+        return confusion(self.voice, self.scores.metrics)
+
+    def threshold(self) -> Figure | None:
+        return threshold_figure(self.voice, self.scores.metrics)
 
     def diagnostics(self) -> list[Block]:
         return classes.diagnostics(self.voice, self.scores.metrics)

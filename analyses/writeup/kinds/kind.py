@@ -1,7 +1,7 @@
 """What every kind of target can say of itself."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -134,9 +134,13 @@ class Kind(ABC):
         """What the table of held-out errors must say of their scale."""
         return ""
 
-    def score_blocks(self) -> Mapping[str, Sequence[Block | None]]:
-        """The blocks `confusion` and `threshold`."""
-        return {"confusion": [], "threshold": []}
+    def confusion(self) -> Block | None:
+        """The predicted classes against the observed ones."""
+        return None
+
+    def threshold(self) -> Figure | None:
+        """What each threshold for a class would catch and miss."""
+        return None
 
     def predicted(self, *, held_out: bool) -> Figure | None:
         """Predictions against what was observed."""
