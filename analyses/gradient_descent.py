@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Annotated
 
 import numpy as np
-from msgspec import Meta
+from msgspec import Meta, Struct
 
 from kaiki import Blocks, Data, Formula, NotApplicable, Table, Translator, internal
 
@@ -37,8 +37,7 @@ class Options(ClassOptions):
     learning_rate: Annotated[float, Meta(gt=0)] = SAFE_RATE
 
 
-@dataclass(frozen=True)
-class Weight:
+class Weight(Struct, frozen=True):
     term: str
     column: str | None
     level: str | None

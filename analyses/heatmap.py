@@ -4,6 +4,7 @@ import itertools
 from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 import kaiki
 from kaiki import Blocks, Data, Figure, NotApplicable, Text, Translator
@@ -30,8 +31,7 @@ class Options(kaiki.Options):
     per: str | bool = False
 
 
-@dataclass(frozen=True)
-class Pair:
+class Pair(Struct, frozen=True):
     first: str
     second: str
     r: float

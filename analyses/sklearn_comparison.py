@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from kaiki import Blocks, Cell, Data, Table, Text, Translator
 
@@ -29,8 +30,7 @@ class Options(ModelOptions):
     """Set by the engine when `options_from` gave it exactly the options of that analysis."""
 
 
-@dataclass(frozen=True)
-class Estimates:
+class Estimates(Struct, frozen=True):
     normal_equations: float
     kaiki: float
     scikit_learn: float

@@ -5,6 +5,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from msgspec import Struct
+
 from kaiki import SMALLEST_GROUP, internal
 
 from ..numerics.arrays import Integers
@@ -20,8 +22,7 @@ ALPHA = 0.03
 """This analysis's share of the 5% of pages that may state a difference where there is none. The model has the rest."""
 
 
-@dataclass(frozen=True)
-class GroupResult:
+class GroupResult(Struct, frozen=True):
     rows: int
     mean: float
     """For classes, the share of the rows that are in the positive class."""

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from ..numerics.arrays import Floats, Integers, distinct
 from ..numerics.ranks import Ranked
@@ -36,8 +37,7 @@ class Dependence:
         return Widest(sources)
 
 
-@dataclass(frozen=True)
-class Widest:
+class Widest(Struct, frozen=True):
     """Where rows are alike in two ways, the error that gives the wider interval."""
 
     sources: list[Errors]

@@ -1,8 +1,7 @@
 """The target's distribution in each group, counted for the figure of `by_group`."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from ..numerics.arrays import Floats, Integers
 from ..plotting.bins import Bins, coarse_bin_count, make_bins
@@ -14,8 +13,7 @@ MAX_ROWS_MARKED = 100
 MAX_CLASSES_DRAWN = 8
 
 
-@dataclass(frozen=True, eq=False)
-class Histograms:
+class Histograms(Struct, frozen=True, eq=False):
     bins: Bins
     counts: Integers
     """By group and bin."""
@@ -23,8 +21,7 @@ class Histograms:
     """Each group's distinct values, where they are few enough to mark and may be shown."""
 
 
-@dataclass(frozen=True, eq=False)
-class ClassCounts:
+class ClassCounts(Struct, frozen=True, eq=False):
     classes: Grouping
     counts: Integers
     """By group and class."""

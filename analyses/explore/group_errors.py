@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
+from msgspec import Struct
 from scipy.special import stdtrit
 
 from ..models.dataset import Dataset
@@ -58,8 +59,7 @@ class Errors(Protocol):
     def of_difference(self, group: int, other: int) -> Error | None: ...
 
 
-@dataclass(frozen=True)
-class RowErrors:
+class RowErrors(Struct, frozen=True):
     means: list[Error | None]
 
     @classmethod
@@ -74,8 +74,7 @@ class RowErrors:
         return _welch(one, two) if one and two else None
 
 
-@dataclass(frozen=True, eq=False)
-class UnitErrors:
+class UnitErrors(Struct, frozen=True, eq=False):
     roots: Floats
     """L such that L L' is the covariance of the groups' means."""
     units: Floats

@@ -5,8 +5,8 @@ as would fix it as well (Korn and Graubard 1998).
 """
 
 import math
-from dataclasses import dataclass
 
+from msgspec import Struct
 from scipy.special import betaincinv, ndtri
 
 from ..numerics.arrays import EPSILON
@@ -16,15 +16,13 @@ from .group_errors import Error
 SHOWN_ALPHA = 0.05
 
 
-@dataclass(frozen=True)
-class Mean:
+class Mean(Struct, frozen=True):
     value: float
     cases: int
     error: Error | None
 
 
-@dataclass(frozen=True)
-class Amounts:
+class Amounts(Struct, frozen=True):
     """Intervals for means of a number."""
 
     possible: Limits
@@ -47,8 +45,7 @@ def _around(value: float, margin: float, possible: Limits) -> Limits:
     return max(value - margin, possible[0]), min(value + margin, possible[1])
 
 
-@dataclass(frozen=True)
-class Rates:
+class Rates(Struct, frozen=True):
     """Intervals for the shares of cases in a class."""
 
     are_independent: bool

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 from propcache import cached_property
 
 import kaiki
@@ -38,8 +38,7 @@ class Options(kaiki.Options):
     seed: Seed = 0
 
 
-@dataclass(frozen=True, eq=False)
-class Measurements:
+class Measurements(Struct, frozen=True, eq=False, dict=True):
     columns: list[str]
     values: Floats
     """A row for each case, in the columns' own units. A gap is NaN."""

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from msgspec import Struct
 from propcache import cached_property
 
 from kaiki import Data, Translator
@@ -27,8 +27,7 @@ FEW_EVENTS, EXTREMES = 25, 3
 TIED_DIGITS = 5
 
 
-@dataclass(frozen=True)
-class Row:
+class Row(Struct, frozen=True):
     name: str
     rank: int
     value: float
@@ -37,8 +36,7 @@ class Row:
     difference: float | None
 
 
-@dataclass(frozen=True, eq=False)
-class NamedValues:
+class NamedValues(Struct, frozen=True, eq=False):
     target: str
     name_column: str
     rows: list[Row]
@@ -87,8 +85,7 @@ class NamedValues:
         return Prose(t.language, columns=t.columns).label(self.target), t.axis(self.target)
 
 
-@dataclass(frozen=True)
-class Wording:
+class Wording(Struct, frozen=True, dict=True):
     """Names and values in the page's language. All values have the same decimals."""
 
     named: NamedValues

@@ -2,9 +2,9 @@
 
 import itertools
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from kaiki import SMALLEST_GROUP
 
@@ -20,8 +20,7 @@ SCALE_STEPS = 7
 BLOCK_ROWS = 1 << 15
 
 
-@dataclass(frozen=True, eq=False)
-class Pairs:
+class Pairs(Struct, frozen=True, eq=False):
     bins: list[Bins]
     histograms: list[Integers]
     """For each column, counts by group and bin."""

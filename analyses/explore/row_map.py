@@ -1,9 +1,9 @@
 """A map of the rows along the first two principal components, with their names or their kinds."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from kaiki import Figure, Translator
 from kaiki.figures import Axis, Chart, Key, group_style
@@ -18,8 +18,7 @@ from .measurements import Measurements
 NAMES_SHOWN, POINTS_SHOWN = 16, 1000
 
 
-@dataclass(frozen=True, eq=False)
-class Projection:
+class Projection(Struct, frozen=True, eq=False):
     shares: Floats
     loadings: Floats
     """For each component, its correlation with each column. Their signs make the sum of the strong ones positive."""

@@ -8,9 +8,8 @@ Müller and Watson, "Low-Frequency Econometrics" (2017).
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from ..numerics.arrays import Floats, Integers
 from .group_errors import Error
@@ -22,8 +21,7 @@ MIN_SPREAD_RATIO = 0.01
 NEGLIGIBLE = 1e-4
 
 
-@dataclass(frozen=True, eq=False)
-class SeriesErrors:
+class SeriesErrors(Struct, frozen=True, eq=False):
     shares: Floats
     """For each group, the share of its cases at each step of time."""
     deviations: Floats

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from msgspec import Struct
 
 from kaiki import SMALLEST_GROUP, internal
 
@@ -54,8 +55,7 @@ class CategorySummary:
     """The same as `commonest`, in the column's own order."""
 
 
-@dataclass(frozen=True)
-class DateSummary:
+class DateSummary(Struct, frozen=True):
     count: int
     missing: int
     first: str | None

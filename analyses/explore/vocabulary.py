@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from kaiki import Translator
 
@@ -12,8 +13,7 @@ from ..writeup.naming import SWITCH, in_prose
 from .cases import Cases
 
 
-@dataclass(frozen=True)
-class Vocabulary:
+class Vocabulary(Struct, frozen=True):
     levels: dict[str, tuple[str, ...]]
     """Those of a category or of a 0/1 column. Any other number has none."""
     whole: list[str]

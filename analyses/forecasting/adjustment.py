@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from msgspec import Struct
 from propcache import cached_property
 from scipy.special import fdtrc
 
@@ -21,8 +21,7 @@ LARGEST_EXPONENT, STALE_PERIODS = 50, 12
 CONTRADICTED, MAX_CELLS = 0.001, 2_000_000
 
 
-@dataclass(frozen=True, eq=False)
-class Adjustment:
+class Adjustment(Struct, frozen=True, eq=False, dict=True):
     """A shift is the linear predictor less what it would be, for the same unit and time, with ordinary values."""
 
     fit: Fit

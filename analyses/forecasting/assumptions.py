@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 import pandas as pd
+from msgspec import Struct
 from numpy.typing import ArrayLike
 from propcache import cached_property
 
@@ -33,8 +33,7 @@ DATE_PARTS: tuple[DatePart, ...] = (
 )
 
 
-@dataclass(frozen=True, eq=False)
-class Assumption:
+class Assumption(Struct, frozen=True, eq=False, dict=True):
     variable: Variable
     series: Series
     rule: Rule

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from ..numerics.arrays import Floats, Integers
 from .averages import column_means
@@ -23,8 +22,7 @@ CLEAR_GAIN = 0.95
 NEAR, PRIOR_ERRORS = 3, 4
 
 
-@dataclass(frozen=True)
-class Validation:
+class Validation(Struct, frozen=True):
     """Mean absolute errors, up to `horizon` periods after each of the origins."""
 
     origins: int
@@ -35,8 +33,7 @@ class Validation:
     beats_baselines: bool
 
 
-@dataclass(frozen=True, eq=False)
-class Backtest:
+class Backtest(Struct, frozen=True, eq=False):
     validation: Validation
     average_spread: Spread
     """For the mean over the units, with assumed values in the other columns."""

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 import pandas as pd
+from msgspec import Struct
 from propcache import cached_property
 
 from ..numerics.arrays import Floats, Integers, Mask
@@ -17,8 +17,7 @@ SHORTEST_SLOT = 900
 SATURDAY = 5
 
 
-@dataclass(frozen=True, eq=False)
-class Cycle:
+class Cycle(Struct, frozen=True, eq=False):
     """One way of sorting periods into positions that come back."""
 
     name: str
@@ -31,8 +30,7 @@ class Cycle:
     """The age, in periods, at which a value counts half."""
 
 
-@dataclass(frozen=True, eq=False)
-class Calendar:
+class Calendar(Struct, frozen=True, eq=False, dict=True):
     """Some periods of a series."""
 
     periods: Periods

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from ..numerics.arrays import Floats, Mask
 from .calendar import Calendar
@@ -20,8 +19,7 @@ FALSE_DATE = 0.05
 CYCLES = ("year", "day", "week", "holiday", "new_year", "date")
 
 
-@dataclass(frozen=True)
-class Closures:
+class Closures(Struct, frozen=True):
     """The positions in each cycle that have no row or, where `as_zero`, a value of 0."""
 
     positions: dict[str, list[int]]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from ..numerics.arrays import Floats
 from .averages import block_means, moving_average
@@ -39,8 +40,7 @@ class Scale:
         return np.clip(values, 0 if self.is_rooted else -np.inf, self.ceiling)
 
 
-@dataclass(frozen=True, eq=False)
-class Forecaster:
+class Forecaster(Struct, frozen=True, eq=False):
     """Hours and days are smoothed as daily or weekly means, toward which the latest level fades."""
 
     scale: Scale

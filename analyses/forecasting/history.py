@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
 from scipy.special import stdtrit
 
 from kaiki import internal
@@ -36,8 +37,7 @@ class Claim(Statement):
     """A season's lowest and highest positions."""
 
 
-@dataclass(frozen=True)
-class Change:
+class Change(Struct, frozen=True):
     """The mean of the last `periods`, and that of the same periods a year earlier."""
 
     periods: int
@@ -45,8 +45,7 @@ class Change:
     before: float
 
 
-@dataclass(frozen=True, eq=False)
-class History:
+class History(Struct, frozen=True, eq=False):
     level: Floats
     """The series smoothed and without its seasons, for each period."""
     noise: float

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 from propcache import cached_property
 
 from ..models.frame.variables import Cases
@@ -28,8 +28,7 @@ class Ranges(NamedTuple):
     high: Floats
 
 
-@dataclass(frozen=True, eq=False)
-class Outlook:
+class Outlook(Struct, frozen=True, eq=False, dict=True):
     projector: Projector
     scale: Scale
     names_units: bool

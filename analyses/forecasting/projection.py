@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 import numpy as np
+from msgspec import Struct
 from propcache import cached_property
 
 from ..models.fits import Fit
@@ -22,8 +23,7 @@ OTHER_HORIZON = 12
 WHOLE_DAYS = range(12, 97)
 
 
-@dataclass(frozen=True, eq=False)
-class Projector:
+class Projector(Struct, frozen=True, eq=False, dict=True):
     series: Series
     adjustment: Adjustment
     assumptions: list[Assumption]

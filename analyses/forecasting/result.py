@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from msgspec import Struct
+
 from kaiki import internal
 
 from ..claims import Claimed
@@ -14,16 +16,14 @@ from .outlook import Outlook, Ranges
 from .panel import share_between_units
 
 
-@dataclass(frozen=True)
-class Period:
+class Period(Struct, frozen=True):
     time: str | float
     prediction: float
     low: float
     high: float
 
 
-@dataclass(frozen=True)
-class Assumed:
+class Assumed(Struct, frozen=True):
     column: str
     rule: str
 

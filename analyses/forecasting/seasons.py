@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 from scipy.special import fdtrc, pdtrc
 
 from ..numerics.arrays import Floats
@@ -26,8 +25,7 @@ SPECIAL_LEVEL = 0.05
 PROPORTIONAL_EVIDENCE = 6
 
 
-@dataclass(frozen=True, eq=False)
-class Seasons:
+class Seasons(Struct, frozen=True, eq=False):
     effects: dict[str, Floats]
     """For each cycle that matters, the effect of each position, and then a 0 for position -1."""
     is_proportional: bool

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 from scipy.special import fdtrc
 
 from ..numerics.arrays import Floats, Integers
@@ -15,8 +14,7 @@ PERSISTENCES = (0.0, 0.2, 0.4, 0.55, 0.7, 0.8, 0.9, 0.96, 0.999)
 PLAUSIBLE_DEVIANCE = 2.7
 
 
-@dataclass(frozen=True, eq=False)
-class SerialFit:
+class SerialFit(Struct, frozen=True, eq=False):
     """Generalized least squares at one persistence. The tested columns come last."""
 
     coefficients: Floats

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 from propcache import cached_property
 
 from kaiki import SMALLEST_GROUP, Data, count_people
@@ -24,8 +23,7 @@ MIN_SINGLE_SHARE, MIN_FILLED_SHARE = 0.95, 0.4
 UNLIKE_RATIO, FEW_QUANTITIES = 100, 8
 
 
-@dataclass(frozen=True, eq=False)
-class Series:
+class Series(Struct, frozen=True, eq=False, dict=True):
     """One series, or those of a panel. Of a very long one it holds the latest periods."""
 
     calendar: Calendar

@@ -7,9 +7,8 @@ alone, and quick enough to repeat from every origin.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from ..numerics.arrays import Floats
 from .averages import slope
@@ -25,8 +24,7 @@ LATEST_SLOPE = (0.7, 0.8)
 DRIFT_DOUBT = 2
 
 
-@dataclass(frozen=True)
-class Smoother:
+class Smoother(Struct, frozen=True):
     """One setting, at the end of the series."""
 
     level: float
@@ -40,8 +38,7 @@ class Smoother:
         return np.asarray(self.level + self.trend * self.damping * (1 - self.damping**steps) / (1 - self.damping))
 
 
-@dataclass(frozen=True, eq=False)
-class Smoothing:
+class Smoothing(Struct, frozen=True, eq=False):
     smoothers: list[Smoother]
     weights: Floats
     drift_variance: float = 0.0

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from ..numerics.arrays import Floats
 from ..numerics.intervals import critical_value
@@ -17,8 +16,7 @@ POOLED_WEIGHT = 4.0
 OLDEST_WEIGHT = 0.25
 
 
-@dataclass(frozen=True, eq=False)
-class Spread:
+class Spread(Struct, frozen=True, eq=False):
     """Half the width of a 95% interval at each of the knots. It never narrows with the distance."""
 
     reaches: Floats

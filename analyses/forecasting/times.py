@@ -1,10 +1,10 @@
 """The names of a series' periods, to their own precision."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from msgspec import Struct
 from propcache import cached_property
 
 from kaiki import Translator, format_number
@@ -17,8 +17,7 @@ from .series import Series
 MANY_DAYS = 180
 
 
-@dataclass(frozen=True)
-class Times:
+class Times(Struct, frozen=True, dict=True):
     series: Series
     voice: Voice
 

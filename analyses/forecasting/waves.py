@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from ..numerics.arrays import Floats
 from .averages import block_means
@@ -19,8 +18,7 @@ LEVEL, FIRST_YEAR_LEVEL = 0.05, 0.005
 FAR_FROM_ZERO = 0.25
 
 
-@dataclass(frozen=True, eq=False)
-class Waves:
+class Waves(Struct, frozen=True, eq=False):
     coefficients: Floats
     is_proportional: bool
 

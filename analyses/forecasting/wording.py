@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 from propcache import cached_property
 
 from kaiki import Translator
@@ -22,8 +22,7 @@ FINEST = 1e-4
 SMALL_COUNT = 10
 
 
-@dataclass(frozen=True)
-class Wording:
+class Wording(Struct, frozen=True, dict=True):
     forecast: Forecast
     translator: Translator
 

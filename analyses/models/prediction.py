@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from msgspec import Struct
 
 from kaiki import SMALLEST_GROUP, Data, InputError, TerminalMessages
 
@@ -35,8 +35,7 @@ MAX_BINS, ROWS_PER_BIN, PLACES = 8, 60, 25
 FAR_BELOW = 12.0
 
 
-@dataclass(frozen=True, eq=False)
-class Scatter:
+class Scatter(Struct, frozen=True, eq=False):
     """How far below and above its linear predictor a single case falls 95% of the time, `at` several of those."""
 
     at: Floats

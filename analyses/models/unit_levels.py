@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from msgspec import Struct
 
 from kaiki import Data
 
@@ -18,8 +18,7 @@ from .fits import Fit
 LEAST_RATIO = 0.01
 
 
-@dataclass(frozen=True, eq=False)
-class UnitLevels:
+class UnitLevels(Struct, frozen=True, eq=False):
     """Best linear unbiased predictions: a group's mean error, shrunk as far as its rows leave it in doubt.
 
     Each array ends with the entry of a group that the table lacks.

@@ -1,11 +1,12 @@
 """How well a model predicts rows that it has not seen."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from ..numerics.arrays import Floats
 from ..numerics.limits import LIMITS
@@ -33,8 +34,7 @@ class Learner(NamedTuple):
     choose_terms: Callable[[Dataset], Sequence[Term]]
 
 
-@dataclass(frozen=True, eq=False)
-class HeldOut:
+class HeldOut(Struct, frozen=True, eq=False):
     """Each row's prediction from a fit that has not seen it."""
 
     data: Dataset

@@ -1,7 +1,6 @@
 """Wald intervals and p-values, for any quantity whose standard error is known."""
 
-from dataclasses import dataclass
-
+from msgspec import Struct
 from scipy.special import ndtri, stdtr, stdtrit
 
 Z_95 = float(ndtri(0.975))
@@ -9,8 +8,7 @@ Z_95 = float(ndtri(0.975))
 LARGE_SAMPLE = 1e12
 
 
-@dataclass(frozen=True)
-class Estimate:
+class Estimate(Struct, frozen=True):
     value: float
     error: float
     low: float

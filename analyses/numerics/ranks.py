@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
 import pandas as pd
+from msgspec import Struct
 from numpy.typing import ArrayLike
 from propcache import cached_property
 
 from .arrays import Floats, Integers
 
 
-@dataclass(frozen=True, eq=False)
-class Ranked:
+class Ranked(Struct, frozen=True, eq=False, dict=True):
     values: Floats
     """Sorted, with none missing, so that sums do not depend on the order of the rows."""
     weights: Integers | None = None

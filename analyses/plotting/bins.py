@@ -1,9 +1,9 @@
 """Equal bins that suit a column's values."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from kaiki import SMALLEST_GROUP, count_people
 
@@ -17,8 +17,7 @@ VALUES_INSPECTED = 20_000
 MIN_COARSE_BINS = 4
 
 
-@dataclass(frozen=True)
-class Bins:
+class Bins(Struct, frozen=True):
     start: float
     width: float
     count: int

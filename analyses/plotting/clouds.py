@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
 from scipy.special import ndtr, ndtri
 
 from kaiki import SMALLEST_GROUP, count_people
@@ -31,8 +32,7 @@ class Cloud:
     """The rows are people: the counts are coarse, and a point is the mean of several rows."""
 
 
-@dataclass(frozen=True, eq=False)
-class CloseUp:
+class CloseUp(Struct, frozen=True, eq=False):
     cloud: Cloud
     far_rows: int
     far_points: Floats

@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from msgspec import Struct
 
 from kaiki import Column, Data
 
@@ -23,8 +24,7 @@ HEADING = re.compile(r"(.+?)[_.:=：＝＿ ]+(.+)|(\D+)(\d+)")
 TRUTH = {"false": 0.0, "true": 1.0}
 
 
-@dataclass(frozen=True)
-class Dummies:
+class Dummies(Struct, frozen=True):
     name: str
     columns: tuple[str, ...]
     levels: tuple[str, ...]

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from string import digits
 
 import numpy as np
 import pandas as pd
+from msgspec import Struct
 
 from kaiki import Data, InputError, TerminalMessages, match_name, written_option
 
@@ -42,8 +42,7 @@ LONGEST_SHARE, MIN_LONGEST = 0.1, 5
 EVIDENCE = 2.0
 
 
-@dataclass(frozen=True)
-class Event:
+class Event(Struct, frozen=True):
     """The levels of a column that mean the event."""
 
     column: str

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from msgspec import Struct
 from scipy.special import chdtrc
 
 from ..numerics.arrays import Integers
@@ -29,8 +29,7 @@ BY_DESIGN = 0.99
 MIN_ALIKE = 3
 
 
-@dataclass(frozen=True)
-class Experiment:
+class Experiment(Struct, frozen=True):
     treatment: str
     control: str | None
     adjusters: tuple[str, ...]

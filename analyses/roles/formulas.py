@@ -1,10 +1,11 @@
 """The formula that gives the target from other numbers. Products and ratios are sums of logarithms."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
+from msgspec import Struct
 
 from ..numerics.arrays import Floats, Integers, Mask
 from .exactness import MIN_EXACT_SHARE, MIN_ROWS, is_exact, rounding_error, rows_held
@@ -27,8 +28,7 @@ SMALLEST_ROUNDED = 10
 VARIES = 1e-6
 
 
-@dataclass(frozen=True, eq=False)
-class Form:
+class Form(Struct, frozen=True, eq=False):
     """A column as it may enter a sum."""
 
     column: str
@@ -105,8 +105,7 @@ def _complete(response: Form, parts: list[Form]) -> Iterator[tuple[Form, Mask, l
             yield response, rows, usable
 
 
-@dataclass(frozen=True, eq=False)
-class Trial:
+class Trial(Struct, frozen=True, eq=False):
     """Tries sums of parts against one form of the target, in the `rows` that have them all."""
 
     sample: Sample

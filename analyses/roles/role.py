@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from msgspec import Struct
+
 RoleName = Literal[
     "target",
     "exposure",
@@ -46,8 +48,7 @@ class Relation:
     """If some rows break a formula, how many follow it and how many were checked."""
 
 
-@dataclass(frozen=True)
-class Baseline:
+class Baseline(Struct, frozen=True):
     """The target as it was measured earlier, with both means over the rows that have both."""
 
     column: str

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
+from msgspec import Struct
 from propcache import cached_property
 
 from kaiki import Data
@@ -60,8 +60,7 @@ def rows_with_every_class(
     return sampled_rows(data, rows, int(size), weights) if size > len(usual) else usual
 
 
-@dataclass(frozen=True, eq=False)
-class Sample:
+class Sample(Struct, frozen=True, eq=False, dict=True):
     data: Data
     """The whole table."""
     positions: Integers

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from kaiki import Data, InputError, TerminalMessages
 
@@ -27,8 +28,7 @@ MIN_STEPS, MAX_STEPS = 3, 20
 MAX_OFF_SCALE = 0.2
 
 
-@dataclass(frozen=True)
-class Steps:
+class Steps(Struct, frozen=True):
     """The levels that lie on a scale, from the lowest."""
 
     levels: tuple[str, ...]

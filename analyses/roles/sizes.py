@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
+from msgspec import Struct
 
 from kaiki import Data, InputError, TerminalMessages
 
@@ -27,8 +28,7 @@ RESIDENTS_IN_UNIT = {"千人": 1e3, "万人": 1e4, "百万人": 1e6, "thousands"
 SINGLE_RESIDENTS = (None, "人", "名", "people", "persons")
 
 
-@dataclass(frozen=True)
-class PerResident:
+class PerResident(Struct, frozen=True):
     population: str
     bases: Mapping[str, int]
     """For each column that is divided, the number of residents that it is told for."""

@@ -4,9 +4,9 @@ Mundlak, "On the Pooling of Time Series and Cross Section Data", Econometrica 46
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 from scipy.special import stdtr
 
 from kaiki import Data
@@ -26,8 +26,7 @@ MIN_SHARE = 0.02
 MIN_OF_LARGER, MIN_SIZE = 0.5, 0.2
 
 
-@dataclass(frozen=True)
-class Slopes:
+class Slopes(Struct, frozen=True):
     column: str
     within: float
     between: float

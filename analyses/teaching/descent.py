@@ -1,9 +1,9 @@
 """Gradient descent on a matrix: the preparation that lets one learning rate suit any table, and the check on it."""
 
 import warnings
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from kaiki import InputError
 
@@ -27,8 +27,7 @@ CLOSING_STEPS = 8
 TALLY_CELLS = (36, 20)
 
 
-@dataclass(frozen=True)
-class Descent:
+class Descent(Struct, frozen=True):
     """Some steps of the descent, from the start to the last. Early ones, where most happens, are all kept."""
 
     steps: list[int]
@@ -38,8 +37,7 @@ class Descent:
     converged: bool
 
 
-@dataclass(frozen=True)
-class Tally:
+class Tally(Struct, frozen=True):
     """Where the rows of each class lie in the plane of two columns, as counts on a coarse grid."""
 
     columns: list[str]

@@ -7,10 +7,10 @@ import typing
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
 import msgspec
+from msgspec import Struct
 
 from .formatting import shell_word
 
@@ -28,8 +28,7 @@ class Flag:
         self.names, self.value, self.off = names, value, off
 
 
-@dataclass(frozen=True)
-class CommandOption:
+class CommandOption(Struct, frozen=True):
     """The command line's form of one field of an options class."""
 
     name: str

@@ -9,9 +9,9 @@ import io
 import re
 import sys
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from typing import Any
 
+from msgspec import Struct
 from PIL import Image
 
 from .matplotlib_style import style
@@ -24,8 +24,7 @@ CARD_SIZE = (1200, 630)
 CARD_MARGIN = 24
 
 
-@dataclass(frozen=True)
-class Svg:
+class Svg(Struct, frozen=True):
     markup: str
     width: float
     """In points, like the height."""

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 import sys
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
+
+from msgspec import Struct
 
 from ..core.errors import InputError
 from ..core.messages import LANGUAGES, Language
@@ -28,8 +29,7 @@ Source: TypeAlias = "pd.DataFrame | str | os.PathLike[str]"
 message = TerminalMessages(__file__)
 
 
-@dataclass(frozen=True)
-class GeneratedPost:
+class GeneratedPost(Struct, frozen=True):
     post: Post
     table: PostTable
     leader: Run

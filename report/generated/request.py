@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from numbers import Integral
 from typing import Annotated, Any
 
 import msgspec
+from msgspec import Struct
 
 from ..core.errors import names_column
 from ..core.formatting import shell_word
@@ -32,8 +32,7 @@ MODEL_OPTIONS = {name: option for name, option in command_options(plan.Options).
 ALL_OPTIONS = MODEL_OPTIONS | PAGE_OPTIONS | READING_OPTIONS
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(Struct, frozen=True):
     """`model` and `reading` hold only the options that differ from their defaults."""
 
     model: dict[str, Any]

@@ -1,8 +1,9 @@
 """Writes a one-off report, as a folder or as one self-contained page for each language."""
 
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from ..core.errors import InputError
 from ..core.messages import LANGUAGES
@@ -21,8 +22,7 @@ GENERATOR_TAG = b'<meta name="generator" content="Kaiki">'
 message = TerminalMessages(__file__)
 
 
-@dataclass(frozen=True)
-class WrittenReport:
+class WrittenReport(Struct, frozen=True):
     generated: GeneratedPost
     built: BuiltPost
     files: dict[str, bytes]

@@ -6,10 +6,10 @@ import importlib.util
 import inspect
 import typing
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 
+from msgspec import Struct
 from propcache import cached_property
 
 from ..core.contract import INTERNAL, Options
@@ -25,8 +25,7 @@ SAME_OPTIONS = "same_options_as"
 message = TerminalMessages(__file__)
 
 
-@dataclass(frozen=True)
-class Analysis:
+class Analysis(Struct, frozen=True, dict=True):
     """The module is imported on first use, so that a cached build loads no numeric library."""
 
     path: Path

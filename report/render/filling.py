@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import jinja2
+from msgspec import Struct
 from propcache import cached_property
 
 from ..core.errors import InputError, suggest
@@ -37,8 +38,7 @@ class _Values:
     options: Mapping[str, Any] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
-class ShownBlock:
+class ShownBlock(Struct, frozen=True):
     run: Run
     name: str
     rendered: Rendered

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
+from msgspec import Struct
+
 from ..core.errors import InputError
 from ..core.terminal import TerminalMessages
 
@@ -14,8 +16,7 @@ PIECE = re.compile(rf"(?P<quoted>{QUOTED})|[“”＂](?P<curly>[^“”＂]*)[�
 FULL_WIDTH = str.maketrans("．：［］＿", ".:[]_")
 
 
-@dataclass(frozen=True)
-class Placeholder:
+class Placeholder(Struct, frozen=True):
     path: str
     """Such as `fit.terms.RM.estimate` or `fit.terms["a: b"].estimate`."""
     spec: str

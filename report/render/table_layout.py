@@ -4,10 +4,11 @@ import math
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import zip_longest
 from numbers import Integral
 from typing import Literal
+
+from msgspec import Struct
 
 from ..core.blocks import Bars, Cell, Table, Verdict
 from ..core.formatting import MISSING, SIGNIFICANT_DIGITS, format_number
@@ -21,8 +22,7 @@ LONGEST_UNBROKEN = 14
 """Longer text may wrap. A full-width character counts as two."""
 
 
-@dataclass(frozen=True)
-class ShownCell:
+class ShownCell(Struct, frozen=True):
     kind: Literal["text", "prose", "number", "missing", "bars", "pass", "fail"]
     text: str
     padding: str = ""
@@ -31,8 +31,7 @@ class ShownCell:
     """Of the bars, from 0 to 1."""
 
 
-@dataclass(frozen=True)
-class ShownTable:
+class ShownTable(Struct, frozen=True):
     header: Sequence[str]
     numeric: Sequence[bool]
     """For each column, whether it is set flush right."""

@@ -2,10 +2,10 @@
 
 import functools
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 import jinja2
 from markupsafe import Markup
+from msgspec import Struct
 from msgspec.structs import replace
 
 from ..core.errors import InputError
@@ -28,8 +28,7 @@ BODY_SLOT = Markup("<!--kaiki:body-->")
 SEARCH_INDEX = "assets/search-words.js"
 
 
-@dataclass(frozen=True)
-class SiteWords:
+class SiteWords(Struct, frozen=True):
     """The `site` of the templates."""
 
     title: str

@@ -2,9 +2,9 @@
 
 import datetime
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 import msgspec
+from msgspec import Struct
 
 from ..core.messages import Language
 from ..posts.settings import localize_any
@@ -12,16 +12,14 @@ from ..render.documents import Article, BuiltPost
 from .addresses import beside, post_path, tag_path
 
 
-@dataclass(frozen=True)
-class Tag:
+class Tag(Struct, frozen=True):
     name: str
     path: str
     versions: Mapping[Language, str]
     """The path of its page in each of the blog's languages."""
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(Struct, frozen=True):
     slug: str
     language: Language
     """Of the article. It differs from the list's when the post has no translation."""

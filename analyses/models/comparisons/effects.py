@@ -1,8 +1,7 @@
 """The leading comparison of each column on the scale of the coefficients, as `ols` and `logistic` report it."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from ...numerics.arrays import Floats
 from ..coefficients import Coefficient
@@ -16,8 +15,7 @@ from .steps import Kind, Step
 EFFECTS_WITH_PROBABILITY = 5
 
 
-@dataclass(frozen=True, kw_only=True)
-class Effect:
+class Effect(Struct, frozen=True, kw_only=True):
     """A column's leading comparison, as a change in the linear predictor."""
 
     column: str

@@ -1,10 +1,10 @@
 """The average prediction along one variable, which both a finding's numbers and its plot come from."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
+from msgspec import Struct
 from propcache import cached_property
 
 from ...numerics.arrays import Floats, Integers, Mask
@@ -16,8 +16,7 @@ from .steps import grid_for
 ROWS_PER_STRETCH = 5
 
 
-@dataclass(frozen=True, eq=False)
-class Profile:
+class Profile(Struct, frozen=True, eq=False, dict=True):
     """The average predictions at some values of a variable, or at the codes of some of its levels."""
 
     comparer: Comparer

@@ -1,9 +1,10 @@
 """Each comparison with its column as the only predictor, and those that the other columns overturn."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
+from msgspec import Struct
 
 from ...numerics.columns import MISSING_LEVEL, POOLED_LEVEL
 from ...numerics.limits import LIMITS
@@ -29,8 +30,7 @@ EXPLAINS = 0.5
 ALL_BUT_EXACT = 0.995
 
 
-@dataclass(frozen=True)
-class Reversal:
+class Reversal(Struct, frozen=True):
     """A plain comparison that the other columns overturn, and the column that does most of that."""
 
     comparison: Comparison

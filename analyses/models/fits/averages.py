@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 from propcache import cached_property
 
@@ -20,8 +21,7 @@ Changes = Mapping[str, NDArray[Any] | float]
 """New values for some variables: one for all rows, or one for each."""
 
 
-@dataclass(frozen=True, eq=False)
-class Average:
+class Average(Struct, frozen=True, eq=False):
     """The predictions for some rows, and what an interval of their mean needs."""
 
     predictions: Floats

@@ -3,9 +3,8 @@
 Hoaglin and Welsch (1978), The American Statistician 32; MacKinnon and White (1985), Journal of Econometrics 29.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from ...numerics.arrays import Floats
 from ...numerics.parallel import in_parallel
@@ -15,8 +14,7 @@ from ..matrix.model_matrix import ModelMatrix
 LEVERAGE_TOLERANCE = 1e-10
 
 
-@dataclass(frozen=True, eq=False)
-class Influence:
+class Influence(Struct, frozen=True, eq=False):
     """Each case's leverage, and the middle of the HC3 sandwich in the coordinates that whiten the information."""
 
     leverage: Floats

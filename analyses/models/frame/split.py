@@ -1,10 +1,10 @@
 """Which rows are held out, and which train the model that predicts them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from msgspec import Struct
 from propcache import cached_property
 
 from ...numerics.arrays import Integers, Mask
@@ -13,8 +13,7 @@ FOLDS = 5
 Kind = Literal["random", "group", "forward"]
 
 
-@dataclass(frozen=True, eq=False)
-class Split:
+class Split(Struct, frozen=True, eq=False, dict=True):
     """The rows in parts. Each part is predicted from the others or, going forward, from the earlier ones."""
 
     kind: Kind

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
 
 from kaiki import SMALLEST_GROUP, count_people
 
@@ -23,8 +24,7 @@ from .patterns import follow_ups, missing_rows
 DIFFERS_P_VALUE, DIFFERS_DEVIATIONS = 0.01, 0.2
 
 
-@dataclass(frozen=True, eq=False)
-class Regression:
+class Regression(Struct, frozen=True, eq=False):
     """Predicts one variable from the others."""
 
     coefficients: Floats

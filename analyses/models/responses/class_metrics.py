@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from kaiki import SMALLEST_GROUP, internal
 
@@ -14,8 +15,7 @@ CALIBRATION_GROUPS = 10
 LUCKY_ERRORS = 3
 
 
-@dataclass(frozen=True)
-class CalibrationGroup:
+class CalibrationGroup(Struct, frozen=True):
     """Rows with about the same predicted probability, and how often the event happened in them."""
 
     predicted: float
@@ -23,8 +23,7 @@ class CalibrationGroup:
     rows: int
 
 
-@dataclass(frozen=True)
-class Curves:
+class Curves(Struct, frozen=True):
     """For two classes: the rows called positive at each threshold, and the ROC curve."""
 
     true_positives: list[int]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 import numpy as np
+from msgspec import Struct
 from propcache import cached_property
 
 from ...numerics.arrays import Floats, Integers, Mask, weighted
@@ -17,8 +18,7 @@ MAX_PIECES, EVENTS_PER_PIECE = 8, 25
 PLAIN_ORDER = 1.5
 
 
-@dataclass(frozen=True)
-class DurationMetrics:
+class DurationMetrics(Struct, frozen=True):
     """How well the held-out risks put the events in order."""
 
     rows: int

@@ -5,6 +5,7 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
+from msgspec import Struct
 
 from ...numerics.arrays import Floats, weighted
 from ...roles import Timeline
@@ -19,8 +20,7 @@ SCALE_POINTS = 11
 FULL_SHARE, PILED_SHARE = 0.9, 0.05
 
 
-@dataclass(frozen=True)
-class NumberMetrics:
+class NumberMetrics(Struct, frozen=True):
     """The held-out errors of a numeric target."""
 
     folds: int

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from ...numerics.arrays import Floats, Mask, coded, weighted
 
 PAIRED_ROWS = 2000
 
 
-@dataclass(frozen=True, eq=False)
-class KaplanMeier:
+class KaplanMeier(Struct, frozen=True, eq=False):
     """The share whose event has happened (Kaplan and Meier 1958)."""
 
     times: Floats

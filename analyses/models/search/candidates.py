@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
+from msgspec import Struct
 from propcache import cached_property
 from scipy.special import chdtrc
 
@@ -32,8 +32,7 @@ SURFACE_ROWS = 2000
 ROWS_PER_GROUP_COLUMN = 25
 
 
-@dataclass(frozen=True, eq=False)
-class Candidate:
+class Candidate(Struct, frozen=True, eq=False, dict=True):
     """A term whose first columns are its simpler forms."""
 
     key: Key
@@ -60,8 +59,7 @@ class Candidate:
         return Product(first, self.second) if self.second else first
 
 
-@dataclass(frozen=True, eq=False)
-class Form:
+class Form(Struct, frozen=True, eq=False):
     """A candidate's first columns, weighted, with the deviance that they would remove."""
 
     candidate: Candidate

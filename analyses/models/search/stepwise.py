@@ -8,6 +8,7 @@ from functools import cache, partial
 from typing import Literal
 
 import numpy as np
+from msgspec import Struct
 from scipy.special import chdtrc
 
 from ...numerics.arrays import Floats, weighted
@@ -64,8 +65,7 @@ class AddedTerm:
     forced: bool
 
 
-@dataclass(frozen=True, eq=False)
-class Found:
+class Found(Struct, frozen=True, eq=False):
     """The terms that a search ended with."""
 
     terms: dict[Key, Term]

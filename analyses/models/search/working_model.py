@@ -1,10 +1,10 @@
 """A quick fit to a sample, as weighted least squares, against which many added columns can be scored at once."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from ...numerics.arrays import Floats, Integers, weighted
 from ..dataset import Dataset
@@ -122,8 +122,7 @@ def _roots(data: Dataset, family: Family, linear: Floats) -> Floats:
     return np.asarray(np.sqrt(np.maximum(variances, 1e-8 * variances.mean())))
 
 
-@dataclass(frozen=True, eq=False)
-class Addition:
+class Addition(Struct, frozen=True, eq=False):
     """Orthonormal directions that a model lacks, with their test."""
 
     directions: Floats

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from msgspec import Struct
 
 from kaiki import Data
 
@@ -42,8 +43,7 @@ def take(series: pd.Series[Any], rows: Mask) -> pd.Series[Any]:
     return series if rows.all() else series[rows]
 
 
-@dataclass(frozen=True, eq=False)
-class ChosenRows:
+class ChosenRows(Struct, frozen=True, eq=False):
     """Some rows of a table, with how many cases each counts and whose it is."""
 
     mask: Mask

@@ -3,9 +3,8 @@
 Firth (1993), Biometrika 80; Heinze and Schemper (2002), Statistics in Medicine 21.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 from scipy.special import chdtrc
 
 from ...numerics.arrays import Floats, weighted
@@ -19,8 +18,7 @@ SECANTS_KEPT = 8
 CONVERGED = 1e-4
 
 
-@dataclass(frozen=True)
-class _Point:
+class _Point(Struct, frozen=True):
     parameters: Floats
     penalized: float
     score: Floats

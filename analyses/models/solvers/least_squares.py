@@ -1,8 +1,7 @@
 """Ordinary least squares from the model matrix's QR factor, refined where rounding has cost digits."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from ...numerics.arrays import Floats
 from ...numerics.limits import LIMITS
@@ -15,8 +14,7 @@ from .refinement import refine
 REFINE_ABOVE = {"small": 10.0, "large": 1e6}
 
 
-@dataclass(frozen=True)
-class LeastSquares:
+class LeastSquares(Struct, frozen=True):
     """The solution, in the data's units (`estimates`) and for the centred and scaled columns (`coefficients`)."""
 
     estimates: Floats

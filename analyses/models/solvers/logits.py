@@ -3,9 +3,8 @@
 Parameters are a matrix with one row for each class after the first, in the training rows' coordinates.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from ...numerics.arrays import Floats
 from ..matrix.training_rows import TrainingRows
@@ -19,8 +18,7 @@ SPLIT_DEVIANCE = 2 * 0.99 * np.log(2)
 RESCALE_ABOVE, MAX_RESCALINGS = 1e6, 50
 
 
-@dataclass(frozen=True, eq=False)
-class Logits:
+class Logits(Struct, frozen=True, eq=False):
     """The optimum for some training rows, in whose coordinates it is."""
 
     training: TrainingRows

@@ -4,10 +4,10 @@ McCullagh and Nelder, Generalized Linear Models, section 2.5.
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
+from msgspec import Struct
 
 from ...numerics.arrays import Floats
 from ..matrix.training_rows import Batch
@@ -35,8 +35,7 @@ class Likelihood(Protocol):
         """The batch's part of the point."""
 
 
-@dataclass(frozen=True, eq=False)
-class Objective:
+class Objective(Struct, frozen=True, eq=False):
     """The deviance of some rows, plus a quadratic `penalty` on the parameters' distance from a `centre`."""
 
     total: Total
@@ -60,8 +59,7 @@ class Objective:
         return Point(deviance, score, information if known_information is None else known_information)
 
 
-@dataclass(frozen=True, eq=False)
-class Optimum:
+class Optimum(Struct, frozen=True, eq=False):
     """Where Newton's method stopped. `point` is from just before `last_step`."""
 
     parameters: Floats

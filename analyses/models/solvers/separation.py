@@ -7,10 +7,10 @@ proof: a fit that settles, a fit that classifies every row, one column that spli
 Albert and Anderson (1984), Biometrika 71.
 """
 
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from msgspec import Struct
 
 from ...numerics.arrays import Floats, Integers
 from ..frame.variables import Variable
@@ -24,8 +24,7 @@ ROWS_PER_ROUND = 400
 ROUGH = 1e-5
 
 
-@dataclass(frozen=True)
-class Separation:
+class Separation(Struct, frozen=True):
     """The variables that split the classes, each alone or only `jointly`."""
 
     kind: Literal["complete", "quasi"]

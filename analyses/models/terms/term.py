@@ -4,17 +4,16 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from ...numerics.arrays import Floats
 from ...numerics.limits import LIMITS
 from ..frame.variables import Cases, Variable
 
 
-@dataclass(frozen=True)
-class Heading:
+class Heading(Struct, frozen=True):
     """What one column of the design matrix is."""
 
     name: str

@@ -1,12 +1,11 @@
 """One thing to be careful of, in the words for each place where it may stand."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from kaiki import Details
 
 
-@dataclass(frozen=True)
-class Caution:
+class Caution(Struct, frozen=True):
     code: str
     urgency: int
     """As in `Check.urgency`."""

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from msgspec import Struct
 from numpy.typing import NDArray
 from propcache import cached_property
 
@@ -91,8 +92,7 @@ class Input:
         return days | {**field, "kind": "date", "stops": sorted(set(days["stops"]))}
 
 
-@dataclass(frozen=True, eq=False)
-class Following:
+class Following(Struct, frozen=True, eq=False, dict=True):
     """How an input moves with another of its set: by its regression on a number, or to a level's commonest partner.
 
     The typical values stay together, so that the panel starts from them.

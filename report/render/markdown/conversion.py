@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from markdown.extensions.toc import render_inner_html
+from msgspec import Struct
 
 from ...core.messages import Translator
 from ..documents import Heading
@@ -20,8 +20,7 @@ UNSEEN = dict.fromkeys(map(ord, "\ufeff\x02\x03"))
 LOOKS_BLANK = re.compile(r"^[ \t\u3000]+(?=\r?$)", re.MULTILINE)
 
 
-@dataclass(frozen=True)
-class Document:
+class Document(Struct, frozen=True):
     title: str
     """The plain text of the leading `# heading`, which the body leaves out."""
     summary: str

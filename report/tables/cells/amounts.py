@@ -5,8 +5,9 @@ This is too slow for whole columns. It serves for the few cells that differ from
 
 import math
 import re
-from dataclasses import dataclass
 from functools import cache
+
+from msgspec import Struct
 
 from .spelling import GROUP_MARKS, flagged_spelling, spelling_of
 from .units import MULTIPLIER, MULTIPLIERS, UNITS, is_unit, narrow, unit_key
@@ -18,8 +19,7 @@ UPPER_LIMIT = rf"{UNITS.pattern('before_upper_limit')} ?(.*\d.*)|(.*\d.*?) ?{UNI
 LOWER_LIMIT = rf"{UNITS.pattern('before_lower_limit')} ?(.*\d.*)|(.*\d.*?) ?{UNITS.pattern('after_lower_limit')}"
 
 
-@dataclass(frozen=True)
-class Amount:
+class Amount(Struct, frozen=True):
     number: float
     size: float
     """How many of the base unit one typed unit holds: 10,000 for 万円."""

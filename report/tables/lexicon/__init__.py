@@ -1,16 +1,15 @@
 """The words that the reader knows, kept in the TOML files of this folder."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import tomli
+from msgspec import Struct
 
 
-@dataclass(frozen=True)
-class Lexicon:
+class Lexicon(Struct, frozen=True):
     entries: Mapping[str, Any]
 
     def words(self, *keys: str) -> tuple[str, ...]:

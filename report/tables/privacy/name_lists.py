@@ -2,8 +2,9 @@
 
 import importlib
 import re
-from dataclasses import dataclass
 from functools import cache
+
+from msgspec import Struct
 
 COMMON_LOCALES = ("en_US", "en_GB", "en_NZ")
 OTHER_LOCALES = ("en", "en_IE", "en_IN", "de_DE", "es_ES")
@@ -13,8 +14,7 @@ SPELLINGS_OF_POPULAR = 10
 COMMON_ENDINGS = tuple("子美郎朗太介輔也哉香奈菜恵江代夫雄男之彦樹斗翔花衣咲里織紀一二司志平人")
 
 
-@dataclass(frozen=True)
-class NameList:
+class NameList(Struct, frozen=True):
     given: frozenset[str]
     surnames: frozenset[str]
     alone: frozenset[str]

@@ -9,7 +9,6 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import islice, zip_longest
 from pathlib import Path
 
@@ -17,6 +16,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
+from msgspec import Struct
 
 from ...core.data import ReadingNote
 from ...core.errors import InputError
@@ -43,8 +43,7 @@ LINE_BREAK = r"\r\n?|\n"
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0e-\x19]")
 
 
-@dataclass(frozen=True)
-class Part:
+class Part(Struct, frozen=True):
     """Consecutive rows, and how many fields each had."""
 
     columns: list[Cells]

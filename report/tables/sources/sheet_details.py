@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal
 
+from msgspec import Struct
+
 from ...core.errors import InputError
 from ...core.terminal import TerminalMessages
 from ..limits import MAX_SHEET_CELLS, check_cells
@@ -28,8 +30,7 @@ PADDED = re.compile(r"0[-0]*0")
 SCALE_WORD = re.compile("[千万億兆百十]+円?")
 
 
-@dataclass(frozen=True)
-class Format:
+class Format(Struct, frozen=True):
     """What a number format does to the meaning of its cells."""
 
     kind: Literal["scaled", "code", "clock", "elapsed", "hidden"]

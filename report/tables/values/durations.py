@@ -1,9 +1,9 @@
 """Lengths of time in two or three parts, such as 27:30 and 5年3ヶ月, to one number."""
 
 import re
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from ...core.data import ReadingNote
 from ..arrays import Cells, Floats, Integers, distinct, trim
@@ -24,8 +24,7 @@ SIGNS = "+-−▲"
 MOST_SLOTS = 8
 
 
-@dataclass(frozen=True)
-class Form:
+class Form(Struct, frozen=True):
     pattern: str
     """A group for each part. Each part counts `base` of the next."""
     unit: str | None

@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from msgspec import Struct
 
 from ...core.data import Column
 from ...core.errors import fold
@@ -45,8 +45,7 @@ from .shorthand import ANSWERS, NO_TICK, NONE_LEVELS, has_dittos, same_circle, w
 from .times_of_day import hour_of_day
 
 
-@dataclass(frozen=True)
-class Precedent:
+class Precedent(Struct, frozen=True):
     """What the earlier table showed about one column."""
 
     column: Column
