@@ -3,7 +3,6 @@
 from kaiki import Block, Cell, Note, Table, Text
 
 from ..models.responses import Metrics
-from .forecast_scenario import is_dated
 from .voice import Voice
 
 MOST_KNOWN = 3
@@ -37,8 +36,11 @@ def performance(voice: Voice) -> list[Block]:
 
 def _known(voice: Voice) -> str:
     """These scores take each period's own conditions, which a forecast has to guess."""
-    made = voice.outlook.projector.assumptions if voice.outlook else ()
-    guessed = {each.variable.name for each in made if not is_dated(each)}
+    if not voice.outlook:
+        return ""
+    from .forecast_scenario import is_dated
+
+    guessed = {each.variable.name for each in voice.outlook.projector.assumptions if not is_dated(each)}
     names = [
         voice.factor(voice.variable(each.variable)) for each in voice.model.associations if each.variable in guessed
     ]

@@ -1,6 +1,7 @@
 """Labels for the middle of a sentence. In English they lose their capitals, and whatever starts one gains one."""
 
 import re
+from functools import cache
 from typing import Any
 
 from kaiki import Translator, find_prefecture
@@ -52,16 +53,22 @@ class Prose(Translator):
 
     def __call__(self, key: str, /, **values: object) -> Any:
         template = self.catalog.get(key, {}).get(self.language, "")
-        for name in QUOTED_FIELD.findall(template):
+        quoted_fields, opening = _fields_of(template)
+        for name in quoted_fields:
             if isinstance(value := values.get(name), str) and ("「" in value or is_quoted(value)):
                 values[name] = (value[1:-1] if is_quoted(value) else value).translate(INNER_QUOTES)
-        if opening := OPENING_FIELD.match(template):
+        if opening:
             match first := values.get(opening[1]):
                 case str() if type(first) is str:
                     values[opening[1]] = capital(first, self)
                 case [str() as head, *rest] if type(head) is str:
                     values[opening[1]] = [capital(head, self), *rest]
         return super().__call__(key, **values)
+
+
+@cache
+def _fields_of(template: str) -> tuple[list[str], re.Match[str] | None]:
+    return QUOTED_FIELD.findall(template), OPENING_FIELD.match(template)
 
 
 def capital(text: str, t: Translator) -> str:

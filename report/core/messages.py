@@ -179,7 +179,7 @@ class Translator:
         # Markup is read from the template before values go in, so a value can never be markup.
         parts: list[str] = []
         position = 0
-        for mark in MARKUP.finditer(template):
+        for mark in _marks(template):
             parts.append(self._fill_fields(template[position : mark.start()], values))
             position = mark.end()
             if mark["math"]:
@@ -191,16 +191,30 @@ class Translator:
                 tag = "code" if mark["code"] else "strong"
                 inner = self._fill_fields(mark[tag], values)
                 parts.append(Phrase(inner, f"<{tag}>{inner.html}</{tag}>"))
-        return join("", [*parts, self._fill_fields(template[position:], values)])
+        last = self._fill_fields(template[position:], values)
+        return join("", [*parts, last]) if parts else last
 
     def _fill_fields(self, template: str, values: Mapping[str, object]) -> Phrase:
-        first, *rest = FIELD.split(template)
-        parts = [first]
-        for name, spec, after in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
+        first, fields = _fields(template)
+        parts: list[str] = [first]
+        for name, spec, after in fields:
             if name not in values:
                 raise SentenceError("value", name, values, template)
             value = values[name]
             if isinstance(value, QuotedLabel) and parts[-1].endswith(OPENING_QUOTES):
                 value = str(value)
-            parts += [self.format(value, spec or ""), after]
+            parts += [self.format(value, spec), after]
         return join("", parts)
+
+
+@functools.cache
+def _marks(template: str) -> list[re.Match[str]]:
+    return list(MARKUP.finditer(template))
+
+
+@functools.cache
+def _fields(template: str) -> tuple[Phrase, list[tuple[str, str, Phrase]]]:
+    """The words before the first field, and each field's name and format with the words after it."""
+    first, *rest = FIELD.split(template)
+    fields = zip(rest[::3], rest[1::3], rest[2::3], strict=True)
+    return Phrase(first), [(name, spec or "", Phrase(after)) for name, spec, after in fields]

@@ -91,7 +91,8 @@ def _rectangle(box: Box) -> dict[str, str]:
 
 
 def _path_data(lines: Iterable[Points]) -> str:
-    return "".join("M" + " ".join(map(_number, line.ravel().tolist())) for line in lines)
+    # One format for a whole line is several times faster than one for each number. Adding 0 turns -0 into 0.
+    return "".join("M" + ("%.8g " * line.size)[:-1] % tuple((line.round(2) + 0.0).ravel().tolist()) for line in lines)
 
 
 def _number(value: float, places: int = 2) -> str:

@@ -30,8 +30,11 @@ def appended_rows(columns: list[TypedColumn], hints: list[ColumnHints]) -> list[
     # A sum of the numbers and levels rules out nearly every table far faster than a comparison of whole rows.
     numbers = [each.values for each in columns if each.type == "number" and each.values.dtype.kind == "f"]
     numbers += [each.values.codes for each in columns if isinstance(each.values, pd.Categorical)]
-    sums = sum(np.where(np.isnan(values), 0, values) * np.sqrt(index + np.pi) for index, values in enumerate(numbers))
-    if len(measures[0]) - len(pd.unique(np.asarray(sums))) < FEWEST_COPIES:
+    sums = np.zeros(len(measures[0]))
+    for index, values in enumerate(numbers):
+        sums += (np.nan_to_num(values) if np.isnan(values.min()) else values) * np.sqrt(index + np.pi)
+    sums.sort()
+    if np.count_nonzero(sums[1:] == sums[:-1]) < FEWEST_COPIES:
         return []
     codes = [pd.factorize(pd.Series(each.values, copy=False), use_na_sentinel=False)[0] for each in columns]
     kinds = np.zeros(len(measures[0]), np.int64)

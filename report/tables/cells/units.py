@@ -49,6 +49,9 @@ def tidy_unit(text: str) -> str:
 def stated_unit(cell: str) -> str | None:
     """The unit in a cell that holds nothing else, with or without brackets."""
     text = unbracketed(cell)
+    # A plain number is none, unless it is a scale.
+    if re.fullmatch(r"[\d.-]*", text) and "000" not in narrow(text)[-3:]:
+        return None
     return tidy_unit(text).removeprefix("in ") if re.fullmatch(BRACKETED_UNIT, narrow(text)) else None
 
 

@@ -52,13 +52,15 @@ class Part(Struct, frozen=True):
 
 def read_delimited(path: Path, options: ReadOptions) -> tuple[Grid, list[ReadingNote]]:
     content = path.read_bytes()
-    encoding, has_quotes = options.encoding or detect_encoding(content), b'"' in content
+    encoding = options.encoding or detect_encoding(content)
+    is_utf8 = codec_name(encoding) == "utf-8"
+    content = content if is_utf8 else decode(content, encoding).encode()
     # Arrow reads UTF-8 from the disk in pieces, so that the file is not held beside its columns.
-    file = pa.OSFile(str(path)) if codec_name(encoding) == "utf-8" else in_memory(decode(content, encoding).encode())
+    file, last_quote = pa.OSFile(str(path)) if is_utf8 else in_memory(content), content.rfind(b'"')
     del content
     try:
         with file:
-            grid, layout_notes = parse(file, options, has_quotes)
+            grid, layout_notes = parse(file, options, last_quote)
     except (pa.ArrowInvalid, UnicodeDecodeError, csv.Error) as error:
         decode(path.read_bytes(), encoding)  # Names the line, when the cause is a byte that the encoding lacks.
         raise InputError(message("unclosed_quote")) from error
@@ -81,8 +83,8 @@ def first_lines(file: pa.NativeFile, start: int) -> Iterator[str]:
             yield line[0].decode()
 
 
-def parse(file: pa.NativeFile, options: ReadOptions, has_quotes: bool) -> tuple[Grid, list[ReadingNote]]:
-    """Without quotation marks no value holds a line break, which saves looking for any."""
+def parse(file: pa.NativeFile, options: ReadOptions, last_quote: int) -> tuple[Grid, list[ReadingNote]]:
+    """No value after the last quotation mark holds a line break, which saves looking for any."""
     start = len(codecs.BOM_UTF8) if file.read_at(min(3, file.size()), 0) == codecs.BOM_UTF8 else 0
     lines = list(islice(first_lines(file, start), MOST_COMMENTS + HEAD_ROWS))
     check_is_text("".join(lines))
@@ -92,7 +94,8 @@ def parse(file: pa.NativeFile, options: ReadOptions, has_quotes: bool) -> tuple[
     skipped = len(re.findall(LINE_BREAK, above))
     lines = list(islice(first_lines(file, start), HEAD_ROWS))
     if separator == " " or has_spaces_before_quotes(lines, separator):
-        file, start = in_memory(without_padding(file.read_at(file.size() - start, start), separator)), 0
+        content = without_padding(file.read_at(file.size() - start, start), separator)
+        file, start, last_quote = in_memory(content), 0, content.rfind(b'"')
 
     head, head_bytes = read_head(file, start, separator)
     width = Counter(len(row) for row in head[len(head) // 2 :] if row).most_common(1) or [(1, 0)]
@@ -101,9 +104,10 @@ def parse(file: pa.NativeFile, options: ReadOptions, has_quotes: bool) -> tuple[
     if has_row_names(head, separator, is_from_r):
         head[0].insert(0, "")
         notes.append(ReadingNote("row_names"))
+    has_quotes = last_quote >= start + head_bytes
     whole = stack([part_of(head), *read_rest(file, start + head_bytes, separator, width[0][0], has_quotes)])
     ends_mid_line = file.read_at(1, file.size() - 1) not in b"\r\n"
-    grid = Grid(whole.columns, number_lines(whole, skipped + 1, has_quotes), whole.widths, separator, ends_mid_line)
+    grid = Grid(whole.columns, number_lines(whole, skipped + 1, None if has_quotes else len(head)), whole.widths, separator, ends_mid_line)
     grid.has_bare_na = is_from_r and b'"NA"' not in file.read_at(min(HEAD_BYTES, file.size()), 0)
     check_last_quote(grid, whole, file)
     return grid, notes
@@ -214,10 +218,11 @@ def stack(parts: list[Part]) -> Part:
     return Part([pa.chunked_array(column, pa.string()) for column in pieces], widths)
 
 
-def number_lines(rows: Part, first: int, has_quotes: bool) -> Integers:
+def number_lines(rows: Part, first: int, quoted_rows: int | None) -> Integers:
+    """Only the first `quoted_rows` can hold a line break, if that is given."""
     lines = np.arange(first, first + len(rows.widths), dtype=np.int32)
     for column in rows.columns:
-        if has_quotes and has_character(column, "\r\n"):
+        if has_character(column[:quoted_rows], "\r\n"):
             lines[1:] += np.cumsum(pc.count_substring_regex(column, LINE_BREAK).to_numpy(), dtype=np.int32)[:-1]
     return lines
 
