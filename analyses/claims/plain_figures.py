@@ -10,7 +10,7 @@ from ..models.comparisons.comparison import Comparer, Comparison
 from ..models.comparisons.nearby import NEAR_ROWS, rows_near
 from ..models.comparisons.steps import Step
 from ..models.dataset import Dataset
-from ..numerics.arrays import Floats, Mask, correlation, rank_correlation, weighted
+from ..numerics.arrays import Floats, Mask, correlation, pieces, rank_correlation, weighted
 from .claim import Claim
 
 # A figure misses if it is off by this share of the difference that is told, and a level also by so many errors.
@@ -122,8 +122,13 @@ def one_row_decides(comparison: Comparison, comparer: Comparer) -> bool:
         rows = np.isin(variable.values, ends)
         x, y = 1.0 * (variable.values[rows] == ends[1]), y[rows]
     x, y = x - x.mean(), y - y.mean()
-    pulls = x / (x @ x)
-    # Each row's DFBETA for the slope.
-    changes = pulls * (y - x * (pulls @ y)) / np.maximum(1 - 1 / len(x) - pulls * x, 1e-12)
-    shares = changes / ((comparison.unadjusted or 0) - comparison.estimate)
-    return data.frame.weights is None and bool(shares.max() > 2 * MISS)
+    squares, gap = x @ x, (comparison.unadjusted or 0) - comparison.estimate
+    slope = x @ y / squares
+
+    def largest_share(rows: slice) -> float:
+        """Of the gap, that one of these rows' DFBETA for the slope makes."""
+        pulls = x[rows] / squares
+        changes = pulls * (y[rows] - x[rows] * slope) / np.maximum(1 - 1 / len(x) - pulls * x[rows], 1e-12)
+        return float((changes / gap).max())
+
+    return data.frame.weights is None and max(map(largest_share, pieces(len(x)))) > 2 * MISS

@@ -5,7 +5,7 @@ import pandas as pd
 
 from ..models.comparisons.comparison import Comparer
 from ..models.frame.variables import Variable
-from ..numerics.arrays import Floats, weighted
+from ..numerics.arrays import Floats, ranks, weighted
 from .claim import Claim
 
 # A link that has this share of another's size is tied with it.
@@ -81,9 +81,9 @@ def _may_be_own(claim: Claim) -> bool:
 
 def _plain_strengths(claims: list[Claim], comparer: Comparer) -> list[float]:
     data = comparer.averager.data
-    ranks = pd.DataFrame(np.atleast_2d(data.response.outcomes).T).rank().to_numpy().T
+    outcomes = np.array([ranks(outcome) for outcome in np.atleast_2d(data.response.outcomes)])
     variables = (data.frame.variables[claim.association.variable] for claim in claims)
-    return [_plain_strength(variable, ranks, data.frame.fit_weights) for variable in variables]
+    return [_plain_strength(variable, outcomes, data.frame.fit_weights) for variable in variables]
 
 
 def _plain_strength(variable: Variable, outcomes: Floats, weights: Floats | None) -> float:
@@ -92,7 +92,7 @@ def _plain_strength(variable: Variable, outcomes: Floats, weights: Floats | None
     if variable.can_bend:
         bins = np.clip(rows // ROWS_PER_BIN, 3, MAX_BINS)
         # Ranks give a value that many rows share a bin of its own.
-        values = np.ceil(pd.Series(values).rank(pct=True).to_numpy() * bins)
+        values = np.ceil(ranks(values) / rows * bins)
     codes = pd.factorize(values)[0]
     centred = outcomes - np.average(outcomes, axis=1, weights=weights, keepdims=True)
     sums = np.array([np.bincount(codes, weighted(outcome, weights)) for outcome in centred])

@@ -6,8 +6,8 @@ import numpy as np
 
 from kaiki import InputError, Translator
 
-from ..numerics.arrays import Floats, weighted
-from ..numerics.columns import level_codes
+from ..numerics.arrays import Floats, correlation, weighted
+from ..numerics.columns import GLANCE, level_codes
 from ..numerics.parallel import in_parallel
 from . import message
 from .cases import Cases
@@ -54,7 +54,7 @@ def explain_choice(columns: Sequence[str], candidates: int, target: str | None, 
 
 
 def _varies(values: Floats) -> bool:
-    return bool(np.fmin.reduce(values) < np.fmax.reduce(values))
+    return any(np.fmin.reduce(some) < np.fmax.reduce(some) for some in (values[:GLANCE], values))
 
 
 def _strengths(cases: Cases, names: list[str], target: str) -> dict[str, float]:
@@ -71,6 +71,8 @@ def _strengths(cases: Cases, names: list[str], target: str) -> dict[str, float]:
             x, y, weights = x[usable], y[usable], None if weights is None else weights[usable]
         if (len(x) if weights is None else weights.sum()) < MIN_ROWS:
             return 0.0
+        if numeric and weights is None:
+            return round(correlation(x, np.asarray(y, np.float64)) ** 2, DECIMALS)
         x = x - np.average(x, weights=weights)
         counted = weighted(x, weights)
         if numeric:

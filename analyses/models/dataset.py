@@ -7,8 +7,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from numpy.typing import NDArray
+from propcache import cached_property
 
 from ..numerics.arrays import Rows
+from ..numerics.limits import LIMITS
 from .frame.frame import Frame
 from .matrix.model_matrix import ModelMatrix
 from .responses import Response
@@ -33,8 +35,16 @@ class Dataset:
 
     def sample(self, size: int) -> Dataset:
         """A seeded sample with one case in each row."""
+        if self.frame.order is not None and self.frame.weights is None and size <= LIMITS.screened_rows:
+            return self._first_drawn.take(slice(size))
         rows = self.frame.draw(size)
         return self if rows is None else self.take(rows, as_cases=True)
+
+    @cached_property
+    def _first_drawn(self) -> Dataset:
+        """Every smaller sample is a part of it, and picking rows out of a long table is slow."""
+        assert self.frame.order is not None
+        return self.take(self.frame.order[: LIMITS.screened_rows], as_cases=True)
 
     def with_frame(self, **changes: Any) -> Dataset:
         """The same rows, with other values for some fields of the frame."""

@@ -36,7 +36,7 @@ def fit_for_inference(fit: Fit) -> Fit:
     first, *later = islice(draws, imputation_count(imputable, fit.matrix.size) if frame.gaps else 1)
     completed = Dataset(frame.with_values(first), data.response)
     matrix = completed.matrix(terms, sampled_factor=not fit.family.is_least_squares)
-    own = Fit.of(fit.family, completed, matrix)
+    own = Fit.of(fit.family, completed, matrix, fit.linear_predictor if known is fit.data else None)
     own = replace(own, covariance=dependence_of(frame).covariance(own, robust=True), is_searched=fit.is_searched)
     # Averages are over the rows as they were filled without the target, which stay within the values that occur.
     return replace(pooled(own, later) if later else own, data=data)

@@ -20,7 +20,7 @@ def overall_f_test(fit: Fit) -> tuple[float, float] | None:
     contrasts: Floats = np.eye(fit.matrix.size)
     if (constant := fit.matrix.constant) is not None:
         contrasts = np.linalg.qr(constant[:, None], mode="complete")[0].T[1:]
-    contrasts = np.kron(np.eye(len(fit.coefficients)), contrasts)
+    contrasts = fit.for_every_output(contrasts)
     return fit.covariance.joint_test(contrasts @ fit.parameters, contrasts)
 
 

@@ -20,7 +20,6 @@ from .gaps.filling import Filling
 from .matrix.factors import stack_factors
 from .matrix.training_rows import TrainingRows
 from .responses import Metrics
-from .terms import Term
 
 Fold = tuple[Dataset, Dataset]
 """The training rows and the held-out rows."""
@@ -28,10 +27,10 @@ TYPICAL_COLUMNS = 50
 
 
 class Learner(NamedTuple):
-    """A family, and how to choose its terms from some training rows."""
+    """A family, and how to choose its terms and fit them to some training rows."""
 
     family: Family
-    choose_terms: Callable[[Dataset], Sequence[Term]]
+    learn: Callable[[Dataset], Predictor]
 
 
 class HeldOut(Struct, frozen=True, eq=False):
@@ -70,17 +69,26 @@ def cross_validate(fit: Fit) -> HeldOut:
     split, products = data.frame.split, np.zeros((data.response.outputs, data.frame.rows))
     assert split
 
-    def predict(fold: tuple[list[int], int]) -> None:
-        parts, held_out = fold[0], split.rows_of_parts[fold[1]]
+    def refit(parts: list[int]) -> Floats:
         factor = stack_factors([np.vstack([matrix.part_factors[part] for part in parts])])
         # Least squares needs the factor alone.
         training = TrainingRows.of(
             matrix, data.y, None if fit.family.is_least_squares else split.rows_of(parts), factor
         )
-        coefficients = fit.family.refit(training, fit if matrix is fit.matrix else None)
-        products[:, held_out] = matrix.matvec(coefficients, held_out)
+        return fit.family.refit(training, fit if matrix is fit.matrix else None)
 
-    in_parallel(predict, split.folds, matrix.cells)
+    coefficients = np.zeros((len(split.rows_of_parts), len(products), matrix.size))
+    coefficients[[part for _, part in split.folds]] = in_parallel(
+        refit, [parts for parts, _ in split.folds], matrix.cells
+    )
+
+    def predict(stretch: slice) -> None:
+        # Every fold's prediction of rows in a run takes less time than picking out each fold's rows.
+        for rows, block in matrix.blocks(stretch):
+            every = block.matvec(coefficients.reshape(-1, matrix.size)).reshape(len(coefficients), len(products), -1)
+            products[:, rows] = np.take_along_axis(every, split.parts[None, None, rows], axis=0)[0]
+
+    in_parallel(predict, matrix.stretches, matrix.cells)
     return HeldOut(data, fit.family, products)
 
 
@@ -106,8 +114,8 @@ def cross_validate_afresh(data: Dataset, folds: list[Fold], learners: Sequence[L
     assert split
 
     def predict(task: tuple[Learner, Fold]) -> Floats:
-        (family, choose_terms), (training, held_out) = task
-        return Predictor.learn(family, training, choose_terms(training)).linear_predictor_of(held_out.frame.cases)
+        learner, (training, held_out) = task
+        return learner.learn(training).linear_predictor_of(held_out.frame.cases)
 
     predictions = iter(in_parallel(predict, list(product(learners, folds)), rows * TYPICAL_COLUMNS))
     products = np.zeros((len(learners), data.response.outputs, rows))

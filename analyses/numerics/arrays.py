@@ -12,6 +12,16 @@ Mask = NDArray[np.bool_]
 Rows = slice | Integers | Mask
 EPSILON = float(np.finfo(np.float64).eps)
 VALUES_SAMPLED = 5000
+# So many values, with what is made of them, stay in the processor's cache. A whole long column takes twice as long.
+PIECE = 1 << 15
+
+
+def pieces(length: int) -> list[slice]:
+    return [slice(start, start + PIECE) for start in range(0, length, PIECE)]
+
+
+def sum_of_squares(values: Floats, centre: float) -> float:
+    return float(sum((part := values[rows] - centre) @ part for rows in pieces(len(values))))
 
 
 def differ_by_rounding(low: float, high: float) -> bool:
@@ -35,13 +45,20 @@ def coded(values: NDArray[Any]) -> tuple[NDArray[Any], Integers]:
 
 def correlation(x: Floats, y: Floats) -> float:
     """Pearson's r, or zero if either is constant."""
-    x, y = x - x.mean(), y - y.mean()
-    return float(np.clip(x @ y / (np.linalg.norm(x) * np.linalg.norm(y) or 1.0), -1, 1))
+    centres, sums = (x.mean(), y.mean()), np.zeros(3)
+    for rows in pieces(len(x)):
+        first, second = x[rows] - centres[0], y[rows] - centres[1]
+        sums += first @ second, first @ first, second @ second
+    return float(min(max(sums[0] / (np.sqrt(sums[1]) * np.sqrt(sums[2]) or 1.0), -1), 1))
 
 
 def ranks(values: NDArray[Any]) -> Floats:
-    """From 1. Values that tie share their mean rank."""
-    return pd.Series(values, copy=False).rank().to_numpy()
+    """From 1. Values that tie share their mean rank, and NaN has none. pandas takes four times as long."""
+    order = np.argsort(values)
+    ordered, found = values[order], np.empty(len(values))
+    edges = np.flatnonzero(np.concatenate([[True], ordered[1:] != ordered[:-1], [True]]))[: len(values) + 1]
+    found[order] = np.repeat((edges[:-1] + edges[1:] + 1) / 2, np.diff(edges))
+    return np.where(values == values, found, np.nan)
 
 
 def rank_correlation(x: Floats, y: Floats) -> float:
@@ -58,8 +75,14 @@ def weighted(values: Floats, weights: Floats | None) -> Floats:
     return values if weights is None else values * weights
 
 
+def row_means(values: Floats, weights: Floats | None) -> Floats:
+    """Along the last axis. `np.average` spends longer on its checks than on the sum of a few thousand numbers."""
+    means: Floats = values.sum(axis=-1) / values.shape[-1] if weights is None else values @ weights / weights.sum()
+    return means
+
+
 def standard_deviation(values: Floats, weights: Floats | None = None) -> float:
     """The sample standard deviation of the cases, of which each row counts as many as its weight."""
     if weights is None:
-        return float(values.std(ddof=1))
+        return float(np.sqrt(sum_of_squares(values, values.mean()) / np.float64(len(values) - 1)))
     return float(np.sqrt(np.square(values - np.average(values, weights=weights)) @ weights / (weights.sum() - 1)))

@@ -8,7 +8,7 @@ from msgspec import Struct
 from numpy.typing import ArrayLike
 from propcache import cached_property
 
-from .arrays import Floats, Integers
+from .arrays import Floats, Integers, sum_of_squares
 
 
 class Ranked(Struct, frozen=True, eq=False, dict=True):
@@ -76,8 +76,10 @@ class Ranked(Struct, frozen=True, eq=False, dict=True):
 
     def variance(self) -> float:
         """Of the cases, with n - 1 degrees of freedom. NaN for a single one."""
-        cases, deviations = len(self), self.values - self.mean()
-        squares = deviations @ (deviations if self.weights is None else deviations * self.weights)
+        cases, mean = len(self), self.mean()
+        squares = (
+            sum_of_squares(self.values, mean) if self.weights is None else (self.values - mean) ** 2 @ self.weights
+        )
         return float(squares / (cases - 1)) if cases > 1 else np.nan
 
     @cached_property

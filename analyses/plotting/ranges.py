@@ -67,12 +67,12 @@ def _rounded(value: float, decimals: int, direction: Callable[[float], int]) -> 
 
 def usual_range(values: Floats) -> tuple[Limits, int]:
     """The range without the few values so far out that they would flatten a figure, and how many those are."""
-    usual = values[~np.isnan(values)]
+    usual = values[~np.isnan(values)] if np.isnan(values.min()) else values
     if len(usual) >= MIN_ROWS_FOR_OUTLIERS:
         # numpy finds one rank several times faster than two at once.
         ranks = _tail(len(usual)), len(usual) - 1 - _tail(len(usual))
         low, high = _within_reach(*(np.partition(usual, rank)[rank] for rank in ranks))
-        usual = usual[(usual >= low) & (usual <= high)]
+        usual = usual if low <= usual.min() and usual.max() <= high else usual[(usual >= low) & (usual <= high)]
     return (float(usual.min()), float(usual.max())), len(values) - len(usual)
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from kaiki import Data, InputError, TerminalMessages, written_option
 
 from ..numerics.arrays import Floats
+from ..numerics.columns import GLANCE
 from .echoes import SHIFTED_ROWS, find_shifts
 from .headings import words
 from .lexicon import any_of, listed
@@ -119,7 +120,7 @@ def is_stored_share(data: Data, target: str, name: str) -> bool:
 
 
 def _are_counts(values: Floats) -> bool:
-    return bool(np.fmin.reduce(values) >= 0 and not np.nansum(values % 1))
+    return not np.nansum(values[:GLANCE] % 1) and bool(np.fmin.reduce(values) >= 0 and not np.nansum(values % 1))
 
 
 def _is_size(values: Floats) -> bool:

@@ -1,7 +1,7 @@
 """The words for one model's columns, values and changes, which its sentences, tables and figures share."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -17,6 +17,7 @@ from ..models.responses import Response
 from ..models.searched import SearchedModel
 from ..numerics.arrays import Floats
 from ..numerics.columns import GLANCE, MISSING_LEVEL, POOLED_LEVEL
+from ..numerics.ranks import Ranked
 from ..roles.measure import PLAIN, Measure
 from . import amounts, lexicon
 from .class_labels import class_label
@@ -98,11 +99,13 @@ class Voice:
     def quartiles(self) -> Floats:
         """Of a target that is a number."""
         values, weights = self.target.values, self.model.fit.frame.fit_weights
-        # numpy interpolates only without weights.
-        method: Literal["linear", "inverted_cdf"] = "linear" if weights is None else "inverted_cdf"
-        return self.model.remembered(
-            "quartiles", lambda: self.target.in_units(np.quantile(values, QUARTERS, weights=weights, method=method))
-        )
+
+        def find() -> Floats:
+            if weights is None:
+                return Ranked.of(values).quantiles(QUARTERS)
+            return np.quantile(values, QUARTERS, weights=weights, method="inverted_cdf")
+
+        return self.target.in_units(self.model.remembered("quartiles", find))
 
     @property
     def spread(self) -> float:

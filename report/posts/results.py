@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 FORMAT = 1
+# So many numbers stay in the processor's cache.
+PIECE = 1 << 15
 
 
 def export(result: object) -> dict[str, Any]:
@@ -87,14 +89,17 @@ def _mean(values: "pd.Series[Any]") -> float:
 
     Demmel and Nguyen (2013), Fast Reproducible Floating-Point Summation.
     """
-    rest, total = values.to_numpy("float64"), 0.0
-    for _ in range(2):
-        largest = max(rest.max(), -rest.min())
-        shift = math.ldexp(1, min(math.frexp(largest)[1] + len(rest).bit_length() + 1, 1022))
-        part = rest + shift - shift
-        total += part.sum()
-        rest = rest - part
-    return total / len(rest)
+    numbers = values.to_numpy("float64")
+    room, totals = len(numbers).bit_length() + 1, [0.0, 0.0]
+    power = min(math.frexp(max(numbers.max(), -numbers.min()))[1] + room, 1022)
+    shifts = math.ldexp(1, power), math.ldexp(1, power - sys.float_info.mant_dig + 1 + room)
+    for start in range(0, len(numbers), PIECE):
+        rest = numbers[start : start + PIECE]
+        for index, shift in enumerate(shifts):
+            part = rest + shift - shift
+            totals[index] += part.sum()
+            rest = rest - part
+    return sum(totals) / len(numbers)
 
 
 def shown_columns(data: Data, weights: str | None = None) -> list[str]:

@@ -72,6 +72,8 @@ def replace_where(cells: Cells, mask: Mask, text: str | None) -> Cells:
 def normalized(cells: Cells, form: Literal["NFC", "NFKC"]) -> Cells:
     """The utf8_normalize of pyarrow 18 never composes, so Python does it for the cells that it may change."""
     cells = cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
+    if pc.all(pc.string_is_ascii(cells)).as_py():
+        return cells
     may_change = pc.not_equal(pc.utf8_normalize(cells, form), cells)
     may_change = pc.or_(may_change, pc.match_substring_regex(cells, r"[\pM\x{1100}-\x{11ff}]"))
     changed = texts(unicodedata.normalize(form, cell) for cell in cells.filter(may_change).to_pylist())

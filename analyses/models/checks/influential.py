@@ -112,7 +112,12 @@ def _lone_rows(fit: Fit) -> Integers:
     for variable in fit.frame.variables.values():
         if variable.levels or variable.is_switch:
             rows = np.array([row for row in rows if (variable.values == variable.values[row]).sum() > 1], dtype=int)
-    return rows
+    # So does a rare mix of levels, unless the row is also the furthest in some number.
+    numbers = [each for each in fit.frame.variables.values() if each.can_bend and len(rows)]
+    ends = (np.flatnonzero(each.values == bound) for each in numbers for bound in each.bounds)
+    return rows[
+        np.isin(rows, [end[0] for end in ends if len(end) == 1]) | (1 - fit.leverage[rows] >= LEVERAGE_TOLERANCE)
+    ]
 
 
 def _explained_without(fit: Fit, rows: Integers) -> float | None:

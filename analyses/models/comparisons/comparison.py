@@ -1,5 +1,6 @@
 """The difference between two average predictions, with its interval."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from kaiki import internal
 
-from ...numerics.arrays import Floats, Mask, exponential
+from ...numerics.arrays import Floats, Mask, exponential, row_means
 from ...numerics.intervals import Estimate, wald
 from ..fits import Fit
 from ..fits.averages import Average, Averager, Changes
@@ -65,7 +66,7 @@ class Comparison:
 
     @property
     def has_interval(self) -> bool:
-        return not np.isnan(self.ci_low)
+        return not math.isnan(self.ci_low)
 
     @property
     def spans_zero(self) -> bool:
@@ -123,16 +124,17 @@ class Comparer:
     def compare(self, variable: Variable, before: Average, after: Average, **what: Any) -> list[Comparison]:
         """Make a comparison for each outcome. `what` are the fields that say what is compared."""
         averager, changes = self.averager, after.predictions - before.predictions
-        sampling_errors = changes.std(axis=1) * np.sqrt(averager.unsampled_share / changes.shape[1])
+        share = averager.unsampled_share
+        sampling_errors = changes.std(axis=1) * np.sqrt(share / changes.shape[1]) if share else [0.0] * len(changes)
         names, widest, comparisons = self.fit.response.class_names, self.possible[1] - self.possible[0], []
         for outcome, gradient in enumerate(after.gradient - before.gradient):
             result = self.estimate(
-                np.average(changes[outcome], weights=after.weights),
+                float(row_means(changes[outcome], after.weights)),
                 gradient,
                 sampling_errors[outcome],
                 is_trend=variable.is_trend,
             )
-            low, high = np.clip([result.low, result.high], -widest, widest).tolist()
+            low, high = (min(max(end, -widest), widest) for end in (result.low, result.high))
             comparison = Comparison(
                 column=variable.column,
                 part=variable.part,

@@ -74,7 +74,7 @@ class Evidence:
         One that was picked as the best in a space of several dimensions is tested by Scheffé's rule.
         """
         fit = self.fit
-        gradients = np.kron(np.eye(len(fit.coefficients)), np.atleast_2d(contrasts))
+        gradients = fit.for_every_output(np.atleast_2d(contrasts))
         values = gradients @ fit.parameters
         if fit.is_exact:
             return float(np.abs(values).max() <= ROUNDING_ERROR * np.abs(fit.parameters[1:]).max(initial=0))
@@ -96,6 +96,8 @@ class Evidence:
 
 def _strongest(values: Floats, gradients: Floats, covariance: Covariance) -> Floats:
     """The gradient of the value that lies most standard errors from zero."""
+    if len(values) == 1:
+        return np.asarray(gradients[0])
     errors = np.linalg.norm(gradients @ covariance.root, axis=1)
     return np.asarray(gradients[(np.abs(values) / np.maximum(errors, 1e-300)).argmax()])
 

@@ -114,16 +114,20 @@ class Support:
     def plausible(self, name: str, *kinds: Mask, held: tuple[str, ...] = ()) -> Mask | None:
         """The rows whose partners, but for the `held` ones, are as in each kind of row. None stands for all."""
         # A follow-up is compared among those who were asked it.
-        rows = ~missing_rows(self._averager.frame)[name] if name in self._gates else np.ones(self.rows, dtype=bool)
+        rows = ~self._missing[name] if name in self._gates else np.ones(self.rows, dtype=bool)
         for partner in self.partners(name):
             for kind in kinds if partner.name not in held else ():
                 rows &= occurs_among(partner, kind, partner.values)
-        return None if rows.mean() >= NEARLY_ALL else rows
+        return None if np.count_nonzero(rows) / len(rows) >= NEARLY_ALL else rows
+
+    @cached_property
+    def _missing(self) -> dict[str, Mask]:
+        return missing_rows(self._averager.frame)
 
     def entangled_with(self, variable: Variable, first: float, second: float) -> Variable | None:
         """The variable in which rows with one value have nothing in common with rows with the other, if any."""
         kinds = [variable.values == value for value in (first, second)]
-        sizes = [int(kind.sum()) for kind in kinds]
+        sizes = [int(np.count_nonzero(kind)) for kind in kinds]
         if min(sizes) < RARE_BELOW or comb(sum(sizes), min([*sizes, 10])) < ENOUGH_ORDERS:
             return None
         for partner in self.partners(variable.name):

@@ -47,7 +47,6 @@ class Poisson(Family):
         return LOG
 
     def solve(self, training: TrainingRows) -> Solution:
-        rough: Floats | None
         matrix, (start, rough) = training.matrix, self._start(training)
         # From a sample's fit, a loose tolerance is enough, unless the last step still moves a few rows far.
         for tolerance in (LOOSE, TIGHT) if training.is_long else (TIGHT,):
@@ -57,6 +56,8 @@ class Poisson(Family):
             start, rough = optimum.parameters, None
             if np.abs(moves).max() < SMALL_MOVE:
                 break
+        # Leverage needs the information at the estimate itself, or a row with a term to itself would miss its 1.
+        point = optimum.point if training.is_long else self._objective(training, start, RIDGE)(start)
         return Solution(
             method="maximum_likelihood",
             converged=optimum.converged,
@@ -64,15 +65,17 @@ class Poisson(Family):
             estimates=both[:1] @ matrix.to_raw.T,
             linear_predictor=linear,
             residuals=self.residuals(training.y, linear),
-            inverse_root=training.basis @ inverse_root(optimum.point.information),
+            inverse_root=training.basis @ inverse_root(point.information),
         )
 
     def refit(self, training: TrainingRows, like: Solution | None = None) -> Floats:
         start, rough = (training.parameters_for(like.coefficients), None) if like else self._start(training)
         return self._descend(training, start, RIDGE, LOOSE, rough).parameters @ training.basis.T
 
-    def _start(self, training: TrainingRows) -> tuple[Floats, Floats]:
+    def _start(self, training: TrainingRows) -> tuple[Floats, Floats | None]:
         """The first parameters, and roughly their information. In a long table, both come from samples."""
+        if training.guess is not None and not training.is_long:
+            return training.parameters_near(training.guess), None
         matrix, level = training.matrix, self.null_predictor(training.y)
         # The coordinates are orthonormal, so a constant mean needs no pass over the rows for its information.
         rough = np.exp(level) * np.eye(training.size)
@@ -87,8 +90,10 @@ class Poisson(Family):
     def _descend(
         self, training: TrainingRows, start: Floats, ridge: float, tolerance: float, rough: Floats | None = None
     ) -> Optimum:
-        objective = Objective(training.total, self, ridge * training.y.mean() * np.eye(training.size), start)
-        return newton(objective, start, tolerance, rough_information=rough)
+        return newton(self._objective(training, start, ridge), start, tolerance, rough_information=rough)
+
+    def _objective(self, training: TrainingRows, centre: Floats, ridge: float) -> Objective:
+        return Objective(training.total, self, ridge * training.y.mean() * np.eye(training.size), centre)
 
     def null_predictor(self, y: NDArray[Any]) -> float:
         return float(np.log(max(y.mean(), 1e-100)))

@@ -10,7 +10,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 from propcache import cached_property
 
-from ...numerics.arrays import Floats, Mask, weighted
+from ...numerics.arrays import Floats, Mask, row_means, weighted
 from ...numerics.limits import LIMITS
 from ...numerics.parallel import Item, Result, in_parallel
 from ..terms import Term
@@ -35,8 +35,7 @@ class Average(Struct, frozen=True, eq=False):
 
     @property
     def means(self) -> Floats:
-        means: Floats = np.average(self.predictions, axis=1, weights=self.weights)
-        return means
+        return row_means(self.predictions, self.weights)
 
 
 Encoded = list[tuple[slice, Floats]]
@@ -57,6 +56,7 @@ class Averager:
         self._shares = _as_shares(weighted(np.ones(self.frame.rows), self.frame.prior_weights))
         self._mean_columns = self.block @ self._shares
         self.linear_predictor = self.coefficients @ self.block
+        self._own_parts: dict[tuple[int, int], Floats] = {}
 
     @property
     def unsampled_share(self) -> float:
@@ -90,8 +90,14 @@ class Averager:
         """The linear predictors with these columns in place of the rows' own."""
         linear = self.linear_predictor
         for span, columns in encoded:
-            linear = linear + (self.coefficients[:, span] @ columns - self.coefficients[:, span] @ self.block[span])
+            linear = linear + (self.coefficients[:, span] @ columns - self._own_part(span))
         return linear
+
+    def _own_part(self, span: slice) -> Floats:
+        """What some of the rows' own columns add to their linear predictors."""
+        if (key := (span.start, span.stop)) not in self._own_parts:
+            self._own_parts[key] = self.coefficients[:, span] @ self.block[span]
+        return self._own_parts[key]
 
     def means_at(self, changes: Changes) -> Floats:
         """Each outcome's average, without its gradient."""
@@ -114,7 +120,7 @@ class Averager:
         slopes = self.family.slopes(linear, predictions).reshape(-1, self.frame.rows) * shares
         means = self._mean_columns.copy() if rows is None else self.block @ shares
         # Where the predictions are the linear predictors themselves, the block need not be read.
-        gradient = means[None].copy() if np.array_equal(slopes, shares[None]) else slopes @ self.block.T
+        gradient = means[None].copy() if np.array_equal(slopes, shares[None]) else np.dot(slopes, self.block.T)
         for span, columns in encoded:
             is_same = columns.shape[1] == 1
             gradient[:, span] = (slopes.sum(axis=1, keepdims=True) if is_same else slopes) @ columns.T

@@ -33,9 +33,9 @@ class Fit(Predictor, Solution):
     """Whether the analysis can fit curves, seasons and a log link, or is a straight line by definition."""
 
     @staticmethod
-    def of(family: Family, data: Dataset, matrix: ModelMatrix) -> Fit:
-        """Fit the family to all rows."""
-        solution = family.solve(TrainingRows.of(matrix, data.y))
+    def of(family: Family, data: Dataset, matrix: ModelMatrix, guess: Floats | None = None) -> Fit:
+        """Fit the family to all rows. The linear predictors of a like fit, as a `guess`, only save steps."""
+        solution = family.solve(TrainingRows.of(matrix, data.y, guess=guess))
         family, prior = family.with_cuts(solution.cuts), data.frame.prior_weights
         dispersion, degrees, influence = 1.0, LARGE_SAMPLE, None
         if len(solution.coefficients) == 1:

@@ -46,10 +46,10 @@ class Predictor:
     """For the matrix's centred and scaled columns, a row for each output."""
 
     @staticmethod
-    def learn(family: Family, data: Dataset, terms: Sequence[Term]) -> Predictor:
+    def learn(family: Family, data: Dataset, terms: Sequence[Term], guess: Floats | None = None) -> Predictor:
         """Fit the terms for their predictions alone."""
         matrix = data.matrix(terms, rough=True)
-        coefficients = family.refit(TrainingRows.of(matrix, data.y))
+        coefficients = family.refit(TrainingRows.of(matrix, data.y, guess=guess))
         return Predictor(data=data, matrix=matrix, family=family, coefficients=coefficients)
 
     @property
@@ -64,6 +64,11 @@ class Predictor:
     def parameters(self) -> Floats:
         """The coefficients in one vector, as gradients and covariances have them."""
         return self.coefficients.ravel()
+
+    def for_every_output(self, contrasts: Floats) -> Floats:
+        """Changes in the columns, as gradients in the parameters of each output in turn."""
+        outputs = len(self.coefficients)
+        return contrasts if outputs == 1 else np.kron(np.eye(outputs), contrasts)
 
     def predict(self, cases: Cases) -> Prediction:
         """Predict a block of cases."""

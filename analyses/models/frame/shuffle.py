@@ -27,7 +27,9 @@ def shuffled_order(data: Data, rows: Mask, y: NDArray[Any], groups: Integers | N
         columns += [] if groups is None else [pd.Series(groups, dtype="category")]
         generator, blend = np.random.default_rng(0), np.zeros(len(y))
         for series in sorted(columns, key=_place_of_mean):
-            blend += _scaled(series) * generator.uniform(0.5, 1)
+            scaled = _scaled(series)
+            scaled *= generator.uniform(0.5, 1)
+            blend += scaled
         key = (key - key.min()) / steps[steps > 0].min() + blend / (len(columns) + 1)
     order = np.argsort(key)
     np.random.default_rng(seed).shuffle(order)
@@ -49,4 +51,8 @@ def _scaled(series: pd.Series[Any]) -> Floats:
         return np.random.default_rng(0).random(len(series.cat.categories) + 1)[series.cat.codes.to_numpy()]
     values = series.to_numpy() if series.dtype.kind == "f" else days_since(series, series.min())
     low, high = np.fmin.reduce(values), np.fmax.reduce(values)
-    return np.fmax((values - low) / (high - low), 0) if low < high else np.zeros(len(values))
+    if not low < high:
+        return np.zeros(len(values))
+    scaled: Floats = values - low
+    scaled /= high - low
+    return np.fmax(scaled, 0, out=scaled)

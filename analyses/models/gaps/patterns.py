@@ -1,10 +1,12 @@
 """Gaps that imputation must leave alone: those that mean "does not apply", and those that it would get wrong."""
 
+from functools import cache
+
 import numpy as np
 
 from kaiki import SMALLEST_GROUP, count_people
 
-from ...numerics.arrays import Floats, Mask, weighted
+from ...numerics.arrays import Floats, Integers, Mask, weighted
 from ...numerics.columns import MISSING_LEVEL
 from ..dataset import Dataset
 from ..fits import Fit
@@ -37,11 +39,15 @@ def follow_ups(frame: Frame) -> dict[str, str]:
     A number's gate has two answers. Among more levels, such as years, one may just have failed to record it.
     """
     missing, found = missing_rows(frame), {}
-    gates = [each for each in frame.variables.values() if missing and each.part is None and _answers(each)]
+    answers = {each: _answers(each) for each in frame.variables.values() if missing and each.part is None}
+    sizes = cache(lambda gate: np.bincount(gate.values.astype(np.intp)))
     for name, gaps in missing.items():
         most = MAX_ANSWERS if frame.variables[name].levels else 2
-        own = (each for each in gates if each.name != name and _answers(each) <= most)
-        if gate := next((each for each in own if _is_gated(gaps, each)), None):
+        own = (each for each, count in answers.items() if each.name != name and 0 < count <= most)
+        rows = np.flatnonzero(gaps)
+        if len(rows) >= RARE_BELOW and (
+            gate := next((each for each in own if _is_gated(rows, each, sizes(each))), None)
+        ):
             found[name] = gate.name
     return found
 
@@ -50,10 +56,9 @@ def _answers(variable: Variable) -> int:
     return len(set(variable.levels) - {MISSING_LEVEL}) or 2 * (variable.gaps is None and variable.is_switch)
 
 
-def _is_gated(gaps: Mask, gate: Variable) -> bool:
+def _is_gated(gaps: Integers, gate: Variable, sizes: Integers) -> bool:
     """Whether some of its answers all but never have the column, and the rows of the others mostly do."""
-    codes = gate.values.astype(np.intp)
-    sizes, lacking = np.bincount(codes), np.bincount(codes, gaps)
+    lacking = np.bincount(gate.values[gaps].astype(np.intp), minlength=len(sizes))
     is_answer = np.array([level != MISSING_LEVEL for level in gate.levels] or [True, True])[: len(sizes)]
     is_unasked = is_answer & (lacking >= ALL_BUT_ALL * sizes)
     return bool(lacking[is_unasked].sum() >= max(MIN_GATED * lacking[is_answer].sum(), RARE_BELOW))

@@ -34,17 +34,27 @@ class TrainingRows:
         self.size, self.rows = int(basis.shape[1]), matrix.rows if chosen is None else len(chosen)
         self._blocks = matrix.in_basis(basis)
         self._held: list[Batch] = []
+        self.guess: Floats | None = None
+        """The linear predictors of a like fit to these rows. A solver may start from them, to save steps."""
 
     @classmethod
     def of(
-        cls, matrix: ModelMatrix, y: NDArray[Any], chosen: Integers | None = None, factor: Floats | None = None
+        cls,
+        matrix: ModelMatrix,
+        y: NDArray[Any],
+        chosen: Integers | None = None,
+        factor: Floats | None = None,
+        *,
+        guess: Floats | None = None,
     ) -> TrainingRows:
         """`factor` is the R of the `chosen` rows. Columns that they cannot estimate get a coefficient of zero."""
         factor = matrix.factor if factor is None else factor
         usable = np.setdiff1d(np.arange(matrix.size), matrix.redundant_columns(factor))
         basis = np.zeros((matrix.size, len(usable)))
         basis[usable] = inverse_triangle(triangle(factor[:, usable]))
-        return cls(matrix, y, chosen, factor, basis)
+        training = cls(matrix, y, chosen, factor, basis)
+        training.guess = guess
+        return training
 
     @property
     def is_long(self) -> bool:
@@ -84,6 +94,14 @@ class TrainingRows:
         """The matrix's coefficients in these coordinates."""
         usable = self.basis.any(axis=1)
         return np.asarray(np.linalg.solve(self.basis[usable], coefficients.T[usable]).T)
+
+    def parameters_near(self, linear: Floats) -> Floats:
+        """Those whose linear predictors come nearest to these. In orthonormal coordinates, they are a product."""
+        parameters, done = np.zeros((len(linear), self.size)), 0
+        for block, y, weights in self.batches():
+            parameters += block.rmatvec(weighted(linear[:, done : done + len(y)], weights))
+            done += len(y)
+        return parameters
 
     def deviations(self) -> Floats:
         """Each column's standard deviation in these rows, on the matrix's scale."""

@@ -13,6 +13,7 @@ from ..dataset import Dataset
 from ..dependence import with_folds
 from ..families import Family
 from ..families.poisson import Poisson
+from ..fits import Predictor
 from ..terms import Term, straight_terms
 from ..validation import TYPICAL_COLUMNS, HeldOut, Learner, cross_validate_afresh, folds_of
 from .stepwise import AddedTerm, Found, Plan, has_seasons, search
@@ -37,6 +38,8 @@ class Choice:
     """None if the model is the straight line and learns nothing in a fold, so that the usual validation will do."""
     straight: HeldOut | None = None
     """The straight line on the same rows, if the model is anything else."""
+    guess: Floats | None = None
+    """The search's own linear predictors, if it saw every row."""
     search_rejected: bool = False
     """Whether the search found something that did not help on held-out rows."""
 
@@ -55,16 +58,20 @@ def choose_model(data: Dataset, straight: Family, asked: Family | None, plan: Pl
     size = max(LIMITS.search_rows, min(LIMITS.validation_rows, LIMITS.validation_cells // width))
     sample = with_folds(data.sample(size))
     validate = partial(cross_validate_afresh, sample, folds_of(sample))
-    line = Learner(straight, lambda training: straight_terms(training.frame.variables.values()))
+    line = Learner(straight, partial(_learn_line, straight))
 
     def learners(found: Found, plan: Plan) -> list[Learner]:
         """Empty if all that was found is the straight line."""
         tamed = _tamed(family, data) if any(not term.forced for term in found.added) or family != straight else family
         is_line = family == straight and not found.added
-        return [] if is_line else [Learner(tamed, lambda training: search(training, family, plan).in_order)]
+        return [] if is_line else [Learner(tamed, partial(_learn_by_search, family, tamed, plan))]
 
     def as_choice(found: Found, own: list[HeldOut]) -> Choice:
-        return Choice(own[0].family, found.in_order, found.added, own[0], plain.held_out) if own else plain
+        return (
+            Choice(own[0].family, found.in_order, found.added, own[0], plain.held_out, found.guess_for(data))
+            if own
+            else plain
+        )
 
     # Where exploring found nothing, what it finds in a fold says nothing about the model in hand.
     was_explored = any(not term.forced and term.kind != "season" for term in found.added)
@@ -84,6 +91,15 @@ def choose_model(data: Dataset, straight: Family, asked: Family | None, plan: Pl
     if chosen is not best and _loses_by_outliers(best, chosen):
         chosen = best
     return replace(chosen, search_rejected=chosen is not best)
+
+
+def _learn_line(family: Family, training: Dataset) -> Predictor:
+    return Predictor.learn(family, training, straight_terms(training.frame.variables.values()))
+
+
+def _learn_by_search(family: Family, tamed: Family, plan: Plan, training: Dataset) -> Predictor:
+    found = search(training, family, plan)
+    return Predictor.learn(tamed, training, found.in_order, found.guess_for(training))
 
 
 def _within_possible(family: Family, data: Dataset) -> Family:

@@ -78,6 +78,10 @@ class Found(Struct, frozen=True, eq=False):
         """Main effects come before products, so that it is a product's column that goes if one is redundant."""
         return sorted(self.terms.values(), key=lambda term: len(term.variables))
 
+    def guess_for(self, data: Dataset) -> Floats | None:
+        """The linear predictors of its fit, if that was to these very rows and not to a sample of them."""
+        return self.model.linear_predictor if self.model and self.model.data is data else None
+
 
 def _by_key(frame: Frame) -> dict[Key, Term]:
     return {term.variables: term for term in straight_terms(frame.variables.values())}

@@ -37,6 +37,8 @@ def own_names(column: Column, values: "pd.Series[Any]") -> list[str]:
     """The folded values, if they are words and nearly every row has its own."""
     if column.type not in ("category", "text") or not FEWEST_NAMES <= len(values) <= MOST_NAMES:
         return []
+    if column.type == "category" and len(values.cat.categories) < DISTINCT_SHARE * len(values):
+        return []
     names = [fold(value) for value in values.dropna().unique()]
     return names if len(names) >= DISTINCT_SHARE * len(values) else []
 

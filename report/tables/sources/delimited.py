@@ -107,7 +107,13 @@ def parse(file: pa.NativeFile, options: ReadOptions, last_quote: int) -> tuple[G
     has_quotes = last_quote >= start + head_bytes
     whole = stack([part_of(head), *read_rest(file, start + head_bytes, separator, width[0][0], has_quotes)])
     ends_mid_line = file.read_at(1, file.size() - 1) not in b"\r\n"
-    grid = Grid(whole.columns, number_lines(whole, skipped + 1, None if has_quotes else len(head)), whole.widths, separator, ends_mid_line)
+    grid = Grid(
+        whole.columns,
+        number_lines(whole, skipped + 1, None if has_quotes else len(head)),
+        whole.widths,
+        separator,
+        ends_mid_line,
+    )
     grid.has_bare_na = is_from_r and b'"NA"' not in file.read_at(min(HEAD_BYTES, file.size()), 0)
     check_last_quote(grid, whole, file)
     return grid, notes

@@ -15,6 +15,8 @@ def proof(decimal: str, group: str) -> str:
 
 
 PROOFS = {".": proof(".", ","), ",": proof(",", ".")}
+# So many cells are scanned in less time than a proof takes to compile.
+FEW_CELLS = 100_000
 
 
 def proves(cells: Cells, mark: DecimalMark) -> bool:
@@ -44,6 +46,8 @@ def needs_proof(columns: list[Cells], separator: str | None, names: list[str]) -
 def may_prove_comma(cells: Cells) -> bool:
     """Saves a search of every cell in the columns where a sample settles the matter."""
     some = sample(cells)
+    if len(cells) <= FEW_CELLS and not has_character(cells, ","):
+        return False
     if matches(some, PROOFS[","]).any():
         return is_numeric(some)
     return not matches(some, PROOFS["."]).any() and has_character(cells, ",") and is_numeric(some)

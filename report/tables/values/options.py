@@ -54,6 +54,8 @@ def find_options(column: TypedColumn, hints: ColumnHints) -> tuple[str, list[str
     """The separator and the options that may be shown, or no options for a column of any other kind."""
     if hints.type or column.type not in ("category", "text") or column.private not in (None, "identifier", "free_text"):
         return "", []
+    if column.type == "category" and not any(each in "".join(column.values.categories) for each in SEPARATORS):
+        return "", []
     some = pd.Series(column.values[:: len(column.values) // ROWS_SAMPLED + 1]).dropna().tolist()
     text = "\0".join(some)
     for separator in (each for each in SEPARATORS if each in text):

@@ -15,6 +15,7 @@ from ..hints import ColumnHints
 from ..lexicon import load_lexicon
 from ..notes import column_note
 from ..typed import TypedColumn
+from .levels import categorical
 
 ANSWERS = load_lexicon("answers")
 TICKS = frozenset(ANSWERS.words("ticks"))
@@ -107,15 +108,17 @@ def blanks_mean_none(column: TypedColumn, hints: ColumnHints, numbers: list[Floa
     if is_optional and blank.mean() >= LEAST_BLANK_SHARE:
         return True
     # A 0/1 column may only say who was asked.
-    alike = (each for each in numbers if ((each == 0) & blank).sum() >= AGREEMENT * ((each == 0) | blank).sum())
+    rows, count = np.flatnonzero(blank), np.count_nonzero
+    suspects = (each for each in numbers if count(each[rows] == 0) >= AGREEMENT * len(rows))
+    alike = (each for each in suspects if count(each[rows] == 0) >= AGREEMENT * count((each == 0) | blank))
     return any(len(np.unique(each[:ROWS_INSPECTED])) > FEWEST_ROWS for each in alike)
 
 
 def name_the_blanks(column: TypedColumn, name: str) -> None:
     """Gives the blanks a level of their own, in the language of the others."""
     levels = list(column.values.categories)
-    none = NONE_LEVELS[re.search("[\u3040-\u9fff]", "".join([name, *levels])) is not None]
-    column.values = column.values.set_categories([none, *levels]).fillna(none)
+    none = NONE_LEVELS[any("\u3040" <= character <= "\u9fff" for character in "".join([name, *levels]))]
+    column.values = categorical(column.values.codes.astype(np.int32) + 1, [none, *levels])
     column.plain_order = (none, *column.plain_order) if column.plain_order else ()
     column.notes = [note for note in column.notes if note.code != "missing_words"]
     column.notes.append(column_note("blank_is_none", name))

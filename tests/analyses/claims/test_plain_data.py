@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from fitting import fit_model
+from msgspec import structs
 from presenting import page
 from scipy.signal import lfilter
 
@@ -171,7 +172,7 @@ def test_slopes_of_a_curve_may_not_differ_far_more_than_their_rows_do(told, is_k
     y = (x + 2) ** 2 / 5 + 2 * x * (kind == "b") + random.normal(size=600) - 50
     model = fit_model(pd.DataFrame({"x": x, "kind": kind, "y": y}))
     claim = claim_of(model, "x:kind")
-    difference = replace(claim.source.difference, value=told * claim.estimate)
+    difference = structs.replace(claim.source.difference, value=told * claim.estimate)
     stretched = replace(claim, source=replace(claim.source, difference=difference))
     assert lies_within_data(stretched, model.comparer) == is_kept
 

@@ -5,6 +5,9 @@ import pandas as pd
 from fitting import comparison, fit_logistic, fit_model, fit_ols, predict
 from scipy.signal import lfilter
 
+from kaiki.analyses.models.checks.influential import Influential
+from kaiki.analyses.models.fits.influence import LEVERAGE_TOLERANCE
+
 
 def normal_columns(random, rows, names):
     return pd.DataFrame(random.normal(size=(rows, len(names))), columns=list(names))
@@ -134,3 +137,24 @@ def test_groups_do_not_make_separated_classes_look_certain():
     assert (grouped.method, grouped.covariance) == ("firth", "cluster")
     for term, plain in zip(grouped.terms, independent.terms, strict=True):
         assert term.ci_high - term.ci_low >= 0.95 * 2 * 1.96 * plain.std_error
+
+
+def with_terms_to_themselves():
+    """Rows 0 and 1 share one level and rows 1 and 2 another, so that the fit passes through all three."""
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"x": random.normal(size=400), **dict.fromkeys("abc", "usual")})
+    frame["y"] = np.exp(3 + frame.x + random.normal(0, 0.1, 400))
+    frame.loc[:2, "x"] = 0.0, -1.5, 1.5
+    for column, rows in {"a": [0, 1], "b": [1, 2], "c": [0, 2]}.items():
+        frame.loc[rows, column] = "rare"
+    return fit_model(frame, model="poisson", search=False, pool_levels=False, features=("x", "a", "b", "c"))
+
+
+def test_a_log_link_knows_the_rows_that_have_a_term_to_themselves():
+    fit = with_terms_to_themselves().fit
+    assert sorted(fit.frame.positions[abs(1 - fit.leverage) < LEVERAGE_TOLERANCE]) == [0, 1, 2]
+
+
+def test_a_rare_mix_of_levels_does_not_lie_far_from_the_rest():
+    check = Influential.run(with_terms_to_themselves().fit)
+    assert not {1, 2, 3} & set(check.rows or ())

@@ -8,6 +8,7 @@ import pytest
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from fitting import comparison, fit_model, folds_in_table_order, predict
+from msgspec import structs
 from numpy.testing import assert_allclose
 from scipy.interpolate import CubicSpline
 from scipy.special import expit
@@ -186,7 +187,7 @@ def test_a_few_wild_predictions_do_not_throw_the_whole_search_away(monkeypatch, 
         held_out = validate(*arguments)
         if len(held_out) == 2:
             held_out[0].products[0, :wild_rows] += miss
-            held_out[0] = replace(held_out[0], family=replace(held_out[0].family, limits=(-np.inf, np.inf)))
+            held_out[0] = structs.replace(held_out[0], family=replace(held_out[0].family, limits=(-np.inf, np.inf)))
         return held_out
 
     monkeypatch.setattr(choice, "cross_validate_afresh", with_wild_predictions)
