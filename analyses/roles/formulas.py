@@ -12,7 +12,7 @@ from .exactness import MIN_EXACT_SHARE, MIN_ROWS, is_exact, rounding_error, rows
 from .headings import words
 from .lexicon import any_of
 from .role import Relation
-from .sample import MAX_LEVELS, Sample, level_marks, logarithm
+from .sample import MAX_LEVELS, Sample, logarithm
 from .subsets import sparse_weights
 
 Kind = Literal["plain", "log", "other"]
@@ -159,13 +159,17 @@ def _rounding(form: Form, column: Floats) -> Floats:
 
 def _closest_within_levels(x: Floats, values: Floats, categories: list[Integers]) -> int:
     """The column whose difference from the values varies least within the levels of some category."""
-    marks, starts = level_marks(categories)
     table = np.column_stack([values, values[:, None] - x])
     table -= table.mean(axis=0)
-    between = np.square(marks.T @ table) / np.maximum(marks.sum(axis=0), 1)[:, None]
-    within = np.square(table).sum(axis=0) - np.add.reduceat(between, starts)
+    within = np.square(table).sum(axis=0) - np.array([_between(table, codes) for codes in categories])
     varies = within[:, :1] > VARIES * values.var()
     return int(np.where(varies, within[:, 1:] / np.where(varies, within[:, :1], 1), np.inf).min(axis=0).argmin())
+
+
+def _between(table: Floats, codes: Integers) -> Floats:
+    """Each centred column's sum of squares between the levels."""
+    marks = 1.0 * (codes == np.unique(codes)[:, None])
+    return np.asarray((1 / marks.sum(axis=1)) @ np.square(marks @ table))
 
 
 def _within(values: Floats, codes: Integers) -> Floats:

@@ -54,15 +54,15 @@ def worked_example(voice: Voice) -> Text | None:
 
 def _telling(scenario: Scenario) -> set[str]:
     """The inputs whose typical value, such as the commonest department, predicts otherwise than the average one."""
-    fit, sample, telling = scenario.model.fit, scenario.sample, set()
-    usual = fit.linear_predictor_of(scenario.typical)[:, 0]
-    noticeable = NOTICEABLE * scenario.model.comparer.averager.linear_predictor.std(axis=1)
-    for name in (each.variable.name for each in scenario.inputs):
-        own = np.quantile(sample.cases[name], (np.arange(VALUES_TRIED) + 0.5) / VALUES_TRIED, method="nearest")
-        varied = {other: np.repeat(value, len(own)) for other, value in scenario.typical.items()} | {name: own}
-        if (abs(fit.linear_predictor_of(varied).mean(axis=1) - usual) > noticeable).any():
-            telling.add(name)
-    return telling
+    fit, names = scenario.model.fit, [each.variable.name for each in scenario.inputs]
+    cases = {name: np.tile(value, (len(names), VALUES_TRIED)) for name, value in scenario.typical.items()}
+    places = np.round((np.arange(VALUES_TRIED) + 0.5) / VALUES_TRIED * (scenario.sample.rows - 1)).astype(int)
+    for index, name in enumerate(names):
+        cases[name][index] = np.sort(scenario.sample.cases[name])[places]
+    varied = fit.linear_predictor_of({name: values.ravel() for name, values in cases.items()})
+    changes = varied.reshape(-1, len(names), VALUES_TRIED).mean(axis=2) - fit.linear_predictor_of(scenario.typical)
+    noticeable = NOTICEABLE * scenario.model.comparer.averager.linear_predictor.std(axis=1, keepdims=True)
+    return {name for name, is_telling in zip(names, (abs(changes) > noticeable).any(axis=0), strict=True) if is_telling}
 
 
 def _is_like_real_rows(scenario: Scenario, named: list[str]) -> bool:

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import xlogy
 
 from kaiki import InputError, TerminalMessages, Translator
 
@@ -105,7 +104,7 @@ class Poisson(Family):
         return self.means(linear)[None]
 
     def deviances(self, y: NDArray[Any], linear: Floats) -> Floats:
-        deviances: Floats = 2 * (xlogy(y, y) - y * linear[0] - y + self.means(linear)[0])
+        deviances: Floats = 2 * (y * (np.log(np.maximum(y, 1e-300)) - linear[0] - 1) + self.means(linear)[0])
         return deviances
 
 

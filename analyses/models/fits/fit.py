@@ -62,7 +62,8 @@ class Fit(Predictor, Solution):
         if not self.has_residuals or (self.frame.rows <= size and self.frame.weights is None):
             return self
         sample = self.data.sample(size)
-        fit = Fit.of(self.family, sample, sample.matrix(self.matrix.terms)) if np.ptp(sample.y) else None
+        guess = None if (rows := self.frame.draw(size)) is None else self.linear_predictor[:, rows]
+        fit = Fit.of(self.family, sample, sample.matrix(self.matrix.terms), guess) if np.ptp(sample.y) else None
         return replace(self, on_sample=fit if fit and fit.has_residuals else None)
 
     @property

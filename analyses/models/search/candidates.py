@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import numpy as np
 from msgspec import Struct
@@ -30,6 +30,8 @@ SURFACE_WIDTHS, ROWS_PER_SURFACE_COLUMN = (5, 9), 60
 FEW_LEVELS, GROUP_CURVE_WIDTH = 6, 17
 SURFACE_ROWS = 2000
 ROWS_PER_GROUP_COLUMN = 25
+# A sum of squares that no gain comes near.
+OUT_OF_REACH = 1e300
 
 
 class Candidate(Struct, frozen=True, eq=False, dict=True):
@@ -153,7 +155,7 @@ class Scoreboard:
         self.overlaps = self.account_for(growth.basis, np.zeros(len(growth.basis)))
 
     def _by_stack(self, matrix: Floats) -> list[Floats]:
-        return np.split(matrix, self.ends)[:-1]
+        return [matrix[start:stop] for start, stop in pairwise([0, *self.ends.tolist()])]
 
     def forms(self, least_gain: float, most_p_value: float) -> Iterator[Form]:
         """Those that gain `least_gain` for each few columns, and pass. A candidate's simpler forms come first."""
@@ -161,6 +163,8 @@ class Scoreboard:
             gains, degrees = stack.score()
             is_large = stack.is_form & (gains >= least_gain * np.maximum(degrees / COLUMNS_PER_GAIN, 1))
             indexes, lasts = np.nonzero(is_large)
+            if not len(indexes):
+                continue
             gains, degrees = gains[is_large], degrees[is_large]
             p_values = chdtrc(degrees, gains / self.growth.dispersion)
             for form in np.flatnonzero(p_values < most_p_value).tolist():
@@ -197,24 +201,27 @@ class _Stack:
             first = encode(candidate.first)
             second = encode(candidate.second) * model.roots if candidate.second else model.roots[None]
             np.multiply(first[:, None], second, out=columns[: candidate.width].reshape(len(first), len(second), -1))
-        self.products = (self.columns @ self.columns.transpose(0, 2, 1)).astype(np.float64)
-        self.lengths = np.maximum(self.products.diagonal(axis1=1, axis2=2), 1e-8 * model.roots @ model.roots)
-        self.alignments = self.columns @ model.residuals.astype(np.float32)
+        # The residuals come last among the columns, so that one factor gives both the lengths and the gains.
+        # Only the lower triangle is read.
+        count, width = self.is_form.shape
+        self.products = np.full((count, width + 1, width + 1), OUT_OF_REACH)
+        self.products[:, :-1, :-1] = self.columns @ self.columns.transpose(0, 2, 1)
+        self.products[:, -1, :-1] = self.columns @ model.residuals.astype(np.float32)
+        self.lengths = np.maximum(self.products.diagonal(axis1=1, axis2=2)[:, :-1], 1e-8 * model.roots @ model.roots)
+        self.jitter = np.pad(NEW_SHARE / 10 * self.lengths, ((0, 0), (0, 1)))[:, None] * np.eye(width + 1)
 
     def account_for(self, overlap: Floats, slopes: Floats) -> None:
-        self.products = self.products - overlap @ overlap.transpose(0, 2, 1)
-        self.alignments = self.alignments - overlap @ slopes
+        self.products[:, :-1, :-1] -= overlap @ overlap.transpose(0, 2, 1)
+        self.products[:, -1, :-1] -= overlap @ slopes
 
     def score(self) -> tuple[Floats, Integers]:
         """For each candidate and each number of its first columns, the gain and how many of them are new."""
-        jitter = NEW_SHARE / 10 * self.lengths[:, None] * np.eye(self.lengths.shape[1])
         try:
-            factors = np.linalg.cholesky(self.products + jitter)
+            factors = np.linalg.cholesky(self.products + self.jitter)
         except np.linalg.LinAlgError:
             # Rounding has left less than nothing of a column that the model already spans.
-            values, vectors = np.linalg.eigh(self.products)
-            self.products = (vectors * np.maximum(values, 0)[:, None]) @ vectors.transpose(0, 2, 1)
-            factors = np.linalg.cholesky(self.products + jitter)
-        whitened = np.linalg.solve(factors, self.alignments[..., None])[..., 0]
-        is_new = np.square(factors.diagonal(axis1=1, axis2=2)) > NEW_SHARE * self.lengths
-        return np.cumsum(whitened**2 * is_new, axis=1), np.cumsum(is_new, axis=1)
+            values, vectors = np.linalg.eigh(self.products[:, :-1, :-1])
+            self.products[:, :-1, :-1] = (vectors * np.maximum(values, 0)[:, None]) @ vectors.transpose(0, 2, 1)
+            factors = np.linalg.cholesky(self.products + self.jitter)
+        is_new = np.square(factors.diagonal(axis1=1, axis2=2)[:, :-1]) > NEW_SHARE * self.lengths
+        return (factors[:, -1, :-1] ** 2 * is_new).cumsum(axis=1), is_new.cumsum(axis=1)

@@ -9,6 +9,7 @@ from propcache import cached_property
 
 from ...numerics.arrays import Floats
 from ...numerics.limits import LIMITS
+from ...numerics.ranks import Ranked
 from ..frame.variables import Cases, Variable
 from .term import Heading, Term
 
@@ -89,8 +90,16 @@ class Spline(Term):
 
     def narrowed(self, width: int) -> Spline:
         """The same spline with its first columns only."""
-        sizes = tuple(size for size in self.sizes if size <= width)
-        return replace(self, means=self.means[:width], rotation=self.rotation[:width, :width], sizes=sizes)
+        if width not in self._narrowed:
+            sizes = tuple(size for size in self.sizes if size <= width)
+            rotation = self.rotation[:width, :width]
+            self._narrowed[width] = replace(self, means=self.means[:width], rotation=rotation, sizes=sizes)
+        return self._narrowed[width]
+
+    @cached_property
+    def _narrowed(self) -> dict[int, Spline]:
+        """A search knows the columns that it has encoded by their term."""
+        return {}
 
     def at_most(self, width: int) -> Spline:
         """With as many whole sets of knots as fit in this width."""
@@ -167,10 +176,11 @@ class Spline(Term):
 
 
 def _compression(values: Floats, low: float, high: float) -> tuple[float, float] | None:
-    median = np.median(values)
+    """The values are sorted."""
+    median = Ranked(values).quantiles(0.5)
     if high - median <= SKEWED_RATIO * (median - low):
         return None
-    return low, float(np.quantile(values[values > low], 0.1) - low)
+    return low, float(Ranked(values[values > low]).quantiles(0.1) - low)
 
 
 def compress(values: Floats, compression: tuple[float, float] | None) -> Floats:
