@@ -43,6 +43,12 @@ def coded(values: NDArray[Any]) -> tuple[NDArray[Any], Integers]:
     return found, codes
 
 
+def stable_order(codes: Integers) -> Integers:
+    """The stable argsort of codes from 0. With each one's index in its low bits, a much faster plain sort does it."""
+    bits = len(codes).bit_length()
+    return np.asarray(np.sort(codes.astype(np.int64) << bits | np.arange(len(codes))) & (1 << bits) - 1)
+
+
 def correlation(x: Floats, y: Floats) -> float:
     """Pearson's r, or zero if either is constant."""
     centres, sums = (x.mean(), y.mean()), np.zeros(3)

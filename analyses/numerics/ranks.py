@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import numpy as np
-import pandas as pd
 from msgspec import Struct
 from numpy.typing import ArrayLike
 from propcache import cached_property
@@ -99,5 +98,9 @@ class Ranked(Struct, frozen=True, eq=False, dict=True):
     @cached_property
     def _own_ends(self) -> tuple[Floats, Floats]:
         """Each person's lowest and highest, which are their first and last since the values are in order."""
-        own = pd.Series(self.persons)
-        return self.values[~own.duplicated("first").to_numpy()], self.values[~own.duplicated("last").to_numpy()]
+        assert self.persons is not None
+        places, count = np.arange(len(self.persons)), int(self.persons.max(initial=-1)) + 1
+        first, last = np.full(count, len(places)), np.full(count, -1)
+        np.minimum.at(first, self.persons, places)
+        np.maximum.at(last, self.persons, places)
+        return self.values[np.sort(first[last >= 0])], self.values[np.sort(last[last >= 0])]

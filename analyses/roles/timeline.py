@@ -103,7 +103,9 @@ class Timeline:
         """The mean value at each time, the mean so many steps later, and the number of pairs of rows behind them."""
         slots, index, counts = self._distinct_slots
         means = np.bincount(index, values) / counts
-        later = np.minimum(np.searchsorted(slots, slots + lag), len(slots) - 1)
+        later = np.minimum(
+            np.arange(1, len(slots) + 1) if lag == 1 else np.searchsorted(slots, slots + lag), len(slots) - 1
+        )
         paired = slots[later] == slots + lag
         return means[paired], means[later[paired]], counts[paired] * counts[later[paired]]
 

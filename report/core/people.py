@@ -26,14 +26,15 @@ def count_people(
 
     if persons is None:
         return np.bincount(codes, weights, minlength=levels).astype(np.int64)
-    pairs, count = persons.astype(np.int64) * levels + codes, int(persons.max(initial=0)) + 1
+    count = int(persons.max(initial=0)) + 1
+    pairs = codes.astype(np.int64) * count + persons
     if count * levels <= MARKS_PER_ROW * len(pairs):
         marks = np.zeros(count * levels, bool)
         marks[pairs] = True
-        return np.bincount(np.flatnonzero(marks) % levels, minlength=levels)
+        return np.array([np.count_nonzero(row) for row in marks.reshape(levels, count)], np.int64)
     # Sorting is many times faster than `np.unique`, which hashes.
     pairs.sort()
-    return np.bincount(pairs[np.diff(pairs, prepend=-1) > 0] % levels, minlength=levels)
+    return np.bincount(pairs[np.diff(pairs, prepend=-1) > 0] // count, minlength=levels)
 
 
 def singles_out(values: pd.Series[Any], persons: NDArray[Any] | None, weights: NDArray[Any] | None) -> bool:

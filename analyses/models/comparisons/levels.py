@@ -61,11 +61,9 @@ def of_levels(comparer: Comparer, variable: Variable, ties: list[list[tuple[str,
     if len(named) > 2 and (variable.is_season or association.lead.spans_zero or association.p_value > CONVINCING):
         # A season has no natural reference, and a reference may lie between levels that differ.
         second = against(min(named, key=pairs.highest_plausible_mean))
-        association = (
-            second
-            if variable.is_season or second.p_value < association.p_value or association.lead.spans_zero
-            else association
-        )
+        # The joint test is the same from either level, and rounding must not pick between them.
+        is_surer = second.p_value < association.p_value * (1 - 1e-6)
+        association = second if variable.is_season or is_surer or association.lead.spans_zero else association
     if comparer.fit.is_searched and len(named) > 2:
         association = replace(association, lead=_widest(pairs, association.lead, named))
     entangled = [each for each in comparisons if each.entangled_with and levels.index(str(each.level)) in named]

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...numerics.arrays import Integers
+from ...numerics.arrays import Floats, Integers, Rows, weighted
 from ...numerics.intervals import LARGE_SAMPLE
 from ...numerics.limits import LIMITS
 from ..fits import Covariance, Fit
@@ -13,7 +13,6 @@ from ..frame.split import Split
 from ..matrix.factors import square_root
 from .dependence import FOLDS, Dependence
 from .jackknife import jackknife
-from .scores import row_scores
 
 MIN_DEGREES = 3
 
@@ -51,7 +50,7 @@ def hc3(fit: Fit) -> Covariance:
         root = fit.whole_root
         products = np.zeros((len(root),) * 2)
         for rows, block in fit.matrix.arrays():
-            scores = row_scores(fit, rows, block)
+            scores = _row_scores(fit, rows, block)
             products += scores @ (scores if frame.weights is None else scores * frame.weights[rows]).T
         sandwich = root.T @ products @ root * frame.size / fit.residual_degrees_of_freedom
     if fit.is_penalized:
@@ -63,3 +62,12 @@ def hc3(fit: Fit) -> Covariance:
         # A few heavy rows carry the variance, as so many equal ones would (Kish 1965).
         degrees = min(degrees, max(frame.total(prior) ** 2 / frame.total(np.square(prior)) - 1, MIN_DEGREES))
     return Covariance("hc3", fit.inverse_root @ square_root(sandwich), degrees)
+
+
+def _row_scores(fit: Fit, rows: Rows, block: Floats) -> Floats:
+    """For one case of each of these rows, whose columns are the `block`: parameters by rows."""
+    scores = (fit.residuals[:, None, rows] * block).reshape(len(fit.inverse_root), -1)
+    if fit.cut_root is not None:
+        scores = np.vstack([scores, fit.family.cut_scores(fit.data.y[rows], fit.linear_predictor[:, rows])])
+    prior = fit.frame.prior_weights
+    return weighted(scores, None if prior is None else prior[rows])

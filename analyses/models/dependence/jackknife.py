@@ -5,7 +5,7 @@ MacKinnon, Nielsen and Webb (2023), Journal of Applied Econometrics 38.
 
 import numpy as np
 
-from ...numerics.arrays import Floats, Integers, weighted
+from ...numerics.arrays import Floats, Integers, stable_order, weighted
 from ...numerics.limits import LIMITS
 from ...numerics.parallel import in_parallel
 from ..fits import Covariance, Fit
@@ -13,20 +13,20 @@ from ..fits.covariance import Kind
 from ..matrix.blocks import DenseBlock
 from ..matrix.factors import square_root
 from ..matrix.training_rows import Batch
-from .scores import row_scores
 
 
 def jackknife(fit: Fit, clusters: Integers, kind: Kind) -> Covariance:
     """The covariance from leaving out each cluster in turn, with t on the clusters less one."""
     count, size = int(clusters.max()) + 1, fit.inverse_root.shape[1]
     root = fit.whole_root
-    scores = _score_sums(fit, clusters, count) @ root
+    scores = _score_sums(fit, clusters, count, root)
     if count <= LIMITS.jackknife_groups and count * size**3 <= LIMITS.jackknife_work and not fit.is_penalized:
-        members = np.split(np.argsort(clusters, kind="stable"), np.cumsum(np.bincount(clusters))[:-1])
+        members = np.split(stable_order(clusters), np.cumsum(np.bincount(clusters))[:-1])
         shifts = np.array([_shift_without(fit, root, *cluster) for cluster in zip(members, scores, strict=True)])
     else:
         # Each cluster is taken to hold an even share of the information.
-        shifts = scores * count / (count - 1) * np.sqrt((fit.frame.size - 1) / fit.residual_degrees_of_freedom)
+        shifts = scores
+        shifts *= count / (count - 1) * np.sqrt((fit.frame.size - 1) / fit.residual_degrees_of_freedom)
     shifts *= np.sqrt((count - 1) / count)
     middle = shifts.T if count <= size else square_root(shifts.T @ shifts)
     covariance = Covariance(kind, fit.inverse_root @ middle, count - 1, clusters)
@@ -34,17 +34,22 @@ def jackknife(fit: Fit, clusters: Integers, kind: Kind) -> Covariance:
     return covariance.widened(fit.inverse_root) if fit.is_penalized else covariance
 
 
-def _score_sums(fit: Fit, clusters: Integers, count: int) -> Floats:
-    matrix, counts, sums = fit.matrix, fit.frame.weights, np.zeros((count, len(fit.inverse_root) + len(fit.cuts)))
+def _score_sums(fit: Fit, clusters: Integers, count: int, root: Floats) -> Floats:
+    """Each cluster's score, in the coordinates that the `root` whitens."""
+    matrix, weights, sums = fit.matrix, fit.frame.fit_weights, np.zeros((count, root.shape[1]))
 
     def add(members: Integers) -> None:
-        for rows, block in matrix.arrays(members):
-            scores = weighted(row_scores(fit, rows, block), None if counts is None else counts[rows])
-            starts = np.flatnonzero(np.diff(clusters[rows], prepend=-1))
-            sums[clusters[rows][starts]] += np.add.reduceat(scores, starts, axis=1).T
+        for rows, block in matrix.blocks(members):
+            own, codes = None if weights is None else weights[rows], clusters[rows]
+            starts = np.flatnonzero(np.diff(codes, prepend=-1))
+            parts = [block.run_sums(residuals, starts) for residuals in weighted(fit.residuals[:, rows], own)]
+            if len(fit.cuts):
+                of_cuts = fit.family.cut_scores(fit.data.y[rows], fit.linear_predictor[:, rows])
+                parts.append(np.add.reduceat(weighted(of_cuts, own), starts, axis=1).T)
+            sums[codes[starts]] += np.hstack(parts) @ root
 
     # Each thread gets whole clusters, so that no two write to one sum.
-    order = np.argsort(clusters, kind="stable")
+    order = stable_order(clusters)
     ordered = clusters[order]
     cuts = np.searchsorted(ordered, [ordered[stretch.start] for stretch in matrix.stretches[1:]])
     in_parallel(add, np.split(order, cuts), matrix.cells)

@@ -134,11 +134,15 @@ class Family(ABC):
     def derivatives(self, batch: Batch, parameters: Floats, with_information: bool) -> Point:
         """The batch's deviance, score and information, for a family with one output."""
         block, y, weights = batch
-        linear = block.matvec(parameters)
-        score = block.rmatvec(weighted(self.residuals(y, linear)[0], weights))
-        roots = np.sqrt(weighted(self.curvatures(y, linear), weights)) if with_information else None
-        information = np.zeros(1) if roots is None else block.gram(roots)
-        return Point(float(weighted(self.deviances(y, linear), weights).sum()), score, information)
+        deviances, residuals, curvatures = (
+            weighted(each, weights) for each in self.of_rows(y, block.matvec(parameters))
+        )
+        information = block.gram(np.sqrt(curvatures)) if with_information else np.zeros(1)
+        return Point(float(deviances.sum()), block.rmatvec(residuals), information)
+
+    def of_rows(self, y: NDArray[Any], linear: Floats) -> tuple[Floats, Floats, Floats]:
+        """The deviances, residuals and curvatures together, since they may share much of their work."""
+        return self.deviances(y, linear), self.residuals(y, linear)[0], self.curvatures(y, linear)
 
     def most_columns(self, rows: int) -> int:
         """The widest matrix that it can fit to so many rows in reasonable time."""

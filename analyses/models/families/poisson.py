@@ -104,8 +104,11 @@ class Poisson(Family):
         return self.means(linear)[None]
 
     def deviances(self, y: NDArray[Any], linear: Floats) -> Floats:
-        deviances: Floats = 2 * (y * (np.log(np.maximum(y, 1e-300)) - linear[0] - 1) + self.means(linear)[0])
-        return deviances
+        return self.of_rows(y, linear)[0]
+
+    def of_rows(self, y: NDArray[Any], linear: Floats) -> tuple[Floats, Floats, Floats]:
+        means = self.means(linear)[0]
+        return 2 * (y * (np.log(np.maximum(y, 1e-300)) - linear[0] - 1) + means), y - means, means
 
 
 class PoissonRate(Shrinkable, Poisson):

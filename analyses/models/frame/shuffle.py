@@ -24,7 +24,9 @@ def shuffled_order(data: Data, rows: Mask, y: NDArray[Any], groups: Integers | N
     if not steps.all():
         shown = [name for name, column in data.columns.items() if not column.private]
         columns = [data.frame[name] if rows.all() else data.frame[name][rows] for name in sorted(shown)]
-        columns += [] if groups is None else [pd.Series(groups, dtype="category")]
+        columns += (
+            [] if groups is None else [pd.Series(pd.Categorical.from_codes(groups, pd.RangeIndex(groups.max() + 1)))]
+        )
         generator, blend = np.random.default_rng(0), np.zeros(len(y))
         for series in sorted(columns, key=_place_of_mean):
             scaled = _scaled(series)

@@ -10,13 +10,14 @@ from functools import cache
 
 import numpy as np
 
-from ...numerics.arrays import Floats, weighted
+from ...numerics.arrays import Floats, Mask, weighted
 from ...numerics.limits import LIMITS
 from ..dataset import Dataset
 from ..fits import Fit
+from ..frame.frame import Frame
 from ..frame.variables import Cases
 from ..matrix.factors import inverse_triangle
-from ..terms import main_effect
+from ..terms import Levels, Number, Term, main_effect
 
 FEWEST, MOST = 5, 30
 BURN_IN, FEW_GAPS = 4, 0.01
@@ -33,14 +34,15 @@ def imputation_count(data: Dataset, columns: int) -> int:
 def imputations(data: Dataset, logs_target: bool) -> Iterator[Cases]:
     """Draw the variables that have gaps, again and again. Each draw has other regressions and other errors."""
     frame, random = data.frame, np.random.default_rng(data.frame.seed)
-    gaps = {name: np.flatnonzero(missing) for name, missing in sorted(frame.gaps.items())}
-    features, scales = _features(data, list(gaps), logs_target)
-    products = weighted(features, frame.weights) @ features.T
+    is_incomplete = np.logical_or.reduce(list(frame.gaps.values()))
+    gaps = {name: np.flatnonzero(missing[is_incomplete]) for name, missing in sorted(frame.gaps.items())}
+    features, products, scales = _features(data, list(gaps), logs_target, is_incomplete)
+    weights = None if frame.weights is None else frame.weights[is_incomplete]
     regressions: dict[int, _Posterior] = {}
     for sweep in itertools.count():
         for index, rows in enumerate(gaps.values()):
-            block = features.T[rows].T
-            counted = block if frame.weights is None else block * frame.weights[rows]
+            block = features if len(rows) == features.shape[1] else features.T[rows].T
+            counted = block if weights is None else block * weights[rows]
             before = block @ counted[index]
             # What a few rows get hardly matters, so their regression is learned only at each end of the burn-in.
             if sweep in (0, BURN_IN) or len(rows) > FEW_GAPS * frame.rows:
@@ -48,35 +50,51 @@ def imputations(data: Dataset, logs_target: bool) -> Iterator[Cases]:
                 regressions[index] = _Posterior(products - absent, absent, index)
             block[index] = regressions[index].draw(block, random)
             features[index, rows] = block[index]
-            counted[index] = block[index] if frame.weights is None else block[index] * frame.weights[rows]
+            counted[index] = block[index] if weights is None else block[index] * weights[rows]
             products[index] = products[:, index] = products[index] - before + block @ counted[index]
         if sweep >= BURN_IN * (len(gaps) > 1):
-            yield {
-                name: np.where(frame.gaps[name], mean + deviation * values, frame.cases[name])
-                for name, values, (mean, deviation) in zip(gaps, features, scales, strict=False)
-            }
+            drawn = {name: frame.cases[name].copy() for name in gaps}
+            for (name, rows), values, (mean, deviation) in zip(gaps.items(), features, scales, strict=False):
+                drawn[name][frame.gaps[name]] = mean + deviation * values[rows]
+            yield drawn
 
 
-def _features(data: Dataset, with_gaps: list[str], logs_target: bool) -> tuple[Floats, Floats]:
-    """The standardized variables with gaps, the other predictors, the target and a constant; and the first's scales."""
-    frame = data.frame
+def _features(data: Dataset, with_gaps: list[str], logs_target: bool, kept: Mask) -> tuple[Floats, Floats, Floats]:
+    """The standardized features of the `kept` rows, their products over all rows, and their means and deviations.
+
+    They are the variables with gaps, the other predictors, the target and a constant.
+    """
+    frame, outcomes = data.frame, data.response.summaries
     others = [each for each in frame.variables.values() if each.part != "gap" and each.name not in with_gaps]
     terms = sorted(map(main_effect, others), key=lambda term: term.width)
-    # In a very large table, the categories with most levels do not fit in memory.
+    # In a very large table, the categories with most levels would take too long.
     has_room = np.cumsum([term.width for term in terms]) * frame.rows <= LIMITS.imputing_cells
-    outcomes = data.response.summaries
-    parts = [frame.cases[name][None] for name in with_gaps]
-    parts += [term.encode(frame.cases) for term, fits in zip(terms, has_room, strict=True) if fits]
-    parts += [] if frame.sampling_weights is None else [np.log(frame.sampling_weights)[None]]
-    parts += [outcomes, *([np.log(outcomes + outcomes.mean() / 10)] if logs_target else []), np.ones((1, frame.rows))]
-    scales = np.array([(values.mean(), values.std() or 1.0) for part in parts for values in part])
-    scales[-1] = 0, 1
-    # With each case's features side by side in memory, the cases with a gap are quick to pick out.
-    features = np.empty((len(scales), frame.rows), order="F")
+    terms = [*map(Number, with_gaps), *itertools.compress(terms, has_room)]
+    last = [] if frame.sampling_weights is None else [np.log(frame.sampling_weights)]
+    last += [*outcomes, *(np.log(outcomes + outcomes.mean() / 10) if logs_target else [])]
+    means = np.concatenate([*(_means(frame, term) for term in terms), [each.mean() for each in last], [0]])
+    squares, products, blocks = np.zeros(len(means)), np.zeros((len(means),) * 2), []
     for start in range(0, frame.rows, LIMITS.min_block_rows):
         rows = slice(start, start + LIMITS.min_block_rows)
-        features[:, rows] = (np.vstack([part[:, rows] for part in parts]) - scales[:, :1]) / scales[:, 1:]
-    return features, scales
+        cases, own = {name: values[rows] for name, values in frame.cases.items()}, kept[rows]
+        block = np.vstack([*(term.encode(cases) for term in terms), *(each[rows] for each in last), np.ones(len(own))])
+        block -= means[:, None]
+        squares += np.einsum("ij,ij->i", block, block)
+        products += weighted(block, None if frame.weights is None else frame.weights[rows]) @ block.T
+        blocks.append(block.T[own])
+    deviations = np.where(squares > 0, np.sqrt(squares / frame.rows), 1.0)
+    # With each case's features side by side in memory, the cases with a gap are quick to pick out.
+    features = np.vstack(blocks)
+    features /= deviations
+    return features.T, products / np.outer(deviations, deviations), np.column_stack([means, deviations])
+
+
+def _means(frame: Frame, term: Term) -> Floats:
+    """Of a main effect's columns, over the rows."""
+    values = frame.cases[term.variables[0]]
+    if isinstance(term, Levels):
+        return np.asarray(np.bincount(values, minlength=len(term.levels))[list(term.coded)] / frame.rows)
+    return np.array([values.mean()])
 
 
 class _Posterior:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...numerics.arrays import Floats
+from ...numerics.arrays import Floats, Integers
 from ...numerics.limits import LIMITS
 from .factors import triangle
 
@@ -31,6 +31,10 @@ class Block(ABC):
     @abstractmethod
     def gram(self, roots: Floats | None = None) -> Floats:
         """X'WX, given the square roots of the weights."""
+
+    def run_sums(self, values: Floats, starts: Integers) -> Floats:
+        """X'v for each run of cases, given where each starts: runs by columns."""
+        return np.add.reduceat(self.matrix * values, starts, axis=1).T
 
     def squared_lengths(self, mapping: Floats | None = None) -> Floats:
         """|Mx|² for each case."""
@@ -89,6 +93,9 @@ class MappedBlock(Block):
 
     def gram(self, roots: Floats | None = None) -> Floats:
         return self.mapping @ self.source.gram(roots) @ self.mapping.T
+
+    def run_sums(self, values: Floats, starts: Integers) -> Floats:
+        return self.source.run_sums(values, starts) @ self.mapping.T
 
     def squared_lengths(self, mapping: Floats | None = None) -> Floats:
         return self.source.squared_lengths(self.mapping if mapping is None else mapping @ self.mapping)

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...numerics.arrays import Floats, Integers
 from ..terms import Levels, Term
-from .blocks import Block
+from .blocks import Block, DenseBlock
 
 
 def expansion(terms: Sequence[Term], centre: Floats, scale: Floats) -> Floats:
@@ -59,6 +59,13 @@ class CodedBlock(Block):
             table = upper[one, other]
             table += np.bincount(down * table.shape[1] + across, weights, table.size).reshape(table.shape)
         return np.triu(upper) + np.triu(upper, 1).T
+
+    def run_sums(self, values: Floats, starts: Integers) -> Floats:
+        runs, sums = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(values))), []
+        for span, codes in self.categories:
+            size = span.stop - span.start
+            sums.append(np.bincount(runs * size + codes, values, len(starts) * size).reshape(-1, size))
+        return np.hstack([DenseBlock(self.columns).run_sums(values, starts), *sums])
 
     def squared_lengths(self, mapping: Floats | None = None) -> Floats:
         if mapping is None:
