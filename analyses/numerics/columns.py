@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any
+from itertools import compress
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -18,15 +19,15 @@ GLANCE = 100
 def level_codes(series: pd.Series[Any]) -> tuple[NDArray[Any], tuple[str, ...]]:
     """Each value's index among the levels that occur, in sorted order. A missing value is -1."""
     if isinstance(series.dtype, pd.CategoricalDtype):
-        codes = series.cat.codes.to_numpy()
-        present = np.bincount(codes[codes >= 0], minlength=len(series.cat.categories)) > 0
+        codes, levels = cast(pd.Categorical, series.array).codes, series.dtype.categories.tolist()
+        present = np.bincount(codes[codes >= 0], minlength=len(levels)) > 0
         renumbered = np.append(np.cumsum(present) - 1, -1).astype(codes.dtype)
-        return renumbered[codes], tuple(map(str, series.cat.categories[present]))
+        return renumbered[codes], tuple(map(str, compress(levels, present)))
     codes, uniques = pd.factorize(series, sort=True)
     names = [f"{value + 0.0:.15g}" for value in uniques] if series.dtype.kind == "f" else list(uniques.astype(str))
     # Numbers that differ only by rounding error have one name, and are one level.
-    merged, levels = pd.factorize(np.array(names, dtype=object))
-    return np.append(merged, -1).astype(np.int32)[codes], tuple(levels)
+    merged, distinct = pd.factorize(np.array(names, dtype=object))
+    return np.append(merged, -1).astype(np.int32)[codes], tuple(distinct)
 
 
 def days_since(series: pd.Series[Any], origin: pd.Timestamp) -> Floats:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from typing import Self
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from ..terms import main_effect
 from .check import Check
 
 VIF_LIMIT = 10.0
+_known = WeakKeyDictionary[ModelMatrix, dict[str, float]]()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,6 +38,12 @@ class Collinearity(Check):
 
 def variance_inflation(matrix: ModelMatrix) -> dict[str, float]:
     """Each variable's VIF among the main effects. One with several columns gets the generalized VIF per column."""
+    if matrix not in _known:
+        _known[matrix] = _inflation(matrix)
+    return _known[matrix]
+
+
+def _inflation(matrix: ModelMatrix) -> dict[str, float]:
     matrix = matrix if matrix.intercept else _with_intercept(matrix)
     # Products come last, and always move with their own factors.
     size = max(span.stop for span in matrix.main_spans.values())

@@ -1,5 +1,6 @@
 """How sure a comparison is: the degrees of freedom that it really has, and a test that holds far out in the tail."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -49,7 +50,7 @@ class Evidence:
         Carter, Schnepel and Steigerwald (2017), Review of Economics and Statistics 99.
         """
         root = self.fit.inverse_root
-        pulls = (root @ (gradient @ root)).reshape(len(self.variances), -1) @ self.block
+        pulls = np.dot((root @ (gradient @ root)).reshape(len(self.variances), -1), self.block)
         shares = np.einsum("an,abn,bn->n", pulls, self.variances, pulls)
         shares = shares if self.clusters is None else np.bincount(self.clusters, shares)
         if not 0 < shares.max() < np.inf:
@@ -91,7 +92,7 @@ class Evidence:
                 min(covariance.degrees_of_freedom, degrees * tested),
             )
             p_values.append(1.0 if test is None else float(fdtrc(tested, degrees, test[0] / picked_from)))
-        return float(np.nan_to_num(max(p_values), nan=1.0))
+        return 1.0 if math.isnan(worst := max(p_values)) else worst
 
 
 def _strongest(values: Floats, gradients: Floats, covariance: Covariance) -> Floats:

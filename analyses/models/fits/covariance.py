@@ -1,5 +1,6 @@
 """The uncertainty of a fit's parameters."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -11,6 +12,8 @@ from ...numerics.intervals import Estimate, critical_value, wald
 from ..matrix.factors import triangle
 
 Kind = Literal["classical", "hc3", "cluster", "hac"]
+# With this share of each variance left by the earlier values, Cholesky's quick factor keeps enough digits.
+OWN_SHARE = 1e-4
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,8 +40,7 @@ class Covariance:
         if self.clusters is not None and 2 * len(values) > self.degrees_of_freedom:
             return None
         spread = gradients @ self.root
-        is_single = len(values) == 1 and spread.any()
-        whitened = values / np.linalg.norm(spread) if is_single else np.linalg.lstsq(spread, values, rcond=1e-15)[0]
+        whitened = _whitened(values, spread)
         statistic = float(whitened @ whitened) / len(values)
         return statistic, float(fdtrc(len(values), self.degrees_of_freedom, statistic))
 
@@ -46,3 +48,15 @@ class Covariance:
         """With an independent source of error added."""
         root = np.hstack([self.root, root])
         return replace(self, root=triangle(root.T).T if root.shape[1] > len(root) else root)
+
+
+def _whitened(values: Floats, spread: Floats) -> Floats:
+    """The values in coordinates where their errors are independent and of size 1, given a root of their covariance."""
+    if len(values) == 1 and spread.any():
+        return np.asarray(values / np.linalg.norm(spread))
+    covariance = spread @ spread.T
+    with suppress(np.linalg.LinAlgError):
+        factor = np.linalg.cholesky(covariance)
+        if (factor.diagonal() ** 2 > OWN_SHARE * covariance.diagonal()).all():
+            return np.asarray(np.linalg.solve(factor, values))
+    return np.asarray(np.linalg.lstsq(spread, values, rcond=1e-15)[0])

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any
+from functools import lru_cache
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -50,7 +51,7 @@ def _place_of_mean(series: pd.Series[Any]) -> float:
 def _scaled(series: pd.Series[Any]) -> Floats:
     """The column as numbers from 0 to 1 that differ where its values do."""
     if isinstance(series.dtype, pd.CategoricalDtype):
-        return np.random.default_rng(0).random(len(series.cat.categories) + 1)[series.cat.codes.to_numpy()]
+        return _random_values(len(series.dtype.categories) + 1)[cast(pd.Categorical, series.array).codes]
     values = series.to_numpy() if series.dtype.kind == "f" else days_since(series, series.min())
     low, high = np.fmin.reduce(values), np.fmax.reduce(values)
     if not low < high:
@@ -58,3 +59,8 @@ def _scaled(series: pd.Series[Any]) -> Floats:
     scaled: Floats = values - low
     scaled /= high - low
     return np.fmax(scaled, 0, out=scaled)
+
+
+@lru_cache(maxsize=64)
+def _random_values(count: int) -> Floats:
+    return np.random.default_rng(0).random(count)

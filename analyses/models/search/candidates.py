@@ -203,12 +203,13 @@ class _Stack:
             np.multiply(first[:, None], second, out=columns[: candidate.width].reshape(len(first), len(second), -1))
         # The residuals come last among the columns, so that one factor gives both the lengths and the gains.
         # Only the lower triangle is read.
-        count, width = self.is_form.shape
+        count, width = room.shape[:2]
         self.products = np.full((count, width + 1, width + 1), OUT_OF_REACH)
         self.products[:, :-1, :-1] = self.columns @ self.columns.transpose(0, 2, 1)
         self.products[:, -1, :-1] = self.columns @ model.residuals.astype(np.float32)
         self.lengths = np.maximum(self.products.diagonal(axis1=1, axis2=2)[:, :-1], 1e-8 * model.roots @ model.roots)
-        self.jitter = np.pad(NEW_SHARE / 10 * self.lengths, ((0, 0), (0, 1)))[:, None] * np.eye(width + 1)
+        self.jitter = np.zeros_like(self.products)
+        self.jitter[:, range(width), range(width)] = NEW_SHARE / 10 * self.lengths
 
     def account_for(self, overlap: Floats, slopes: Floats) -> None:
         self.products[:, :-1, :-1] -= overlap @ overlap.transpose(0, 2, 1)

@@ -18,7 +18,7 @@ from ..solvers.newton import Objective, newton
 from ..terms import Term
 
 RIDGE, SINGULAR, TOLERANCE = 1e-2, 1e-8, 1e-4
-MIN_SUPPORT = 3
+MIN_SUPPORT, STRIP = 3, 64
 # A column is new if the model leaves this share of its sum of squares unexplained.
 NEW_SHARE = 1e-4
 
@@ -100,8 +100,8 @@ class WorkingModel:
         """How much deviance leaving out each run of columns would cost."""
         coefficients, losses = self.coefficients, []
         for span in spans:
-            root = self.whitening[:, span]
-            losses.append(float(coefficients[span] @ np.linalg.solve(root.T @ root, coefficients[span])))
+            own, covariance = coefficients[span], self.whitening[:, span].T @ self.whitening[:, span]
+            losses.append(float(own @ (own / covariance[0] if len(own) == 1 else np.linalg.solve(covariance, own))))
         return losses
 
 
@@ -135,7 +135,11 @@ class Growth:
     def __init__(self, model: WorkingModel) -> None:
         self.model = model
         # Single precision halves the work. Its errors lie far below the share by which a column counts as new.
-        self.basis = model.whitening.astype(np.float32) @ model.weighted.astype(np.float32)
+        whitening, columns = model.whitening.astype(np.float32), model.weighted.astype(np.float32)
+        self.basis = np.empty_like(columns)
+        # Strips of the triangle skip its zeros.
+        for end in range(STRIP, len(whitening) + STRIP, STRIP):
+            np.matmul(whitening[end - STRIP : end, :end], columns[:end], out=self.basis[end - STRIP : end])
         self.leverage: Floats = np.einsum("ij,ij->j", self.basis, self.basis).astype(np.float64)
         self.residuals, self.deviance, self.size = model.residuals, model.deviance, model.size
         self.added: Floats = np.empty((0, model.rows))

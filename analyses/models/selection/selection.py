@@ -180,7 +180,8 @@ def select(
                     frame, response if kept.all() else response_in(data, outcome, rows, read_target, options)
                 )
                 chosen = shuffled_and_filled(chosen, table, rows.mask)
-                matrix = chosen.matrix(straight_terms(variables))
+                # Each fold fills its own gaps, and so cannot use its part of this matrix.
+                matrix = (chosen.with_frame(split=None) if frame.gaps else chosen).matrix(straight_terms(variables))
                 redundant = [name for name in names if name not in matrix.main_spans]
             useless = [Finding("redundant", [name]) for name in names if name in redundant]
         if not useless:

@@ -35,7 +35,8 @@ MANY_COUNTRIES, MOST_COUNTRIES = 30, 1000
 def country_groups(name: str, values: Cells) -> Mask:
     """Which of a column's distinct values are the world, its regions or its income groups, among countries."""
     none = np.zeros(len(values), bool)
-    if len(values) > MOST_COUNTRIES or not (groups := matches(values, COUNTRY_GROUP)).any():
+    is_likely = len(values) >= MANY_COUNTRIES or COUNTRY_HEADING.search(heading_words(name))
+    if not is_likely or len(values) > MOST_COUNTRIES or not (groups := matches(values, COUNTRY_GROUP)).any():
         return none
     countries = np.count_nonzero(~groups)
     # "World" and "Europe" are sections of a newspaper too.
