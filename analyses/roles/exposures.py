@@ -22,7 +22,7 @@ message = TerminalMessages(__file__)
 EXPOSURE, TRIALS, TOTAL = (any_of("targets", key) for key in ("exposures", "trials", "totals"))
 SUCCESSES, AMOUNT, RATE = any_of("targets", "successes"), any_of("targets", "amounts"), any_of("outcomes", "rates")
 PAIRS = [
-    [re.compile(f"(?:(?:n|no|num|number)(?: of)? ?)?(?:{side})(?: count|[件者]?数)?") for side in pair.split("/")]
+    [f"(?:(?:n|no|num|number)(?: of)? ?)?(?:{side})(?: count|[件者]?数)?" for side in pair.split("/")]
     for pair in listed("targets", "pairs")
 ]
 PERCENT_SIGNS = ("%", "％")
@@ -148,7 +148,9 @@ def _is_pair(first: str, second: str) -> bool:
     orders = (first, second), (second, first)
     if any(re.fullmatch(f"(?:non ?|not |[非未]){re.escape(one)}", other) for one, other in orders):
         return True
-    return any(hits.fullmatch(one) and misses.fullmatch(other) for hits, misses in PAIRS for one, other in orders)
+    return any(
+        re.fullmatch(hits, one) and re.fullmatch(misses, other) for hits, misses in PAIRS for one, other in orders
+    )
 
 
 def _is_proportional(y: Floats, sizes: Floats, *, must_show: bool) -> bool:

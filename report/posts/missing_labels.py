@@ -5,7 +5,7 @@ import re
 
 from .post import Post
 
-JAPANESE = re.compile(r"[ぁ-んァ-ヶ一-龠ｦ-ﾟ]")
+JAPANESE = r"[ぁ-んァ-ヶ一-龠ｦ-ﾟ]"
 CODE = re.compile(r"<pre\b.*?</pre>|<code\b.*?</code>", re.DOTALL)
 
 
@@ -19,7 +19,7 @@ def missing_labels(post: Post, english_page: bytes) -> list[str]:
             wanted[f'columns."{name}".label'] = t.bare_label(name)
             wanted[f'columns."{name}".unit'] = t.words(name).unit
             wanted |= {f'columns."{name}".levels."{level}"': t.level(name, level) for level in levels}
-    untranslated = {key: text for key, text in wanted.items() if JAPANESE.search(text)}
+    untranslated = {key: text for key, text in wanted.items() if re.search(JAPANESE, text)}
     # Options and commands keep the table's own names.
     prose = html.unescape(CODE.sub("", english_page.decode())) if untranslated else ""
     return [key for key, text in untranslated.items() if text in prose]

@@ -14,13 +14,14 @@ SUFFIXES = frozenset(WORDS.words("name_suffixes"))
 AMBIGUOUS = frozenset(WORDS.words("everyday_words", "brands", "namesake_places"))
 PLACE_WORDS = frozenset(WORDS.words("place_and_business_words"))
 PLACE_ENDINGS = WORDS.words("place_and_business_endings")
-KINDS_OF_PEOPLE = re.compile(rf"{WORDS.pattern('kinds_of_people')}(?:[・/]{WORDS.pattern('kinds_of_people')})*")
-HONORIFIC = re.compile(rf" ?{WORDS.pattern('honorifics')}$")
-HONORIFIC_OR_POST = re.compile(rf" ?{WORDS.pattern('honorifics', 'posts')}$")
+# These are slow to compile, so that is left to their first use.
+KINDS_OF_PEOPLE = rf"{WORDS.pattern('kinds_of_people')}(?:[・/]{WORDS.pattern('kinds_of_people')})*"
+HONORIFIC = rf" ?{WORDS.pattern('honorifics')}$"
+HONORIFIC_OR_POST = rf" ?{WORDS.pattern('honorifics', 'posts')}$"
 # A staff number before a name, or a remark in brackets after it.
 DECORATION = re.compile(r"^[a-z]?\d+[\W_]*|\s*[(\[<].*$")
 LATIN = re.compile(r"[a-zß-ž][a-zß-ž .,_'’-]+")
-JAPANESE = re.compile(r"[ぁ-ヿ㐀-鿿々﨑 ]{1,12}")
+JAPANESE = r"[ぁ-ヿ㐀-鿿々﨑 ]{1,12}"
 TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 OLD_FORMS = str.maketrans("髙﨑濵邉邊齋齊澤廣櫻國・", "高崎浜辺辺斎斉沢広桜国 ")
 VALUES_JUDGED = 120
@@ -64,11 +65,11 @@ class NameEvidence:
 
 def likeness(value: str) -> Likeness:
     value = DECORATION.sub("", value)
-    if value in AMBIGUOUS or is_place(value) or KINDS_OF_PEOPLE.fullmatch(value):
+    if value in AMBIGUOUS or is_place(value) or re.fullmatch(KINDS_OF_PEOPLE, value):
         return Likeness.AMBIGUOUS
     if LATIN.fullmatch(value):
         return _latin_likeness(value)
-    if JAPANESE.fullmatch(value):
+    if re.fullmatch(JAPANESE, value):
         return _japanese_likeness(value.translate(OLD_FORMS).translate(TO_HIRAGANA))
     return Likeness.NONE
 
@@ -109,14 +110,14 @@ def _is_among(part: str, names: frozenset[str]) -> bool:
 
 def _japanese_likeness(value: str) -> Likeness:
     names = japanese_names()
-    bare = HONORIFIC_OR_POST.sub("", value)
+    bare = re.sub(HONORIFIC_OR_POST, "", value)
     if bare in names.alone or bare in names.surnames:
         if bare != value:
             return Likeness.ADDRESSED
         return Likeness.ALONE if bare in names.alone else Likeness.AMBIGUOUS
     if len(bare) > 1 and bare in names.given:
         return Likeness.PARTIAL if bare != value else Likeness.AMBIGUOUS
-    has_honorific = len(bare) > 1 and HONORIFIC.search(value) is not None
+    has_honorific = len(bare) > 1 and re.search(HONORIFIC, value) is not None
     if bare.endswith(PLACE_ENDINGS) and not has_honorific:
         return Likeness.NONE
     surname, space, given = bare.partition(" ")

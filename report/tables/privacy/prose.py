@@ -10,12 +10,14 @@ from ..lexicon import load_lexicon
 WIDEST_CHOICE = 32
 WIDEST_LABEL = 60
 MOST_CHOICES = 7
-CHOICE = re.compile(load_lexicon("private_values").pattern("choices"))
+CHOICE = load_lexicon("private_values").pattern("choices")
 
 
 def are_choices(values: list[str]) -> bool:
     """The fixed answers of a questionnaire, which may be whole sentences."""
-    return len(values) <= MOST_CHOICES and all(_width(each) <= WIDEST_CHOICE and CHOICE.search(each) for each in values)
+    return len(values) <= MOST_CHOICES and all(
+        _width(each) <= WIDEST_CHOICE and re.search(CHOICE, each) for each in values
+    )
 
 
 def are_sentences(values: list[str]) -> bool:
@@ -40,7 +42,7 @@ def _is_sentence(value: str) -> bool:
 
 def _is_phrase(value: str) -> bool:
     is_japanese_phrase = len(value) > 6 and re.search("[一-龥ァ-ー][がをにはもで].", value) is not None
-    return (value.count(" ") > 2 or len(value) > 40 or is_japanese_phrase) and not CHOICE.search(fold(value))
+    return (value.count(" ") > 2 or len(value) > 40 or is_japanese_phrase) and not re.search(CHOICE, fold(value))
 
 
 def _width(value: str) -> int:
