@@ -146,7 +146,8 @@ def _summary(result: Result, t: Translator) -> str:
     return t.paragraph(
         t("counts", weights=t.label(result.weights)) if result.weights else "",
         t("size", rows=result.rows, columns=result.column_count, kinds=kinds),
-        t("incomplete", rows=result.incomplete_rows) if result.incomplete_rows else t("complete"),
+        # The gaps of a column that is about few people are not counted.
+        t("incomplete", rows=result.incomplete_rows) if result.incomplete_rows else "" if few else t("complete"),
         t("survey", weights=t.label(result.sampling_weights)) if result.sampling_weights else "",
         t("private", columns=t.labels(identifying)) if identifying else "",
         t("few_people", columns=t.labels(few), fewest=SMALLEST_GROUP) if few else "",

@@ -136,13 +136,12 @@ def _with_links_within(claims: list[Claim], links: PlainLinks) -> list[Claim]:
 
 def _with_overlooked_link(claims: list[Claim], model: Model, links: PlainLinks) -> list[Claim]:
     """Tell the link that a reader would see first, where columns that overlap it leave only lesser ones clear."""
-    claim = overlooked(claims, model.comparer)
-    if not claim or any(each.comparison.variable == claim.id for each in model.reversals):
-        return claims
-    plain = links.of(claim)
-    if plain.kind != "plain" or plain.doubt or plain.p_value * len(claims) >= PLAIN_ALPHA:
-        return claims
-    return [replace(plain, clear=True) if each is claim else each for each in claims]
+    overturned = {each.comparison.variable for each in model.reversals}
+    for claim in overlooked(claims, model.comparer, is_serial=links.is_serial):
+        plain = claim if claim.id in overturned else links.of(claim)
+        if plain.kind == "plain" and not plain.doubt and plain.p_value * len(claims) < PLAIN_ALPHA:
+            return [replace(plain, clear=True) if each is claim else each for each in claims]
+    return claims
 
 
 def _with_sole_link(claims: list[Claim], model: Model) -> list[Claim]:

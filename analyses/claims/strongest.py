@@ -47,32 +47,35 @@ def _fades(claim: Claim) -> bool:
     return lead.estimate / lead.unadjusted < OWN_SHARE and not lead.ci_low <= lead.unadjusted <= lead.ci_high
 
 
-def overlooked(claims: list[Claim], comparer: Comparer) -> Claim | None:
-    """The unclear link that outdoes every clear one in the plain data, if it may yet be the column's own."""
+def overlooked(claims: list[Claim], comparer: Comparer, *, is_serial: bool) -> list[Claim]:
+    """The unclear links that outdo every clear one in the plain data, and may yet be their columns' own.
+
+    In a series no link is evident by its ranks, so any may be, until its changes are tested.
+    """
     links = [claim for claim in claims if claim.kind != "interaction"]
-    clear, evident = [each for each in links if each.clear], [each for each in links if _may_be_own(each)]
-    return _ahead(evident, clear, comparer, 1 / TIED)
+    evident = [each for each in links if each.evident_in == each.id or (is_serial and not (each.clear or each.doubt))]
+    return _ahead(list(filter(_may_be_own, evident)), [each for each in links if each.clear], comparer, 1 / TIED)
 
 
 def rival(claims: list[Claim], comparer: Comparer) -> Claim | None:
     """The evident link that is at least tied with every clear one in the plain data. The top of the page names it."""
     links = [claim for claim in claims if claim.kind != "interaction"]
     evident = [claim for claim in links if claim.evident_in and not claim.course]
-    return _ahead(evident, [claim for claim in links if claim.clear], comparer, TIED)
+    return next(iter(_ahead(evident, [claim for claim in links if claim.clear], comparer, TIED)), None)
 
 
-def _ahead(unclear: list[Claim], clear: list[Claim], comparer: Comparer, share: float) -> Claim | None:
-    """The unclear link with most plain strength, if that is over this share of each clear one's."""
+def _ahead(unclear: list[Claim], clear: list[Claim], comparer: Comparer, share: float) -> list[Claim]:
+    """The unclear links whose plain strength is over this share of each clear one's, the strongest first."""
     if not (clear and unclear):
-        return None
+        return []
     strengths = dict(zip([*clear, *unclear], _plain_strengths([*clear, *unclear], comparer), strict=True))
-    first = max(unclear, key=strengths.__getitem__)
-    return first if strengths[first] > share * max(strengths[each] for each in clear) else None
+    least = share * max(strengths[each] for each in clear)
+    return sorted((each for each in unclear if strengths[each] > least), key=lambda each: -strengths[each])
 
 
 def _may_be_own(claim: Claim) -> bool:
-    """Whether it is evident, leans the same way once adjusted, and its interval reaches much of its plain size."""
-    if claim.kind != "link" or claim.evident_in != claim.id or claim.course or claim.is_bent:
+    """Whether it leans the same way once adjusted, and its interval reaches much of its plain size."""
+    if claim.kind != "link" or claim.course or claim.is_bent:
         return False
     lead = claim.association.lead
     plain = lead.unadjusted or 0

@@ -71,7 +71,7 @@ def cautions(words: Wording) -> list[Block]:
             items.append(t("one_year_repeated"))
         elif series.periods.days >= 1:
             items.append(t("no_year"))
-    if closed := [_closure(words, *each) for each in series.closures.positions.items()]:
+    if closed := list(dict.fromkeys(_closure(words, *each) for each in series.closures.positions.items())):
         items.append(t("closed_zero" if series.closures.as_zero else "closed_absent", times=closed))
     items += [t("days_off", count=series.days_off)] if series.days_off else []
     items += [t("missing", span=words.times.span(series.missing))] if series.missing else []
@@ -82,7 +82,7 @@ def cautions(words: Wording) -> list[Block]:
 def _closure(words: Wording, cycle: str, positions: list[int]) -> str:
     t, step = words.translator.beside(__file__), int(words.series.periods.step)
     if cycle not in ("year", "week"):
-        return t(f"closed_{cycle}")
+        return t("closed_day" if cycle == "minute" else f"closed_{cycle}")
     return t.format([words.times.position(cycle, each * (step if cycle == "year" else 1)) for each in positions])
 
 

@@ -36,6 +36,8 @@ WATCHED, CENSORED_AT, WEAR = (any_of("targets", key) for key in ("watched", "cen
 MAX_LEVELS, MAX_CODE, ROWS_PER_LEVEL = 10, 3, 10
 # Watches are alike if the short ones have this share of the long ones' length.
 EVEN_WATCH = 0.75
+# Where no level reads as the event, the levels' mean times must lie within this many standard deviations.
+MAX_SET_TIMES, MAX_SET_GAP = 12, 0.3
 AT_THE_END, MIN_EVENT_TIMES = 0.8, 10
 LONGEST_SHARE, MIN_LONGEST = 0.1, 5
 # In standard errors, how much commoner among the longest times a code must be to overrule the convention.
@@ -158,6 +160,17 @@ def is_ending(heading: str) -> bool:
 def ends_a_watch(event: str, time: str) -> bool:
     """Whether the headings are those of an event and of the time or age at which it, or the censoring, came."""
     return bool(CENSORED_AT.search(words(time)) or (is_ending(event) and WATCHED.fullmatch(words(time))))
+
+
+def is_set_time(data: Data, name: str, target: str) -> bool:
+    """Whether a plain "time" has a few values, as a loan's term has, and the target's event does not cut it short."""
+    times = data.frame[name]
+    if words(name) != "time" or times.nunique() > MAX_SET_TIMES:
+        return False
+    if event := _headed_event(data, name, target):
+        return bool(times[event.happened(data)].mean() > times[~event.happened(data)].mean())
+    means = times.groupby(data.frame[target], observed=True).mean()
+    return bool(means.max() - means.min() < MAX_SET_GAP * times.std())
 
 
 def named_event(data: Data, target: str, name: str, positive: Sequence[str]) -> Event:

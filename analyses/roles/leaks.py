@@ -6,7 +6,7 @@ from dataclasses import replace
 from ..numerics.arrays import Floats
 from .derived import find_curves
 from .echoes import find_echoes, find_overlaps, find_shifts
-from .events import ends_a_watch
+from .events import ends_a_watch, is_set_time
 from .formulas import find_formula
 from .outcomes import contest, formulas, restatements
 from .remaining import Remaining
@@ -49,9 +49,8 @@ def remove_outcomes(
     later = [name for name in left.free if name not in baselines]
     alike = [*find_siblings(sample, target, left.names), *([] if has_classes else find_echoes(sample, target, later))]
     outcomes = [target, *(name for name, role in left.gone.items() if role.role == "outcome")]
-    alike += [
-        name for name in sample.numeric(later) if has_classes and any(ends_a_watch(each, name) for each in outcomes)
-    ]
+    times = (name for name in sample.numeric(later) if has_classes and not is_set_time(sample.data, name, target))
+    alike += [name for name in times if any(ends_a_watch(each, name) for each in outcomes)]
     if target in sample.numbers and not has_classes:
         alike += find_overlaps(sample, [target, *sample.numeric(outcomes[1:])], later)
         # The target's logarithm shares its words, and shows no family.

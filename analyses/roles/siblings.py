@@ -9,7 +9,7 @@ from kaiki import Data
 
 from ..numerics.arrays import Floats, Mask
 from . import headings
-from .events import ends_a_watch, is_ending
+from .events import ends_a_watch, is_ending, is_set_time
 from .lexicon import any_of
 from .role import Baseline
 from .sample import Sample, correlations
@@ -40,6 +40,7 @@ def find_siblings(sample: Sample, target: str, names: Sequence[str]) -> list[str
     later = [name for name in later if any(map(is_before, names)) or _stem(name) == _stem(target)]
     exits = [name for name in numbers if is_ending(target) and is_exit(sample.data, name)]
     times = [name for name in numbers if _is_time_to(name, target) or ends_a_watch(target, name)]
+    times = [name for name in times if not is_set_time(sample.data, name, target)]
     if watched := exits + times + [name for name in numbers if _is_cut_short(sample, name, target)]:
         # Other events that have a time of their own came during the same watch.
         others = [each for time in numbers for name in names if _is_time_to(time, name) for each in (time, name)]

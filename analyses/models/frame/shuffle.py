@@ -51,7 +51,7 @@ def _place_of_mean(series: pd.Series[Any]) -> float:
 def _scaled(series: pd.Series[Any]) -> Floats:
     """The column as numbers from 0 to 1 that differ where its values do."""
     if isinstance(series.dtype, pd.CategoricalDtype):
-        return _random_values(len(series.dtype.categories) + 1)[cast(pd.Categorical, series.array).codes]
+        return _random_values(len(series.dtype.categories) + 1).take(cast(pd.Categorical, series.array).codes)
     values = series.to_numpy() if series.dtype.kind == "f" else days_since(series, series.min())
     low, high = np.fmin.reduce(values), np.fmax.reduce(values)
     if not low < high:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 from zlib import crc32
@@ -18,6 +19,7 @@ from kaiki import (
 from ...numerics.arrays import Mask
 from ...numerics.limits import LIMITS
 from ...options import ModelOptions
+from ...roles.mixed_units import find_other_units
 from ..dataset import Dataset
 from ..dependence import with_folds
 from ..findings import Finding
@@ -33,8 +35,8 @@ message = TerminalMessages(__file__)
 MIN_COPIES, MIN_FINE_VALUES = 0.25, 30
 
 
-def rows_available(data: Data, options: ModelOptions) -> tuple[Mask, list[Finding]]:
-    """The rows that are neither skipped, totals nor copies, with a finding for each of those kinds."""
+def rows_available(data: Data, options: ModelOptions, required: Sequence[str]) -> tuple[Mask, list[Finding]]:
+    """The rows that are neither skipped, totals, copies nor in another unit, with a finding for each of those kinds."""
     available = np.ones(len(data.frame), dtype=bool)
     for number in options.skip_rows:
         if number > len(available):
@@ -46,7 +48,13 @@ def rows_available(data: Data, options: ModelOptions) -> tuple[Mask, list[Findin
     if options.group is True:
         copies = available & _copies(data, options.target)
         counts["copies"], available = int(copies.sum()), available & ~copies
-    return available, [Finding(code, details={"count": count}) for code, count in counts.items() if count]
+    findings = [Finding(code, details={"count": count}) for code, count in counts.items() if count]
+    units = find_other_units(data, options.target)
+    if units and units.column not in (*options.features, *options.exclude, *required):
+        count = int((available & units.rows & data.frame[options.target].notna().to_numpy()).sum())
+        findings.append(Finding("other_units", [units.column], {"count": count, "usual": units.usual}))
+        available &= ~units.rows
+    return available, findings
 
 
 def _copies(data: Data, target: str) -> Mask:

@@ -89,7 +89,7 @@ def select(
     measure: Measure = PLAIN,
 ) -> Selection:
     """Choose the rows and columns. `options` must have exact names."""
-    available, notes = rows_available(data, options)
+    available, notes = rows_available(data, options, handling.required)
     counted_by = find_weights(data, options.target, options.weights, (*options.features, *measure.needed))
     counts = np.nan_to_num(data.frame[counted_by].to_numpy()) if counted_by else None
     table = data.protected(counted_by)

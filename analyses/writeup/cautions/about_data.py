@@ -92,6 +92,14 @@ def _copies(voice: Voice, finding: Finding) -> Caution:
     return Caution(finding.code, 0, t("copies_title"), text, remedy, mention=text)
 
 
+def _other_units(voice: Voice, finding: Finding) -> Caution:
+    t, column = voice.t.beside(__file__), finding.columns[0]
+    words = {"target": t.label(voice.model.target), "column": t.label(column), "count": finding.details["count"]}
+    text = t("other_units", usual=t.level(column, finding.details["usual"]), **words)
+    remedy = t("keep_units", option=t.option("exclude", [column]))
+    return Caution(finding.code, 0, t("other_units_title"), text, remedy, mention=text)
+
+
 def _censored(voice: Voice, finding: Finding) -> Caution:
     t, count = voice.t.beside(__file__), finding.details["count"]
     text = t("censored", target=t.label(voice.model.target), count=count)
@@ -126,6 +134,7 @@ WRITERS = {
     "total_rows": _total_rows,
     "rows_dropped": _rows_dropped,
     "copies": _copies,
+    "other_units": _other_units,
     "filled": _filled,
     "censored": _censored,
     "rare_levels": _rare_levels,

@@ -37,7 +37,8 @@ class Errors(Scores):
         sentences: list[str] = [
             t(key, error=voice.kind.in_full(error), baseline=baseline, new=self.unseen, guess=t(f"guess_{self._guess}"))
         ]
-        if errors.beats_baseline and errors.baseline == "mean":
+        # Going forward, the average to beat is that of the past, which a trend leaves behind.
+        if errors.beats_baseline and errors.baseline == "mean" and errors.split != "forward":
             sentences.append(t("explained", share=self.share(errors.r_squared), target=voice.kind.brief_subject()))
         return sentences
 

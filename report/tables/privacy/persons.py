@@ -14,7 +14,7 @@ from . import headings
 from .people import Field, kind_of_sign, names_subjects
 
 ATTENDANT, NAME_PART = headings.about_people("attendants"), headings.about_people("name_parts")
-# Of the people who seem to repeat, the share who may have two sexes, through namesakes and slips.
+# Of the people who seem to repeat, the share who may have two sexes or birth dates, through namesakes and slips.
 MOST_MIXED = 0.25
 
 
@@ -22,6 +22,7 @@ def find_persons(fields: Sequence[Field]) -> pd.Series[int] | None:
     """A code for each row's person, or None when no column shows that anyone has two rows."""
     kinds = [kind_of_sign(*field) for field in fields]
     sexes = [values for (_, values), kind in zip(fields, kinds, strict=True) if kind == "sex"]
+    births = [values for column, values in fields if column.private == "birth_date"]
     ranked: dict[int, list[pd.Series[int]]] = {}
     parts = pd.DataFrame({each.name: values for each, values in fields if NAME_PART.matches(heading_words(each.name))})
     for column, values in fields:
@@ -30,7 +31,7 @@ def find_persons(fields: Sequence[Field]) -> pd.Series[int] | None:
         if not values.count():
             continue
         codes = row_codes(parts if column.name in parts else values.to_frame())
-        if not any(is_mixed(codes, sex) for sex in sexes[:1]):
+        if not any(is_mixed(codes, trait) for trait in sexes[:1] + births[:1]):
             ranked.setdefault(rank, []).append(codes)
     if not ranked:
         return None
@@ -64,8 +65,8 @@ def row_codes(table: pd.DataFrame) -> pd.Series[int]:
     return pd.Series(np.where(table.isna().all(axis=1), -1, codes), index=table.index, dtype=int)
 
 
-def is_mixed(codes: pd.Series[int], sex: pd.Series[Any]) -> bool:
-    return bool((sex[codes >= 0].groupby(codes).nunique() > 1).mean() > MOST_MIXED)
+def is_mixed(codes: pd.Series[int], trait: pd.Series[Any]) -> bool:
+    return bool((trait[codes >= 0].groupby(codes).nunique() > 1).mean() > MOST_MIXED)
 
 
 def if_repeated(codes: pd.Series[int]) -> pd.Series[int] | None:

@@ -17,6 +17,8 @@ NINES = re.compile(r"9{2,}(?:\.9+)?")
 # How many times the largest real value a code must be. One that recurs among many values may be nearer.
 FAR_ABOVE = 4
 FAR_ABOVE_IF_COMMON = 2.5
+# As a share of the median, the least of the other values beside a 0 that is a code.
+FAR_FROM_ZERO = 0.2
 FEWEST_VALUES = 5
 MANY_VALUES = 20
 LEAST_CORRELATION = 0.5
@@ -42,6 +44,8 @@ def clear_sentinels(values: Floats, hints: ColumnHints, unit: str | None) -> dic
     clear(no_answer_codes(hints.name))
     while hints.type is None and (clear(low_codes(values)) or clear(high_codes(values, hints.name, unit))):
         pass
+    if hints.type is None:
+        clear(zero_code(values, hints.name))
     return cleared
 
 
@@ -51,7 +55,7 @@ def code_notes(name: str, codes: Collection[str]) -> list[ReadingNote]:
 
 def restore_real_values(name: str, column: TypedColumn, numbers: list[Floats]) -> None:
     """Puts back a value that looked like a code, where one of the other columns of `numbers` bears it out."""
-    for code in sorted(column.cleared.keys() - no_answer_codes(name)):
+    for code in sorted(column.cleared.keys() - {*no_answer_codes(name), "0"}):
         rows = column.cleared[code]
         if any(bears_out(other, column.values, float(code), rows) for other in numbers):
             column.values[column.cleared.pop(code)] = float(code)
@@ -83,6 +87,14 @@ def low_codes(values: Floats) -> list[str]:
     # -99 could be a fall in percent, so it must be the only negative value.
     is_far = others.min() > lowest / 5 if lowest < -100 else others.min() >= 0
     return [f"{lowest:.15g}"] if is_far or low_codes(others) else []
+
+
+def zero_code(values: Floats, name: str) -> list[str]:
+    """0, under a measure that no living body has at zero, if it lies far below all other values."""
+    if np.fmin.reduce(values) != 0 or not heading_says(name, "never_zero"):
+        return []
+    others = values[values > 0]
+    return ["0"] if len(np.unique(others)) >= MANY_VALUES and others.min() >= FAR_FROM_ZERO * np.median(others) else []
 
 
 def high_codes(values: Floats, name: str, unit: str | None) -> list[str]:

@@ -221,3 +221,20 @@ def test_a_sure_link_that_cannot_be_quoted_is_not_put_down_to_other_columns(monk
     monkeypatch.setattr(PlainLinks, "in_place_of", lambda self, claim: replace(claim, p_value=1.0))
     english, _ = page(pd.DataFrame({"x": x, "other": other, "y": x + 2 * other + noise}), search=False)
     assert "remains with the other factors held equal" in english["findings"][0].note
+
+
+def test_a_series_tells_the_plain_link_that_its_season_hides():
+    random, months = np.random.default_rng(0), pd.date_range("2010-01-01", periods=120, freq="MS")
+    gas = 100 + 80 * np.cos(np.arange(120) * np.pi / 6) + random.normal(0, 2, 120)
+    power, wander = random.normal(500, 100, 120), lfilter([1], [1, -0.5], random.normal(0, 12, 120))
+    frame = pd.DataFrame({"date": months, "gas": gas, "power": power, "y": gas + 0.2 * power + wander})
+    frame["heating"] = frame.date.dt.month.astype(str).radd("m")
+    assert {"gas", "power"} <= {claim.id for claim in fit_model(frame).claims if claim.clear}
+
+
+def test_a_forecast_is_not_said_to_explain_what_an_old_average_misses():
+    random = np.random.default_rng(1)
+    frame = pd.DataFrame({"year": np.arange(1900, 2020), "y": 0.3 * np.arange(120) + random.normal(0, 15, 120)})
+    model = fit_model(frame)
+    assert (model.cross_validation.split, model.cross_validation.baseline) == ("forward", "mean")
+    assert "explains" not in page(frame)[0]["performance"][0].text

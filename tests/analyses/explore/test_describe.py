@@ -5,6 +5,8 @@ import pytest
 import kaiki
 from kaiki.analyses import describe
 from kaiki.core.messages import catalog_beside
+from kaiki.core.reading_options import ReadOptions
+from kaiki.tables import read_table
 
 
 def blocks(result):
@@ -78,3 +80,10 @@ def test_units_and_levels_are_in_the_words_of_the_page(run):
     shown = blocks(run(describe, pd.DataFrame({"来店客数": [31, 45, 52], "曜日": ["月", "火", "水"]})))
     assert shown["numbers"][0].rows[0][0] == "来店客数 (people)"
     assert shown["categories"][0].rows[0][2] == "Monday (1), Tuesday (1), Wednesday (1)"
+
+
+def test_nothing_is_said_of_gaps_that_were_not_counted():
+    frame = pd.DataFrame({"sex": ["male", "female"] * 20, "age": range(20, 60), "dose": [1.5, 2.5] + [None] * 38})
+    result = describe.compute(read_table(frame, ReadOptions(), {}), describe.Options())
+    summary = describe.present(result, kaiki.Translator("en", catalog_beside(describe.__file__)))["summary"].text
+    assert "dose" in summary and "No values are missing" not in summary

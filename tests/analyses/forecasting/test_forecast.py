@@ -221,3 +221,10 @@ def test_the_last_year_of_a_multiplied_level_does_not_decide_the_low_season():
     values[-8] *= 0.45
     season = next(claim for claim in fit_forecast(table(values)).claims if claim.id == "year")
     assert season.extremes == (0, 11)
+
+
+def test_a_day_that_closes_within_a_quarter_of_an_hour_has_no_forecast_after_that():
+    times = pd.date_range("2024-06-03", "2024-06-20 21:00", freq="5min")
+    times = times[times.indexer_between_time("07:00", "21:00")]
+    coming = by_time(fit_forecast(pd.DataFrame({"date": times, "y": 100 + noise(len(times), 5)})))
+    assert next(iter(coming)).replace("T", " ").startswith("2024-06-21 07:00")

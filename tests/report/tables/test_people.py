@@ -112,3 +112,9 @@ def test_persons_survive_preparing_and_hiding(read, prepare):
     assert changed.persons.index.equals(changed.frame.index)
     assert changed.persons.groupby(changed.frame["Site"], observed=True).nunique().tolist() == [1, 1, 1]
     assert changed.persons.nunique() == 3
+
+
+def test_a_role_under_the_heading_person_is_no_one_person(read):
+    born = pd.date_range("1960-01-01", periods=ROWS, freq="97D")
+    data = read(pd.DataFrame({"person": ["Groom", "Bride"] * (ROWS // 2), "dob": born, "delay": range(ROWS)}))
+    assert data.people and data.persons is None

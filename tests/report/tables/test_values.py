@@ -307,3 +307,18 @@ def test_six_digits_that_may_start_with_the_day_stay_numbers(column):
 def test_new_rows_of_six_digits_are_read_in_the_order_of_the_table(column):
     data = column(list(pd.date_range("2024-01-01", periods=70).strftime("%y%m%d")), name="date")
     assert read_like(pd.DataFrame({"date": [240401]}), data).frame["date"][0] == pd.Timestamp("2024-04-01")
+
+
+@pytest.mark.parametrize(
+    ("heading", "least", "is_missing"),
+    [
+        ("BloodPressure", 50, True),
+        ("血糖値", 50, True),
+        ("cholesterol", 1, False),
+        ("wage", 50, False),
+        ("bp change", 50, False),
+    ],
+)
+def test_a_zero_that_no_body_has_means_not_measured(read, heading, least, is_missing):
+    data = read("\n".join([f"{heading},x", *(f"{0 if row < 5 else least + row},{row % 7}" for row in range(60))]))
+    assert data.frame[heading].isna().sum() == 5 * is_missing
