@@ -154,7 +154,7 @@ def _choose_and_fit(selection: Selection, straight: str, asked: str | None, plan
     if choice.added:
         chosen = chosen if choice.held_out is None else chosen.with_frame(split=None)
         matrix = chosen.matrix(choice.terms, sampled_factor=not choice.family.is_least_squares)
-    return choice, Fit.of(choice.family, chosen, matrix, choice.guess)
+    return choice, replace(Fit.of(choice.family, chosen, matrix, choice.guess), rejected_curves=choice.rejected_curves)
 
 
 def _pair(data: Data, text: str) -> tuple[str, str]:

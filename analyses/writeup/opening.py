@@ -87,7 +87,7 @@ def _comparison(voice: Voice) -> list[str]:
     ]
     others = t.labels(name for name in model.predictors if name != model.compared)
     return [
-        t("compared", cases=counted(voice), column=t.label(str(model.compared)), subject=voice.kind.brief_subject()),
+        t("compared", cases=counted(voice), column=t.label(str(model.compared)), subject=voice.kind.compared_subject()),
         voice.kind.typical(),
         *answers,
         t("held_alike", columns=others) if others else "",

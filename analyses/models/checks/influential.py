@@ -13,7 +13,7 @@ from ..fits import Fit
 from ..fits.influence import LEVERAGE_TOLERANCE
 from .check import ALPHA, Check
 
-ROWS_NAMED = 10
+ROWS_NAMED, LEAST_LEFT = 10, 1e-12
 LONE_LEVERAGE, MAX_MEAN_LEVERAGE = 0.9, 0.25
 URGENT_SHIFT, URGENT_CHANGE = 3, 0.05
 
@@ -127,4 +127,6 @@ def _explained_without(fit: Fit, rows: Integers) -> float | None:
     removed = residuals[rows] @ np.linalg.lstsq(np.eye(len(rows)) - whitened.T @ whitened, residuals[rows], 1e-10)[0]
     others = np.delete(fit.data.y, rows)
     total = np.square(others - others.mean() * (matrix.constant is not None)).sum()
-    return float(np.clip(1 - (residuals @ residuals - removed) / total, 0, 1)) if total else None
+    # Beside rows that are this much larger, nothing of the others survives the subtraction.
+    is_lost = total <= LEAST_LEFT * (residuals @ residuals)
+    return None if is_lost else float(np.clip(1 - (residuals @ residuals - removed) / total, 0, 1))

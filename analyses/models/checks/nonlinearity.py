@@ -18,7 +18,7 @@ from .check import ALPHA, MIN_DEGREES_OF_FREEDOM, Check, loggable
 
 # Of the residual sum of squares, or of the deviance where the family has no dispersion.
 MIN_SHARE, MIN_DEVIANCE_SHARE = 0.02, 0.005
-URGENT_SHARE = 0.1
+URGENT_SHARE, KNOWN_CURVE_ALPHA = 0.1, 0.05
 OPTIONS_SUGGESTED = 3
 
 
@@ -37,7 +37,7 @@ class Nonlinearity(Check):
     def run(cls, fit: Fit) -> Self | None:
         if not fit.has_residuals or fit.residual_degrees_of_freedom < MIN_DEGREES_OF_FREEDOM:
             return None
-        fit, is_dependent = fit.screened, fit.covariance.kind != "classical"
+        fit, is_dependent, rejected = fit.screened, fit.covariance.kind != "classical", fit.rejected_curves
         if fit.linear_predictor.std() <= 1e-9 * fit.pearson.std() or not (squares := _Squares(fit)).usable.any():
             return None
         gain, names, has_dispersion = squares.gain, squares.names, fit.family.has_dispersion
@@ -56,7 +56,9 @@ class Nonlinearity(Check):
             test = score_test(dependence, direction[None], fit.pearson, fit.leverage, fit.matrix.size, deviance)
             p_values[index] = test.p_value
         p_values = np.minimum(p_values * squares.usable.sum(), 1)
-        found = large & (p_values < ALPHA)
+        # One far row can cost a true curve its held-out lead, and the line must not then pass for the whole story.
+        is_known = np.array([*(name in rejected for name in names), False, False]) & (shares >= URGENT_SHARE)
+        found = large & (p_values < np.where(is_known, KNOWN_CURVE_ALPHA, ALPHA))
         curved = [names[index] for index in np.argsort(-shares[: len(names)]) if found[index]]
         return cls(
             found=bool(found.any()),

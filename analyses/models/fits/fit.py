@@ -31,6 +31,8 @@ class Fit(Predictor, Solution):
     on_sample: Fit | None = None
     is_searched: bool = False
     """Whether the analysis can fit curves, seasons and a log link, or is a straight line by definition."""
+    rejected_curves: tuple[str, ...] = ()
+    """The variables in which a search found a curve that did not predict better."""
 
     @staticmethod
     def of(family: Family, data: Dataset, matrix: ModelMatrix, guess: Floats | None = None) -> Fit:

@@ -42,6 +42,7 @@ class Choice:
     """The search's own linear predictors, if it saw every row."""
     search_rejected: bool = False
     """Whether the search found something that did not help on held-out rows."""
+    rejected_curves: tuple[str, ...] = ()
 
 
 def choose_model(data: Dataset, straight: Family, asked: Family | None, plan: Plan) -> Choice:
@@ -90,7 +91,8 @@ def choose_model(data: Dataset, straight: Family, asked: Family | None, plan: Pl
         chosen = plain
     if chosen is not best and _loses_by_outliers(best, chosen):
         chosen = best
-    return replace(chosen, search_rejected=chosen is not best)
+    curves = tuple(term.variables[0] for term in best.added if term.kind == "curve" and chosen is not best)
+    return replace(chosen, search_rejected=chosen is not best, rejected_curves=curves)
 
 
 def _learn_line(family: Family, training: Dataset) -> Predictor:

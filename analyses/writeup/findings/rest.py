@@ -55,10 +55,15 @@ def _also_clear(voice: Voice, claims: list[Claim]) -> str:
         for claim in claims:
             names["also_clear" if claim.is_adjusted else "also_plain"].append(claim_name(voice, claim))
         return t.paragraph(*(t(key, columns=each, count=len(each)) for key, each in names.items() if each))
-    clauses = [
-        t("clause" if each.is_adjusted else "plain_clause", clause=with_direction(voice, each)) for each in claims
-    ]
+    clauses = [_also_clause(voice, claim) for claim in claims]
     return t(f"also_{len(claims)}", **dict(zip(("first", "second", "third"), clauses, strict=False))) if claims else ""
+
+
+def _also_clause(voice: Voice, claim: Claim) -> str:
+    t, clause = voice.t.beside(__file__), with_direction(voice, claim)
+    if claim.kind == "entangled":
+        return t("entangled_clause", clause=clause, other=_label(voice, claim.columns[-1]))
+    return t("clause" if claim.is_adjusted else "plain_clause", clause=clause)
 
 
 def with_direction(voice: Voice, claim: Claim) -> str:

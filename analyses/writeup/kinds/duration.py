@@ -36,6 +36,9 @@ class Duration(Kind):
         is_code = all(t.level(event.column, level).isdigit() for level in event.levels) and is_ending(event.column)
         return (t("coded_event_in_full", name=name) if in_full else t("coded_event")) if is_code else name
 
+    def compared_subject(self) -> str:
+        return self.topic
+
     def _horizon(self) -> tuple[str, bool]:
         """Its length, and whether the table gives that a unit."""
         t, name, time = self.voice.t.beside(__file__), self.target.name, self.target.horizon

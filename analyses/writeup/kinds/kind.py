@@ -44,6 +44,10 @@ class Kind(ABC):
         """The same in a heading."""
         return self.subject(outcome)
 
+    def compared_subject(self) -> str:
+        """What an opening says is compared, just before it gives the figures."""
+        return self.brief_subject()
+
     @property
     def topic(self) -> str:
         """What the page is about."""

@@ -225,10 +225,10 @@ def test_a_sure_link_that_cannot_be_quoted_is_not_put_down_to_other_columns(monk
 
 def test_a_series_tells_the_plain_link_that_its_season_hides():
     random, months = np.random.default_rng(0), pd.date_range("2010-01-01", periods=120, freq="MS")
-    gas = 100 + 80 * np.cos(np.arange(120) * np.pi / 6) + random.normal(0, 2, 120)
+    gas = 100 + 80 * np.cos(np.arange(120) * np.pi / 6) + random.normal(0, 5, 120)
     power, wander = random.normal(500, 100, 120), lfilter([1], [1, -0.5], random.normal(0, 12, 120))
-    frame = pd.DataFrame({"date": months, "gas": gas, "power": power, "y": gas + 0.2 * power + wander})
-    frame["heating"] = frame.date.dt.month.astype(str).radd("m")
+    frame = pd.DataFrame({"year": months.year, "month": months.month, "gas": gas, "power": power})
+    frame["y"] = gas + 0.2 * power + wander
     assert {"gas", "power"} <= {claim.id for claim in fit_model(frame).claims if claim.clear}
 
 

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from fitting import comparison, fit_model
+from presenting import page
 
 import kaiki
 from kaiki.analyses.models.comparisons.unadjusted import plain_comparer
@@ -169,3 +170,12 @@ def test_the_largest_difference_allowed_may_lie_between_two_levels_that_are_not_
     y -= 0.2 * (level == "s")
     largest = fit_model(pd.DataFrame({"level": level, "y": y})).largest_allowed
     assert {largest.level, largest.reference} == {"q", "r"}
+
+
+def test_a_lesser_link_that_is_entangled_says_so():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(random.normal(size=(600, 5)), columns=list("abcde")).assign(size=random.uniform(0, 10, 600))
+    frame["y"] = frame.sum(axis=1) + random.normal(size=600)
+    frame["kind"] = np.where(frame["size"] > 5, "large", "small")
+    english, japanese = (shown["findings"][0].note for shown in page(frame, features=tuple(frame.columns.drop("y"))))
+    assert "cannot be told apart from size" in english and "sizeによる差とは区別できません" in japanese

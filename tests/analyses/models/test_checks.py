@@ -1,10 +1,16 @@
 """Each planted fault is found, and columns that cannot be used are left out by name."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
-from fitting import codes, fit_logistic, fit_ols
+from fitting import codes, fit_logistic, fit_model, fit_ols, linear_table
 from scipy.signal import lfilter
+
+from kaiki.analyses.models.checks.influential import Influential
+from kaiki.analyses.models.checks.nonlinearity import Nonlinearity
+from kaiki.analyses.models.search import choice
 
 ROWS = 300
 
@@ -97,3 +103,25 @@ def test_a_level_with_one_row_is_not_called_influential(frame):
 def test_consecutive_years_order_the_rows(frame):
     series = frame.head(60).assign(year=range(1960, 2020), y=noise()[:60].cumsum())
     assert fit_ols(series).finding("autocorrelation").columns == ["year"]
+
+
+def test_a_line_is_doubted_sooner_where_the_search_had_found_a_curve():
+    x = np.linspace(-2, 2, 40)
+    fit = fit_model(
+        pd.DataFrame({"x": x, "y": x + 0.3 * x**2 + np.random.default_rng(1).normal(size=40)}), search=False
+    ).fit
+    assert not Nonlinearity.run(fit).found
+    assert Nonlinearity.run(replace(fit, rejected_curves=("x",))).columns == ["x"]
+
+
+def test_a_curve_that_the_folds_reject_is_remembered(monkeypatch):
+    monkeypatch.setattr(choice, "_loss", lambda each: len(each.added))
+    monkeypatch.setattr(choice, "_loses_by_outliers", lambda *_: False)
+    x, noise = np.random.default_rng(0).normal(size=(2, 200))
+    assert fit_model(pd.DataFrame({"x": x, "y": x + x**2 + noise})).fit.rejected_curves == ("x",)
+
+
+def test_no_share_is_quoted_for_rows_that_rounding_has_swamped():
+    frame = linear_table(0)[0]
+    frame.loc[3, "y"] = 1e12
+    assert Influential.run(fit_ols(frame).fit).r_squared_without is None
