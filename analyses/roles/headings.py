@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from .lexicon import any_of
+from .lexicon import any_of, listed
 
 
 def _ending(kind: str, *, alone: bool = False) -> re.Pattern[str]:
@@ -12,7 +12,7 @@ def _ending(kind: str, *, alone: bool = False) -> re.Pattern[str]:
 
     Nouns with other senses count only `alone`: "class" may be a school's, and "ticket class" is not.
     """
-    english, japanese = (any_of("headings", key).pattern for key in (kind, f"japanese_{kind}"))
+    english, japanese = ("|".join(listed("headings", key)) for key in (kind, f"japanese_{kind}"))
     start, suffix = "^" if alone else "(?:^| )", r"(?: ?(?:id|no|nr|num|number|code|name|key))?"
     return re.compile(rf"{start}(?:{english}){suffix}$|(?:{japanese})(?:名|番号|コード|{suffix})$")
 

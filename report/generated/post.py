@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -26,6 +28,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Source: TypeAlias = "pd.DataFrame | str | os.PathLike[str]"
+# With fewer rows Python's own work keeps threads waiting. With more cells, two analyses need too much memory.
+THREADED_ROWS, MOST_THREADED_CELLS = 100_000, 50_000_000
 message = TerminalMessages(__file__)
 
 
@@ -51,6 +55,8 @@ def generate_post(source: Source, request: Request, progress: Progress) -> Gener
     data, asked = table.data, request.page.analyses
     with explaining_hidden_columns(table, request.model):
         leader = plan.choose_analyses(data, request.model, post.add_analysis, results_of)
+    if len(data.frame) >= THREADED_ROWS and data.frame.size <= MOST_THREADED_CELLS:
+        _compute_together(post)
     for name in asked:
         post.context.registry.find(name)
     plan.add_asked(asked, post.runs, post.add_analysis)
@@ -60,6 +66,18 @@ def generate_post(source: Source, request: Request, progress: Progress) -> Gener
         )
     post.command = request.command(table.name, table.hidden) if table.name else ""
     return GeneratedPost(post, table, post.runs[leader])
+
+
+def _compute_together(post: Post) -> None:
+    """The analyses that only support the leader need nothing of one another, and numpy lets them share two cores."""
+    runs = list(post.runs.values())
+    for run in runs:
+        # Two threads that import the same modules can each wait for the other.
+        _ = run.analysis.module
+    with ThreadPoolExecutor(2) as pool:
+        tasks = [pool.submit(copy_context().run, getattr, run, "outcome") for run in runs]
+        for task in [*tasks, pool.submit(copy_context().run, getattr, post, "summaries")]:
+            task.result()
 
 
 def empty_post(source: Source, request: Request, progress: Progress) -> tuple[Post, PostTable]:

@@ -75,9 +75,7 @@ class Averager:
 
     def for_each(self, function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
         """For work that consists of averages. Threads share it if those are over many rows."""
-        # Unless the link is straight, each gradient reads every column.
-        columns = COLUMNS_TOUCHED if self.family.is_least_squares else max(COLUMNS_TOUCHED, self.matrix.size // 4)
-        return in_parallel(function, items, self.linear_predictor.size * columns)
+        return in_parallel(function, items, self.linear_predictor.size * COLUMNS_TOUCHED)
 
     def encoded(self, changes: Changes) -> Encoded:
         """The columns that the changes touch, with their new values."""
