@@ -13,7 +13,7 @@ message = TerminalMessages(__file__)
 
 NAMES_LISTED = 12
 FINAL_BRACKET = re.compile(r"(?<=\S)\s*[(\[【〔][^()\[\]【】〔〕]*[)\]】〕]$")
-JAPANESE_SPACES = re.compile(r"(?<=[\u3005-\u9fff])\s+(?=[\u3005-\u9fff])")
+JAPANESE_SPACES = r"(?<=[\u3005-\u9fff])\s+(?=[\u3005-\u9fff])"
 
 
 class InputError(ValueError):
@@ -44,7 +44,7 @@ def fold(name: str) -> str:
 
 def closed_fold(name: str) -> str:
     """The folded name without spaces between Japanese characters, which the reader takes out of 人　　口."""
-    return JAPANESE_SPACES.sub("", fold(name))
+    return fold(name) if name.isascii() else re.sub(JAPANESE_SPACES, "", fold(name))
 
 
 def without_bracket(name: str) -> str:

@@ -3,6 +3,7 @@
 import base64
 import functools
 import io
+import zlib
 from dataclasses import dataclass
 from typing import Any
 
@@ -30,7 +31,8 @@ class Stencil:
     def data_url(self) -> str:
         picture, saved = Image.fromarray(self.steps), io.BytesIO()
         picture.putpalette(b"\xff" * 3 * (STEPS + 1))
-        picture.save(saved, "PNG", bits=4, transparency=bytes(range(0, 256, 255 // STEPS)))
+        opacities = bytes(range(0, 256, 255 // STEPS))
+        picture.save(saved, "PNG", bits=4, transparency=opacities, compress_type=zlib.Z_RLE)
         return f"data:image/png;base64,{base64.b64encode(saved.getvalue()).decode()}"
 
     def opacities(self, width: int, height: int) -> NDArray[np.uint8]:

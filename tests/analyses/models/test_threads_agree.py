@@ -5,6 +5,10 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+from fitting import linear_table
+
+import kaiki
+from kaiki.generated import post
 
 # The work is split only from about 100,000 cells, and some of it only from 100,000 rows.
 ROWS = 110_000
@@ -33,3 +37,10 @@ def test_one_thread_and_four_give_the_same_results(kaiki_command, monkeypatch, h
         printed.append(json.loads(finished.out))
     assert printed[0]["analyses"]["model"]["rows_used"] == ROWS
     assert printed[0] == printed[1]
+
+
+def test_a_report_is_the_same_when_its_analyses_are_computed_together(monkeypatch, tmp_path):
+    frame = linear_table(0)[0]
+    alone = kaiki.report(frame, target="y", out=tmp_path / "alone").results
+    monkeypatch.setattr(post, "THREADED_ROWS", 0)
+    assert kaiki.report(frame, target="y", out=tmp_path / "together").results == alone
