@@ -1,12 +1,11 @@
-"""Draws the target's distribution in each group, with seaborn. Every row has been counted before it gets here."""
+"""Draws the target's distribution in each group. Every row has been counted before it gets here."""
 
 from collections.abc import Sequence
 
 import numpy as np
-import seaborn  # type: ignore[import-untyped]
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
-from matplotlib.patches import Patch
 
 from kaiki.figures import GRID, INK, PALETTE, SMALL_SIZE, WIDTH, Scale, line_height, new_figure, wrap
 
@@ -17,8 +16,8 @@ from .group_distributions import Histograms
 
 NAME_WIDTH, AXIS_LENGTH = 95, 210
 AXIS_HEIGHT, HISTOGRAM_HEIGHT, BAR_HEIGHT = 45, 52, 28
-# In a histogram's row, whose height is 1: its tallest bar, and where the mean lies below it.
-TALLEST, MEAN_OFFSET = 0.68, 0.14
+# In a histogram's row, whose height is 1: its tallest bar, a value's mark, and where the mean lies below them.
+TALLEST, MARK_HEIGHT, MEAN_OFFSET = 0.68, 0.11, 0.14
 
 
 def draw_histograms(
@@ -33,25 +32,11 @@ def draw_histograms(
     tallest = np.median([share.max() for share in shares.values()]) * 2
     tallest = min(tallest, max(share.max() for share in shares.values()))
     for row, (code, group) in enumerate(groups.items()):
-        strip = axes.inset_axes((0, 1 - (row + TALLEST + 0.04) / len(names), 1, TALLEST / len(names)), sharex=axes)
-        strip.set_axis_off()
-        centres, colour = edges[:-1] + bins.width / 2, PALETTE[0]
-        heights = shares[code] / max(tallest, shares[code].max())
-        seaborn.histplot(
-            x=centres,
-            weights=heights,
-            bins=edges.tolist(),
-            element="step",
-            color=colour,
-            alpha=0.4,
-            linewidth=0.7,
-            ax=strip,
-        )
+        floor, colour = row - 0.5 + TALLEST + 0.04, PALETTE[0]
+        tops = floor - TALLEST * shares[code] / max(tallest, shares[code].max())
+        axes.stairs(tops, edges, baseline=floor, fill=True, fc=to_rgba(colour, 0.4), ec=colour, linewidth=0.7)
         if histograms.marked:
-            seaborn.rugplot(
-                x=histograms.marked[code], height=0.16, color=colour, linewidth=0.7, expand_margins=False, ax=strip
-            )
-        strip.set_ylim(0, 1.03)
+            axes.vlines(histograms.marked[code], floor, floor - MARK_HEIGHT, colour, linewidth=0.7)
         _draw_mean(axes, group, row + 0.5 - MEAN_OFFSET)
     means = [group.mean for group in groups.values()]
     limits = padded(min(edges[0], *means), max(edges[-1], *means), 0.03)
@@ -61,10 +46,7 @@ def draw_histograms(
 
 def draw_rates(groups: Sequence[GroupResult], names: Sequence[str], title: str, language: str) -> Figure:
     figure, axes = _figure_of_rows(names, BAR_HEIGHT, title)
-    rates, rows = [group.mean for group in groups], np.arange(len(groups))
-    seaborn.barplot(
-        x=rates, y=rows, orient="y", errorbar=None, color=PALETTE[0], saturation=1, alpha=0.4, width=0.65, ax=axes
-    )
+    axes.barh(range(len(groups)), [group.mean for group in groups], 0.65, color=PALETTE[0], alpha=0.4)
     for row, group in enumerate(groups):
         _draw_mean(axes, group, row)
     _finish(axes, names, (0, min(1.08 * max(group.ci_high or 0 for group in groups), 1)), language, percent=True)
@@ -78,23 +60,9 @@ def draw_class_shares(
     labels = ["\n".join(wrap(name, NAME_WIDTH, SMALL_SIZE)) for name in classes]
     legend_height = sum(label.count("\n") + 1.5 for label in labels) * line_height(SMALL_SIZE) / 2
     figure, axes = _figure_of_rows(names, BAR_HEIGHT, title, legend_height)
-    rows, columns = np.indices(counts.shape).reshape(2, -1)
-    colours = dict(zip(range(len(classes)), PALETTE, strict=False))
-    seaborn.histplot(
-        y=rows,
-        hue=columns,
-        weights=counts.ravel(),
-        hue_order=list(colours)[::-1],
-        palette=colours,
-        multiple="fill",
-        discrete=True,
-        shrink=0.7,
-        alpha=1,
-        linewidth=0,
-        legend=False,
-        ax=axes,
-    )
-    keys = [Patch(color=colour) for colour in colours.values()]
+    shares = counts / counts.sum(axis=1, keepdims=True)
+    parts = zip(shares.T, (shares.cumsum(axis=1) - shares).T, PALETTE, strict=False)
+    keys = [axes.barh(range(len(names)), share, 0.7, left, color=colour, linewidth=0) for share, left, colour in parts]
     figure.legend(keys, labels, loc="outside lower center", ncols=min(len(classes), 3), handlelength=1, columnspacing=1)
     _finish(axes, names, (0, 1), language, percent=True)
     return figure
@@ -122,7 +90,7 @@ def _finish(
     values = np.interp([tick.place for tick in ticks], (0, AXIS_LENGTH), limits)
     axes.set_xticks(values, [tick.label for tick in ticks])
     axes.set_yticks(range(len(names)), ["\n".join(wrap(name, NAME_WIDTH, SMALL_SIZE)) for name in names])
-    axes.set(xlim=limits, ylim=(len(names) - 0.5, -0.5), ylabel="")
+    axes.set(xlim=limits, ylim=(len(names) - 0.5, -0.5))
     axes.tick_params(axis="y", length=0, labelcolor=INK)
     axes.spines["left"].set_visible(False)
     axes.grid(axis="x", color=GRID)
