@@ -62,7 +62,8 @@ def draw_class_shares(
     figure, axes = _figure_of_rows(names, BAR_HEIGHT, title, legend_height)
     shares = counts / counts.sum(axis=1, keepdims=True)
     parts = zip(shares.T, (shares.cumsum(axis=1) - shares).T, PALETTE, strict=False)
-    keys = [axes.barh(range(len(names)), share, 0.7, left, color=colour, linewidth=0) for share, left, colour in parts]
+    bars = [axes.barh(range(len(names)), share, 0.7, left, color=colour, linewidth=0) for share, left, colour in parts]
+    keys = [each[0] for each in bars]
     figure.legend(keys, labels, loc="outside lower center", ncols=min(len(classes), 3), handlelength=1, columnspacing=1)
     _finish(axes, names, (0, 1), language, percent=True)
     return figure
