@@ -3,7 +3,6 @@
 import base64
 import functools
 import io
-import zlib
 from dataclasses import dataclass
 from typing import Any
 
@@ -31,8 +30,7 @@ class Stencil:
     def data_url(self) -> str:
         picture, saved = Image.fromarray(self.steps), io.BytesIO()
         picture.putpalette(b"\xff" * 3 * (STEPS + 1))
-        opacities = bytes(range(0, 256, 255 // STEPS))
-        picture.save(saved, "PNG", bits=4, transparency=opacities, compress_type=zlib.Z_RLE)
+        picture.save(saved, "PNG", bits=4, transparency=bytes(range(0, 256, 255 // STEPS)))
         return f"data:image/png;base64,{base64.b64encode(saved.getvalue()).decode()}"
 
     def opacities(self, width: int, height: int) -> NDArray[np.uint8]:
