@@ -46,7 +46,8 @@ def coded(values: NDArray[Any]) -> tuple[NDArray[Any], Integers]:
 def stable_order(codes: Integers) -> Integers:
     """The stable argsort of codes from 0. With each one's index in its low bits, a much faster plain sort does it."""
     bits = len(codes).bit_length()
-    return np.asarray(np.sort(codes.astype(np.int64) << bits | np.arange(len(codes))) & (1 << bits) - 1)
+    keys = codes.astype(np.uint64) << np.uint64(bits) | np.arange(len(codes), dtype=np.uint64)
+    return np.asarray(np.sort(keys) & np.uint64(2**bits - 1), dtype=np.intp)
 
 
 def correlation(x: Floats, y: Floats) -> float:

@@ -12,7 +12,7 @@ from propcache import cached_property
 
 from kaiki import Data
 
-from ..numerics.arrays import Floats, Integers
+from ..numerics.arrays import Floats, Integers, stable_order
 from ..numerics.columns import GLANCE
 
 if TYPE_CHECKING:
@@ -43,9 +43,8 @@ def sampled_rows(data: Data, rows: Integers, size: int = SAMPLE_ROWS, weights: F
         keys ^= bits if len(rows) == len(bits) else bits[rows]
         keys ^= keys >> np.uint64(32)
         keys *= MULTIPLIER
-    # With each row's index in the low bits of its key, a plain sort does the work of a much slower argsort.
-    low = np.uint64(2 ** len(rows).bit_length() - 1)
-    order: Integers = (np.sort(keys & ~low | np.arange(len(rows), dtype=np.uint64)) & low).astype(np.intp)
+    # The low bits make room for the rows' indexes.
+    order = stable_order(keys >> np.uint64(len(rows).bit_length()))
     cases = len(rows) if weights is None else int(weights.sum())
     drawn = np.linspace(0, cases - 1, min(size, cases)).astype(np.intp)
     return order.take(drawn if weights is None else np.searchsorted(np.cumsum(weights[order]), drawn, side="right"))

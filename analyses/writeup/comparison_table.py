@@ -1,7 +1,6 @@
 """One table in which every number of every finding can be looked up."""
 
 import math
-from dataclasses import replace
 
 from kaiki import Block, Cell, Details, Table, Text
 
@@ -48,8 +47,6 @@ def adjusted_difference(voice: Voice) -> list[Block]:
     if association is None or len(model.predictors) == 1:
         return []
     others = t.labels(name for name in model.predictors if name != model.compared)
-    # These sentences stand in place of the findings, so they have their own full frames.
-    voice = replace(voice, said=set())
     sentences: list[str] = [t("held_alike", columns=others)]
     for claim in model.claims:
         # Only its heading says that an interaction is clear.

@@ -81,8 +81,8 @@ class Logistic(Family):
             # The start only saves iterations: there is one maximum.
             if like and training.size == training.matrix.size:
                 start = training.parameters_for(like.coefficients)
-            elif training.guess is not None:
-                start = training.parameters_near(training.guess)
+            elif (guessed := training.guessed_parameters()) is not None:
+                start = guessed
             for tolerance in (FOLD_TOLERANCE, FOLD_TOLERANCE / 1e4):
                 if (logits := fit_logits(training, self, start, tolerance)).optimum.settled:
                     return logits.coefficients
@@ -128,8 +128,8 @@ class Logistic(Family):
         return Point(deviance, block.rmatvec(weighted(observed[1:] - chances[1:], weights)).ravel(), information)
 
     def _start(self, training: TrainingRows) -> Floats:
-        if training.guess is not None and not training.is_long:
-            return training.parameters_near(training.guess)
+        if (guessed := training.guessed_parameters()) is not None:
+            return guessed
         start: Floats = np.zeros((self.classes - 1, training.size))
         # A slight ridge keeps the start finite where a class or a level is missing from the sample.
         roots = np.full(training.matrix.size, STARTING_RIDGE)

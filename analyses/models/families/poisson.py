@@ -73,8 +73,8 @@ class Poisson(Family):
 
     def _start(self, training: TrainingRows) -> tuple[Floats, Floats | None]:
         """The first parameters, and roughly their information. In a long table, both come from samples."""
-        if training.guess is not None and not training.is_long:
-            return training.parameters_near(training.guess), None
+        if (guessed := training.guessed_parameters()) is not None:
+            return guessed, None
         matrix, level = training.matrix, self.null_predictor(training.y)
         # The coordinates are orthonormal, so a constant mean needs no pass over the rows for its information.
         rough = np.exp(level) * np.eye(training.size)

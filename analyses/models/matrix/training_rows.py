@@ -95,8 +95,13 @@ class TrainingRows:
         usable = self.basis.any(axis=1)
         return np.asarray(np.linalg.solve(self.basis[usable], coefficients.T[usable]).T)
 
-    def parameters_near(self, linear: Floats) -> Floats:
-        """Those whose linear predictors come nearest to these. In orthonormal coordinates, they are a product."""
+    def guessed_parameters(self) -> Floats | None:
+        """Those that come nearest to the `guess`, which in orthonormal coordinates is a product.
+
+        None without a guess, and for a long table, which starts from its samples.
+        """
+        if (linear := self.guess) is None or self.is_long:
+            return None
         parameters, done = np.zeros((len(linear), self.size)), 0
         for block, y, weights in self.batches():
             parameters += block.rmatvec(weighted(linear[:, done : done + len(y)], weights))

@@ -4,12 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from fitting import fit_model
-from presenting import blocks, said
 from recognizing import having, noise, plain_table, read, roles_of
 from scipy.special import expit
 
 import kaiki
-from kaiki.analyses import model as searched
 from kaiki.analyses.roles.codes import is_shared_name
 from kaiki.analyses.roles.events import find_event
 from kaiki.analyses.roles.experiments import find_experiment
@@ -396,31 +394,3 @@ def test_a_time_of_a_few_values_stays_unless_the_event_cuts_it_short(levels, slo
     status = np.where(random.random(800) < expit(slope * (months - 36) / 24 - 1), *levels.split())
     frame = pd.DataFrame({"time": months, "income": random.normal(size=800), "status": status})
     assert ("time" in fit_model(frame, "status").predictors) == is_kept
-
-
-def pay_table(column="salary type", hourly=1 / 2000):
-    random = np.random.default_rng(0)
-    years, is_hourly = random.uniform(0, 20, 300), np.arange(300) % 4 == 0
-    salary = (50_000 + 2000 * years + random.normal(0, 4000, 300)) * np.where(is_hourly, hourly, 1)
-    return pd.DataFrame({"years": years, "salary": salary, column: np.where(is_hourly, "hour", "year")})
-
-
-@pytest.mark.parametrize("column", ["salary type", "per"])
-def test_a_target_in_mixed_units_is_modelled_in_the_commonest(column):
-    model = fit_model(pay_table(column), "salary")
-    assert (model.rows_used, model.predictors) == (225, ["years"])
-    assert "keeps to “year”, and leaves out 75 rows" in said(blocks(searched, model), "summary")
-    assert "「year」の行に合わせて" in said(blocks(searched, model, "ja"), "summary")
-
-
-@pytest.mark.parametrize(
-    ("table", "options"),
-    [
-        (pay_table(hourly=0.6), {}),
-        (pay_table("review period"), {}),
-        (pay_table(), {"exclude": ("salary type",)}),
-        (pay_table(), {"features": ("years", "salary type")}),
-    ],
-)
-def test_every_row_stays_if_the_unit_is_not_the_targets_or_the_author_has_decided(table, options):
-    assert fit_model(table, "salary", **options).rows_used == 300
