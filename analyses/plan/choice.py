@@ -23,6 +23,11 @@ REPEATS = {"sklearn_comparison": "ols", "gradient_descent": "logistic"}
 message = TerminalMessages(__file__)
 
 
+def usual_analyses(given: Values) -> list[str]:
+    """Those that most tables get, which can be imported before the table is read."""
+    return [*(["model"] if "target" in given else ["clusters", "components"]), "describe", "pairplot", "heatmap"]
+
+
 def choose_analyses(data: Data, given: Values, add: AddAnalysis, results_of: ResultsOf) -> str:
     """Add the report's analyses, and return the name of the one that leads the page.
 

@@ -16,6 +16,7 @@ from kaiki import Data
 from ..numerics.arrays import Floats, Integers, Mask, Rows, coded, distinct
 from ..numerics.columns import GLANCE, days_since
 from . import headings
+from .lexicon import Words
 
 MONTH_NAMES = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 # The steps in a cycle, by the days between one row and the next: hours, days, weeks, months and quarters.
@@ -177,7 +178,7 @@ def partial_time_columns(data: Data, target: str) -> list[tuple[str, ...]]:
     return [each for each in found if len(each) > 1 and not data.frame.duplicated(list(each)).any()][:1]
 
 
-def _headed(data: Data, target: str, pattern: re.Pattern[str]) -> list[str]:
+def _headed(data: Data, target: str, pattern: Words) -> list[str]:
     """The first column with such a heading, if there is one."""
     usable = (name for name, column in data.columns.items() if not column.private and column.type != "date")
     return [name for name in usable if name != target and pattern.fullmatch(headings.words(name))][:1]

@@ -4,6 +4,7 @@ They are plain subprocesses: multiprocessing would run an unguarded script again
 """
 
 import atexit
+import ctypes
 import gc
 import os
 import subprocess
@@ -12,6 +13,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from .threads import BLAS_VARIABLES
+
+# From glibc's malloc.h.
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8
 
 
 def collect_garbage_rarely() -> None:
@@ -22,8 +26,12 @@ def collect_garbage_rarely() -> None:
 
 
 def keep_freed_memory() -> None:
-    """For a process of Kaiki's own. Once glibc has seen so large a block freed, it keeps smaller ones for reuse."""
-    bytes(30 << 20)
+    """For a process of Kaiki's own. Memory that glibc gives back costs a page fault when numpy asks for it again."""
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        mallopt(M_MMAP_THRESHOLD, 32 << 20)
+        mallopt(M_TRIM_THRESHOLD, 256 << 20)
+        # With one heap, a thread reuses what another has freed.
+        mallopt(M_ARENA_MAX, 1)
 
 
 def spare_cores() -> int:

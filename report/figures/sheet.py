@@ -77,7 +77,8 @@ def _points(places: ArrayLike) -> Points:
 
 def _finite_runs(lines: Iterable[ArrayLike]) -> Iterator[Points]:
     for points in map(_points, lines):
-        gaps = np.flatnonzero(~np.isfinite(points).all(axis=1)).tolist()
+        is_finite = np.isfinite(points)
+        gaps = [] if is_finite.all() else np.flatnonzero(~is_finite.all(axis=1)).tolist()
         for before, after in zip([-1, *gaps], [*gaps, len(points)], strict=True):
             if len(run := points[before + 1 : after]) > 1:
                 yield run

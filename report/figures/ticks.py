@@ -63,6 +63,8 @@ class Scale:
         for exponent, multiple in itertools.product(range(power, power + 3), (1, 2, 5)):
             step = multiple * 10.0**exponent
             values = [index * step for index in range(math.ceil(low / step), math.floor(high / step) + 1)]
+            if len(values) > 3 * MAX_TICKS:
+                continue
             if len(values) < 2 and ticks:
                 # Two ticks of the finer step say more than a single one.
                 return _widest_pair(ticks, upright, size)

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from contextvars import copy_context
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -30,6 +32,7 @@ if TYPE_CHECKING:
 Source: TypeAlias = "pd.DataFrame | str | os.PathLike[str]"
 # With fewer rows Python's own work keeps threads waiting. With more cells, two analyses need too much memory.
 THREADED_ROWS, MOST_THREADED_CELLS = 100_000, 50_000_000
+LARGE_FILE = 5_000_000
 message = TerminalMessages(__file__)
 
 
@@ -52,7 +55,8 @@ def generate_post(source: Source, request: Request, progress: Progress) -> Gener
     def results_of(name: str) -> dict[str, Any]:
         return post.runs[name].outcome.values
 
-    data, asked = table.data, request.page.analyses
+    with _importing_meanwhile(post, table, plan.usual_analyses(request.model)):
+        data, asked = table.data, request.page.analyses
     with explaining_hidden_columns(table, request.model):
         leader = plan.choose_analyses(data, request.model, post.add_analysis, results_of)
     if len(data.frame) >= THREADED_ROWS and data.frame.size <= MOST_THREADED_CELLS:
@@ -66,6 +70,20 @@ def generate_post(source: Source, request: Request, progress: Progress) -> Gener
         )
     post.command = request.command(table.name, table.hidden) if table.name else ""
     return GeneratedPost(post, table, post.runs[leader])
+
+
+@contextmanager
+def _importing_meanwhile(post: Post, table: PostTable, analyses: Sequence[str]) -> Iterator[None]:
+    """Arrow reads a large file without the interpreter's lock, which leaves time to import the analyses."""
+    if not (isinstance(table.source, Path) and table.source.is_file() and table.source.stat().st_size >= LARGE_FILE):
+        yield
+        return
+    # Both threads need pandas, and two that import the same modules can each wait for the other.
+    from .. import tables  # noqa: F401
+
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(lambda: [post.context.registry.find(name).module for name in analyses])
+        yield
 
 
 def _compute_together(post: Post) -> None:

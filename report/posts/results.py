@@ -28,8 +28,11 @@ def export(result: object) -> dict[str, Any]:
 
 
 def _plain(value: Any) -> Any:
-    if value is None or isinstance(value, bool):
+    # Asking the abstract classes is slow, and nearly every value is of one of these types.
+    if value is None or type(value) in (bool, int, str):
         return value
+    if type(value) is float:
+        return value if math.isfinite(value) else None
     if isinstance(value, str):
         return str(value)
     if isinstance(value, Integral):

@@ -16,6 +16,7 @@ from markupsafe import Markup
 from ..core.errors import InputError, explain_missing_sentence, suggest
 from ..core.messages import Language, SentenceError, Translator, catalog_beside, to_html
 from ..core.terminal import TerminalMessages
+from ..posts.fingerprints import digest_file
 
 message = TerminalMessages(__file__)
 
@@ -50,6 +51,8 @@ def make_environment(overrides: Path | None) -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
         auto_reload=False,
+        # Jinja notices a changed template, but not a change in the settings above.
+        bytecode_cache=jinja2.FileSystemBytecodeCache(pattern=f"kaiki-{digest_file(Path(__file__))[:12]}-%s"),
     )
     environment.filters["html"] = lambda text: Markup(to_html(text))
     environment.filters["date"] = format_date
