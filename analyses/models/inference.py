@@ -6,6 +6,7 @@ from itertools import islice
 import numpy as np
 
 from ..numerics.arrays import weighted
+from ..numerics.parallel import side_by_side
 from ..roles.within import GROUPS_PER_COLUMN
 from .dataset import Dataset
 from .dependence import dependence_of
@@ -33,11 +34,15 @@ def fit_for_inference(fit: Fit) -> Fit:
     terms = sorted([*terms, *(_term_for(mean, fit) for mean in means.values())], key=lambda term: len(term.variables))
     logs_target = fit.family.link.name == "log" and not fit.response.logged
     draws = imputations(imputable, logs_target) if frame.gaps else iter([{}])
-    first, *later = islice(draws, imputation_count(imputable, fit.matrix.size) if frame.gaps else 1)
-    completed = Dataset(frame.with_values(first), data.response)
-    matrix = completed.matrix(terms, sampled_factor=not fit.family.is_least_squares)
-    own = Fit.of(fit.family, completed, matrix, fit.linear_predictor if known is fit.data else None)
-    own = replace(own, covariance=dependence_of(frame).covariance(own, robust=True), is_searched=fit.is_searched)
+    completed = Dataset(frame.with_values(next(draws)), data.response)
+
+    def fit_to_first() -> Fit:
+        matrix = completed.matrix(terms, sampled_factor=not fit.family.is_least_squares)
+        own = Fit.of(fit.family, completed, matrix, fit.linear_predictor if known is fit.data else None)
+        return replace(own, covariance=dependence_of(frame).covariance(own, robust=True), is_searched=fit.is_searched)
+
+    more = imputation_count(imputable, fit.matrix.size) - 1 if frame.gaps else 0
+    own, later = side_by_side(fit_to_first, lambda: list(islice(draws, more)), fit.matrix.cells)
     # Averages are over the rows as they were filled without the target, which stay within the values that occur.
     return replace(pooled(own, later) if later else own, data=data)
 

@@ -94,6 +94,10 @@ class Family(ABC):
     def null_predictor(self, y: NDArray[Any]) -> float:
         """The first linear predictor of a model with no terms."""
 
+    def starting_predictor(self, y: NDArray[Any]) -> Floats:
+        """For a family with one output, the linear predictors that a first Newton step should come near."""
+        return np.full((1, len(y)), self.null_predictor(y))
+
     @abstractmethod
     def means(self, linear: Floats) -> Floats:
         """The expected response on the scale that is fitted, or the probability of every class."""

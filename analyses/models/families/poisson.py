@@ -97,6 +97,9 @@ class Poisson(Family):
     def null_predictor(self, y: NDArray[Any]) -> float:
         return float(np.log(max(y.mean(), 1e-100)))
 
+    def starting_predictor(self, y: NDArray[Any]) -> Floats:
+        return np.asarray(np.log(np.maximum(0.9 * y + 0.1 * y.mean(), 1e-100))[None])
+
     def means(self, linear: Floats) -> Floats:
         return LOG.inverse(linear)
 

@@ -67,7 +67,7 @@ class Variable:
 
     @cached_property
     def mean(self) -> float:
-        return float(np.average(self.values, weights=self.weights))
+        return float(self.values.mean() if self.weights is None else np.average(self.values, weights=self.weights))
 
     @cached_property
     def deviation(self) -> float:

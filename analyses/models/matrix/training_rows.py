@@ -49,7 +49,7 @@ class TrainingRows:
     ) -> TrainingRows:
         """`factor` is the R of the `chosen` rows. Columns that they cannot estimate get a coefficient of zero."""
         factor = matrix.factor if factor is None else factor
-        usable = np.setdiff1d(np.arange(matrix.size), matrix.redundant_columns(factor))
+        usable = np.delete(np.arange(matrix.size), matrix.redundant_columns(factor))
         basis = np.zeros((matrix.size, len(usable)))
         basis[usable] = inverse_triangle(triangle(factor[:, usable]))
         training = cls(matrix, y, chosen, factor, basis)

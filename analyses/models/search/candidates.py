@@ -196,10 +196,12 @@ class _Stack:
     ) -> None:
         self.candidates, self.columns = candidates, room
         self.is_form = np.zeros(self.columns.shape[:2], dtype=bool)
+        roots = model.roots.astype(np.float32)
         for columns, is_form, candidate in zip(self.columns, self.is_form, candidates, strict=True):
-            is_form[np.subtract(candidate.widths, 1)] = True
+            for width in candidate.widths:
+                is_form[width - 1] = True
             first = encode(candidate.first)
-            second = encode(candidate.second) * model.roots if candidate.second else model.roots[None]
+            second = encode(candidate.second) * roots if candidate.second else roots[None]
             np.multiply(first[:, None], second, out=columns[: candidate.width].reshape(len(first), len(second), -1))
         # The residuals come last among the columns, so that one factor gives both the lengths and the gains.
         # Only the lower triangle is read.

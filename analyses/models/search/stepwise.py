@@ -126,7 +126,7 @@ def _search_classes(data: Dataset, plan: Plan, splines: dict[str, Spline]) -> Fo
 def _rescaled(frame: Frame, known: dict[Term, Floats], term: Term) -> Floats:
     """Candidates are scored in single precision, where the product of two large amounts would overflow."""
     columns = term.encode_reusing(frame.cases, known)
-    return columns / (columns.std() or 1) if isinstance(term, Number) else columns
+    return np.asarray(columns / (columns.std() or 1) if isinstance(term, Number) else columns, np.float32)
 
 
 def _standardized(frame: Frame, known: dict[Term, Floats], term: Term) -> Floats:

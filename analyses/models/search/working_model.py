@@ -44,9 +44,7 @@ class WorkingModel:
         places = dict(zip(columns, np.split(np.arange(1, len(matrix)), ends), strict=False))
         # An earlier predictor is on the scale of its own cuts, which start afresh.
         start = None if len(family.cuts) else start
-        self.linear_predictor = (
-            start.linear_predictor if start else np.full((1, self.rows), family.null_predictor(data.y))
-        )
+        self.linear_predictor = start.linear_predictor if start else family.starting_predictor(data.y)
         self.roots = _roots(data, family, self.linear_predictor)
         products = _products_after(start, matrix, places, self.roots) if start else DenseBlock(matrix).gram(self.roots)
         if not family.is_least_squares:

@@ -62,14 +62,15 @@ class Spline(Term):
         room = np.inf if variable.is_trend else OVERHANG * (high - low)
         compression = None if variable.is_trend else _compression(values, *ends)
 
-        first, last = compress(ends, compression)
+        first, last = compress(ends, compression).tolist()
+        gap = KNOT_GAP * (last - first)
         knots: list[float] = []
         sizes = [2] if compression else []
         for quantiles in KNOT_QUANTILES:
             if knots and (len(knots) + len(quantiles)) * ROWS_PER_KNOT > len(inner):
                 break
             for knot in compress(inner[(quantiles * len(inner)).astype(int)], compression).tolist():
-                if not knots or min(abs(knot - other) for other in (first, last, *knots)) >= KNOT_GAP * (last - first):
+                if not knots or all(abs(knot - other) >= gap for other in (first, last, *knots)):
                     knots.append(knot)
             sizes.append(1 + bool(compression) + len(knots))
         raw = cls(variable.name, (low - room, high + room), compression, (first, last), np.array(knots), ends, ends, ())

@@ -13,6 +13,7 @@ from .units import is_unit, narrow
 AS_NINES = str.maketrans("0123456789０１２３４５６７８９．，", "9" * 20 + ".,")
 
 
+@lru_cache(maxsize=4096)
 def kind_of(cell: str) -> str:
     """One of "empty", "missing", "word", "date", or "number" followed by its unit."""
     return kind_of_shape(cell.translate(AS_NINES)) if cell else "empty"

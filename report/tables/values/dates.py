@@ -100,7 +100,7 @@ def mostly_dates(words: list[str]) -> bool:
 
 def many_quarters(words: list[str]) -> bool:
     """Whether the words are mostly quarters such as 2024Q1, and too many to be a category's levels."""
-    suspects = (unicodedata.normalize("NFKC", word) for word in words if re.search("[QqＱ期]", word))
+    suspects = (unicodedata.normalize("NFKC", word) for word in filter(re.compile("[QqＱ期]").search, words))
     quarters = [word for word in suspects if any(re.match(form, word) for form in QUARTER_FORMS)]
     return len(set(quarters)) > MAX_QUARTERS_AS_LEVELS and len(quarters) * 2 > len(words)
 

@@ -88,7 +88,8 @@ def telling_words(cells: Cells) -> list[str]:
 
     def present(some: Cells) -> list[str]:
         words = [word.strip(SPACES) for word in some.to_pylist()]
-        return [word for word in words if word[-1:].isdigit() or not is_missing_number(word)]
+        missing = {word for word in set(words) if not word[-1:].isdigit() and is_missing_number(word)}
+        return [word for word in words if word not in missing]
 
     words = present(sample(cells))
     return words if len(words) >= 30 or len(cells) <= 300 else present(sample(cells.unique()))

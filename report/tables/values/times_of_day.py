@@ -32,7 +32,7 @@ def hour_of_day(text: str) -> float:
 
 def are_times_of_day(words: list[str], hints: ColumnHints) -> bool:
     """Whether a sample of the cells are times on a clock, and not lengths of time."""
-    if not any(re.search(r"(?i)\d(?:[:：時]| ?[ap]m)", word) for word in words):
+    if not re.search(r"(?i)\d(?:[:：時]| ?[ap]m)", "\n".join(words)):
         return False
     hours = np.array([hour_of_day(word) for word in words])
     if np.isnan(hours).mean() > 0.1 or (hints.type is None and len(set(words)) <= MOST_SLOTS):
