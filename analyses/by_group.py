@@ -12,7 +12,14 @@ from kaiki import Blocks, Data, InputError, NotApplicable, Text, Translator
 
 from .explore import group_figure, group_tables, group_writeup, message
 from .explore.cases import Cases
-from .explore.group_comparison import Result, compare_groups, default_reference, make_claim, possible_means
+from .explore.group_comparison import (
+    LeftOutUnits,
+    Result,
+    compare_groups,
+    default_reference,
+    make_claim,
+    possible_means,
+)
 from .explore.group_dependence import find_dependence
 from .explore.group_distributions import count_classes, make_histograms
 from .explore.group_means import Amounts, Mean, Rates
@@ -23,6 +30,7 @@ from .numerics.arrays import Floats, Integers, Mask
 from .numerics.columns import level_codes
 from .options import FAMILIES, Level, ModelOptions, family_name
 from .roles import find_weights
+from .roles.mixed_units import find_other_units
 from .writeup.amounts import PERCENT_SIGNS
 
 BLOCKS = ("headline", "summary", "groups", "differences", "distribution")
@@ -55,7 +63,8 @@ def compute(data: Data, options: Options) -> Result:
         raise InputError(message("not_groups", column=by))
     named = [options.group, *(() if isinstance(options.time, bool) else options.time)]
     keep = [target.name, by, *(data.column(name).name for name in named if isinstance(name, str))]
-    cases = Cases.of(data, weights, _rows_to_use(data, target.name, options.skip_rows), keep)
+    rows, other_units = _in_one_unit(data, target.name, by, _rows_to_use(data, target.name, options.skip_rows))
+    cases = Cases.of(data, weights, rows, keep)
     cases = cases.weighted_by(options.sampling_weights, target.name, keep)
     if cases.is_about_few(target.name):
         raise NotApplicable("one_class", {"target": target.name})
@@ -92,6 +101,7 @@ def compute(data: Data, options: Options) -> Result:
         sampling_weights=cases.survey,
         reference=reference,
         has_uneven_gaps=weights is None and _has_uneven_gaps(data, target.name, by),
+        other_units=other_units,
         claims=[make_claim(by, groups, pairs)],
         groups=groups,
         differences={pair.level: pair for pair in pairs if pair.reference == reference},
@@ -119,6 +129,14 @@ def _rows_to_use(data: Data, target: str, skipped: Sequence[int]) -> Mask:
     rows: Mask = data.frame[target].notna().to_numpy(copy=True)
     rows[[*data.proven_totals, *(number - 1 for number in skipped if number <= len(rows))]] = False
     return rows
+
+
+def _in_one_unit(data: Data, target: str, by: str, rows: Mask) -> tuple[Mask, LeftOutUnits | None]:
+    """A mean of hourly and yearly pay is neither, unless the units are the very groups."""
+    units = find_other_units(data, target)
+    if units is None or units.column == by:
+        return rows, None
+    return rows & ~units.rows, LeftOutUnits(units.column, units.usual, int((rows & units.rows).sum()))
 
 
 def _has_uneven_gaps(data: Data, target: str, by: str) -> bool:

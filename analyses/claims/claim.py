@@ -13,7 +13,7 @@ from ..models.comparisons.unadjusted import Reversal
 from ..models.model import Model
 
 Kind = Literal["link", "between", "entangled", "plain", "interaction"]
-Doubt = Literal["drift", "few_rows"]
+Doubt = Literal["drift", "few_rows", "turns"]
 FEW_COLUMNS = 3
 HIDDEN_SHARE, WHOLE_SHARE = 0.5, 0.8
 
@@ -48,7 +48,7 @@ class Claim:
     """Before the number of claims on the page is allowed for."""
     clear: bool = False
     doubt: Doubt | None = None
-    """Why it is not clear though it looks strong: its changes do not show it, or it rests on a few rows."""
+    """Why it is not clear though it looks strong: its changes do not show it, it rests on a few rows, or it turns."""
     importance: float = internal()
     comparison: Comparison = internal()
     """The one whose numbers these are. For an interaction it is that of the first subgroup."""

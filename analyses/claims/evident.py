@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 import pandas as pd
-from scipy.special import bdtr, stdtr
+from scipy.special import bdtr, gammaln, softmax, stdtr
 
 from ..models.comparisons.association import ALPHA
 from ..models.comparisons.comparison import Comparer
@@ -140,4 +140,19 @@ def _exact_p_value(variable: Variable, outcomes: Floats, least: float) -> float:
     tails = np.minimum(bdtr(counts, sizes, shares), bdtr(sizes - counts, sizes, 1 - shares))
     spreads = np.sqrt(sizes * (len(values) - sizes) * shares * (1 - shares))
     is_sizeable = np.abs(counts - sizes * shares) >= least * spreads
-    return float(2 * tails[is_sizeable].min(initial=1) * max(tails.size, 1))
+    if not is_sizeable.any():
+        return 1.0
+    # The binomial tail finds the cell, but is too cautious for a level that holds a good part of the rows.
+    outcome, level = np.unravel_index(np.where(is_sizeable, tails, np.inf).argmin(), tails.shape)
+    tail = _hypergeometric_tail(
+        round(counts[outcome, level]), sizes[level], round(outcomes[outcome].sum()), len(values)
+    )
+    return 2 * min(tail, tails[outcome, level]) * tails.size
+
+
+def _hypergeometric_tail(count: int, drawn: int, marked: int, total: int) -> float:
+    """Fisher's exact test, on the nearer side: the chance of so many or so few marked rows among those drawn."""
+    counts = np.arange(max(drawn + marked - total, 0), min(drawn, marked) + 1)
+    cells = np.array([counts, drawn - counts, marked - counts, total - drawn - marked + counts])
+    chances = softmax(-gammaln(cells + 1).sum(axis=0))
+    return float(min(chances[counts <= count].sum(), chances[counts >= count].sum()))

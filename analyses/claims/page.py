@@ -43,14 +43,14 @@ def with_claims(model: Model) -> dict[str, Any]:
     fit = model.comparer.fit
     timeline = persists_along(model)
     links = PlainLinks(model, is_serial=bool(timeline) or fit.covariance.kind == "hac")
-    claims = [with_test_of_changes(claim, fit, timeline) for claim in candidates(model)]
+    claims = [_with_missed_turn(with_test_of_changes(claim, fit, timeline), model) for claim in candidates(model)]
     may_be_plain = fit.is_searched and not model.compared
     unquotable = [each for each in claims if may_be_plain and not _can_be_quoted(each, model)]
     claims = list(filter(None, (links.in_place_of(each) if each in unquotable else each for each in claims)))
     sure = {each.id for each in unquotable if each.p_value * len(claims) < CLEAR_P_VALUE and not each.is_suppressed}
     claims = [replace(each, is_unquotable=each.id in sure) for each in claims]
     claims, model = with_sway(_judged(claims, alpha), model)
-    hint = next((claim for claim in claims if claim.doubt == "few_rows"), None)
+    hint = next((claim for claim in claims if claim.doubt in ("few_rows", "turns")), None)
     if may_be_plain and claims:
         if not any(claim.clear for claim in claims) and links.pass_together():
             claims = _with_plain_links(claims, model, links)
@@ -78,6 +78,15 @@ def with_claims(model: Model) -> dict[str, Any]:
         # A line can be flat where a curve is not.
         hint = next((claim for claim in claims if claim.kind == "link" and claim.id in curved.columns), None)
     return fields | {"largest_allowed": _largest_allowed(claims, model) if is_whole else None, "hint": hint}
+
+
+def _with_missed_turn(claim: Claim, model: Model) -> Claim:
+    """A line through rows that rise and fall gives no direction, however sure its slope is."""
+    curved = model.finding("nonlinearity") if model.fit.is_searched and claim.kind == "link" else None
+    # The course of a series is told in its own way.
+    if not (curved and claim.id in curved.details["turning"]) or model.fit.frame.variables[claim.id].is_trend:
+        return claim
+    return replace(claim, doubt=claim.doubt or "turns")
 
 
 def _can_be_quoted(claim: Claim, model: Model) -> bool:

@@ -3,13 +3,18 @@
 from dataclasses import replace
 
 import numpy as np
+from scipy.special import chdtrc
 
 from ..models.comparisons.comparison import Comparer, Comparison
+from ..models.dataset import Dataset
+from ..models.frame.variables import Variable
 from ..numerics.arrays import Floats
 from .claim import Claim
+from .strongest import bins_of
 
 # In the target's standard deviations: a medium and a small effect (Cohen 1988).
 SIZEABLE, SMALL = 0.5, 0.2
+SWING_P_VALUE = 0.01
 
 
 def with_slight(claims: list[Claim], comparer: Comparer) -> list[Claim]:
@@ -30,6 +35,21 @@ def with_slight(claims: list[Claim], comparer: Comparer) -> list[Claim]:
         if claim.clear or claim.kind == "interaction":
             return claim
         comparisons = (claim.comparison, claim.association.lead, *claim.association.legs)
-        return replace(claim, is_slight=not claim.evident_in and all(map(is_slight, comparisons)))
+        if claim.evident_in or not all(map(is_slight, comparisons)):
+            return claim
+        return replace(claim, is_slight=not _swings(data, data.frame.variables[claim.association.variable]))
 
     return [marked(claim) for claim in claims]
+
+
+def _swings(data: Dataset, variable: Variable) -> bool:
+    """Whether the plain means along a number surely differ, and by more than a little, however flat their line is."""
+    if not variable.can_bend or data.frame.fit_weights is not None:
+        return False
+    bins = bins_of(variable)
+    sizes, outcomes = np.bincount(bins), np.atleast_2d(data.response.outcomes)
+    for outcome in (each for each in outcomes if np.ptp(each)):
+        means = np.bincount(bins, outcome - outcome.mean()) / sizes / outcome.std()
+        if np.ptp(means) >= SMALL and chdtrc(len(sizes) - 1, sizes @ means**2) * len(outcomes) < SWING_P_VALUE:
+            return True
+    return False

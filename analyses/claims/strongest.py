@@ -5,7 +5,7 @@ import pandas as pd
 
 from ..models.comparisons.comparison import Comparer
 from ..models.frame.variables import Variable
-from ..numerics.arrays import Floats, ranks, weighted
+from ..numerics.arrays import Floats, Integers, ranks, weighted
 from .claim import Claim
 
 # A link that has this share of another's size is tied with it.
@@ -91,15 +91,19 @@ def _plain_strengths(claims: list[Claim], comparer: Comparer) -> list[float]:
 
 def _plain_strength(variable: Variable, outcomes: Floats, weights: Floats | None) -> float:
     """The correlation ratio over its levels or bins, less what chance would give (Kelley 1935)."""
-    values, rows = variable.values, len(variable.values)
-    if variable.can_bend:
-        bins = np.clip(rows // ROWS_PER_BIN, 3, MAX_BINS)
-        # Ranks give a value that many rows share a bin of its own.
-        values = np.ceil(ranks(values) / rows * bins)
-    codes = pd.factorize(values)[0]
+    codes = bins_of(variable)
     centred = outcomes - np.average(outcomes, axis=1, weights=weights, keepdims=True)
     sums = np.array([np.bincount(codes, weighted(outcome, weights)) for outcome in centred])
     sizes = np.bincount(codes, weights)
     explained = (np.square(sums) / sizes).sum() / (weighted(np.square(centred), weights).sum() or 1)
     by_chance = (len(sizes) - 1) * (1 - explained) / max(sizes.sum() - len(sizes), 1)
     return float(np.sqrt(max(explained - by_chance, 0)))
+
+
+def bins_of(variable: Variable) -> Integers:
+    """Each row's level, or its bin among up to ten of about one size."""
+    values, rows = variable.values, len(variable.values)
+    if variable.can_bend:
+        # Ranks give a value that many rows share a bin of its own.
+        values = np.ceil(ranks(values) / rows * np.clip(rows // ROWS_PER_BIN, 3, MAX_BINS))
+    return pd.factorize(values)[0]

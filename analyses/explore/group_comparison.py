@@ -57,6 +57,14 @@ class Claim(Difference):
     columns: tuple[str, ...] = ()
 
 
+class LeftOutUnits(Struct, frozen=True):
+    """So many rows were left out, because the `column` gives them another unit than the `usual` one."""
+
+    column: str
+    usual: str
+    count: int
+
+
 @dataclass(frozen=True)
 class Result:
     target: str
@@ -71,6 +79,7 @@ class Result:
     weights: str | None
     sampling_weights: str | None
     reference: str
+    other_units: LeftOutUnits | None
     has_uneven_gaps: bool
     """Whether the target is missing clearly more often in some groups, so that the rest may not be comparable."""
     claims: list[Claim]

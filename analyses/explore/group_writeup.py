@@ -5,6 +5,7 @@ import math
 from kaiki import SMALLEST_GROUP, Translator
 
 from ..writeup import amounts, cases, lexicon
+from ..writeup.cautions import about_data
 from .group_comparison import GroupResult, Result, told_groups
 
 # A gap that has this share of the smallest clear one is not titled as absent.
@@ -63,6 +64,13 @@ def headline(result: Result, labels: dict[str, str], t: Translator) -> str:
     return t(key, measure=measure_name(result, t), more=way.adjective, most=way.superlative, **names)
 
 
+def _other_units(result: Result, t: Translator) -> str:
+    if not (units := result.other_units):
+        return ""
+    words = {"target": t.label(result.target), "column": t.label(units.column), "count": units.count}
+    return t.beside(about_data.__file__)("other_units", usual=t.level(units.column, units.usual), **words)
+
+
 def summary(result: Result, labels: dict[str, str], t: Translator) -> str:
     told = told_groups(result.groups)
     low, *_, high = sorted(told, key=lambda key: told[key].mean)
@@ -85,6 +93,7 @@ def summary(result: Result, labels: dict[str, str], t: Translator) -> str:
         claim_sentence(result, labels, t),
         _tally(result, t),
         t("uneven_gaps", target=t.label(result.target)) if result.has_uneven_gaps else "",
+        _other_units(result, t),
         t("survey", weights=t.label(result.sampling_weights)) if result.sampling_weights else "",
         without_interval(result, labels, t) if result.claims[0].ci_low is not None else "",
         t("set_aside", count=set_aside, fewest=SMALLEST_GROUP) if set_aside else "",

@@ -8,12 +8,15 @@ import numpy as np
 from msgspec import Struct
 
 from ..numerics.arrays import Floats
+from .autoregression import Autoregression
 from .averages import block_means, moving_average
 from .calendar import Calendar
 from .seasons import Seasons
 from .smoothing import DAMPING, MAX_VALUES, Smoothing
 
 MIN_BLOCKS = 8
+# An autoregression takes the place of smoothing if its errors have under this share of the best smoother's variance.
+CLEAR_GAIN = 0.7
 # That of the square root of a Poisson count.
 COUNT_VARIANCE = 0.25
 # The slope of the last few days or weeks says little about the months to come.
@@ -48,7 +51,7 @@ class Forecaster(Struct, frozen=True, eq=False):
     adjusted: Floats
     """The series without its seasons, on the scale."""
     block: int
-    slow: Smoothing
+    slow: Smoothing | Autoregression
     density: float
     """The share of the blocks that have a value."""
     fast: Smoothing | None
@@ -65,7 +68,9 @@ class Forecaster(Struct, frozen=True, eq=False):
             block = 1 if calendar.periods.days > 1 else len(values) // MAX_VALUES + 1
         means = block_means(adjusted, block)
         known = np.isfinite(means)
-        slow = Smoothing.of(means[known], DAMPING if calendar.periods.days >= 28 else SHORT_PERIOD_DAMPING)
+        smoothing = Smoothing.of(means[known], DAMPING if calendar.periods.days >= 28 else SHORT_PERIOD_DAMPING)
+        least = min(each.variance for each in smoothing.smoothers)
+        slow = (known.all() and Autoregression.of(means[-MAX_VALUES:], CLEAR_GAIN * least)) or smoothing
         fast = Smoothing.of_level(adjusted[np.isfinite(adjusted)]) if block > 1 else None
         return cls(scale, seasons, adjusted, block, slow, float(known.mean()), fast, _persistence(adjusted, block))
 

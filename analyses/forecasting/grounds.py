@@ -5,6 +5,7 @@ import numpy as np
 from kaiki import Advice, Block, Items, Table, Text
 
 from .assumptions import Assumption
+from .autoregression import Autoregression
 from .story import guess_name
 from .waves import YEARS_FOR_DETAIL
 from .wording import Wording
@@ -95,7 +96,8 @@ def method(words: Wording) -> list[Block]:
     sentences = [t("adjusted")] * bool(projector.assumptions)
     sentences += [t("corrected")] * (projector.adjustment.correction is not None)
     sentences += [t("seasons", patterns=[t(f"pattern_{each}") for each in used])] if used else []
-    sentences += [t("smoothing"), t("ranges")]
+    is_swinging = isinstance(projector.latest.forecaster.slow, Autoregression)
+    sentences += [t("autoregression" if is_swinging else "smoothing"), t("ranges")]
     if group := words.forecast.group:
         sentences.append(
             t("own_forecasts" if projector.panel.has_own_forecasts else "own_levels", group=t.label(group))

@@ -124,7 +124,8 @@ def _is_calendar(data: Data, columns: tuple[str, ...]) -> bool:
     if data.columns[columns[0]].type == "date":
         return True
     numbers = as_numbers(data.frame[columns[0]])
-    first = FIRST_NAMED_YEAR if headings.YEAR.fullmatch(headings.words(columns[0])) else FIRST_YEAR
+    is_named = headings.YEAR.fullmatch(headings.words(columns[0])) or headings.words(columns[0]) == "time"
+    first = FIRST_NAMED_YEAR if is_named else FIRST_YEAR
     return bool(np.nanmin(numbers) >= first and np.nanmax(numbers) <= LAST_YEAR)
 
 

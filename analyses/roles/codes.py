@@ -12,6 +12,7 @@ from kaiki import Column, Data
 
 from . import headings
 from .sample import Sample
+from .timeline import FIRST_YEAR
 
 GLANCE = 20_000
 # A serial fills this share of the numbers up to its last, and its runs are as a multiple of its values.
@@ -25,6 +26,7 @@ MAX_BEARERS = 1.2
 MIN_CODE, MIN_CODES, MIN_DISTINCT = 100, 40, 0.9
 # The median step as a share of the mean. Among the sorted values of an amount it is about 0.7.
 MAX_USUAL_STEP = 0.3
+MIN_BREAK = 20
 
 
 def is_headed_as_code(column: Column, series: pd.Series[Any]) -> bool:
@@ -104,7 +106,9 @@ def _is_classification(column: Column, series: pd.Series[Any]) -> bool:
         return False
     # The tails of an amount have long steps too.
     middle = steps[len(steps) // 4 : -len(steps) // 4]
-    return bool(np.median(middle) < MAX_USUAL_STEP * middle.mean())
+    # Numbers that were handed out one by one have no room for a smaller step. Years with a break look the same.
+    is_counted_off = steps.min() == np.median(steps) == 1 and middle.max() >= MIN_BREAK and values[-1] < FIRST_YEAR
+    return bool(is_counted_off or np.median(middle) < MAX_USUAL_STEP * middle.mean())
 
 
 def is_shared_name(data: Data, name: str) -> bool:

@@ -118,7 +118,7 @@ def find_uneven_watch(data: Data, target: str) -> str | None:
 def duration_meant(data: Data, target: str) -> str | None:
     """The duration to model in place of its event, whose plain chance would mostly tell who was watched longest."""
     time = None if data.columns[target].private else find_uneven_watch(data, target)
-    event = find_event(data, time, [target]) if time and data.frame[target].nunique() == 2 else None
+    event = find_event(data, time, [target]) if time else None
     if not (time and event) or enters_late(data, time):
         return None
     # An event cuts its time short. A plain "time" that is longer where it came may be a setting of the process.

@@ -45,9 +45,7 @@ def find_siblings(sample: Sample, target: str, names: Sequence[str]) -> list[str
         # Other events that have a time of their own came during the same watch.
         others = [each for time in numbers for name in names if _is_time_to(time, name) for each in (time, name)]
         # A late entry only says when the watch began.
-        starts = [
-            name for name in numbers if ENTRY.fullmatch(headings.words(name)) and "age" not in headings.words(name)
-        ]
+        starts = [name for name in numbers if ENTRY.fullmatch(headings.words(name)) and not _is_age_at_entry(name)]
         later = list(dict.fromkeys([*later, *watched, *others, *starts]))
     if target not in sample.numbers:
         return later
@@ -113,7 +111,11 @@ def _is_affixed(name: str, target: str) -> bool:
 def find_baselines(target: str, names: Sequence[str]) -> list[str]:
     """Columns headed as earlier: a pre-test, or the first of "sales 2021" and "sales 2022" beside "sales 2023"."""
     numbered = sorted((name for name in names if _comes_first(name, target)), key=_numbers)
-    return [name for name in names if is_before(name) or name in numbered[:1]]
+    return [name for name in names if is_before(name) or _is_age_at_entry(name) or name in numbered[:1]]
+
+
+def _is_age_at_entry(name: str) -> bool:
+    return "age" in headings.words(name) and ENTRY.fullmatch(headings.words(name)) is not None
 
 
 def _comes_first(name: str, target: str) -> bool:

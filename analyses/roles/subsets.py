@@ -25,6 +25,11 @@ def sparse_weights(x: Floats, y: Floats, most: int) -> Iterator[Floats]:
     if (weights := _stepwise(x, y, most)) is None:
         return
     yield weights
+    # Among columns that move together, the first steps can go astray and use up all that a small table allows.
+    if np.count_nonzero(weights) > 1 and 2 * most < min(len(y) - 2, MAX_STEPS):
+        further = _stepwise(x, y, 2 * most)
+        if further is not None and np.count_nonzero(further) <= most and not np.array_equal(further, weights):
+            yield further
     for share, fall in TRIMMED:
         errors = y - x @ weights
         distances = np.abs(errors - np.median(errors))

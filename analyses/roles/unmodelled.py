@@ -4,8 +4,9 @@ import numpy as np
 
 from kaiki import Data
 
-from ..numerics.arrays import Floats, Mask
+from ..numerics.arrays import Floats, Mask, rank_correlation
 from .events import is_ending
+from .groups import Groups
 from .headings import words
 from .lexicon import any_of
 from .sample import SAMPLE_ROWS, standardized
@@ -13,6 +14,7 @@ from .watches import ENTRY, EXIT
 
 QUANTITY, VALUE = any_of("headings", "unlike_quantities"), any_of("headings", "bare_values")
 MIN_UNITS, MIN_CONTINUED = 5, 0.9
+MIN_LENGTHENED = 0.3
 MIN_STEPS, MIN_SERIES = 30, 3
 # Correlations with the row before: of a column that wanders, and of what the other columns leave of the target.
 WANDERS, CARRIES_OVER = 0.9, 0.7
@@ -27,6 +29,13 @@ def are_intervals(data: Data, target: str) -> bool:
     later = start[start > 0]
     is_split = min(len(later), (start == 0).sum()) >= MIN_UNITS and not (stop < start).any()
     return bool(is_split and later.isin(stop).mean() >= MIN_CONTINUED)
+
+
+def repeats_with_visits(data: Data, target: str, rows: Mask, units: Groups) -> bool:
+    """Whether each unit's one duration is repeated at every visit, so that those who lasted longest count most."""
+    times = data.frame[target][rows].groupby(units.codes).agg(["min", "max", "size"])
+    is_repeated = units.is_sample and (times["min"] == times["max"]).all()
+    return bool(is_repeated and rank_correlation(times["min"].to_numpy(), times["size"].to_numpy()) >= MIN_LENGTHENED)
 
 
 def are_stacked(data: Data, target: str, rows: Mask) -> bool:

@@ -11,6 +11,7 @@ from kaiki import SMALLEST_GROUP, Column, Data
 
 from ..numerics.arrays import Floats, Mask
 from ..options import ModelOptions
+from .contests import contest_columns
 from .role import Role
 from .structure import Structure
 
@@ -55,6 +56,9 @@ def usable_columns(
         # A straight line through time is better than no model.
         names = [name for name in timeline.columns if name not in options.exclude]
         unused = [role for role in unused if role.column not in names]
+    shared = contest_columns(data, rows, options.target, sorted({*names} - asked)) if weights is None else []
+    unused += [Role(name, "unused", "contest") for name in names if name in shared]
+    names = [name for name in names if name not in shared]
     codes = [name for name in names if name not in asked and data.columns[name].code_for in names]
     # Of columns that determine one another the first is kept, and a comparison within groups must keep the groups.
     names.sort(key=lambda name: not (groups and groups.is_sample and name == groups.column))

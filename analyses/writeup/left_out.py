@@ -12,6 +12,7 @@ CODES = (
     "sibling",
     "no_baseline",
     "twin",
+    "contest",
     "rows_skipped",
     "subtotals",
     "unfinished_period",

@@ -19,6 +19,7 @@ SNAKE_CASE = re.compile(r"[A-Za-z][a-z]+(_[A-Za-z][a-z]+)+")
 # Such as the (1-5) after the heading of a rating.
 SCALE_RANGE = re.compile(r"(?<=\S)\s*[(（][01]\s*[-–~〜～]\s*(?:[3-7]|10)点?[)）]$")
 MISSING_THE = re.compile(r" in (?=last |past )| (?:at|with) (?=company$)|share of (?=population)")
+MISSING_OF = re.compile(r"^[Nn]umber (?!of )(?=[a-z ]+[^su]s$)")
 MISSING_A = re.compile(r" as (?=customer$|member$)")
 HALF_WIDTH = str.maketrans("０１２３４５６７８９", "0123456789")
 # Fractions of these need no other unit, as those of a count do.
@@ -103,6 +104,7 @@ def _label(name: str, levels: Sequence[str], t: Translator) -> str:
         return words.short if words.short != words.label else SCALE_RANGE.sub("", lexicon.topic_of(words.label))
     label = SCALE_RANGE.sub("", words.label.translate(HALF_WIDTH))
     label = label.replace("_", " ") if SNAKE_CASE.fullmatch(label) else label
+    label = MISSING_OF.sub(r"\g<0>of ", label) if t.language == "en" else label
     return MISSING_A.sub(" as a ", MISSING_THE.sub(r"\g<0>the ", label)) if t.language == "en" else label
 
 

@@ -18,7 +18,7 @@ MOST_OF_VARIANCE, MOST_OF_ROWS = 0.5, 0.6
 
 def row_and_relations(voice: Voice) -> list[str]:
     """The opening's sentences on what a row is, what else gives the target, and how it changed from a baseline."""
-    return [*relations(voice), *_twins_left_out(voice), *_baseline(voice), *row(voice)]
+    return [*relations(voice), *_twins_left_out(voice), *_contest(voice), *_baseline(voice), *row(voice)]
 
 
 def _twins_left_out(voice: Voice) -> list[str]:
@@ -27,6 +27,13 @@ def _twins_left_out(voice: Voice) -> list[str]:
     names = [name for name, role in roles.columns.items() if role.reason == "twin"] if roles else []
     key = "twins" if len(names) <= MAX_TWINS_NAMED else "many_twins"
     return [t(key, columns=t.labels(names), count=len(names))] if names else []
+
+
+def _contest(voice: Voice) -> list[str]:
+    t, found = voice.t.beside(__file__), voice.model.finding("contest")
+    if not found:
+        return []
+    return [t("contest", target=t.label(voice.model.target), columns=t.labels(found.columns), count=len(found.columns))]
 
 
 def row(voice: Voice) -> list[str]:

@@ -29,3 +29,14 @@ def test_a_plain_time_that_is_longer_where_the_event_came_is_no_duration(tmp_pat
     time = random.uniform(10, 60, 300)
     frame = pd.DataFrame({"heat": random.normal(size=300), "time": time, "failure": 1 * (random.normal(time, 9) > 45)})
     assert kaiki.report(frame, target="failure", out=tmp_path / "report").results["analyses"]["model"]["event"] is None
+
+
+def test_a_status_with_several_endings_is_modelled_as_a_duration_too(tmp_path):
+    random = np.random.default_rng(0)
+    year, wait = random.integers(0, 10, 400), random.exponential(600, 400)
+    end = 365 * (10 - year) - random.uniform(0, 360, 400)
+    event = np.where(wait < end, random.choice(["operated", "withdrew"], 400, p=[0.8, 0.2]), "censored")
+    frame = pd.DataFrame({"intake": year, "futime": np.minimum(wait, end), "event": event})
+    model = kaiki.report(frame, target="event", out=tmp_path / "report").results["analyses"]["model"]
+    assert (model["target"], model["positive"]) == ("futime", ["operated"])
+    assert not any(claim["clear"] for claim in model["claims"])

@@ -9,7 +9,7 @@ from scipy.special import stdtr
 
 from kaiki import Translator
 
-from ...numerics.arrays import Floats, Mask, Rows
+from ...numerics.arrays import Floats, Mask, Rows, rank_correlation
 from ...numerics.intervals import LARGE_SAMPLE
 from ..dependence import dependence_of
 from ..dependence.score_test import score_test
@@ -19,6 +19,7 @@ from .check import ALPHA, MIN_DEGREES_OF_FREEDOM, Check, loggable
 # Of the residual sum of squares, or of the deviance where the family has no dispersion.
 MIN_SHARE, MIN_DEVIANCE_SHARE = 0.02, 0.005
 URGENT_SHARE, KNOWN_CURVE_ALPHA = 0.1, 0.05
+TURNED_SHARE, TURNED_Z = 0.25, 1
 OPTIONS_SUGGESTED = 3
 
 
@@ -32,6 +33,8 @@ class Nonlinearity(Check):
     upwards: dict[str, bool]
     """Which way each curve bends, which says what logarithm could straighten it."""
     upwards_overall: bool
+    turning: list[str]
+    """The columns whose curve rises in one part of the rows and falls in another."""
 
     @classmethod
     def run(cls, fit: Fit) -> Self | None:
@@ -67,6 +70,7 @@ class Nonlinearity(Check):
             p_value=float(p_values.min()),
             upwards={name: bool(squares.alignment[names.index(name)] > 0) for name in curved},
             upwards_overall=bool(squares.alignment[-2] > 0),
+            turning=[name for name in curved if squares.turns(name)],
         )
 
     def explanation(self, t: Translator, fit: Fit) -> str:
@@ -122,6 +126,19 @@ class _Squares:
             part, roots = (linear[rows] - centre) / spread, np.sqrt(fit.variances[rows])
             added = np.vstack([np.square(block[self.columns]), part * part, part * part * part])
             yield rows, added * roots, fit.inverse_root.T @ block * roots
+
+    def turns(self, name: str) -> bool:
+        """Whether the plain rows fall on one side of the vertex that its square would give, and rise on the other."""
+        fit, index = self.fit, self.names.index(name)
+        column, square = self.columns[index], self.alignment[index] / self.novel[index]
+        slope = fit.coefficients[0, column] - square * fit.inverse_root[column] @ self.overlap[index]
+        vertex = fit.matrix.centre[column] - fit.matrix.scale[column] * slope / (2 * square)
+        x, y = fit.frame.cases[name], fit.data.y
+        sides = ((x < vertex, -np.sign(square)), (x >= vertex, np.sign(square)))
+        return all(
+            rows.mean() >= TURNED_SHARE and way * rank_correlation(x[rows], y[rows]) * np.sqrt(rows.sum()) >= TURNED_Z
+            for rows, way in sides
+        )
 
     def directions(self, chosen: Mask) -> Floats:
         """What the chosen columns have that the model lacks, each of length 1."""

@@ -4,12 +4,15 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import chdtrc
 
 from kaiki import internal
 
 from ...numerics.arrays import Floats
 from ...numerics.columns import MISSING_LEVEL, POOLED_LEVEL
 from ...numerics.intervals import Estimate
+from ...numerics.limits import LIMITS
+from ..fits import Fit
 from ..frame.variables import RARE_BELOW, Variable
 from .association import ALPHA, Association
 from .comparison import Comparer, Comparison
@@ -24,6 +27,7 @@ FULL_CONTRAST = 0.6
 LEVELS_TRIED, VALUES_TRIED = 4, 24
 # The rows that count as having a number's value are this share of all.
 NEAR_SHARE = 0.1
+SURE, PAIRS_TRIED = 1e-4, 100
 
 
 @dataclass(frozen=True)
@@ -84,6 +88,8 @@ def interactions_of(comparer: Comparer, associations: list[Association]) -> list
         if levels > 2 and widths[pair] == levels - 1:
             # With one slope for each level, only a pair of them was picked, and Bonferroni's bound holds as well.
             p_value = min(p_value, comparer.evidence.p_value(contrasts, is_trend=is_trend) * math.comb(levels, 2))
+        if p_value > SURE and (scheffe := _scheffe(difference, widths[pair])) < p_value:
+            p_value = min(p_value, max(scheffe, _likelihood_ratio_p_value(comparer.fit, pair)))
         p_value = p_value if difference.low > 0 or difference.high < 0 else max(p_value, ALPHA)
         # Under a link, a large product can leave the differences that the page quotes nearly equal.
         contrast = abs(difference.value) / (max(abs(one.estimate), abs(other.estimate)) or 1)
@@ -97,6 +103,28 @@ def interactions_of(comparer: Comparer, associations: list[Association]) -> list
     for each in sorted(filter(None, averager.for_each(interaction_of, list(bent))), key=lambda each: -each.importance):
         by_sets.setdefault(frozenset(comparer.support.members(name)[0] for name in each.variables), each)
     return list(by_sets.values())
+
+
+def _scheffe(difference: Estimate, width: int) -> float:
+    return float(chdtrc(width, (difference.value / difference.error) ** 2)) if difference.error > 0 else 1.0
+
+
+def _likelihood_ratio_p_value(fit: Fit, pair: tuple[str, ...]) -> float:
+    """For independent classes, allowing for the pairs that the search tried.
+
+    Where nearly all of a subgroup are of one class, the log odds grow more slowly than their error, and Wald's test
+    fails just where the evidence is strongest (Hauck and Donner 1977). A penalty on the larger model only makes this
+    test more cautious.
+    """
+    is_plain = fit.covariance.kind == "classical" and not fit.family.has_dispersion
+    if not (is_plain and fit.response.classes and fit.log_likelihood and fit.frame.rows <= LIMITS.screened_rows):
+        return 1.0
+    others = [term for term in fit.matrix.terms if tuple(sorted(term.variables)) != pair]
+    without = Fit.of(fit.family, fit.data, fit.data.matrix(others))
+    degrees = fit.parameters.size - without.parameters.size
+    if without.is_penalized or not (without.converged and without.log_likelihood and degrees > 0):
+        return 1.0
+    return PAIRS_TRIED * float(chdtrc(degrees, max(2 * (fit.log_likelihood - without.log_likelihood), 0)))
 
 
 def _stands_for_another(association: Association, pair: tuple[str, ...]) -> bool:

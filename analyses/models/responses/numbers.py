@@ -1,6 +1,6 @@
 """A target that is a number."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -85,13 +85,23 @@ def _baselines(y: Floats, frame: Frame, split: Split) -> dict[Baseline, Floats]:
     for parts, held_out in split.folds:
         means[held_out] += sums[parts].sum() / counts[parts].sum()
     baselines: dict[Baseline, Floats] = {"mean": means[split.parts]}
-    if split.kind == "forward" and (timeline := frame.timeline):
+    if split.kind == "forward" and frame.timeline:
+        timeline = _with_crossed_series(frame.timeline, frame)
         cycles: dict[Baseline, int | None] = {"last_value": 1, "last_season": timeline.period}
         for name, cycle in cycles.items():
             if cycle:
                 naive = _naive_forecast(y, timeline, split, cycle)
                 baselines[name] = np.where(np.isnan(naive), baselines["mean"], naive)
     return baselines
+
+
+def _with_crossed_series(timeline: Timeline, frame: Frame) -> Timeline:
+    """Where several categories together mark each series, as state and sex may, each repeats its own last value."""
+    categories = {name: each.values for name, each in frame.variables.items() if not (each.can_bend or each.part)}
+    if timeline.has_one_row_each or not categories:
+        return timeline
+    crossed = replace(timeline, series=pd.DataFrame(categories).groupby(list(categories)).ngroup().to_numpy())
+    return crossed if crossed.has_one_row_each else timeline
 
 
 def _naive_forecast(y: Floats, timeline: Timeline, split: Split, cycle: int) -> Floats:

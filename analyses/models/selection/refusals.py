@@ -21,7 +21,7 @@ from ...numerics.arrays import Mask
 from ...options import ModelOptions
 from ...roles import Structure
 from ...roles.events import enters_late
-from ...roles.unmodelled import are_intervals, are_stacked, is_undated_series
+from ...roles.unmodelled import are_intervals, are_stacked, is_undated_series, repeats_with_visits
 from ..findings import Finding
 from ..frame.seasons import SEASONS
 from ..frame.variables import Variable
@@ -75,6 +75,8 @@ def check_dependence(data: Data, rows: Mask, structure: Structure, options: Mode
         raise NotApplicable("intervals", {}, values=_no_results(options, []), source=__file__)
     if not has_event and enters_late(data, options.target):
         raise NotApplicable("late_entry", {}, values=_no_results(options, []), source=__file__)
+    if has_event and structure.groups and repeats_with_visits(data, options.target, rows, structure.groups):
+        raise NotApplicable("visits", {}, values=_no_results(options, []), source=__file__)
     # In time, each quantity is a series of its own.
     if not structure.timeline and are_stacked(data, options.target, rows):
         raise NotApplicable("stacked", {}, values=_no_results(options, []), source=__file__)
@@ -92,7 +94,8 @@ def check_size(
 ) -> None:
     """Refuse a model with no predictors, or with more terms than its rows or the limit allow."""
     if not variables:
-        raise _does_not_apply("no_predictors", options, findings)
+        is_contest = any(finding.code == "contest" for finding in findings)
+        raise _does_not_apply("contest" if is_contest else "no_predictors", options, findings)
     slopes = slopes_of(variables)
     if rows <= slopes + options.intercept or (not options.features and rows < 2 * slopes):
         few_rows = Finding("few_rows", details={"rows": rows, "terms": slopes})

@@ -56,7 +56,7 @@ def _usual(voice: Voice) -> Note:
     t, model = voice.t.beside(__file__), voice.model
     if model.compared:
         code = "experiment"
-    elif not model.clear_claims:
+    elif not (model.clear_claims or any(claim.evident_in for claim in model.claims)):
         code = "absence"
     else:
         code = "past" if model.covariance == "hac" else "association"

@@ -10,7 +10,7 @@ from ..sides import implies_other, side, sides
 from ..voice import Voice
 from . import portraits
 from .curves import corners
-from .patterns import has_pattern, headline_levels, pattern_of, told_comparison
+from .patterns import has_pattern, headline_levels, is_outdone_by_small_level, pattern_of, told_comparison
 
 # In Japanese, a comma follows a phrase that is longer than this.
 SHORT_SIDE = 7
@@ -119,6 +119,7 @@ def _of_levels(voice: Voice, claim: Claim) -> str:
     order = sorted(means, key=means.__getitem__, reverse=bool(high))
     named = high or low
     is_extreme = set(order[: len(named)]) == set(named) and 2 * len(means) > len(few_values(variable))
+    is_extreme = is_extreme and not is_outdone_by_small_level(voice, claim)
     # Two findings that each had "the most" would seem to disagree.
     is_first = claim.id == next((each.id for each in voice.model.clear_claims if has_pattern(voice, each)), None)
     words = briefly(voice, outcome, bool(high))

@@ -18,6 +18,7 @@ from .differences import sizes
 # A level stands with one end if it is within this share of the gap from it, and its band is clear of the other end's.
 NEAR = 0.3
 MOST_NAMED, ALL_LISTED = 3, 4
+FAIR_SHARE = 0.05
 
 
 class Pattern(NamedTuple):
@@ -58,6 +59,20 @@ def headline_levels(voice: Voice, claim: Claim) -> tuple[list[str], list[str]]:
     top, bottom = max(means.values()), min(means.values())
     is_outdone = any((high and each > top) or (low and each < bottom) for each in _left_out(voice, claim).values())
     return ([], []) if is_outdone or len(high + low) > MOST_NAMED else (high, low)
+
+
+def is_outdone_by_small_level(voice: Voice, claim: Claim) -> bool:
+    """Whether a level that is too small to plot, yet a fair part of a small table, lies beyond an end that is named."""
+    variable = voice.variable(claim.association.variable)
+    is_fair = variable.counts >= FAIR_SHARE * variable.counts.sum()
+    is_fair &= ~np.isin(variable.levels, [MISSING_LEVEL, POOLED_LEVEL])
+    drawn = profile_of(voice, claim).values.astype(np.intp)
+    if not (small := np.setdiff1d(np.flatnonzero(is_fair), few_values(variable))).size:
+        return False
+    data = voice.model.comparer.fit.data
+    means = data.response.means_by(variable.values, data.frame.fit_weights)[claim.comparison.outcome]
+    high, low = headline_levels(voice, claim)
+    return bool((high and means[small].max() > means[drawn].max()) or (low and means[small].min() < means[drawn].min()))
 
 
 def told_comparison(voice: Voice, claim: Claim) -> Comparison:
@@ -116,7 +131,7 @@ def levels_sentence(voice: Voice, claim: Claim, *, is_whole: bool = False) -> st
         others = t("others" if pattern.is_whole else "others_shown")
         parts.append(t("rest_alike" if values[-2] == values[-1] else "rest", low=low, high=high, others=others))
     if not is_whole:
-        return t(voice.once("levels"), parts=parts)
+        return t(voice.once("levels") if len(voice.model.predictors) > 1 else "levels_alone", parts=parts)
     _, low, high = sizes(voice, claim.comparison)
     words = {"start": ends[0], "end": ends[1], "low": low, "high": high}
     return t(

@@ -199,7 +199,8 @@ def hint(voice: Voice, ending: str = "") -> str:
     """What a page with nothing clear says in place of "no link", if anything. Its title has no `ending`."""
     if not (claim := voice.model.hint):
         return ""
-    t, key = voice.t.beside(__file__), ("hint_few_rows" if claim.doubt == "few_rows" else "hint_near") + ending
+    t, kind = voice.t.beside(__file__), claim.doubt if claim.doubt in ("few_rows", "turns") else "near"
+    key = f"hint_{kind}{ending}"
     if claim.course:
         return capital(_course(voice, claim, f"hint_course{ending}"), t)
     if claim.evident_in and not ending:
@@ -228,8 +229,14 @@ def nothing_clear(voice: Voice) -> str:
         amount = voice.difference(amounts.significant(voice.scale * max(-largest.ci_low, largest.ci_high)))
         words = {"column": voice.name(voice.variable(largest.variable)), "basis": change(voice, largest, "basis")}
         allowed = t("allowed", amount=amount, **words, **voice.subject(largest.outcome))
-    near = _near(voice) or ("" if doubts else t("none_clear"))
+    near = _near(voice) or ("" if doubts else _none_clear(voice))
     return t.paragraph(*doubts, near, _size_of_hint(voice), allowed)
+
+
+def _none_clear(voice: Voice) -> str:
+    """A few columns are named, so that a reader knows that they were looked at."""
+    names = list(dict.fromkeys(claim_name(voice, claim) for claim in voice.model.claims if claim.kind == "link"))
+    return _some(voice, "none_among", names) if 0 < len(names) <= MOST else voice.t.beside(__file__)("none_clear")
 
 
 def _size_of_hint(voice: Voice) -> str:

@@ -1,10 +1,15 @@
 """A claim neither goes beyond what the rows bear out, nor denies what is plain in them."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
 from fitting import comparison, fit_model
+from presenting import blocks, said
 from scipy.signal import lfilter
+
+from kaiki.analyses import model as searched
 
 
 def clear(model):
@@ -142,3 +147,56 @@ def test_zeros_that_were_listed_first_are_no_series(drifts):
     rest = 9 + random.normal(size=100) + drifts * 4 * np.sin(np.arange(100) / 5)
     frame = pd.DataFrame({"x": random.normal(size=300), "y": np.append(np.zeros(200), rest)})
     assert bool(fit_model(frame).finding("autocorrelation")) == drifts
+
+
+def test_a_line_through_rows_that_fall_and_rise_gives_no_direction():
+    random = np.random.default_rng(0)
+    x = random.uniform(-2, 3, 200)
+    model = fit_model(pd.DataFrame({"x": x, "y": x**2 + random.normal(size=200)}), search=False)
+    assert model.hint.doubt == "turns" and model.hint.p_value < 1e-6 and not clear(model)
+    assert said(blocks(searched, model), "headline") == "The link between y and x seems to change direction"
+    assert "途中で向きが変わる" in said(blocks(searched, model, "ja"), "headline")
+
+
+def test_a_line_through_rows_that_only_bend_keeps_its_direction():
+    random = np.random.default_rng(0)
+    x = random.uniform(-2, 3, 200)
+    model = fit_model(pd.DataFrame({"x": x, "y": np.exp(1.5 * x) + random.normal(0, 0.1, 200)}), search=False)
+    assert model.finding("nonlinearity") and clear(model) == ["x"]
+
+
+def test_brief_jumps_under_a_flat_line_are_not_told_as_no_link():
+    random = np.random.default_rng(0)
+    x, idle = random.uniform(0, 10, (2, 4000))
+    y = 0.35 * (abs(abs(x - 5) - 2.5) < 0.5) + random.normal(size=4000)
+    model = fit_model(pd.DataFrame({"x": x, "idle": idle, "y": y}), search=False)
+    assert {claim.id: claim.is_slight for claim in model.claims} == {"x": False, "idle": True}
+
+
+def test_a_level_that_is_exactly_one_class_of_a_small_table_is_not_denied():
+    others = np.resize(["b", "c", "d", "e"], 14)
+    frame = pd.DataFrame({"kind": ["p"] * 6 + ["q", "r"] * 7, "y": ["a"] * 6 + sorted(others)})
+    frame["soil"], frame["use"] = np.resize(list("klm"), 20), np.resize(list("uuvvw"), 20)
+    kind = next(claim for claim in fit_model(frame).claims if claim.id == "kind")
+    assert kind.clear or kind.evident_in
+
+
+@pytest.mark.parametrize("interact", [(), ("minutes:plan",)])
+def test_an_interaction_is_sure_where_a_subgroup_all_has_the_event(interact):
+    random = np.random.default_rng(3)
+    minutes, plan = random.normal(10, 2.8, 2000).round(1), random.random(2000) < 0.1
+    y = (plan & (minutes > 13)) | (random.random(2000) < np.where(plan, 0.2, 0.11))
+    model = fit_model(pd.DataFrame({"minutes": minutes, "plan": plan, "y": y}), curve=["minutes"], interact=interact)
+    assert next(claim for claim in model.claims if claim.kind == "interaction").p_value < 1e-4
+
+
+def test_a_small_level_that_lies_lower_keeps_another_from_being_called_the_lowest():
+    group = np.repeat(list("abcd"), [4, 12, 12, 12])
+    y = np.repeat([0.0, 1, 3, 5], [4, 12, 12, 12]) + np.random.default_rng(0).normal(0, 0.5, 40)
+    assert "lowest" not in said(blocks(searched, fit_model(pd.DataFrame({"kind": group, "y": y}))), "headline")
+    assert "lowest" in said(blocks(searched, fit_model(pd.DataFrame({"kind": group, "y": y})[4:])), "headline")
+
+
+def test_a_page_with_nothing_clear_names_what_it_looked_at():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(60, 3)), columns=["size", "speed", "y"])
+    assert re.search("looked at (speed and size|size and speed)", str(blocks(searched, fit_model(frame))["findings"]))

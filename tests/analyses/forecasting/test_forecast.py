@@ -4,7 +4,7 @@ import holidays
 import numpy as np
 import pandas as pd
 import pytest
-from fitting import fit_forecast, predict
+from fitting import fit_forecast, fit_model, predict
 from presenting import blocks
 from scipy.signal import lfilter
 
@@ -228,3 +228,22 @@ def test_a_day_that_closes_within_a_quarter_of_an_hour_has_no_forecast_after_tha
     times = times[times.indexer_between_time("07:00", "21:00")]
     coming = by_time(fit_forecast(pd.DataFrame({"date": times, "y": 100 + noise(len(times), 5)})))
     assert next(iter(coming)).replace("T", " ").startswith("2024-06-21 07:00")
+
+
+def test_a_cycle_is_forecast_to_turn_and_not_to_run_away():
+    years = np.arange(1700, 1905)
+    values = 80 + 60 * np.sin(2 * np.pi * (years - 1899) / 11) + noise(205, 5)
+    made = fit_forecast(pd.DataFrame({"time": years[:200], "y": values[:200]}))
+    assert made.periods[0].time == "1900-01-01"
+    assert column(made) == pytest.approx(values[200:], abs=20)
+    assert "autoregression" in str(blocks(forecast, made)["method"])
+
+
+def test_series_that_two_categories_mark_each_repeat_their_own_last_value():
+    cells = pd.MultiIndex.from_product([list("abcd"), ["left", "right"], range(48)], names=["area", "side", "at"])
+    frame = cells.to_frame(index=False)
+    frame["date"] = pd.date_range("2015-01-01", periods=48, freq="MS")[frame.pop("at")]
+    level = np.repeat([100, 900, 300, 2000, 50, 700, 400, 1500], 48)
+    frame["y"] = level + np.tile(noise(48, 8).cumsum(), 8) + noise(384, 1, 1)
+    scores = fit_model(frame, time=("date",)).cross_validation
+    assert scores.baseline == "last_value" and scores.baseline_rmse < 30

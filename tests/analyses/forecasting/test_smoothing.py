@@ -1,9 +1,12 @@
-"""The recursion of exponential smoothing, against statsmodels."""
+"""Exponential smoothing and the autoregression, against statsmodels."""
 
 import numpy as np
 import pytest
+from scipy.signal import lfilter
+from statsmodels.tsa.ar_model import AutoReg
 from statsmodels.tsa.holtwinters import ExponentialSmoothing
 
+from kaiki.analyses.forecasting.autoregression import Autoregression
 from kaiki.analyses.forecasting.smoothing import _smooth
 
 
@@ -16,3 +19,12 @@ def test_a_damped_trend_ends_where_that_of_statsmodels_does():
     fit = model.fit(smoothing_level=rate, smoothing_trend=0.25, damping_trend=0.9, optimized=False)
     own = _smooth(values, drift, rate, (0.25, 0.9))
     assert [own.level, own.trend, own.variance] == pytest.approx([fit.level[-1], fit.trend[-1], fit.sse / 60])
+
+
+def test_an_autoregression_agrees_with_statsmodels():
+    values = 10 + lfilter([1], [1, -1.4, 0.8], np.random.default_rng(0).normal(size=300))
+    own, steps = Autoregression.of(values, np.inf), np.arange(1.0, 11)
+    theirs = AutoReg(values, 2).fit().get_prediction(300, 309)
+    assert own.forecast(steps) == pytest.approx(theirs.predicted_mean, abs=0.4)
+    assert own.variances(steps) == pytest.approx(theirs.var_pred_mean, rel=0.15)
+    assert Autoregression.of(values + np.arange(300), np.inf) is None

@@ -394,3 +394,20 @@ def test_a_time_of_a_few_values_stays_unless_the_event_cuts_it_short(levels, slo
     status = np.where(random.random(800) < expit(slope * (months - 36) / 24 - 1), *levels.split())
     frame = pd.DataFrame({"time": months, "income": random.normal(size=800), "status": status})
     assert ("time" in fit_model(frame, "status").predictors) == is_kept
+
+
+@pytest.mark.parametrize(("starts", "is_code"), [((501, 601, 701), True), ((1901, 1961, 2021), False)])
+def test_numbers_handed_out_in_batches_are_codes_unless_they_are_years(starts, is_code):
+    numbers = np.concatenate([start + np.delete(np.arange(52 if is_code else 38), np.s_[3::4]) for start in starts])
+    frame = pd.DataFrame({"brood": numbers, "height": noise(len(numbers)), "y": noise(len(numbers), 2)})
+    assert (roles_of(frame).columns["brood"].reason == "identifier") == is_code
+
+
+def test_a_sum_is_found_among_columns_that_move_together_in_a_small_table():
+    found = 0
+    for seed in range(20):
+        random = np.random.default_rng(seed)
+        frame = pd.DataFrame(40 + random.normal(0, 8, (22, 1)) + random.normal(0, 2, (22, 8))).round(1).add_prefix("v")
+        frame["y"] = (frame.v0 + frame.v1 - frame.v2 + frame.v3).round(1)
+        found += any(each.kind == "sum" for each in roles_of(frame).relations)
+    assert found == 20

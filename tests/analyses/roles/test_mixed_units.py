@@ -5,7 +5,10 @@ import pandas as pd
 import pytest
 from fitting import fit_model
 from presenting import blocks, said
+from recognizing import read
 
+from kaiki import Translator
+from kaiki.analyses import by_group
 from kaiki.analyses import model as searched
 
 
@@ -35,3 +38,14 @@ def test_a_target_in_mixed_units_is_modelled_in_the_commonest(column):
 )
 def test_every_row_stays_if_the_unit_is_not_the_targets_or_the_author_has_decided(table, options):
     assert fit_model(table, "salary", **options).rows_used == 300
+
+
+def test_groups_are_compared_in_the_commonest_unit():
+    table = pay_table().assign(team=np.where(np.arange(300) % 2, "red", "blue"))
+    result = by_group.compute(read(table), by_group.Options(target="salary", by="team"))
+    yearly = table[table["salary type"] == "year"].groupby("team").salary.mean()
+    assert [result.groups[team].mean for team in yearly.index] == pytest.approx(list(yearly))
+    assert not result.claims[0].clear
+    t = Translator("en").beside(by_group.__file__)
+    assert "keeps to “year”, and leaves out 75 rows" in by_group.present(result, t)["summary"].text
+    assert by_group.compute(read(table), by_group.Options(target="salary", by="salary type")).rows_used == 300

@@ -186,7 +186,7 @@ def test_a_hint_has_its_size_and_no_bound_from_another_column():
 
 def test_a_curve_that_only_a_check_finds_is_not_denied():
     english, _ = page(pd.DataFrame({"x": X, "z": OTHER, "y": 0.03 * X**4 + NOISE}), search=False)
-    assert "may be linked to x" in english["headline"][0].text
+    assert "y and x seems to change direction" in english["headline"][0].text
     assert "No link" not in english["findings"][0].items[0]
 
 
@@ -266,7 +266,9 @@ def test_groups_of_one_row_are_not_said_to_differ():
 
 
 def test_a_trough_in_the_plain_data_is_named_with_no_direction():
-    model = fit_model(pd.DataFrame({"x": X, "z": OTHER, "y": np.abs(X) + 2 * OTHER + NOISE}), search=False)
+    # With its square among the columns, no check finds a curve in x.
+    frame = pd.DataFrame({"x": X, "z": X**2 + OTHER / 4, "y": X**2 + OTHER / 4 + NOISE})
+    model = fit_model(frame, search=False)
     bent = next(claim for claim in model.claims if claim.id == "x")
     assert not bent.clear and bent.evident_in == "x"
     (sentence,) = evident_sentences(Voice(model, Translator("en")), [bent])
