@@ -19,7 +19,7 @@ from .evident import with_evident
 from .persistence import persists_along, with_test_of_changes
 from .plain import PlainLinks
 from .reach import lies_within_data
-from .slight import with_slight
+from .slight import swings, with_slight
 from .strongest import dominant, leads_both_ways, overlooked, rival
 from .sway import with_sway
 
@@ -77,6 +77,9 @@ def with_claims(model: Model) -> dict[str, Any]:
     if may_be_plain and not hint and (curved := model.finding("nonlinearity")):
         # A line can be flat where a curve is not.
         hint = next((claim for claim in claims if claim.kind == "link" and claim.id in curved.columns), None)
+    if may_be_plain and not (hint or links.is_serial or fit.frame.clusters):
+        data, lines = model.comparer.averager.data, [claim for claim in claims if claim.kind == "link"]
+        hint = next((each for each in lines if swings(data, data.frame.variables[each.id], len(lines))), None)
     return fields | {"largest_allowed": _largest_allowed(claims, model) if is_whole else None, "hint": hint}
 
 

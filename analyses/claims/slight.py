@@ -37,12 +37,12 @@ def with_slight(claims: list[Claim], comparer: Comparer) -> list[Claim]:
         comparisons = (claim.comparison, claim.association.lead, *claim.association.legs)
         if claim.evident_in or not all(map(is_slight, comparisons)):
             return claim
-        return replace(claim, is_slight=not _swings(data, data.frame.variables[claim.association.variable]))
+        return replace(claim, is_slight=not swings(data, data.frame.variables[claim.association.variable]))
 
     return [marked(claim) for claim in claims]
 
 
-def _swings(data: Dataset, variable: Variable) -> bool:
+def swings(data: Dataset, variable: Variable, looks: int = 1) -> bool:
     """Whether the plain means along a number surely differ, and by more than a little, however flat their line is."""
     if not variable.can_bend or data.frame.fit_weights is not None:
         return False
@@ -50,6 +50,6 @@ def _swings(data: Dataset, variable: Variable) -> bool:
     sizes, outcomes = np.bincount(bins), np.atleast_2d(data.response.outcomes)
     for outcome in (each for each in outcomes if np.ptp(each)):
         means = np.bincount(bins, outcome - outcome.mean()) / sizes / outcome.std()
-        if np.ptp(means) >= SMALL and chdtrc(len(sizes) - 1, sizes @ means**2) * len(outcomes) < SWING_P_VALUE:
+        if np.ptp(means) >= SMALL and chdtrc(len(sizes) - 1, sizes @ means**2) * len(outcomes) * looks < SWING_P_VALUE:
             return True
     return False

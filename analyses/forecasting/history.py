@@ -35,6 +35,8 @@ class Claim(Statement):
     p_value: float = internal()
     extremes: tuple[int, int] = internal((0, 0))
     """A season's lowest and highest positions."""
+    last_cycles: int = internal(0)
+    """How many a season was measured on, if the series has more."""
 
 
 class Change(Struct, frozen=True):
@@ -138,7 +140,8 @@ def _season(name: str, means: Floats, positions: Integers) -> Claim | None:
     critical = stdtrit(fits[0].degrees_of_freedom, 1 - ALPHA / (len(present) * (len(present) - 1)))
     estimate, margin = float(fits[0].coefficients[-1]), float(critical * max(fit.last_error for fit in fits))
     low, high, p_value = estimate - margin, estimate + margin, cautious_p_value(overall)
-    return Claim(name, [], estimate, low, high, low > 0, p_value, (int(lowest), int(highest)))
+    last_cycles = len(times) // len(present) if np.isfinite(means).sum() > len(times) else 0
+    return Claim(name, [], estimate, low, high, low > 0, p_value, (int(lowest), int(highest)), last_cycles)
 
 
 def changes_on_last_year(series: Series) -> list[Change]:

@@ -19,6 +19,8 @@ VARIES = 0.5
 SAME = 0.0005
 # A level that changed by so many times its noise has moved, trend or no trend.
 MOVED = 2.5
+# So has one whose first and last quarters lie its noise apart, and so many standard errors.
+SHIFTED = 4
 # With less of the variation between them, the units are much alike.
 MIN_BETWEEN = 0.05
 MAX_ASSUMED = 4
@@ -151,9 +153,16 @@ def _level(words: Wording, history: History) -> str:
         return t("peaked" if turn.estimate > 0 else "dipped", when=name(at), extreme=words.amount(level[at]), **values)
     if trend := history.clear("trend"):
         return t("rose" if trend.estimate > 0 else "fell", **values)
-    if abs(level[-1] - level[0]) > MOVED * history.noise:
+    if abs(level[-1] - level[0]) > MOVED * history.noise or _has_shifted(history):
         return t("went_up" if level[-1] > level[0] else "went_down", **values)
     return t("no_trend", **values)
+
+
+def _has_shifted(history: History) -> bool:
+    """A single lasting step is no steady trend, but must not be told as wandering."""
+    level, quarter = history.level, max(len(history.level) // 4, 1)
+    shift = (level[-quarter:].mean() - level[:quarter].mean()) * np.sign(level[-1] - level[0])
+    return bool(shift > history.noise * max(1, SHIFTED * np.sqrt(2 / quarter)))
 
 
 def _seasons(words: Wording, history: History) -> list[str]:
@@ -162,9 +171,9 @@ def _seasons(words: Wording, history: History) -> list[str]:
     for claim in history.claims:
         if claim.id in SEASONS and claim.clear:
             low, high = (words.times.position(claim.id, position) for position in claim.extremes)
-            sentences.append(
-                t(f"season_{claim.id}", low=low, high=high, gap=words.gap(claim.estimate), **words.superlatives)
-            )
+            key = "season_year_lately" if claim.id == "year" and claim.last_cycles else f"season_{claim.id}"
+            values = {"low": low, "high": high, "gap": words.gap(claim.estimate), "years": claim.last_cycles}
+            sentences.append(t(key, **values, **words.superlatives))
     was_tested = any(claim.id == "year" for claim in history.claims)
     if history.seasons.waves and not was_tested:
         months = group_means(words.series.calendar.moments.month.to_numpy() - 1, words.series.means)

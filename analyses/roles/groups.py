@@ -20,6 +20,7 @@ MIN_FILLED_CELLS = 0.6
 ALIKE_P_VALUE = 0.002
 # The constant, slope, square and cube that take up an amount's smooth link with the target.
 SMOOTH_TERMS, MAX_SMOOTH_SHARE = 4, 0.6
+LOST_SHARE, MOST_LOST = 0.05, 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,7 +103,9 @@ class Groups:
 
     @property
     def is_balanced(self) -> bool:
-        return not np.ptp(np.bincount(self.codes))
+        """Whether they are of one size, but for a few lost rows."""
+        sizes = np.bincount(self.codes)
+        return bool(np.ptp(sizes) <= min(LOST_SHARE * sizes.max(), MOST_LOST))
 
     @property
     def heap_up(self) -> bool:

@@ -7,8 +7,9 @@ from . import amounts, performance
 from .cases import counted
 from .changes import TIME_WORD, change, counts_things, step_size
 from .directions import moving
-from .findings import claim_heading, hint, no_difference, told, twins_of
+from .findings import claim_heading, hint, holds_any_alike, no_difference, told, twins_of
 from .findings.differences import size
+from .findings.headings import names_only_its_pair
 from .findings.patterns import has_pattern, headline_levels, pattern_of, told_comparison
 from .findings.plain_levels import floor_sentence, missed_levels
 from .findings.portraits import of_levels
@@ -33,7 +34,7 @@ def conclusion(voice: Voice) -> list[Block]:
     legend = t("legend", subject=subject) if voice.target.is_share and subject != voice.kind.brief_subject() else ""
     # These lines get quoted without the article, where a figure would be read as a plain one.
     is_sized = any(_has_size(voice, claim) for claim in claims)
-    adjusted = t("adjusted") if is_sized and len(voice.model.predictors) > 1 else ""
+    adjusted = t("adjusted") if is_sized and holds_any_alike(voice) else ""
     return [
         Text(t.paragraph(t("found", count=len(claims), **words), legend, adjusted)),
         Items([_with_twins(voice, claim) for claim in claims]),
@@ -106,6 +107,8 @@ def _what_heading_leaves(voice: Voice, claim: Claim) -> str:
     """The ending of a key: the heading implies the other level, or names both, just the first, or others."""
     if not has_pattern(voice, claim):
         return "" if implies_other(voice, voice.variable(claim.comparison.variable)) else "_of_both"
+    if names_only_its_pair(voice, claim):
+        return "_of_both"
     high, low = headline_levels(voice, claim)
     # A heading about the cases names only the high side.
     if high and low and not of_levels(voice, voice.variable(claim.comparison.variable), high, True):

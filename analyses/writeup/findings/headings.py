@@ -112,19 +112,26 @@ def _of_curve(voice: Voice, claim: Claim) -> str:
     return t(f"{prefix}turn", turn=places[turn], **words)
 
 
+def names_only_its_pair(voice: Voice, claim: Claim) -> bool:
+    """Where another level is further out, or most could not be compared, only the pair that was tested can be named."""
+    (high, low), means = headline_levels(voice, claim), pattern_of(voice, claim).means
+    if not (named := high or low):
+        return False
+    is_extreme = set(sorted(means, key=means.__getitem__, reverse=bool(high))[: len(named)]) == set(named)
+    has_most = 2 * len(means) > len(few_values(voice.variable(claim.association.variable)))
+    return not (is_extreme and has_most) or is_outdone_by_small_level(voice, claim)
+
+
 def _of_levels(voice: Voice, claim: Claim) -> str:
     t, variable = voice.t.beside(__file__), voice.variable(claim.association.variable)
     (high, low), outcome = headline_levels(voice, claim), claim.comparison.outcome
     means = pattern_of(voice, claim).means
     order = sorted(means, key=means.__getitem__, reverse=bool(high))
     named = high or low
-    is_extreme = set(order[: len(named)]) == set(named) and 2 * len(means) > len(few_values(variable))
-    is_extreme = is_extreme and not is_outdone_by_small_level(voice, claim)
     # Two findings that each had "the most" would seem to disagree.
     is_first = claim.id == next((each.id for each in voice.model.clear_claims if has_pattern(voice, each)), None)
     words = briefly(voice, outcome, bool(high))
-    if named and not is_extreme and (both := sides(voice, told := told_comparison(voice, claim))):
-        # Where another level is further out, or most could not be compared, only the pair that was tested can be named.
+    if names_only_its_pair(voice, claim) and (both := sides(voice, told := told_comparison(voice, claim))):
         return t("than", **both, **briefly(voice, outcome, told.estimate > 0))
     if named and (portrait := portraits.of_levels(voice, variable, named, bool(high), is_extreme=is_first)):
         return portrait

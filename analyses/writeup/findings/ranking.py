@@ -73,8 +73,15 @@ def _note(voice: Voice, shown: list[Claim]) -> str:
     return t.paragraph(*the_rest(voice, shown), basis, rough)
 
 
+def holds_any_alike(voice: Voice) -> bool:
+    """A model of one column does not, nor does one whose columns all move together as one set."""
+    model = voice.model
+    sets = (set(claim.columns) for claim in model.claims if claim.kind == "link" and model.fit.is_searched)
+    return len(model.predictors) > 1 and not any(columns >= set(model.predictors) for columns in sets)
+
+
 def how_compared(voice: Voice) -> str:
     """Whether the findings hold the other columns alike. A searched model says so in its opening."""
     adjusted = [claim.is_adjusted for claim in sizeable(voice)]
     key = "note_adjusted" if all(adjusted) else "note_partly_adjusted" if any(adjusted) else "note_plain"
-    return voice.t.beside(__file__)(key) if adjusted and len(voice.model.predictors) > 1 else ""
+    return voice.t.beside(__file__)(key) if adjusted and holds_any_alike(voice) else ""

@@ -171,6 +171,7 @@ def test_brief_jumps_under_a_flat_line_are_not_told_as_no_link():
     y = 0.35 * (abs(abs(x - 5) - 2.5) < 0.5) + random.normal(size=4000)
     model = fit_model(pd.DataFrame({"x": x, "idle": idle, "y": y}), search=False)
     assert {claim.id: claim.is_slight for claim in model.claims} == {"x": False, "idle": True}
+    assert model.hint.id == "x"
 
 
 def test_a_level_that_is_exactly_one_class_of_a_small_table_is_not_denied():
@@ -193,7 +194,8 @@ def test_an_interaction_is_sure_where_a_subgroup_all_has_the_event(interact):
 def test_a_small_level_that_lies_lower_keeps_another_from_being_called_the_lowest():
     group = np.repeat(list("abcd"), [4, 12, 12, 12])
     y = np.repeat([0.0, 1, 3, 5], [4, 12, 12, 12]) + np.random.default_rng(0).normal(0, 0.5, 40)
-    assert "lowest" not in said(blocks(searched, fit_model(pd.DataFrame({"kind": group, "y": y}))), "headline")
+    shown = blocks(searched, fit_model(pd.DataFrame({"kind": group, "y": y})))
+    assert "lowest" not in said(shown, "headline") and shown["conclusion"][1].items[0].count("“b”") == 1
     assert "lowest" in said(blocks(searched, fit_model(pd.DataFrame({"kind": group, "y": y})[4:])), "headline")
 
 

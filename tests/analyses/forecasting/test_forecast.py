@@ -247,3 +247,16 @@ def test_series_that_two_categories_mark_each_repeat_their_own_last_value():
     frame["y"] = level + np.tile(noise(48, 8).cumsum(), 8) + noise(384, 1, 1)
     scores = fit_model(frame, time=("date",)).cross_validation
     assert scores.baseline == "last_value" and scores.baseline_rmse < 30
+
+
+def test_a_season_that_was_measured_on_the_last_years_of_a_long_record_says_so():
+    values = 100 * np.tile(SEASON, 60) + noise(720, 3)
+    long = fit_forecast(table(values, start="1950-01-01"))
+    assert "Over the last 33 years" in str(blocks(forecast, long)["findings"])
+    assert "In a usual year" in str(blocks(forecast, fit_forecast(table(values[:120])))["findings"])
+
+
+def test_a_lasting_step_in_a_noisy_series_is_not_denied():
+    values = np.repeat([1130, 850], [28, 72]) + lfilter([1], [1, -0.3], noise(100, 125, 4))
+    told = str(blocks(forecast, fit_forecast(table(values, "YS", "1871-01-01")))["findings"])
+    assert "no clear trend" not in told

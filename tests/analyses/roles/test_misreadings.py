@@ -411,3 +411,9 @@ def test_a_sum_is_found_among_columns_that_move_together_in_a_small_table():
         frame["y"] = (frame.v0 + frame.v1 - frame.v2 + frame.v3).round(1)
         found += any(each.kind == "sum" for each in roles_of(frame).relations)
     assert found == 20
+
+
+def test_a_few_numbered_subjects_are_no_amount_though_two_rows_were_lost():
+    frame = pd.DataFrame({"subject": np.repeat(np.arange(1, 7), 60), "x": noise(360), "y": noise(360, 2)})[2:]
+    roles = roles_of(frame)
+    assert roles.columns["subject"].role == "unit" or roles.categorical == ("subject",)

@@ -354,3 +354,11 @@ def test_the_opening_says_when_one_group_holds_most_of_the_rows():
     customer = np.where(np.arange(400) < 320, 0, np.arange(400) % 20 + 1)
     frame = pd.DataFrame({"customer": [f"C{each}" for each in customer], "a": A, "y": A + B})
     assert "holds 80% of the cases" in str(page(frame, search=False, group="customer")[0]["summary"])
+
+
+def test_columns_that_all_move_together_hold_nothing_equal():
+    twins = pd.DataFrame({"x": X, "z": X + OTHER / 5, "y": X + NOISE})
+    for frame, is_held in ((twins, False), (twins.assign(z=OTHER), True)):
+        english, _ = page(frame)
+        assert ("are adjusted" in english["summary"][0].text) == is_held
+        assert ("hold the other factors equal" in english["conclusion"][0].text) == is_held
