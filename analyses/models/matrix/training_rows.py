@@ -70,11 +70,16 @@ class TrainingRows:
 
     def total(self, function: Callable[[Iterable[Batch]], Sequence[Any]]) -> list[Any]:
         """Add up what the function makes of each run of batches. The runs of a large table share the threads."""
-        if self.rows * self.size <= LIMITS.cached_cells:
+        stretches, is_held = self.matrix.stretches, self.rows * self.size <= LIMITS.cached_cells
+        if is_held and not self.is_long:
             return list(function(self.batches()))
-        stretches = self.matrix.stretches
-        runs: Sequence[Chosen] = stretches if self.chosen is None else np.array_split(self.chosen, len(stretches))
-        results = in_parallel(lambda chosen: function(self._build(chosen)), runs, self.matrix.cells)
+        runs: list[Iterable[Batch]]
+        if is_held:
+            runs = [list(self.batches())[start :: len(stretches)] for start in range(len(stretches))]
+        else:
+            parts: Sequence[Chosen] = stretches if self.chosen is None else np.array_split(self.chosen, len(stretches))
+            runs = [self._build(chosen) for chosen in parts]
+        results = in_parallel(function, runs, self.matrix.cells)
         return [sum(parts) for parts in zip(*results, strict=True)]
 
     def growing_samples(self) -> list[TrainingRows]:
