@@ -50,6 +50,11 @@ class Assumption(Struct, frozen=True, eq=False, dict=True):
         rules += ["holiday", "day_off"] if series.calendar.per_day else []
         rules += ["drift"] if variable.can_bend else []
         errors = {rule: cls(variable, series, rule)._error(horizon) for rule in rules}
+        seen = np.flatnonzero((series.rows >= 0).any(axis=0))
+        has_just_resumed = len(_recent(seen, series.calendar)) < min(_span(series.calendar), len(seen))
+        if has_just_resumed and variable.can_bend and min(errors.values()) > 0:
+            # The trials reach across the break, and too few values follow it for a finer rule.
+            return cls(variable, series, "average")
         return cls(variable, series, next(rule for rule in rules if CLEAR_GAIN * errors[rule] <= min(errors.values())))
 
     def values(self, origin: int, future: Calendar) -> Floats:
@@ -93,7 +98,7 @@ class Assumption(Struct, frozen=True, eq=False, dict=True):
             return np.tile(np.asarray(self._date_part(future.moments), float), (len(self._past), 1))
         past, calendar = self._past[:, :origin], self.series.calendar
         seen = np.flatnonzero(np.isfinite(past).any(axis=0))
-        recent = seen[-max(RECENT, 28 * calendar.per_day) :]
+        recent = _recent(seen, calendar)
         if self.rule in ("last", "drift"):
             last = pd.DataFrame(past[:, recent]).ffill(axis=1).to_numpy()[:, -1:]
             steps = column_means((np.diff(past[:, recent]) / np.diff(recent)).T)[:, None] * (self.rule == "drift")
@@ -132,6 +137,17 @@ class Assumption(Struct, frozen=True, eq=False, dict=True):
             misses = np.abs(self._in_units(origin, future) - self._past[:, future.indexes])
             total += np.sum(misses > 0) if self.variable.levels else np.nansum(np.square(misses))
         return total
+
+
+def _span(calendar: Calendar) -> int:
+    """How many periods count as recent."""
+    return max(RECENT, 28 * calendar.per_day)
+
+
+def _recent(seen: Integers, calendar: Calendar) -> Integers:
+    """The last of the periods that were `seen`, without those from before a long break."""
+    restart = seen[1:][np.diff(seen) > _span(calendar)].max(initial=0)
+    return np.asarray(seen[seen >= restart][-_span(calendar) :])
 
 
 def _changes_often(variable: Variable, series: Series) -> bool:

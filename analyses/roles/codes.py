@@ -10,7 +10,9 @@ import pandas as pd
 
 from kaiki import Column, Data
 
+from ..numerics.arrays import Floats, Mask
 from . import headings
+from .groups import Groups
 from .sample import Sample
 from .timeline import FIRST_YEAR
 
@@ -47,16 +49,23 @@ def _may_be_code(column: Column) -> bool:
     return column.type == "number" and not column.unit and not headings.is_quantity(headings.words(column.name))
 
 
-def is_serial(column: Column, series: pd.Series[Any]) -> bool:
-    """Whether it numbers many things from 1, and each has its rows together or the heading ends as a code's does."""
+def is_serial(column: Column, series: pd.Series[Any], rows: Mask, y: Floats) -> bool:
+    """Whether it numbers many things from 1. `y` is the target in the `rows`.
+
+    Each has its rows together, or the heading ends as a code's does, or neighbouring numbers have nothing in common.
+    """
     if not _may_be_code(column):
         return False
     values = series.iloc[:GLANCE].dropna().to_numpy()
     if not len(values) or values.min() != 1 or not MIN_SERIALS <= values.max() <= len(values):
         return False
     count, runs = len(pd.unique(values)), np.count_nonzero(np.diff(values)) + 1
-    is_together = runs <= MAX_RUNS * count or headings.GLUED_CODE.search(headings.words(column.name)) is not None
-    return is_together and count >= max(MIN_SERIALS, MIN_FILLED * values.max())
+    if count < max(MIN_SERIALS, MIN_FILLED * values.max()):
+        return False
+    if runs <= MAX_RUNS * count or headings.GLUED_CODE.search(headings.words(column.name)):
+        return True
+    known = series[rows].notna().to_numpy()
+    return bool(known.any()) and Groups.of(series[rows][known]).are_unordered(y[known])
 
 
 def keys_a_column(data: Data, name: str, others: Iterable[str]) -> bool:

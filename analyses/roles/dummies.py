@@ -19,6 +19,7 @@ from .sample import Sample
 
 # Without a shared heading, two columns must lack this many of the rows that chance would have marked in both.
 MIN_EXPECTED_OVERLAP = 8
+MAX_ODD_GAPS = 0.01
 NAMES_LISTED = 3
 HEADING = re.compile(r"(.+?)[_.:=：＝＿ ]+(.+)|(\D+)(\d+)")
 TRUTH = {"false": 0.0, "true": 1.0}
@@ -73,10 +74,10 @@ def _marks(values: Any) -> Floats:
 
 
 def _exclude_each_other(frame: pd.DataFrame, dummies: Dummies) -> bool:
-    """In every row, and with the same gaps, so that the category loses nothing."""
+    """In every row, and with all but the same gaps, so that the category loses next to nothing."""
     marks = np.array([_marks(frame[name]) for name in dummies.columns])
     gaps = np.isnan(marks)
-    return bool(np.nansum(marks, axis=0).max() == 1 and (gaps == gaps[0]).all())
+    return bool(np.nansum(marks, axis=0).max() == 1 and (gaps != gaps[0]).any(axis=0).mean() <= MAX_ODD_GAPS)
 
 
 def _by_heading(marks: dict[str, Floats]) -> Iterator[Dummies]:

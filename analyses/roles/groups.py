@@ -11,7 +11,7 @@ from scipy.special import fdtrc
 
 from kaiki import Data
 
-from ..numerics.arrays import Floats, Integers, Rows
+from ..numerics.arrays import Floats, Integers, Rows, correlation
 from ..numerics.columns import GLANCE
 
 # With fewer groups, their spread says too little, and each gets a term instead.
@@ -21,6 +21,7 @@ ALIKE_P_VALUE = 0.002
 # The constant, slope, square and cube that take up an amount's smooth link with the target.
 SMOOTH_TERMS, MAX_SMOOTH_SHARE = 4, 0.6
 LOST_SHARE, MOST_LOST = 0.05, 3
+MAX_LIKENESS = 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,6 +101,19 @@ class Groups:
         means, places = np.bincount(self.codes, ranks - ranks.mean()) / sizes, np.arange(self.count)
         curve = np.polynomial.Polynomial.fit(places, means, SMOOTH_TERMS - 1, w=np.sqrt(sizes))(places)
         return bool(sizes @ curve**2 < MAX_SMOOTH_SHARE * sizes @ means**2)
+
+    def are_unordered(self, y: Floats) -> bool:
+        """Whether all have a fair share of the rows, and each one's mean says little of the next one's.
+
+        The means must spread widely throughout, so that a spike at one value of an amount does not count.
+        """
+        if not MIN_GROUPS <= self.count < len(y) or self.thin_out:
+            return False
+        sizes = np.bincount(self.codes)
+        means = np.bincount(self.codes, y) / sizes
+        errors = np.sqrt(np.square(y - means[self.codes]).sum() / (len(y) - self.count) / sizes)
+        is_wide = np.median(np.abs(means - np.median(means)) - errors) > 0
+        return bool(is_wide and abs(correlation(means[:-1], means[1:])) < MAX_LIKENESS)
 
     @property
     def is_balanced(self) -> bool:

@@ -39,7 +39,7 @@ def repeated_units(
             found.append(Groups.of(data.frame[name][rows]))
             continue
         is_fine = _is_fine(column, data.frame[name], rows)
-        is_numbered = is_serial(column, data.frame[name]) or is_headed_as_code(column, data.frame[name])
+        is_numbered = is_serial(column, data.frame[name], rows, y) or is_headed_as_code(column, data.frame[name])
         if not (is_fine or is_numbered or _could_name_units(column, bool(clocks))):
             continue
         series = data.frame[name][rows]

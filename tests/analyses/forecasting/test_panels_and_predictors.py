@@ -146,3 +146,13 @@ def test_days_numbered_as_in_a_leap_year_follow_the_calendar():
     frame = pd.DataFrame({"date": dates, "count": day, "y": np.random.default_rng(0).normal(day / 30)})
     (assumption,) = fit_forecast(frame, features=("count",), time=("date",)).outlook.projector.assumptions
     assert assumption.rule == "calendar"
+
+
+def test_recent_conditions_do_not_reach_across_a_break_in_the_record():
+    days = pd.date_range("2024-04-01", "2024-08-15").append(pd.date_range("2024-11-01", "2024-11-12"))
+    random = np.random.default_rng(0)
+    heat = np.where(days.month == 11, 10, 28) + random.normal(0, 4, len(days))
+    frame = pd.DataFrame({"date": days, "heat": heat, "y": 10 * heat + random.normal(0, 20, len(days))})
+    forecast = fit_forecast(frame, time=("date",))
+    (chosen,) = forecast.outlook.projector.assumptions
+    assert chosen.values(chosen.series.length, forecast.future)[0] == pytest.approx(heat[-12:].mean(), abs=0.1)

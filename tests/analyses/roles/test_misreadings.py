@@ -417,3 +417,20 @@ def test_a_few_numbered_subjects_are_no_amount_though_two_rows_were_lost():
     frame = pd.DataFrame({"subject": np.repeat(np.arange(1, 7), 60), "x": noise(360), "y": noise(360, 2)})[2:]
     roles = roles_of(frame)
     assert roles.columns["subject"].role == "unit" or roles.categorical == ("subject",)
+
+
+@pytest.mark.parametrize("shape", ["schools", "wave", "spike"])
+def test_scattered_numbers_under_an_odd_heading_are_groups_only_if_neighbours_share_nothing(shape):
+    random = np.random.default_rng(0)
+    numbers, steps = random.integers(1, 61, 3000), np.arange(61)
+    means = {"schools": random.normal(size=61), "wave": np.sin(steps / 2), "spike": 5.0 * (steps == 40)}[shape]
+    frame = pd.DataFrame({"skn": numbers, "x": noise(3000), "y": means[numbers] + noise(3000, 2)})
+    assert roles_of(frame).columns["skn"].role == ("unit" if shape == "schools" else "predictor")
+
+
+@pytest.mark.parametrize(("gaps", "merged"), [(1, {"junior", "middle", "senior"}), (40, set())])
+def test_a_stray_gap_does_not_keep_dummies_apart(gaps, merged):
+    ranks = np.random.default_rng(0).choice(["junior", "middle", "senior", "other"], 400)
+    frame = pd.get_dummies(ranks, dtype=float).drop(columns="other").assign(y=noise(400))
+    frame.loc[: gaps - 1, "senior"] = np.nan
+    assert having(roles_of(frame), "derived") == merged
