@@ -12,7 +12,7 @@ class Limits:
     # Blocks of rows. With shorter ones, threads spend their time handing over the interpreter's lock.
     block_cells: int = 1 << 20
     min_block_rows: int = 2048
-    max_block_rows: int = 8192
+    max_block_rows: int = 32_768
     strip_rows: int = 24
     cached_cells: int = 1 << 22
 

@@ -74,14 +74,15 @@ def generate_post(source: Source, request: Request, progress: Progress) -> Gener
 
 @contextmanager
 def _importing_meanwhile(post: Post, table: PostTable, analyses: Sequence[str]) -> Iterator[None]:
-    """Arrow reads a large file without the interpreter's lock, which leaves time to import the analyses."""
+    """A large file is hashed and read without the interpreter's lock, which leaves time for the imports."""
     if not (isinstance(table.source, Path) and table.source.is_file() and table.source.stat().st_size >= LARGE_FILE):
         yield
         return
-    # Both threads need pandas, and two that import the same modules can each wait for the other.
-    from .. import tables  # noqa: F401
-
     with ThreadPoolExecutor(1) as pool:
+        pool.submit(lambda: table.sha256)
+        # Both threads need pandas, and two that import the same modules can each wait for the other.
+        from .. import tables  # noqa: F401
+
         pool.submit(lambda: [post.context.registry.find(name).module for name in analyses])
         yield
 

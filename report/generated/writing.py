@@ -1,6 +1,5 @@
 """Writes a one-off report, as a folder or as one self-contained page for each language."""
 
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from msgspec import Struct
@@ -48,10 +47,7 @@ def _build(source: Source, request: Request) -> tuple[GeneratedPost, BuiltPost, 
     with show_progress() as progress:
         generated = generate_post(source, request, progress)
         post, environment = generated.post, make_environment(None)
-        with ThreadPoolExecutor(1) as pool:
-            # A large file takes a while to hash, and rendering leaves a core free.
-            pool.submit(lambda: generated.table.sha256)
-            built = build_post(post, {post.slug: list(post.texts)}, environment)
+        built = build_post(post, {post.slug: list(post.texts)}, environment)
         return generated, built, assemble_report(built, environment)
 
 
