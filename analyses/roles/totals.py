@@ -64,7 +64,10 @@ def _as_sum(x: Floats, weights: Floats, least: int) -> tuple[Floats, Floats, int
     if np.abs(signs).max() > 1 or len(used) < 3:
         return None
     rounding = sum(rounding_error(x[:, index]) for index in used)
-    return (x, signs, least) if is_exact(x[:, least], x @ signs, rounding) else None
+    # The constant may differ between two surveys, which a column with two values tells apart.
+    is_flag = (signs == 0) & ((x == x.min(axis=0)) | (x == x.max(axis=0))).all(axis=0)
+    is_sum = any(is_exact(x[:, least], x @ each, rounding) for each in (signs, signs + weights * is_flag))
+    return (x, signs, least) if is_sum else None
 
 
 def _as_mean(x: Floats, weights: Floats, mean: int) -> tuple[Floats, Floats, int] | None:

@@ -9,7 +9,7 @@ from ..numerics.columns import MISSING_LEVEL, POOLED_LEVEL
 from . import lexicon
 from .cases import are_named, are_people, noun, those
 from .headings import is_quoted, spelled_out
-from .lexicon.plurals import is_plural
+from .lexicon.plurals import is_plural, singular
 from .prose import PLAIN_WORDS, is_question
 from .voice import Voice
 
@@ -111,13 +111,17 @@ def side(voice: Voice, variable: Variable, labels: Sequence[str], *, again: bool
 
 
 def _frame_of_cases(voice: Voice, variable: Variable, labels: Sequence[str], again: bool) -> str:
-    """Only a noun can follow "whose", and a level such as "Private seller" needs no "seller" before it."""
+    """Only a noun can follow "whose", and a level such as "Private seller" needs no "seller" before it.
+
+    Nor do cars need a "whose car is".
+    """
     name = voice.name(variable)
     if is_question(name, voice.t) and are_people(voice):
         return "answered" + "_again" * again
     if is_quoted(name):
         return "listed_as" if again else "listed_under"
-    if any(name.split()[-1].lower() in each.lower().split() for each in variable.levels):
+    is_repeated = any(name.split()[-1].lower() in each.lower().split() for each in variable.levels)
+    if is_repeated or name.lower() == singular(noun(voice)):
         return "listed_as"
     # Among three codes or more, 1 is no yes.
     return "" if _answer(labels[0]) and not (labels[0].isdigit() and len(variable.levels) > 2) else "whose"

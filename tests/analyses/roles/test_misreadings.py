@@ -434,3 +434,11 @@ def test_a_stray_gap_does_not_keep_dummies_apart(gaps, merged):
     frame = pd.get_dummies(ranks, dtype=float).drop(columns="other").assign(y=noise(400))
     frame.loc[: gaps - 1, "senior"] = np.nan
     assert having(roles_of(frame), "derived") == merged
+
+
+def test_a_sum_is_found_where_its_constant_differs_between_two_surveys():
+    random = np.random.default_rng(0)
+    school, work, later = random.integers(8, 17, 600), random.integers(0, 40, 600), np.arange(600) < 280
+    frame = pd.DataFrame({"educ": school, "exper": work, "age": school + work + 5 + later, "year": 78 + 7 * later})
+    frame.loc[0, "age"] -= 4
+    assert set(roles_of(frame.assign(y=noise(600))).predictors) == {"educ", "exper", "year"}

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
-from presenting import NOISE, OTHER, X, page_of
+from presenting import NOISE, OTHER, X, page, page_of, said
 
 from kaiki.analyses.writeup.figures import effects
 from kaiki.analyses.writeup.prose import Prose
@@ -148,3 +148,10 @@ def test_each_line_of_a_plot_has_its_own_plain_means(as_classes, monkeypatch):
     traces = next(each for each in drawn if len(each) > 1)
     expected = pd.crosstab(x, y, normalize="index").T if as_classes else frame.pivot_table("y", "kind", "x")
     assert np.array([trace.plain.means for trace in traces]) == pytest.approx(expected.to_numpy())
+
+
+def test_cars_are_not_said_to_have_a_car():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"car": np.resize(["Porsche", "Jaguar"], 120), "mileage": random.uniform(5, 90, 120)})
+    frame["price"] = 40 + 15 * (frame.car == "Porsche") + random.normal(0, 3, 120)
+    assert "cars listed as “Porsche”" in said(page(frame, "price")[0], "finding")
