@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 
 import numpy as np
 from msgspec import Struct
@@ -20,6 +21,7 @@ from .times import Times
 # A range narrower than this share of the forecast adds no more digits.
 FINEST = 1e-4
 SMALL_COUNT = 10
+AVERAGE = re.compile(r"(?i)(?:average|mean)\b|平均")
 
 
 class Wording(Struct, frozen=True, dict=True):
@@ -52,7 +54,8 @@ class Wording(Struct, frozen=True, dict=True):
         if unit := self.forecast.unit:
             mean = t("one_unit", subject=own["subject"], unit=t.level(self.forecast.group, unit))
         else:
-            mean = t("unit_mean", subject=own["subject"], group=t.label(self.forecast.group))
+            key = "unit_mean_of_means" if AVERAGE.match(str(own["subject"])) else "unit_mean"
+            mean = t(key, subject=own["subject"], group=t.label(self.forecast.group))
         return {"subject": mean, "Subject": mean[0].upper() + mean[1:] if t.language == "en" else mean, "n": own["n"]}
 
     @cached_property

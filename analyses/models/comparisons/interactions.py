@@ -19,6 +19,7 @@ from .comparison import Comparer, Comparison
 from .importance import interaction_importance
 from .nearby import NEAR_ROWS, rows_near
 from .steps import grid_for, quantiles
+from .unadjusted import CLEAR_P_VALUE
 
 MAX_GROUPS = 3
 FEW_VALUES = 4
@@ -53,6 +54,8 @@ class Interaction:
     difference: Estimate = internal()
     """The difference in differences: the second's comparison less the first's."""
     p_value: float = internal()
+    is_sure_in_ratios: bool = internal()
+    """Whether a log link's ratios surely differ, as they can where the differences do not."""
 
 
 def interactions_of(comparer: Comparer, associations: list[Association]) -> list[Interaction]:
@@ -90,13 +93,14 @@ def interactions_of(comparer: Comparer, associations: list[Association]) -> list
             p_value = min(p_value, comparer.evidence.p_value(contrasts, is_trend=is_trend) * math.comb(levels, 2))
         if p_value > SURE and (scheffe := _scheffe(difference, widths[pair])) < p_value:
             p_value = min(p_value, max(scheffe, _likelihood_ratio_p_value(comparer.fit, pair)))
+        is_sure = p_value < CLEAR_P_VALUE and comparer.fit.family.link.name == "log"
         p_value = p_value if difference.low > 0 or difference.high < 0 else max(p_value, ALPHA)
         # Under a link, a large product can leave the differences that the page quotes nearly equal.
         contrast = abs(difference.value) / (max(abs(one.estimate), abs(other.estimate)) or 1)
         importance = interaction_importance(averager, *pair) * min(contrast / FULL_CONTRAST, 1.0)
         names = focal.name, moderator.name
         return Interaction(
-            focal.column, moderator.column, importance, subgroups, names, (first, second), difference, p_value
+            focal.column, moderator.column, importance, subgroups, names, (first, second), difference, p_value, is_sure
         )
 
     by_sets: dict[frozenset[str], Interaction] = {}

@@ -146,6 +146,13 @@ def _plain_pattern(voice: Voice, claim: Claim) -> str:
     return t(voice.once("plain") if lead.class_ is None else "plain_class", **words, **voice.subject(lead.outcome))
 
 
+def _untold_moderator(voice: Voice, claim: Claim) -> str | None:
+    """A variable with which the claim's ratio varies, though no finding tells of their interaction."""
+    untold = (each.source for each in voice.model.claims if not each.clear)
+    pairs = (each.variables for each in untold if isinstance(each, Interaction) and each.is_sure_in_ratios)
+    return next((name for pair in pairs if claim.id in pair for name in pair if name != claim.id), None)
+
+
 def _reservation(voice: Voice, claim: Claim) -> str:
     """The check that undermines this finding most, if any does."""
     t, model = voice.t.beside(__file__), voice.model
@@ -159,6 +166,8 @@ def _reservation(voice: Voice, claim: Claim) -> str:
         return t("circular")
     if claim.columns[0] == voice.measure.duration:
         return t("but_cut_short", column=t.label(claim.columns[0]))
+    if claim.is_adjusted and (other := _untold_moderator(voice, claim)):
+        return t("but_ratio_varies", other=voice.factor(voice.variable(other)))
     association, has_twins = claim.association, bool(twins_of(voice, claim)) or not claim.is_adjusted
     failed = {check.code for check in model.checks if check.found and association.variable in check.columns}
     # A plain line may stand in for a curve that could not be quoted.

@@ -144,7 +144,9 @@ def evident_sentences(voice: Voice, claims: list[Claim]) -> list[str]:
         return [*courses, hint(voice, "_told")]
     unsized = [claim for claim in claims if claim.is_unquotable]
     claims = [claim for claim in claims if not claim.is_unquotable]
-    whole, others = ([claim for claim in claims if claim.keeps_its_size == kept] for kept in (True, False))
+    # An unusual row may be all that keeps up the size of an unclear link.
+    whole = [claim for claim in claims if claim.keeps_its_size and not voice.model.finding("influential")]
+    others = [claim for claim in claims if claim not in whole]
     sentences = [_some(voice, "unquotable", [claim_name(voice, claim) for claim in unsized])]
     sentences += [_evident(voice, "whole", whole), _evident(voice, "evident", others)]
     return list(filter(None, [*courses, *sentences]))

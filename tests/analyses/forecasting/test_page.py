@@ -146,3 +146,14 @@ def test_odd_series_give_finite_ranges_and_no_warning(name, frequency, count):
     prediction, low, high = forecast.ranges
     assert np.isfinite(high).all() and (low <= prediction + 1e-9 * abs(prediction)).all()
     assert (prediction <= high + 1e-9 * abs(high)).all() and "nan" not in blocks["summary"].text
+
+
+@pytest.mark.parametrize(
+    ("target", "words"), [("平均気温", "全cityの平均気温"), ("average rent", "all-city average rent")]
+)
+def test_a_mean_of_averages_does_not_say_average_twice(tmp_path, target, words):
+    frame = pd.concat(
+        SALES.assign(city=city, sales=SALES.sales + 9 * len(city)) for city in ("Oslo", "Nagoya", "Quito")
+    )
+    _, en, ja = page(frame.rename(columns={"sales": target}), tmp_path, target)
+    assert words in en + ja

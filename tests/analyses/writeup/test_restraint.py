@@ -238,6 +238,15 @@ def test_a_link_that_adjusting_only_blurs_is_not_put_down_to_the_other_columns()
     assert f"{second.id} stands out too" in summary(voice) and "stands out too" in conclusion(voice)[-1].text
 
 
+def test_a_link_is_not_said_to_keep_its_size_beside_an_unusual_row():
+    frame = pd.DataFrame({"x": X, "z": OTHER, "y": X + OTHER + NOISE})
+    frame.loc[0, ["x", "y"]] = 8, -4
+    model = fit_model(frame, search=False)
+    unclear = replace(next(claim for claim in model.claims if claim.id == "z"), clear=False, evident_in="z")
+    assert unclear.keeps_its_size and model.finding("influential")
+    assert "may owe something" in evident_sentences(Voice(model, Translator("en")), [unclear])[0]
+
+
 def test_a_column_whose_numbers_cannot_be_quoted_is_still_named(monkeypatch):
     for module in (plain, claims_page):
         monkeypatch.setattr(module, "lies_within_data", lambda claim, _: not claim.association.turns)
@@ -362,3 +371,14 @@ def test_columns_that_all_move_together_hold_nothing_equal():
         english, _ = page(frame)
         assert ("are adjusted" in english["summary"][0].text) == is_held
         assert ("hold the other factors equal" in english["conclusion"][0].text) == is_held
+
+
+@pytest.mark.parametrize("catches_up", [True, False])
+def test_a_ratio_that_shrinks_while_the_gap_stays_is_told_as_an_average(catches_up):
+    random, large = np.random.default_rng(0), np.arange(400) % 2 == 0
+    x = random.uniform(0, 10, 400)
+    # These two rates of growth give both shops the same mean rise.
+    means = np.where(large, 100 * np.exp(0.03 * x), 4.5 * np.exp((0.22 if catches_up else 0.03) * x))
+    frame = pd.DataFrame({"shop": np.where(large, "old", "new"), "x": x, "y": means * random.lognormal(0, 0.2, 400)})
+    for shown, words in zip(page(frame, model="poisson"), ("is only an average", "割合で見た差は"), strict=True):
+        assert (words in repr(shown["findings"])) == catches_up
