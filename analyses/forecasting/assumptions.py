@@ -50,8 +50,7 @@ class Assumption(Struct, frozen=True, eq=False, dict=True):
         rules += ["holiday", "day_off"] if series.calendar.per_day else []
         rules += ["drift"] if variable.can_bend else []
         errors = {rule: cls(variable, series, rule)._error(horizon) for rule in rules}
-        seen = np.flatnonzero((series.rows >= 0).any(axis=0))
-        has_just_resumed = len(_recent(seen, series.calendar)) < min(_span(series.calendar), len(seen))
+        has_just_resumed = len(_recent(series.seen, series.calendar)) < min(_span(series.calendar), len(series.seen))
         if has_just_resumed and variable.can_bend and min(errors.values()) > 0:
             # The trials reach across the break, and too few values follow it for a finer rule.
             return cls(variable, series, "average")
@@ -129,8 +128,7 @@ class Assumption(Struct, frozen=True, eq=False, dict=True):
     def _error(self, horizon: int) -> float:
         """The rule's errors over the last few stretches of the series."""
         series, total = self.series, 0.0
-        seen = np.flatnonzero((series.rows >= 0).any(axis=0))
-        first = int(seen[len(seen) // 2])
+        first = int(series.seen[len(series.seen) // 2])
         stretch = max(horizon, 28 * series.calendar.per_day)
         for origin in {max(series.length - stretch * back, first) for back in range(1, TRIALS + 1)}:
             future = series.at(np.arange(origin, min(origin + stretch, series.length)))

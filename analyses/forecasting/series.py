@@ -102,6 +102,11 @@ class Series(Struct, frozen=True, eq=False, dict=True):
         return len(self.calendar.indexes)
 
     @cached_property
+    def seen(self) -> Integers:
+        """The periods in which any unit has a row."""
+        return np.flatnonzero((self.rows >= 0).any(axis=0))
+
+    @cached_property
     def means(self) -> Floats:
         """The mean over the units in each period."""
         return column_means(self.values[self.told])

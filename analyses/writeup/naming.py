@@ -104,8 +104,10 @@ def _label(name: str, levels: Sequence[str], t: Translator) -> str:
         return words.short if words.short != words.label else SCALE_RANGE.sub("", lexicon.topic_of(words.label))
     label = SCALE_RANGE.sub("", words.label.translate(HALF_WIDTH))
     label = label.replace("_", " ") if SNAKE_CASE.fullmatch(label) else label
-    label = MISSING_OF.sub(r"\g<0>of ", label) if t.language == "en" else label
-    return MISSING_A.sub(" as a ", MISSING_THE.sub(r"\g<0>the ", label)) if t.language == "en" else label
+    if t.language != "en":
+        return label
+    label = MISSING_OF.sub(r"\g<0>of ", label)
+    return MISSING_A.sub(" as a ", MISSING_THE.sub(r"\g<0>the ", label))
 
 
 def _levels(name: str, levels: Sequence[str], t: Translator) -> dict[str, str]:
