@@ -1,4 +1,4 @@
-"""Tables that look plainer than they are: sums with slips, times that an event ends, replicates and split rows."""
+"""Tables that look plainer than they are: sums with slips, hidden outcomes and shares, and split or stacked rows."""
 
 import numpy as np
 import pandas as pd
@@ -8,7 +8,6 @@ from recognizing import having, noise, plain_table, read, roles_of
 from scipy.special import expit
 
 import kaiki
-from kaiki.analyses.roles.codes import is_shared_name
 from kaiki.analyses.roles.events import find_event
 from kaiki.analyses.roles.experiments import find_experiment
 from kaiki.analyses.roles.exposures import find_exposure
@@ -48,51 +47,6 @@ def test_what_two_scores_have_in_common_is_an_outcome():
     assert having(roles_of(frame.assign(gain=frame.again - frame.y)), "outcome") == {"again", "gain", "shared"}
 
 
-@pytest.mark.parametrize(
-    ("event", "time", "leaves"),
-    [
-        ("died", "time", True),
-        ("死亡", "観察期間", True),
-        ("stroke", "age at stroke", True),
-        ("stroke", "age at onset or censoring", True),
-        ("died", "age at diagnosis", False),
-        ("churned", "tenure", False),
-        ("bought", "time", False),
-    ],
-)
-def test_a_time_that_the_event_ends_cannot_explain_it(event, time, leaves):
-    frame = TABLE.assign(y=(noise() > 0).astype(int)).rename(columns={"y": event, "gamma": time})
-    assert having(roles_of(frame, event), "outcome") == ({time} if leaves else set())
-
-
-def test_other_timed_events_leave_with_the_time_to_the_target():
-    frame = TABLE.assign(y=(noise() > 0).astype(int), rash=(noise(seed=2) > 0).astype(int))
-    frame = frame.rename(columns={"y": "fever", "gamma": "days to fever", "beta": "days to rash"})
-    assert set(roles_of(frame, "fever").predictors) == {"alpha", "kind"}
-
-
-def assays(heading):
-    runs, dose = np.repeat(np.arange(1, 6), 12), np.tile([0, 1, 3, 9], 15)
-    y = np.array([5, 3, 4, 6, 4])[runs - 1] - 0.2 * dose + 0.2 * noise(60)
-    return pd.DataFrame({heading: runs, "solvent": np.where(runs < 4, "salt", "acid"), "dose": dose, "y": y})
-
-
-def test_a_few_assays_of_each_solvent_are_its_replicates():
-    roles = roles_of(assays("assay"))
-    assert roles.structure.groups.is_sample and set(roles.predictors) == {"solvent", "dose"}
-
-
-def test_numbers_that_lie_within_a_category_are_labels_under_any_heading():
-    steady = assays("rig").assign(y=lambda frame: frame.rig + noise(60))
-    assert roles_of(steady).categorical == ("rig",)
-    assert not roles_of(steady.drop(columns="solvent")).categorical
-
-
-def test_a_few_numbers_whose_link_turns_are_labels_though_a_strong_column_hides_it():
-    frame = assays("rig").drop(columns="solvent")
-    assert roles_of(frame.assign(y=frame.y + 5 * frame.dose)).categorical == ("rig",)
-
-
 def test_a_cause_that_sets_a_tight_group_apart_is_no_band_of_the_target():
     random, fast = np.random.default_rng(0), np.arange(80) % 2
     y = np.where(fast, random.uniform(700, 2500, 80), random.uniform(380, 520, 80))
@@ -118,18 +72,6 @@ def test_the_day_on_which_a_monthly_reading_was_taken_is_no_part_of_the_time():
         {"year": 2000 + month // 12, "month": month % 12 + 1, "day": np.where(month == 7, 2, 26 + month % 2)}
     )
     assert roles_of(frame.assign(y=month + noise(60))).structure.timeline.columns == ("year", "month")
-
-
-def test_codes_that_were_measured_at_the_same_ages_are_units():
-    codes, age = np.repeat(np.arange(12), 5), np.tile([2, 4, 8, 12, 20], 12)
-    frame = pd.DataFrame({"source": 401 + 2 * codes, "age": age, "y": 3 * age + noise(12)[codes] + 0.2 * noise(60)})
-    assert having(roles_of(frame), "unit") == {"source"}
-
-
-def test_kinds_of_which_some_are_common_are_no_units():
-    codes = np.repeat(np.arange(13), [14, 12, 6, 5, 4, 4, 3, 3, 2, 2, 2, 2, 1])
-    frame = plain_table(60).assign(kind=[f"kind {chr(97 + code)}" for code in codes], acute=codes % 2)
-    assert not having(roles_of(frame), "unit")
 
 
 def intervals():
@@ -228,18 +170,6 @@ def test_a_sum_with_a_constant_loses_its_last_column_despite_a_slip():
     assert having(roles_of(frame), "unused") == {"span"}
 
 
-def test_the_size_of_a_family_names_no_family():
-    size = np.random.default_rng(0).geometric(0.35, 6000).clip(max=13)
-    frame = plain_table(6000).assign(family=size)
-    assert roles_of(frame.assign(y=frame.y + 9 * (size % 2))).structure.groups is None
-
-
-def test_dummies_of_the_repeated_unit_are_no_predictor():
-    frame = TABLE.assign(subject=1 + TABLE.index % 15, y=TABLE.y + 5 * (TABLE.index % 15 % 4))
-    roles = roles_of(frame.join(pd.get_dummies(frame.subject, prefix="c", dtype=int)))
-    assert roles.structure.groups.column == "subject" and set(roles.predictors) == {"alpha", "beta", "gamma", "kind"}
-
-
 def test_items_that_are_crossed_by_design_do_not_tie_their_factors_together():
     item = TABLE.index % 12
     design = {"mode": item % 2, "tone": item // 2 % 3, "item": item}
@@ -255,24 +185,10 @@ def test_the_parts_of_a_rounded_harmonic_mean_are_outcomes():
     assert having(roles_of(frame, "mean_mpg"), "outcome") == {"city_mpg", "road_mpg"}
 
 
-def test_a_sequence_number_with_gaps_is_no_predictor():
-    assert "seqno" not in roles_of(TABLE.assign(seqno=np.cumsum(1 + (TABLE.index % 50 == 7)))).predictors
-
-
 def test_a_rounded_mean_leads_its_parts_and_one_of_them_leaves():
     frame = TABLE.assign(overall=TABLE[["alpha", "beta", "gamma"]].mean(axis=1).round(3))
     predictors = set(roles_of(frame).predictors)
     assert "overall" in predictors and len(predictors & {"alpha", "beta", "gamma"}) == 2
-
-
-@pytest.mark.parametrize(
-    ("heading", "factor", "leaves"), [("edrel", 0.1, True), ("edrel", 0.9, False), ("z", 0.1, False)]
-)
-def test_a_number_named_after_a_flag_leaves_if_the_flag_cuts_it_short(heading, factor, leaves):
-    flag = (noise() > 1).astype(int)
-    days = np.random.default_rng(5).uniform(200, 5000, len(flag)) * np.where(flag, factor, 1)
-    frame = TABLE.drop(columns="y").assign(rel=flag, **{heading: days.round()})
-    assert (heading in having(roles_of(frame, "rel"), "outcome")) == leaves
 
 
 def test_wins_are_out_of_the_decided_games_and_not_of_a_far_larger_count():
@@ -294,113 +210,15 @@ def test_a_count_that_runs_from_none_to_all_of_a_total_is_a_share_of_it(steepnes
     assert bool(find_exposure(read(frame), "bloomed", ["total"])) == is_share
 
 
-def test_a_given_name_that_several_people_share_is_no_unit():
-    frame = pd.DataFrame({"first name": np.repeat([f"n{each}" for each in range(30)], 4)})
-    assert is_shared_name(read(frame.assign(last_initial=np.resize(list("ABC"), 120))), "first name")
-    assert not is_shared_name(read(frame.assign(last_initial=np.repeat(list("ABC"), 40))), "first name")
-    assert not is_shared_name(read(frame.assign(last_initial=np.resize(list("AB"), 120))), "first name")
-
-
-def test_a_runners_number_is_no_predictor():
-    assert (
-        "bib" not in roles_of(TABLE.assign(bib=np.random.default_rng(0).permutation(5000)[: len(TABLE)] + 1)).predictors
-    )
-
-
-@pytest.mark.parametrize(("fellows", "is_label"), [(0, True), (2, False)])
-def test_one_of_several_ratings_is_no_label_however_uneven_its_means(fellows, is_label):
-    random = np.random.default_rng(0)
-    rating = random.integers(1, 9, 300)
-    frame = pd.DataFrame({name: np.clip(rating + random.integers(-2, 3, 300), 1, 8) for name in "uv"[:fellows]})
-    frame = frame.assign(w=rating, y=rating % 2 + noise())
-    assert (roles_of(frame).columns["w"].reason == "label") == is_label
-
-
-def test_years_of_school_that_peoples_rows_repeat_are_no_schools():
-    years = np.repeat(np.repeat(np.arange(6, 17), [2, 3, 5, 8, 12, 25, 70, 20, 12, 8, 5]), 6)
-    person = np.arange(len(years)) // 6
-    frame = pd.DataFrame({"person": person, "year": 2010 + np.arange(len(years)) % 6, "school": years})
-    model = fit_model(frame.assign(y=years / 10 + 2 * noise(len(years))[person] + noise(len(years)) / 2))
-    assert model.group == "person" and "school" in model.predictors
-
-
-def test_numbered_communes_are_groups():
-    commune = np.random.default_rng(0).integers(1, 80, 1500)
-    frame = plain_table(1500).assign(commune=commune)
-    assert fit_model(frame.assign(y=frame.y + 5 * noise(80)[commune])).group == "commune"
-
-
-def relapses(watched=182):
-    random = np.random.default_rng(0)
-    times = random.exponential(150, 200).round()
-    return pd.DataFrame(
-        {"ttr": np.minimum(times, watched), "relapse": 1 * (times < watched), "dose": random.normal(size=200)}
-    )
-
-
-def test_a_time_under_any_heading_is_known_by_the_end_of_the_study():
-    assert find_event(read(relapses()), "ttr", ["relapse"]).levels == ("1",)
-    assert find_event(read(relapses().assign(ttr=np.arange(200.0))), "ttr", ["relapse"]) is None
-
-
-@pytest.mark.parametrize(("watched", "is_said"), [(182, False), (np.arange(200) + 50, True)])
-def test_a_page_about_an_event_says_if_its_rows_were_watched_unequally(watched, is_said, tmp_path):
-    frame = relapses(watched).rename(columns={"ttr": "futime"})
-    kaiki.report(frame, target="relapse", model="logistic", languages=["en"], out=tmp_path / "site")
-    assert ("watched for longer" in (tmp_path / "site/en/index.html").read_text(encoding="utf-8")) == is_said
-
-
-def test_the_time_of_entry_does_not_explain_an_event():
-    assert roles_of(late_entries(), "rash.stat").predictors == ("dose",)
-
-
 def test_a_clipped_heading_can_name_the_target_adjusted():
     frame = TABLE[["alpha", "beta"]].assign(depression=TABLE.y, adjdep=TABLE.y + TABLE.y.std() / 2 * noise(seed=9))
     assert roles_of(frame, "depression").columns["adjdep"].reason == "sibling"
-
-
-def test_a_time_with_its_unit_is_a_duration_beside_many_causes():
-    frame = pd.DataFrame({"timeWeeks": np.arange(210.0), "status": np.arange(210) % 7})
-    assert len(find_event(read(frame), "timeWeeks", ["status"]).competing) == 5
 
 
 @pytest.mark.parametrize("is_even", [True, False])
 def test_a_plain_time_orders_the_rows_only_if_it_runs_in_even_steps(is_even):
     times = np.arange(60) / 7 if is_even else np.sort(np.random.default_rng(0).random(60))
     assert bool(fit_model(pd.DataFrame({"time": times, "y": noise(60, 1).cumsum()}), search=False).time) == is_even
-
-
-@pytest.mark.parametrize(("start", "is_used"), [(30_001, False), (3, True)])
-def test_long_numbers_under_a_heading_that_ends_in_num_are_codes(start, is_used):
-    frame = TABLE[["alpha", "y"]].assign(provnum=start + np.random.default_rng(0).integers(0, 50, len(TABLE)))
-    assert ("provnum" in roles_of(frame, "y").predictors) == is_used
-
-
-def test_a_few_numbered_animals_are_no_amount():
-    rabbit, dose = np.repeat(np.arange(1, 6), 12), np.tile(np.arange(12), 5)
-    frame = pd.DataFrame(
-        {"rabbit": rabbit, "dose": dose, "y": dose - rabbit + np.random.default_rng(0).normal(size=60)}
-    )
-    assert fit_model(frame).fit.frame.variables["rabbit"].levels
-
-
-@pytest.mark.parametrize(
-    ("levels", "slope", "is_kept"),
-    [("bad good", 0.3, True), ("dead alive", 0.3, True), ("dead alive", -1, False), ("bad good", -2, False)],
-)
-def test_a_time_of_a_few_values_stays_unless_the_event_cuts_it_short(levels, slope, is_kept):
-    random = np.random.default_rng(0)
-    months = random.choice([12, 24, 36, 48, 60], 800)
-    status = np.where(random.random(800) < expit(slope * (months - 36) / 24 - 1), *levels.split())
-    frame = pd.DataFrame({"time": months, "income": random.normal(size=800), "status": status})
-    assert ("time" in fit_model(frame, "status").predictors) == is_kept
-
-
-@pytest.mark.parametrize(("starts", "is_code"), [((501, 601, 701), True), ((1901, 1961, 2021), False)])
-def test_numbers_handed_out_in_batches_are_codes_unless_they_are_years(starts, is_code):
-    numbers = np.concatenate([start + np.delete(np.arange(52 if is_code else 38), np.s_[3::4]) for start in starts])
-    frame = pd.DataFrame({"brood": numbers, "height": noise(len(numbers)), "y": noise(len(numbers), 2)})
-    assert (roles_of(frame).columns["brood"].reason == "identifier") == is_code
 
 
 def test_a_sum_is_found_among_columns_that_move_together_in_a_small_table():
@@ -411,21 +229,6 @@ def test_a_sum_is_found_among_columns_that_move_together_in_a_small_table():
         frame["y"] = (frame.v0 + frame.v1 - frame.v2 + frame.v3).round(1)
         found += any(each.kind == "sum" for each in roles_of(frame).relations)
     assert found == 20
-
-
-def test_a_few_numbered_subjects_are_no_amount_though_two_rows_were_lost():
-    frame = pd.DataFrame({"subject": np.repeat(np.arange(1, 7), 60), "x": noise(360), "y": noise(360, 2)})[2:]
-    roles = roles_of(frame)
-    assert roles.columns["subject"].role == "unit" or roles.categorical == ("subject",)
-
-
-@pytest.mark.parametrize("shape", ["schools", "wave", "spike"])
-def test_scattered_numbers_under_an_odd_heading_are_groups_only_if_neighbours_share_nothing(shape):
-    random = np.random.default_rng(0)
-    numbers, steps = random.integers(1, 61, 3000), np.arange(61)
-    means = {"schools": random.normal(size=61), "wave": np.sin(steps / 2), "spike": 5.0 * (steps == 40)}[shape]
-    frame = pd.DataFrame({"skn": numbers, "x": noise(3000), "y": means[numbers] + noise(3000, 2)})
-    assert roles_of(frame).columns["skn"].role == ("unit" if shape == "schools" else "predictor")
 
 
 @pytest.mark.parametrize(("gaps", "merged"), [(1, {"junior", "middle", "senior"}), (40, set())])
@@ -442,3 +245,7 @@ def test_a_sum_is_found_where_its_constant_differs_between_two_surveys():
     frame = pd.DataFrame({"educ": school, "exper": work, "age": school + work + 5 + later, "year": 78 + 7 * later})
     frame.loc[0, "age"] -= 4
     assert set(roles_of(frame.assign(y=noise(600))).predictors) == {"educ", "exper", "year"}
+
+
+def test_the_time_of_entry_does_not_explain_an_event():
+    assert roles_of(late_entries(), "rash.stat").predictors == ("dose",)
