@@ -79,7 +79,7 @@ def compute(data: Data, options: Options) -> Result:
     values = [cases.population.ranked(y, codes == code) for code in range(grouping.count)]
     errors, counts = dependence.errors(cases, y, codes, values), cases.count(codes, grouping.count)
     if positive:
-        measure: Amounts | Rates = Rates(not (dependence.units or dependence.timeline or cases.survey))
+        measure: Amounts | Rates = Rates(dependence.are_independent(cases))
         classes = count_classes(cases, target.name, codes) if options.positive == () else None
     else:
         ranked, is_percentage = cases.ranked_column(target.name), target.unit in PERCENT_SIGNS

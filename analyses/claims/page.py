@@ -59,7 +59,7 @@ def with_claims(model: Model) -> dict[str, Any]:
         claims = _with_sole_link(_with_overlooked_link(claims, model, links), model)
         evident = (each for each in claims if each.evident_in)
         hint = max(evident, key=lambda each: (bool(each.course), -each.p_value), default=hint)
-    claims = _in_page_order(with_slight(claims, model.comparer))
+    claims = _in_page_order(with_slight(claims, model.comparer), fit.frame.layout and fit.frame.layout.blocks)
     # Groups that are followed over time may have begun apart, so it is how they moved that compares them.
     courses = [set(pair) for pair in course_of(fit.frame, model.compared)]
     claims.sort(key=lambda claim: not (claim.clear and claim.kind == "interaction" and set(claim.columns) in courses))
@@ -179,12 +179,15 @@ def holm(p_values: Sequence[float], alpha: float) -> list[bool]:
     return list(map(bool, passes))
 
 
-def _in_page_order(claims: list[Claim]) -> list[Claim]:
-    """A simple link leads if one is clear, the one between units follows that within, and entangled ones come last."""
+def _in_page_order(claims: list[Claim], blocks: str | None = None) -> list[Claim]:
+    """A simple link leads if one is clear, and the one between units follows that within.
+
+    Entangled ones come last, with an experiment's blocks, which were meant to differ.
+    """
 
     def rank(claim: Claim) -> tuple[bool, float]:
-        is_second_best = claim.is_suppressed or claim.kind == "plain"
-        return claim.kind == "entangled", -claim.importance * (SECOND_BEST_WEIGHT if is_second_best else 1)
+        is_second_best, is_last = claim.is_suppressed or claim.kind == "plain", claim.kind == "entangled"
+        return is_last or claim.id == blocks, -claim.importance * (SECOND_BEST_WEIGHT if is_second_best else 1)
 
     clear = sorted((claim for claim in claims if claim.clear), key=rank)
     for between in [claim for claim in clear if claim.kind == "between"]:

@@ -12,8 +12,10 @@ from ..numerics.arrays import Floats, Integers, distinct
 from ..numerics.ranks import Ranked
 from ..options import ModelOptions
 from ..roles import Groups, Timeline, find_structure
+from ..roles.blocks import rows_in_a_plot
 from .cases import Cases
 from .group_errors import Error, Errors, RowErrors, UnitErrors
+from .plot_errors import PlotErrors
 from .series_errors import SeriesErrors
 
 ROWS_IN_PERIOD = 5
@@ -24,12 +26,19 @@ MIN_SHARE_BY_TIME = 0.5
 class Dependence:
     units: Groups | None
     timeline: Timeline | None
+    blocks: Groups | None = None
+    """Where there are neither, the blocks that each gave each group a plot of several rows."""
+
+    def are_independent(self, cases: Cases) -> bool:
+        return not (self.units or self.timeline or self.blocks or cases.survey)
 
     def errors(self, cases: Cases, y: Floats, codes: Integers, groups: Sequence[Ranked]) -> Errors:
-        if not (self.units or self.timeline or cases.survey):
+        if self.are_independent(cases):
             return RowErrors.of(groups)
         residuals = y - np.array([each.mean() for each in groups])[codes]
         sources: list[Errors] = []
+        if self.blocks:
+            sources.append(PlotErrors.of(RowErrors.of(groups), residuals, codes, self.blocks))
         if self.units or cases.survey:
             sources.append(UnitErrors.of(cases, residuals, codes, self.units))
         if self.timeline:
@@ -68,7 +77,8 @@ def find_dependence(cases: Cases, y: Floats, by: str, codes: Integers, options: 
         is_long = timeline.can_forecast and timeline.times > 2 * count
         if is_long and ((structure.timeline and not units) or _follow_time(codes, timeline.ticks, units)):
             return Dependence(units, timeline)
-    return Dependence(units, None)
+    blocks = None if units or cases.survey or cases.weights is not None else structure.blocks
+    return Dependence(units, None, blocks if blocks and rows_in_a_plot(blocks.codes, codes) > 1 else None)
 
 
 def _follow_time(codes: Integers, ticks: Integers, units: Groups | None) -> bool:

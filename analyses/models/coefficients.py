@@ -103,6 +103,8 @@ def _described(matrix: ModelMatrix) -> list[Coefficient]:
 def _with_inference(fit: Fit, output: int, described: list[Coefficient]) -> list[Coefficient]:
     matrix, covariance = fit.matrix, fit.covariance
     span = slice(output * matrix.size, (output + 1) * matrix.size)
+    gradients = np.zeros((matrix.size, len(covariance.root)))
+    gradients[:, span] = matrix.to_raw
     plain, chosen = (
         np.linalg.norm(matrix.to_raw @ root[span], axis=1)
         for root in (np.sqrt(fit.dispersion) * fit.inverse_root, covariance.root)
@@ -113,7 +115,7 @@ def _with_inference(fit: Fit, output: int, described: list[Coefficient]) -> list
         row = replace(row, estimate=estimate, standardized=estimate * float(matrix.deviations[index]) / unit + 0.0)
         # A ridge estimate is shrunk by a penalty that the author chose, so no interval about it would be honest.
         if fit.method != "ridge":
-            result = wald(estimate, chosen[index], covariance.degrees_of_freedom)
+            result = wald(estimate, chosen[index], covariance.degrees_along(gradients[index]))
             statistic = estimate / result.error if result.error and not fit.is_exact else None
             if index in fit.profiles and covariance.clusters is None:
                 result, statistic = fit.profiles[index](), None

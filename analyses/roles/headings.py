@@ -20,6 +20,7 @@ def _ending(kind: str, *, alone: bool = False) -> re.Pattern[str]:
 INDIVIDUAL = _ending("individuals")
 ORGANIZATION = _ending("organizations", alone=True)
 PLACE = _ending("places")
+BLOCK = _ending("blocks", alone=True)
 CODE = any_of("headings", "codes")
 GLUED_CODE = any_of("headings", "glued_codes")
 SURE_CODE, WORD_IN_ID = any_of("headings", "sure_codes"), any_of("headings", "words_in_id")

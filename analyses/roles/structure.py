@@ -15,6 +15,7 @@ from ..numerics.arrays import Floats, Integers, Mask, coded, correlation
 from ..numerics.columns import GLANCE
 from ..options import ModelOptions
 from . import headings
+from .blocks import find_blocks
 from .groups import Groups
 from .timeline import Timeline, partial_time_columns, period_numbers, successive_years, time_columns
 from .units import repeated_units
@@ -38,6 +39,8 @@ class Structure:
     """Where there is no timeline, the columns that could have given one."""
     trend: str | None = None
     """Where there is no timeline, a date along which the target drifts. It is an ordinary predictor."""
+    blocks: Groups | None = None
+    """Where there is no timeline, the few units in which an experiment may have been repeated."""
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -66,14 +69,15 @@ def find_structure(data: Data, rows: Mask, y: Floats, options: ModelOptions, stu
         if in_series and _follows_time(data, rows, y, in_series, groups, options):
             return Structure(groups, in_series, others)
     stamps, dates = _stamps(data, rows, options.target), data.names("date")
+    blocks = find_blocks(data, rows, groups, (options.target, *studied)) if options.group else None
     # A later date, such as that of delivery or cancellation, may be a result of the target.
     dated = next((each for each in timelines if list(each.columns) == dates[:1] and each.can_forecast), None)
     if dated is None or dates[0] in options.exclude:
-        return Structure(groups, None, others, stamps)
+        return Structure(groups, None, others, stamps, blocks=blocks)
     drifts, carries_over = _drift(dated, _residuals(data, rows, y, dated, options))
     if drifts and carries_over and not groups:
         return Structure(groups, dated, others)
-    return Structure(groups, None, others, stamps, dates[0] if drifts else None)
+    return Structure(groups, None, others, stamps, dates[0] if drifts else None, blocks)
 
 
 def without_terms_for_persons(structure: Structure, data: Data, rows: Mask) -> Structure:

@@ -41,7 +41,9 @@ def row(voice: Voice) -> list[str]:
     t, frame = voice.t.beside(__file__), voice.model.fit.frame
     sentences: list[str] = [t("weights", column=t.label(frame.counted_by))] if frame.counted_by else []
     time = t.labels(frame.timeline.columns) if frame.timeline else []
-    if groups := frame.groups:
+    if frame.layout and voice.model.fit.has_residuals:
+        sentences.append(t("blocks", column=t.label(frame.layout.blocks)))
+    elif groups := frame.groups:
         words = {"column": t.label(groups.column), "count": groups.count}
         if groups.is_sample and time:
             sentences.append(t("panel", time=time, **words))
@@ -138,7 +140,7 @@ def advice_on_rows(voice: Voice) -> list[Block]:
     """The options that turn off the groups, the time and the counts."""
     t, frame = voice.t.beside(__file__), voice.model.fit.frame
     assumed = {
-        "group": [frame.groups.column] if frame.groups else [],
+        "group": [frame.groups.column] if frame.groups else [frame.layout.blocks] if frame.layout else [],
         "time": frame.timeline.columns if frame.timeline else [],
         "weights": [frame.counted_by] if frame.counted_by else [],
     }

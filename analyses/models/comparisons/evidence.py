@@ -37,7 +37,7 @@ class Evidence:
         )
         self.variances = weighted(weighted(own, frame.prior_weights), frame.sampling_weights)
         self.cases_per_row = fit.frame.size / averager.frame.rows
-        self.classical = replace(fit.covariance, root=np.sqrt(fit.dispersion) * fit.inverse_root)
+        self.classical = replace(fit.covariance, root=np.sqrt(fit.dispersion) * fit.inverse_root, strata=())
         self.robust: Covariance | None = None
         if clusters is None and fit.has_residuals and fit.family.has_dispersion:
             # HC3 overstates by about the share of the rows that the terms use up.
@@ -63,7 +63,7 @@ class Evidence:
 
         A trend's ends rest on the first and the last stretch of time, but leaving those out moves it, as it should.
         """
-        most = self.fit.covariance.degrees_of_freedom
+        most = self.fit.covariance.degrees_along(gradient)
         if self.clusters is None or is_trend:
             return most
         support = self.support(gradient)
@@ -89,7 +89,7 @@ class Evidence:
         for covariance, degrees in tests:
             test, degrees = (
                 covariance.joint_test(values, gradients),
-                min(covariance.degrees_of_freedom, degrees * tested),
+                min(covariance.degrees_along(gradients), degrees * tested),
             )
             p_values.append(1.0 if test is None else float(fdtrc(tested, degrees, test[0] / picked_from)))
         return 1.0 if math.isnan(worst := max(p_values)) else worst

@@ -2,6 +2,7 @@
 
 from ..dataset import Dataset
 from ..frame.frame import Frame
+from .blocked import Blocked
 from .clustered import Clustered
 from .dependence import Dependence
 from .independent import Independent, hc3
@@ -9,7 +10,7 @@ from .serial import Serial
 
 __all__ = ["Dependence", "dependence_of", "hc3", "with_folds"]
 
-DEPENDENCES: tuple[type[Dependence], ...] = (Clustered, Serial, Independent)
+DEPENDENCES: tuple[type[Dependence], ...] = (Clustered, Serial, Blocked, Independent)
 
 
 def dependence_of(frame: Frame) -> Dependence:

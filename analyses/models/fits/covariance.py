@@ -9,6 +9,7 @@ from scipy.special import fdtrc
 
 from ...numerics.arrays import Floats, Integers
 from ...numerics.intervals import Estimate, critical_value, wald
+from ...numerics.strata import Stratum, degrees_of_sum
 from ..matrix.factors import triangle
 
 Kind = Literal["classical", "hc3", "cluster", "hac"]
@@ -26,14 +27,23 @@ class Covariance:
     degrees_of_freedom: float
     clusters: Integers | None = None
     """Each row's group or block of time, where only these are taken to be independent."""
+    strata: tuple[Stratum, ...] = ()
+    """The parts of it that come from an experiment's whole plots."""
 
     @property
     def critical_value(self) -> float:
         return critical_value(self.degrees_of_freedom)
 
+    def degrees_along(self, gradient: Floats) -> float:
+        """Those of one quantity, which are fewer if it compares whole plots."""
+        if not self.strata:
+            return self.degrees_of_freedom
+        parts = [(float(np.square(gradient @ root).sum()), degrees) for root, degrees in self.strata]
+        return degrees_of_sum(float(np.square(gradient @ self.root).sum()), self.degrees_of_freedom, parts)
+
     def estimate(self, value: float, gradient: Floats) -> Estimate:
         """The delta method, for a quantity with this gradient in the parameters."""
-        return wald(value, float(np.linalg.norm(gradient @ self.root)), self.degrees_of_freedom)
+        return wald(value, float(np.linalg.norm(gradient @ self.root)), self.degrees_along(gradient))
 
     def joint_test(self, values: Floats, gradients: Floats) -> tuple[float, float] | None:
         """F and its p-value for all the values being zero. None if the clusters are too few to test so many."""

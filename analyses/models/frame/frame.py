@@ -14,6 +14,7 @@ from kaiki import Translator
 
 from ...numerics.arrays import Floats, Integers, Mask, Rows, weighted
 from ...roles import Groups, Timeline
+from .layout import Layout
 from .split import Split
 from .variables import Cases, Variable
 
@@ -37,6 +38,8 @@ class Frame:
     seed: int = 0
     intercept: bool = True
     groups: Groups | None = None
+    blocks: Groups | None = None
+    """A few units that may each hold a repeat of an experiment."""
     timeline: Timeline | None = None
     stamps: tuple[Timeline, ...] = ()
     """Times that the model takes no account of, and that its residuals are checked against."""
@@ -79,6 +82,11 @@ class Frame:
         """The groups, if there are enough of them to be treated as a sample."""
         return self.groups if self.groups and self.groups.is_sample else None
 
+    @cached_property
+    def layout(self) -> Layout | None:
+        """The cells of a table of counts are even in any case, and show no design."""
+        return Layout.of(self.blocks, self.variables.values()) if self.blocks and self.weights is None else None
+
     @property
     def gaps(self) -> dict[str, Mask]:
         """For each variable with missing numbers, the rows that lack one."""
@@ -106,6 +114,7 @@ class Frame:
             sampling_weights=None if self.sampling_weights is None else self.sampling_weights[rows],
             order=None,
             groups=self.groups and self.groups.take(rows),
+            blocks=self.blocks and self.blocks.take(rows),
             timeline=self.timeline and self.timeline.take(rows),
             stamps=tuple(stamp.take(rows) for stamp in self.stamps),
             persons=None if self.persons is None else self.persons[rows],

@@ -205,8 +205,10 @@ class _Search:
         ]
 
     def _product_candidates(self, model: WorkingModel) -> list[Candidate]:
-        group, variables = self.frame.groups and self.frame.groups.column, self.frame.variables
-        spans = {key[0]: span for key, span in self._spans().items() if len(key) == 1 and key[0] != group}
+        groups, layout, variables = self.frame.groups, self.frame.layout, self.frame.variables
+        # How a link varies among groups or blocks is its error.
+        units = (groups and groups.column, layout and layout.blocks)
+        spans = {key[0]: span for key, span in self._spans().items() if len(key) == 1 and key[0] not in units}
         names = [name for name in spans if variables[name].part != "gap" and not variables[name].private]
         losses = dict(zip(names, model.losses_without([spans[name] for name in names]), strict=True))
         ranked = sorted(names, key=lambda name: -losses[name])

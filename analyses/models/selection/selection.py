@@ -166,6 +166,7 @@ def select(
                 seed=options.seed,
                 intercept=options.intercept,
                 groups=structure.groups and structure.groups.take(kept),
+                blocks=structure.blocks and structure.blocks.take(kept),
                 timeline=structure.timeline and structure.timeline.take(kept),
                 # The cells of a table of counts have no order.
                 stamps=() if counted_by else tuple(stamp.take(kept) for stamp in structure.stamps),
