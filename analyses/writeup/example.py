@@ -6,6 +6,7 @@ from kaiki import Text
 
 from ..models.comparisons.nearby import NEAR_ROWS
 from ..models.frame.variables import Variable
+from ..models.prediction import predict_cases
 from . import lexicon, performance
 from .cases import are_named, are_people, noun
 from .changes import beside_name
@@ -80,7 +81,9 @@ def _is_like_real_rows(scenario: Scenario, named: list[str]) -> bool:
     if response.is_number:
         _, low, high = scenario.predictions(scenario.typical)[:, 0]
         y = response.in_units(response.values)
-        if high - low > max(WIDEST * np.ptp(y[rows]), y.std()):
+        # The inputs that are not set widen the range, which would then belie the model's typical miss.
+        *_, least, most = predict_cases(scenario.model, scenario.typical)
+        if high - low > min(max(WIDEST * np.ptp(y[rows]), y.std()), WIDEST * response.base * float(most[0] - least[0])):
             return False
     theirs = linear[:, rows].mean(axis=1)
     own = scenario.model.fit.linear_predictor_of(scenario.typical)[:, 0]

@@ -1,4 +1,4 @@
-"""One column that nearly restates the target."""
+"""One column that nearly restates the target, or many that give it together."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -17,6 +17,8 @@ from .check import Check
 
 LEAK_SHARE = 0.98
 SAME_ORDER = 0.998
+# A law of nature has few parts. So close a fit to so many is the formula of an index.
+INDEX_SHARE, INDEX_PARTS, ROWS_PER_PART, PART_ERRORS = 0.998, 6, 3, 4
 MIN_ROWS = 10
 MIN_CLASS_ROWS = 3
 ROWS_PER_LEVEL = 5
@@ -34,6 +36,8 @@ class Leakage(Check):
     r_squared: float | None = None
     """Of the best single column, for a numeric target."""
     of_ranks: bool | None = None
+    together: float | None = None
+    """The whole model's R², if the target seems to be an index of its columns."""
 
     @classmethod
     def run(cls, fit: Fit) -> Self | None:
@@ -55,7 +59,12 @@ class Leakage(Check):
         close = sorted((name for name in shares if shares[name][0] >= LEAK_SHARE), key=lambda name: -shares[name][0])
         leaks = [name for name in close if _could_be_worked_out(frame.variables[name], centred)]
         share, of_ranks = max(shares.values())
-        return cls(found=bool(leaks), columns=leaks, r_squared=share, of_ranks=of_ranks)
+        together = fit.explained if not leaks and _is_index(fit) else None
+        return cls(found=bool(leaks or together), columns=leaks, r_squared=share, of_ranks=of_ranks, together=together)
+
+    def say(self, t: Translator, key: str, **values: object) -> str:
+        is_own = self.together and key in ("title", "warning", "explanation", "remedy", "evidence", "evidence_ranks")
+        return super().say(t, f"index_{key.removesuffix('_ranks')}" if is_own else key, **values)
 
     def evidence(self, t: Translator, fit: Fit) -> str:
         if self.r_squared is None:
@@ -67,6 +76,16 @@ class Leakage(Check):
 
     def urgency(self, fit: Fit) -> int:
         return 9
+
+
+def _is_index(fit: Fit) -> bool:
+    """Whether many numbers, which each plainly count, leave next to nothing of the target."""
+    is_ample = fit.frame.rows >= ROWS_PER_PART * fit.matrix.size and not fit.frame.timeline
+    if not (is_ample and fit.family.is_least_squares and fit.explained >= INDEX_SHARE):
+        return False
+    errors = np.linalg.norm(fit.covariance.root, axis=1)
+    spans = (span for name, span in fit.matrix.main_spans.items() if not fit.frame.variables[name].levels)
+    return sum(bool((np.abs(fit.parameters[span]) > PART_ERRORS * errors[span]).any()) for span in spans) >= INDEX_PARTS
 
 
 def _contenders(data: Dataset, variables: list[Variable]) -> list[Variable]:

@@ -382,3 +382,21 @@ def test_a_ratio_that_shrinks_while_the_gap_stays_is_told_as_an_average(catches_
     frame = pd.DataFrame({"shop": np.where(large, "old", "new"), "x": x, "y": means * random.lognormal(0, 0.2, 400)})
     for shown, words in zip(page(frame, model="poisson"), ("is only an average", "割合で見た差は"), strict=True):
         assert (words in repr(shown["findings"])) == catches_up
+
+
+def index_of_many_parts(parts, error):
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(400, parts))).add_prefix("x")
+    return frame.assign(y=frame @ 0.85 ** np.arange(parts) + error * NOISE)
+
+
+def test_a_target_that_many_columns_give_almost_exactly_may_be_an_index():
+    english, japanese = page(index_of_many_parts(20, 0.06))
+    assert "an index made from them" in english["alert"][0].text
+    assert "計算式をなぞっているだけ" in japanese["alert"][0].text
+    assert not fit_model(index_of_many_parts(20, 0.5)).finding("leakage")
+    assert not fit_model(index_of_many_parts(3, 0.06)).finding("leakage")
+
+
+@pytest.mark.parametrize(("error", "is_shown"), [(0.1, False), (1, True)])
+def test_no_example_has_a_range_that_belies_the_typical_miss(error, is_shown):
+    assert bool(page(index_of_many_parts(20, error))[0]["example"]) == is_shown
