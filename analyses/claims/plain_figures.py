@@ -60,7 +60,9 @@ def plain_levels(claim: Claim, comparer: Comparer, quoted: dict[float, float]) -
         most = np.clip(MISS_OF_CHANCE * rows.mean, most / 2, most) if data.response.is_share else most
         return bool(abs(told - rows.mean) > max(most, MISS_ERRORS * error))
 
-    if not any(misses(*each) for each in quoted.items()):
+    seen = outcome_of(comparer.fit.data, outcome)
+    is_unseen = min(quoted.values()) < seen.min() or max(quoted.values()) > seen.max()
+    if not (is_unseen or any(misses(*each) for each in quoted.items())):
         return []
     found = [_rows_at(comparer.fit.data, name, value, outcome, reach) for value in quoted]
     return [each.mean for each in found if each] if all(found) else []

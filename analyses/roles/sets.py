@@ -24,6 +24,8 @@ CARRYING_EVIDENCE = 4.5
 OPPOSING_EVIDENCE = 3
 # A correlation that is larger by less than this is a tie, and the more finely measured column keeps the lead.
 LEADERS_EDGE = 0.005
+# A peak or a trough that correlates this much with the target counts towards a link.
+MIN_BEND = 0.5
 # Past this correlation, one column can hardly move while the other stays.
 MAX_SEPARABLE = 0.9
 # The finer category adds this share to the variance between the coarser one's levels.
@@ -88,7 +90,10 @@ def with_strongest_first(
     """
     parts = {name for total in totals for name in total[1:]}
     able = [name for name in members if name not in parts and not SERIAL.fullmatch(words(name))] or [members[0]]
-    links = np.abs(standardized(y[:, None])[:, 0] @ standardized(sample.matrix(able)))
+    x, y = standardized(sample.matrix(able)), standardized(y[:, None])[:, 0]
+    squares = standardized(np.square(x))
+    bends = y @ standardized(squares - x * np.einsum("ij,ij->j", x, squares))
+    links = np.hypot(y @ x, bends * (np.abs(bends) > MIN_BEND))
     links[0] += LEADERS_EDGE
     is_linked = links[1:].max(initial=0) > np.tanh(CARRYING_EVIDENCE / np.sqrt(max(len(y) - 3, 1)))
     return tuple(dict.fromkeys((able[links.argmax() if is_linked else 0], *members)))

@@ -24,6 +24,7 @@ NOTICEABLE, UNLIKE = 0.1, 0.6
 VALUES_TRIED = 100
 # The range that is quoted may be so many times that of the rows most like the case, or the target's deviation.
 WIDEST = 2.5
+WIDENED = 1.25
 TRAILING = ("listed as ", "marked ", "not marked ", "where ")
 Values = list[tuple[Variable, str]]
 
@@ -50,7 +51,15 @@ def worked_example(voice: Voice) -> Text | None:
     values = [(variable, _label(voice, variable, float(scenario.typical[variable.name][0]))) for variable in named]
     case = (_as_portrait if are_named(voice) else _as_settings)(voice, values)
     key = "otherwise_typical" if len(model.predictors) > len(named) else "whole"
+    key = "otherwise_open" if model.remembered("is left open", lambda: _is_left_open(scenario)) else key
     return Text(t(key, case=case, prediction=voice.kind.example(scenario)))
+
+
+def _is_left_open(scenario: Scenario) -> bool:
+    """Whether the inputs that are not set widen the range, which would then seem to belie the model's typical miss."""
+    response, (_, low, high) = scenario.model.fit.response, scenario.predictions(scenario.typical)[:, 0]
+    *_, least, most = predict_cases(scenario.model, scenario.typical)
+    return bool(response.is_number and high - low > WIDENED * response.base * (most[0] - least[0]))
 
 
 def _telling(scenario: Scenario) -> set[str]:
@@ -81,9 +90,7 @@ def _is_like_real_rows(scenario: Scenario, named: list[str]) -> bool:
     if response.is_number:
         _, low, high = scenario.predictions(scenario.typical)[:, 0]
         y = response.in_units(response.values)
-        # The inputs that are not set widen the range, which would then belie the model's typical miss.
-        *_, least, most = predict_cases(scenario.model, scenario.typical)
-        if high - low > min(max(WIDEST * np.ptp(y[rows]), y.std()), WIDEST * response.base * float(most[0] - least[0])):
+        if high - low > max(WIDEST * np.ptp(y[rows]), y.std()):
             return False
     theirs = linear[:, rows].mean(axis=1)
     own = scenario.model.fit.linear_predictor_of(scenario.typical)[:, 0]

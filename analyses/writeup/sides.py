@@ -31,7 +31,9 @@ def naming(voice: Voice, variable: Variable) -> str:
     is_state = "?" not in name and lexicon.phrase("states", name, t)
     if variable.part or (is_question(voice.translator.label(variable.column), t) and is_quoted(name) and not is_state):
         return QUOTED
-    if len(labels) == max(len(variable.levels), 2) == 2 and sorted(map(_answer, labels)) == ["no", "yes"]:
+    # A flag's 0 and 1 have become words by now. Those of a code, such as a sex or a group, answer nothing.
+    answers = [_answer(label) for label in labels if not label.isdigit()]
+    if len(labels) == max(len(variable.levels), 2) == 2 and sorted(answers) == ["no", "yes"]:
         return _yes_form(voice, name, labels)
     if is_question(name, t):
         return QUOTED

@@ -32,9 +32,10 @@ def the_rest(voice: Voice, shown: list[Claim]) -> list[str]:
     overturned = {each.comparison.variable for each in model.cautioned_reversals}
     unsettled = [claim for claim in model.claims if claim.id not in overturned]
     for claim in unsettled:
-        if claim.kind == "link" and claim not in shown and linked.isdisjoint(claim.columns):
-            names = idle if claim.is_slight else undecided
-            names += [claim_name(voice, claim), *(_label(voice, column) for column in claim.columns[1:])]
+        if claim.kind == "entangled" and claim.columns[0] not in linked:
+            undecided.append(claim_name(voice, claim))
+        elif claim.kind == "link" and claim not in shown and linked.isdisjoint(claim.columns):
+            (idle if claim.is_slight else undecided).extend(_names_in_set(voice, claim))
     large = sizeable(voice)
     return [
         _also_clear(voice, [claim for claim in large if claim not in shown]),
@@ -93,6 +94,10 @@ def claim_name(voice: Voice, claim: Claim) -> str:
     return _label(voice, variable.column) if _is_divided(voice, variable.column) else voice.factor(variable)
 
 
+def _names_in_set(voice: Voice, claim: Claim) -> list[str]:
+    return [claim_name(voice, claim), *(_label(voice, column) for column in claim.columns[1:])]
+
+
 def _is_divided(voice: Voice, column: str) -> bool:
     return voice.measure.per_resident is not None and column in voice.measure.per_resident.bases
 
@@ -117,7 +122,9 @@ def _near(voice: Voice, *, may_lean: bool = False) -> str:
     ):
         return leaning
     names = [claim_name(voice, claim) for claim in claims[:MOST]]
-    return t("near" if len(model.claims) > 1 else "near_alone", columns=names, count=len(names)) if names else ""
+    # The doubt is about a column's own part. Its plain link may be beyond all chance.
+    key = "near_adjusted" if all(each.is_adjusted for each in claims) else "near"
+    return t(key if len(model.claims) > 1 else "near_alone", columns=names, count=len(names)) if names else ""
 
 
 def _leaning(voice: Voice, key: str, claims: list[Claim]) -> str:
@@ -237,7 +244,8 @@ def nothing_clear(voice: Voice) -> str:
 
 def _none_clear(voice: Voice) -> str:
     """A few columns are named, so that a reader knows that they were looked at."""
-    names = list(dict.fromkeys(claim_name(voice, claim) for claim in voice.model.claims if claim.kind == "link"))
+    links = (claim for claim in voice.model.claims if claim.kind == "link")
+    names = list(dict.fromkeys(name for claim in links for name in _names_in_set(voice, claim)))
     return _some(voice, "none_among", names) if 0 < len(names) <= MOST else voice.t.beside(__file__)("none_clear")
 
 

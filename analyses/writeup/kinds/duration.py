@@ -34,7 +34,10 @@ class Duration(Kind):
         levels = [t("quoted", level=t.level(event.column, level)) for level in event.levels]
         name = t("event_level", column=t.label(event.column), levels=levels)
         is_code = all(t.level(event.column, level).isdigit() for level in event.levels) and is_ending(event.column)
-        return (t("coded_event_in_full", name=name) if in_full else t("coded_event")) if is_code else name
+        # Among several endings, "the event" would be taken for whichever the reader has in mind.
+        if not is_code or event.competing:
+            return name
+        return t("coded_event_in_full", name=name) if in_full else t("coded_event")
 
     def compared_subject(self) -> str:
         return self.topic

@@ -196,3 +196,30 @@ def test_a_link_with_a_time_that_the_event_may_stop_says_so():
     frame = pd.DataFrame({"hours": np.minimum(UNIFORM, expit(A)) * 900, "status": 1 * (expit(A) > UNIFORM)})
     frame["hours"] /= 1 + frame.status
     assert "stops at the event" in finding(fit_model(frame, target="status", search=False), "hours")
+
+
+def test_a_figure_that_no_row_reaches_stands_beside_the_plain_one():
+    x = np.resize(np.arange(10.0), 900)
+    model = fit_model(pd.DataFrame({"x": x, "y": x + UNIFORM}))
+    claim = claim_of(model, "x")
+    assert not plain_levels(claim, model.comparer, {0.0: 0.2, 9.0: 9.5})
+    assert plain_levels(claim, model.comparer, {0.0: -0.2, 9.0: 9.5}) == pytest.approx([0.5, 9.5], abs=0.1)
+
+
+def test_a_hint_is_about_the_link_with_the_others_held_equal():
+    model = fit_model(pd.DataFrame({"a": A, "kind": np.resize(list("pqr"), 900), "b": B, "y": A + NOISE}))
+    claims = [each if each.clear else replace(each, p_value=0.04) for each in model.claims]
+    rest = " ".join(the_rest(voice_of(replace(model, claims=claims)), model.clear_claims))
+    assert re.search(r"With the other factors held equal, \w+ and \w+ may matter", rest)
+
+
+def test_an_unclear_column_that_another_entangles_is_still_named():
+    model = fit_model(pd.DataFrame({"a": A, "mated": B > 0, "y": A + NOISE}))
+    tangled = replace(claim_of(model, "mated"), kind="entangled", columns=["mated", "a"], p_value=0.5)
+    rest = the_rest(voice_of(replace(model, claims=[claim_of(model, "a"), tangled])), model.clear_claims)
+    assert "mated" in " ".join(rest)
+
+
+def test_a_page_with_nothing_clear_names_every_member_of_a_set():
+    english, _ = page(pd.DataFrame({"age": A, "births": A + B / 4, "y": NOISE}))
+    assert re.search("looked at (age and births|births and age)", said(english, "finding"))

@@ -179,3 +179,10 @@ def test_a_stronger_twin_leads_a_total_but_a_part_does_not():
 def test_a_serial_number_leads_no_set():
     frame = plain_table().assign(order=lambda f: f.alpha.rank(method="first") // 2, alpha=lambda f: f.alpha.round())
     assert roles_of(frame.assign(y=noise())).sets == (("alpha", "order"),)
+
+
+def test_a_member_on_which_the_target_peaks_leads_its_set():
+    random, age = np.random.default_rng(0), np.arange(10.0, 70)
+    workers = 300 * np.exp(-age / 25) + random.normal(0, 5, 60)
+    wage = 300 - (age - 45) ** 2 / 4 + random.normal(0, 10, 60)
+    assert roles_of(pd.DataFrame({"workers": workers, "age": age, "y": wage})).sets == (("age", "workers"),)

@@ -397,6 +397,18 @@ def test_a_target_that_many_columns_give_almost_exactly_may_be_an_index():
     assert not fit_model(index_of_many_parts(3, 0.06)).finding("leakage")
 
 
-@pytest.mark.parametrize(("error", "is_shown"), [(0.1, False), (1, True)])
-def test_no_example_has_a_range_that_belies_the_typical_miss(error, is_shown):
-    assert bool(page(index_of_many_parts(20, error))[0]["example"]) == is_shown
+@pytest.mark.parametrize(("error", "words"), [(0.1, "the rest left unknown"), (2, "everything else typical")])
+def test_an_example_says_when_its_range_allows_for_unknown_inputs(error, words):
+    assert words in page(index_of_many_parts(20, error))[0]["example"][0].text
+
+
+@pytest.mark.parametrize(("heading", "words"), [("Group", "group is “1”"), ("Flag", "marked “Flag”")])
+def test_the_0_and_1_of_a_code_are_no_yes_and_no(heading, words):
+    frame = pd.DataFrame({heading: 1 * (X > 0), "gender": np.resize(["female", "male"], 400), "y": 3 * (X > 0) + NOISE})
+    assert words in page_of(frame, "en", people=True)["headline"][0].text
+
+
+@pytest.mark.parametrize(("endings", "words"), [([0, 2], "of the event"), ([0, 1, 2, 2], "of status “2”")])
+def test_one_of_several_coded_endings_is_named_in_the_title(endings, words):
+    frame = pd.DataFrame({"x": X, "status": np.resize(endings, 400), "months": np.ceil(30 * np.exp(NOISE - X))})
+    assert words in page_of(frame, "en")["headline"][0].text
