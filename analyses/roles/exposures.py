@@ -10,9 +10,10 @@ import numpy as np
 
 from kaiki import Data, InputError, TerminalMessages, written_option
 
-from ..numerics.arrays import Floats
+from ..numerics.arrays import Floats, rank_correlation, ranks
 from ..numerics.columns import GLANCE
 from .echoes import SHIFTED_ROWS, find_shifts
+from .groups import Groups
 from .headings import words
 from .lexicon import any_of, listed
 from .sample import Sample
@@ -21,6 +22,7 @@ message = TerminalMessages(__file__)
 
 EXPOSURE, TRIALS, TOTAL = (any_of("targets", key) for key in ("exposures", "trials", "totals"))
 SUCCESSES, AMOUNT, RATE = any_of("targets", "successes"), any_of("targets", "amounts"), any_of("outcomes", "rates")
+LOOSE_TOTAL = any_of("targets", "loose_totals")
 PAIRS = [
     [f"(?:(?:n|no|num|number)(?: of)? ?)?(?:{side})(?: count|[件者]?数)?" for side in pair.split("/")]
     for pair in listed("targets", "pairs")
@@ -28,6 +30,7 @@ PAIRS = [
 PERCENT_SIGNS = ("%", "％")
 ROWS_TRIED, MIN_ROWS, MAX_DECIMALS = 20_000, 4, 6
 RATING_POINTS = 10
+WIDE_SIZES, MOST_OF_RATE = 3, 0.7
 # Trials can be this many times the successes and failures together, since some end as neither.
 MAX_UNDECIDED = 2
 # A count in proportion to its exposure has an elasticity of 1. Other columns pull the plain one this far off.
@@ -74,10 +77,16 @@ def find_exposure(data: Data, target: str, names: Sequence[str]) -> Exposure | N
         if is_count and _is_pair(heading, said) and _are_counts(sizes):
             found.append((1, Exposure(name, is_trials=True, is_failures=True)))
         is_total = TOTAL.fullmatch(said) and (SUCCESSES.fullmatch(heading) or _spans(y, sizes))
+        # Where the small rows have the high rates, as the oldest ages do, counts hardly grow with their denominators.
+        is_headed = SUCCESSES.fullmatch(heading) and not LOOSE_TOTAL.fullmatch(said) and _vary_widely(sizes)
         if is_count and (TRIALS.fullmatch(said) or is_total) and _is_within(y, sizes):
-            found += [(0, Exposure(name, is_trials=True))] * _is_proportional(y, sizes, must_show=False)
+            found += [(0, Exposure(name, is_trials=True))] * bool(
+                is_headed or _is_proportional(y, sizes, must_show=False)
+            )
         elif is_count and (EXPOSURE.fullmatch(said) or TRIALS.fullmatch(said)) and _is_size(sizes):
-            found += [(2, Exposure(name, is_trials=False))] * _is_proportional(y, sizes, must_show=True)
+            exposure = Exposure(name, is_trials=False)
+            is_shown = _is_proportional(y, sizes, must_show=True)
+            found += [(2, exposure)] * bool(is_shown or (is_headed and _rate_follows_a_column(data, target, exposure)))
         elif _may_divide(data, target, said) and (whole := _whole_of(data, target, name)):
             found.append((3, Exposure(name, is_trials=True, stored_per=whole)))
     # Wins are out of the games that were won or lost, whatever else was tried in them.
@@ -126,6 +135,29 @@ def _are_counts(values: Floats) -> bool:
 def _is_size(values: Floats) -> bool:
     """Under "exposure", a few small whole numbers are a rating."""
     return bool(np.fmin.reduce(values) >= 0 and (np.fmax.reduce(values) > RATING_POINTS or not _are_counts(values)))
+
+
+def _vary_widely(sizes: Floats) -> bool:
+    return bool(np.fmax.reduce(sizes) >= WIDE_SIZES * np.fmin.reduce(sizes))
+
+
+def _rate_follows_a_column(data: Data, target: str, exposure: Exposure) -> bool:
+    """Whether another column gives most of the rate's order, and so could hide that the count grows with its size."""
+    rates = exposure.rates(data, target)
+    rows = np.flatnonzero(np.isfinite(rates))[:ROWS_TRIED]
+    order = ranks(rates[rows])
+
+    def share(name: str) -> float:
+        values = data.frame[name].iloc[rows]
+        if data.columns[name].type == "number":
+            return 0.0 if values.hasnans else rank_correlation(values.to_numpy(), order) ** 2
+        levels = Groups.of(values)
+        return levels.share_of_variance(order) if 2 * levels.count <= len(rows) else 0.0
+
+    others = [
+        name for name in (*data.names("number"), *data.names("category")) if name not in (target, exposure.column)
+    ]
+    return len(rows) > 2 * MIN_ROWS and bool(np.ptp(order)) and any(share(name) > MOST_OF_RATE for name in others)
 
 
 def _may_divide(data: Data, target: str, heading: str) -> bool:

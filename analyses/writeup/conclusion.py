@@ -11,7 +11,7 @@ from .findings import claim_heading, hint, holds_any_alike, no_difference, told,
 from .findings.differences import size
 from .findings.headings import names_only_its_pair
 from .findings.patterns import has_pattern, headline_levels, pattern_of, told_comparison
-from .findings.plain_levels import floor_sentence, missed_levels
+from .findings.plain_levels import floor_sentence, missed_levels, tail_sentence
 from .findings.portraits import of_levels
 from .findings.rest import rival_sentence
 from .roles import telling_units
@@ -46,7 +46,8 @@ def _has_size(voice: Voice, claim: Claim) -> bool:
     """Only a link that goes one way has a size that a few words can carry. Missed levels need the plain ones too."""
     if not claim.is_adjusted or claim.kind == "interaction" or claim.association.turns:
         return False
-    return claim.comparison.has_interval and not (missed_levels(voice, claim) or floor_sentence(voice, claim))
+    is_qualified = missed_levels(voice, claim) or floor_sentence(voice, claim) or tail_sentence(voice, claim)
+    return claim.comparison.has_interval and not is_qualified
 
 
 def _with_twins(voice: Voice, claim: Claim) -> str:

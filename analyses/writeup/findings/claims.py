@@ -17,7 +17,7 @@ from .differences import difference_sentence
 from .headings import AS_HISTORY
 from .interactions import interaction_sentences
 from .patterns import has_pattern, incomparable_levels, levels_sentence, pattern_of, told_comparison
-from .plain_levels import floor_sentence, plain_levels_sentence
+from .plain_levels import floor_sentence, plain_levels_sentence, tail_sentence
 from .rest import doubt_sentence, evident_sentences
 
 MANY_COMPARISONS = 5
@@ -45,7 +45,7 @@ def claim_sentences(voice: Voice, claim: Claim) -> str:
         _scope(voice, claim),
         *(_pattern(voice, claim) if is_sized else [t("unsized")]),
         levels,
-        floor_sentence(voice, claim),
+        floor_sentence(voice, claim) or tail_sentence(voice, claim),
         _together(voice, claim),
         difference_sentence(voice, association.lead) if claim.kind == "entangled" else "",
         "" if levels or claim.kind == "entangled" else _plain_pattern(voice, claim),

@@ -2,6 +2,7 @@
 
 from ...claims import Claim
 from ...claims.plain_figures import plain_levels, step_from_floor
+from ...claims.tails import bulk_with_other_slope
 from ..sides import sides
 from ..voice import Voice
 from .patterns import told_comparison
@@ -28,6 +29,16 @@ def floor_sentence(voice: Voice, claim: Claim) -> str:
         return ""
     floor, (low, high) = voice.point(variable, float(variable.in_units(step[0]))), voice.predictions(*step[1:])
     return voice.t.beside(__file__)("floor", column=voice.mention(variable), floor=floor, low=low, high=high)
+
+
+def tail_sentence(voice: Voice, claim: Claim) -> str:
+    """For a slope that the far-out cases set, and that most cases do not have."""
+    model, variable = voice.model, voice.variable(claim.association.variable)
+    if not (bulk := model.remembered(f"tail {claim.id}", lambda: bulk_with_other_slope(claim, model.comparer))):
+        return ""
+    low, high = (voice.model_point(variable, end) for end in (bulk.low, bulk.high))
+    key = "steeper_bulk" if bulk.is_steeper else "flatter_bulk"
+    return voice.t.beside(__file__)(key, column=voice.mention(variable), low=low, high=high)
 
 
 def missed_levels(voice: Voice, claim: Claim) -> dict[float, float]:

@@ -223,3 +223,19 @@ def test_an_unclear_column_that_another_entangles_is_still_named():
 def test_a_page_with_nothing_clear_names_every_member_of_a_set():
     english, _ = page(pd.DataFrame({"age": A, "births": A + B / 4, "y": NOISE}))
     assert re.search("looked at (age and births|births and age)", said(english, "finding"))
+
+
+@pytest.mark.parametrize(
+    ("shape", "words"),
+    [
+        (lambda x: np.maximum(x - 10, 0), "It does not hold from"),
+        (lambda x: np.minimum(x, 3), "the change is steeper"),
+        (lambda x: x, None),
+    ],
+)
+def test_a_slope_that_the_long_tail_sets_is_not_told_as_that_of_most_rows(shape, words):
+    x = np.exp(1.4 * A)
+    model = fit_model(pd.DataFrame({"x": x, "b": B, "y": shape(x) + B + 2 * NOISE}), search=False)
+    told = finding(model, "x")
+    assert (words in told) if words else ("extreme" not in told)
+    assert bool(re.search(r"\d", in_a_line(voice_of(model), claim_of(model, "x")))) != bool(words)

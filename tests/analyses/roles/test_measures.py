@@ -258,3 +258,12 @@ def test_having_survived_is_having_had_no_event():
     frame = duration_table()
     frame = frame.assign(survived=1 - frame.pop("churned"))
     assert measure(frame, "months").event.levels == ("0",)
+
+
+@pytest.mark.parametrize(("size", "is_found"), [("population", True), ("n", True), ("visits", False)])
+def test_deaths_have_their_denominator_though_the_small_rows_have_the_high_rates(size, is_found):
+    age = np.arange(40, 95, 2)
+    people = np.round(90_000 * np.exp(-(age - 40) / 20))
+    deaths = np.random.default_rng(0).poisson(people * np.exp(age / 11 - 10))
+    exposure = measure(pd.DataFrame({"age": age, size: people, "deaths": deaths}), "deaths").exposure
+    assert bool(exposure) == is_found
