@@ -11,7 +11,7 @@ from ..numerics.intervals import critical_value
 KNOTS = 2.0 ** np.arange(24)
 # What theory counts for, in errors, and how much it usually understates their variance.
 THEORY_WEIGHT, THEORY_SHORTFALL = 4.0, 1.5
-POOLED_WEIGHT = 4.0
+POOLED_WEIGHT, MIN_GROWTH = 4.0, 0.1
 # A series may have grown calmer or wilder, so the oldest errors count this much beside the latest.
 OLDEST_WEIGHT = 0.25
 
@@ -42,7 +42,9 @@ class Spread(Struct, frozen=True, eq=False):
         pooled = (evidence * counts @ means / counts.sum() + THEORY_WEIGHT * THEORY_SHORTFALL) / (
             evidence + THEORY_WEIGHT
         )
-        corrections = (counts * means + POOLED_WEIGHT * pooled) / (counts + POOLED_WEIGHT)
+        # Where the distance should add little, as about a steady level, the errors at one say much of those at another.
+        weight = POOLED_WEIGHT / max(1 - theory[0] / theory[len(counts) - 1], MIN_GROWTH)
+        corrections = (counts * means + weight * pooled) / (counts + weight)
         variances = theory * np.interp(np.arange(len(KNOTS)), np.arange(len(counts)), corrections)
         return cls(critical_value(evidence + THEORY_WEIGHT) * np.sqrt(np.maximum.accumulate(variances)))
 

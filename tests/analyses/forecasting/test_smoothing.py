@@ -8,6 +8,7 @@ from statsmodels.tsa.holtwinters import ExponentialSmoothing
 
 from kaiki.analyses.forecasting.autoregression import Autoregression
 from kaiki.analyses.forecasting.smoothing import _smooth
+from kaiki.analyses.forecasting.spread import KNOTS, Spread
 
 
 def test_a_damped_trend_ends_where_that_of_statsmodels_does():
@@ -28,3 +29,12 @@ def test_an_autoregression_agrees_with_statsmodels():
     assert own.forecast(steps) == pytest.approx(theirs.predicted_mean, abs=0.4)
     assert own.variances(steps) == pytest.approx(theirs.var_pred_mean, rel=0.15)
     assert Autoregression.of(values + np.arange(300), np.inf) is None
+
+
+def test_one_odd_error_does_not_double_the_ranges_about_a_steady_level():
+    starts, ahead = np.repeat(np.arange(10) * 11.0, 24), np.tile(np.arange(1.0, 25), 10)
+    errors = np.resize([1.0, -1.0], len(ahead))
+    errors[-23] = 6
+    spread = Spread.of(np.ones(len(KNOTS)), starts + ahead, ahead, errors)
+    first, last = spread.reach(np.array([1.0, 12.0]))
+    assert last < 1.5 * first
