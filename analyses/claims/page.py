@@ -59,7 +59,8 @@ def with_claims(model: Model) -> dict[str, Any]:
         claims = _with_sole_link(_with_overlooked_link(claims, model, links), model)
         evident = (each for each in claims if each.evident_in)
         hint = max(evident, key=lambda each: (bool(each.course), -each.p_value), default=hint)
-    claims = _in_page_order(with_slight(claims, model.comparer), fit.frame.layout and fit.frame.layout.blocks)
+    blocks = fit.frame.layout.blocks if fit.frame.layout else None
+    claims = _in_page_order(with_slight(claims, model.comparer), blocks)
     # Groups that are followed over time may have begun apart, so it is how they moved that compares them.
     courses = [set(pair) for pair in course_of(fit.frame, model.compared)]
     claims.sort(key=lambda claim: not (claim.clear and claim.kind == "interaction" and set(claim.columns) in courses))

@@ -61,8 +61,13 @@ def _observed(comparison: Comparison, comparer: Comparer) -> Floats:
 
 def _is_near_its_rows(comparison: Comparison, comparer: Comparer) -> bool:
     """Holding other columns alike may move a value off its rows, but by no more than they differ among themselves."""
-    frame, y = comparer.averager.frame, _observed(comparison, comparer)
-    variable = frame.variables[comparison.variable]
+    data, name = comparer.averager.data, comparison.variable
+    sampled = data.frame.variables[name]
+    if not all(rows_near(sampled, float(end[name])).any() for end in comparison.ends(sampled)):
+        # The sample of a long table can lack a rare level.
+        data = comparer.fit.data
+    frame, y = data.frame, outcome_of(data, comparison.outcome)
+    variable = frame.variables[name]
     for end, value in zip(comparison.ends(variable), (comparison.before, comparison.after), strict=True):
         near = y[rows := rows_near(variable, float(end[variable.name]))]
         if comparer.fit.response.classes:

@@ -35,7 +35,9 @@ def with_slight(claims: list[Claim], comparer: Comparer) -> list[Claim]:
         if claim.clear or claim.kind == "interaction":
             return claim
         comparisons = (claim.comparison, claim.association.lead, *claim.association.legs)
-        if claim.evident_in or not all(map(is_slight, comparisons)):
+        # Links that run opposite ways in two subgroups can average to nothing.
+        varies = bool(comparer.support.partners(claim.association.variable))
+        if claim.evident_in or varies or not all(map(is_slight, comparisons)):
             return claim
         return replace(claim, is_slight=not swings(data, data.frame.variables[claim.association.variable]))
 

@@ -12,6 +12,7 @@ from scipy.special import fdtrc
 
 from ..models.fits import Fit
 from ..models.fits.predictor import Predictor
+from ..models.frame.seasons import SEASONS
 from ..models.frame.variables import Cases, Variable
 from ..numerics.arrays import Floats, Integers
 from .calendar import Calendar
@@ -19,6 +20,8 @@ from .series import Series
 
 LARGEST_EXPONENT, STALE_PERIODS = 50, 12
 CONTRADICTED, MAX_CELLS = 0.001, 2_000_000
+# The other columns may move the linear predictor so many times as much as all terms together do.
+MAX_SWING = 3
 
 
 class Adjustment(Struct, frozen=True, eq=False, dict=True):
@@ -120,8 +123,27 @@ class Adjustment(Struct, frozen=True, eq=False, dict=True):
         own, ordinary = (self.predictor.linear_predictor_of(each) for each in (cases, self._ordinary(cases)))
         return np.ravel(own - ordinary)
 
-    def _ordinary(self, cases: Cases) -> Cases:
+    @cached_property
+    def _ordinary_values(self) -> dict[str, float]:
+        """A day of the year and its month can have huge parts that cancel. The shift must then take the seasons too.
+
+        Otherwise the rest of the series is huge as well, and the least error in its forecast swamps all else.
+        """
+        frame, whole = self.fit.frame, self.fit.linear_predictor[0]
         values = {each.name: each.counts.argmax() if each.levels else each.mean for each in self.variables}
+        rest = self.fit.linear_predictor_of(_with_values(frame.cases, values))[0]
+        if (whole - rest).std() <= MAX_SWING * whole.std():
+            return values
+        # Their usual values may never occur together, so a typical row stands for them.
+        row = np.argsort(whole)[len(whole) // 2]
+        seasons = (each for each in frame.variables.values() if each.part in SEASONS)
+        return {each.name: each.values[row] for each in (*self.variables, *seasons)}
+
+    def _ordinary(self, cases: Cases) -> Cases:
         flags = (each for each in self.fit.frame.variables.values() if each.part == "gap")
-        values |= {each.name: 0.0 for each in flags if each.column not in self._ended}
-        return {name: np.full(len(own), values[name]) if name in values else own for name, own in cases.items()}
+        no_gaps = {each.name: 0.0 for each in flags if each.column not in self._ended}
+        return _with_values(cases, self._ordinary_values | no_gaps)
+
+
+def _with_values(cases: Cases, values: dict[str, float]) -> Cases:
+    return {name: np.full(len(own), values[name]) if name in values else own for name, own in cases.items()}

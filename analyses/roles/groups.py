@@ -31,12 +31,14 @@ class Groups:
     """From 0, with none skipped. A row that names no group is a group of its own."""
     is_sample: bool
     """Whether there are enough groups to stand for others like them."""
+    unnamed: int = 0
+    """How many of the last groups are single rows that name none."""
 
     @classmethod
     def of(cls, series: pd.Series[Any]) -> Groups:
         codes, named = pd.factorize(series, sort=True)
         codes = np.where(codes < 0, len(named) + np.cumsum(codes < 0) - 1, codes)
-        return cls(str(series.name), codes, len(named) >= MIN_GROUPS)
+        return cls(str(series.name), codes, len(named) >= MIN_GROUPS, int(series.isna().sum()))
 
     @property
     def count(self) -> int:
@@ -45,7 +47,9 @@ class Groups:
     def take(self, rows: Rows) -> Groups:
         kept = self.codes[rows]
         codes = (np.cumsum(np.bincount(kept) > 0) - 1)[kept]
-        return replace(self, codes=codes, is_sample=self.is_sample and codes.max() + 1 >= MIN_GROUPS // 2)
+        unnamed = len(np.unique(kept[kept >= self.count - self.unnamed])) if self.unnamed else 0
+        is_sample = self.is_sample and codes.max() + 1 >= MIN_GROUPS // 2
+        return replace(self, codes=codes, is_sample=is_sample, unnamed=unnamed)
 
     def lies_within(self, codes: Integers) -> bool:
         """Whether every group has one value of `codes`."""

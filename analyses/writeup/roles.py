@@ -6,6 +6,7 @@ import numpy as np
 
 from kaiki import Advice, Block, Text, Translator, join
 
+from ..models.comparisons.course import began_apart, course_of
 from ..models.searched import SearchedModel
 from ..roles import Relation, Roles
 from .prose import capital
@@ -41,10 +42,10 @@ def row(voice: Voice) -> list[str]:
     t, frame = voice.t.beside(__file__), voice.model.fit.frame
     sentences: list[str] = [t("weights", column=t.label(frame.counted_by))] if frame.counted_by else []
     time = t.labels(frame.timeline.columns) if frame.timeline else []
-    if frame.layout and voice.model.fit.has_residuals:
+    if frame.layout and frame.layout.by_factor and voice.model.fit.has_residuals:
         sentences.append(t("blocks", column=t.label(frame.layout.blocks)))
     elif groups := frame.groups:
-        words = {"column": t.label(groups.column), "count": groups.count}
+        words = {"column": t.label(groups.column), "count": groups.count - groups.unnamed}
         if groups.is_sample and time:
             sentences.append(t("panel", time=time, **words))
         else:
@@ -132,8 +133,15 @@ def design(voice: Voice) -> list[Block]:
     sentences: list[str] = (
         [t("experiment", column=t.label(roles.experiment.treatment))] if roles and roles.experiment else []
     )
-    sentences += [*relations(voice), *_baseline(voice)]
+    sentences += [*_head_start(voice), *relations(voice), *_baseline(voice)]
     return [Text(t.paragraph(*sentences))] if sentences else []
+
+
+def _head_start(voice: Voice) -> list[str]:
+    """A reader takes the gap between an experiment's arms for the treatment's work."""
+    model, t = voice.model, voice.t.beside(__file__)
+    times = [time for arm, time in course_of(model.fit.frame, model.compared) if began_apart(model.fit.data, arm, time)]
+    return [t("head_start", column=t.label(str(model.compared)), time=t.label(time)) for time in times]
 
 
 def advice_on_rows(voice: Voice) -> list[Block]:

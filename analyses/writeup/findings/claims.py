@@ -28,7 +28,7 @@ LIKE_THE_PLAIN = 0.5
 def claim_sentences(voice: Voice, claim: Claim) -> str:
     t = voice.t.beside(__file__)
     if isinstance(claim.source, Interaction):
-        return t.paragraph(interaction_sentences(voice, claim), _reservation(voice, claim))
+        return t.paragraph(interaction_sentences(voice, claim), _together(voice, claim), _reservation(voice, claim))
     association, column = claim.association, voice.name(voice.variable(claim.association.variable))
     if claim.doubt:
         return doubt_sentence(voice, [claim])
@@ -81,7 +81,7 @@ def claim_figure(voice: Voice, claim: Claim) -> Figure | None:
 
 def twins_of(voice: Voice, claim: Claim) -> list[str]:
     """The labels of the columns that move with the claim's own."""
-    own = voice.variable(claim.association.variable)
+    own = voice.variable(claim.comparison.variable)
     members = voice.model.comparer.support.followers(own.name)
     # A car's model says which maker it has.
     columns = dict.fromkeys(each.column for each in members if not 0 < len(each.levels) < len(own.levels))
@@ -105,7 +105,7 @@ def _scope(voice: Voice, claim: Claim) -> str:
 
 
 def _together(voice: Voice, claim: Claim) -> str:
-    t, variable, twins = voice.t.beside(__file__), voice.variable(claim.association.variable), twins_of(voice, claim)
+    t, variable, twins = voice.t.beside(__file__), voice.variable(claim.comparison.variable), twins_of(voice, claim)
     if not twins:
         return ""
     key = voice.once("nested" if variable.levels else "twins")

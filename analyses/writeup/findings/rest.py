@@ -256,5 +256,6 @@ def _size_of_hint(voice: Voice) -> str:
         return ""
     if claim.comparison.spans_zero or claim.association.shape not in (None, "straight"):
         return ""
-    key = "hint_sized" if claim.is_adjusted else "hint_sized_plainly"
+    key = "hint_sized_adjusted" if len(voice.model.predictors) > 1 else "hint_sized"
+    key = key if claim.is_adjusted else "hint_sized_plainly"
     return t.paragraph(t(key, column=claim_name(voice, claim)), difference_sentence(voice, claim.comparison))

@@ -4,7 +4,7 @@ import re
 
 # What follows the noun: a preposition, or a participle as in "nights stayed".
 PREPOSITION = re.compile(r" (?:of|per|in|to|for|on|at|by|from|with|since|after|before) | (?:[a-z]+ed|sold|spent)$")
-PLURAL = re.compile(r"[A-Za-z]{2}[a-z](?<![aisu])(?<!ic)(?<![Ss]pecie)(?<![Ss]erie)s$|\bchildren$")
+PLURAL = re.compile(r"[A-Za-z]{2}[a-z](?<![aisu])(?<!ic)(?<![Ss]pecie)(?<![Ss]erie)(?<![Nn]ew)s$|\bchildren$")
 
 
 def is_plural(label: str) -> bool:

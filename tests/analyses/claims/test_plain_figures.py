@@ -13,6 +13,7 @@ from scipy.special import expit
 from kaiki import Translator
 from kaiki.analyses import model as searched
 from kaiki.analyses.claims.plain_figures import plain_levels
+from kaiki.analyses.numerics.limits import LIMITS
 from kaiki.analyses.writeup.conclusion import in_a_line
 from kaiki.analyses.writeup.findings import claim_sentences
 from kaiki.analyses.writeup.findings.rest import evident_sentences, the_rest
@@ -239,3 +240,25 @@ def test_a_slope_that_the_long_tail_sets_is_not_told_as_that_of_most_rows(shape,
     told = finding(model, "x")
     assert (words in told) if words else ("extreme" not in told)
     assert bool(re.search(r"\d", in_a_line(voice_of(model), claim_of(model, "x")))) != bool(words)
+
+
+def test_an_interaction_says_which_twins_move_with_its_column():
+    model = fit_model(pd.DataFrame({"a": A, "twin": A + UNIFORM, "b": B, "y": 2 * A * (1 + B) + NOISE}))
+    interaction = next(claim for claim in model.clear_claims if claim.kind == "interaction")
+    moved = replace(interaction, comparison=claim_of(model, "a").comparison)
+    assert "twin" in claim_sentences(voice_of(model), moved)
+
+
+def test_links_that_cancel_between_subgroups_are_not_told_as_slight():
+    model = fit_model(pd.DataFrame({"a": A, "b": B, "y": 3 * A + A * B + NOISE}))
+    assert not claim_of(model, "b").clear and not claim_of(model, "b").is_slight
+
+
+def test_a_level_that_the_sample_lacks_is_checked_against_all_rows(monkeypatch):
+    frame = pd.DataFrame({"kind": np.resize(["p", "q"], 900), "y": NOISE})
+    frame.loc[:11, "kind"] = "rare"
+    frame.loc[:11, "y"] += 30
+    monkeypatch.setattr(LIMITS, "averaged_rows", 20)
+    model = fit_model(frame)
+    assert not model.comparer.averager.frame.variables["kind"].counts.all()
+    assert claim_of(model, "kind").clear

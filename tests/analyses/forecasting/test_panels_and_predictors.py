@@ -156,3 +156,15 @@ def test_recent_conditions_do_not_reach_across_a_break_in_the_record():
     forecast = fit_forecast(frame, time=("date",))
     (chosen,) = forecast.outlook.projector.assumptions
     assert chosen.values(chosen.series.length, forecast.future)[0] == pytest.approx(heat[-12:].mean(), abs=0.1)
+
+
+def test_parts_of_the_date_that_cancel_its_months_do_not_blow_up_the_forecast():
+    days = pd.date_range("1994-01-01", "2003-12-31")
+    level = 11_000 - 3000 * (days.day_of_week > 4) + 600 * np.sin(days.day_of_year / 58 - 2.3) - 300 * (days.day == 13)
+    is_holiday = np.isin(100 * days.month + days.day, [101, 102, 704, 1224, 1225, 1226])
+    level = level * (1 - 0.3 * is_holiday) * (1 + 0.1 * (days.month % 2))
+    y = np.random.default_rng(0).normal(level, level / 50).round()
+    table = pd.DataFrame({"date": days, "day_of_year": days.day_of_year, "day_of_month": days.day, "y": y})
+    forecast = fit_forecast(table)
+    assert y.min() < forecast.ranges.prediction.min() < forecast.ranges.prediction.max() < y.max()
+    assert forecast.validation.error < 600
