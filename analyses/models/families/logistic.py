@@ -19,7 +19,7 @@ from ..responses import Response
 from ..solvers.firth import Profile, fit_firth
 from ..solvers.logits import Logits, fit_logits, fit_ridge, ridge_penalty
 from ..solvers.newton import Objective, Point
-from ..solvers.separation import fit_or_separate
+from ..solvers.separation import fit_or_separate, separations_alone
 from .family import Family, Method, Solution
 from .links import LOGIT, Link, softmax
 
@@ -30,6 +30,8 @@ MAX_COEFFICIENTS = 1000
 STRAIGHT_BELOW = 0.5
 START_TOLERANCE, FOLD_TOLERANCE, FIRTH_FOLD_TOLERANCE = 1e-4, 1e-7, 1e-8
 STARTING_RIDGE = 0.3
+# A maximum that takes more steps lies so far out that the penalized fit predicts better.
+FOLD_ITERATIONS = 20
 
 
 @dataclass(frozen=True)
@@ -76,7 +78,8 @@ class Logistic(Family):
 
     def refit(self, training: TrainingRows, like: Solution | None = None) -> Floats:
         method = like.method if like else "ridge" if self.always_ridge else "maximum_likelihood"
-        if method == "maximum_likelihood":
+        is_separated = training.chosen is None and any(separations_alone(training, self.classes).values())
+        if method == "maximum_likelihood" and not is_separated:
             start: Floats = np.zeros((self.classes - 1, training.size))
             # The start only saves iterations: there is one maximum.
             if like and training.size == training.matrix.size:
@@ -84,8 +87,11 @@ class Logistic(Family):
             elif (guessed := training.guessed_parameters()) is not None:
                 start = guessed
             for tolerance in (FOLD_TOLERANCE, FOLD_TOLERANCE / 1e4):
-                if (logits := fit_logits(training, self, start, tolerance)).optimum.settled:
+                logits = fit_logits(training, self, start, tolerance, iterations=FOLD_ITERATIONS)
+                if logits.optimum.settled:
                     return logits.coefficients
+                if not logits.optimum.converged:
+                    break
                 start = training.parameters_for(logits.coefficients)
         if self.classes == 2 and method != "ridge":
             return fit_firth(training, FIRTH_FOLD_TOLERANCE)[0] @ training.basis.T
@@ -118,11 +124,11 @@ class Logistic(Family):
         observed = codes == np.arange(outputs + 1, dtype=codes.dtype)[:, None]
         deviance = 2 * float(weighted(np.log(totals), weights).sum() - weighted(shifted * observed, weights).sum())
         information = np.zeros((outputs * size,) * 2)
-        if outputs > 1:
+        if outputs > 1 and with_information:
             roots = weighted(chances[1:, None], None if weights is None else np.sqrt(weights))
             rooted = (roots * block.matrix).reshape(outputs * size, len(codes))
             information -= rooted @ rooted.T
-        for output, chance in enumerate(chances[1:]):
+        for output, chance in enumerate(chances[1:] if with_information else ()):
             own = slice(output * size, (output + 1) * size)
             information[own, own] = block.gram(np.sqrt(weighted(chance * (1 - chance), weights)))
         return Point(deviance, block.rmatvec(weighted(observed[1:] - chances[1:], weights)).ravel(), information)

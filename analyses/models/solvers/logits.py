@@ -32,7 +32,13 @@ class Logits(Struct, frozen=True, eq=False):
 
 
 def fit_logits(
-    training: TrainingRows, likelihood: Likelihood, start: Floats, tolerance: float, ridge_roots: Floats | None = None
+    training: TrainingRows,
+    likelihood: Likelihood,
+    start: Floats,
+    tolerance: float,
+    ridge_roots: Floats | None = None,
+    *,
+    iterations: float = np.inf,
 ) -> Logits:
     """Maximize the likelihood, in new coordinates whenever the rows that still count span the old ones badly."""
 
@@ -48,7 +54,7 @@ def fit_logits(
     for _ in range(MAX_RESCALINGS):
         penalty = None if ridge_roots is None else ridge_penalty(training, ridge_roots, len(start))
         objective = Objective(training.total, likelihood, penalty)
-        optimum = newton(objective, start, tolerance, is_small=is_small, interrupt=must_stop)
+        optimum = newton(objective, start, tolerance, is_small=is_small, interrupt=must_stop, iterations=iterations)
         fit = Logits(training, optimum, splits(optimum.point))
         if optimum.converged or fit.splits or (change := _rescaling(optimum.point, training.size)) is None:
             break

@@ -83,13 +83,14 @@ def newton(
     rough_information: Floats | None = None,
     is_small: Callable[[Floats], bool] | None = None,
     interrupt: Callable[[Point], bool] | None = None,
+    iterations: float = np.inf,
 ) -> Optimum:
     """Descend until a step promises less than `tolerance` of the deviance and, if that is given, `is_small`.
 
     `rough_information` halves the work of the first step. `interrupt` stops the descent at a point.
     """
     parameters, point, flat_steps = start, objective(start, rough_information), 0
-    for _ in range(MAX_ITERATIONS):
+    for _ in range(int(min(iterations, MAX_ITERATIONS))):
         if (interrupt and interrupt(point)) or not np.isfinite(point.deviance):
             break
         largest = point.information.diagonal().max(initial=1e-100)
@@ -102,12 +103,14 @@ def newton(
                 return Optimum(parameters + step, point, step, converged=True, settled=is_small is not None)
             if (flat_steps := flat_steps + 1) > PATIENCE:
                 break
-        for _ in range(MAX_HALVINGS):
-            if (trial := objective(parameters + step)).deviance <= point.deviance + noise:
+        for halvings in range(MAX_HALVINGS):
+            # Once a step has failed, the next ones are likely to, and their information would be wasted work.
+            trial = objective(parameters + step, point.information if halvings else None)
+            if trial.deviance <= point.deviance + noise:
                 break
             step /= 2
         else:
             break
-        parameters, point = parameters + step, trial
+        parameters, point = parameters + step, objective(parameters + step) if halvings else trial
     point = objective(parameters) if point.information is rough_information else point
     return Optimum(parameters, point, np.zeros_like(start), converged=flat_steps > 0)

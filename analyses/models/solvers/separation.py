@@ -22,6 +22,9 @@ from .newton import Likelihood
 TOLERANCE = 1e-8
 ROWS_PER_ROUND = 400
 ROUGH = 1e-5
+# A first fit has steps enough to settle or to classify every row. Where steps are slow, it soon looks for a column.
+FIRST_STEPS, FEW_STEPS, MANY_CELLS = 40, 8, 1_000_000
+LAST_STEPS, FAR_LOGIT = 60, 100
 
 
 class Separation(Struct, frozen=True):
@@ -35,16 +38,20 @@ class Separation(Struct, frozen=True):
 def fit_or_separate(training: TrainingRows, likelihood: Likelihood, start: Floats) -> tuple[Logits, Separation | None]:
     """The maximum-likelihood fit, which means nothing if the classes prove to be separated."""
     matrix, classes = training.matrix, len(start) + 1
-    codes, variables = training.y, matrix.frame.variables
-    fit = fit_logits(training, likelihood, start, TIGHT if training.is_long else ROUGH)
-    if not fit.optimum.settled and matrix.constant is not None:
-        alone = {name: _separation_by(variables[name], codes, classes) for name in matrix.main_spans}
+    steps = FEW_STEPS if matrix.cells * len(start) > MANY_CELLS else FIRST_STEPS
+    fit = fit_logits(training, likelihood, start, TIGHT if training.is_long else ROUGH, iterations=steps)
+    if not fit.optimum.settled:
+        alone = separations_alone(training, classes)
         kind: Literal["complete", "quasi"] = "complete" if fit.splits or "complete" in alone.values() else "quasi"
         if names := [name for name in alone if alone[name] == kind]:
             return fit, Separation(kind, names)
     if not (training.is_long and fit.optimum.settled):
-        fit = fit_logits(fit.training, likelihood, fit.optimum.parameters, TIGHT)
-    direction = None if fit.optimum.settled else fit.coefficients if fit.splits else _widest(matrix, codes, classes)
+        fit = fit_logits(fit.training, likelihood, fit.optimum.parameters, TIGHT, iterations=LAST_STEPS)
+    if fit.optimum.settled:
+        return fit, None
+    # A maximum that lies too far out to be reached is no more use than none.
+    runs_away = not fit.optimum.converged and (np.abs(fit.coefficients) @ matrix.reach).max() > FAR_LOGIT
+    direction = fit.coefficients if fit.splits or runs_away else _widest(matrix, training.y, classes)
     if direction is None:
         return fit, None
     sizes: dict[str, float] = {}
@@ -52,6 +59,13 @@ def fit_or_separate(training: TrainingRows, likelihood: Likelihood, start: Float
         sizes |= {name: max(size, sizes.get(name, 0)) for name in heading.variables}
     names = [name for name in sorted(sizes, key=lambda name: -sizes[name]) if sizes[name] > 1e-6]
     return fit, Separation("complete" if fit.splits else "quasi", names, jointly=len(names) > 1)
+
+
+def separations_alone(training: TrainingRows, classes: int) -> dict[str, Literal["complete", "quasi"] | None]:
+    """How each variable splits the classes by itself, in all the matrix's rows. That takes an intercept."""
+    matrix = training.matrix
+    names = matrix.main_spans if matrix.constant is not None else ()
+    return {name: _separation_by(matrix.frame.variables[name], training.y, classes) for name in names}
 
 
 def _separation_by(variable: Variable, codes: Integers, classes: int) -> Literal["complete", "quasi"] | None:

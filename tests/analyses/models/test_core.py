@@ -46,3 +46,10 @@ def test_the_jacobian_of_a_prediction_is_its_slope_in_the_parameters():
     )
     assert len(fit.names) == len(fit.parameters)
     assert_allclose(step.ravel() @ before.jacobian(2), after.values[2] - before.values[2], atol=1e-10)
+
+
+def test_a_maximum_too_far_out_to_reach_is_taken_for_separation(monkeypatch):
+    monkeypatch.setattr(newton, "MAX_ITERATIONS", 6)
+    x = np.append(np.linspace(-1, 1, 200), [-1e-5, 1e-5])
+    fitted = fit_model(pd.DataFrame({"x": x, "y": np.append(x[:200] > 0, [True, False])}), search=False)
+    assert fitted.fit.method == "firth" and fitted.finding("separation").columns == ["x"]
