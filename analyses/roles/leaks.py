@@ -8,7 +8,7 @@ from .derived import find_curves
 from .echoes import find_echoes, find_overlaps, find_shifts
 from .events import ends_a_watch, is_set_time
 from .formulas import find_formula
-from .outcomes import contest, formulas, restatements
+from .outcomes import contest, formulas, restatements, surplus
 from .remaining import Remaining
 from .role import Relation, Role
 from .sample import Sample, correlations
@@ -31,7 +31,7 @@ def remove_outcomes(
     # A formula has each column's logarithm anyway, and is plainer in terms of the column itself.
     curves = find_curves(sample, left.names)
     left.remove(role for role in curves if role.reason == "logarithm")
-    decided = contest(sample, y, left.free) if has_classes else None
+    decided = (contest(sample, y, left.free) or surplus(sample, y, left.free)) if has_classes else None
     relations = [decided[0]] if decided and remove(*decided) else []
     found = restatements(sample, y, left.free, has_classes=has_classes)
     relations += [relation for relation in found if remove(relation, relation.columns)]

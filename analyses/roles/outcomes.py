@@ -21,7 +21,7 @@ MIN_ROWS, MIN_VALUES, MIN_ROWS_PER_LEVEL, MIN_TIES = 20, 10, 5, 5
 MIN_ROWS_FOR_A_CUT = 100
 MAX_GRADES, SCREENED_ROWS = 20, 16
 MAX_MISMATCH, MIN_DECIDED = 0.02, 0.7
-SAME_ORDER = 0.99
+SAME_ORDER, SAME_RATIO = 0.99, 1e-3
 MAX_FORMULAS = 3
 # The shares of its variance that an exact sum leaves of a column, and that a rounded ratio leaves of its logarithm.
 LEFT_BY_SUM, LEFT_BY_RATIO = 1e-8, 1e-4
@@ -85,6 +85,29 @@ def contest(sample: Sample, classes: Floats, names: Sequence[str]) -> tuple[Rela
             parts = [names[index] for index in pair]
             others = [name for name in names if name not in parts]
             return Relation("formula", tuple(parts)), parts + _determined(sample, classes, parts, others)
+    return None
+
+
+def surplus(sample: Sample, classes: Floats, names: Sequence[str]) -> tuple[Relation, list[str]] | None:
+    """An amount that is a copy of another just in one class, as a household's income is where one does not earn.
+
+    The two may be in different units. The one that holds the surplus leaves.
+    """
+    names = sample.numeric(names)
+    if classes.max() != 1 or len(names) < 2:
+        return None
+    logs = logarithm(sample.matrix(names))
+    for code in (0, 1):
+        own, other = logs[classes == code], logs[classes != code]
+        if min(len(own), len(other)) < MIN_ROWS:
+            continue
+        steps = np.diff(own[:MIN_ROWS], axis=0)
+        moves_alike = (np.abs(steps[:, :, None] - steps[:, None]) < SAME_RATIO) & (np.abs(steps) > SAME_RATIO)[:, None]
+        for pair in np.argwhere(moves_alike.mean(axis=0) > 0.5):
+            same, apart = (each[:, pair] @ [1, -1] for each in (own, other))
+            ratio = np.nanmedian(same)
+            if min(np.mean(np.abs(same - ratio) < SAME_RATIO), np.mean(apart - ratio > SAME_RATIO)) >= MIN_DECIDED:
+                return Relation("formula", tuple(names[index] for index in pair)), [names[pair[0]]]
     return None
 
 

@@ -106,3 +106,11 @@ def test_the_codes_of_a_classification_are_no_amount_but_a_sorted_amount_is():
 def test_single_digits_under_a_heading_such_as_status_are_classes():
     data = read(TABLE.assign(status=np.arange(len(TABLE)) % 3 + 1, grade=np.arange(len(TABLE)) % 3 + 1))
     assert [family_name(data, name, None, False) for name in ("status", "grade")] == ["logistic", "linear"]
+
+
+@pytest.mark.parametrize("has_own_pay", [True, False])
+def test_a_household_income_that_is_the_others_alone_in_one_class_gives_it_away(has_own_pay):
+    others = np.exp(9 + noise(seed=3) / 2).round()
+    household = others + 300 * AMOUNT * (EVENT if has_own_pay else noise(seed=4) > 0)
+    roles = roles_of(CLASSES.assign(others=others / 1000, household=household))
+    assert having(roles, "outcome") == ({"household"} if has_own_pay else set())
