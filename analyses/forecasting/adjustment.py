@@ -124,7 +124,7 @@ class Adjustment(Struct, frozen=True, eq=False, dict=True):
         return np.ravel(own - ordinary)
 
     @cached_property
-    def _ordinary_values(self) -> dict[str, float]:
+    def _ordinary_values(self) -> dict[str, Any]:
         """A day of the year and its month can have huge parts that cancel. The shift must then take the seasons too.
 
         Otherwise the rest of the series is huge as well, and the least error in its forecast swamps all else.
@@ -145,5 +145,5 @@ class Adjustment(Struct, frozen=True, eq=False, dict=True):
         return _with_values(cases, self._ordinary_values | no_gaps)
 
 
-def _with_values(cases: Cases, values: dict[str, float]) -> Cases:
+def _with_values(cases: Cases, values: dict[str, Any]) -> Cases:
     return {name: np.full(len(own), values[name]) if name in values else own for name, own in cases.items()}
