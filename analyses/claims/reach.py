@@ -63,7 +63,7 @@ def _is_near_its_rows(comparison: Comparison, comparer: Comparer) -> bool:
     """Holding other columns alike may move a value off its rows, but by no more than they differ among themselves."""
     data, name = comparer.averager.data, comparison.variable
     sampled = data.frame.variables[name]
-    if not all(rows_near(sampled, float(end[name])).any() for end in comparison.ends(sampled)):
+    if not (sampled.can_bend or all((sampled.values == end[name]).any() for end in comparison.ends(sampled))):
         # The sample of a long table can lack a rare level.
         data = comparer.fit.data
     frame, y = data.frame, outcome_of(data, comparison.outcome)

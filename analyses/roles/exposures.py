@@ -77,16 +77,15 @@ def find_exposure(data: Data, target: str, names: Sequence[str]) -> Exposure | N
         if is_count and _is_pair(heading, said) and _are_counts(sizes):
             found.append((1, Exposure(name, is_trials=True, is_failures=True)))
         is_total = TOTAL.fullmatch(said) and (SUCCESSES.fullmatch(heading) or _spans(y, sizes))
-        # Where the small rows have the high rates, as the oldest ages do, counts hardly grow with their denominators.
-        is_headed = SUCCESSES.fullmatch(heading) and not LOOSE_TOTAL.fullmatch(said) and _vary_widely(sizes)
         if is_count and (TRIALS.fullmatch(said) or is_total) and _is_within(y, sizes):
-            found += [(0, Exposure(name, is_trials=True))] * bool(
-                is_headed or _is_proportional(y, sizes, must_show=False)
-            )
+            if _headings_suffice(heading, said, sizes) or _is_proportional(y, sizes, must_show=False):
+                found.append((0, Exposure(name, is_trials=True)))
         elif is_count and (EXPOSURE.fullmatch(said) or TRIALS.fullmatch(said)) and _is_size(sizes):
             exposure = Exposure(name, is_trials=False)
-            is_shown = _is_proportional(y, sizes, must_show=True)
-            found += [(2, exposure)] * bool(is_shown or (is_headed and _rate_follows_a_column(data, target, exposure)))
+            if _is_proportional(y, sizes, must_show=True) or (
+                _headings_suffice(heading, said, sizes) and _rate_follows_a_column(data, target, exposure)
+            ):
+                found.append((2, exposure))
         elif _may_divide(data, target, said) and (whole := _whole_of(data, target, name)):
             found.append((3, Exposure(name, is_trials=True, stored_per=whole)))
     # Wins are out of the games that were won or lost, whatever else was tried in them.
@@ -137,8 +136,10 @@ def _is_size(values: Floats) -> bool:
     return bool(np.fmin.reduce(values) >= 0 and (np.fmax.reduce(values) > RATING_POINTS or not _are_counts(values)))
 
 
-def _vary_widely(sizes: Floats) -> bool:
-    return bool(np.fmax.reduce(sizes) >= WIDE_SIZES * np.fmin.reduce(sizes))
+def _headings_suffice(count: str, size: str, sizes: Floats) -> bool:
+    """Where the small rows have the high rates, as the oldest ages do, counts hardly grow with their denominators."""
+    is_headed = SUCCESSES.fullmatch(count) and not LOOSE_TOTAL.fullmatch(size)
+    return bool(is_headed and np.fmax.reduce(sizes) >= WIDE_SIZES * np.fmin.reduce(sizes))
 
 
 def _rate_follows_a_column(data: Data, target: str, exposure: Exposure) -> bool:

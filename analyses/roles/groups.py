@@ -37,8 +37,9 @@ class Groups:
     @classmethod
     def of(cls, series: pd.Series[Any]) -> Groups:
         codes, named = pd.factorize(series, sort=True)
-        codes = np.where(codes < 0, len(named) + np.cumsum(codes < 0) - 1, codes)
-        return cls(str(series.name), codes, len(named) >= MIN_GROUPS, int(series.isna().sum()))
+        is_blank = codes < 0
+        codes = np.where(is_blank, len(named) + np.cumsum(is_blank) - 1, codes)
+        return cls(str(series.name), codes, len(named) >= MIN_GROUPS, int(is_blank.sum()))
 
     @property
     def count(self) -> int:

@@ -57,9 +57,11 @@ def worked_example(voice: Voice) -> Text | None:
 
 def _is_left_open(scenario: Scenario) -> bool:
     """Whether the inputs that are not set widen the range, which would then seem to belie the model's typical miss."""
-    response, (_, low, high) = scenario.model.fit.response, scenario.predictions(scenario.typical)[:, 0]
+    if not (response := scenario.model.fit.response).is_number:
+        return False
+    _, low, high = scenario.predictions(scenario.typical)[:, 0]
     *_, least, most = predict_cases(scenario.model, scenario.typical)
-    return bool(response.is_number and high - low > WIDENED * response.base * (most[0] - least[0]))
+    return bool(high - low > WIDENED * response.base * (most[0] - least[0]))
 
 
 def _telling(scenario: Scenario) -> set[str]:

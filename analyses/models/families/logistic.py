@@ -78,8 +78,7 @@ class Logistic(Family):
 
     def refit(self, training: TrainingRows, like: Solution | None = None) -> Floats:
         method = like.method if like else "ridge" if self.always_ridge else "maximum_likelihood"
-        is_separated = training.chosen is None and any(separations_alone(training, self.classes).values())
-        if method == "maximum_likelihood" and not is_separated:
+        if method == "maximum_likelihood" and not self._is_split_by_a_column(training):
             start: Floats = np.zeros((self.classes - 1, training.size))
             # The start only saves iterations: there is one maximum.
             if like and training.size == training.matrix.size:
@@ -132,6 +131,9 @@ class Logistic(Family):
             own = slice(output * size, (output + 1) * size)
             information[own, own] = block.gram(np.sqrt(weighted(chance * (1 - chance), weights)))
         return Point(deviance, block.rmatvec(weighted(observed[1:] - chances[1:], weights)).ravel(), information)
+
+    def _is_split_by_a_column(self, training: TrainingRows) -> bool:
+        return training.chosen is None and any(separations_alone(training, self.classes).values())
 
     def _start(self, training: TrainingRows) -> Floats:
         if (guessed := training.guessed_parameters()) is not None:
